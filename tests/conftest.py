@@ -1,0 +1,35 @@
+"""Keeps every test away from the user's own folders, and lets CI forbid skips."""
+
+import os
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+
+# Set on import, because Django reads its settings before any fixture runs.
+SCRATCH = Path(tempfile.mkdtemp(prefix="taskweb-tests-"))
+for name in [name for name in os.environ if name.startswith(("TASKWEB_", "XDG_"))]:
+    del os.environ[name]
+os.environ.pop("DATABASE_URL", None)
+os.environ.update(
+    HOME=str(SCRATCH),
+    CLAUDE_CONFIG_DIR=str(SCRATCH / "claude"),
+    TASKWEB_HOME=str(SCRATCH / "taskweb"),
+)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="count a skipped test as failed")
+
+
+def pytest_unconfigure():
+    shutil.rmtree(SCRATCH, ignore_errors=True)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome = "failed"
+    return report
