@@ -1,6 +1,5 @@
 """System programs that some tests need."""
 
-import os
 import shutil
 
 import pytest
