@@ -1,0 +1,40 @@
+// Each state has a colour (`--state-*` in tokens.css), an icon and a word.
+
+/** @import { State, Task } from "./types.js" */
+
+const RING = "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2Z";
+
+/**
+ * Icons are path data on a 16 px grid, stroked 1.5 px wide, so that a canvas can draw them too.
+ * @type {Record<State | "stuck" | "stale", { word: string, stroke: string, fill?: string }>}
+ */
+export const STATES = {
+  in_progress: { word: "In progress", stroke: RING, fill: "M8 4.25a3.75 3.75 0 0 1 0 7.5Z" },
+  ready: { word: "Ready", stroke: RING, fill: "M6.4 5.2 11 8l-4.6 2.8Z" },
+  blocked: {
+    word: "Blocked",
+    stroke:
+      "M6.4 2.2a6 6 0 0 1 3.2 0M12.2 3.8a6 6 0 0 1 1.6 2.7M13.8 9.5a6 6 0 0 1-1.6 2.7" +
+      "M9.6 13.8a6 6 0 0 1-3.2 0M3.8 12.2a6 6 0 0 1-1.6-2.7M2.2 6.5a6 6 0 0 1 1.6-2.7",
+  },
+  held: { word: "Held", stroke: `${RING}M6.5 6v4M9.5 6v4` },
+  completed: { word: "Completed", stroke: `${RING}M5.5 8.2l1.8 1.8 3.3-3.7` },
+  failed: { word: "Failed", stroke: `${RING}M6 6l4 4M10 6l-4 4` },
+  aborted: { word: "Aborted", stroke: RING, fill: "M5.75 5.75h4.5v4.5h-4.5Z" },
+  abandoned: { word: "Abandoned", stroke: `${RING}M3.9 12.1l8.2-8.2` },
+  invalid: { word: "Damaged", stroke: "M8 2.2 14.3 13.3H1.7ZM8 6.5v3M8 11.4v.1" },
+  stuck: { word: "Stuck", stroke: `${RING}M8 5v3.4M8 10.8v.1` },
+  stale: { word: "Stale", stroke: `${RING}M8 4.8V8l2.2 1.4` },
+};
+
+/** @typedef {keyof typeof STATES} Look */
+
+/**
+ * How a task is shown: its state, unless it is stuck or its claim is stale.
+ * @param {Task} task
+ * @returns {Look}
+ */
+export const lookOf = (task) => (task.stuck ? "stuck" : task.stale ? "stale" : task.state);
+
+/** @param {Task} task */
+export const isFinished = (task) => task.state === "completed" || task.state === "abandoned";

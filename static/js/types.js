@@ -1,0 +1,101 @@
+// What the server sends. Times are epoch milliseconds; a field at its default is left out.
+
+/**
+ * @typedef {"ready" | "blocked" | "held" | "invalid" | "in_progress" | "completed" | "failed"
+ *   | "aborted" | "abandoned"} State
+ * @typedef {{ time: number, author: string, text: string }} Note
+ */
+
+/**
+ * @typedef {object} Task
+ * @property {string} id
+ * @property {string} subject
+ * @property {string} status
+ * @property {State} state
+ * @property {string | null} owner
+ * @property {string[]} blocked_by Every edge. An id here may name no task.
+ * @property {string[]} waiting_on The edges that are still open.
+ * @property {string[]} blocks
+ * @property {number} version
+ * @property {number} priority
+ * @property {string} [description] Absent from snapshots.
+ * @property {string} [parent]
+ * @property {string[]} [children]
+ * @property {string[]} [labels]
+ * @property {string} [phase]
+ * @property {string} [hold]
+ * @property {string} [why] One sentence on why it waits.
+ * @property {Note[]} [notes]
+ * @property {string} [result]
+ * @property {string} [reason]
+ * @property {Record<string, unknown>} [metadata]
+ * @property {boolean} [stuck]
+ * @property {boolean} [stale]
+ * @property {boolean} [gone] Completed, and then its file was removed by another program.
+ * @property {string} [damage]
+ * @property {number} [created_at]
+ * @property {number} [updated_at]
+ * @property {number} [started_at]
+ * @property {number} [completed_at]
+ * @property {number} [lease_expires_at]
+ */
+
+/**
+ * @typedef {object} Problem
+ * @property {"damaged" | "missing_blocker" | "missing_parent" | "cycle" | "rewound"
+ *   | "interrupted"} kind
+ * @property {string | null} [task_id]
+ * @property {string | null} [file]
+ * @property {string} message
+ * @property {string} remedy
+ * @property {string[]} [related]
+ */
+
+/**
+ * @typedef {Partial<Record<State | "total" | "pending" | "stuck" | "stale" | "edges" | "cycles",
+ *   number>>} Counts
+ */
+
+/**
+ * @typedef {object} FieldChange Only the fields that changed. No `before`: created. No `after`: removed.
+ * @property {string} id
+ * @property {string} subject
+ * @property {Record<string, any> | null} [before]
+ * @property {Record<string, any> | null} [after]
+ */
+
+/**
+ * @typedef {object} HistoryEvent
+ * @property {number} position
+ * @property {number} time
+ * @property {string} actor
+ * @property {string} operation "outside" when another program made the change.
+ * @property {boolean} [forced]
+ * @property {number[]} [undoes]
+ * @property {FieldChange[]} changes
+ */
+
+/**
+ * @typedef {object} StoreSummary
+ * @property {string} name
+ * @property {string} title
+ * @property {string} layout
+ * @property {Counts} counts
+ * @property {string[]} working
+ * @property {number | null} updated_at
+ * @property {boolean} exists
+ * @property {boolean} can_edit
+ */
+
+/**
+ * @typedef {object} Boot
+ * @property {string | null} store
+ * @property {string | null} task
+ * @property {StoreSummary[]} stores
+ * @property {string} user
+ * @property {boolean} can_edit
+ * @property {boolean} is_staff
+ * @property {string} csrf_token
+ */
+
+export {};
