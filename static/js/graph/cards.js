@@ -1,0 +1,181 @@
+// DOM cards for the nodes that are near and in view.
+
+import { render } from "../../vendor/vendor.js";
+import { html } from "../html.js";
+import { Icon, StateIcon } from "../icons.js";
+import { describeProgress } from "./emphasis.js";
+import { inflate, overlaps } from "./geometry.js";
+import { PROGRESS_PARTS } from "./picture.js";
+import { cardOf } from "./scene.js";
+
+/** @import { Camera } from "./camera.js" */
+/** @import { Emphasis, Face } from "./emphasis.js" */
+/** @import { Progress } from "./plan.js" */
+/** @import { Node } from "./projection.js" */
+/** @import { Scene } from "./scene.js" */
+
+/** Browsers place things inexactly far from the origin, so the origin follows the camera. */
+const FARTHEST = 100_000;
+const MARGIN = 80;
+
+let layers = 0;
+
+export class Cards {
+  element = document.createElement("div");
+  /** @type {Map<string, { node: Node, element: HTMLElement }>} */
+  #cards = new Map();
+  #origin = { x: 0, y: 0 };
+  #prefix = `graph-${++layers}`;
+  #emphasis;
+
+  /** @param {Emphasis} emphasis */
+  constructor(emphasis) {
+    this.#emphasis = emphasis;
+    this.element.className = "graph-cards";
+  }
+
+  /** @param {string} [id] */
+  elementOf(id) {
+    return id === undefined ? undefined : this.#cards.get(id)?.element;
+  }
+
+  /**
+   * Adds and removes cards to match the view. With no scene there are none.
+   * @param {Scene | null} scene @param {Camera} camera
+   * @returns {boolean} whether a card moved
+   */
+  follow(scene, camera) {
+    this.#followOrigin(camera);
+    const area = inflate(camera.visible, MARGIN / camera.zoom);
+    const nodes = scene?.nodesIn(area).filter((node) => overlaps(cardOf(node), area)) ?? [];
+    const wanted = new Set(nodes.map((node) => node.id));
+    for (const id of this.#cards.keys()) if (!wanted.has(id)) this.#remove(id);
+    let moved = false;
+    for (const node of nodes) {
+      const old = this.#cards.get(node.id)?.node;
+      if (old !== node) this.#show(node);
+      if (old && (old.x !== node.x || old.y !== node.y)) moved = true;
+      if (node.levels) this.#keepTitleInView(node, camera);
+    }
+    return moved;
+  }
+
+  /** @param {Iterable<string>} [ids] by default, all */
+  redraw(ids = this.#cards.keys()) {
+    for (const id of ids) {
+      const card = this.#cards.get(id);
+      if (card) this.#show(card.node);
+    }
+  }
+
+  /** @param {Camera} camera */
+  #followOrigin(camera) {
+    const { x, y } = camera.visible;
+    if (this.#cards.size && Math.hypot(x - this.#origin.x, y - this.#origin.y) > FARTHEST) {
+      for (const id of this.#cards.keys()) this.#remove(id);
+    }
+    if (!this.#cards.size) this.#origin = { x: Math.round(x), y: Math.round(y) };
+    const at = camera.toScreen(this.#origin);
+    this.element.style.transform = `translate(${at.x}px, ${at.y}px) scale(${camera.zoom})`;
+  }
+
+  /** @param {Node} node @param {Camera} camera */
+  #keepTitleInView(node, camera) {
+    const hidden = Math.max(0, Math.min(camera.visible.x - node.x, node.width - 400));
+    const element = this.elementOf(node.id);
+    if (element) element.style.paddingLeft = `${Math.round(hidden)}px`;
+  }
+
+  /** @param {string} id */
+  #remove(id) {
+    this.elementOf(id)?.remove();
+    this.#cards.delete(id);
+  }
+
+  /** @param {Node} node */
+  #show(node) {
+    const element =
+      this.elementOf(node.id) ?? this.element.appendChild(document.createElement("div"));
+    this.#cards.set(node.id, { node, element });
+    const face = this.#emphasis.face(node);
+    const { x, y, width, height } = cardOf(node);
+    const look = this.#emphasis.glance(node);
+    Object.assign(element.dataset, { id: node.id, state: face.state, look, tone: face.tone });
+    Object.assign(element, {
+      id: `${this.#prefix}-${node.index}`,
+      className: classesOf(node, face),
+      role: "option",
+      title: face.subject,
+      ariaSelected: String(face.selected),
+    });
+    Object.assign(element.style, {
+      transform: `translate(${x - this.#origin.x}px, ${y - this.#origin.y}px)`,
+      width: `${width}px`,
+      height: `${height}px`,
+      paddingLeft: node.levels ? element.style.paddingLeft : "",
+    });
+    render(node.levels ? header(node, face) : card(node, face), element);
+  }
+}
+
+/** @param {Node} node @param {Face} face */
+function classesOf(node, face) {
+  const flags = {
+    "is-group": node.levels,
+    "is-folded": node.folded,
+    "is-selected": face.selected,
+    "is-finished": face.finished,
+  };
+  const set = Object.entries(flags).filter(([, on]) => on);
+  return ["graph-card", ...set.map(([name]) => name)].join(" ");
+}
+
+/** @param {Node} node @param {Face} face */
+function card(node, { look, word, owner, subject, progress }) {
+  const { count, news } = progress ? describeProgress(progress) : { count: "", news: "" };
+  return html`
+    <div class="graph-card-status">
+      <${StateIcon} look=${look} />
+      <span class="graph-card-state">${(node.folded && news) || word}</span>
+      ${owner && html`<span class="graph-card-owner">${owner}</span>`}
+      <span class="graph-card-id">#${node.id}</span>
+      ${
+        node.folded &&
+        html`<span class="graph-card-fold" title="Unfold">${count}<${Icon} name="right" /></span>`
+      }
+    </div>
+    <div class="graph-card-subject">${subject}</div>
+    ${progress && bar(progress)}
+    ${node.task && html`<span class="graph-card-port" title=${LINK} />`}
+  `;
+}
+
+/** @param {Node} node @param {Face} face */
+function header(node, { look, word, owner, subject, progress }) {
+  return html`
+    <span class="graph-card-fold" title="Fold"><${Icon} name="down" /></span>
+    <${StateIcon} look=${look} />
+    <span class="graph-card-subject">${subject}</span>
+    <span class=${look === "blocked" ? "graph-card-state visually-hidden" : "graph-card-state"}>
+      ${word}
+    </span>
+    ${owner && html`<span class="graph-card-owner">${owner}</span>`}
+    ${progress && html`<span class="graph-card-count">${describeProgress(progress).count}</span>`}
+    ${progress && node.span > 1 && bar(progress)}
+    <span class="graph-card-port" title=${LINK} />
+  `;
+}
+
+const LINK = "Drag to the task that should wait for this one";
+
+/** @param {Progress} progress */
+const bar = (progress) =>
+  html`<span class="graph-card-progress">
+    ${PROGRESS_PARTS.map(
+      ([kind, look]) =>
+        html`<i
+          data-look=${look}
+          style=${{ width: `${(100 * progress[kind]) / progress.total}%` }}
+        />`,
+    )}
+  </span>`;

@@ -1,0 +1,54 @@
+// What the toolbar, the keys and the page's command palette can ask of the graph.
+
+import { centre } from "./geometry.js";
+
+/** @import { Emphasis } from "./emphasis.js" */
+/** @import { Lens, Options } from "./lens.js" */
+/** @import { Stage } from "./stage.js" */
+/** @typedef {{ id: string, label: string, key?: string, run(): void }} Command */
+
+const ZOOM_STEP = 1.4;
+
+/**
+ * @param {object} graph
+ * @param {Stage} graph.stage
+ * @param {Lens} graph.lens
+ * @param {Emphasis} graph.emphasis
+ * @param {(change: Options) => void} graph.change
+ * @param {() => void} graph.tidy
+ * @param {(format: "svg" | "png") => void} graph.save
+ * @returns {Command[]}
+ */
+export function listCommands({ stage: { camera }, lens, emphasis, change, tidy, save }) {
+  const zoom = (/** @type {number} */ factor) => () =>
+    camera.glide(camera.zoomed(factor, centre(camera.clear), camera.destination));
+  const toggle = (/** @type {"implied" | "critical" | "waves"} */ name) => () =>
+    change({ [name]: !lens.options[name] || undefined });
+  const foldAll = (/** @type {boolean} */ folded) => () => {
+    lens.folds.clear();
+    lens.foldAll = folded;
+    tidy();
+  };
+  const focus = () =>
+    change({ focus: lens.options.focus === emphasis.primary ? undefined : emphasis.primary });
+  const fit = () => camera.glide(camera.fitting(camera.bounds));
+  return [
+    { id: "fit", label: "Fit the graph to the window", key: "0", run: fit },
+    { id: "zoom-in", label: "Zoom in", key: "+", run: zoom(ZOOM_STEP) },
+    { id: "zoom-out", label: "Zoom out", key: "-", run: zoom(1 / ZOOM_STEP) },
+    { id: "tidy", label: "Tidy the graph", run: tidy },
+    {
+      id: "finished",
+      label: "Show or hide finished tasks",
+      run: () => change({ finished: !lens.showsFinished }),
+    },
+    { id: "implied", label: "Show or hide implied edges", run: toggle("implied") },
+    { id: "critical", label: "Show or hide the critical path", run: toggle("critical") },
+    { id: "waves", label: "Show or hide waves", run: toggle("waves") },
+    { id: "focus", label: "Focus on the selected task's neighbourhood", key: ".", run: focus },
+    { id: "fold-all", label: "Fold all groups", run: foldAll(true) },
+    { id: "unfold-all", label: "Unfold all groups", run: foldAll(false) },
+    { id: "export-svg", label: "Export the graph as SVG", run: () => save("svg") },
+    { id: "export-png", label: "Export the graph as PNG", run: () => save("png") },
+  ];
+}

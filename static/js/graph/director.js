@@ -1,0 +1,200 @@
+// Keeps the picture in step with the plan, the options and the selection, and moves the camera.
+
+import { Arranger } from "./arranger.js";
+import { Emphasis } from "./emphasis.js";
+import { handleOf, openingView, viewShowing } from "./framing.js";
+import { overlaps } from "./geometry.js";
+import { Lens } from "./lens.js";
+import { Plan } from "./plan.js";
+import { ScheduleWatcher } from "./schedule.js";
+import { Stage } from "./stage.js";
+
+/** @import { Task } from "../types.js" */
+/** @import { Options, Schedule } from "./lens.js" */
+/** @import { Node } from "./projection.js" */
+/** @import { Scene } from "./scene.js" */
+
+export class Director {
+  plan = new Plan();
+  lens = new Lens(this.plan);
+  emphasis = new Emphasis(this.plan, this.lens);
+  /** Why something could not be drawn. */
+  error = "";
+  arranger = new Arranger(this.lens, {
+    onScene: (scene, fresh) => this.#onScene(scene, fresh),
+    onError: (error) => this.fail("The graph could not be laid out", error),
+  });
+  /** What the camera should do once there is a scene and a size. */
+  #due = { open: true, reveal: false };
+  #watcher;
+  #onSceneShown;
+
+  /**
+   * @param {HTMLElement} root
+   * @param {{ onFrame(): void, onScene(): void, fetchPlan?(): Promise<Schedule | null> }} listener
+   */
+  constructor(root, { onFrame, onScene, fetchPlan }) {
+    this.#onSceneShown = onScene;
+    this.stage = new Stage(root, this.emphasis, { onFrame, onResize: () => this.#onResize() });
+    this.#watcher = new ScheduleWatcher(fetchPlan, {
+      onSchedule: (schedule) => this.#onSchedule(schedule),
+      onError: (error) => this.fail("The plan could not be fetched", error),
+    });
+  }
+
+  /** Without a change of shape this costs only what changed. @param {Task[]} tasks @param {string[]} removed */
+  update(tasks, removed) {
+    const { plan, lens, stage } = this;
+    const reshaped = plan.apply(tasks, removed);
+    const nodeOf = stage.scene?.nodeOf;
+    const appears = (/** @type {Task} */ task) => !nodeOf?.has(task.id) && lens.wants(task);
+    if (lens.options.waves || lens.options.critical) void this.#watcher.refresh();
+    if (!nodeOf || reshaped || tasks.some(appears)) this.arranger.request();
+    if (!nodeOf || (reshaped && tasks.length > nodeOf.size / 2)) return;
+    const touched = tasks.flatMap((task) => [task, ...plan.ancestors(task)]);
+    stage.touch(touched.flatMap(({ id }) => nodeOf.get(id) ?? []));
+  }
+
+  /** @param {Options} options */
+  setOptions(options) {
+    const { lens } = this;
+    const [old, finished] = [lens.options, lens.showsFinished];
+    const differs = (/** @type {keyof Options} */ name) =>
+      (old[name] || false) !== (options[name] || false);
+    lens.options = options;
+    if (!options.waves && !options.critical) lens.schedule = null;
+    else if (differs("waves") || differs("critical")) void this.#watcher.refresh();
+    const awaitsWaves = options.waves && !lens.schedule;
+    if (differs("focus") || finished !== lens.showsFinished || (differs("waves") && !awaitsWaves)) {
+      this.tidy();
+    }
+    if (differs("critical") || differs("implied")) this.relight();
+    this.stage.requestFrame();
+  }
+
+  /** @param {string[]} ids @param {boolean} reveal bring the last into view */
+  select(ids, reveal) {
+    this.emphasis.selection = ids;
+    this.#due.reveal = reveal;
+    if (reveal) this.expose(ids.slice(-1));
+    else this.lens.pinned = [];
+    this.relight();
+    this.#aim();
+  }
+
+  /** Makes sure that these tasks have cards of their own. @param {string[]} ids */
+  expose(ids) {
+    const { scene } = this.stage;
+    const hidden = ids.flatMap((id) => (scene?.own(id) ? [] : (this.plan.tasks.get(id) ?? [])));
+    this.lens.pinned = ids;
+    for (const task of hidden) this.lens.unfoldAround(task);
+    if (hidden.length) this.arranger.request({ toggled: scene?.nodeOf.get(hidden[0].id)?.id });
+  }
+
+  /** @param {Node} node */
+  toggleFold(node) {
+    this.lens.folds.set(node.id, !node.folded);
+    this.arranger.request({ toggled: node.id });
+  }
+
+  /** Lays the graph out afresh. */
+  tidy() {
+    if (!this.#due.reveal) this.lens.pinned = [];
+    this.arranger.request({ fresh: true });
+  }
+
+  relight() {
+    if (this.stage.scene) this.emphasis.refresh(this.stage.scene);
+    this.stage.redraw();
+  }
+
+  /** @param {string} what @param {Error} error */
+  fail(what, error) {
+    this.error = `${what}: ${error.message}`;
+    this.stage.requestFrame();
+  }
+
+  destroy() {
+    this.#watcher.stop();
+    this.arranger.stop();
+    this.stage.destroy();
+  }
+
+  get #current() {
+    const { primary } = this.emphasis;
+    return primary === undefined ? undefined : this.stage.scene?.nodeOf.get(primary);
+  }
+
+  /** @param {Scene} scene @param {boolean} fresh */
+  #onScene(scene, fresh) {
+    const { stage, emphasis } = this;
+    const before = this.#current;
+    const wanted = this.plan.tasks.get(emphasis.primary ?? "");
+    this.error = "";
+    stage.show(scene);
+    emphasis.refresh(scene);
+    this.#onSceneShown();
+    if (this.#due.reveal && wanted && !scene.own(wanted.id) && !this.lens.waves) {
+      this.expose([wanted.id]);
+    }
+    if (fresh && !this.#holdStill(before)) this.#due.open = true;
+    this.#aim();
+  }
+
+  /**
+   * After a fresh layout the selected card stays where it is on screen, unless all now fits.
+   * @param {Node} [before] its node in the previous scene
+   */
+  #holdStill(before) {
+    const { camera } = this.stage;
+    const after = this.#current;
+    if (!before || !after || !overlaps(camera.visible, before)) return false;
+    if (camera.fitting(camera.bounds).zoom >= camera.zoom * 0.7) return false;
+    const { x, y, zoom } = camera;
+    camera.jump({ x: x + (before.x - after.x) * zoom, y: y + (before.y - after.y) * zoom, zoom });
+    return true;
+  }
+
+  #aim() {
+    const { scene, camera } = this.stage;
+    if (!this.#due.open && !this.#due.reveal) return;
+    this.stage.measure();
+    if (!scene?.nodes.length || !camera.width || !camera.height) return;
+    const opens = this.#due.open;
+    if (opens) camera.jump(openingView(scene, camera));
+    this.#due.open = false;
+    const node = scene.own(this.emphasis.primary ?? "");
+    if (node && (opens || this.#due.reveal))
+      camera[opens ? "jump" : "glide"](viewShowing(node, camera));
+    if (node || !this.arranger.pending) this.#due.reveal = false;
+  }
+
+  /** A panel that opens must not cover the card that it describes. */
+  #onResize() {
+    const { camera } = this.stage;
+    const node = this.#current;
+    if (this.#due.open || this.#due.reveal) return this.#aim();
+    if (node && this.#wasInView(node)) camera.glide(camera.showing(handleOf(node)));
+  }
+
+  /** @param {Node} node */
+  #wasInView(node) {
+    const { visible, zoom } = this.stage.camera;
+    return overlaps({ ...visible, width: innerWidth / zoom, height: innerHeight / zoom }, node);
+  }
+
+  /** @param {Schedule | null} schedule */
+  #onSchedule(schedule) {
+    const { lens, stage } = this;
+    if (!lens.options.waves && !lens.options.critical) return;
+    const [first, waves] = [!lens.schedule, JSON.stringify(lens.waves)];
+    lens.schedule = schedule;
+    this.error = "";
+    if (waves !== JSON.stringify(lens.waves))
+      this.arranger.request(first || !schedule ? { fresh: true } : {});
+    this.relight();
+    const start = first && lens.options.critical && schedule?.critical_path[0];
+    const node = start && !lens.waves && stage.scene?.nodeOf.get(start);
+    if (node) stage.camera.glide(viewShowing(node, stage.camera));
+  }
+}

@@ -1,0 +1,59 @@
+// Where the camera goes when the graph opens, or when a card has to be shown.
+
+import { CARD_WIDTH, centre, clamp, covers, inflate, overlaps } from "./geometry.js";
+import { cardOf } from "./scene.js";
+
+/** @import { Camera, View } from "./camera.js" */
+/** @import { Node } from "./projection.js" */
+/** @import { Scene } from "./scene.js" */
+
+/** Subjects can still be read at the first zoom, and everything on a card at the second. */
+const LEGIBLE = 0.5;
+const COMFORTABLE = 0.8;
+/** An overview of folded groups is worth a smaller size. */
+const OVERVIEW = 0.3;
+const CANDIDATES = 40;
+
+/**
+ * Everything, if that can be read. Otherwise the screenful with the most going on.
+ * @param {Scene} scene @param {Camera} camera @returns {View}
+ */
+export function openingView(scene, camera) {
+  const whole = camera.fitting(scene.bounds);
+  const folded = scene.nodes.filter((node) => node.folded && node.weight >= 1).length;
+  if (whole.zoom >= (folded > scene.nodes.length / 2 ? OVERVIEW : LEGIBLE)) return whole;
+  const [width, height] = [camera.clear.width / COMFORTABLE, camera.clear.height / COMFORTABLE];
+  const { bounds } = scene;
+  /** @type {(at: number, start: number, extent: number, size: number) => number} */
+  const within = (at, start, extent, size) =>
+    extent < size ? start - (size - extent) / 2 : clamp(at, start, start + extent - size);
+  const lively = scene.nodes.toSorted((a, b) => b.weight - a.weight).slice(0, CANDIDATES);
+  const screens = lively.map((node) => ({
+    x: within(node.x - (width - CARD_WIDTH) / 8, bounds.x, bounds.width, width),
+    y: within(node.y - height / 3, bounds.y, bounds.height, height),
+    width,
+    height,
+  }));
+  const scores = screens.map((screen) =>
+    scene.nodesIn(screen).reduce((sum, node) => sum + (covers(screen, node) ? node.weight : 0), 0),
+  );
+  return camera.centring(centre(screens[scores.indexOf(Math.max(...scores))]), COMFORTABLE);
+}
+
+/**
+ * A card that is near comes just into view. One that is far or tiny is centred.
+ * @param {Node} node @param {Camera} camera @returns {View}
+ */
+export function viewShowing(node, camera) {
+  const card = handleOf(node);
+  const near = overlaps(inflate(camera.visible, 2 * CARD_WIDTH), card);
+  const { zoom } = camera.destination;
+  if (near && zoom >= OVERVIEW) return camera.showing(card);
+  return camera.centring(centre(card), zoom >= LEGIBLE ? zoom : COMFORTABLE);
+}
+
+/** A card, or the start of a group's header, which may be many screens wide. @param {Node} node */
+export function handleOf(node) {
+  const { x, y, width, height } = cardOf(node);
+  return { x, y, width: Math.min(width, 2 * CARD_WIDTH), height };
+}

@@ -1,0 +1,164 @@
+// Turns the mouse, the trackpad and fingers into panning, zooming, selecting and linking.
+
+import { between, centre } from "./geometry.js";
+import { SHOWS } from "./picture.js";
+
+/** @import { Editor } from "./editor.js" */
+/** @import { Point } from "./geometry.js" */
+/** @import { Selector } from "./selector.js" */
+/** @import { Stage } from "./stage.js" */
+/** @typedef {{ move(to: Point, from: Point): void, end?(): void, cancel?(): void }} Drag */
+
+/** A press that travels less than this is a click. */
+const SLOP = { mouse: 4, touch: 10 };
+/** Wheel events this close together are one gesture. */
+const WHEEL_PAUSE_MS = 200;
+
+export class Gestures {
+  /** @type {Map<number, Point>} */
+  #pointers = new Map();
+  /** @type {{ event: PointerEvent, target: Element, at: Point } | null} */
+  #press = null;
+  /** @type {Drag | null} */
+  #drag = null;
+  #wheel = { time: -Infinity, zooms: false };
+  #stage;
+  #selector;
+  #editor;
+
+  /** @param {Stage} stage @param {Selector} selector @param {Editor} editor */
+  constructor(stage, selector, editor) {
+    this.#stage = stage;
+    this.#selector = selector;
+    this.#editor = editor;
+    const { surface } = stage;
+    surface.addEventListener("pointerdown", (event) => this.#onDown(event));
+    surface.addEventListener("pointermove", (event) => this.#onMove(event));
+    surface.addEventListener("pointerup", (event) => this.#onUp(event));
+    surface.addEventListener("pointercancel", (event) => this.#onCancel(event));
+    surface.addEventListener("dblclick", (event) => this.#onDoubleClick(event));
+    surface.addEventListener("wheel", (event) => this.#onWheel(event), { passive: false });
+  }
+
+  /** @param {PointerEvent} event */
+  #onDown(event) {
+    if (event.button > 1) return;
+    const at = this.#stage.pointOf(event);
+    this.#stage.surface.setPointerCapture(event.pointerId);
+    this.#pointers.set(event.pointerId, at);
+    this.#drag?.cancel?.();
+    const alone = this.#pointers.size === 1;
+    this.#press = alone ? { event, target: /** @type {Element} */ (event.target), at } : null;
+    this.#drag = alone ? null : this.#panning();
+  }
+
+  /** @param {PointerEvent} event */
+  #onMove(event) {
+    const [from, to] = [this.#pointers.get(event.pointerId), this.#stage.pointOf(event)];
+    if (!from) return this.#hover(to);
+    if (this.#press) {
+      const slop = event.pointerType === "touch" ? SLOP.touch : SLOP.mouse;
+      if (distance(this.#press.at, to) < slop) return;
+      this.#drag = this.#chooseDrag(this.#press);
+      this.#press = null;
+    }
+    const other = [...this.#pointers].find(([id]) => id !== event.pointerId)?.[1];
+    this.#pointers.set(event.pointerId, to);
+    if (other) this.#pinch(other, from, to);
+    else this.#drag?.move(to, from);
+  }
+
+  /** @param {PointerEvent} event */
+  #onUp(event) {
+    if (!this.#pointers.delete(event.pointerId) || this.#pointers.size) return;
+    if (this.#press?.event.button === 0) this.#click(this.#press);
+    this.#drag?.end?.();
+    this.#finish();
+  }
+
+  /** @param {PointerEvent} event */
+  #onCancel(event) {
+    this.#pointers.delete(event.pointerId);
+    this.#drag?.cancel?.();
+    this.#finish();
+  }
+
+  #finish() {
+    this.#press = this.#drag = null;
+    delete this.#stage.surface.dataset.cursor;
+  }
+
+  /** @param {{ event: PointerEvent, target: Element, at: Point }} press @returns {Drag} */
+  #chooseDrag({ event, target, at }) {
+    if (event.shiftKey) return this.#selector.sweep(at);
+    const onPort = target.closest(".graph-card-port");
+    const node = this.#selector.nodeAt(at, target);
+    const readable = this.#stage.camera.zoom >= SHOWS.details;
+    const grabbed = event.pointerType === "mouse" && readable && !node?.levels;
+    const links = node && event.button === 0 && (onPort || grabbed);
+    return (links && this.#editor.dragFrom(node)) || this.#panning();
+  }
+
+  /** @returns {Drag} */
+  #panning() {
+    this.#stage.surface.dataset.cursor = "grabbing";
+    return { move: (to, from) => this.#stage.camera.pan(to.x - from.x, to.y - from.y) };
+  }
+
+  /** @param {Point} still @param {Point} from @param {Point} to */
+  #pinch(still, from, to) {
+    const { camera } = this.#stage;
+    const factor = distance(still, to) / (distance(still, from) || 1);
+    camera.pan((to.x - from.x) / 2, (to.y - from.y) / 2);
+    camera.jump(camera.zoomed(factor, centre(between(still, to))));
+  }
+
+  /** @param {{ event: PointerEvent, target: Element, at: Point }} press */
+  #click({ event, target, at }) {
+    const node = this.#selector.nodeAt(at, target);
+    if (this.#editor.linking) return this.#editor.finishLink(node);
+    const adds = event.shiftKey || event.ctrlKey || event.metaKey;
+    if (node && target.closest(".graph-card-fold")) this.#selector.toggleFold(node);
+    else if (node && target.closest(".graph-card-port")) this.#editor.startLink(node);
+    else if (node) this.#selector.choose(node, adds);
+    else if (!this.#editor.selectEdgeAt(at) && !adds) this.#selector.clear();
+  }
+
+  /** @param {MouseEvent} event */
+  #onDoubleClick(event) {
+    const { camera } = this.#stage;
+    const at = this.#stage.pointOf(event);
+    if (document.elementFromPoint(event.clientX, event.clientY)?.closest(".graph-card-fold"))
+      return;
+    const node = this.#selector.nodeAt(at);
+    if (node) this.#selector.open(node);
+    else camera.glide(camera.zoomed(2, at));
+  }
+
+  /** @param {Point} at */
+  #hover(at) {
+    if (this.#editor.linking) return this.#editor.aim(at);
+    const { dataset } = this.#stage.surface;
+    if (this.#selector.nodeAt(at) || this.#editor.edgeAt(at)) dataset.cursor = "pointer";
+    else delete dataset.cursor;
+  }
+
+  /** A wheel and a pinch zoom; two fingers on a trackpad pan. @param {WheelEvent} event */
+  #onWheel(event) {
+    event.preventDefault();
+    const { camera } = this.#stage;
+    const unit = event.deltaMode ? 32 : 1;
+    const [dx, dy] = [event.deltaX * unit, event.deltaY * unit];
+    if (event.timeStamp - this.#wheel.time > WHEEL_PAUSE_MS) {
+      this.#wheel.zooms = dx === 0 && Math.abs(dy) >= 50;
+    }
+    this.#wheel.time = event.timeStamp;
+    if (event.shiftKey) return camera.pan(-dx || -dy, 0);
+    if (!this.#wheel.zooms && !event.ctrlKey && !event.metaKey) return camera.pan(-dx, -dy);
+    const factor = 2 ** (-dy * (Math.abs(dy) < 50 ? 0.015 : 0.0025));
+    camera.jump(camera.zoomed(factor, this.#stage.pointOf(event)));
+  }
+}
+
+/** @param {Point} a @param {Point} b */
+const distance = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);

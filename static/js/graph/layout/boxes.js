@@ -1,0 +1,134 @@
+// The layout's view of a sketch: a tree of boxes, linked only to their siblings.
+
+import { CARD_HEIGHT } from "../geometry.js";
+
+/** @import { Sketch } from "./index.js" */
+
+/** A card, or a group of boxes. Its place is relative to its parent's content. */
+export class Box {
+  /** @param {number} index @param {Box | null} parent @param {number} weight */
+  constructor(index, parent, weight) {
+    this.index = index;
+    this.parent = parent;
+    this.weight = weight;
+    /** @type {number} */
+    this.depth = parent ? parent.depth + 1 : 0;
+    /** @type {Box[]} */
+    this.children = [];
+    /** @type {Box[]} */
+    this.ins = [];
+    /** @type {Box[]} */
+    this.outs = [];
+    this.column = 0;
+    this.y = 0;
+    this.span = 1;
+    this.height = CARD_HEIGHT;
+    this.rank = 0;
+    /** Its place in the list that is being worked on. */
+    this.slot = -1;
+    /**
+     * The lane that its long edges share: a height below `y` for each column to its right.
+     * @type {number[] | null}
+     */
+    this.lane = null;
+  }
+
+  /** A card with no edge to a sibling. */
+  get loose() {
+    return !this.ins.length && !this.outs.length && !this.children.length;
+  }
+}
+
+/**
+ * An edge that leaves a group links the outermost boxes that it passes between.
+ * @param {Sketch} sketch
+ * @param {Uint8Array} implied
+ */
+export function buildBoxes({ parent, weight, from, to }, implied) {
+  const root = new Box(-1, null, 0);
+  /** @type {Box[]} */
+  const boxes = [];
+  for (let i = 0; i < parent.length; i++) {
+    const container = parent[i] < 0 ? root : boxes[parent[i]];
+    boxes.push(new Box(i, container, weight[i]));
+    container.children.push(boxes[i]);
+  }
+  for (let i = 0; i < from.length; i++) {
+    if (implied[i]) continue;
+    const [source, target] = siblingsAbove(boxes[from[i]], boxes[to[i]]);
+    if (source !== target) source.outs.push(target);
+  }
+  for (const box of boxes) if (box.outs.length > 1) box.outs = [...new Set(box.outs)];
+  return { root, boxes };
+}
+
+/**
+ * The ancestors of two nodes that share a parent. They are one node if it contains the other.
+ * @template {{ parent: T | null, depth: number }} T
+ * @param {T} a
+ * @param {T} b
+ * @returns {[T, T]}
+ */
+export function siblingsAbove(a, b) {
+  while (a.depth > b.depth) a = /** @type {T} */ (a.parent);
+  while (b.depth > a.depth) b = /** @type {T} */ (b.parent);
+  while (a.parent !== b.parent) {
+    a = /** @type {T} */ (a.parent);
+    b = /** @type {T} */ (b.parent);
+  }
+  return [a, b];
+}
+
+/**
+ * Siblings in an order where every link leads forward. Drops the links that close a cycle,
+ * and fills in `ins`.
+ * @param {Box[]} siblings
+ */
+export function sortLinked(siblings) {
+  /** @type {Box[]} */
+  const finished = [];
+  const visited = new Int32Array(siblings.length).fill(-1);
+  siblings.forEach((box, slot) => (box.slot = slot));
+  for (const start of siblings) {
+    if (visited[start.slot] >= 0) continue;
+    visited[start.slot] = 0;
+    for (const path = [start]; path.length;) {
+      const box = path[path.length - 1];
+      const next = box.outs[visited[box.slot]++];
+      if (!next) finished.push(/** @type {Box} */ (path.pop()));
+      else if (visited[next.slot] < 0) visited[path[path.push(next) - 1].slot] = 0;
+    }
+  }
+  const sorted = finished.reverse();
+  sorted.forEach((box, slot) => (box.slot = slot));
+  for (const box of sorted) {
+    box.outs = box.outs.filter((next) => next.slot > box.slot);
+    for (const next of box.outs) next.ins.push(box);
+  }
+  return sorted;
+}
+
+/**
+ * The connected components, each in the order of `sortLinked`.
+ * @param {Box[]} sorted
+ */
+export function components(sorted) {
+  const seen = new Uint8Array(sorted.length);
+  /** @type {Box[][]} */
+  const found = [];
+  for (const start of sorted) {
+    if (seen[start.slot]) continue;
+    seen[start.slot] = 1;
+    const members = [start];
+    const reach = (/** @type {Box} */ box) => {
+      if (!seen[box.slot]) members.push(box);
+      seen[box.slot] = 1;
+    };
+    for (const box of members) {
+      box.ins.forEach(reach);
+      box.outs.forEach(reach);
+    }
+    found.push(members.sort((a, b) => a.slot - b.slot));
+  }
+  return found;
+}

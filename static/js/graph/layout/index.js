@@ -1,0 +1,118 @@
+// A pure function from a sketch of the graph to places. Both are arrays that a worker can copy fast.
+
+import { GROUP_BOTTOM, GROUP_TOP } from "../geometry.js";
+import { buildBoxes, sortLinked } from "./boxes.js";
+import { findImplied } from "./implied.js";
+import { arrange } from "./pack.js";
+import { settle } from "./settle.js";
+
+/** @import { Box } from "./boxes.js" */
+
+/**
+ * @typedef {object} Sketch
+ * @property {Int32Array} parent each node's group, which comes before it, or -1
+ * @property {Float64Array} weight heavier components go nearer the top left
+ * @property {Int32Array} from
+ * @property {Int32Array} to
+ * @property {Uint8Array} exact whether each edge may be left out as implied
+ * @property {Int32Array} [ranks] a fixed column for each node of a sketch without groups
+ * @property {Previous} [previous] places to keep
+ */
+
+/**
+ * @typedef {object} Places
+ * @property {Float64Array} column
+ * @property {Float64Array} y
+ * @property {Float64Array} span
+ * @property {Float64Array} height
+ * @property {Float64Array} roomSpan the size at which a node was first placed, which it keeps free
+ * @property {Float64Array} roomHeight
+ * @property {Float64Array} loose 1 for a card with no link to a sibling
+ * @property {number} gridTop where the top level's unlinked cards begin
+ */
+
+/**
+ * `y` is NaN for a new node. `toggled` is a group just folded or unfolded, and its ancestors.
+ * @typedef {Places & { toggled: number[] }} Previous
+ */
+
+/** @typedef {Places & { implied: Uint8Array, lanes: Map<number, number[]> }} Layout */
+
+export const PLACE_FIELDS = /** @type {const} */ ([
+  "column",
+  "y",
+  "span",
+  "height",
+  "roomSpan",
+  "roomHeight",
+  "loose",
+]);
+
+/** @param {Sketch} sketch @returns {Layout} */
+export function layOut(sketch) {
+  const implied = findImplied(sketch, sketch.parent.length);
+  const { root, boxes } = buildBoxes(sketch, implied);
+  for (const group of boxes.filter((box) => box.children.length).reverse()) {
+    placeChildren(group, sketch);
+    wrapChildren(group);
+  }
+  const gridTop = placeChildren(root, sketch);
+  for (const box of boxes) {
+    if (!box.parent || box.parent === root) continue;
+    box.column += box.parent.column;
+    box.y += box.parent.y + GROUP_TOP;
+  }
+  return { ...placesOf(boxes, sketch.previous), gridTop, implied, lanes: lanesOf(boxes) };
+}
+
+/** @param {Box} group @param {Sketch} sketch @returns {number} where its grid begins */
+function placeChildren(group, { previous, ranks }) {
+  const sorted = sortLinked(group.children);
+  const outermost = !group.parent;
+  if (!previous || sorted.every((box) => Number.isNaN(previous.y[box.index]))) {
+    return arrange(sorted, { outermost, ranks });
+  }
+  settle(sorted, previous, outermost);
+  const grid = sorted.filter((box) => box.loose && previous.loose[box.index]);
+  const inGrid = grid.find((box) => previous.y[box.index] === previous.gridTop);
+  return outermost && inGrid ? inGrid.y : previous.gridTop;
+}
+
+/** @param {Box} group */
+function wrapChildren(group) {
+  let bottom = 0;
+  for (const child of group.children) {
+    group.weight += child.weight;
+    group.span = Math.max(group.span, child.column + child.span);
+    bottom = Math.max(bottom, child.y + child.height);
+    for (const height of child.lane ?? []) if (child.y + height > bottom) bottom = child.y + height;
+  }
+  group.height = GROUP_TOP + bottom + GROUP_BOTTOM;
+}
+
+/** @param {Box[]} boxes @param {Previous} [previous] */
+function placesOf(boxes, previous) {
+  /** @param {(box: Box) => number} value */
+  const each = (value) => {
+    const values = new Float64Array(boxes.length);
+    for (const box of boxes) values[box.index] = value(box);
+    return values;
+  };
+  return {
+    column: each((box) => box.column),
+    y: each((box) => box.y),
+    span: each((box) => box.span),
+    height: each((box) => box.height),
+    roomSpan: each((box) => previous?.roomSpan[box.index] || box.span),
+    roomHeight: each((box) => previous?.roomHeight[box.index] || box.height),
+    loose: each((box) => Number(box.loose)),
+  };
+}
+
+/** @param {Box[]} boxes */
+function lanesOf(boxes) {
+  /** @type {Map<number, number[]>} */
+  const lanes = new Map();
+  for (const { index, lane } of boxes) if (lane) lanes.set(index, lane);
+  return lanes;
+}

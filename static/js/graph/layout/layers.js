@@ -1,0 +1,135 @@
+// Lays out one connected component from left to right, in the manner of Sugiyama.
+
+import { CARD_HEIGHT, GAP, HEADER_HEIGHT } from "../geometry.js";
+import { orderLayers } from "./order.js";
+import { positionLayers } from "./position.js";
+
+/** @import { Box } from "./boxes.js" */
+/** @typedef {{ boxes: Box[], span: number, height: number, weight: number }} Block */
+
+/** Lanes cost as much as cards. Edges too long for this budget find gaps when they are drawn. */
+const LANE_BUDGET = 400_000;
+const LANE_MARGIN = 4;
+
+/** A box in its layer, or a lane passing through the layer. */
+export class Vertex {
+  /** @param {number} rank @param {Box | null} box */
+  constructor(rank, box) {
+    this.rank = rank;
+    this.box = box;
+    /** @type {Vertex[]} */
+    this.ins = [];
+    /** @type {Vertex[]} */
+    this.outs = [];
+    this.order = -1;
+    this.key = 0;
+    /** `y` is where edges attach. The vertex needs the room `above` and `below` it. */
+    this.y = 0;
+    this.port = box ? (box.children.length ? HEADER_HEIGHT : CARD_HEIGHT) / 2 : 0;
+    const margin = box ? (box.children.length ? GAP : GAP / 2) : LANE_MARGIN;
+    this.above = this.port + margin;
+    this.below = (box ? box.height : 0) - this.port + margin;
+  }
+}
+
+/**
+ * Gives each box a place relative to the block's corner.
+ * @param {Box[]} boxes in topological order
+ * @param {Int32Array} [ranks] fixed ranks, by box index
+ * @returns {Block}
+ */
+export function layOutComponent(boxes, ranks) {
+  if (ranks) for (const box of boxes) box.rank = ranks[box.index];
+  else rank(boxes);
+  const { vertices, lanes } = weave(boxes);
+  const layers = orderLayers(vertices);
+  positionLayers(layers);
+  const columns = firstColumns(layers);
+  boxes.forEach((box, i) => {
+    box.column = columns[box.rank];
+    box.y = vertices[i].y - vertices[i].port;
+    if (lanes[i].length) box.lane = laneOf(box, lanes[i], columns);
+  });
+  return {
+    boxes,
+    span: columns[layers.length],
+    height: vertices.reduce((most, { y, below }) => Math.max(most, y + below - GAP / 2), 0),
+    weight: boxes.reduce((sum, box) => sum + box.weight, 0),
+  };
+}
+
+/**
+ * Longest paths, then each box moves to the side that has more of its edges.
+ * @param {Box[]} boxes
+ */
+function rank(boxes) {
+  const earliest = (/** @type {Box} */ box) =>
+    box.ins.reduce((most, other) => Math.max(most, other.rank + 1), 0);
+  const latest = (/** @type {Box} */ box) =>
+    box.outs.reduce((least, other) => Math.min(least, other.rank - 1), Infinity);
+  for (const box of boxes) box.rank = earliest(box);
+  for (let i = boxes.length - 1; i >= 0; i--) {
+    const box = boxes[i];
+    if (box.outs.length && box.outs.length >= box.ins.length) box.rank = latest(box);
+  }
+  for (const box of boxes) {
+    if (box.ins.length && box.ins.length >= box.outs.length) box.rank = earliest(box);
+  }
+}
+
+/**
+ * Makes every link join neighbouring layers. The long edges of a box share one lane.
+ * @param {Box[]} boxes
+ */
+function weave(boxes) {
+  const longest = Math.max(8, LANE_BUDGET / boxes.length);
+  const vertices = boxes.map((box, slot) => ((box.slot = slot), new Vertex(box.rank, box)));
+  const lanes = boxes.map((box, slot) => {
+    /** @type {Vertex[]} */
+    const lane = [];
+    for (const target of box.outs) {
+      const skipped = target.rank - box.rank - 1;
+      if (skipped < 0 || skipped > longest) continue;
+      while (lane.length < skipped) {
+        const next = new Vertex(box.rank + lane.length + 1, null);
+        join(lane.at(-1) ?? vertices[slot], next);
+        lane.push(next);
+        vertices.push(next);
+      }
+      join(skipped ? lane[skipped - 1] : vertices[slot], vertices[target.slot]);
+    }
+    return lane;
+  });
+  return { vertices, lanes };
+}
+
+/** @param {Vertex} source @param {Vertex} target */
+function join(source, target) {
+  source.outs.push(target);
+  target.ins.push(source);
+}
+
+/**
+ * A layer is as wide as its widest group. The last entry is the total.
+ * @param {Vertex[][]} layers
+ */
+function firstColumns(layers) {
+  const columns = [0];
+  for (const layer of layers) {
+    const span = layer.reduce((most, { box }) => Math.max(most, box ? box.span : 1), 1);
+    columns.push(columns[columns.length - 1] + span);
+  }
+  return columns;
+}
+
+/**
+ * NaN stands for the rest of the box's own layer, where an edge just keeps its height.
+ * @param {Box} box @param {Vertex[]} lane @param {number[]} columns
+ */
+function laneOf(box, lane, columns) {
+  const heights = Array(columns[box.rank + 1] - box.column - box.span).fill(NaN);
+  for (const { rank, y } of lane) {
+    for (let column = columns[rank]; column < columns[rank + 1]; column++) heights.push(y - box.y);
+  }
+  return heights;
+}

@@ -1,0 +1,173 @@
+// Rearranges siblings after an edit, moving as few as possible.
+
+import { GAP, GROUP_TOP } from "../geometry.js";
+
+/** @import { Box } from "./boxes.js" */
+/** @import { Previous } from "./index.js" */
+
+/**
+ * A box stays put unless an edge forces it right or a growing group pushes it down.
+ * New and forced boxes take the nearest free slot.
+ * @param {Box[]} sorted siblings in topological order
+ * @param {Previous} previous
+ * @param {boolean} outermost the top level may also grow left and up
+ */
+export function settle(sorted, previous, outermost) {
+  const known = new Set(sorted.filter((box) => recall(box, previous)));
+  makeRoom([...known], previous);
+  const staying = chooseColumns(sorted, known, outermost);
+  const floor = new Floor(outermost ? -Infinity : 0);
+  for (const box of [...staying].sort((a, b) => a.y - b.y)) floor.pushDown(box);
+  const placed = new Set(staying);
+  const arriving = sorted.filter((box) => !staying.has(box));
+  for (const box of arriving.filter((box) => !box.loose)) {
+    floor.placeNear(box, known.has(box) ? box.y : besideNeighbours(box, placed, floor));
+    placed.add(box);
+  }
+  const loose = arriving.filter((box) => box.loose);
+  if (loose.length) addToGrid(loose, [...placed], floor, outermost ? previous.gridTop : 0);
+}
+
+/**
+ * Puts a box back where it was. A card that gains its first edge leaves the grid instead.
+ * @param {Box} box @param {Previous} previous
+ */
+function recall(box, { column, y, loose }) {
+  if (Number.isNaN(y[box.index]) || (loose[box.index] && !box.loose && !box.children.length)) {
+    return false;
+  }
+  const parent = box.parent?.index ?? -1;
+  box.column = column[box.index] - (parent < 0 ? 0 : column[parent]);
+  box.y = y[box.index] - (parent < 0 ? 0 : y[parent] + GROUP_TOP);
+  return true;
+}
+
+/**
+ * Opens or closes space around a group that was folded or unfolded. Everything beyond it
+ * shifts together, so shapes survive, and folding it again restores the picture.
+ * @param {Box[]} boxes @param {Previous} previous
+ */
+function makeRoom(boxes, { toggled, span, height, roomSpan, roomHeight }) {
+  const group = boxes.find((box) => toggled.includes(box.index));
+  if (!group) return;
+  const others = boxes.filter((box) => box !== group);
+  const { index } = group;
+  const right = group.column + Math.max(span[index], roomSpan[index]);
+  const bottom = group.y + Math.max(height[index], roomHeight[index]);
+  const columns = group.column + Math.max(group.span, roomSpan[index]) - right;
+  const down = group.y + Math.max(group.height, roomHeight[index]) - bottom;
+  for (const box of others) {
+    if (box.column >= right) box.column += columns;
+    if (box.y >= bottom) box.y += down;
+  }
+}
+
+/**
+ * Gives every linked box a column right of its blockers, and returns those that kept theirs.
+ * @param {Box[]} sorted @param {Set<Box>} known @param {boolean} outermost
+ */
+function chooseColumns(sorted, known, outermost) {
+  const staying = new Set(known);
+  const anchored = new Set(known);
+  for (const box of sorted.toReversed()) {
+    const latest = least(box.outs, (next) => (anchored.has(next) ? next.column : Infinity));
+    const free = !known.has(box) || (!box.ins.length && latest < box.column + box.span);
+    if (!free) continue;
+    box.column = latest < Infinity ? Math.max(latest - box.span, outermost ? -Infinity : 0) : 0;
+    if (latest < Infinity) anchored.add(box);
+    staying.delete(box);
+  }
+  for (const box of sorted) {
+    const earliest = -least(box.ins, (blocker) => -(blocker.column + blocker.span));
+    if (earliest > box.column || (box.ins.length && !anchored.has(box))) {
+      box.column = earliest;
+      staying.delete(box);
+    }
+  }
+  return staying;
+}
+
+/** @param {Box[]} boxes @param {(box: Box) => number} value */
+const least = (boxes, value) => boxes.reduce((low, box) => Math.min(low, value(box)), Infinity);
+
+/** @param {Box} box @param {Set<Box>} placed @param {Floor} floor */
+function besideNeighbours(box, placed, floor) {
+  const neighbours = [...box.ins, ...box.outs].filter((other) => placed.has(other));
+  if (!neighbours.length) return floor.bottom(box);
+  return Math.round(neighbours.reduce((sum, other) => sum + other.y, 0) / neighbours.length);
+}
+
+/**
+ * Each unlinked card goes to the end of the grid's shortest column.
+ * @param {Box[]} arriving @param {Box[]} placed @param {Floor} floor @param {number} top
+ */
+function addToGrid(arriving, placed, floor, top) {
+  const grid = placed.filter((box) => box.loose && box.y >= top);
+  const columns = new Set(grid.map((box) => box.column));
+  const wanted = Math.max(1, Math.floor(Math.sqrt(grid.length + arriving.length)));
+  for (let column = 0; columns.size < wanted; column++) columns.add(column);
+  for (const box of arriving) {
+    const ends = [...columns].map((column) => ({
+      column,
+      y: Math.max(top, floor.bottom({ column, span: 1 })),
+    }));
+    const { column, y } = ends.reduce((a, b) => (b.y < a.y ? b : a));
+    box.column = column;
+    floor.placeNear(box, y);
+  }
+}
+
+/** Which heights are taken in each column. */
+class Floor {
+  /** @type {Map<number, Box[]>} */
+  #columns = new Map();
+  /** @type {Map<number, number>} */
+  #bottoms = new Map();
+  #ceiling;
+
+  /** @param {number} ceiling */
+  constructor(ceiling) {
+    this.#ceiling = ceiling;
+  }
+
+  /**
+   * The first height under everything in these columns.
+   * @param {{ column: number, span: number }} box @param {number} [otherwise] if they are empty
+   */
+  bottom({ column, span }, otherwise = 0) {
+    let y = -Infinity;
+    for (let i = column; i < column + span; i++) y = Math.max(y, this.#bottoms.get(i) ?? y);
+    return y === -Infinity ? otherwise : y;
+  }
+
+  /** Boxes must come from the top down. @param {Box} box */
+  pushDown(box) {
+    this.#take(box, Math.max(box.y, this.bottom(box, box.y)));
+  }
+
+  /** @param {Box} box @param {number} wanted */
+  placeNear(box, wanted) {
+    const taken = Array.from(
+      { length: box.span },
+      (_, i) => this.#columns.get(box.column + i) ?? [],
+    )
+      .flat()
+      .sort((a, b) => a.y - b.y);
+    let [best, top] = [Infinity, this.#ceiling];
+    for (const { y, height } of [...taken, { y: Infinity, height: 0 }]) {
+      const nearest = Math.min(Math.max(wanted, top), y - GAP - box.height);
+      if (nearest >= top && Math.abs(nearest - wanted) <= Math.abs(best - wanted)) best = nearest;
+      top = Math.max(top, y + height + GAP);
+    }
+    this.#take(box, best);
+  }
+
+  /** @param {Box} box @param {number} y */
+  #take(box, y) {
+    box.y = y;
+    for (let column = box.column; column < box.column + box.span; column++) {
+      if (!this.#columns.get(column)?.push(box)) this.#columns.set(column, [box]);
+      this.#bottoms.set(column, Math.max(y + box.height + GAP, this.#bottoms.get(column) ?? y));
+    }
+  }
+}

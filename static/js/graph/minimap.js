@@ -1,0 +1,100 @@
+// The whole scene in small, with a frame for the view. Click or drag to go there.
+
+import { clamp, covers } from "./geometry.js";
+
+/** @import { Camera } from "./camera.js" */
+/** @import { Emphasis } from "./emphasis.js" */
+/** @import { Rect } from "./geometry.js" */
+/** @import { Node } from "./projection.js" */
+/** @import { Scene } from "./scene.js" */
+/** @import { Theme } from "./theme.js" */
+
+const SIZE = { most: { width: 184, height: 120 }, least: 36 };
+
+export class Minimap {
+  element = document.createElement("div");
+  #canvas = this.element.appendChild(document.createElement("canvas"));
+  #frame = this.element.appendChild(document.createElement("div"));
+  #context = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext("2d"));
+  /** @type {{ scene: Scene, theme: Theme, width: number, height: number } | null} */
+  #painted = null;
+  #emphasis;
+
+  /** @param {Camera} camera @param {Emphasis} emphasis */
+  constructor(camera, emphasis) {
+    this.#emphasis = emphasis;
+    Object.assign(this.element, { className: "graph-minimap", ariaHidden: "true", hidden: true });
+    this.element.onpointerdown = (event) => {
+      this.element.setPointerCapture(event.pointerId);
+      this.#steer(camera, event);
+    };
+    this.element.onpointermove = (event) => {
+      if (this.element.hasPointerCapture(event.pointerId)) this.#steer(camera, event);
+    };
+  }
+
+  /** It hides while everything is in view. @param {Scene} scene @param {Theme} theme @param {Camera} camera */
+  follow(scene, theme, camera) {
+    this.element.hidden = !scene.nodes.length || covers(camera.visible, scene.bounds);
+    if (this.element.hidden) return;
+    if (this.#painted?.scene !== scene || this.#painted.theme !== theme) this.#paint(scene, theme);
+    const { x, y, width, height } = this.#shrink(camera.visible);
+    Object.assign(this.#frame.style, {
+      transform: `translate(${x}px, ${y}px)`,
+      width: `${Math.max(3, width)}px`,
+      height: `${Math.max(3, height)}px`,
+    });
+  }
+
+  /** @param {Iterable<Node>} nodes */
+  redraw(nodes) {
+    if (!this.#painted) return;
+    const { block, group } = this.#painted.theme;
+    for (const node of nodes) {
+      if (node.levels && nodes !== this.#painted.scene.nodes) continue;
+      const { x, y, width, height } = this.#shrink(node);
+      this.#context.fillStyle = node.levels ? group : block[this.#emphasis.glance(node)];
+      this.#context.fillRect(x, y, Math.max(1, width), Math.max(1, height));
+    }
+  }
+
+  /** A very long scene is stretched the other way. @param {Scene} scene @param {Theme} theme */
+  #paint(scene, theme) {
+    const { bounds } = scene;
+    const scale = Math.min(SIZE.most.width / bounds.width, SIZE.most.height / bounds.height);
+    const [width, height] = [bounds.width, bounds.height].map((size) =>
+      Math.max(SIZE.least, Math.round(size * scale)),
+    );
+    Object.assign(this.#canvas, {
+      width: width * devicePixelRatio,
+      height: height * devicePixelRatio,
+    });
+    Object.assign(this.#canvas.style, { width: `${width}px`, height: `${height}px` });
+    this.#context.scale(devicePixelRatio, devicePixelRatio);
+    this.#painted = { scene, theme, width, height };
+    this.redraw(scene.nodes);
+  }
+
+  /** @param {Rect} rect @returns {Rect} */
+  #shrink(rect) {
+    if (!this.#painted) return rect;
+    const { scene, width, height } = this.#painted;
+    const [across, down] = [width / scene.bounds.width, height / scene.bounds.height];
+    return {
+      x: (rect.x - scene.bounds.x) * across,
+      y: (rect.y - scene.bounds.y) * down,
+      width: rect.width * across,
+      height: rect.height * down,
+    };
+  }
+
+  /** @param {Camera} camera @param {PointerEvent} event */
+  #steer(camera, { clientX, clientY }) {
+    const { left, top, width, height } = this.#canvas.getBoundingClientRect();
+    const { bounds } = camera;
+    if (!width) return;
+    const x = bounds.x + clamp((clientX - left) / width, 0, 1) * bounds.width;
+    const y = bounds.y + clamp((clientY - top) / height, 0, 1) * bounds.height;
+    camera.jump(camera.centring({ x, y }, camera.zoom));
+  }
+}

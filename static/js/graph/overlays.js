@@ -1,0 +1,96 @@
+// What floats over the graph while it is being edited.
+
+import { html } from "../html.js";
+import { handleOf } from "./framing.js";
+import { clamp } from "./geometry.js";
+import { portOf } from "./routes.js";
+import { cardOf } from "./scene.js";
+import { iconButton } from "./toolbar.js";
+
+/** @import { Camera } from "./camera.js" */
+/** @import { Editor } from "./editor.js" */
+/** @import { Emphasis } from "./emphasis.js" */
+/** @import { Rect } from "./geometry.js" */
+/** @import { Stage } from "./stage.js" */
+
+/** Half the greatest width of a note, as in graph.css, and a margin. */
+const NOTE_REACH = 168;
+const NOTE_HEIGHT = 110;
+
+/** @param {{ stage: Stage, editor: Editor, emphasis: Emphasis, marquee: Rect | null }} props */
+export function Overlays({ stage, editor, emphasis, marquee }) {
+  return html`
+    ${marquee && html`<div class="graph-marquee" style=${boxStyle(marquee)} />`}
+    ${linkPreview(editor, stage.camera)} ${edgeNote(editor, emphasis, stage.camera)}
+    ${refusalNote(editor, stage)}
+  `;
+}
+
+/** @param {Editor} editor @param {Camera} camera */
+function linkPreview({ linking }, camera) {
+  if (!linking) return null;
+  const { source, target, to } = linking;
+  const a = camera.toScreen({ x: source.x + source.width, y: portOf(source) });
+  const b = camera.toScreen(target ? { x: target.x, y: portOf(target) } : to);
+  const bend = Math.max(32, Math.abs(b.x - a.x) / 2);
+  return html`
+    <svg class="graph-link" aria-hidden="true">
+      <path d="M${a.x} ${a.y}C${a.x + bend} ${a.y} ${b.x - bend} ${b.y} ${b.x} ${b.y}" />
+      <circle cx=${b.x} cy=${b.y} r="4" />
+    </svg>
+    ${target && html`<div class="graph-target" style=${boxStyle(onScreen(cardOf(target), camera))} />`}
+    <p class="graph-note graph-hint" role="status">
+      ${target ? `#${target.id} will wait for #${source.id}` : `Choose the task that waits for #${source.id}`}
+      <kbd>Esc</kbd>
+    </p>
+  `;
+}
+
+/** @param {Editor} editor @param {Emphasis} emphasis @param {Camera} camera */
+function edgeNote(editor, { selectedEdge }, camera) {
+  if (!selectedEdge || !editor.edgePoint) return null;
+  const style = noteStyle({ ...camera.toScreen(editor.edgePoint), width: 0, height: 0 }, camera);
+  return html`<p class="graph-note is-pinned" role="status" style=${style}>
+    #${selectedEdge.target.id} waits for #${selectedEdge.source.id}
+    ${
+      editor.enabled &&
+      html`<button class="button" onClick=${() => editor.removeSelectedEdge()}>Remove edge</button>`
+    }
+  </p>`;
+}
+
+/** @param {Editor} editor @param {Stage} stage */
+function refusalNote(editor, { scene, camera }) {
+  if (!editor.refusal) return null;
+  const node = scene?.nodeOf.get(editor.refusal.id);
+  const style = noteStyle(node ? onScreen(handleOf(node), camera) : camera.clear, camera);
+  return html`<p class="graph-note is-pinned" role="alert" data-look="failed" style=${style}>
+    <span>${editor.refusal.message}</span>
+    ${iconButton("close", "Dismiss", () => editor.dismiss())}
+  </p>`;
+}
+
+/** Above the thing, since edges that double back run below, and always on screen. @param {Rect} beside @param {Camera} camera */
+function noteStyle({ x, y, width, height }, camera) {
+  const reach = Math.min(NOTE_REACH, camera.width / 2);
+  const left = `${clamp(x + width / 2, reach, camera.width - reach)}px`;
+  if (y > camera.clear.y + NOTE_HEIGHT) {
+    return { left, bottom: `${Math.max(12, camera.height - y + 12)}px` };
+  }
+  return { left, top: `${clamp(y + height + 24, camera.clear.y, camera.height - NOTE_HEIGHT)}px` };
+}
+
+/** @param {Rect} rect @param {Camera} camera @returns {Rect} */
+const onScreen = (rect, camera) => ({
+  ...camera.toScreen(rect),
+  width: rect.width * camera.zoom,
+  height: rect.height * camera.zoom,
+});
+
+/** @param {Rect} rect */
+const boxStyle = ({ x, y, width, height }) => ({
+  left: `${x}px`,
+  top: `${y}px`,
+  width: `${width}px`,
+  height: `${height}px`,
+});

@@ -1,0 +1,155 @@
+// An edge crosses each column level, between the cards, and bends only in the gutters.
+// A route is a flat list of points: x, y, x, y…
+
+import { CARD_WIDTH, GAP, PITCH, clamp } from "./geometry.js";
+import { siblingsAbove } from "./layout/boxes.js";
+import { cardOf } from "./scene.js";
+
+/** @import { Point } from "./geometry.js" */
+/** @import { Edge, Node } from "./projection.js" */
+/** @import { Scene } from "./scene.js" */
+/** @typedef {Pick<CanvasPath, "moveTo" | "lineTo" | "bezierCurveTo">} Tracer */
+
+/** A very long edge avoids cards only this many columns from each of its ends. */
+const CAREFUL_COLUMNS = 40;
+const CLEARANCE = 3;
+const TURN = 32;
+/** Room for the arrowhead. */
+export const ARROW = 6;
+
+/** @param {Node} node */
+export const portOf = (node) => node.y + cardOf(node).height / 2;
+
+/** @param {Scene} scene @param {Edge} edge */
+export const routeOf = (scene, edge) => (edge.route ??= findRoute(scene, edge));
+
+/** @param {Scene} scene @param {Edge} edge */
+function findRoute(scene, { source, target }) {
+  const [from, to] = siblingsAbove(source, target);
+  const start = [source.x + source.width, portOf(source)];
+  const end = [target.x - ARROW, portOf(target)];
+  if (from === to && source.depth > target.depth) {
+    const wall = [target.x + target.width - ARROW, start[1]];
+    return cross(scene, source, start, wall, target.column + target.span, () => start[1]);
+  }
+  if (target.column < source.column + source.span) return doubleBack(scene, source, target);
+  const laneStart = from.column + from.span;
+  let y = start[1];
+  return cross(scene, source, start, end, target.column, (column) => {
+    if (column >= to.column) return end[1];
+    const lane = from.lane?.[column - laneStart] ?? NaN;
+    return Number.isNaN(lane) ? y : (y = from.y + lane);
+  });
+}
+
+/**
+ * @param {Scene} scene @param {Node} source @param {number[]} start @param {number[]} end
+ * @param {number} stop the first column not to cross
+ * @param {(column: number) => number} wanted the best height in each column, asked in order
+ */
+function cross(scene, source, start, end, stop, wanted) {
+  const points = [...start];
+  const first = source.column + source.span;
+  let [lastWanted, y] = [NaN, NaN];
+  for (let column = first; column < stop; column++) {
+    if (column - first === CAREFUL_COLUMNS) column = Math.max(column, stop - CAREFUL_COLUMNS);
+    const wish = wanted(column);
+    const keep = wish === lastWanted && freeHeight(scene, column, y, source) === y;
+    if (!keep) y = freeHeight(scene, column, wish, source);
+    lastWanted = wish;
+    extend(points, column * PITCH, y);
+    extend(points, column * PITCH + CARD_WIDTH, y);
+  }
+  extend(points, end[0], end[1]);
+  return points;
+}
+
+/**
+ * An edge that has to point left turns round, runs back under its ends, and turns again.
+ * @param {Scene} scene @param {Node} source @param {Node} target
+ */
+function doubleBack(scene, source, target) {
+  const [right, left] = [source.x + source.width, target.x - ARROW];
+  const under = (/** @type {Node} */ node) => node.y + cardOf(node).height + GAP / 2;
+  const wish = target.y > under(source) ? under(source) : under(target);
+  const points = [right, portOf(source)];
+  const last = source.column + source.span - 1;
+  let y = wish;
+  for (let column = last; column >= target.column; column--) {
+    if (last - column === CAREFUL_COLUMNS) column = target.column;
+    y = freeHeight(scene, column, y, source);
+    points.push(column === last ? right : column * PITCH + CARD_WIDTH, y);
+    points.push(column === target.column ? left : column * PITCH, y);
+  }
+  points.push(left, portOf(target));
+  return points;
+}
+
+/**
+ * The height nearest to `y` at which a column can be crossed. Cards always have a gap between them.
+ * @param {Scene} scene @param {number} column @param {number} y @param {Node} source
+ */
+function freeHeight(scene, column, y, source) {
+  const obstacle = scene.cardAt({ x: column * PITCH + CARD_WIDTH / 2, y }, CLEARANCE);
+  if (!obstacle) return y;
+  const card = cardOf(obstacle);
+  const spread = ((source.index % 3) - 1) * CLEARANCE;
+  const [above, below] = [card.y - GAP / 2, card.y + card.height + GAP / 2];
+  if (obstacle.levels) return y - above < below - y ? above : below - GAP / 4;
+  return (y - above < below - y ? above : below) + spread;
+}
+
+/** Adds a point, or lengthens a level run. @param {number[]} points @param {number} x @param {number} y */
+function extend(points, x, y) {
+  const { length } = points;
+  if (length >= 4 && points[length - 1] === y && points[length - 3] === y) points[length - 2] = x;
+  else points.push(x, y);
+}
+
+/**
+ * Draws a route with curves that leave and arrive level.
+ * @param {number[]} points @param {Tracer} tracer
+ */
+export function trace(points, tracer) {
+  tracer.moveTo(points[0], points[1]);
+  for (let i = 2; i < points.length; i += 2) {
+    const [x0, y0, x, y] = [points[i - 2], points[i - 1], points[i], points[i + 1]];
+    const turn = i === 2 ? TURN : -TURN;
+    if (y === y0) tracer.lineTo(x, y);
+    else if (x === x0) tracer.bezierCurveTo(x + turn, y0, x + turn, y, x, y);
+    else tracer.bezierCurveTo(x0 + (x - x0) * 0.55, y0, x - (x - x0) * 0.55, y, x, y);
+  }
+}
+
+/**
+ * The point of a route that is nearest to another.
+ * @param {number[]} points @param {Point} to
+ */
+export function nearestOn(points, to) {
+  const best = { x: 0, y: 0, distance: Infinity };
+  let at = { x: 0, y: 0 };
+  /** @param {number} x @param {number} y */
+  const lineTo = (x, y) => {
+    const [dx, dy] = [x - at.x, y - at.y];
+    const t = clamp(((to.x - at.x) * dx + (to.y - at.y) * dy) / (dx * dx + dy * dy || 1), 0, 1);
+    const near = { x: at.x + t * dx, y: at.y + t * dy };
+    const distance = Math.hypot(near.x - to.x, near.y - to.y);
+    if (distance < best.distance) Object.assign(best, near, { distance });
+    at = { x, y };
+  };
+  trace(points, {
+    moveTo: (x, y) => void (at = { x, y }),
+    lineTo,
+    bezierCurveTo(x1, y1, x2, y2, x, y) {
+      const { x: x0, y: y0 } = at;
+      for (let t = 1 / 16; t <= 1; t += 1 / 16) {
+        lineTo(cubic(x0, x1, x2, x, t), cubic(y0, y1, y2, y, t));
+      }
+    },
+  });
+  return best;
+}
+
+/** @type {(a: number, b: number, c: number, d: number, t: number) => number} */
+const cubic = (a, b, c, d, t) =>
+  (1 - t) ** 3 * a + 3 * (1 - t) ** 2 * t * b + 3 * (1 - t) * t ** 2 * c + t ** 3 * d;
