@@ -1,7 +1,7 @@
 // An edge crosses each column level, between the cards, and bends only in the gutters.
 // A route is a flat list of points: x, y, x, y…
 
-import { CARD_WIDTH, GAP, PITCH, clamp } from "./geometry.js";
+import { CARD_WIDTH, GAP, GROUP_TOP, PITCH, clamp } from "./geometry.js";
 import { siblingsAbove } from "./layout/boxes.js";
 import { cardOf } from "./scene.js";
 
@@ -74,10 +74,9 @@ function doubleBack(scene, source, target) {
   const wish = target.y > under(source) ? under(source) : under(target);
   const points = [right, portOf(source)];
   const last = source.column + source.span - 1;
-  let y = wish;
   for (let column = last; column >= target.column; column--) {
     if (last - column === CAREFUL_COLUMNS) column = target.column;
-    y = freeHeight(scene, column, y, source);
+    const y = freeHeight(scene, column, wish, source);
     points.push(column === last ? right : column * PITCH + CARD_WIDTH, y);
     points.push(column === target.column ? left : column * PITCH, y);
   }
@@ -95,8 +94,9 @@ function freeHeight(scene, column, y, source) {
   const card = cardOf(obstacle);
   const spread = ((source.index % 3) - 1) * CLEARANCE;
   const [above, below] = [card.y - GAP / 2, card.y + card.height + GAP / 2];
-  if (obstacle.levels) return y - above < below - y ? above : below - GAP / 4;
-  return (y - above < below - y ? above : below) + spread;
+  const underHeader = obstacle.parent && card.y < obstacle.parent.y + GROUP_TOP + GAP / 2;
+  if (y - above < below - y && !underHeader) return above + spread;
+  return obstacle.levels ? below - GAP / 4 : below + spread;
 }
 
 /** Adds a point, or lengthens a level run. @param {number[]} points @param {number} x @param {number} y */

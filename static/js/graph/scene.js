@@ -80,10 +80,13 @@ export class Scene {
    * @returns {Previous}
    */
   placesFor(nodes, toggled) {
-    const olds = nodes.map((node) => {
-      const old = this.own(node.id);
-      return old && old.parent?.id === node.parent?.id ? old.index : -1;
-    });
+    /** @type {number[]} */
+    const olds = [];
+    for (const { id, parent } of nodes) {
+      const old = this.own(id);
+      const inSameGroup = parent ? old?.parent?.index === olds[parent.index] : !old?.parent;
+      olds.push(old && inSameGroup ? old.index : -1);
+    }
     const fields = PLACE_FIELDS.map((name) => {
       const values = this.#layout[name];
       return [name, new Float64Array(olds.map((old) => (old < 0 ? NaN : values[old])))];

@@ -9,24 +9,35 @@ const PATIENCE = 4;
 const EFFORT = 400_000;
 /** Comparing two hubs costs the product of their degrees, and seldom pays. */
 const MOST_PAIRS = 400;
+/** A component this small can afford a second start, from its other end. */
+const SMALL = 300;
 
 /** @param {Vertex[]} vertices */
 export function orderLayers(vertices) {
-  const layers = firstOrder(vertices);
   const sweeps = Math.min(MOST_SWEEPS, Math.max(2, EFFORT / vertices.length));
-  let fewest = countCrossings(layers);
-  let best = layers.map((layer) => layer.slice());
-  for (let sweep = 0, idle = 0; fewest > 0 && sweep < sweeps && idle < PATIENCE; sweep++) {
-    const forward = sweep % 2 === 0;
+  let best = improve(firstOrder(vertices), sweeps, true);
+  if (best.crossings && vertices.length <= SMALL) {
+    const other = improve(firstOrder(vertices.toReversed()), sweeps, false);
+    if (other.crossings < best.crossings) best = other;
+  }
+  best.layers.forEach(number);
+  return best.layers;
+}
+
+/** @param {Vertex[][]} layers @param {number} sweeps @param {boolean} forward the first sweep's way */
+function improve(layers, sweeps, forward) {
+  const copy = () => layers.map((layer) => layer.slice());
+  let best = { crossings: countCrossings(layers), layers: copy() };
+  for (let sweep = 0, idle = 0; best.crossings && sweep < sweeps && idle < PATIENCE; sweep++) {
     for (const layer of forward ? layers : layers.toReversed()) {
       sortByBarycentre(layer, forward ? "ins" : "outs");
     }
     for (const layer of layers) swapNeighbours(layer, sweep % 4 >= 2);
     const crossings = countCrossings(layers);
-    idle = crossings < fewest * 0.99 ? 0 : idle + 1;
-    if (crossings < fewest) [fewest, best] = [crossings, layers.map((layer) => layer.slice())];
+    idle = crossings < best.crossings * 0.99 ? 0 : idle + 1;
+    if (crossings < best.crossings) best = { crossings, layers: copy() };
+    forward = !forward;
   }
-  best.forEach(number);
   return best;
 }
 
@@ -38,6 +49,7 @@ function firstOrder(vertices) {
   const depth = vertices.reduce((most, vertex) => Math.max(most, vertex.rank), 0) + 1;
   /** @type {Vertex[][]} */
   const layers = Array.from({ length: depth }, () => []);
+  for (const vertex of vertices) vertex.order = -1;
   const stack = vertices.toReversed();
   for (let vertex; (vertex = stack.pop());) {
     if (vertex.order >= 0) continue;

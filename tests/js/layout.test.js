@@ -1,0 +1,114 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import {
+  assertEdgesPointRight,
+  assertNoOverlap,
+  assertRoutesAvoidCards,
+  placesOf,
+} from "./checks.js";
+import { Drawing, SHAPES, dice, nested, range, task } from "./plans.js";
+
+const SEEDS = range(25);
+const sceneOf = (tasks) => new Drawing(tasks).scene;
+
+for (const [shape, make] of Object.entries(SHAPES)) {
+  test(`${shape}: no overlap, edges point right and avoid cards, and the result repeats`, () => {
+    for (const seed of SEEDS) {
+      const tasks = make(2 + seed * 2, dice(seed));
+      const scene = sceneOf(tasks);
+      assertNoOverlap(scene);
+      assertEdgesPointRight(scene);
+      assertRoutesAvoidCards(scene);
+      assert.deepEqual(placesOf(sceneOf(tasks)), placesOf(scene));
+    }
+  });
+}
+
+test("groups hold their children, and edges between siblings point right", () => {
+  for (const seed of SEEDS) {
+    const scene = sceneOf(nested(60, dice(seed), false));
+    assert.ok(scene.nodes.some((node) => node.levels > 1));
+    assertNoOverlap(scene);
+    assertEdgesPointRight(scene);
+    assertRoutesAvoidCards(scene);
+  }
+});
+
+test("edges across groups avoid cards, even when the groups wait for each other", () => {
+  for (const seed of SEEDS) {
+    const scene = sceneOf(nested(50, dice(seed), true));
+    assertNoOverlap(scene);
+    assertRoutesAvoidCards(scene);
+  }
+});
+
+test("any tangle of cycles and self-edges is drawn whole", () => {
+  for (const seed of SEEDS) {
+    const roll = dice(seed);
+    const tasks = range(20).map((id) => task(id, [roll(20), roll(20)]));
+    const scene = sceneOf(tasks);
+    assert.equal(scene.edges.length, tasks.flatMap((each) => each.blocked_by).length);
+    assertNoOverlap(scene);
+    assertRoutesAvoidCards(scene);
+  }
+});
+
+test("an edge is implied exactly when a longer path joins its ends", () => {
+  for (const seed of SEEDS) {
+    const tasks = SHAPES[seed % 2 ? "dense" : "connected"](30, dice(seed));
+    const above = [];
+    for (const { blocked_by } of tasks)
+      above.push(new Set(blocked_by.flatMap((id) => [id, ...above[id]])));
+    for (const { source, target, implied } of sceneOf(tasks).edges) {
+      assert.equal(
+        implied,
+        tasks[target.id].blocked_by.some((id) => above[id].has(source.id)),
+      );
+    }
+  }
+});
+
+test("a path through a folded group implies nothing", () => {
+  const [entry, exit] = [task(3, [1], { parent: 2 }), task(4, [], { parent: 2 })];
+  const drawing = new Drawing([task(1), task(2), entry, exit, task(5, [1, 4])]);
+  drawing.fold("2", true);
+  assert.deepEqual(
+    drawing.scene.edges.map((edge) => edge.implied),
+    [false, false, false],
+  );
+});
+
+test("a tree has no crossing", () => {
+  for (const seed of SEEDS) {
+    const roll = dice(seed);
+    const { edges } = sceneOf(range(40).map((id) => task(id, id ? [roll(id)] : [])));
+    for (const a of edges) {
+      for (const b of edges.filter(({ source }) => source.column === a.source.column)) {
+        assert.ok((a.source.y - b.source.y) * (a.target.y - b.target.y) >= 0);
+      }
+    }
+  }
+});
+
+test("a chain of 5,000 is one straight line", () => {
+  const { nodes } = sceneOf(SHAPES.chain(5000));
+  assert.deepEqual(
+    nodes.map(({ column, y }) => [column, y]),
+    range(5000).map((i) => [i, 0]),
+  );
+});
+
+test("200 densely linked tasks hide most of their edges", () => {
+  const scene = sceneOf(SHAPES.dense(200, dice(1)));
+  assert.ok(scene.implied > 0.9 * scene.edges.length);
+  assertNoOverlap(scene);
+  assertEdgesPointRight(scene);
+});
+
+test("unlinked tasks sit apart under a caption, with running work first", () => {
+  const scene = sceneOf([task(1), task(2), task(3, [2]), task(4, [], { state: "in_progress" })]);
+  const [caption] = scene.captions;
+  assert.equal(caption.text, "Not linked");
+  assert.ok(scene.own("3").y < caption.y && caption.y < scene.own("1").y);
+  assert.ok(scene.own("4").x < scene.own("1").x);
+});
