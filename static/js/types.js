@@ -94,6 +94,8 @@
  * @property {StoreSummary[]} stores
  * @property {string} user
  * @property {boolean} can_edit
+ * @property {boolean} can_administer
+ * @property {boolean} read_only
  * @property {boolean} is_staff
  * @property {string} csrf_token
  */

@@ -1,0 +1,221 @@
+// What a person can do to tasks. `offered` only picks the buttons to show: the store decides.
+import { Refusal, call } from "../api.js";
+import { plural } from "../format.js";
+import { position } from "../model/plan.js";
+import { select, selection } from "../model/route.js";
+import { graph } from "../shell/graph.js";
+import { isFinished } from "../states.js";
+import { ask } from "../ui/dialog.js";
+import { dismissRefusal, refuse } from "../ui/notices.js";
+import { remember } from "./undo.js";
+
+/** @import { Task } from "../types.js" */
+
+/**
+ * @typedef {object} Action
+ * @property {string} label
+ * @property {string} done
+ * @property {string} operation
+ * @property {(task: Task) => boolean} offered
+ * @property {string} [bulk] An operation that does the same to many tasks, all or none.
+ * @property {string} [key]
+ * @property {object} [args]
+ * @property {{ field: string, hint: string, required?: boolean }} [asks]
+ */
+
+const SOMEONE_ELSES = ["task_owner_mismatch", "task_claim_mismatch"];
+
+/** @param {string[]} states */
+const among =
+  (...states) =>
+  (/** @type {Task} */ task) =>
+    states.includes(task.state);
+
+/** @satisfies {Record<string, Action>} */
+export const ACTIONS = {
+  claim: {
+    label: "Claim",
+    done: "Claimed",
+    key: "T",
+    operation: "claim_task",
+    offered: among("ready"),
+  },
+  complete: {
+    label: "Complete",
+    done: "Completed",
+    key: "D",
+    operation: "complete_task",
+    bulk: "complete_tasks",
+    args: { claim_first: true },
+    offered: among("ready", "in_progress"),
+  },
+  release: {
+    label: "Release",
+    done: "Released",
+    key: "U",
+    operation: "release_task",
+    offered: among("in_progress"),
+  },
+  fail: {
+    label: "Fail",
+    done: "Failed",
+    operation: "fail_task",
+    asks: { field: "reason", hint: "What went wrong?" },
+    offered: among("in_progress"),
+  },
+  retry: {
+    label: "Retry",
+    done: "Reopened",
+    key: "R",
+    operation: "retry_task",
+    offered: among("failed", "aborted", "abandoned"),
+  },
+  unhold: {
+    label: "Lift hold",
+    done: "Lifted the hold on",
+    operation: "update_task",
+    args: { hold: "" },
+    offered: (task) => Boolean(task.hold) && !isFinished(task),
+  },
+  hold: {
+    label: "Hold",
+    done: "Held",
+    key: "H",
+    operation: "update_task",
+    asks: { field: "hold", hint: "Why must it wait?", required: true },
+    offered: (task) => task.status === "pending" && !task.hold,
+  },
+  abandon: {
+    label: "Abandon",
+    done: "Abandoned",
+    operation: "abandon_task",
+    offered: (task) => !isFinished(task) && task.state !== "invalid",
+  },
+  delete: {
+    label: "Delete",
+    done: "Deleted",
+    key: "Delete",
+    operation: "delete_task",
+    offered: (task) => !task.gone && task.state !== "invalid",
+  },
+};
+
+/** @param {string[]} ids */
+export const naming = (ids) => (ids.length === 1 ? `#${ids[0]}` : plural(ids.length, "task"));
+
+/**
+ * Where a refusal goes. The anchor may be redrawn before the answer comes, so it is measured now.
+ * @param {Element | null | undefined} anchor
+ */
+const placeOf = (anchor) =>
+  (anchor?.isConnected ? anchor : document.querySelector(".side-actions"))?.getBoundingClientRect();
+
+/**
+ * Runs the work, and shows a refusal beside the anchor.
+ * @param {Element | null | undefined} anchor
+ * @param {() => unknown} work
+ */
+export async function attempt(anchor, work) {
+  const place = placeOf(anchor);
+  dismissRefusal();
+  try {
+    await work();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    refuse(error.message, place);
+    if (error.details.cycle) graph?.showCycle(error.details.cycle, "This would be a cycle.");
+  }
+}
+
+/**
+ * Tries every task, since one refusal says nothing about the next.
+ * @param {Action} action
+ * @param {string[]} ids
+ * @param {object} args
+ */
+async function runEach(action, ids, args) {
+  const since = position.peek();
+  /** @type {Map<string, Refusal>} */
+  const refused = new Map();
+  const bulk = ids.length > 1 && action.bulk;
+  for (const batch of bulk ? [ids] : ids.map((id) => [id])) {
+    const target = bulk ? { task_ids: batch } : { task_id: batch[0] };
+    await call(bulk || action.operation, { ...action.args, ...args, ...target }).catch((error) =>
+      batch.forEach((id) => refused.set(id, error)),
+    );
+  }
+  const done = ids.filter((id) => !refused.has(id));
+  if (done.length) remember(`${action.done} ${naming(done)}`, since, bulk ? 1 : done.length);
+  if (action === ACTIONS.delete)
+    select(
+      selection.peek().filter((id) => !done.includes(id)),
+      true,
+    );
+  return refused;
+}
+
+/**
+ * @param {Action} action
+ * @param {string[]} ids
+ * @param {object} args
+ * @param {DOMRect | undefined} place
+ */
+async function runAndReport(action, ids, args, place) {
+  const refused = await runEach(action, ids, args);
+  const [first, ...rest] = new Set(refused.values());
+  if (!first) return;
+  const others = rest.length ? ` The store refused ${rest.length} more.` : "";
+  const claimed = ids.filter((id) => SOMEONE_ELSES.includes(refused.get(id)?.code ?? ""));
+  const { task_id, owner = "a leased claim" } = first.details;
+  // The store's advice for these is about the command line.
+  const message = SOMEONE_ELSES.includes(first.code)
+    ? `Task ${task_id} belongs to ${owner}.`
+    : first.message;
+  const force = {
+    label: `${action.label} anyway`,
+    run: () => runAndReport(action, claimed, { ...args, force: true }, place),
+  };
+  refuse(message + others, place, claimed.length ? force : undefined);
+}
+
+/**
+ * @param {Action} action
+ * @param {string[]} ids
+ * @param {Element | null} [anchor]
+ * @param {object} [args]
+ */
+export async function perform(action, ids, anchor, args = {}) {
+  const place = placeOf(anchor);
+  dismissRefusal();
+  if (action.asks) {
+    const answer = await ask({
+      title: `${action.label} ${naming(ids)}`,
+      verb: action.label,
+      ...action.asks,
+    });
+    if (answer === undefined) return;
+    args = { ...args, [action.asks.field]: answer };
+  }
+  await runAndReport(action, ids, args, place);
+}
+
+/**
+ * The actions that suit at least one of the tasks, each with the ids that it suits.
+ * @param {Task[]} chosen
+ */
+export const actionsFor = (chosen) =>
+  /** @type {Action[]} */ (Object.values(ACTIONS))
+    .map((action) => ({ action, ids: chosen.filter(action.offered).map(({ id }) => id) }))
+    .filter(({ ids }) => ids.length);
+
+/**
+ * @param {number} priority
+ * @returns {Action}
+ */
+export const prioritise = (priority) => ({
+  label: "Set priority",
+  done: "Changed the priority of",
+  operation: "update_task",
+  args: { priority },
+  offered: () => true,
+});

@@ -1,0 +1,118 @@
+// The commands that act on the selected tasks.
+import { editable, tasks } from "../model/plan.js";
+import { selection } from "../model/route.js";
+import { toast } from "../ui/notices.js";
+import { PRIORITIES } from "../ui/parts.js";
+import { pick, pickTask } from "../ui/picker.js";
+import { actionsFor, attempt, perform, prioritise } from "./actions.js";
+import { createTask, editTask } from "./editor.js";
+import { rewire } from "./undo.js";
+
+/** @import { Command } from "../commands.js" */
+/** @import { Task } from "../types.js" */
+
+export const selectedTasks = () => selection.value.flatMap((id) => tasks().get(id) ?? []);
+
+/**
+ * @param {Task} task
+ * @param {Element | null} [anchor]
+ */
+export const addBlocker = (task, anchor) =>
+  pickTask({ title: "Wait for", anchor, except: [task.id, ...task.blocked_by] }, ({ id }) =>
+    attempt(anchor, () => rewire(task.id, id, true)),
+  );
+
+/**
+ * @param {Task} task
+ * @param {Element | null} [anchor]
+ */
+export const addDependant = (task, anchor) =>
+  pickTask({ title: "Block", anchor, except: [task.id, ...task.blocks] }, ({ id }) =>
+    attempt(anchor, () => rewire(id, task.id, true)),
+  );
+
+/**
+ * @param {string[]} ids
+ * @param {Element | null} [anchor]
+ */
+const choosePriority = (ids, anchor) =>
+  pick({
+    title: "Priority",
+    anchor,
+    choices: () =>
+      PRIORITIES.map((label, priority) => ({
+        label,
+        hint: `P${priority}`,
+        run: () => perform(prioritise(priority), ids, anchor),
+      })),
+  });
+
+/**
+ * @param {Task} task
+ * @returns {Command[]}
+ */
+const forOne = (task) => [
+  { id: "edit", label: "Edit", key: "E", run: () => editTask(task.id) },
+  {
+    id: "note",
+    label: "Add a note",
+    key: "N",
+    run: () => document.getElementById("note")?.focus(),
+  },
+  {
+    id: "wait",
+    label: "Wait for another task…",
+    key: "W",
+    run: (anchor) => addBlocker(task, anchor),
+  },
+  {
+    id: "block",
+    label: "Block another task…",
+    key: "B",
+    run: (anchor) => addDependant(task, anchor),
+  },
+  { id: "subtask", label: "Add a subtask", run: () => createTask({ parent: task.id }) },
+  {
+    id: "follow-up",
+    label: "Add a follow-up task",
+    run: () => createTask({ blocked_by: [task.id] }),
+  },
+];
+
+/** @type {Command} */
+const COPY_LINK = {
+  id: "copy-link",
+  label: "Copy link",
+  // The clipboard is closed to a page served over plain HTTP from another machine.
+  when: () => isSecureContext,
+  run: () => navigator.clipboard.writeText(location.href).then(() => toast("Copied the link.")),
+};
+
+/** @returns {Command[]} */
+export function taskCommands() {
+  const chosen = selectedTasks();
+  const changeable = editable.value
+    ? chosen.filter(({ gone, state }) => !gone && state !== "invalid")
+    : [];
+  const ids = changeable.map(({ id }) => id);
+  /** @type {Command} */
+  const priority = {
+    id: "priority",
+    label: "Set priority…",
+    key: "P",
+    run: (anchor) => choosePriority(ids, anchor),
+  };
+  /** @type {Command[]} */
+  const actions = actionsFor(changeable).map(({ action, ids }) => ({
+    id: action.label,
+    label: action.label,
+    key: action.key,
+    run: (anchor) => perform(action, ids, anchor),
+  }));
+  return [
+    ...(chosen.length === 1 ? changeable.flatMap(forOne) : []),
+    ...(ids.length ? [priority] : []),
+    ...actions,
+    ...(chosen.length ? [COPY_LINK] : []),
+  ].filter((command) => command.when?.() ?? true);
+}

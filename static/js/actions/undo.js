@@ -1,0 +1,70 @@
+// Ctrl-Z takes back this page's own gestures, never what an agent did in the meantime.
+import { call } from "../api.js";
+import { position } from "../model/plan.js";
+import { boot } from "../socket.js";
+import { toast } from "../ui/notices.js";
+
+/** @import { HistoryEvent } from "../types.js" */
+
+const MOST_GESTURES = 100;
+
+/** @type {{ summary: string, events: Promise<HistoryEvent[]> }[]} */
+const gestures = [];
+
+/**
+ * Makes the writes that were just committed one step of undo.
+ * @param {string} summary
+ * @param {number} since The history position before them.
+ * @param {number} writes
+ */
+export function remember(summary, since, writes) {
+  const events = call("get_history", { actor: boot.user, since, limit: writes }).then(
+    (history) => history.changes,
+    () => [],
+  );
+  gestures.push({ summary, events });
+  if (gestures.length > MOST_GESTURES) gestures.shift();
+  toast(`${summary}.`, {
+    label: "Undo",
+    run: () => import("../commands.js").then(({ runCommand }) => runCommand("undo")),
+  });
+}
+
+/**
+ * Runs one operation that writes, and lets it be undone.
+ * @param {string} summary
+ * @param {string} operation
+ * @param {object} args
+ */
+export async function change(summary, operation, args) {
+  const since = position.peek();
+  const result = await call(operation, args);
+  remember(summary, since, 1);
+  return result;
+}
+
+/**
+ * @param {string} id
+ * @param {string} blocker
+ * @param {boolean} waits
+ */
+export const rewire = (id, blocker, waits) =>
+  change(`#${id} ${waits ? "now waits" : "no longer waits"} for #${blocker}`, "update_task", {
+    task_id: id,
+    [waits ? "add_blocked_by" : "remove_blocked_by"]: [blocker],
+  });
+
+export async function undoLast() {
+  const gesture = gestures.pop();
+  if (!gesture) return toast("Nothing to undo here. The timeline can undo earlier changes.");
+  const events = await gesture.events;
+  if (!events.length) return toast("That changed nothing, so there is nothing to undo.");
+  try {
+    for (; events.length; events.pop()) await call("undo", { position: events.at(-1)?.position });
+  } catch (error) {
+    // A refusal is final, and must not bar the way to earlier gestures. An outage is not.
+    if (/** @type {any} */ (error).code === "unreachable") gestures.push(gesture);
+    throw error;
+  }
+  toast(`Undone: ${gesture.summary}.`);
+}

@@ -1,0 +1,45 @@
+import { boot } from "./socket.js";
+
+export const STORE_API = `/api/v1/stores/${encodeURIComponent(boot.store ?? "")}`;
+
+/** @param {string} name */
+export const storeUrl = (name) => `/s/${encodeURIComponent(name)}`;
+
+/** The server said no, or could not be reached. The message is fit to show. */
+export class Refusal extends Error {
+  /** @param {{ code: string, message: string } & Record<string, any>} error */
+  constructor({ code, message, ...details }) {
+    super(message);
+    this.code = code;
+    /** @type {Record<string, any>} */
+    this.details = details;
+  }
+}
+
+/**
+ * @param {string} url
+ * @param {RequestInit} [init]
+ * @returns {Promise<any>}
+ */
+export async function request(url, init) {
+  const response = await fetch(url, init).catch(() => {
+    const message = "The server cannot be reached. Check that it is running, then try again.";
+    throw new Refusal({ code: "unreachable", message });
+  });
+  const body = await response.json().catch(() => null);
+  if (response.ok && body) return body;
+  const message = `The server answered ${response.status}. Reload the page and try again.`;
+  throw new Refusal({ code: "unexpected", message, ...body?.error, status: response.status });
+}
+
+/**
+ * Runs an operation of the store.
+ * @param {string} operation
+ * @param {object} [args]
+ */
+export const call = (operation, args = {}) =>
+  request(`${STORE_API}/ops/${operation}`, {
+    method: "POST",
+    headers: { "Content-Type": "application/json", "X-CSRFToken": boot.csrf_token },
+    body: JSON.stringify(args),
+  });

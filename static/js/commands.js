@@ -1,0 +1,252 @@
+// Everything that the palette, the menu, the buttons and the keyboard can ask for.
+import { attempt } from "./actions/actions.js";
+import { createTask } from "./actions/editor.js";
+import { notificationsOn, toggleNotifications } from "./actions/notify.js";
+import { taskCommands } from "./actions/task-commands.js";
+import { undoLast } from "./actions/undo.js";
+import { storeUrl } from "./api.js";
+import { capital } from "./format.js";
+import { clearFilter, matches } from "./model/filter.js";
+import { editable, position, refreshStores, stores } from "./model/plan.js";
+import {
+  VIEWS,
+  go,
+  replayAt,
+  select,
+  selection,
+  side,
+  view,
+  viewParameter,
+} from "./model/route.js";
+import { graph } from "./shell/graph.js";
+import { theme } from "./shell/settings.js";
+import { boot } from "./socket.js";
+import { chooseFilter } from "./ui/filter-menu.js";
+import { keyOf, showShortcuts } from "./ui/keys.js";
+import { dismissRefusal } from "./ui/notices.js";
+import { containing, pick, taskChoices } from "./ui/picker.js";
+
+/** @import { Choice } from "./ui/picker.js" */
+
+/**
+ * @typedef {object} Command
+ * @property {string} id
+ * @property {string} label
+ * @property {(anchor?: Element | null) => unknown} run May throw a Refusal, which is shown.
+ * @property {string} [key] As `keyOf` spells it.
+ * @property {() => unknown} [when]
+ * @property {boolean} [menu] Also listed in the header's menu.
+ */
+
+const inStore = () => boot.store;
+
+/** @returns {Command[]} */
+const pageCommands = () => [
+  { id: "palette", label: "Command palette", key: "Ctrl K", menu: true, run: openPalette },
+  {
+    id: "create",
+    label: "New task",
+    key: "C",
+    when: () => editable.value,
+    run: () => createTask(),
+  },
+  {
+    id: "undo",
+    label: "Undo",
+    key: "Ctrl Z",
+    menu: true,
+    when: () => editable.value,
+    run: undoLast,
+  },
+  ...VIEWS.map((name, index) => ({
+    id: name,
+    label: `${capital(name)} view`,
+    key: `${index + 1}`,
+    when: inStore,
+    run: () => showView(name),
+  })),
+  { id: "search", label: "Search", key: "/", when: inStore, run: () => focusOn(".search input") },
+  { id: "filter", label: "Filter…", key: "F", when: inStore, run: chooseFilter },
+  { id: "clear", label: "Clear the filter", when: () => matches.value, run: clearFilter },
+  { id: "attention", label: "Needs attention", key: "A", when: inStore, run: toggleAttention },
+  {
+    id: "replay",
+    label: replayAt.value ? "Back to live" : "Replay history",
+    menu: true,
+    when: inStore,
+    run: toggleReplay,
+  },
+  { id: "stores", label: "Switch store…", key: "S", run: chooseStore },
+  {
+    id: "shortcuts",
+    label: "Keyboard shortcuts",
+    key: "?",
+    menu: true,
+    run: () => showShortcuts(pageCommands()),
+  },
+  {
+    id: "notify",
+    label: `Turn desktop notifications ${notificationsOn() ? "off" : "on"}`,
+    menu: true,
+    when: inStore,
+    run: toggleNotifications,
+  },
+  ...["light", "dark", null].map((name) => ({
+    id: `theme-${name}`,
+    label: `${capital(name ?? "system")} theme`,
+    menu: true,
+    when: () => theme.value !== name,
+    run: () => (theme.value = name),
+  })),
+  {
+    id: "admin",
+    label: "Open the admin",
+    menu: true,
+    when: () => boot.is_staff,
+    run: () => location.assign("/admin/"),
+  },
+  { id: "logout", label: `Log out ${boot.user}`, menu: true, run: logOut },
+];
+
+const available = () => pageCommands().filter(({ when }) => !when || when());
+
+/** @param {string} selector */
+const focusOn = (selector) =>
+  /** @type {HTMLElement | null} */ (document.querySelector(selector))?.focus();
+
+function focusView() {
+  if (view.value === "graph") graph?.focus();
+  else focusOn(".stage [data-keyboard]");
+}
+
+/** @param {string} name */
+function showView(name) {
+  go(viewParameter(name));
+  requestAnimationFrame(focusView);
+}
+
+function toggleAttention() {
+  const open = side.value === "attention" && !selection.value.length;
+  go({ side: open ? null : "attention" }, { ids: [] });
+  requestAnimationFrame(() => focusOn(".side"));
+}
+
+function toggleReplay() {
+  const leave = view.value === "timeline" || view.value === "insights" ? { view: null } : {};
+  go(replayAt.value ? { at: null } : { at: String(position.value), ...leave });
+}
+
+async function logOut() {
+  await fetch("/logout", { method: "POST", headers: { "X-CSRFToken": boot.csrf_token } });
+  location.assign("/login");
+}
+
+/** @returns {Choice[]} */
+const storeChoices = () =>
+  stores.value.map(({ name, title, counts }) => ({
+    label: title,
+    hint: `${counts.completed ?? 0} / ${counts.total ?? 0}`,
+    run: () => location.assign(storeUrl(name)),
+  }));
+
+/** @param {Element | null} [anchor] */
+function chooseStore(anchor) {
+  refreshStores();
+  const home = { label: "All stores", run: () => location.assign("/?all") };
+  return pick({
+    title: "Stores",
+    anchor,
+    placeholder: "Find a store…",
+    choices: (text) => containing([...storeChoices(), home], text),
+  });
+}
+
+/**
+ * @param {Command[]} commands
+ * @param {{ group?: string, anchor?: Element | null }} where
+ * @returns {Choice[]}
+ */
+export const asChoices = (commands, { group, anchor }) =>
+  commands.map(({ label, key, run }) => ({
+    label,
+    key,
+    group,
+    run: () => attempt(anchor, () => run(anchor)),
+  }));
+
+function openPalette() {
+  const commands = [
+    ...asChoices(taskCommands(), { group: "Selection" }),
+    ...asChoices(
+      available().filter(({ id }) => id !== "palette"),
+      { group: "Page" },
+    ),
+    ...asChoices(view.value === "graph" ? (graph?.commands ?? []) : [], { group: "Graph" }),
+  ];
+  const found = (/** @type {string} */ text) => [
+    ...containing(
+      storeChoices().map((choice) => ({ ...choice, group: "Stores" })),
+      text,
+    ),
+    ...taskChoices(text, ({ id }) => select([id])).map((choice) => ({ ...choice, group: "Tasks" })),
+  ];
+  return pick({
+    title: "Command palette",
+    placeholder: "Type a command, or find a task…",
+    choices: (text) => (text.trim() ? [...containing(commands, text), ...found(text)] : commands),
+  });
+}
+
+/**
+ * @param {string} id A command's id, or "menu".
+ * @param {Element | null} [anchor]
+ */
+export function runCommand(id, anchor) {
+  if (id !== "menu")
+    return attempt(anchor, () =>
+      available()
+        .find((command) => command.id === id)
+        ?.run(anchor),
+    );
+  return pick({
+    title: "Menu",
+    anchor,
+    choices: () =>
+      asChoices(
+        available().filter(({ menu }) => menu),
+        {},
+      ),
+  });
+}
+
+/** @param {boolean} typing Escape takes one step back, and never discards what was typed. */
+function stepBack(typing) {
+  if (dismissRefusal()) return;
+  if (typing)
+    return focusOn(
+      document.activeElement?.closest(".side") ? ".side" : ".stage [data-keyboard], .graph",
+    );
+  if (selection.value.length) select([]);
+  else if (side.value) go({ side: null });
+  focusView();
+}
+
+/** @param {KeyboardEvent} event */
+function onKeyDown(event) {
+  if (event.defaultPrevented || event.isComposing || document.querySelector("dialog")) return;
+  const key = keyOf(event);
+  const typing = /** @type {Element} */ (event.target).matches(
+    "textarea, select, input:not([type=range], [type=checkbox])",
+  );
+  if (key === "Escape") {
+    event.preventDefault();
+    return stepBack(typing);
+  }
+  if (typing && key !== "Ctrl K") return;
+  const command = [...available(), ...taskCommands()].find((one) => one.key === key);
+  if (!command || event.repeat) return;
+  event.preventDefault();
+  attempt(null, () => command.run());
+}
+
+export const listenForKeys = () => addEventListener("keydown", onKeyDown);

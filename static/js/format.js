@@ -1,0 +1,44 @@
+const UNITS = /** @type {const} */ ([
+  ["d", 86_400_000],
+  ["h", 3_600_000],
+  ["min", 60_000],
+  ["s", 1000],
+]);
+
+/** @param {number} count Intl would do this too, but takes tens of milliseconds to start. */
+export const number = (count) => String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+
+/**
+ * @param {number} count
+ * @param {string} noun
+ */
+export const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {string} text */
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @param {number} ms Shown in its two largest units, such as "2 h 5 min". */
+export function duration(ms) {
+  const index = UNITS.findIndex(([, size]) => ms >= size);
+  if (index < 0) return `${ms < 10 ? +ms.toFixed(1) : Math.round(ms)} ms`;
+  const [[unit, size], smaller] = [UNITS[index], UNITS[index + 1]];
+  const rest = smaller ? Math.floor((ms % size) / smaller[1]) : 0;
+  return `${Math.floor(ms / size)} ${unit}${rest ? ` ${rest} ${smaller[0]}` : ""}`;
+}
+
+/**
+ * @param {number} time
+ * @param {number} now
+ */
+export function ago(time, now) {
+  const [unit, size] = UNITS.find(([, size]) => now - time >= size) ?? UNITS[3];
+  if (unit === "s") return "just now";
+  const count = Math.floor((now - time) / size);
+  if (unit === "d" && count > 30)
+    return new Date(time).toLocaleDateString([], { dateStyle: "medium" });
+  return `${count} ${unit} ago`;
+}
+
+/** @param {number} time */
+export const moment = (time) =>
+  new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "medium" });

@@ -1,0 +1,96 @@
+import { useState } from "../../vendor/vendor.js";
+import { number } from "../format.js";
+import { html } from "../html.js";
+import { roundTimes, timeLabel } from "../timeline/axis.js";
+import { useSize } from "../ui/parts.js";
+
+/** @typedef {{ name: string, look: string, values: number[], shape: "line" | "area" | "bars" }} Line */
+/** @typedef {{ x: (index: number) => number, y: (value: number) => number }} Scale */
+
+const [HEIGHT, TOP, BOTTOM, LEFT, RIGHT] = [180, 8, 22, 44, 8];
+const LABEL_WIDTH = 90;
+
+/** @param {number} highest A round number above it, whose half is whole. */
+function ceiling(highest) {
+  const unit = 10 ** Math.floor(Math.log10(Math.max(highest, 1)));
+  const factors = unit > 1 ? [1, 2, 3, 4, 6, 8, 10] : [2, 4, 6, 8, 10];
+  return unit * (factors.find((factor) => factor * unit >= highest) ?? 10);
+}
+
+/** @param {{ line: Line, scale: Scale }} props */
+function Shape({ line: { look, values, shape }, scale: { x, y } }) {
+  if (shape === "bars") {
+    const width = Math.max(1, (x(1) - x(0)) * 0.72);
+    const bars = values.map((value, index) =>
+      value ? `M${x(index) - width} ${y(0)}V${y(value)}h${width}V${y(0)}` : "",
+    );
+    return html`<path class="chart-bars" data-look=${look} d=${bars.join("")} />`;
+  }
+  const path = `M${values.map((value, index) => `${x(index)} ${y(value)}`).join("L")}`;
+  return html`<g data-look=${look}>
+    ${shape === "area" && html`<path class="chart-area" d=${`${path}V${y(0)}H${x(0)}`} />`}<path
+      class="chart-line"
+      d=${path}
+    />
+  </g>`;
+}
+
+/** @param {{ title: string, note: string, times: number[], lines: Line[], unit?: string }} props */
+export function Chart({ title, note, times, lines, unit = "" }) {
+  const { ref, width } = useSize();
+  const [pointed, setPointed] = useState(/** @type {number | null} */ (null));
+  const [last, step] = [times.length - 1, times[1] - times[0]];
+  const index = Math.min(pointed ?? last, last);
+  const top = unit === "%" ? 100 : ceiling(Math.max(...lines.flatMap(({ values }) => values)));
+  const plot = width - LEFT - RIGHT;
+  /** @type {Scale} */
+  const scale = {
+    x: (at) => LEFT + (plot * at) / last,
+    y: (value) => TOP + (HEIGHT - TOP - BOTTOM) * (1 - value / top),
+  };
+  const ticks = roundTimes(times[0], times[last], plot / LABEL_WIDTH);
+  const labels = ticks.times
+    .map((time) => ({ time, x: scale.x((time - times[0]) / step) }))
+    .filter(({ x }) => x < width - 28);
+  const point = (/** @type {PointerEvent} */ { offsetX }) =>
+    setPointed(Math.max(0, Math.round(((offsetX - LEFT) / plot) * last)));
+  const summary = lines.map(
+    ({ name, values }) =>
+      `${name} from ${values[0]}${unit} to ${values[last]}${unit}, at most ${Math.max(...values)}${unit}`,
+  );
+  return html`<section class="tile chart" aria-label=${title}>
+    <div class="row wrap">
+      <h2>${title}</h2>
+      <span class="spacer"></span>
+      ${pointed !== null && html`<span class="faint">${timeLabel(times[index], step)}</span>`}
+      ${lines.map(({ name, look, values }) => html`<span class="legend" data-look=${look}>${name} <b>${number(values[index])}${unit}</b></span>`)}
+    </div>
+    <p class="faint">${note}</p>
+    <div ref=${ref}>
+      <svg
+        width=${width}
+        height=${HEIGHT}
+        role="img"
+        aria-label=${summary.join("; ")}
+        onPointerMove=${point}
+        onPointerLeave=${() => setPointed(null)}
+      >
+        ${
+          width > 0 &&
+          html`${[0, top / 2, top].map(
+            (value) =>
+              html`<path class="chart-grid" d=${`M${LEFT} ${scale.y(value)}h${plot}`} /><text
+                  x=${LEFT - 8}
+                  y=${scale.y(value) + 4}
+                  text-anchor="end"
+                  >${number(value)}${unit}</text
+                >`,
+          )}
+          ${labels.map(({ time, x }) => html`<text x=${x} y=${HEIGHT - 4} text-anchor="middle">${timeLabel(time, ticks.step)}</text>`)}
+          ${lines.map((line) => html`<${Shape} line=${line} scale=${scale} />`)}
+          ${pointed !== null && html`<path class="chart-cursor" d=${`M${scale.x(index)} ${TOP}V${scale.y(0)}`} />`}`
+        }
+      </svg>
+    </div>
+  </section>`;
+}

@@ -1,0 +1,170 @@
+import { useState } from "../../vendor/vendor.js";
+import { STORE_API, call, request } from "../api.js";
+import { duration, number, plural } from "../format.js";
+import { html } from "../html.js";
+import { matches } from "../model/filter.js";
+import { revision, tasks } from "../model/plan.js";
+import { link } from "../model/route.js";
+import { useHistory } from "../timeline/history.js";
+import { TaskLink, useEvery, useLoaded } from "../ui/parts.js";
+import { Chart } from "./chart.js";
+import { seriesOf } from "./series.js";
+
+/** @typedef {{ id: string, subject: string, holds_up: number }} Bottleneck */
+
+/** These figures cost the whole plan, so a busy store refreshes them only this often. */
+const REFRESH_MS = 1000;
+const HEALTH_MS = 3000;
+const DEFAULT_AGENTS = 4;
+
+/** @param {number | null | undefined} value */
+const seconds = (value) => (value == null ? "–" : duration(value * 1000));
+
+/** @param {{ figures: Record<string, unknown> }} props */
+const Figures = ({ figures }) =>
+  html`<dl class="figures">
+    ${Object.entries(figures).map(
+      ([name, value]) =>
+        html`<div>
+          <dt>${name}</dt>
+          <dd>${value}</dd>
+        </div>`,
+    )}
+  </dl>`;
+
+function Charts() {
+  const { happenings } = useHistory();
+  const reckon = async () => seriesOf(tasks(), happenings, matches.value ?? (() => true));
+  const { data } = useLoaded(reckon, [revision.value, happenings, matches.value], REFRESH_MS);
+  if (!data) return null;
+  const { times, step, total, completed, throughput, blockedPercent } = data;
+  const burnUp = [
+    { name: "Planned", look: "blocked", values: total, shape: "line" },
+    { name: "Completed", look: "completed", values: completed, shape: "area" },
+  ];
+  return html`<${Chart}
+      title="Burn-up"
+      note="Tasks planned, and tasks completed."
+      times=${times}
+      lines=${burnUp}
+    />
+    <${Chart}
+      title="Throughput"
+      note=${`Tasks completed in each ${duration(step)}.`}
+      times=${times}
+      lines=${[{ name: "Completed", look: "completed", values: throughput, shape: "bars" }]}
+    />
+    <${Chart}
+      title="Blocked ratio"
+      note="The share of all tasks that were blocked, going by today's edges."
+      unit="%"
+      times=${times}
+      lines=${[{ name: "Blocked", look: "blocked", values: blockedPercent, shape: "area" }]}
+    />`;
+}
+
+/** @param {{ bottlenecks: Bottleneck[] }} props */
+function Bottlenecks({ bottlenecks }) {
+  const each = (/** @type {Bottleneck} */ { id, subject, holds_up }) =>
+    html`<li key=${id} class="bottleneck">
+      <${TaskLink} id=${id} subject=${subject} />
+      <span class="meter"
+        ><span style=${{ width: `${(100 * holds_up) / bottlenecks[0].holds_up}%` }}></span></span
+      ><b>${number(holds_up)}</b>
+    </li>`;
+  return html`<section class="tile" aria-label="Bottlenecks">
+    <h2>Bottlenecks</h2>
+    <p class="faint">
+      ${bottlenecks.length ? "The tasks that hold up the most work, and how many each holds up." : "No unfinished task holds up another."}
+    </p>
+    <ol class="short-list">
+      ${bottlenecks.slice(0, 6).map(each)}
+    </ol>
+  </section>`;
+}
+
+/** @param {{ plan: Record<string, any>, setAgents: (agents: number) => void }} props */
+function Forecast({ plan: { forecast, order, waves, critical_path, unplannable }, setAgents }) {
+  const type = (/** @type {{ currentTarget: HTMLInputElement }} */ { currentTarget }) =>
+    currentTarget.validity.valid && setAgents(currentTarget.valueAsNumber);
+  const basis = forecast.samples
+    ? `Going by ${plural(forecast.samples, "completed task")}, one takes about ${seconds(forecast.typical_seconds)}.`
+    : "A forecast needs a task that was claimed and then completed.";
+  const figures = {
+    "Time left": seconds(forecast.seconds),
+    "Tasks left": number(order.length + unplannable.length),
+    Waves: html`<a ...${link({ view: null, waves: "1" })}>${number(waves.length)}</a>`,
+    "Critical path": html`<a ...${link({ view: null, critical: "1" })}
+      >${plural(critical_path.length, "task")}</a
+    >`,
+  };
+  return html`<section class="tile" aria-label="Forecast">
+    <div class="row">
+      <h2>Forecast</h2>
+      <span class="spacer"></span>
+      <label class="row faint"
+        >Agents<input
+          type="number"
+          required
+          min="1"
+          max="1000"
+          defaultValue=${DEFAULT_AGENTS}
+          onInput=${type}
+      /></label>
+    </div>
+    <p class="faint">
+      ${basis}
+      ${unplannable.length > 0 && `A cycle keeps ${plural(unplannable.length, "task")} out of it.`}
+    </p>
+    <${Figures} figures=${figures} />
+  </section>`;
+}
+
+function Health() {
+  const [tick, setTick] = useState(0);
+  useEvery(HEALTH_MS, () => setTick((last) => last + 1));
+  const { data, error } = useLoaded(() => request(`${STORE_API}/health`), [tick]);
+  const waits = data?.lock_wait?.count ? data.lock_wait : {};
+  const holder = data?.lock_holder;
+  const figures = {
+    "Load time": seconds(data?.load_seconds),
+    "Write time": seconds(data?.write_seconds),
+    "Lock wait, median": seconds(waits.p50),
+    "Lock wait, p99": seconds(waits.p99),
+    "Working now": data?.concurrency ?? "–",
+    "Working at the peak": data?.peak_concurrency ?? "–",
+  };
+  const lock = holder
+    ? `${holder.who ?? "Another program"} has held the lock for ${seconds(holder.seconds)}.`
+    : "The lock is free.";
+  return html`<section class="tile" aria-label="Store health">
+    <h2>Store health</h2>
+    <p class="faint">${error?.message ?? lock}</p>
+    <${Figures} figures=${figures} />
+  </section>`;
+}
+
+export default function Insights() {
+  const [agents, setAgents] = useState(DEFAULT_AGENTS);
+  const { data: plan, error } = useLoaded(
+    () => call("get_plan", { agents }),
+    [revision.value, agents],
+    REFRESH_MS,
+  );
+  return html`<div
+    class="view insights"
+    tabindex="0"
+    role="group"
+    aria-label="Insights"
+    data-keyboard
+  >
+    <div class="tiles">
+      <div><${Charts} /></div>
+      <div>
+        ${error && html`<p class="tile form-error" role="alert">${error.message}</p>`}
+        ${plan && html`<${Bottlenecks} bottlenecks=${plan.bottlenecks} /><${Forecast} plan=${plan} setAgents=${setAgents} />`}
+        <${Health} />
+      </div>
+    </div>
+  </div>`;
+}

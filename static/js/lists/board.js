@@ -1,0 +1,196 @@
+import { useCallback, useState } from "../../vendor/vendor.js";
+import { ACTIONS, perform } from "../actions/actions.js";
+import { selectedTasks } from "../actions/task-commands.js";
+import { number } from "../format.js";
+import { html } from "../html.js";
+import { StateIcon } from "../icons.js";
+import { matches } from "../model/filter.js";
+import { editable } from "../model/plan.js";
+import { select, selection } from "../model/route.js";
+import { useTaskList } from "../model/task-list.js";
+import { troubleWith } from "../panel/links.js";
+import { STATES, lookOf } from "../states.js";
+import { refuse } from "../ui/notices.js";
+import { DEFAULT_PRIORITY, Person, StateLabel } from "../ui/parts.js";
+import { selectByClick, selectByKey, useSelected, useVirtualRows } from "./virtual.js";
+
+/** @import { Action } from "../actions/actions.js" */
+/** @import { Order } from "../model/task-list.js" */
+/** @import { State, Task } from "../types.js" */
+
+/**
+ * @typedef {object} Lane
+ * @property {State[]} states The first names the column.
+ * @property {(task: Task) => Action | undefined} arrive What dropping the task here means.
+ */
+
+const CARD_PITCH = 96;
+
+/** @param {Task} task Whether it then is ready or blocked follows from its edges. */
+function reopen(task) {
+  if (task.state === "in_progress") return ACTIONS.release;
+  if (task.status !== "pending") return ACTIONS.retry;
+  return task.hold ? ACTIONS.unhold : undefined;
+}
+
+/** @type {Lane[]} */
+const LANES = [
+  { states: ["blocked"], arrive: reopen },
+  { states: ["held"], arrive: () => ACTIONS.hold },
+  { states: ["ready"], arrive: reopen },
+  { states: ["in_progress"], arrive: () => ACTIONS.claim },
+  { states: ["failed", "aborted", "invalid"], arrive: () => ACTIONS.fail },
+  { states: ["completed", "abandoned"], arrive: () => ACTIONS.complete },
+];
+
+/** @type {Order} */
+const urgentFirst = (a, b) => +!a.stuck - +!b.stuck || a.priority - b.priority;
+/** @type {Order} */
+const latestFirst = (a, b) => (b.completed_at ?? 0) - (a.completed_at ?? 0);
+
+/** @type {Task[]} */
+let dragged = [];
+
+/**
+ * @param {Lane} lane
+ * @param {Element} column
+ */
+async function dropOn(lane, column) {
+  const moving = dragged.filter((task) => !lane.states.includes(task.state));
+  const heading = /** @type {Element} */ (column.firstElementChild);
+  dragged = [];
+  for (const action of new Set(moving.map(lane.arrive))) {
+    const group = moving.filter((task) => lane.arrive(task) === action);
+    if (action)
+      await perform(
+        action,
+        group.map(({ id }) => id),
+        heading,
+      );
+    else
+      refuse(
+        troubleWith(group[0]) ?? `To block #${group[0].id}, make it wait for another task.`,
+        heading.getBoundingClientRect(),
+      );
+  }
+}
+
+/** @param {KeyboardEvent} event Left and right go to the nearest column that has a card. */
+function changeColumn(event) {
+  const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (!step || event.altKey) return;
+  event.preventDefault();
+  const columns = /** @type {HTMLElement[]} */ ([
+    ...document.querySelectorAll(".cards[role=listbox]"),
+  ]);
+  const next = columns[columns.indexOf(/** @type {HTMLElement} */ (event.target)) + step];
+  const top = next?.getBoundingClientRect().top;
+  const card = [...(next?.querySelectorAll(".card") ?? [])].find(
+    (one) => one.getBoundingClientRect().top >= top,
+  );
+  next?.focus();
+  if (card) select([/** @type {HTMLElement} */ (card).dataset.id ?? ""], true);
+}
+
+/** @param {{ task: Task, lane: Lane, index: number, total: number, selected: boolean, onClick: Function }} props */
+function Card({ task, lane, index, total, selected, onClick }) {
+  const start = (/** @type {DragEvent} */ event) => {
+    dragged = selected ? selectedTasks() : [task];
+    event.dataTransfer?.setData("text/plain", `#${task.id} ${task.subject}`);
+  };
+  const look = lookOf(task);
+  return html`<div
+    id=${`row-${task.id}`}
+    class="card"
+    role="option"
+    aria-selected=${selected}
+    aria-posinset=${index + 1}
+    aria-setsize=${total}
+    data-id=${task.id}
+    data-state=${task.state}
+    data-look=${look}
+    draggable=${editable.value}
+    style=${{ top: `${index * CARD_PITCH}px` }}
+    onClick=${onClick}
+    onDragStart=${start}
+    onDragEnd=${() => (dragged = [])}
+  >
+    <p title=${task.subject}>${task.subject}</p>
+    <div class="row">
+      <span class="id">#${task.id}</span>
+      ${task.priority !== DEFAULT_PRIORITY && html`<span class="priority" data-priority=${task.priority}>P${task.priority}</span>`}
+      <span class="spacer"></span>
+      ${
+        look !== lane.states[0]
+          ? html`<${StateLabel} task=${task} />`
+          : task.owner
+            ? html`<${Person} name=${task.owner} />`
+            : task.labels?.length
+              ? html`<span class="tag clip">${task.labels[0]}</span>`
+              : null
+      }
+    </div>
+  </div>`;
+}
+
+/** @param {{ lane: Lane }} props */
+function Column({ lane }) {
+  const [[state], filter] = [lane.states, matches.value];
+  const keep = useCallback(
+    (/** @type {Task} */ task) => lane.states.includes(task.state) && (!filter || filter(task)),
+    [filter],
+  );
+  const list = useTaskList(keep, state === "completed" ? latestFirst : urgentFirst);
+  const { rows, scroller, size } = useVirtualRows(list, CARD_PITCH);
+  const [over, setOver] = useState(false);
+  const selected = useSelected();
+  const total = list.items.length;
+  const onDragOver = (/** @type {DragEvent} */ event) => {
+    if (dragged.every((task) => lane.states.includes(task.state))) return;
+    event.preventDefault();
+    setOver(true);
+  };
+  const onDrop = (/** @type {DragEvent} */ event) => {
+    event.preventDefault();
+    setOver(false);
+    dropOn(lane, /** @type {Element} */ (event.currentTarget));
+  };
+  const holdsFocus = selection.value.length ? list.indexOf(selection.value.at(-1)) >= 0 : total > 0;
+  const listbox = {
+    role: "listbox",
+    "aria-label": STATES[state].word,
+    "aria-multiselectable": true,
+    tabindex: 0,
+    "data-keyboard": holdsFocus ? "" : null,
+  };
+  return html`<section
+    class="column"
+    data-column=${state}
+    data-over=${over}
+    onDragEnter=${onDragOver}
+    onDragOver=${onDragOver}
+    onDragLeave=${() => setOver(false)}
+    onDrop=${onDrop}
+  >
+    <h2 class="row">
+      <${StateIcon} look=${state} />${STATES[state].word}<span class="faint">${number(total)}</span>
+    </h2>
+    <div
+      class="cards"
+      onKeyDown=${(/** @type {KeyboardEvent} */ event) => selectByKey(event, list)}
+      ...${scroller}
+      ...${total ? listbox : { tabindex: -1 }}
+    >
+      <div class="rows" style=${size}>
+        ${rows.map(({ task, index }) => html`<${Card} key=${task.id} task=${task} lane=${lane} index=${index} total=${total} selected=${selected.has(task.id)} onClick=${(/** @type {MouseEvent} */ event) => selectByClick(event, list, index)} />`)}
+      </div>
+      ${!total && html`<p class="faint">No tasks</p>`}
+    </div>
+  </section>`;
+}
+
+export default function Board() {
+  return html`<div class="view board" onKeyDown=${changeColumn}>
+    ${LANES.map((lane) => html`<${Column} lane=${lane} />`)}
+  </div>`;
+}

@@ -1,0 +1,142 @@
+// The page's copy of the store. A change costs what it touches: views hear of the changed tasks only.
+import { batch, computed, signal } from "../../vendor/vendor.js";
+import { request } from "../api.js";
+import { boot, listen } from "../socket.js";
+
+/** @import { Signal } from "@preact/signals" */
+/** @import { Counts, HistoryEvent, Problem, StoreSummary, Task } from "../types.js" */
+
+/**
+ * @typedef {{ tasks: Map<string, Task>, counts: Counts, problems: Problem[] }} Picture
+ * @typedef {{ id: string, before?: Task, after?: Task }} Change
+ * @typedef {(changes: Change[] | null) => void} Watcher Null means that every task was replaced.
+ */
+
+/** @type {Signal<"connecting" | "live" | "lost" | "signed-out" | "unknown-store">} */
+export const connection = signal("connecting");
+export const loaded = signal(false);
+export const stores = signal(boot.stores);
+export const store = computed(() => stores.value.find(({ name }) => name === boot.store));
+
+/** Goes up whenever the tasks on show change. */
+export const revision = signal(0);
+/** @type {Signal<Counts>} */
+export const counts = signal({});
+/** @type {Signal<Problem[]>} */
+export const problems = signal([]);
+/** The newest position in the store's history. */
+export const position = signal(0);
+
+/** @type {Signal<Picture | null>} */
+const past = signal(null);
+export const replaying = computed(() => past.value !== null);
+export const mayWrite = boot.can_edit;
+export const editable = computed(() => mayWrite && !replaying.value);
+
+/** @type {Picture} */
+let present = { tasks: new Map(), counts: {}, problems: [] };
+let arriving = present;
+/** @type {Set<Watcher>} */
+const watchers = new Set();
+/** @type {Set<(events: HistoryEvent[]) => void>} */
+export const eventListeners = new Set();
+
+const shown = () => past.peek() ?? present;
+
+/** The tasks on show. Reading them subscribes to nothing: use `revision` or `watch`. */
+export const tasks = () => shown().tasks;
+
+/** @param {Watcher} watcher */
+export function watch(watcher) {
+  watchers.add(watcher);
+  return () => void watchers.delete(watcher);
+}
+
+/** @param {Change[] | null} changes */
+function publish(changes) {
+  for (const watcher of watchers) watcher(changes);
+  counts.value = shown().counts;
+  problems.value = shown().problems;
+  revision.value++;
+}
+
+/**
+ * @param {Map<string, Task>} target
+ * @param {Record<string, any>} part
+ */
+function fill(target, part) {
+  for (const task of [...(part.gone ?? []), ...part.tasks]) target.set(task.id, task);
+  return target;
+}
+
+/** @param {Record<string, any> | null} graph A result of `get_graph`, or null for the present. */
+export function showPast(graph) {
+  if (!graph && !past.peek()) return;
+  batch(() => {
+    past.value = graph && {
+      tasks: fill(new Map(), graph),
+      counts: graph.counts,
+      problems: graph.problems ?? [],
+    };
+    publish(null);
+  });
+}
+
+/** @param {Record<string, any>} part */
+function receiveSnapshot(part) {
+  if (part.part === 0) {
+    arriving = { tasks: new Map(), counts: part.counts, problems: part.problems ?? [] };
+    position.value = part.position ?? 0;
+  }
+  fill(arriving.tasks, part);
+  if (part.part < part.parts - 1) return;
+  present = arriving;
+  connection.value = "live";
+  loaded.value = true;
+  if (!past.peek()) publish(null);
+}
+
+/** @param {Record<string, any>} message */
+function receiveChange(message) {
+  /** @type {Map<string, Task | undefined>} */
+  const next = new Map();
+  for (const id of message.removed) next.set(id, undefined);
+  for (const [id, task] of fill(new Map(), message)) next.set(id, task);
+  const changes = [...next].map(([id, after]) => ({ id, before: present.tasks.get(id), after }));
+  for (const { id, after } of changes) {
+    if (after) present.tasks.set(id, after);
+    else present.tasks.delete(id);
+  }
+  present.counts = message.counts ?? present.counts;
+  present.problems = message.problems ?? present.problems;
+  if (!past.peek()) publish(changes);
+  if (!message.events?.length) return;
+  for (const listener of eventListeners) listener(message.events);
+  position.value = message.events.at(-1).position;
+}
+
+export async function refreshStores() {
+  try {
+    /** @type {StoreSummary[]} */
+    const found = (await request("/api/v1/stores")).stores;
+    stores.value = found;
+    if (!boot.store) connection.value = "live";
+    else if (connection.value !== "live") connection.value = store.value ? "lost" : "unknown-store";
+  } catch (error) {
+    if (boot.store && connection.value === "live") return;
+    connection.value = /** @type {any} */ (error).details.status === 401 ? "signed-out" : "lost";
+  }
+}
+
+export function follow() {
+  listen((message) =>
+    batch(() => {
+      if (message.type === "snapshot") receiveSnapshot(message);
+      else if (message.type === "change") receiveChange(message);
+      else {
+        if (["live", "connecting"].includes(connection.value)) connection.value = "lost";
+        refreshStores(); // A socket cannot tell a stopped server from an ended login.
+      }
+    }),
+  );
+}

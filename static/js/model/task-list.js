@@ -1,0 +1,87 @@
+import { useLayoutEffect, useMemo, useState } from "../../vendor/vendor.js";
+import { tasks, watch } from "./plan.js";
+
+/** @import { Task } from "../types.js" */
+/** @import { Change } from "./plan.js" */
+/** @typedef {(a: Task, b: Task) => number} Order */
+
+/** Past this many changes, sorting afresh beats moving each task. */
+const MOST_SPLICES = 500;
+
+/** @type {Order} Shorter ids come first, so that numbers sort as numbers. */
+export const byId = (a, b) => a.id.length - b.id.length || (a.id < b.id ? -1 : +(a.id > b.id));
+
+/** The tasks that pass a test, kept in order as they change. */
+export class TaskList {
+  /**
+   * @param {(task: Task) => boolean} keep
+   * @param {Order} [order]
+   */
+  constructor(keep, order) {
+    this.keep = keep;
+    /** @type {Order} */
+    this.order = order ? (a, b) => order(a, b) || byId(a, b) : byId;
+    this.items = this.#collect();
+  }
+
+  #collect() {
+    return [...tasks().values()].filter(this.keep).sort(this.order);
+  }
+
+  /** @param {Task} task */
+  #place(task) {
+    let [low, high] = [0, this.items.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.order(this.items[middle], task) < 0) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  /** @param {string | undefined} id */
+  indexOf(id) {
+    const task = id === undefined ? undefined : tasks().get(id);
+    return task && this.keep(task) ? this.#place(task) : -1;
+  }
+
+  /**
+   * @param {Change[] | null} changes
+   * @returns {boolean} Whether the list changed.
+   */
+  apply(changes) {
+    if (!changes || changes.length > MOST_SPLICES) {
+      this.items = this.#collect();
+      return true;
+    }
+    let touched = false;
+    for (const { before, after } of changes) {
+      const leaves = before && this.keep(before);
+      const enters = after && this.keep(after);
+      if (leaves) this.items.splice(this.#place(before), 1);
+      if (enters) this.items.splice(this.#place(after), 0, after);
+      touched ||= Boolean(leaves || enters);
+    }
+    return touched;
+  }
+}
+
+/**
+ * A live list. The component renders again only when the list changes.
+ * @param {(task: Task) => boolean} keep Must keep its identity between renders, like `order`.
+ * @param {Order} [order]
+ */
+export function useTaskList(keep, order) {
+  const list = useMemo(() => new TaskList(keep, order), [keep, order]);
+  const [, setRenders] = useState(0);
+  useLayoutEffect(
+    () => watch((changes) => list.apply(changes) && setRenders((count) => count + 1)),
+    [list],
+  );
+  return list;
+}
+
+/** @param {Task} task A held task counts only where the hold was placed, not in each descendant. */
+export const needsAttention = (task) =>
+  ["failed", "aborted"].includes(task.state) ||
+  Boolean(task.stale || task.stuck || (task.state === "held" && task.hold));

@@ -1,0 +1,177 @@
+// Everything that only a person can move, each with its remedy.
+import { ACTIONS, attempt, perform } from "../actions/actions.js";
+import { notificationsOn, toggleNotifications } from "../actions/notify.js";
+import { change, rewire } from "../actions/undo.js";
+import { html, withCode } from "../html.js";
+import { StateIcon } from "../icons.js";
+import { editable, problems, tasks } from "../model/plan.js";
+import { go, select } from "../model/route.js";
+import { needsAttention, useTaskList } from "../model/task-list.js";
+import { boot } from "../socket.js";
+import { STATES, lookOf } from "../states.js";
+import { ShortList, TaskLink } from "../ui/parts.js";
+import { troubleWith } from "./links.js";
+import { Section, Side } from "./side.js";
+
+/** @import { Action } from "../actions/actions.js" */
+/** @import { Problem, Task } from "../types.js" */
+/** @typedef {{ label: string, run: (anchor: Element) => unknown }} Remedy */
+
+const ORDER = /** @type {const} */ (["failed", "aborted", "stale", "stuck", "held"]);
+const DEAD_ENDS = ["failed", "aborted", "abandoned"];
+
+/** @type {(action: Action, id: string, label?: string, args?: object) => Remedy} */
+const acting = (action, id, label = action.label, args) => ({
+  label,
+  run: (anchor) => perform(action, [id], anchor, args),
+});
+
+/** @type {(id: string, blocker: string) => Remedy} */
+const unlinking = (id, blocker) => ({
+  label: `Stop #${id} waiting for #${blocker}`,
+  run: () => rewire(id, blocker, false),
+});
+
+/** @type {(label: string, args: object) => Remedy[]} */
+const doctoring = (label, args) =>
+  boot.can_administer ? [{ label, run: () => change("Repaired the store", "doctor", args) }] : [];
+
+/** @param {Task} stuck The nearest failed or abandoned task that it waits for, however indirectly. */
+function deadEndBehind(stuck) {
+  const seen = new Set([stuck.id]);
+  for (const id of seen) {
+    const task = tasks().get(id);
+    if (task && DEAD_ENDS.includes(task.state)) return task;
+    if (task?.stuck) for (const next of [...task.waiting_on, task.parent ?? id]) seen.add(next);
+  }
+}
+
+/**
+ * @param {Task} task
+ * @returns {Remedy[]}
+ */
+function remediesForTask(task) {
+  if (task.stale) return [acting(ACTIONS.release, task.id, "Release", { force: true })];
+  if (task.state === "held") return [acting(ACTIONS.unhold, task.id)];
+  if (!task.stuck) return [acting(ACTIONS.retry, task.id), acting(ACTIONS.abandon, task.id)];
+  const cause = deadEndBehind(task);
+  const direct = task.waiting_on.find((id) => id === cause?.id || !tasks().has(id));
+  const remedies = [
+    cause && acting(ACTIONS.retry, cause.id, `Retry #${cause.id}`),
+    direct && unlinking(task.id, direct),
+  ].filter(Boolean);
+  return /** @type {Remedy[]} */ (
+    remedies.length ? remedies : [{ label: "Show the cause", run: () => select([task.id]) }]
+  );
+}
+
+/**
+ * @param {Problem} problem
+ * @returns {Remedy[]}
+ */
+function remediesForProblem({ kind, task_id: id, file, related = [] }) {
+  if (kind === "cycle") {
+    const inCycle = (/** @type {string} */ other) => related.includes(other);
+    const edges = related.flatMap((one) =>
+      (tasks().get(one)?.blocked_by ?? [])
+        .filter(inCycle)
+        .map((blocker) => unlinking(one, blocker)),
+    );
+    return edges.slice(0, 4);
+  }
+  if (kind === "interrupted") return doctoring("Dismiss", { fix: true });
+  if (!id) return [];
+  if (kind === "missing_blocker") return related.map((blocker) => unlinking(id, blocker));
+  if (kind === "missing_parent")
+    return [
+      {
+        label: "Clear the parent",
+        run: () =>
+          change(`Cleared the parent of #${id}`, "update_task", { task_id: id, parent: "" }),
+      },
+    ];
+  if (kind === "rewound")
+    return [
+      ...doctoring("Accept the file", { accept: [id] }),
+      ...doctoring("Restore the newer version", { revert: [id] }),
+    ];
+  // Without a subject of its own the task was never readable, so there is nothing to restore.
+  return tasks().get(id)?.subject === file
+    ? []
+    : doctoring("Restore the last good content", { fix: true });
+}
+
+/** @param {{ heading: unknown, words?: string, remedies: Remedy[] }} props */
+const Item = ({ heading, words, remedies }) =>
+  html`<li class="attention-item">
+    ${heading} ${words && html`<p class="faint plain-text">${withCode(words)}</p>`}
+    ${
+      editable.value &&
+      remedies.length > 0 &&
+      html`<div class="row wrap">
+        ${remedies.map(({ label, run }) => html`<button class="button" onClick=${(/** @type {any} */ { currentTarget }) => attempt(currentTarget, () => run(currentTarget))}>${label}</button>`)}
+      </div>`
+    }
+  </li>`;
+
+/** @param {Task} task */
+const taskItem = (task) =>
+  html`<${Item}
+    key=${task.id}
+    heading=${html`<${TaskLink} id=${task.id} />`}
+    words=${troubleWith(task)}
+    remedies=${remediesForTask(task)}
+  />`;
+
+/** @param {Problem} problem */
+function problemItem(problem) {
+  const { task_id, file, message, remedy, kind } = problem;
+  const heading =
+    task_id && kind !== "damaged"
+      ? html`<${TaskLink} id=${task_id} />`
+      : html`<span class="task-link"
+          ><${StateIcon} look="invalid" /><code class="clip">${file ?? "Store"}</code></span
+        >`;
+  return html`<${Item}
+    key=${message}
+    heading=${heading}
+    words=${`${message}\n${remedy}`}
+    remedies=${remediesForProblem(problem)}
+  />`;
+}
+
+/** @param {{ title: string, items: any[], each: (item: any) => unknown }} props */
+const Group = ({ title, items, each }) =>
+  items.length > 0 &&
+  html`<${Section} title=${title} count=${items.length}
+    ><${ShortList} items=${items} each=${each}
+  /><//>`;
+
+export default function Attention() {
+  const { items } = useTaskList(needsAttention);
+  const notify = html`<label class="row faint"
+    ><input
+      type="checkbox"
+      checked=${notificationsOn()}
+      onClick=${(/** @type {Event} */ event) => (event.preventDefault(), setTimeout(toggleNotifications))}
+    />Notify me</label
+  >`;
+  return html`<${Side}
+    label="Needs attention"
+    heading=${html`<h2>Needs attention</h2>`}
+    tools=${notify}
+    close=${() => go({ side: null })}
+  >
+    <${Group} title="Problems" items=${problems.value} each=${problemItem} />
+    ${ORDER.map((look) => html`<${Group} title=${STATES[look].word} items=${items.filter((task) => lookOf(task) === look)} each=${taskItem} />`)}
+    ${
+      !items.length &&
+      !problems.value.length &&
+      html`<div class="blank">
+        <${StateIcon} look="completed" />
+        <h2>Nothing needs you</h2>
+        <p>Failed, stale, stuck, held and damaged tasks are listed here, each with its remedy.</p>
+      </div>`
+    }
+  <//>`;
+}

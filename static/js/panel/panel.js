@@ -1,0 +1,120 @@
+import { actionsFor, attempt, naming, perform } from "../actions/actions.js";
+import { editTask } from "../actions/editor.js";
+import { selectedTasks, taskCommands } from "../actions/task-commands.js";
+import { request, storeUrl } from "../api.js";
+import { asChoices } from "../commands.js";
+import { html } from "../html.js";
+import { Icon } from "../icons.js";
+import { editable, replaying, revision, tasks } from "../model/plan.js";
+import { select, selection, side } from "../model/route.js";
+import { boot } from "../socket.js";
+import { ShortList, StateLabel, TaskLink, useLoaded } from "../ui/parts.js";
+import { pick } from "../ui/picker.js";
+import { SECTIONS } from "./sections.js";
+import { Side } from "./side.js";
+
+/** @import { Task } from "../types.js" */
+/** @typedef {{ currentTarget: Element }} Click */
+
+/** Any change may alter a task's root causes, so the detail is fetched again, though not often. */
+const REFRESH_PAUSE_MS = 400;
+const IN_MENU_ONLY = ["Abandon", "Delete"];
+
+const close = () => select([]);
+
+/** @param {{ chosen: Task[] }} props */
+function Actions({ chosen }) {
+  const many = chosen.length > 1;
+  const offers = editable.value
+    ? actionsFor(chosen).filter(({ action }) => many || !IN_MENU_ONLY.includes(action.label))
+    : [];
+  return html`<div class="side-actions row wrap">
+    ${offers.map(
+      ({ action, ids }) =>
+        html`<button
+          key=${action.label}
+          class="button"
+          title=${action.key && `${action.label} (${action.key})`}
+          onClick=${(/** @type {Click} */ event) => perform(action, ids, event.currentTarget)}
+        >
+          ${action.label}${many && html` <span class="faint">${ids.length}</span>`}
+        </button>`,
+    )}
+  </div>`;
+}
+
+function MoreButton() {
+  const open = (/** @type {Click} */ { currentTarget: anchor }) =>
+    pick({ title: "Task actions", anchor, choices: () => asChoices(taskCommands(), { anchor }) });
+  return html`<button
+    class="button quiet square"
+    aria-label="More actions"
+    aria-haspopup="dialog"
+    onClick=${open}
+  >
+    <${Icon} name="more" />
+  </button>`;
+}
+
+/** @param {{ task: Task }} props */
+function OneTask({ task }) {
+  const url = `${storeUrl(boot.store ?? "")}/tasks/${encodeURIComponent(task.id)}/detail`;
+  const stored = !replaying.value && !task.gone && task.state !== "invalid";
+  const { data, error } = useLoaded(
+    async () => (stored ? request(url) : undefined),
+    [revision.value],
+    REFRESH_PAUSE_MS,
+  );
+  const edit = (/** @type {Click} */ event) =>
+    attempt(event.currentTarget, () => editTask(task.id));
+  const back =
+    side.value === "attention" &&
+    html`<button class="button quiet square" aria-label="Back to Needs attention" onClick=${close}>
+      <${Icon} name="left" />
+    </button>`;
+  return html`<${Side}
+    label="Task"
+    heading=${html`${back}<span class="id">#${task.id}</span><${StateLabel} task=${task} />`}
+    tools=${html`${editable.value && stored && html`<button class="button quiet square" aria-label="Edit" title="Edit (E)" onClick=${edit}><${Icon} name="edit" /></button>`}<${MoreButton} />`}
+    close=${close}
+  >
+    <h2 class="side-title">${task.subject}</h2>
+    <${Actions} chosen=${[task]} />
+    ${error && !data && html`<p class="form-error" role="alert">${error.message}</p>`}
+    ${SECTIONS.map((Part) => html`<${Part} task=${task} detail=${stored ? data : undefined} />`)}
+  <//>`;
+}
+
+const ManyTasks = () =>
+  html`<${Side}
+    label="Selection"
+    heading=${html`<h2>${naming(selection.value)} selected</h2>`}
+    tools=${html`<${MoreButton} />`}
+    close=${close}
+  >
+    <${Actions} chosen=${selectedTasks()} />
+    <${ShortList}
+      first=${20}
+      items=${selection.value}
+      each=${(/** @type {string} */ id) => html`<li key=${id}><${TaskLink} id=${id} /></li>`}
+    />
+  <//>`;
+
+/** @param {{ id: string }} props */
+const NoTask = ({ id }) =>
+  html`<${Side} label="Task" heading=${html`<span class="id">#${id}</span>`} close=${close}>
+    <div class="blank">
+      <h2>No such task</h2>
+      <p>
+        ${replaying.value ? "It did not exist at this moment." : "It was deleted or archived, or the link is wrong."}
+      </p>
+    </div>
+  <//>`;
+
+export default function Panel() {
+  revision.value;
+  const [id, ...others] = selection.value;
+  if (others.length) return html`<${ManyTasks} />`;
+  const task = tasks().get(id);
+  return task ? html`<${OneTask} key=${id} task=${task} />` : html`<${NoTask} id=${id} />`;
+}

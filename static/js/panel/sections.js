@@ -1,0 +1,190 @@
+// The parts of the task panel. Each gets the task from the feed, and its detail once that has loaded.
+import { useState } from "../../vendor/vendor.js";
+import { attempt } from "../actions/actions.js";
+import { submitOnControlEnter } from "../actions/editor.js";
+import { change } from "../actions/undo.js";
+import { call } from "../api.js";
+import { moment } from "../format.js";
+import { html } from "../html.js";
+import { toggle } from "../model/filter.js";
+import { editable } from "../model/plan.js";
+import { describe } from "../timeline/describe.js";
+import { PRIORITIES, Person, ShortList, TaskLink, Time, useLoaded } from "../ui/parts.js";
+import { Blockers, Dependants, Frees, Subtasks, Why } from "./links.js";
+import { Section } from "./side.js";
+
+/** @import { HistoryEvent, Task } from "../types.js" */
+
+/**
+ * @typedef {{ kind: string, task_id?: string | null, message: string }} Wait
+ * @typedef {object} Detail
+ * @property {Task} task
+ * @property {{ description: string, result: string, notes: string[] }} html
+ * @property {{ waits: Wait[], root_causes: Wait[], downstream: string[], frees: string[] } | null} explanation
+ * @typedef {{ task: Task, detail?: Detail }} Props
+ */
+
+const HISTORY_LIMIT = 200;
+
+/** @type {Map<string, string>} Half-typed notes outlive a look at another task. */
+const drafts = new Map();
+
+/** @param {{ safe?: string, text?: string }} props The server renders Markdown, with no raw HTML. */
+const Markdown = ({ safe, text }) =>
+  safe
+    ? html`<div class="markdown" dangerouslySetInnerHTML=${{ __html: safe }}></div>`
+    : html`<p class="plain-text">${text}</p>`;
+
+/** @param {Props} props */
+function Properties({ task }) {
+  /** @type {(facet: "label" | "phase", value: string) => unknown} */
+  const tag = (facet, value) =>
+    html`<button
+      class="tag clip"
+      title=${`Filter by this ${facet}`}
+      onClick=${() => toggle(facet, value)}
+    >
+      ${value}
+    </button>`;
+  const time = (/** @type {number | undefined} */ at) => at && html`<${Time} time=${at} />`;
+  const rows = Object.entries({
+    Owner: task.owner && html`<${Person} name=${task.owner} />`,
+    Priority: html`${PRIORITIES[task.priority]} <span class="faint">P${task.priority}</span>`,
+    Parent: task.parent && html`<${TaskLink} id=${task.parent} />`,
+    Labels: task.labels?.length && task.labels.map((label) => tag("label", label)),
+    Phase: task.phase && tag("phase", task.phase),
+    Created: time(task.created_at),
+    Started: time(task.started_at),
+    "Lease ends": task.lease_expires_at && moment(task.lease_expires_at),
+    Completed: time(task.completed_at),
+  }).filter(([, value]) => value);
+  return html`<dl class="properties">
+    ${rows.map(
+      ([name, value]) =>
+        html`<dt>${name}</dt>
+          <dd>${value}</dd>`,
+    )}
+  </dl>`;
+}
+
+/**
+ * @param {string} title
+ * @param {"description" | "result"} field
+ */
+const prose =
+  (title, field) =>
+  (/** @type {Props} */ { task, detail }) => {
+    const text = (detail?.task ?? task)[field];
+    return (
+      text &&
+      html`<${Section} title=${title}><${Markdown} safe=${detail?.html[field]} text=${text} /><//>`
+    );
+  };
+
+/** @param {{ id: string }} props */
+function NoteForm({ id }) {
+  const [text, setText] = useState(drafts.get(id) ?? "");
+  const keep = (/** @type {string} */ typed) => {
+    if (typed) drafts.set(id, typed);
+    else drafts.delete(id);
+    setText(typed);
+  };
+  const submit = (/** @type {SubmitEvent} */ event) => {
+    event.preventDefault();
+    if (!text.trim()) return;
+    keep("");
+    attempt(/** @type {Element} */ (event.currentTarget), () =>
+      change(`Added a note to #${id}`, "update_task", { task_id: id, note: text }).catch(
+        (error) => {
+          keep(text + (drafts.get(id) ?? ""));
+          throw error;
+        },
+      ),
+    );
+  };
+  return html`<form class="note-form" onSubmit=${submit} onKeyDown=${submitOnControlEnter}>
+    <textarea
+      id="note"
+      rows="2"
+      aria-label="New note"
+      placeholder="Leave a note for whoever works on this…"
+      value=${text}
+      onInput=${(/** @type {any} */ event) => keep(event.currentTarget.value)}
+    />
+    ${text.trim() && html`<button class="button primary">Add note</button>`}
+  </form>`;
+}
+
+/** @param {Props} props */
+function Notes({ task, detail }) {
+  const notes = (detail?.task ?? task).notes ?? [];
+  const writable = editable.value && !task.gone && task.state !== "invalid";
+  if (!notes.length && !writable) return null;
+  return html`<${Section} title="Notes" count=${notes.length}>
+    ${notes.map(
+      (note, index) =>
+        html`<article class="note">
+          <div class="row">
+            <${Person}
+              name=${note.author || "unknown"}
+            />${note.time ? html`<${Time} time=${note.time} />` : null}
+          </div>
+          <${Markdown} safe=${detail?.html.notes[index]} text=${note.text} />
+        </article>`,
+    )}
+    ${writable && html`<${NoteForm} key="form" id=${task.id} />`}
+  <//>`;
+}
+
+/** @param {Props} props */
+function Metadata({ task, detail }) {
+  const entries = Object.entries((detail?.task ?? task).metadata ?? {});
+  if (!entries.length) return null;
+  return html`<${Section} title="Metadata">
+    <dl class="properties">
+      ${entries.map(
+        ([key, value]) =>
+          html`<dt class="clip" title=${key}>${key}</dt>
+            <dd class="plain-text">
+              ${typeof value === "string" ? value : JSON.stringify(value)}
+            </dd>`,
+      )}
+    </dl>
+  <//>`;
+}
+
+/** @param {Props} props */
+function History({ task }) {
+  const { data } = useLoaded(
+    () => call("get_history", { task_id: task.id, limit: HISTORY_LIMIT }),
+    [task],
+  );
+  if (!data?.changes.length) return null;
+  const each = (/** @type {HistoryEvent} */ event) => {
+    const own = event.changes.find(({ id }) => id === task.id) ?? event.changes[0];
+    const { actor, verb, detail } = describe(event, own);
+    return html`<li key=${event.position} class="history-row">
+      <span><b>${actor}</b> ${verb} this${detail && `: ${detail}`}</span
+      ><${Time} time=${event.time} />
+    </li>`;
+  };
+  return html`<${Section} title="History">
+    <${ShortList} items=${data.changes.toReversed()} each=${each} />
+    ${data.more && html`<p class="faint">These are the latest ${HISTORY_LIMIT} changes.</p>`}
+  <//>`;
+}
+
+/** @type {((props: Props) => unknown)[]} */
+export const SECTIONS = [
+  Why,
+  Properties,
+  prose("Result", "result"),
+  prose("Description", "description"),
+  Blockers,
+  Dependants,
+  Frees,
+  Subtasks,
+  Notes,
+  Metadata,
+  History,
+];

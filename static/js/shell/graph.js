@@ -1,0 +1,77 @@
+// Ties the graph view to the plan and the route. Changes go straight to it, not through Preact.
+import { effect, untracked, useLayoutEffect, useRef } from "../../vendor/vendor.js";
+import { call } from "../api.js";
+import { GraphView } from "../graph/index.js";
+import { html } from "../html.js";
+import { matches } from "../model/filter.js";
+import { editable, loaded, problems, replaying, tasks, watch } from "../model/plan.js";
+import { fromRoute, go, select, selection } from "../model/route.js";
+import { boot } from "../socket.js";
+
+const SWITCHES = ["finished", "implied", "critical", "waves"];
+
+/** @type {GraphView | undefined} Made when the graph is first shown. */
+export let graph;
+
+const options = fromRoute((params) => ({
+  ...Object.fromEntries(
+    SWITCHES.filter((name) => params.has(name)).map((name) => [name, params.get(name) === "1"]),
+  ),
+  focus: params.get("focus") ?? undefined,
+}));
+
+/** @param {Record<string, any>} chosen */
+function keepOptions(chosen) {
+  const switches = SWITCHES.map((name) => [name, chosen[name] == null ? null : `${+chosen[name]}`]);
+  go({ ...Object.fromEntries(switches), focus: chosen.focus });
+}
+
+/** @param {boolean} waits */
+const rewire = (waits) => async (/** @type {string} */ blocker, /** @type {string} */ id) => {
+  await (await import("../actions/undo.js")).rewire(id, blocker, waits);
+};
+
+export const focusPanel = () =>
+  /** @type {HTMLElement | null} */ (document.querySelector(".side"))?.focus();
+
+/** @param {HTMLElement} element */
+function mount(element) {
+  const view = new GraphView(element, {
+    onSelect: (ids) => select(ids),
+    onOpen: focusPanel,
+    onLink: rewire(true),
+    onUnlink: rewire(false),
+    onOptions: keepOptions,
+    fetchPlan: async () => (replaying.peek() ? null : call("get_plan")),
+    name: boot.store ?? "",
+  });
+  /** @type {<T>(source: { value: T }, apply: (value: T) => void) => void} */
+  const bind = (source, apply) =>
+    void effect(() => {
+      const { value } = source;
+      untracked(() => apply(value));
+    });
+  bind(options, (value) => view.setOptions(value));
+  bind(matches, (value) => view.setFilter(value));
+  bind(editable, (value) => view.setEditable(value));
+  bind(problems, (value) => view.setProblems(value));
+  if (loaded.peek()) view.load(tasks().values());
+  bind(selection, (ids) => view.setSelection(ids));
+  watch((changes) => {
+    if (!changes) return view.load(tasks().values());
+    view.update(
+      changes.flatMap(({ after }) => after ?? []),
+      changes.flatMap(({ id, after }) => (after ? [] : [id])),
+    );
+  });
+  return view;
+}
+
+/** @param {{ shown: boolean }} props */
+export function Graph({ shown }) {
+  const element = useRef(/** @type {HTMLElement | null} */ (null));
+  useLayoutEffect(() => {
+    if (shown && element.current) graph ??= mount(element.current);
+  }, [shown]);
+  return html`<div class="view" hidden=${!shown}><div ref=${element}></div></div>`;
+}

@@ -1,0 +1,86 @@
+import { capital, number } from "../format.js";
+import { html } from "../html.js";
+import { Icon } from "../icons.js";
+import { connection, editable, mayWrite, problems, store } from "../model/plan.js";
+import { VIEWS, link, selection, side, view, viewParameter } from "../model/route.js";
+import { needsAttention, useTaskList } from "../model/task-list.js";
+import { boot } from "../socket.js";
+import { command } from "./lazy.js";
+
+const CONNECTION_WORDS = {
+  connecting: "Connecting",
+  live: "Live",
+  lost: "Reconnecting",
+  "signed-out": "Signed out",
+  "unknown-store": "Not served",
+};
+
+const Connection = () =>
+  html`<span class="connection" role="status" data-connection=${connection.value}>
+    <span class="label">${CONNECTION_WORDS[connection.value]}</span>
+  </span>`;
+
+const Tabs = () =>
+  html`<nav class="tabs" aria-label="Views">
+    ${VIEWS.map(
+      (name) =>
+        html`<a
+          class="button quiet"
+          aria-current=${view.value === name ? "page" : null}
+          ...${link(viewParameter(name))}
+        >
+          <${Icon} name=${name} /><span class="label">${capital(name)}</span>
+        </a>`,
+    )}
+  </nav>`;
+
+function AttentionButton() {
+  const { items } = useTaskList(needsAttention);
+  const count = items.length + problems.value.length;
+  const trouble = problems.value.length > 0 || items.some((task) => task.state !== "held");
+  const open = side.value === "attention" && !selection.value.length;
+  return html`<button class="button quiet" aria-pressed=${open} onClick=${command("attention")}>
+    <${Icon} name="bell" /><span class="label">Needs attention</span>
+    ${count > 0 && html`<span class="badge" data-look=${trouble ? "failed" : "held"}>${number(count)}</span>`}
+  </button>`;
+}
+
+export function Header() {
+  return html`<header class="header">
+    <a class="brand" href="/?all" aria-label="Taskweb: all stores"><${Icon} name="graph" /></a>
+    <h1>
+      ${
+        boot.store
+          ? html`<button
+              class="button quiet switcher"
+              aria-haspopup="dialog"
+              title="Switch store"
+              onClick=${command("stores")}
+            >
+              <span class="clip">${store.value?.title ?? boot.store}</span><${Icon} name="down" />
+            </button>`
+          : "Taskweb"
+      }
+    </h1>
+    ${boot.store && html`<${Tabs} />`}
+    <span class="spacer"></span>
+    ${(boot.store ? !mayWrite : boot.read_only) && html`<span class="tag">Read-only</span>`}
+    <${Connection} />
+    ${boot.store && html`<${AttentionButton} />`}
+    ${
+      boot.store &&
+      mayWrite &&
+      html`<button class="button primary" disabled=${!editable.value} onClick=${command("create")}>
+        <${Icon} name="plus" /><span class="label">New task</span>
+      </button>`
+    }
+    <button
+      class="button quiet square"
+      aria-label="Menu"
+      aria-haspopup="dialog"
+      onClick=${command("menu")}
+    >
+      <${Icon} name="more" />
+    </button>
+  </header>`;
+}

@@ -1,0 +1,125 @@
+import { number } from "../format.js";
+import { html } from "../html.js";
+import { Icon, StateIcon } from "../icons.js";
+import { chosen, clearFilter, isChosen, matches, query, toggle, wordFor } from "../model/filter.js";
+import { counts, loaded } from "../model/plan.js";
+import { go, view } from "../model/route.js";
+import { useTaskList } from "../model/task-list.js";
+import { STATES } from "../states.js";
+import { command } from "./lazy.js";
+
+/** @import { Counts, Task } from "../types.js" */
+/** @import { Look } from "../states.js" */
+
+/** @type {Look[]} */
+const COUNTED = [
+  "in_progress",
+  "stale",
+  "ready",
+  "blocked",
+  "stuck",
+  "held",
+  "failed",
+  "aborted",
+  "invalid",
+  "completed",
+  "abandoned",
+];
+const ALWAYS_COUNTED = ["in_progress", "ready", "blocked", "completed"];
+/** @type {Look[]} */
+const BAR = ["completed", "in_progress", "ready", "held", "failed", "aborted", "invalid"];
+
+/** @param {{ counts: Counts }} props Abandoned tasks are no longer part of the work. */
+export function Progress({ counts }) {
+  const total = (counts.total ?? 0) - (counts.abandoned ?? 0);
+  const percent = total ? Math.floor((100 * (counts.completed ?? 0)) / total) : 0;
+  const words = `${number(counts.completed ?? 0)} of ${number(total)} completed`;
+  return html`<div
+    class="progress"
+    role="progressbar"
+    aria-label="Progress"
+    aria-valuenow=${percent}
+    aria-valuetext=${words}
+    title=${words}
+  >
+    <span class="progress-bar">
+      ${BAR.filter((look) => counts[look]).map(
+        (look) =>
+          html`<span
+            key=${look}
+            data-look=${look}
+            style=${{ width: `${(100 * (counts[look] ?? 0)) / total}%` }}
+          ></span>`,
+      )}
+    </span>
+    <b>${percent}%</b>
+  </div>`;
+}
+
+/** @param {{ look: Look }} props */
+function Count({ look }) {
+  const [count, pressed] = [counts.value[look] ?? 0, isChosen("state", look)];
+  if (!count && !pressed && !ALWAYS_COUNTED.includes(look)) return null;
+  return html`<button
+    class="button quiet count"
+    data-count=${look}
+    aria-pressed=${pressed}
+    onClick=${() => toggle("state", look)}
+  >
+    <${StateIcon} look=${look} /><b>${number(count)}</b> ${STATES[look].word.toLowerCase()}
+  </button>`;
+}
+
+function Search() {
+  /** @param {{ currentTarget: HTMLInputElement }} event One search is one step for Back. */
+  const type = ({ currentTarget }) =>
+    go({ q: currentTarget.value }, { replace: Boolean(query.value) });
+  return html`<label class="search">
+    <${Icon} name="search" />
+    <input
+      type="search"
+      aria-label="Search tasks"
+      placeholder="Search"
+      autocomplete="off"
+      value=${query.value ?? ""}
+      onInput=${type}
+    />
+    <kbd aria-hidden="true">/</kbd>
+  </label>`;
+}
+
+/** @param {{ keep: (task: Task) => boolean }} props */
+function ActiveFilter({ keep }) {
+  const found = useTaskList(keep).items.length;
+  return html`${chosen.value.map(
+      ({ facet, value }) =>
+        facet !== "state" &&
+        html`<button
+          class="button chip"
+          aria-label=${`Remove filter ${facet} ${value}`}
+          onClick=${() => toggle(facet, value)}
+        >
+          <span class="faint">${facet}</span><span class="clip">${wordFor(facet, value)}</span
+          ><${Icon} name="close" />
+        </button>`,
+    )}
+    <span class="faint found" role="status">${number(found)} found</span>
+    <button class="button quiet" onClick=${clearFilter}>Clear</button>`;
+}
+
+export function Toolbar() {
+  return html`<section class="toolbar" aria-label="Filter and counts" data-view=${view.value}>
+    <div class="filters">
+      <${Search} />
+      <button class="button quiet" aria-haspopup="dialog" onClick=${command("filter")}>
+        <${Icon} name="filter" /><span class="label">Filter</span>
+      </button>
+      ${matches.value && html`<${ActiveFilter} keep=${matches.value} />`}
+    </div>
+    ${
+      loaded.value &&
+      html`<div class="counts">${COUNTED.map((look) => html`<${Count} look=${look} />`)}</div>
+        <${Progress} counts=${counts.value} />`
+    }
+  </section>`;
+}

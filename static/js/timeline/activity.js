@@ -1,0 +1,62 @@
+import { attempt } from "../actions/actions.js";
+import { change } from "../actions/undo.js";
+import { plural } from "../format.js";
+import { html } from "../html.js";
+import { Icon } from "../icons.js";
+import { editable } from "../model/plan.js";
+import { link } from "../model/route.js";
+import { command } from "../shell/lazy.js";
+import { Person, ShortList, TaskLink, Time } from "../ui/parts.js";
+
+/** @import { Happening, useHistory } from "./history.js" */
+
+/** @param {{ happening: Happening, undone: boolean }} props */
+function Entry({ happening: { position, time, actor, verb, detail, first, count }, undone }) {
+  const undo = (/** @type {{ currentTarget: Element }} */ { currentTarget }) =>
+    attempt(currentTarget, () => change(`Undid a change to #${first.id}`, "undo", { position }));
+  return html`<li class="happening" data-position=${position}>
+    <${Person} name=${actor} /><span class="verb">${verb}</span>
+    <${TaskLink} id=${first.id} subject=${first.subject} />
+    <span class="faint clip detail"
+      >${[count > 1 && `and ${plural(count - 1, "more task")}`, detail].filter(Boolean).join(" · ")}</span
+    >
+    ${undone && html`<span class="tag">undone</span>`}
+    ${editable.value && !undone && html`<button class="button quiet square reveal" aria-label="Undo this change" title="Undo this change" onClick=${undo}><${Icon} name="undo" /></button>`}
+    <a
+      class="button quiet square reveal"
+      aria-label="Replay from here"
+      title="Replay from here"
+      ...${link({ view: null, at: String(position) })}
+      ><${Icon} name="history"
+    /></a>
+    <${Time} time=${time} />
+  </li>`;
+}
+
+/** @param {{ history: ReturnType<typeof useHistory>, passes: (id: string) => boolean }} props */
+export function Activity({ history: { happenings, more, loading, error, loadEarlier }, passes }) {
+  const undone = new Set();
+  const newestFirst = happenings.toReversed();
+  for (const { position, undoes } of newestFirst)
+    if (!undone.has(position)) undoes.forEach((one) => undone.add(one));
+  const shown = newestFirst.filter(({ first, steps }) =>
+    [first, ...steps].some(({ id }) => passes(id)),
+  );
+  const each = (/** @type {Happening} */ one) =>
+    html`<${Entry} key=${one.position} happening=${one} undone=${undone.has(one.position)} />`;
+  return html`<section aria-label="Activity">
+    <div class="row heading">
+      <h2>Activity</h2>
+      <span class="spacer"></span>
+      ${more && html`<button class="button quiet" onClick=${loadEarlier}>Load earlier history</button>`}
+      <button class="button" onClick=${command("replay")}><${Icon} name="history" />Replay</button>
+    </div>
+    ${
+      shown.length
+        ? html`<div class="activity"><${ShortList} first=${60} items=${shown} each=${each} /></div>`
+        : html`<p class="nothing">
+            ${error || (loading ? "Loading…" : "No changes yet. From now on each one is listed here, whichever program makes it.")}
+          </p>`
+    }
+  </section>`;
+}

@@ -1,0 +1,88 @@
+// The slider that shows the graph, the board and the table as they stood at a past moment.
+import { useEffect, useRef, useState } from "../../vendor/vendor.js";
+import { call } from "../api.js";
+import { moment } from "../format.js";
+import { html } from "../html.js";
+import { Icon } from "../icons.js";
+import { position, showPast } from "../model/plan.js";
+import { go, replayAt } from "../model/route.js";
+import { useLoaded } from "../ui/parts.js";
+import { describe } from "./describe.js";
+
+/** @import { HistoryEvent } from "../types.js" */
+
+const STEP_MS = 500;
+
+/** @param {number} at */
+async function loadMoment(at) {
+  const history = await call("get_history", { before: at + 1, limit: 1 });
+  const shown = Math.min(Math.max(at, history.begins), history.position);
+  const graph = await call("get_graph", { position: shown });
+  return {
+    at,
+    graph,
+    begins: history.begins,
+    event: /** @type {HistoryEvent | undefined} */ (history.changes[0]),
+  };
+}
+
+/** @param {{ event?: HistoryEvent }} props */
+function Caption({ event }) {
+  const [change] = event?.changes ?? [];
+  if (!event || !change) return html`<b>Where the history begins</b>`;
+  const { actor, verb } = describe(event, change);
+  const more = event.changes.length > 1 ? `, and ${event.changes.length - 1} more` : "";
+  return html`<b>${moment(event.time)}</b>
+    <span class="faint">${actor} ${verb} #${change.id} ${change.subject}${more}</span>`;
+}
+
+export default function Replay() {
+  const at = Math.max(0, Math.trunc(Number(replayAt.value)) || 0);
+  const [playing, setPlaying] = useState(false);
+  const slider = useRef(/** @type {HTMLInputElement | null} */ (null));
+  const { data, error } = useLoaded(() => loadMoment(at), [at]);
+  const [first, last] = [data?.begins ?? 0, position.value];
+  const move = (/** @type {number} */ to) => go({ at: String(to) }, { replace: true });
+
+  useEffect(() => void (data && showPast(data.graph)), [data]);
+  useEffect(() => {
+    slider.current?.focus();
+    return () => showPast(null);
+  }, []);
+  useEffect(() => {
+    if (!playing || data?.at !== at) return;
+    if (at >= last) return setPlaying(false);
+    const timer = setTimeout(() => move(Math.max(at, first) + 1), STEP_MS);
+    return () => clearTimeout(timer);
+  }, [playing, data]);
+
+  const play = () => {
+    if (!playing && at >= last) move(first);
+    setPlaying(!playing);
+  };
+  return html`<section class="replay" aria-label="Replay">
+    <button
+      class="button square"
+      aria-label=${playing ? "Pause" : "Play"}
+      disabled=${first >= last}
+      onClick=${play}
+    >
+      <${Icon} name=${playing ? "pause" : "play"} />
+    </button>
+    <div>
+      <p class="clip" role="status">
+        ${error ? error.message : data ? html`<${Caption} event=${data.event} />` : "Loading…"}
+      </p>
+      <input
+        type="range"
+        aria-label="Moment in history"
+        ref=${slider}
+        min=${first}
+        max=${last}
+        value=${at}
+        onInput=${(/** @type {any} */ event) => move(event.currentTarget.valueAsNumber)}
+      />
+    </div>
+    <button class="button primary" onClick=${() => go({ at: null })}>Back to live</button>
+  </section>`;
+}

@@ -1,0 +1,94 @@
+// Who held what, and when.
+
+/** @import { Task } from "../types.js" */
+/** @import { Happening } from "./history.js" */
+
+/**
+ * @typedef {object} Span
+ * @property {string} id
+ * @property {string} subject
+ * @property {string} owner
+ * @property {number} start
+ * @property {number} end Infinity while it is still held.
+ * @property {string} outcome The status that ended it.
+ */
+
+const NO_OWNER = "No owner";
+const MOST_ROWS = 8;
+
+/**
+ * @param {Happening[]} happenings
+ * @param {Map<string, Task>} tasks
+ */
+function fromHistory(happenings, tasks) {
+  /** @type {Span[]} */
+  const spans = [];
+  /** @type {Map<string, Span>} */
+  const open = new Map();
+  for (const { time, steps } of happenings) {
+    for (const { id, subject, status, owner, created } of steps) {
+      const held = open.get(id);
+      if (held && !status && held.owner === NO_OWNER) held.owner = owner ?? NO_OWNER;
+      if (!status && (!held || held.owner === owner)) continue;
+      if (held) Object.assign(held, { end: time, outcome: status ?? "pending" });
+      open.delete(id);
+      const span = { id, subject, owner: owner || tasks.get(id)?.owner || NO_OWNER, start: time };
+      if (!status || status === "in_progress") {
+        open.set(id, { ...span, end: Infinity, outcome: "in_progress" });
+        spans.push(/** @type {Span} */ (open.get(id)));
+      } else if (!held && !created && ["completed", "failed", "aborted"].includes(status)) {
+        spans.push({
+          ...span,
+          start: Math.min(time, tasks.get(id)?.started_at ?? time),
+          end: time,
+          outcome: status,
+        });
+      }
+    }
+  }
+  return spans;
+}
+
+/**
+ * What a task's own fields tell, for work from before the history begins.
+ * @param {Task} task
+ * @returns {Span[]}
+ */
+function fromFields({ id, subject, owner, status, started_at, completed_at, updated_at }) {
+  const running = status === "in_progress";
+  const end = running ? Infinity : (completed_at ?? updated_at);
+  const start = started_at ?? (running ? updated_at : owner && status === "completed" ? end : 0);
+  return start && end
+    ? [{ id, subject, owner: owner ?? NO_OWNER, start, end, outcome: status }]
+    : [];
+}
+
+/**
+ * @param {Happening[]} happenings
+ * @param {Map<string, Task>} tasks
+ */
+export function spansOf(happenings, tasks) {
+  const recorded = fromHistory(happenings, tasks);
+  const known = new Set(recorded.map(({ id }) => id));
+  const earlier = [...tasks.values()].flatMap((task) =>
+    known.has(task.id) ? [] : fromFields(task),
+  );
+  return [...earlier, ...recorded].sort((a, b) => a.start - b.start);
+}
+
+/**
+ * One lane for each owner, with a second row only where the owner held two tasks at once.
+ * @param {Span[]} spans In order of their start.
+ */
+export function lanesOf(spans) {
+  /** @type {Map<string, Span[][]>} */
+  const lanes = new Map();
+  for (const span of spans) {
+    const rows = lanes.get(span.owner) ?? [];
+    const free = rows.find((row) => row[row.length - 1].end <= span.start);
+    if (free || rows.length === MOST_ROWS) (free ?? rows[MOST_ROWS - 1]).push(span);
+    else rows.push([span]);
+    lanes.set(span.owner, rows);
+  }
+  return [...lanes].sort(([a], [b]) => a.localeCompare(b, [], { numeric: true }));
+}

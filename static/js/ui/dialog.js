@@ -1,0 +1,74 @@
+import { render } from "../../vendor/vendor.js";
+import { html } from "../html.js";
+
+const MARGIN = 8;
+
+/**
+ * Puts a floating element under its anchor, or above it when there is no room, and on screen.
+ * @param {HTMLElement} element
+ * @param {DOMRect} anchor
+ */
+export function placeBeside(element, anchor) {
+  const { offsetWidth: width, offsetHeight: height } = element;
+  const left = anchor.left + width + MARGIN > innerWidth ? anchor.right - width : anchor.left;
+  const below = anchor.bottom + height + MARGIN < innerHeight;
+  const top = below ? anchor.bottom + 4 : anchor.top - height - 4;
+  element.classList.add("anchored");
+  element.style.left = `${Math.max(MARGIN, Math.min(left, innerWidth - width - MARGIN))}px`;
+  element.style.top = `${Math.max(MARGIN, top)}px`;
+}
+
+/**
+ * Shows a component in a modal dialog. It gets `close(result)` beside its own props.
+ * @param {Function} Component
+ * @param {Record<string, unknown> & { title: string, anchor?: Element | null }} props
+ * @returns {Promise<any>} The result, or undefined if the person backed out.
+ */
+export function openDialog(Component, props) {
+  const dialog = document.body.appendChild(document.createElement("dialog"));
+  dialog.ariaLabel = props.title;
+  return new Promise((resolve) => {
+    const close = (/** @type {unknown} */ result) => {
+      dialog.close();
+      render(null, dialog);
+      dialog.remove();
+      resolve(result);
+    };
+    dialog.oncancel = () => close(undefined);
+    // A stray click on the backdrop must not throw away what was typed into a form.
+    dialog.onclick = ({ target }) =>
+      target === dialog && !dialog.querySelector("form") && close(undefined);
+    render(html`<${Component} ...${props} close=${close} />`, dialog);
+    dialog.showModal();
+    if (props.anchor) placeBeside(dialog, props.anchor.getBoundingClientRect());
+  });
+}
+
+/** @param {{ title: string, hint: string, verb: string, required?: boolean, close: (text?: string) => void }} props */
+function Question({ title, hint, verb, required, close }) {
+  const submit = (/** @type {SubmitEvent} */ event) => {
+    event.preventDefault();
+    close(/** @type {HTMLFormElement} */ (event.currentTarget).answer.value.trim());
+  };
+  return html`<form class="form question" onSubmit=${submit}>
+    <h2>${title}</h2>
+    <label class="field"
+      >${hint}<input
+        name="answer"
+        autocomplete="off"
+        autofocus
+        required=${required}
+        pattern=${required ? ".*\\S.*" : null}
+    /></label>
+    <div class="form-buttons">
+      <button type="button" class="button" onClick=${() => close()}>Cancel</button>
+      <button class="button primary">${verb}</button>
+    </div>
+  </form>`;
+}
+
+/**
+ * @param {{ title: string, hint: string, verb: string, required?: boolean }} question
+ * @returns {Promise<string | undefined>}
+ */
+export const ask = (question) => openDialog(Question, question);

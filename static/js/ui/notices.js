@@ -1,0 +1,83 @@
+// What the page says after an action: a toast for success, and a refusal beside the thing refused.
+import { render } from "../../vendor/vendor.js";
+import { html } from "../html.js";
+import { Icon, StateIcon } from "../icons.js";
+import { placeBeside } from "./dialog.js";
+
+/** @typedef {{ label: string, run: () => unknown }} Offer */
+
+const TOAST_MS = 6000;
+
+const toasts = Object.assign(document.createElement("div"), {
+  className: "toasts",
+  role: "status",
+});
+const refusals = document.createElement("div");
+document.body.append(toasts, refusals);
+let toastTimer = 0;
+/** @type {Element | null} */
+let focusBeforeRefusal = null;
+
+/** @param {{ offer?: Offer, dismiss: () => void }} props */
+function Buttons({ offer, dismiss }) {
+  const accept = () => {
+    dismiss();
+    offer?.run();
+  };
+  return html`${offer && html`<button class="button" onClick=${accept}>${offer.label}</button>`}
+    <button class="button quiet square" aria-label="Dismiss" onClick=${dismiss}>
+      <${Icon} name="close" />
+    </button>`;
+}
+
+/**
+ * @param {string} message
+ * @param {Offer} [offer]
+ */
+export function toast(message, offer) {
+  const dismiss = () => render(null, toasts);
+  render(
+    html`<div class="notice toast">
+      <p>${message}</p>
+      <${Buttons} offer=${offer} dismiss=${dismiss} />
+    </div>`,
+    toasts,
+  );
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(dismiss, TOAST_MS);
+}
+
+/** @returns {boolean} Whether there was a refusal to dismiss. */
+export function dismissRefusal() {
+  const shown = refusals.hasChildNodes();
+  if (refusals.contains(document.activeElement))
+    /** @type {HTMLElement} */ (focusBeforeRefusal)?.focus();
+  render(null, refusals);
+  return shown;
+}
+
+/**
+ * @param {string} message
+ * @param {DOMRect | undefined} beside
+ * @param {Offer} [offer]
+ */
+export function refuse(message, beside, offer) {
+  dismissRefusal();
+  render(
+    html`<div class="notice refusal" role="alert" data-look="stuck">
+      <${StateIcon} look="stuck" />
+      <p>${message}</p>
+      <${Buttons} offer=${offer} dismiss=${dismissRefusal} />
+    </div>`,
+    refusals,
+  );
+  const notice = /** @type {HTMLElement} */ (refusals.firstElementChild);
+  if (beside) placeBeside(notice, beside);
+  focusBeforeRefusal = document.activeElement;
+  if (offer) notice.querySelector("button")?.focus();
+}
+
+addEventListener(
+  "pointerdown",
+  ({ target }) => refusals.contains(/** @type {Node} */ (target)) || dismissRefusal(),
+);

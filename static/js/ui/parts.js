@@ -1,0 +1,134 @@
+// Small pieces that several views share.
+import { signal, useEffect, useRef, useState } from "../../vendor/vendor.js";
+import { ago, moment } from "../format.js";
+import { html } from "../html.js";
+import { StateIcon } from "../icons.js";
+import { tasks } from "../model/plan.js";
+import { link } from "../model/route.js";
+import { STATES, lookOf } from "../states.js";
+
+/** @import { Task } from "../types.js" */
+/** @import { Refusal } from "../api.js" */
+
+export const PRIORITIES = ["Urgent", "High", "Normal", "Low", "Lowest"];
+export const DEFAULT_PRIORITY = 2;
+
+const tick = signal(0);
+setInterval(() => tick.value++, 20_000);
+
+/** @param {{ time: number }} props */
+export const Time = ({ time }) =>
+  html`<time
+    class="faint"
+    data-tick=${tick.value}
+    datetime=${new Date(time).toJSON()}
+    title=${moment(time)}
+    >${ago(time, Date.now())}</time
+  >`;
+
+/** @param {{ name: string }} props */
+export const Avatar = ({ name }) =>
+  html`<span class="avatar" aria-hidden="true">${[...name][0]?.toUpperCase()}</span>`;
+
+/** @param {{ name: string }} props */
+export const Person = ({ name }) =>
+  html`<span class="person" title=${name}
+    ><${Avatar} name=${name} /><span class="clip">${name}</span></span
+  >`;
+
+/** @param {{ task: Task }} props */
+export function StateLabel({ task }) {
+  const look = lookOf(task);
+  return html`<span class="state" data-look=${look}
+    ><${StateIcon} look=${look} />${STATES[look].word}</span
+  >`;
+}
+
+/** @param {{ id: string, subject?: string }} props `subject` stands in when the task is gone. */
+export function TaskLink({ id, subject }) {
+  const task = tasks().get(id);
+  const look = task ? lookOf(task) : subject ? "abandoned" : "invalid";
+  const content = html`<${StateIcon} look=${look} /><span class="id">#${id}</span>
+    <span class="clip">${task?.subject ?? subject ?? "No such task"}</span>`;
+  if (!task) return html`<span class="task-link faint">${content}</span>`;
+  return html`<a
+    class="task-link"
+    title=${`${STATES[look].word}: ${task.subject}`}
+    ...${link({}, [id])}
+    >${content}</a
+  >`;
+}
+
+/**
+ * Shows the first few items, and more on request.
+ * @template T
+ * @param {{ items: T[], each: (item: T) => unknown, first?: number }} props
+ */
+export function ShortList({ items, each, first = 8 }) {
+  const [limit, setLimit] = useState(first);
+  const hidden = items.length - limit;
+  return html`<ul class="short-list">
+      ${items.slice(0, limit).map(each)}
+    </ul>
+    ${
+      hidden > 0 &&
+      html`<button class="button quiet" onClick=${() => setLimit(limit + 100)}>
+        Show ${hidden > 100 ? `100 of ${hidden}` : hidden} more
+      </button>`
+    }`;
+}
+
+/**
+ * Calls back at an interval while the page can be seen.
+ * @param {number} ms
+ * @param {() => unknown} callback
+ */
+export function useEvery(ms, callback) {
+  useEffect(() => {
+    const timer = setInterval(() => document.hidden || callback(), ms);
+    return () => clearInterval(timer);
+  }, [ms]);
+}
+
+/**
+ * Loads again whenever `inputs` change, one request at a time and at most once in `pauseMs`.
+ * The last answer stays until the next arrives, so nothing flickers.
+ * @template T
+ * @param {() => Promise<T>} load
+ * @param {unknown[]} inputs
+ * @returns {{ data?: T, error?: Refusal }}
+ */
+export function useLoaded(load, inputs, pauseMs = 0) {
+  const [answer, setAnswer] = useState({});
+  const job = useRef({ load, wanted: false, running: false }).current;
+  job.load = load;
+  async function drain() {
+    for (job.running = true; job.wanted;) {
+      job.wanted = false;
+      await job.load().then(
+        (data) => setAnswer({ data }),
+        (error) => setAnswer((last) => ({ ...last, error })),
+      );
+      await new Promise((resolve) => setTimeout(resolve, pauseMs));
+    }
+    job.running = false;
+  }
+  useEffect(() => {
+    job.wanted = true;
+    if (!job.running) drain();
+    return () => void (job.wanted = false);
+  }, inputs);
+  return answer;
+}
+
+/** The element's size, for drawings that fill it. */
+export function useSize() {
+  const ref = useRef(/** @type {HTMLElement | null} */ (null));
+  const [size, setSize] = useState({ width: 0, height: 0 });
+  useEffect(() => {
+    const observer = new ResizeObserver(([{ contentRect }]) => setSize(contentRect));
+    if (ref.current) observer.observe(ref.current);
+    return () => observer.disconnect();
+  }, []);
+  return { ref, width: size.width, height: size.height };
+}
