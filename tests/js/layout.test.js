@@ -68,14 +68,30 @@ test("an edge is implied exactly when a longer path joins its ends", () => {
   }
 });
 
-test("a path through a folded group implies nothing", () => {
-  const [entry, exit] = [task(3, [1], { parent: 2 }), task(4, [], { parent: 2 })];
-  const drawing = new Drawing([task(1), task(2), entry, exit, task(5, [1, 4])]);
-  drawing.fold("2", true);
-  assert.deepEqual(
-    drawing.scene.edges.map((edge) => edge.implied),
-    [false, false, false],
-  );
+test("hiding implied edges never hides that one task leads to another, even round cycles", () => {
+  const reachable = (start, follows) => {
+    const seen = new Set([start]);
+    for (const node of seen) for (const edge of node.outs.filter(follows)) seen.add(edge.target);
+    return seen.size;
+  };
+  for (const seed of SEEDS) {
+    const roll = dice(seed);
+    const scene = sceneOf(
+      range(30).map((id) =>
+        task(
+          id,
+          range(3).map(() => roll(Math.min(30, id + 2))),
+        ),
+      ),
+    );
+    assert.ok(scene.implied > 0);
+    for (const node of scene.nodes) {
+      assert.equal(
+        reachable(node, (edge) => !edge.implied),
+        reachable(node, () => true),
+      );
+    }
+  }
 });
 
 test("a tree has no crossing", () => {

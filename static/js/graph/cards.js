@@ -151,17 +151,19 @@ function card(node, { look, word, owner, subject, progress }) {
 }
 
 /** @param {Node} node @param {Face} face */
-function header(node, { look, word, owner, subject, progress }) {
+function header(node, { look, word, owner, subject, progress, finished }) {
+  const roomy = node.span > 1;
+  const telling = roomy && !finished && look !== "blocked";
   return html`
     <span class="graph-card-fold" title="Fold"><${Icon} name="down" /></span>
     <${StateIcon} look=${look} />
     <span class="graph-card-subject">${subject}</span>
-    <span class=${look === "blocked" ? "graph-card-state visually-hidden" : "graph-card-state"}>
+    <span class=${telling ? "graph-card-state" : "graph-card-state visually-hidden"}>
       ${word}
     </span>
-    ${owner && html`<span class="graph-card-owner">${owner}</span>`}
+    ${telling && owner && html`<span class="graph-card-owner">${owner}</span>`}
     ${progress && html`<span class="graph-card-count">${describeProgress(progress).count}</span>`}
-    ${progress && node.span > 1 && bar(progress)}
+    ${progress && roomy && bar(progress)}
     <span class="graph-card-port" title=${LINK} />
   `;
 }

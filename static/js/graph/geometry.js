@@ -8,6 +8,8 @@ export const CARD_HEIGHT = 72;
 export const GUTTER = 64;
 export const PITCH = CARD_WIDTH + GUTTER;
 export const GAP = 16;
+/** How far an edge may stray from its course to avoid cards. */
+export const DETOUR = 112;
 
 /** An open group has its parent's card as a header, then its children, then a margin. */
 export const HEADER_HEIGHT = 40;

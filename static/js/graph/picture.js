@@ -16,7 +16,7 @@ import { CAPTION_HEIGHT } from "./scene.js";
 /** @import { Theme } from "./theme.js" */
 
 /** The zooms below which each thing is left out. */
-export const SHOWS = { details: 0.55, subjects: 0.24, curves: 0.1, edges: 0.02 };
+export const SHOWS = { details: 0.55, icons: 0.38, subjects: 0.24, curves: 0.1, edges: 0.02 };
 /** The same sizes as in graph.css. */
 const SUBJECT = { size: 13, farSize: 19, padding: 10 };
 const RADIUS = 8;
@@ -64,9 +64,13 @@ export class Picture {
     if (this.zoom >= SHOWS.details || !this.scene.hasGroups) return labels;
     const height = Math.max(HEADER_HEIGHT, LABEL.height / this.zoom);
     const roomy = (/** @type {Node} */ node) =>
-      node.levels && node.width * this.zoom >= LABEL.narrowest && node.height >= height;
+      node.levels &&
+      node.width * this.zoom >= LABEL.narrowest &&
+      (node.parent ? 2 * HEADER_HEIGHT : node.height) >= height;
     for (const node of this.scene.nodesIn(area).filter(roomy)) {
-      const label = { node, x: node.x, y: node.y, width: node.width, height };
+      // A label grows upwards, so that it covers none of the group's own cards.
+      const y = node.y + HEADER_HEIGHT - height;
+      const label = { node, x: node.x, y, width: node.width, height };
       const covered = labels.findLast(
         (other) => other.node.depth < node.depth && overlaps(other, label),
       );

@@ -145,7 +145,7 @@ export class Projection {
       weight: new Float64Array(nodes.map((node) => node.weight)),
       from: new Int32Array(edges.map((edge) => edge.source.index)),
       to: new Int32Array(edges.map((edge) => edge.target.index)),
-      exact: new Uint8Array(edges.map((edge) => Number(edge.direct && !edge.cyclic))),
+      cyclic: new Uint8Array(edges.map((edge) => Number(edge.cyclic))),
     };
   }
 }

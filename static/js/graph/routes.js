@@ -1,7 +1,7 @@
 // An edge crosses each column level, between the cards, and bends only in the gutters.
 // A route is a flat list of points: x, y, x, y…
 
-import { CARD_WIDTH, GAP, GROUP_TOP, PITCH, clamp } from "./geometry.js";
+import { CARD_WIDTH, DETOUR, GAP, GROUP_TOP, PITCH, clamp } from "./geometry.js";
 import { siblingsAbove } from "./layout/boxes.js";
 import { cardOf } from "./scene.js";
 
@@ -49,19 +49,53 @@ function findRoute(scene, { source, target }) {
  */
 function cross(scene, source, start, end, stop, wanted) {
   const points = [...start];
-  const first = source.column + source.span;
-  let [lastWanted, y] = [NaN, NaN];
-  for (let column = first; column < stop; column++) {
-    if (column - first === CAREFUL_COLUMNS) column = Math.max(column, stop - CAREFUL_COLUMNS);
-    const wish = wanted(column);
-    const keep = wish === lastWanted && freeHeight(scene, column, y, source) === y;
-    if (!keep) y = freeHeight(scene, column, wish, source);
-    lastWanted = wish;
-    extend(points, column * PITCH, y);
-    extend(points, column * PITCH + CARD_WIDTH, y);
+  for (const { columns, wish } of runs(source.column + source.span, stop, wanted)) {
+    const level = levelThrough(scene, columns, wish, source);
+    for (const column of columns) {
+      const y = level ?? freeHeight(scene, column, wish, source);
+      extend(points, column * PITCH, y);
+      extend(points, column * PITCH + CARD_WIDTH, y);
+    }
   }
   extend(points, end[0], end[1]);
   return points;
+}
+
+/**
+ * Neighbouring columns that are best crossed at one height.
+ * @param {number} first @param {number} stop @param {(column: number) => number} wanted
+ */
+function runs(first, stop, wanted) {
+  /** @type {{ columns: number[], wish: number }[]} */
+  const found = [];
+  for (let column = first; column < stop; column++) {
+    if (column - first === CAREFUL_COLUMNS) column = Math.max(column, stop - CAREFUL_COLUMNS);
+    const [wish, last] = [wanted(column), found.at(-1)];
+    if (last?.wish === wish) last.columns.push(column);
+    else found.push({ columns: [column], wish });
+  }
+  return found;
+}
+
+/**
+ * A height near the wish that is free in all the columns, so that the edge need not weave.
+ * @param {Scene} scene @param {number[]} columns @param {number} wish @param {Node} source
+ */
+function levelThrough(scene, columns, wish, source) {
+  const inTheWay = (/** @type {number} */ y) => {
+    const column = columns.find((each) => obstacleAt(scene, each, y));
+    return column === undefined ? undefined : obstacleAt(scene, column, y);
+  };
+  const heights = [];
+  for (const side of /** @type {const} */ (["below", "above"])) {
+    let y = wish;
+    for (let obstacle; Math.abs(y - wish) <= DETOUR && (obstacle = inTheWay(y));) {
+      y = gapsAround(obstacle, source)[side];
+    }
+    if (y === wish) return wish;
+    if (Math.abs(y - wish) <= DETOUR) heights.push(y);
+  }
+  return heights.sort((a, b) => Math.abs(a - wish) - Math.abs(b - wish))[0];
 }
 
 /**
@@ -89,14 +123,28 @@ function doubleBack(scene, source, target) {
  * @param {Scene} scene @param {number} column @param {number} y @param {Node} source
  */
 function freeHeight(scene, column, y, source) {
-  const obstacle = scene.cardAt({ x: column * PITCH + CARD_WIDTH / 2, y }, CLEARANCE);
+  const obstacle = obstacleAt(scene, column, y);
   if (!obstacle) return y;
-  const card = cardOf(obstacle);
+  const { above, below } = gapsAround(obstacle, source);
+  return y - above < below - y ? above : below;
+}
+
+/** @param {Scene} scene @param {number} column @param {number} y */
+const obstacleAt = (scene, column, y) =>
+  scene.cardAt({ x: column * PITCH + CARD_WIDTH / 2, y }, CLEARANCE);
+
+/**
+ * Edges from different cards use a gap at different heights. There is none just under a header.
+ * @param {Node} obstacle @param {Node} source
+ */
+function gapsAround(obstacle, source) {
+  const { y, height } = cardOf(obstacle);
   const spread = ((source.index % 3) - 1) * CLEARANCE;
-  const [above, below] = [card.y - GAP / 2, card.y + card.height + GAP / 2];
-  const underHeader = obstacle.parent && card.y < obstacle.parent.y + GROUP_TOP + GAP / 2;
-  if (y - above < below - y && !underHeader) return above + spread;
-  return obstacle.levels ? below - GAP / 4 : below + spread;
+  const underHeader = obstacle.parent && y < obstacle.parent.y + GROUP_TOP + GAP / 2;
+  return {
+    above: underHeader ? -Infinity : y - GAP / 2 + spread,
+    below: y + height + (obstacle.levels ? GAP / 4 : GAP / 2 + spread),
+  };
 }
 
 /** Adds a point, or lengthens a level run. @param {number[]} points @param {number} x @param {number} y */

@@ -3,6 +3,7 @@
 import { Flatbush } from "../../vendor/vendor.js";
 import {
   CARD_HEIGHT,
+  DETOUR,
   GUTTER,
   HEADER_HEIGHT,
   PITCH,
@@ -151,7 +152,7 @@ export function reach({ source, target }) {
   }
   const x = Math.min(source.x, target.x) - GUTTER;
   const right = Math.max(source.x + source.width, target.x + target.width) + GUTTER;
-  return { x, y: top - CARD_HEIGHT, width: right - x, height: bottom - top + 3 * CARD_HEIGHT };
+  return inflate({ x, y: top, width: right - x, height: bottom - top + CARD_HEIGHT }, 0, DETOUR);
 }
 
 /** @template T */

@@ -134,6 +134,7 @@ export class Stage {
       const near = camera.zoom >= SHOWS.details;
       const inDom = near || scene.nodes.length <= FEW_CARDS;
       this.surface.classList.toggle("is-far", !near);
+      this.surface.classList.toggle("is-farther", camera.zoom < SHOWS.icons);
       this.surface.classList.toggle("is-moving", this.#settling !== 0);
       this.#drawBackdrop(scene, !inDom);
       this.#drawCards(inDom ? scene : null);

@@ -26,7 +26,7 @@ export function readTheme(element) {
     type: new Typesetter(token("font")),
     canvas,
     surface,
-    group: `${token("text")}07`,
+    group: `${token("text")}05`,
     line: token("line"),
     lineStrong: token("line-strong"),
     edge: token("edge"),

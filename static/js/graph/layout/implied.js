@@ -6,17 +6,18 @@
 const MOST_STEPS = 2e7;
 
 /**
- * Only exact edges are implied or imply others.
- * @param {Pick<Sketch, "from" | "to" | "exact">} sketch
+ * Edges of a cycle neither are implied nor imply others.
+ * @param {Pick<Sketch, "from" | "to" | "cyclic">} sketch
  * @param {number} count the number of nodes
  */
-export function findImplied({ from, to, exact }, count) {
+export function findImplied({ from, to, cyclic }, count) {
   /** @type {number[][]} */
   const leaving = Array.from({ length: count }, () => []);
-  for (let edge = 0; edge < from.length; edge++) if (exact[edge]) leaving[from[edge]].push(edge);
+  for (let edge = 0; edge < from.length; edge++) if (!cyclic[edge]) leaving[from[edge]].push(edge);
   const level = levels(leaving, to);
   const implied = new Uint8Array(from.length);
   const reachedFrom = new Int32Array(count).fill(-1);
+  const forward = (/** @type {number} */ edge) => level[to[edge]] > level[from[edge]];
   let steps = 0;
 
   /** @param {number} start @param {number} source @param {number} deepest */
@@ -25,7 +26,7 @@ export function findImplied({ from, to, exact }, count) {
     for (let node; (node = stack.pop()) !== undefined; steps += leaving[node].length) {
       for (const edge of leaving[node]) {
         const next = to[edge];
-        if (reachedFrom[next] === source || level[next] > deepest) continue;
+        if (reachedFrom[next] === source || level[next] > deepest || !forward(edge)) continue;
         reachedFrom[next] = source;
         if (level[next] < deepest) stack.push(next);
       }
@@ -34,7 +35,7 @@ export function findImplied({ from, to, exact }, count) {
 
   for (let source = 0; source < count && steps < MOST_STEPS; source++) {
     if (leaving[source].length < 2) continue;
-    const edges = leaving[source].filter((edge) => level[to[edge]] < Infinity);
+    const edges = leaving[source].filter(forward);
     edges.sort((a, b) => level[to[a]] - level[to[b]]);
     const deepest = level[to[edges[edges.length - 1]]];
     for (const edge of edges) {
@@ -46,20 +47,26 @@ export function findImplied({ from, to, exact }, count) {
 }
 
 /**
- * The longest path to each node, or Infinity in and behind a cycle.
+ * The longest path to each node. A cycle is entered at its first node.
  * @param {number[][]} leaving
  * @param {Int32Array} to
  */
 function levels(leaving, to) {
   const unmet = new Int32Array(leaving.length);
   for (const edges of leaving) for (const edge of edges) unmet[to[edge]]++;
-  const level = new Float64Array(leaving.length);
+  const level = new Int32Array(leaving.length);
   const queue = [...leaving.keys()].filter((node) => !unmet[node]);
-  for (const node of queue) {
-    for (const edge of leaving[node]) {
-      level[to[edge]] = Math.max(level[to[edge]], level[node] + 1);
+  for (let done = 0, entry = 0; done < leaving.length; done++) {
+    if (done === queue.length) {
+      while (!unmet[entry]) entry++;
+      unmet[entry] = 0;
+      queue.push(entry);
+    }
+    for (const edge of leaving[queue[done]]) {
+      if (!unmet[to[edge]]) continue;
+      level[to[edge]] = Math.max(level[to[edge]], level[queue[done]] + 1);
       if (--unmet[to[edge]] === 0) queue.push(to[edge]);
     }
   }
-  return level.map((value, node) => (unmet[node] ? Infinity : value));
+  return level;
 }

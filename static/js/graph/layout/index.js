@@ -14,7 +14,7 @@ import { settle } from "./settle.js";
  * @property {Float64Array} weight heavier components go nearer the top left
  * @property {Int32Array} from
  * @property {Int32Array} to
- * @property {Uint8Array} exact whether each edge may be left out as implied
+ * @property {Uint8Array} cyclic 1 for each edge of a reported cycle
  * @property {Int32Array} [ranks] a fixed column for each node of a sketch without groups
  * @property {Previous} [previous] places to keep
  */

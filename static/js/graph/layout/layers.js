@@ -41,6 +41,8 @@ export class Vertex {
 export function layOutComponent(boxes, ranks) {
   if (ranks) for (const box of boxes) box.rank = ranks[box.index];
   else rank(boxes);
+  // Where crossings do not decide, older tasks come out on top.
+  boxes.sort((a, b) => a.index - b.index);
   const { vertices, lanes } = weave(boxes);
   const layers = orderLayers(vertices);
   positionLayers(layers);

@@ -7,7 +7,8 @@ import { layOutComponent } from "./layers.js";
 /** @import { Box } from "./boxes.js" */
 /** @import { Block } from "./layers.js" */
 
-const ASPECT = 1.7;
+/** Wider than a screen, because packing wastes height. */
+const ASPECT = 2.3;
 const ROW = CARD_HEIGHT + GAP;
 const BETWEEN_BLOCKS = 3 * GAP;
 /** Leaves room for the grid's caption. */
