@@ -1,0 +1,117 @@
+"""The seam between the rules and the storage. A backend stores, and knows no rule."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from typing import Literal, Protocol
+
+from msgspec import Struct
+
+from graphstore.history import Entry, Ledger, Segment
+from graphstore.results import LockHolder, Problem
+from graphstore.task import Task
+
+
+class Traits(Struct, frozen=True):
+    """What the programs that share a store expect of it."""
+
+    layout: str
+    foreign: bool = False  # another program's: it cannot see holds or parents
+    strict: bool = False  # any problem refuses every operation
+    # Which record names an edge. With `until_completed`, both do, then only the blocker's.
+    edges: Literal["dependant", "both", "until_completed"] = "dependant"
+
+
+class News(Struct):
+    """The tasks that are no longer as last reported, and the entries read on the way."""
+
+    tasks: dict[str, Task | None] = {}
+    entries: list[Entry] = []
+
+
+class Outdated(Exception):
+    """A commit rested on a task that another program has changed. Nothing was written."""
+
+
+class Shelf(Protocol):
+    """Named bytes beside the tasks: recovery points, the archive, logs. Needs no lock."""
+
+    def read(self, name: str, offset: int = 0) -> bytes | None: ...
+
+    def write(self, name: str, data: bytes) -> None:
+        """Replace the whole, durably."""
+
+    def append(self, name: str, data: bytes) -> int:
+        """Return the new size."""
+
+    def names(self, folder: str) -> list[str]:
+        """The full names directly under `folder`, sorted."""
+
+    def delete(self, name: str) -> None: ...
+
+
+class Backend(Protocol):
+    """One thread at a time calls `poll`, `recheck`, `commit` and `new_ids`; any calls the rest."""
+
+    @property
+    def location(self) -> str:
+        """Where the store is, without any secret."""
+
+    @property
+    def traits(self) -> Traits: ...
+
+    @property
+    def ledger(self) -> Ledger: ...
+
+    @property
+    def shelf(self) -> Shelf: ...
+
+    @property
+    def read_only(self) -> bool: ...
+
+    @property
+    def unrecorded(self) -> bool:
+        """Whether changes have been seen that a locked `poll` would enter in the journal."""
+
+    @property
+    def overdue(self) -> bool:
+        """Whether a `poll` would search the storage, which is better done before locking."""
+
+    @property
+    def patience(self) -> float:
+        """Seconds that a watcher may trust its wake-ups before it polls anyway."""
+
+    def now(self) -> int: ...
+
+    def file_of(self, task_id: str) -> str | None: ...
+
+    def problems(self) -> list[Problem]:
+        """Those of the storage itself."""
+
+    def dismiss_problems(self) -> None: ...
+
+    def lock(self, actor: str, timeout: float) -> AbstractContextManager[None]:
+        """Exclude other writers. What is committed inside is durable once the block ends."""
+
+    def lock_holder(self) -> LockHolder | None: ...
+
+    def poll(self, *, locked: bool = False, thorough: bool = False) -> News:
+        """What changed since the last call, as a consistent whole."""
+
+    def recheck(self, ids: Collection[str], *, locked: bool = False) -> News:
+        """Like `poll`, but sure to notice any change to these tasks."""
+
+    def new_ids(self) -> Iterator[str]:
+        """Ids that no task has ever had."""
+
+    def commit(
+        self, entry: Entry, tasks: Mapping[str, Task | None], basis: Collection[str]
+    ) -> None:
+        """Store all of the tasks or none, under the lock. Raises `Outdated` if `basis` is."""
+
+    def segments(self) -> Sequence[Segment]:
+        """The history that is kept, oldest first."""
+
+    def watch(self, wake: Callable[[], None]) -> AbstractContextManager[None]:
+        """Have `wake` called, from any thread, whenever `poll` may have news."""
+
+    def close(self) -> None: ...

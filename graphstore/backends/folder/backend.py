@@ -1,0 +1,177 @@
+"""The folder behind the backend seam."""
+
+import os
+import time
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+
+import msgspec
+
+from graphstore.backends import News, Traits
+from graphstore.backends.folder import disk
+from graphstore.backends.folder.committer import INTERRUPTED, Committer
+from graphstore.backends.folder.journal import Journal
+from graphstore.backends.folder.layouts import LAYOUTS, Layout, recognise
+from graphstore.backends.folder.mirror import Mirror
+from graphstore.backends.folder.shelf import FolderShelf
+from graphstore.history import Entry, Ledger, Segment
+from graphstore.results import LockHolder, Problem
+from graphstore.task import Task
+
+ALWAYS_RESCAN = 128  # so few files take under half a millisecond
+FLOOD = 1_000  # so many events at once may have overflowed the kernel's queue
+
+
+class FolderBackend:
+    def __init__(self, folder: str, *, read_only: bool = False) -> None:
+        self.location = folder
+        self.shelf = FolderShelf(folder)
+        self._read_only = read_only
+        self._layout = self._recognise()
+        self._mirror = Mirror(self._layout, Journal(folder, self.shelf))
+        self._committer = Committer(self._mirror, self.shelf)
+        self._scanned_at = 0.0
+        self._hints: list[Collection[str] | None] = []  # None asks for a rescan
+        self._watchers = 0
+
+    @property
+    def traits(self) -> Traits:
+        return self._layout.traits
+
+    @property
+    def ledger(self) -> Ledger:
+        return self._mirror.ledger
+
+    @property
+    def read_only(self) -> bool:
+        folder = self.location
+        return self._read_only or (not os.access(folder, os.W_OK) and os.path.exists(folder))
+
+    @property
+    def unrecorded(self) -> bool:
+        return bool(self._mirror.unrecorded) and not self.read_only
+
+    @property
+    def patience(self) -> float:
+        """Paced so that rescans take about a quarter of a percent of a core."""
+        return max(5, len(self._mirror.files.stamps) / 500)
+
+    @property
+    def overdue(self) -> bool:
+        small = len(self._mirror.files.stamps) <= ALWAYS_RESCAN
+        return small or time.monotonic() - self._scanned_at >= self.patience
+
+    def now(self) -> int:
+        return time.time_ns() // 1_000_000
+
+    def file_of(self, task_id: str) -> str | None:
+        return self._layout.file_name(task_id)
+
+    def problems(self) -> list[Problem]:
+        problems = [self._mirror.interruption] if self._mirror.interruption else []
+        for name in self.shelf.names(INTERRUPTED):
+            with suppress(msgspec.DecodeError, UnicodeDecodeError):
+                problems.append(msgspec.json.decode(self.shelf.read(name) or b"", type=Problem))
+        return problems
+
+    def dismiss_problems(self) -> None:
+        for name in self.shelf.names(INTERRUPTED):
+            self.shelf.delete(name)
+
+    @contextmanager
+    def lock(self, actor: str, timeout: float) -> Iterator[None]:
+        with self._layout.lock.hold(actor, timeout):
+            before = self._committer.unsynced_renames
+            yield
+            renamed = self._committer.unsynced_renames != before
+        if renamed:
+            self._committer.sync_folder()  # after the unlock, so the next writer need not wait
+
+    def lock_holder(self) -> LockHolder | None:
+        return self._layout.lock.holder()
+
+    def poll(self, *, locked: bool = False, thorough: bool = False) -> News:
+        mirror = self._mirror
+        hints = [self._hints.pop() for _ in range(len(self._hints))]
+        names = {name for hint in hints for name in hint or ()}
+        # Taken before the journal is read, so that any commit behind this stamp is in there.
+        mark = self._committer.mark()
+        mirror.follow_journal()
+        if thorough or None in hints or len(names) > FLOOD or self._must_rescan(mark, locked):
+            self._rescan(mark)
+        else:
+            mirror.look([name for name in names if self._layout.ids_of(name)])
+            if names:
+                mirror.marks.append(mark)
+        return self._conclude(locked)
+
+    def recheck(self, ids: Collection[str], *, locked: bool = False) -> News:
+        mirror = self._mirror
+        mirror.look(mirror.files.stale(mirror.names(ids)))
+        return self._conclude(locked)
+
+    def new_ids(self) -> Iterator[str]:
+        layout, taken = self._layout, self._mirror.files.stamps
+        ids = layout.new_ids(self.ledger.highest_id)
+        return (task_id for task_id in ids if layout.file_name(task_id) not in taken)
+
+    def commit(
+        self, entry: Entry, tasks: Mapping[str, Task | None], basis: Collection[str]
+    ) -> None:
+        self._committer.commit(entry, tasks, basis)
+
+    def segments(self) -> Sequence[Segment]:
+        return self._mirror.journal.segments() or list(self._committer.memory.segments)
+
+    @contextmanager
+    def watch(self, wake: Callable[[], None]) -> Iterator[None]:
+        from graphstore.backends.folder import watcher
+
+        def notice(names: Collection[str] | None) -> None:
+            self._hints.append(None if names is None or ".format" in names else names)
+            wake()
+
+        self._watchers += 1
+        try:
+            with watcher.watch(self.location, os.path.dirname(self._mirror.journal.path), notice):
+                yield
+        finally:
+            self._watchers -= 1
+
+    def close(self) -> None:
+        self._mirror.journal.close()
+
+    def _recognise(self) -> Layout:
+        return (recognise(self.location) or LAYOUTS["taskweb"])(self.location)
+
+    def _must_rescan(self, mark: int, locked: bool) -> bool:
+        unexplained = mark not in self._mirror.marks
+        if locked:
+            return unexplained or self.traits.foreign or self._mirror.outdated
+        return self.overdue or self._mirror.outdated or (unexplained and not self._watchers)
+
+    def _rescan(self, mark: int) -> None:
+        mirror, layout = self._mirror, self._recognise()
+        vanished = bool(self.ledger.tasks) and disk.look(self.location) is None
+        if type(layout) is not type(self._layout) or vanished:
+            self._layout, mirror.outdated = layout, True
+        if not mirror.outdated:
+            mirror.look(mirror.files.changed())
+        mirror.marks.append(mark)
+        self._reload()
+
+    def _reload(self) -> None:
+        while self._mirror.outdated:
+            self._committer.memory.segments.clear()
+            self._mirror.load(self._layout)
+        self._scanned_at = time.monotonic()
+
+    def _conclude(self, locked: bool) -> News:
+        mirror = self._mirror
+        if mirror.outdated:
+            self._reload()
+        if locked:
+            self._committer.tidy_up()
+        elif mirror.unrecorded and not mirror.journal.exists and self.read_only:
+            self._committer.record_in_memory()
+        return mirror.take_news()

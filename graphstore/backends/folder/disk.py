@@ -1,0 +1,171 @@
+"""File operations that are durable, and that follow no link out of the store."""
+
+import errno
+import os
+import stat
+import sys
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import ParamSpec, TypeVar
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+RETRIES = 3
+_TRANSIENT = {errno.EIO, errno.EAGAIN, errno.EBUSY, errno.ESTALE, errno.ETIMEDOUT}
+_NO_HARD_LINKS = {errno.EPERM, errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOSYS}
+
+# Non-blocking, so that a pipe named like one of our files cannot hang a process.
+SAFE = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+
+
+def retrying(action: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
+    for attempt in range(RETRIES):
+        try:
+            return action(*args, **kwargs)
+        except OSError as error:
+            if error.errno not in _TRANSIENT:
+                raise
+            time.sleep(0.005 * 2**attempt)
+    return action(*args, **kwargs)
+
+
+def stamp(status: os.stat_result) -> int:
+    """Changes whenever the file does, even if its size and mtime are put back."""
+    return hash((status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+
+
+def look(path: str) -> os.stat_result | None:
+    try:
+        return os.lstat(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+
+
+def read(path: str, offset: int = 0) -> bytes | None:
+    try:
+        descriptor = os.open(path, os.O_RDONLY | SAFE)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    with open(descriptor, "rb", buffering=0) as file:
+        file.seek(offset)
+        return file.readall()
+
+
+def write_new(path: str, data: bytes, mode: int | None = None, sync: bool = True) -> None:
+    """Write a temporary file, or leave none."""
+    # Never truncate: after a crash, a leftover may be a second name for a task's file.
+    remove(path)
+    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | SAFE, 0o666)
+    try:
+        if mode is not None:
+            os.fchmod(descriptor, stat.S_IMODE(mode))
+        _write_all(descriptor, data)
+        if sync:
+            os.fsync(descriptor)
+    except BaseException:
+        remove(path)
+        raise
+    finally:
+        os.close(descriptor)
+
+
+def replace(path: str, data: bytes, temporary: str | None = None) -> None:
+    """Put a whole file in place, durably."""
+    temporary = temporary or f"{path}.{os.urandom(4).hex()}.tmp"
+    retrying(write_new, temporary, data)
+    try:
+        retrying(os.replace, temporary, path)
+    except BaseException:
+        remove(temporary)
+        raise
+    sync(os.path.dirname(path))
+
+
+def publish(temporary: str, path: str) -> None:
+    """Give a file its name, raising FileExistsError rather than overwriting."""
+    try:
+        retrying(os.link, temporary, path)
+    except OSError as error:
+        if error.errno not in _NO_HARD_LINKS:
+            raise
+        os.close(os.open(path, os.O_CREAT | os.O_EXCL))
+        os.replace(temporary, path)
+    with suppress(OSError):
+        os.unlink(temporary)
+
+
+def duplicate(path: str, copy: str) -> None:
+    """Keep a file's bytes under another name, before the file is replaced."""
+    remove(copy)
+    try:
+        os.link(path, copy, follow_symlinks=False)
+    except OSError:
+        replace(copy, read(path) or b"")
+    sync(os.path.dirname(copy))
+
+
+def append(path: str, data: bytes, *, create: bool = False, sync: bool = False) -> int:
+    """Return the new size."""
+    flags = os.O_WRONLY | os.O_APPEND | SAFE | (os.O_CREAT if create else 0)
+    descriptor = os.open(path, flags, 0o666)
+    try:
+        _write_all(descriptor, data)
+        if sync:
+            os.fsync(descriptor)
+        return os.lseek(descriptor, 0, os.SEEK_CUR)
+    finally:
+        os.close(descriptor)
+
+
+def remove(path: str) -> None:
+    with suppress(FileNotFoundError):
+        os.unlink(path)
+
+
+def make_folder(path: str) -> bool:
+    """Create one level, and say whether it is new. A link in its place is refused."""
+    if look(path) is None:
+        with suppress(FileExistsError):
+            os.mkdir(path)
+            sync(os.path.dirname(path))
+            return True
+    refuse_link(path)
+    return False
+
+
+def refuse_link(path: str) -> None:
+    if os.path.islink(path):
+        raise OSError(errno.ELOOP, "It is a symbolic link", path)
+
+
+def sync(path: str) -> None:
+    """Flush a file, or the names in a folder."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        retrying(os.fsync, descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def sync_many(paths: Sequence[str]) -> None:
+    """One syncfs flushes 1,000 new files in a twentieth of the time of an fsync for each."""
+    if sys.platform != "linux":
+        for path in paths:
+            sync(path)
+        return
+    import ctypes
+
+    descriptor = os.open(paths[0], os.O_RDONLY)
+    try:
+        if ctypes.CDLL(None, use_errno=True).syncfs(descriptor):
+            raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()), paths[0])
+    finally:
+        os.close(descriptor)
+
+
+def _write_all(descriptor: int, data: bytes) -> None:
+    written = os.write(descriptor, data)
+    while written < len(data):
+        written += os.write(descriptor, memoryview(data)[written:])

@@ -1,0 +1,157 @@
+"""Finding out which task files have changed, and reading them."""
+
+import errno
+import os
+import stat
+import time
+from collections.abc import Callable, Collection
+from typing import NamedTuple
+
+from graphstore import limits
+from graphstore.backends.folder import disk
+from graphstore.backends.folder.layouts import Layout
+from graphstore.backends.folder.layouts.document import Unreadable
+from graphstore.errors import TaskError
+from graphstore.task import Task
+
+# A task at the limit grows when it is indented.
+FILE_BYTES = 4 * limits.TASK_BYTES
+
+# Programs that write in place leave a file half-written, or away, for a moment.
+HALF_WRITTEN_SECONDS = 0.4
+AWAY_SECONDS = 0.05
+
+Expected = Callable[[str], bool]
+
+UNKNOWN = 0  # the stamp of a file that must be read again
+
+
+class Sighting(NamedTuple):
+    """Neither a task nor damage means that no task is there."""
+
+    task: Task | None = None
+    damage: str | None = None
+    modified: int = 0
+
+
+ABSENT = Sighting()
+
+
+class TaskFiles:
+    def __init__(self, layout: Layout, stamps: dict[str, int]) -> None:
+        self.layout = layout
+        self.stamps = stamps
+        self._prefix = os.path.join(layout.folder, "")
+
+    def path(self, name: str) -> str:
+        return self._prefix + name
+
+    def changed(self) -> list[str]:
+        """The names of the files that have come, gone or changed since they were read."""
+        stamps, ids_of = self.stamps, self.layout.ids_of
+        try:
+            names = disk.retrying(os.listdir, self.layout.folder)
+        except (FileNotFoundError, NotADirectoryError):
+            names = []
+        names = [name for name in names if name in stamps or ids_of(name)]
+        if len(names) > limits.TASKS:
+            message = f"{self.layout.folder} holds over {limits.TASKS:,} tasks. Move some away."
+            raise TaskError("task_storage_error", message)
+        return [*self.stale(names), *(stamps.keys() - names)]
+
+    def stale(self, names: Collection[str]) -> list[str]:
+        stamps, prefix = self.stamps, self._prefix
+        return [
+            name
+            for name in names
+            if not (stamp := stamps.get(name))
+            or not (status := disk.look(prefix + name))
+            or disk.stamp(status) != stamp
+        ]
+
+    def content(self, name: str) -> bytes | None:
+        """The file's bytes; none at all for a file that we refuse to read."""
+        try:
+            return disk.retrying(self._fetch, name)[1]
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            if error.errno not in _REFUSALS:
+                raise
+            return b""
+
+    def read(self, names: Collection[str], expected: Expected) -> dict[str, Sighting]:
+        """Look again before calling a file damaged, or an `expected` one deleted."""
+        seen = {name: disk.retrying(self._sight, name) for name in names}
+        started = time.monotonic()
+        doubtful = [name for name, sighting in seen.items() if sighting.task is None]
+        while doubtful := self._unsettled(doubtful, seen, expected, time.monotonic() - started):
+            time.sleep(0.01)
+            seen.update({name: disk.retrying(self._sight, name) for name in doubtful})
+        return seen
+
+    def _unsettled(
+        self, names: list[str], seen: dict[str, Sighting], expected: Expected, waited: float
+    ) -> list[str]:
+        if not names or waited >= HALF_WRITTEN_SECONDS:
+            return []
+        now, folder = time.time(), disk.look(self.layout.folder)
+        moving = waited < AWAY_SECONDS and folder and now - folder.st_mtime < AWAY_SECONDS
+        fresh = (now - HALF_WRITTEN_SECONDS) * 1000
+        return [
+            name
+            for name in names
+            if (seen[name].damage and seen[name].modified > fresh)
+            or (moving and seen[name] is ABSENT and expected(name))
+        ]
+
+    def _sight(self, name: str) -> Sighting:
+        try:
+            status, data = self._fetch(name)
+        except (FileNotFoundError, NotADirectoryError):
+            self.stamps.pop(name, None)
+            return ABSENT
+        except OSError as error:
+            if error.errno not in _REFUSALS:
+                raise
+            self.stamps[name] = UNKNOWN
+            return Sighting(damage=_REFUSALS[error.errno])
+        self.stamps[name] = _settled_stamp(status)
+        modified = status.st_mtime_ns // 1_000_000
+        try:
+            return Sighting(self._decode(name, data), None, modified)
+        except Unreadable as error:
+            return Sighting(None, str(error), modified)
+
+    def _fetch(self, name: str) -> tuple[os.stat_result, bytes]:
+        descriptor = os.open(self._prefix + name, os.O_RDONLY | disk.SAFE)
+        try:
+            status = os.fstat(descriptor)
+            if not stat.S_ISREG(status.st_mode):
+                raise OSError(errno.EISDIR, name)
+            if status.st_size > FILE_BYTES:
+                raise OSError(errno.EFBIG, name)
+            return status, os.read(descriptor, status.st_size + 1)
+        finally:
+            os.close(descriptor)
+
+    def _decode(self, name: str, data: bytes) -> Task | None:
+        task = self.layout.decode(data)
+        if task and self.layout.file_name(task.id) != name:
+            raise Unreadable(f"Its id, {task.id[:60]!r}, does not match the file's name.")
+        return task
+
+
+_REFUSALS = {
+    errno.ELOOP: "It is a symbolic link, and links are not followed.",
+    errno.EACCES: "Permission to read it is denied.",
+    errno.EISDIR: "It is not a regular file.",
+    errno.ENXIO: "It is not a regular file.",
+    errno.EFBIG: "It is over the limit of 1 MiB for a task.",
+}
+
+
+def _settled_stamp(status: os.stat_result) -> int:
+    """A file could change again within the clock's tick and keep its stamp, so wait one out."""
+    tick = 20_000_000 if status.st_ctime_ns % 1_000_000_000 else 2_000_000_000
+    return disk.stamp(status) if time.time_ns() - status.st_ctime_ns > tick else UNKNOWN

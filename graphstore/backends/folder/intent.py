@@ -1,0 +1,69 @@
+"""The durable record of a change to several files, written before any of them."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+
+import msgspec
+from msgspec import Struct
+
+from graphstore.backends.folder import disk
+from graphstore.backends.folder.files import TaskFiles
+from graphstore.graph.explain import name_ids
+from graphstore.history import Entry
+from graphstore.results import Problem
+from graphstore.task import Task
+
+INTENT = "intent.json"
+
+
+class Step(Struct):
+    """One task's part. A hash of None means that there is no file."""
+
+    id: str
+    task: Task | None
+    old: str | None
+    new: str | None
+
+
+class Intent(Struct):
+    folder: int  # its inode, so that a clone does not finish the original's work
+    entry: Entry  # without its changes, which the steps imply
+    steps: list[Step]
+
+    def standing(self, files: TaskFiles) -> list[Step]:
+        """The steps whose files are still as we left them, before or after the change."""
+        if os.stat(files.layout.folder).st_ino != self.folder:
+            return []
+        return [step for step in self.steps if _stands(step, files)]
+
+    def problem(self, standing: Sequence[Step]) -> Problem | None:
+        kept = {step.id for step in standing}
+        lost = tuple(step.id for step in self.steps if step.id not in kept)
+        if self.steps and not lost:
+            return None
+        message = (
+            f"An interrupted {self.entry.operation} was not applied to "
+            f"{name_ids(lost) or 'any task'}: the files have changed since, or this is a copy."
+        )
+        remedy = "Check those tasks, then clear this notice with `taskweb doctor --fix`."
+        return Problem("interrupted", None, None, message, remedy, lost)
+
+
+def read_intent(path: str) -> Intent | None:
+    data = disk.retrying(disk.read, path)
+    try:
+        return None if data is None else msgspec.json.decode(data, type=Intent)
+    except (msgspec.DecodeError, UnicodeDecodeError):
+        return Intent(0, Entry(2**53, 0, "", "change", []), [])
+
+
+def fingerprint(data: bytes | None) -> str | None:
+    return None if data is None else hashlib.blake2b(data, digest_size=12).hexdigest()
+
+
+def _stands(step: Step, files: TaskFiles) -> bool:
+    name = files.layout.file_name(step.id)
+    if name is None or (step.task and step.task.id != step.id):
+        return False
+    return fingerprint(files.content(name)) in (step.old, step.new)

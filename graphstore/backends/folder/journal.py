@@ -1,0 +1,226 @@
+"""The journal on disk: JSON Lines, in segments.
+
+A segment is a header line, a baseline line, and then one line for each entry. The open
+one is `current.jsonl`. Opening a store reads only that, and it is sealed once replaying
+its entries would cost about as much as loading its baseline.
+"""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+
+import msgspec
+from msgspec import Struct
+
+from graphstore import limits
+from graphstore.backends.folder import disk
+from graphstore.backends.folder.shelf import SIDE, FolderShelf
+from graphstore.errors import TaskError
+from graphstore.history import Checkpoint, Entry
+
+FORMAT = 1
+CURRENT = "journal/current.jsonl"
+SEGMENT_BYTES = limits.MIB
+
+_BAD_LINE = (msgspec.DecodeError, UnicodeDecodeError)
+_decode_entry = msgspec.json.Decoder(Entry).decode
+
+
+class Header(Struct):
+    format: int
+    journal: str = ""  # tells this history from one that was started after a loss
+    position: int = 0
+    baseline_bytes: int = 0
+
+
+class Baseline(Struct):
+    """With the stamps of the files as they then were, only changed files need be read."""
+
+    checkpoint: Checkpoint
+    stamps: dict[str, int]
+
+
+class SegmentFile:
+    """An open segment. Holding it open keeps it readable, and keeps its inode from reuse."""
+
+    _descriptor = -1
+
+    def __init__(self, path: str) -> None:
+        self._descriptor = os.open(path, os.O_RDONLY | disk.SAFE)
+        self.inode = os.fstat(self._descriptor).st_ino
+        line = os.pread(self._descriptor, 256, 0).partition(b"\n")[0]
+        self.header: Header | None = None  # None when damaged
+        with suppress(*_BAD_LINE):
+            self.header = msgspec.json.decode(line, type=Header)
+        if self.header and self.header.format != FORMAT:
+            message = f"{path} is in format {self.header.format}. Upgrade Taskweb to open it."
+            raise TaskError("task_storage_error", message)
+        self._baseline_offset = len(line) + 1
+        self.baseline_bytes = max(self.header.baseline_bytes, 0) if self.header else 0
+        self.entries_offset = self._baseline_offset + self.baseline_bytes
+        self.start = self.header.position if self.header else 0
+
+    def __del__(self, close: Callable[[int], None] = os.close) -> None:
+        if self._descriptor >= 0:
+            close(self._descriptor)
+
+    def read(self, offset: int, most: int | None = None) -> bytes:
+        size = max(os.fstat(self._descriptor).st_size - offset, 0)
+        return disk.retrying(os.pread, self._descriptor, min(size, most or size), offset)
+
+    def baseline(self) -> Baseline | None:
+        with suppress(*_BAD_LINE):
+            line = self.read(self._baseline_offset, self.baseline_bytes)
+            return msgspec.json.decode(line, type=Baseline) if self.header else None
+        return None
+
+    def checkpoint(self) -> Checkpoint:
+        if baseline := self.baseline():
+            return baseline.checkpoint
+        message = f"History from position {self.start} is damaged. Choose a later position."
+        raise TaskError("task_storage_error", message)
+
+    def backwards(self, mentioning: str | None = None) -> Iterator[Entry]:
+        lines = self.read(self.entries_offset).split(b"\n")[:-1]
+        needle = b'"id":' + msgspec.json.encode(mentioning) if mentioning else b""
+        return _entries(line for line in reversed(lines) if needle in line)
+
+
+class SealedSegment:
+    """Opened only when history is read that far back."""
+
+    def __init__(self, path: str, start: int) -> None:
+        self._path = path
+        self.start = start
+
+    def checkpoint(self) -> Checkpoint:
+        return SegmentFile(self._path).checkpoint()
+
+    def backwards(self, mentioning: str | None = None) -> Iterator[Entry]:
+        with suppress(FileNotFoundError):  # it has just been dropped for its age
+            yield from SegmentFile(self._path).backwards(mentioning)
+
+
+class Journal:
+    def __init__(self, folder: str, shelf: FolderShelf) -> None:
+        self._shelf = shelf
+        self.path = os.path.join(folder, SIDE, CURRENT)
+        self._segment: SegmentFile | None = None
+        self._offset = 0  # the end of the last whole line read
+        self._position = 0
+        self.exists = False  # and is usable
+
+    def open(self) -> Baseline | None:
+        """Start over from the current segment's baseline. `tail` then gives its entries."""
+        self._segment = self._open_current()
+        baseline = self._segment.baseline() if self._segment else None
+        self.exists = baseline is not None
+        if self._segment:
+            self._offset, self._position = self._segment.entries_offset, self._segment.start
+        return baseline
+
+    def close(self) -> None:
+        self._segment = None
+
+    def tail(self) -> list[Entry] | None:
+        """The entries not yet read, or None if the journal is no longer the one we knew."""
+        status, segment = disk.look(self.path), self._segment
+        if status is None or segment is None:
+            return [] if status is None and segment is None else None
+        if not self.exists:
+            return [] if status.st_ino == segment.inode else None
+        if status.st_ino != segment.inode:
+            return self._cross_over(segment)
+        if status.st_size <= self._offset:
+            return [] if status.st_size == self._offset else None
+        return self._read_on(segment)
+
+    def append(self, entry: Entry, *, sync: bool) -> None:
+        line = msgspec.json.encode(entry) + b"\n"
+        self._offset = disk.retrying(self._append, line, sync)
+        self._position = entry.position
+
+    @property
+    def full(self) -> bool:
+        if self._segment is None:
+            return False
+        segment_bytes = min(SEGMENT_BYTES, limits.history_bytes() // 4)
+        length = self._offset - self._segment.entries_offset
+        return length > max(segment_bytes, self._segment.baseline_bytes // 4)
+
+    def start_segment(self, baseline: Baseline) -> None:
+        """Seal the current segment, if there is one, and begin the next."""
+        line = msgspec.json.encode(baseline) + b"\n"
+        position, former = baseline.checkpoint.position, self._segment
+        if self.exists and former and former.header:
+            identity = former.header.journal
+            disk.duplicate(self.path, self._shelf.path(f"journal/{former.start:012}.jsonl"))
+        else:
+            identity = os.urandom(8).hex()
+            self._set_aside(identity)
+        header = msgspec.json.encode(Header(FORMAT, identity, position, len(line))) + b"\n"
+        path = self._shelf.path(CURRENT, prepare=True)
+        disk.replace(path, header + line, f"{path}.tmp")
+        self._segment, self.exists = SegmentFile(path), True
+        self._offset, self._position = len(header) + len(line), position
+        self._drop_oldest()
+
+    def segments(self) -> list[SegmentFile | SealedSegment]:
+        if not (self.exists and self._segment):
+            return []
+        earlier = [(path, start) for path, start in self._sealed() if start < self._segment.start]
+        return [*(SealedSegment(path, start) for path, start in earlier), self._segment]
+
+    def _open_current(self) -> SegmentFile | None:
+        try:
+            return SegmentFile(self._shelf.path(CURRENT))
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+
+    def _read_on(self, segment: SegmentFile) -> list[Entry]:
+        *lines, torn = (data := segment.read(self._offset)).split(b"\n")
+        self._offset += len(data) - len(torn)
+        entries = list(_entries(lines))
+        if entries:
+            self._position = entries[-1].position
+        return entries
+
+    def _cross_over(self, sealed: SegmentFile) -> list[Entry] | None:
+        """Go on into the next segment without loading its baseline, which we have."""
+        entries, following = self._read_on(sealed), self._open_current()
+        if not (following and following.header and sealed.header):
+            return None
+        if (following.header.journal, following.start) != (sealed.header.journal, self._position):
+            return None
+        self._segment, self._offset = following, following.entries_offset
+        return entries + self._read_on(following)
+
+    def _append(self, line: bytes, sync: bool) -> int:
+        if os.stat(self.path).st_size > self._offset:
+            os.truncate(self.path, self._offset)  # a line that a crash or a full disk cut short
+        return disk.append(self.path, line, sync=sync)
+
+    def _sealed(self) -> list[tuple[str, int]]:
+        stems = {name: name[len("journal/") :][:-6] for name in self._shelf.names("journal")}
+        return [(self._shelf.path(n), int(stem)) for n, stem in stems.items() if stem.isdecimal()]
+
+    def _set_aside(self, identity: str) -> None:
+        """Keep what is left of a damaged journal, out of the way of the new one."""
+        if self._shelf.names("journal"):
+            kept = self._shelf.path(f"damaged/journal-{identity}", prepare=True)
+            os.rename(self._shelf.path("journal"), kept)
+
+    def _drop_oldest(self) -> None:
+        total = 0
+        for age, (path, _) in enumerate(reversed(self._sealed())):
+            total += os.stat(path).st_size
+            if age and total > limits.history_bytes():
+                disk.remove(path)
+
+
+def _entries(lines: Iterable[bytes]) -> Iterator[Entry]:
+    for line in lines:
+        try:
+            yield _decode_entry(line)
+        except _BAD_LINE:
+            continue  # the files still hold the change, and a rescan finds it

@@ -1,0 +1,200 @@
+"""Reading a task file as programs and people really write it."""
+
+import re
+from collections.abc import Callable, Mapping
+from datetime import UTC, datetime
+from typing import Any
+
+import msgspec
+
+from graphstore import limits
+from graphstore.task import Status, Task, is_number
+
+Document = dict[str, Any]
+Reader = Callable[[Any], Any]
+Keys = Mapping[str, tuple[str, Reader | None]]  # for each key, its field and how to read it
+
+
+class Unreadable(ValueError):
+    """The message is a sentence that names the cause."""
+
+
+_SPELLINGS: dict[Status, str] = {
+    "pending": "pending waiting open todo",
+    "in_progress": "inprogress",
+    "completed": "completed complete done closed",
+    "failed": "failed",
+    "aborted": "aborted",
+    "abandoned": "abandoned cancelled canceled",
+}
+_STATUSES = {word: name for name, words in _SPELLINGS.items() for word in (name, *words.split())}
+_PRIORITIES = {"critical": 0, "urgent": 0, "high": 1, "medium": 2, "normal": 2, "low": 3}
+_decode = msgspec.json.Decoder().decode
+
+
+def load(data: bytes) -> Any:
+    data = data.removeprefix(b"\xef\xbb\xbf")
+    try:
+        return _decode(data)
+    except RecursionError:
+        raise Unreadable("It is nested too deeply.") from None
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise Unreadable(_syntax_fault(data, error)) from None
+
+
+def dump(document: Document) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(document), indent=2)
+
+
+def read_task(document: Any, keys: Keys) -> Task:
+    """Keys are matched whatever their case or separators. Unknown ones are kept in `extra`."""
+    if type(document) is not dict:
+        raise Unreadable("It is not a JSON object.")
+    fields: Document = {}
+    for key, value in document.items():
+        name, reader = keys.get(key) or _loosely(key, keys, document)
+        if not name:
+            fields.setdefault("extra", {})[key] = _shallow(value)
+        elif value is not None:
+            try:
+                value = reader(value) if reader else value
+            except (TypeError, ValueError, OverflowError) as error:
+                raise Unreadable(f"Its {key} is {_quote(value)}. {error}") from None
+            if name in fields and type(value) is tuple:
+                value = tuple(dict.fromkeys(fields[name] + value))
+            fields[name] = value
+    return _build(fields)
+
+
+def fold(key: str) -> str:
+    return re.sub(r"[\s_-]", "", key).casefold()
+
+
+def identifier(value: Any) -> str:
+    if type(value) is int:
+        return str(value)
+    if type(value) is str and value.strip():
+        return value.strip()
+    raise ValueError("An id is a whole number or a string.")
+
+
+def optional_identifier(value: Any) -> str | None:
+    return None if value == "" else identifier(value)
+
+
+def identifiers(value: Any) -> tuple[str, ...]:
+    if type(value) is not list:
+        value = re.findall(r"[^\s,;]+", value) if type(value) is str else [value]
+    return tuple(dict.fromkeys(map(identifier, value))) if value else ()
+
+
+def numeric(task_id: str) -> int | str:
+    return int(task_id) if is_number(task_id) else task_id
+
+
+def status(value: Any) -> Status:
+    found = type(value) is str and (_STATUSES.get(value) or _STATUSES.get(fold(value)))
+    if not found:
+        raise ValueError(f"Use one of {', '.join(_SPELLINGS)}.")
+    return found
+
+
+def name(value: Any) -> str | None:
+    if type(value) is not str:
+        raise ValueError("It should be text.")
+    return value.strip() or None
+
+
+def hold(value: Any) -> str | None:
+    return ("on hold" if value else None) if type(value) is bool else name(value)
+
+
+def labels(value: Any) -> tuple[str, ...]:
+    items = re.split("[,;]", value) if type(value) is str else value
+    return tuple(dict.fromkeys(filter(None, map(name, items))))
+
+
+def notes(value: Any) -> list[Any]:
+    items = value if type(value) is list else [value]
+    return [{"text": item} if type(item) is str else item for item in items if item]
+
+
+def priority(value: Any) -> Any:
+    if type(value) is not str:
+        return value
+    word = fold(value).removeprefix("p")
+    if word not in _PRIORITIES and not word.isdecimal():
+        raise ValueError("Use a number; 0 goes first.")
+    return int(_PRIORITIES.get(word, word))
+
+
+def moment(value: Any) -> int | None:
+    """Milliseconds, from milliseconds, seconds or an ISO 8601 date."""
+    if type(value) is str and not value.replace(".", "", 1).isdecimal():
+        return _iso_moment(value) if value else None
+    number = float(value)
+    if not 0 <= number < 1e14:
+        raise ValueError("Use milliseconds since 1970, or a date such as 2030-12-31.")
+    return int(number * 1000 if 1e9 <= number < 1e11 else number)
+
+
+def mapping(value: Any) -> Any:
+    return _shallow(value) or None
+
+
+def _iso_moment(text: str) -> int:
+    try:
+        parsed = datetime.fromisoformat(text.strip())
+    except ValueError:
+        raise ValueError("Use milliseconds since 1970, or a date such as 2030-12-31.") from None
+    return int(parsed.replace(tzinfo=parsed.tzinfo or UTC).timestamp() * 1000)
+
+
+def _loosely(key: str, keys: Keys, document: Document) -> tuple[str, Reader | None]:
+    folded = fold(key)
+    for known, (field, reader) in keys.items():
+        if known.replace("_", "").lower() == folded and (
+            known not in document or reader is identifiers
+        ):
+            return field, reader
+    return "", None
+
+
+def _shallow(value: Any) -> Any:
+    level = [value]
+    for _ in range(limits.NESTING + 1):
+        nested = [v.values() if type(v) is dict else v for v in level if type(v) in (dict, list)]
+        if not nested:
+            return value
+        level = [item for items in nested for item in items]
+    raise Unreadable(f"It nests more than {limits.NESTING} levels deep.")
+
+
+def _build(fields: Document) -> Task:
+    for required in ("id", "subject", "status"):
+        if fields.get(required, "") == "":
+            raise Unreadable(f"It has no {required}.")
+    try:
+        return msgspec.convert(fields, Task, strict=False)
+    except msgspec.ValidationError as error:
+        raise Unreadable(f"{error}.".replace("`$.", "`").replace(" - at ", " at ")) from None
+
+
+def _syntax_fault(data: bytes, error: Exception) -> str:
+    if not data.strip():
+        return "It is empty."
+    if isinstance(error, UnicodeDecodeError) or b"\0" in data[:4]:
+        return "It is not UTF-8 text. Save it as UTF-8."
+    if re.search(rb"^<{7} ", data, re.MULTILINE):
+        return "It holds the markers of a merge conflict."
+    if "truncated" in str(error):
+        return "It ends before its JSON does."
+    cause = re.fullmatch(r"JSON is malformed: (.*) \(byte (\d+)\)", str(error))
+    if cause is None:
+        return f"It is not valid JSON: {error}."
+    line = data.count(b"\n", 0, int(cause[2])) + 1
+    return f"It is not valid JSON: {cause[1]} on line {line}."
+
+
+def _quote(value: Any) -> str:
+    return f"{value!r:.60}" if isinstance(value, str | int | float) else "of the wrong kind"

@@ -1,0 +1,201 @@
+"""This process's picture of the folder, kept current without taking the lock.
+
+The picture has three layers. The ledger is what the journal adds up to. Over it lie the
+changes seen in the files that no writer has entered yet, and over those, the tasks of an
+intent that is not finished.
+"""
+
+import os
+import time
+from collections import deque
+from collections.abc import Collection, Iterable, Mapping
+
+from msgspec.structs import replace
+
+from graphstore.backends import News
+from graphstore.backends.folder import disk
+from graphstore.backends.folder.files import AWAY_SECONDS, UNKNOWN, Sighting, TaskFiles
+from graphstore.backends.folder.intent import INTENT, Intent, read_intent
+from graphstore.backends.folder.journal import Baseline, Journal
+from graphstore.backends.folder.layouts import Layout
+from graphstore.backends.folder.reconcile import reconcile
+from graphstore.backends.folder.shelf import SIDE
+from graphstore.history import Entry, Ledger
+from graphstore.results import Problem
+from graphstore.task import Task
+
+
+class Mirror:
+    def __init__(self, layout: Layout, journal: Journal) -> None:
+        self.journal = journal
+        self.ledger = Ledger()
+        self.files = TaskFiles(layout, {})
+        self.unrecorded: dict[str, Task | None] = {}
+        self.intent: Intent | None = None
+        self.interruption: Problem | None = None
+        self.marks: deque[int] = deque(maxlen=64)  # stamps of the folder that are accounted for
+        self.outdated = True  # the ledger must be loaded afresh
+        self._promised: dict[str, Task | None] = {}
+        self._intent_path = os.path.join(layout.folder, SIDE, INTENT)
+        self._intent_stamp = 0
+        self._doubts: set[str] = set()  # names to read at the next look
+        self._changed: set[str] = set()
+        self._entries: list[Entry] = []
+
+    @property
+    def has_news(self) -> bool:
+        return bool(self._changed)
+
+    def get(self, task_id: str) -> Task | None:
+        if task_id in self._promised:
+            return self._promised[task_id]
+        if task_id in self.unrecorded:
+            return self.unrecorded[task_id]
+        return self.ledger.tasks.get(task_id)
+
+    def names(self, ids: Iterable[str]) -> list[str]:
+        return list(filter(None, map(self.files.layout.file_name, ids)))
+
+    def take_news(self) -> News:
+        news = News({task_id: self.get(task_id) for task_id in self._changed}, self._entries)
+        self._changed, self._entries = set(), []
+        return news
+
+    def doubt(self, ids: Iterable[str]) -> None:
+        """Have these tasks' files read at the next look."""
+        self._doubts.update(self.names(ids))
+
+    def load(self, layout: Layout) -> None:
+        """Start over from the journal's baseline or, with no journal, from the files."""
+        self.outdated = True
+        self._changed.update(self.ledger.tasks, self.unrecorded, self._promised)
+        seen_up_to = self.ledger.position if self.journal.exists else 0
+        baseline = self.journal.open()
+        self.ledger = Ledger(baseline.checkpoint if baseline else None)
+        self.files = TaskFiles(layout, baseline.stamps if baseline else {})
+        self.unrecorded, self._promised, self._intent_stamp = {}, {}, 0
+        self.outdated, reported = False, len(self._entries)
+        self.follow_journal()
+        self._entries[reported:] = [e for e in self._entries[reported:] if e.position > seen_up_to]
+        self.look(self.files.changed())
+        if not self.journal.exists:
+            self.ledger.put(self.unrecorded)
+            self.unrecorded = {}
+        self._changed.update(self.ledger.tasks)
+
+    def baseline(self) -> Baseline:
+        unsure = dict.fromkeys(self.names(self.unrecorded) + list(self._doubts), UNKNOWN)
+        return Baseline(self.ledger.checkpoint(), self.files.stamps | unsure)
+
+    def follow_journal(self) -> set[str]:
+        """Apply other writers' entries, and return the ids that they changed."""
+        entries = None if self.outdated else self.journal.tail()
+        self.outdated = entries is None
+        if not entries:
+            return set()
+        for entry in entries:
+            self.ledger.replay(entry)
+        ids = {change.id for entry in entries for change in entry.changes}
+        self.marks.extend(entry.mark for entry in entries)
+        self._entries += entries
+        self._changed |= ids
+        self._recorded(ids)
+        return ids
+
+    def enter(self, entry: Entry, tasks: Mapping[str, Task | None], *, report: bool) -> None:
+        """Apply an entry that this process wrote."""
+        self.ledger.enter(entry, tasks)
+        self.marks.append(entry.mark)
+        self._recorded(tasks)
+        if report:
+            self._entries.append(entry)
+
+    def look(self, names: Collection[str]) -> None:
+        """Read files, then the intent, then the journal.
+
+        A writer goes the other way round, so whatever it did to these files while we
+        read them is in one or the other by then.
+        """
+        if self._doubts:
+            names, self._doubts = self._doubts.union(names), set()
+        try:
+            seen = self.files.read(names, self._is_expected) if names else {}
+            intent_changed = self._read_intent()
+            overtaken = self.follow_journal() if seen or intent_changed else set()
+            self._honour_intent(intent_changed)
+        except BaseException:
+            self._doubts.update(names)
+            raise
+        for name, sighting in seen.items():
+            task_id = sighting.task.id if sighting.task else self._id_of(name)
+            if task_id in overtaken or task_id in self._promised or self.outdated:
+                self._doubts.add(name)
+            else:
+                self._merge(task_id, sighting, seen)
+
+    def _recorded(self, ids: Collection[str]) -> None:
+        self.files.stamps.update(dict.fromkeys(self.names(ids), UNKNOWN))
+        if self.unrecorded:
+            seen_differently = [i for i in ids if i in self.unrecorded]
+            self.doubt(i for i in seen_differently if self.unrecorded.pop(i) != self.get(i))
+
+    def _merge(self, task_id: str, sighting: Sighting, batch: Mapping[str, Sighting]) -> None:
+        known, layout = self.get(task_id), self.files.layout
+        if known and known.blocked_by and sighting.task:
+            sighting = self._with_cleared_edges(known, sighting, batch)
+        task = reconcile(layout, task_id, known, sighting)
+        if task is not known:
+            self._changed.add(task_id)
+            self.unrecorded[task_id] = task
+
+    def _with_cleared_edges(
+        self, known: Task, sighting: Sighting, batch: Mapping[str, Sighting]
+    ) -> Sighting:
+        """Keep the edges that a layout's program erases when their blocker completes."""
+        found = sighting.task
+        if found is None or found.blocked_by == known.blocked_by:
+            return sighting
+        if self.files.layout.traits.edges != "until_completed":
+            return sighting
+        kept = [b for b in known.blocked_by if b in found.blocked_by or self._completes(b, batch)]
+        blocked_by = tuple(dict.fromkeys((*kept, *found.blocked_by)))
+        return sighting._replace(task=replace(found, blocked_by=blocked_by))
+
+    def _completes(self, task_id: str, batch: Mapping[str, Sighting]) -> bool:
+        known = self.get(task_id)
+        if known is None or known.completed:
+            return known is not None
+        for name in self.names([task_id]):
+            # The program saves the completed task a moment after clearing the edges to it.
+            if not (name in batch and (task := batch[name].task) and task.completed):
+                time.sleep(AWAY_SECONDS)
+                self._doubts.add(name)
+                task = self.files.read([name], self._is_expected)[name].task
+            return task is not None and task.completed
+        return False
+
+    def _id_of(self, name: str) -> str:
+        ids = self.files.layout.ids_of(name)
+        return next((task_id for task_id in ids if self.get(task_id)), ids[0])
+
+    def _is_expected(self, name: str) -> bool:
+        task = self.get(self._id_of(name))
+        return task is not None and not task.gone
+
+    def _read_intent(self) -> bool:
+        status = disk.look(self._intent_path)
+        stamp = disk.stamp(status) if status else 0
+        if stamp == self._intent_stamp and (stamp or not self.intent):
+            return False
+        self.intent, self._intent_stamp = read_intent(self._intent_path), stamp
+        return True
+
+    def _honour_intent(self, changed: bool) -> None:
+        intent = self.intent
+        live = intent if intent and intent.entry.position > self.ledger.position else None
+        if not changed and (live or not self._promised):
+            return
+        standing = live.standing(self.files) if live else []
+        self.interruption = live.problem(standing) if live else None
+        self._changed.update(self._promised, (step.id for step in standing))
+        self._promised = {step.id: step.task for step in standing}

@@ -1,0 +1,75 @@
+"""Merging what a file says with what we knew of its task.
+
+The file's word wins on every field that another program changed. Whatever the layout
+cannot hold stays as the journal has it.
+"""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from graphstore.backends.folder.files import Sighting
+from graphstore.backends.folder.layouts import Layout
+from graphstore.task import Task
+
+
+def reconcile(layout: Layout, task_id: str, known: Task | None, seen: Sighting) -> Task | None:
+    """The task now. It is `known` itself if nothing has changed."""
+    if seen.damage:
+        if known and known.damage == seen.damage:
+            return known
+        return replace(known or Task(task_id, ""), damage=seen.damage, gone=False)
+    if seen.task is None:
+        if known is None or known.gone:
+            return known
+        return replace(known, damage=None, gone=True) if known.status == "completed" else None
+    if known is None or not known.subject or (known.gone and known.subject != seen.task.subject):
+        return seen.task if seen.task.updated_at else replace(seen.task, noticed_at=seen.modified)
+    if known == seen.task:
+        return known
+    if edits := _edits(layout, known, seen.task):
+        edits |= _versions(layout, known, seen.task) | {"noticed_at": seen.modified}
+        if "status" in edits:
+            edits = _times(known, seen.task, seen.modified, edits)
+    elif not (known.damage or known.gone):
+        return known
+    return replace(known, **edits, damage=None, gone=False)
+
+
+def _edits(layout: Layout, known: Task, found: Task) -> dict[str, Any]:
+    filed = layout.filed(known)
+    edits = {
+        name: value
+        for name in layout.fields
+        if (value := getattr(found, name)) != getattr(filed, name)
+        and (name == "version" or value != getattr(known, name))
+    }
+    if layout.traits.foreign and ("status" in edits or "owner" in edits):
+        edits |= {"status": found.status, "owner": found.owner, "claim": None, "reason": None}
+    return edits
+
+
+def _versions(layout: Layout, known: Task, found: Task) -> dict[str, Any]:
+    """Any edit moves the version on, so that a stale `update_task` is refused."""
+    version = max(found.version, known.version + 1)
+    if "version" not in layout.fields:
+        return {"version": version}
+    former = known.rewound_from or known.version - known.drift
+    # A file with no version was written by hand, and only matters if it would be run again.
+    reopened = found.status == "pending" and (known.status != "pending" or known.rewound_from)
+    rewound = found.version < former and (found.version > 0 or reopened)
+    drift = version - found.version
+    return {"version": version, "drift": drift, "rewound_from": former if rewound else None}
+
+
+def _times(known: Task, found: Task, modified: int, edits: dict[str, Any]) -> dict[str, Any]:
+    """Other programs do not say when they start and finish, but the file's time does."""
+    if "drift" in edits:  # the layout holds its own times
+        return edits
+    started = known.started_at if found.status == known.status else modified
+    times: dict[str, dict[str, int | None]] = {
+        "pending": {"started_at": None, "completed_at": None},
+        "in_progress": {"started_at": started, "completed_at": None},
+        "completed": {"completed_at": known.completed_at or modified},
+    }
+    return edits | times.get(found.status, {})

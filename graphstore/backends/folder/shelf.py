@@ -1,0 +1,52 @@
+"""The side folder, and the archive beside it."""
+
+import os
+import re
+
+from graphstore.backends.folder import disk
+from graphstore.errors import TaskError
+
+SIDE = ".taskweb"
+_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*", re.ASCII)
+
+
+class FolderShelf:
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
+
+    def path(self, name: str, *, prepare: bool = False) -> str:
+        """Where a name is kept. With `prepare`, the folders above it are created."""
+        if not _NAME.fullmatch(name):
+            raise TaskError("invalid_arguments", f"{name!r} cannot name a file in the store.")
+        # The archive holds tasks, so it must outlive a deleted side folder.
+        parts = f".{name}" if name.split("/")[0] == "archive" else f"{SIDE}/{name}"
+        *folders, last = parts.split("/")
+        path = self._folder
+        for folder in folders:
+            path = os.path.join(path, folder)
+            if not prepare:
+                disk.refuse_link(path)
+            elif disk.make_folder(path) and folder == SIDE:
+                disk.replace(os.path.join(path, ".gitignore"), b"*\n")
+        return os.path.join(path, last)
+
+    def read(self, name: str, offset: int = 0) -> bytes | None:
+        return disk.retrying(disk.read, self.path(name), offset)
+
+    def write(self, name: str, data: bytes) -> None:
+        disk.replace(self.path(name, prepare=True), data)
+
+    def append(self, name: str, data: bytes) -> int:
+        return disk.append(self.path(name, prepare=True), data, create=True)
+
+    def names(self, folder: str) -> list[str]:
+        path = self.path(folder)
+        disk.refuse_link(path)
+        try:
+            found = sorted(os.listdir(path))
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+        return [f"{folder}/{n}" for n in found if _NAME.fullmatch(n) and not n.endswith(".tmp")]
+
+    def delete(self, name: str) -> None:
+        disk.remove(self.path(name))

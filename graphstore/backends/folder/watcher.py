@@ -1,0 +1,134 @@
+"""File events for every watched store, from one thread and one kernel watcher.
+
+Events are hints. Whenever some may have been missed, subscribers are told to rescan.
+"""
+
+import atexit
+import os
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
+
+from watchfiles import Change
+from watchfiles._rust_notify import RustNotify  # documented; `watch()` cannot say when it is armed
+
+RECHECK_MS = 250  # how often to see whether a folder has appeared or been replaced
+BUSY_STEP_MS, IDLE_STEP_MS = 1, 10  # a step is a wake-up, so idle folders take long ones
+BUSY_SECONDS = 5
+
+
+class Subscription(NamedTuple):
+    folder: str
+    journal: str
+    notice: Callable[[Collection[str] | None], None]  # the changed names, or None to rescan
+
+
+class Watcher:
+    def __init__(self) -> None:
+        self._guard = threading.Lock()
+        self._subscriptions: list[Subscription] = []
+        self._resubscribed = threading.Event()
+        self._thread: threading.Thread | None = None
+
+    def add(self, subscription: Subscription) -> None:
+        with self._guard:
+            self._subscriptions = [*self._subscriptions, subscription]
+            self._resubscribed.set()
+            if self._thread is None:
+                self._thread = threading.Thread(target=self._run, name="file-events", daemon=True)
+                self._thread.start()
+
+    def remove(self, subscription: Subscription) -> None:
+        with self._guard:
+            self._subscriptions = [s for s in self._subscriptions if s is not subscription]
+            self._resubscribed.set()
+
+    def stop(self) -> None:
+        """A thread that is inside Rust when the interpreter exits aborts the process."""
+        with self._guard:
+            self._subscriptions, thread = [], self._thread
+            self._resubscribed.set()
+        if thread:
+            thread.join(2)
+
+    def _run(self) -> None:
+        while subscriptions := self._current():
+            inodes = _inodes(subscriptions)
+            try:
+                notify = RustNotify(list(inodes), False, False, 0, False, True)
+            except OSError:  # a folder has just gone, or the kernel allows no more watches
+                _ask_for_rescan(subscriptions)
+                self._resubscribed.wait(2 * RECHECK_MS / 1000)
+                continue
+            with notify:
+                _ask_for_rescan(subscriptions)
+                self._relay(notify, subscriptions, inodes)
+
+    def _current(self) -> list[Subscription]:
+        with self._guard:
+            self._resubscribed.clear()
+            if not self._subscriptions:
+                self._thread = None
+            return self._subscriptions
+
+    def _relay(
+        self, notify: RustNotify, subscriptions: list[Subscription], inodes: dict[str, int]
+    ) -> None:
+        """Pass events on until the watches have to be set up again."""
+        busy_until = 0.0
+        while not self._resubscribed.is_set() and _inodes(subscriptions) == inodes:
+            step = BUSY_STEP_MS if time.monotonic() < busy_until else IDLE_STEP_MS
+            try:
+                events = notify.watch(25, step, RECHECK_MS, self._resubscribed)
+            except RuntimeError:
+                return
+            if isinstance(events, str):
+                continue
+            busy_until = time.monotonic() + BUSY_SECONDS
+            # A recreated folder can have the inode of the one that was removed.
+            if any(kind == Change.deleted and path in inodes for kind, path in events):
+                return
+            _deliver(subscriptions, [path for _, path in events])
+
+
+def _deliver(subscriptions: list[Subscription], paths: list[str]) -> None:
+    names = defaultdict(list)
+    for folder, name in map(os.path.split, paths):
+        names[folder].append(name)
+    for subscription in subscriptions:
+        if subscription.folder in names or subscription.journal in names:
+            subscription.notice(names.get(subscription.folder, ()))
+
+
+def _ask_for_rescan(subscriptions: list[Subscription]) -> None:
+    for subscription in subscriptions:
+        subscription.notice(None)
+
+
+def _inodes(subscriptions: list[Subscription]) -> dict[str, int]:
+    inodes = {}
+    for path in (path for s in subscriptions for path in (s.folder, s.journal)):
+        with suppress(OSError):
+            inodes[path] = os.stat(path).st_ino
+    return inodes
+
+
+_watcher = Watcher()
+atexit.register(_watcher.stop)
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=lambda: Watcher.__init__(_watcher))
+
+
+@contextmanager
+def watch(
+    folder: str, journal: str, notice: Callable[[Collection[str] | None], None]
+) -> Iterator[None]:
+    subscription = Subscription(folder, journal, notice)
+    _watcher.add(subscription)
+    try:
+        yield
+    finally:
+        _watcher.remove(subscription)

@@ -1,0 +1,109 @@
+"""The table of operations, each a typed method of every kind of store."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any, Self, TypeVar
+
+from graphstore.errors import TaskError
+from graphstore.operations import archive as archiving
+from graphstore.operations import claims, editing, history, reading, recovery
+from graphstore.operations.definition import Operation
+from graphstore.operations.doctor import doctor
+from graphstore.operations.undo import undo
+from graphstore.results import Offer, TaskView
+
+R = TypeVar("R")
+
+
+class Client(ABC):
+    """A store as one agent sees it. It remembers that agent's claim tokens, and sends them."""
+
+    create_task = editing.create_task
+    create_tasks = editing.create_tasks
+    get_task = reading.get_task
+    list_tasks = reading.list_tasks
+    update_task = editing.update_task
+    delete_task = editing.delete_task
+
+    claim_task = claims.claim_task
+    claim_next = claims.claim_next
+    heartbeat = claims.heartbeat
+    complete_task = claims.complete_task
+    complete_tasks = claims.complete_tasks
+    fail_task = claims.fail_task
+    release_task = claims.release_task
+    retry_task = claims.retry_task
+    abandon_task = claims.abandon_task
+
+    explain_task = reading.explain_task
+    get_plan = reading.get_plan
+    get_summary = reading.get_summary
+    get_graph = history.get_graph
+    get_history = history.get_history
+    undo = undo
+
+    snapshot = recovery.snapshot
+    list_snapshots = recovery.list_snapshots
+    restore = recovery.restore
+    archive = archiving.archive
+    list_archived = archiving.list_archived
+    unarchive = archiving.unarchive
+    doctor = doctor
+
+    def __init__(self, agent: str) -> None:
+        if not 0 < len(agent.strip()) <= 200 or not agent.isprintable():
+            message = f"An agent's name is 1 to 200 printable characters, not {agent[:50]!r}."
+            raise TaskError("invalid_arguments", message)
+        self.agent = agent.strip()
+        self.claims: dict[str, str] = {}  # tokens by task id
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    @abstractmethod
+    def _run(self, operation: Operation[..., R], arguments: dict[str, Any], key: str | None) -> R:
+        """Carry out an operation whose arguments have been checked."""
+
+    def call(self, name: str, arguments: object = None, key: str | None = None) -> Any:
+        """Run an operation by name. A write sent again with the same `key` happens once."""
+        if name not in OPERATIONS:
+            message = f"There is no operation {name[:50]!r}. Use one of {', '.join(OPERATIONS)}."
+            raise TaskError("invalid_arguments", message)
+        return self.perform(OPERATIONS[name], {} if arguments is None else arguments, key)
+
+    def perform(self, operation: Operation[..., R], arguments: object, key: str | None = None) -> R:
+        checked = operation.check(arguments)
+        named = [i for i in checked.get("task_ids") or [checked.get("task_id")] if i in self.claims]
+        tokens = self._tokens(operation, checked, named) if named else {}
+        result = self._run(operation, checked | tokens, key)
+        if tokens and operation is not claims.heartbeat and key is None:
+            for task_id in named:
+                self.claims.pop(task_id, None)
+        self.remember_claim(result)
+        return result
+
+    def remember_claim(self, result: object) -> None:
+        task = result.task if isinstance(result, Offer) else result
+        if isinstance(task, TaskView) and task.claim:
+            self.claims[task.id] = task.claim
+
+    def _tokens(
+        self, operation: Operation[..., R], given: Mapping[str, Any], ids: list[str]
+    ) -> dict[str, Any]:
+        known = {task_id: self.claims.get(task_id) for task_id in ids}
+        if "claim" in operation.signature.parameters:
+            return {"claim": given.get("claim") or known[ids[0]]}
+        if "claims" in operation.signature.parameters:
+            return {"claims": known | (given.get("claims") or {})}
+        return {}
+
+
+OPERATIONS: dict[str, Operation[..., Any]] = {
+    name: member for name, member in vars(Client).items() if isinstance(member, Operation)
+}

@@ -1,0 +1,124 @@
+"""Finding a store and an identity from where a program runs, and creating a store."""
+
+import getpass
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from graphstore.backends.folder.layouts import LAYOUTS, recognise
+from graphstore.backends.folder.layouts.claude import lists_folder
+from graphstore.errors import TaskError, storage_errors
+
+Place = str | os.PathLike[str]
+
+_HOMES = list(dict.fromkeys(layout.home for layout in LAYOUTS.values() if layout.home))
+
+
+class Worktree(NamedTuple):
+    """A linked git worktree."""
+
+    root: Path
+    main: Path
+
+
+def locate(place: Place | None = None, *, must_exist: bool = True) -> Path:
+    """The task folder that `place` names, else `TASKWEB_STORE`, else the nearest one."""
+    place = place or os.environ.get("TASKWEB_STORE")
+    with storage_errors():
+        start = Path(place or ".").expanduser().resolve()
+        folder = _at(start) if place else _nearest(start)
+    if folder:
+        return folder.resolve()
+    if not must_exist and not start.is_file():
+        is_folder = start.name == ".tasks" or start.parent == claude_lists().resolve()
+        return start if is_folder else _shared(start) / ".tasks"
+    where = f"at {start}" if place else f"in {start} or above it"
+    message = f"There is no task store {where}. Check the path, or create one: `taskweb init`."
+    raise TaskError("task_storage_error", message, errno="ENOENT")
+
+
+def init(place: Place | None = None, *, layout: str | None = None, track: bool = False) -> Path:
+    """Create a store, or find the one that is there, and return its task folder.
+
+    Unless `track` is set it is kept out of git, where one agent's stash would undo every claim.
+    """
+    if layout is not None and layout not in LAYOUTS:
+        message = f"There is no layout {layout!r}. Use one of {', '.join(LAYOUTS)}."
+        raise TaskError("invalid_arguments", message)
+    place = place or os.environ.get("TASKWEB_STORE")
+    with storage_errors():
+        if layout == "claude" and not place:
+            place = claude_lists() / Path.cwd().name
+        start = Path(place or ".").expanduser().resolve()
+        existing = _at(start)
+        if existing and any(existing.iterdir()):
+            return _same_layout(existing, layout)
+        return _create(start, layout or "taskweb", track)
+
+
+def default_agent() -> str:
+    if name := os.environ.get("TASKWEB_AGENT"):
+        return name
+    try:
+        login = getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        login = "user"
+    worktree = _worktree(Path.cwd())
+    return f"{login}@{worktree.root.name}" if worktree else login
+
+
+def claude_lists() -> Path:
+    """The folder that holds Claude Code's task lists."""
+    return Path(lists_folder())
+
+
+def _create(start: Path, name: str, track: bool) -> Path:
+    layout = LAYOUTS[name]
+    named_itself = layout.home is None or start.name == ".tasks"
+    folder = start if named_itself else _shared(start) / (layout.home or "")
+    layout(str(folder)).create()
+    if layout.home:
+        (folder / ".gitignore").write_text(".lock\n" if track else "*\n")
+    return _same_layout(folder, name)
+
+
+def _same_layout(folder: Path, wanted: str | None) -> Path:
+    found = recognise(str(folder))
+    if wanted and found and found.name != wanted:
+        message = f"{folder} is a store in the {found.name} layout. Choose another folder."
+        raise TaskError("invalid_arguments", message)
+    return folder
+
+
+def _at(path: Path) -> Path | None:
+    """The store of a project, or the path itself if it is a task folder."""
+    if path.name != ".tasks" and (folder := _in_project(_shared(path)) or _in_project(path)):
+        return folder
+    return path if path.is_dir() and recognise(str(path)) else None
+
+
+def _nearest(start: Path) -> Path | None:
+    shared = _shared(start)
+    projects = [shared, *shared.parents, start, *start.parents]
+    return next(filter(None, map(_in_project, projects)), None)
+
+
+def _in_project(project: Path) -> Path | None:
+    return next((project / home for home in _HOMES if (project / home).is_dir()), None)
+
+
+def _shared(path: Path) -> Path:
+    """The same place in the main worktree, whose store all worktrees share."""
+    worktree = _worktree(path)
+    return worktree.main / path.relative_to(worktree.root) if worktree else path
+
+
+def _worktree(path: Path) -> Worktree | None:
+    root = next((p for p in (path, *path.parents) if os.path.exists(p / ".git")), None)
+    if root is None or not (root / ".git").is_file():
+        return None
+    private = root / (root / ".git").read_text("utf-8").removeprefix("gitdir:").strip()
+    if not os.path.isfile(private / "commondir"):  # a submodule has none
+        return None
+    common = (private / (private / "commondir").read_text("utf-8").strip()).resolve()
+    return Worktree(root, common.parent if common.name == ".git" else common)

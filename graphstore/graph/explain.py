@@ -1,0 +1,103 @@
+"""Why a task waits, in words."""
+
+from collections.abc import Sequence
+
+from graphstore.graph import walks
+from graphstore.graph.graph import Graph
+from graphstore.results import Wait
+from graphstore.task import Task, id_order
+
+_NAMED = 5
+
+
+def name_ids(ids: Sequence[str]) -> str:
+    """Ids for a sentence, with a count in place of a long tail."""
+    rest = f" and {len(ids) - _NAMED} more" if len(ids) > _NAMED else ""
+    return ", ".join(ids[:_NAMED]) + rest
+
+
+def why(graph: Graph, task: Task) -> str | None:
+    """The main reason that a task cannot start, unless its own blockers are all there is."""
+    if holds := _holds(graph, task):
+        return holds[0].message
+    if graph.open_blockers.get(task.id):
+        return None
+    if count := graph.open_children.get(task.id):
+        return f"Waits for {count} unfinished {'child' if count == 1 else 'children'}."
+    for ancestor in graph.ancestors(task):
+        if ancestor.damage:
+            return f"Its ancestor {ancestor.id} cannot be read."
+        if not ancestor.finished and (blockers := graph.waiting_on(ancestor.id)):
+            return f"Its ancestor {ancestor.id} waits for {name_ids(blockers)}."
+    return None
+
+
+def waits(graph: Graph, task: Task) -> list[Wait]:
+    """Everything that directly keeps a task from starting."""
+    found = _holds(graph, task)
+    own = set(graph.waiting_on(task.id))
+    for other in dict.fromkeys(graph.obstacles(task.id)):
+        named = _describe(graph, other)
+        if other in own:
+            found.append(Wait("blocker", other, f"Waits for {named}."))
+        elif other in graph.children.get(task.id, ()):
+            found.append(Wait("child", other, f"Waits for its child {named}."))
+        else:
+            found.append(Wait("inherited", other, f"Waits, with its parent, for {named}."))
+    if task.owner and task.status == "pending":
+        found.append(Wait("assigned", task.id, f"Assigned to {task.owner}."))
+    return found
+
+
+def root_causes(graph: Graph, task: Task) -> list[Wait]:
+    """Where the chains of waiting end: what has to be worked on, or put right, first."""
+
+    def further(task_id: str) -> list[str]:
+        return graph.obstacles(task_id) if graph.states.get(task_id) in ("blocked", "held") else []
+
+    reached = walks.region([task.id], further)
+    if not reached[task.id]:
+        return _holds(graph, task) if graph.states[task.id] == "held" else []
+    causes = [cause for i in sorted(reached, key=id_order) for cause in _causes_at(graph, i)]
+    return list(dict.fromkeys(causes))
+
+
+def _causes_at(graph: Graph, task_id: str) -> list[Wait]:
+    state, named = graph.states.get(task_id), f"Task {_describe(graph, task_id)}"
+    match state:
+        case None:
+            return [Wait("missing", task_id, f"{named} does not exist. Remove the edge to it.")]
+        case "ready":
+            return [Wait(state, task_id, f"{named} needs someone to take it.")]
+        case "in_progress":
+            owner = graph.tasks[task_id].owner or "someone"
+            return [Wait(state, task_id, f"{named} is with {owner}.")]
+        case "failed" | "aborted" | "abandoned":
+            return [Wait(state, task_id, f"{named} needs a retry, or its edges removed.")]
+        case "invalid":
+            return [Wait(state, task_id, f"{named} needs its file repaired.")]
+    causes = [
+        Wait(hold.kind, hold.task_id, f"Task {_describe(graph, hold.task_id)}: {hold.message}")
+        for hold in _holds(graph, graph.tasks[task_id], in_own_words=True)
+    ]
+    if task_id in graph.trouble.circular:
+        causes.append(Wait("circular", task_id, f"{named} is on a cycle. Remove one edge of it."))
+    return causes
+
+
+def _holds(graph: Graph, task: Task, in_own_words: bool = False) -> list[Wait]:
+    found = []
+    if task.rewound_from is not None:
+        found.append(Wait("rewound", task.id, "Its file went back to an older version."))
+    for holder in (task, *graph.ancestors(task)):
+        if holder.hold:
+            lead = "Held" if holder is task or in_own_words else f"Its ancestor {holder.id} is held"
+            found.append(Wait("hold", holder.id, f"{lead}: {holder.hold}"))
+    return found
+
+
+def _describe(graph: Graph, task_id: str) -> str:
+    task = graph.tasks.get(task_id)
+    if task is None:
+        return f"{task_id} (missing)"
+    return f"{task_id} “{task.subject}” ({graph.states[task_id].replace('_', ' ')})"

@@ -1,0 +1,128 @@
+"""The state of every task, updated at the cost of a change's neighbourhood."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import get_args
+
+from graphstore.graph.links import Delta, Links
+from graphstore.graph.queue import Queue
+from graphstore.graph.trouble import Trouble
+from graphstore.task import State, Task, id_order
+
+
+class Graph(Links):
+    def __init__(self) -> None:
+        super().__init__()
+        self.states: dict[str, State] = {}
+        self.by_state: dict[State, set[str]] = {state: set() for state in get_args(State)}
+        self.gone: set[str] = set()  # in `tasks` and `states`, but not counted in `by_state`
+        self.rewound: set[str] = set()
+        self.changed_at = 0
+        self._observers: list[Delta] = []
+        self._ordered: list[str] | None = None
+
+    def __len__(self) -> int:
+        return len(self.tasks) - len(self.gone)
+
+    @cached_property
+    def queue(self) -> Queue:
+        return Queue(self)
+
+    @cached_property
+    def trouble(self) -> Trouble:
+        return Trouble(self)
+
+    def observe(self) -> Delta:
+        """Start collecting the ids that changes reach."""
+        self._observers.append(Delta())
+        return self._observers[-1]
+
+    def unobserve(self, observer: Delta) -> None:
+        self._observers.remove(observer)
+
+    def ordered(self) -> list[str]:
+        """The ids of the tasks that are not gone, sorted."""
+        if self._ordered is None:
+            self._ordered = sorted([i for i in self.tasks if i not in self.gone], key=id_order)
+        return self._ordered
+
+    def apply(self, changes: Mapping[str, Task | None]) -> list[str]:
+        """Put or remove tasks, and return the ids that this made ready."""
+        inheriting = [i for i in self.children.keys() & changes if self._hands_down(i, changes[i])]
+        delta = self._link(changes)
+        touched = delta.touched
+        for parent in self.children.keys() & touched:
+            if parent in inheriting or self._blockers_changed(parent, changes, delta):
+                touched.update(self.descendants(parent))
+        for task_id, task in changes.items():
+            self._file(task_id, task)
+        made_ready = [task_id for task_id in touched if self._restate(task_id) == "ready"]
+        for observer in self._observers:
+            observer.add(delta)
+        return made_ready
+
+    def can_start(self, task: Task) -> bool:
+        """Whether nothing holds or blocks the task, whatever its own status."""
+        return self._readiness(task) == "ready"
+
+    def _hands_down(self, parent_id: str, new: Task | None) -> bool:
+        old = self.tasks.get(parent_id)
+        if old is None or new is None:
+            return True
+        return (old.hold, old.damage, old.finished) != (new.hold, new.damage, new.finished)
+
+    def _blockers_changed(
+        self, parent: str, changes: Mapping[str, Task | None], delta: Delta
+    ) -> bool:
+        """False when only a child changed, which spares a walk over all of its siblings."""
+        blockers = self.blockers.get(parent, ())
+        return parent in delta.rewired or not changes.keys().isdisjoint(blockers)
+
+    def _file(self, task_id: str, task: Task | None) -> None:
+        """Keep the indexes that rest on the task's own record."""
+        gone = task is not None and task.gone
+        if task is None or task_id not in self.states or gone != (task_id in self.gone):
+            self._ordered = None
+            if state := self.states.pop(task_id, None):
+                self.by_state[state].discard(task_id)
+            (self.gone.add if gone else self.gone.discard)(task_id)
+        if task is not None and task.rewound_from is not None:
+            self.rewound.add(task_id)
+        elif self.rewound:
+            self.rewound.discard(task_id)
+        if task is not None and (time := task.changed_at) and time > self.changed_at:
+            self.changed_at = time
+
+    def _restate(self, task_id: str) -> State | None:
+        """Work out the task's state, and return it if it is new."""
+        task = self.tasks.get(task_id)
+        if task is None:
+            return None
+        state: State
+        if task.damage:
+            state = "invalid"
+        elif task.status == "pending":
+            state = self._readiness(task)
+        else:
+            state = task.status
+        former = self.states.get(task_id)
+        if state == former:
+            return None
+        if former:
+            self.by_state[former].discard(task_id)
+        self.states[task_id] = state
+        if not task.gone:
+            self.by_state[state].add(task_id)
+        return state
+
+    def _readiness(self, task: Task) -> State:
+        if task.hold or task.rewound_from is not None:
+            return "held"
+        blocked = self.open_blockers.get(task.id) or self.open_children.get(task.id)
+        if task.parent:
+            for ancestor in self.ancestors(task):
+                if ancestor.hold:
+                    return "held"
+                inherited = self.open_blockers.get(ancestor.id) and not ancestor.finished
+                blocked = blocked or inherited or bool(ancestor.damage)
+        return "blocked" if blocked else "ready"

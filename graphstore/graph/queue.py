@@ -1,0 +1,124 @@
+"""The order in which tasks are handed out: priority, longest chain behind, then age."""
+
+import heapq
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Literal
+
+from graphstore.task import Task, id_order
+
+if TYPE_CHECKING:
+    from graphstore.graph.graph import Graph
+
+Rank = tuple[int, int, int, int, str]  # ends with the id
+Lane = tuple[str | None, str | None]  # the assignee and the label that its tasks have
+
+
+class Queue:
+    """Heaps of ready tasks, one for each filter in use. An outdated entry is dropped when met."""
+
+    def __init__(self, graph: "Graph") -> None:
+        self._graph = graph
+        self._changes = graph.observe()
+        self._chains: dict[str, int] = {}  # with any task, holds everything that it obstructs
+        self._lanes: dict[Lane, list[Rank]] = {}
+
+    def next_for(self, agent: str, label: str | None, now: int) -> Task | None:
+        self._catch_up()
+        ranks = [self._head((None, label)), self._head((agent, label))]
+        ranks += [self.rank(task) for task in self.lapsed(now) if _carries(task, label)]
+        best = min(filter(None, ranks), default=None)
+        return self._graph.tasks[best[-1]] if best else None
+
+    def lapsed(self, now: int) -> list[Task]:
+        """Tasks whose lease has run out, and that another agent could start."""
+        graph = self._graph
+        claimed = [graph.tasks[task_id] for task_id in graph.by_state["in_progress"]]
+        expired = [task for task in claimed if (task.lease_expires_at or now + 1) <= now]
+        return [task for task in expired if graph.can_start(task)]
+
+    def outlook(self, label: str | None) -> Literal["waiting", "stuck", "finished"]:
+        """Why there is nothing to hand out."""
+        by_state = self._graph.by_state
+        if self._any(by_state["in_progress"], label) or self._any(by_state["ready"], label):
+            return "waiting"
+        if by_state["in_progress"] or by_state["ready"]:
+            stuck = self._graph.trouble.stuck
+            if self._any((i for i in by_state["blocked"] if i not in stuck), label):
+                return "waiting"
+        return "finished" if self.finished(label) else "stuck"
+
+    def finished(self, label: str | None) -> bool:
+        return not any(
+            self._any(ids, label)
+            for state, ids in self._graph.by_state.items()
+            if state not in ("completed", "abandoned")
+        )
+
+    def rank(self, task: Task) -> Rank:
+        return task.priority, -self.chain(task.id), task.created_at or 0, *id_order(task.id)
+
+    def chain(self, task_id: str) -> int:
+        """The number of tasks in the longest line of unfinished work that starts here."""
+        self._catch_up()
+        chains = self._chains
+        stack: list[tuple[str, Sequence[str] | None]] = [(task_id, None)]
+        while stack:
+            node, behind = stack.pop()
+            if behind is not None:
+                chains[node] = 1 + max([chains[i] for i in behind])
+            elif node not in chains:
+                chains[node] = 1  # final for a leaf, and what a cycle finds on its way back
+                if behind := self._graph.obstructed(node):
+                    stack.append((node, behind))
+                    stack += [(i, None) for i in behind if i not in chains]
+        return chains[task_id]
+
+    def _any(self, ids: Iterable[str], label: str | None) -> bool:
+        return any(_carries(self._graph.tasks[task_id], label) for task_id in ids)
+
+    def _catch_up(self) -> None:
+        if not self._changes.touched:
+            return
+        graph, delta = self._graph, self._changes.take()
+        outdated = self._forget_chains(delta.rewired | delta.reweighed)
+        ready = graph.by_state["ready"]
+        self._lanes = {
+            lane: heap for lane, heap in self._lanes.items() if len(heap) < 2 * len(ready) + 64
+        }
+        for task_id in (delta.touched | outdated) & ready:
+            task = graph.tasks[task_id]
+            for label in (None, *task.labels):
+                if (heap := self._lanes.get((task.owner, label))) is not None:
+                    heapq.heappush(heap, self.rank(task))
+
+    def _forget_chains(self, changed: set[str]) -> set[str]:
+        forgotten = set(changed)
+        stack = list(changed) if self._chains else []
+        while stack:
+            node = stack.pop()
+            self._chains.pop(node, None)
+            earlier = [i for i in self._graph.prerequisites(node) if i in self._chains]
+            stack += [i for i in earlier if i not in forgotten]
+            forgotten.update(earlier)
+        return forgotten
+
+    def _head(self, lane: Lane) -> Rank | None:
+        tasks, ready = self._graph.tasks, self._graph.by_state["ready"]
+        heap = self._lanes.get(lane)
+        if heap is None:
+            heap = sorted([self.rank(tasks[i]) for i in ready if _belongs(tasks[i], lane)])
+            self._lanes[lane] = heap
+        while heap:
+            task = tasks[heap[0][-1]] if heap[0][-1] in ready else None
+            if task and _belongs(task, lane) and self.rank(task) == heap[0]:
+                return heap[0]
+            heapq.heappop(heap)
+        return None
+
+
+def _carries(task: Task, label: str | None) -> bool:
+    return label is None or label in task.labels
+
+
+def _belongs(task: Task, lane: Lane) -> bool:
+    return task.owner == lane[0] and _carries(task, lane[1])

@@ -1,0 +1,76 @@
+"""Cycles and stuck tasks, worked out on demand and only where changes could have made any."""
+
+from typing import TYPE_CHECKING
+
+from graphstore.graph import walks
+from graphstore.task import State, id_order
+
+if TYPE_CHECKING:
+    from graphstore.graph.graph import Graph
+
+DEAD_ENDS: tuple[State, ...] = ("failed", "aborted", "abandoned", "invalid")
+WAITING: tuple[State, ...] = ("blocked", "held")
+
+
+class Trouble:
+    def __init__(self, graph: "Graph") -> None:
+        self._graph = graph
+        self._changes = graph.observe()
+        self._tangles = walks.tangles({i: graph.successors(i) for i in graph.tasks})
+        self._survey()
+
+    @property
+    def cycles(self) -> list[list[str]]:
+        """One cycle from each tangle, as ids that each wait for the next, back to the first."""
+        self._catch_up()
+        return self._cycles
+
+    @property
+    def circular(self) -> set[str]:
+        """The tasks that wait, through others, for themselves."""
+        self._catch_up()
+        return self._circular
+
+    @property
+    def stuck(self) -> set[str]:
+        """The blocked tasks that only a person can free. A new set is a new answer."""
+        self._catch_up()
+        return self._stuck
+
+    def _catch_up(self) -> None:
+        if not self._changes.touched:
+            return
+        graph, delta = self._graph, self._changes.take()
+        tangled = set().union(*self._tangles)
+        if delta.rewired:
+            # A new cycle passes through a rewired task, or through one that inherits from it.
+            heads = [i for r in delta.rewired for i in (r, *graph.descendants(r))]
+            self._tangles = walks.tangles(walks.region([*heads, *tangled], graph.successors))
+            tangled = tangled.union(*self._tangles)
+        if not tangled.isdisjoint(delta.touched) or any(map(self._near_trouble, delta.touched)):
+            self._survey()
+
+    def _near_trouble(self, task_id: str) -> bool:
+        graph, doomed = self._graph, self._doomed
+        state = graph.states.get(task_id)
+        if task_id in doomed or state in DEAD_ENDS or task_id in graph.absent:
+            return True
+        return bool(doomed) and state in WAITING and not doomed.isdisjoint(graph.obstacles(task_id))
+
+    def _survey(self) -> None:
+        graph = self._graph
+        firsts = {min(tangle, key=id_order): tangle for tangle in self._tangles}
+        self._cycles = [
+            walks.shortest_path(first, first, graph.prerequisites, firsts[first])
+            for first in sorted(firsts, key=id_order)
+        ]
+        # A cycle with a started or finished member will not hold anything up for ever.
+        waiting = {i for tangle in self._tangles for i in tangle if graph.states[i] in WAITING}
+        live = {i: [o for o in graph.obstacles(i) if o in waiting] for i in waiting}
+        self._circular: set[str] = set().union(*walks.tangles(live))
+        roots = self._circular.union(graph.absent, *(graph.by_state[s] for s in DEAD_ENDS))
+        self._doomed = set(walks.region(roots, self._kept_waiting))
+        self._stuck = self._doomed & graph.by_state["blocked"]
+
+    def _kept_waiting(self, task_id: str) -> list[str]:
+        return [i for i in self._graph.obstructed(task_id) if self._graph.states[i] in WAITING]

@@ -1,0 +1,73 @@
+"""Graph algorithms over ids. None is recursive, and none enumerates paths."""
+
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain
+
+from graphstore.task import id_order
+
+Step = Callable[[str], Sequence[str]]
+Edges = Mapping[str, Sequence[str]]
+
+
+def region(roots: Iterable[str], step: Step) -> dict[str, Sequence[str]]:
+    """The roots and all that they lead to, each with its next steps."""
+    edges: dict[str, Sequence[str]] = {}
+    stack = list(roots)
+    while stack:
+        node = stack.pop()
+        if node not in edges:
+            edges[node] = following = step(node)
+            stack += following
+    return edges
+
+
+def beyond(start: str, step: Step) -> list[str]:
+    """All that `start` leads to, sorted."""
+    return sorted(region([start], step).keys() - {start}, key=id_order)
+
+
+def waves(edges: Edges) -> list[list[str]]:
+    """Layers in which every edge points forward. Nodes on or behind a cycle are left out."""
+    unmet = Counter(chain.from_iterable(edges.values()))
+    wave = [node for node in edges if node not in unmet]
+    found = []
+    while wave:
+        found.append(wave)
+        wave = []
+        for node in chain.from_iterable([edges[node] for node in found[-1]]):
+            unmet[node] = left = unmet[node] - 1
+            if not left:
+                wave.append(node)
+    return found
+
+
+def tangles(edges: Edges) -> list[set[str]]:
+    """The groups of nodes that wait for one another in a circle."""
+    remaining = list(edges.keys() - chain.from_iterable(waves(edges)))
+    if not remaining:
+        return []
+    import rustworkx  # a healthy store never needs it
+
+    index = {node: number for number, node in enumerate(remaining)}
+    digraph: rustworkx.PyDiGraph[str, None] = rustworkx.PyDiGraph()
+    digraph.add_nodes_from(remaining)
+    digraph.add_edges_from_no_data([(index[a], index[b]) for a in remaining for b in edges[a]])
+    groups = [[remaining[n] for n in g] for g in rustworkx.strongly_connected_components(digraph)]
+    return [set(group) for group in groups if len(group) > 1 or group[0] in edges[group[0]]]
+
+
+def shortest_path(start: str, goal: str, step: Step, within: set[str]) -> list[str]:
+    """From `start` to `goal` in at least one step. Such a path must exist."""
+    came_from: dict[str, str] = {}
+    queue = deque([start])
+    while goal not in came_from:
+        node = queue.popleft()
+        for following in step(node):
+            if following in within and following not in came_from:
+                came_from[following] = node
+                queue.append(following)
+    path = [goal, came_from[goal]]
+    while path[-1] != start:
+        path.append(came_from[path[-1]])
+    return path[::-1]

@@ -1,0 +1,81 @@
+"""The state that the journal adds up to."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Protocol
+
+import msgspec
+from msgspec import Struct
+
+from graphstore.history.entry import Answer, Entry, patch
+from graphstore.task import Task, is_number
+
+# Idempotency keys are remembered until either bound is reached.
+ANSWERS = 10_000
+ANSWER_BYTES = 16 * 1024 * 1024
+
+
+class Checkpoint(Struct, omit_defaults=True):
+    """A whole ledger, so that nothing before it need be read."""
+
+    position: int = 0
+    tasks: list[Task] = []
+    highest_id: int = 0
+    answers: list[Answer] = []
+
+
+class Segment(Protocol):
+    """A checkpoint and the entries that follow it."""
+
+    @property
+    def start(self) -> int: ...
+
+    def checkpoint(self) -> Checkpoint: ...
+
+    def backwards(self, mentioning: str | None = None) -> Iterator[Entry]:
+        """Newest first. Entries that do not change the task `mentioning` may be left out."""
+
+
+class Ledger:
+    def __init__(self, checkpoint: Checkpoint | None = None) -> None:
+        checkpoint = checkpoint or Checkpoint()
+        self.position = checkpoint.position
+        self.tasks = {task.id: task for task in checkpoint.tasks}
+        self.highest_id = checkpoint.highest_id  # of all that there have ever been
+        self.answers = {answer.key: answer for answer in checkpoint.answers}
+        self._answer_bytes = sum(len(answer.result) for answer in checkpoint.answers)
+
+    def checkpoint(self) -> Checkpoint:
+        tasks, answers = list(self.tasks.values()), list(self.answers.values())
+        return Checkpoint(self.position, tasks, self.highest_id, answers)
+
+    def replay(self, entry: Entry) -> None:
+        """Apply an entry that another process wrote."""
+        tasks = {}
+        for change in entry.changes:
+            # After a lost line, a change may have nothing to apply to.
+            with suppress(msgspec.ValidationError):
+                tasks[change.id] = patch(self.tasks.get(change.id), change.after)
+        self.enter(entry, tasks)
+
+    def enter(self, entry: Entry, tasks: Mapping[str, Task | None]) -> None:
+        """Apply an entry whose outcome is at hand."""
+        self.position = entry.position
+        self.put(tasks)
+        if entry.answer:
+            self._remember(entry.answer)
+
+    def put(self, tasks: Mapping[str, Task | None]) -> None:
+        for task_id, task in tasks.items():
+            if task is None:
+                self.tasks.pop(task_id, None)
+                continue
+            if task_id not in self.tasks and is_number(task_id):
+                self.highest_id = max(self.highest_id, int(task_id))
+            self.tasks[task_id] = task
+
+    def _remember(self, answer: Answer) -> None:
+        while self.answers and (len(self.answers) >= ANSWERS or self._answer_bytes > ANSWER_BYTES):
+            self._answer_bytes -= len(self.answers.pop(next(iter(self.answers))).result)
+        self.answers[answer.key] = answer
+        self._answer_bytes += len(answer.result)

@@ -1,0 +1,136 @@
+"""The checks that every commit passes, whichever operation made it."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+from msgspec.structs import replace
+
+from graphstore import limits
+from graphstore.errors import TaskError
+from graphstore.graph import Graph, walks
+from graphstore.graph.problems import name_cycle
+from graphstore.task import Task
+
+if TYPE_CHECKING:
+    from graphstore.transaction import Transaction
+
+Edge = tuple[str, str]  # the blocker, then the task that waits for it
+
+_NEW = Task("", "")
+
+
+def enforce(txn: "Transaction") -> None:
+    graph = txn.graph
+    changed = [(txn.before[i] or _NEW, task) for i, task in txn.after.items() if task]
+    edges = [edge for old, new in changed for edge in _added_edges(old, new)]
+    moved = [new for old, new in changed if new.parent and new.parent != old.parent]
+    if len(graph) > limits.TASKS and any(old is _NEW for old, _ in changed):
+        message = f"A store holds at most {limits.TASKS:,} tasks. Archive finished ones first."
+        raise TaskError("invalid_arguments", message)
+    for _, task in changed:
+        _check_size(task)
+    if (edges or moved) and not txn.verbatim:
+        _check_targets(txn, edges, moved)
+        _check_cycles(graph, edges, moved)
+        for task in moved:
+            _check_depth(graph, task)
+    if txn.backend.traits.edges == "until_completed":
+        flipped = [new.id for old, new in changed if old.completed != new.completed]
+        edges += [(i, dependant) for i in flipped for dependant in graph.dependants.get(i, ())]
+        rewritten = [new for _, new in changed] + _place_edges(txn, edges)
+        while edges := [(b, t.id) for t in rewritten for b in t.blocked_by if graph.satisfied(b)]:
+            rewritten = _place_edges(txn, edges)
+    elif edges:
+        _place_edges(txn, edges)
+
+
+def _added_edges(old: Task, new: Task) -> Iterator[Edge]:
+    if new.blocked_by != old.blocked_by:
+        known = set(old.blocked_by)
+        yield from ((blocker, new.id) for blocker in new.blocked_by if blocker not in known)
+    if new.blocks != old.blocks:
+        known = set(old.blocks)
+        yield from ((new.id, dependant) for dependant in new.blocks if dependant not in known)
+
+
+def _check_size(task: Task) -> None:
+    try:
+        size = len(msgspec.json.encode(task))
+    except UnicodeEncodeError as error:
+        message = f"Task {task.id} holds text that is not valid Unicode: {error.reason}."
+        raise TaskError("invalid_arguments", message) from None
+    if size > limits.TASK_BYTES:
+        message = f"Task {task.id} would take {size:,} bytes, over the limit of 1 MiB. Shorten it."
+        raise TaskError("invalid_arguments", message, task_id=task.id)
+
+
+def _check_targets(txn: "Transaction", edges: list[Edge], moved: list[Task]) -> None:
+    named = {task_id for edge in edges for task_id in edge}
+    named.update(task.parent for task in moved if task.parent)
+    txn.basis |= named
+    if missing := sorted(named - txn.graph.tasks.keys()):
+        message = f"There is no task {missing[0]} to link to. Create it first, or check the id."
+        raise TaskError("task_not_found", message, task_id=missing[0])
+
+
+def _check_cycles(graph: Graph, edges: list[Edge], moved: list[Task]) -> None:
+    """Refuse a new wait that lies on a cycle. A cycle that was there already is a problem."""
+    heads = {dependant for _, dependant in edges} | {task.id for task in moved}
+    heads.update([child for head in heads for child in graph.descendants(head)])
+    tangles = walks.tangles(walks.region(heads, graph.successors))
+    tangle_of = {task_id: tangle for tangle in tangles for task_id in tangle}
+    for first, then in _new_waits(graph, edges, moved) if tangles else ():
+        if first in tangle_of.get(then, ()):
+            back = [then]
+            if first != then:
+                back = walks.shortest_path(first, then, graph.prerequisites, tangle_of[then])
+            cycle = [then, *back]
+            message = f"That would close a cycle: {name_cycle(cycle)}. Leave out one of these."
+            raise TaskError("task_graph_error", message, cycle=cycle)
+
+
+def _new_waits(graph: Graph, edges: list[Edge], moved: list[Task]) -> Iterator[Edge]:
+    inherited = [
+        (blocker, task.id)
+        for task in moved
+        for ancestor in graph.ancestors(task)
+        for blocker in graph.blockers.get(ancestor.id, ())
+    ]
+    yield from ((task.id, task.parent) for task in moved if task.parent)
+    for blocker, dependant in edges + inherited:
+        yield from ((blocker, waiter) for waiter in (dependant, *graph.descendants(dependant)))
+
+
+def _check_depth(graph: Graph, task: Task) -> None:
+    levels = len(graph.ancestors(task)) + 1 + sum(1 for _ in graph.generations(task.id))
+    if levels > limits.NESTING:
+        message = f"Tasks nest at most {limits.NESTING} levels deep. Choose a higher parent."
+        raise TaskError("invalid_arguments", message, task_id=task.id)
+
+
+def _place_edges(txn: "Transaction", edges: list[Edge]) -> list[Task]:
+    """Name each edge in the records where the layout's own program looks for it."""
+    style, tasks = txn.backend.traits.edges, txn.graph.tasks
+    wanted: dict[tuple[str, str], dict[str, bool]] = defaultdict(dict)
+    for blocker, dependant in edges:
+        if blocker in tasks and _writable(tasks.get(dependant)):
+            cleared = style == "until_completed" and tasks[blocker].completed
+            wanted[dependant, "blocked_by"][blocker] = not cleared
+            if _writable(tasks[blocker]):
+                wanted[blocker, "blocks"][dependant] = style != "dependant"
+    placed: dict[str, Task] = {}
+    for (task_id, side), named in wanted.items():
+        task = placed.get(task_id) or tasks[task_id]
+        current: tuple[str, ...] = getattr(task, side)
+        ids = tuple(i for i, keep in (dict.fromkeys(current, True) | named).items() if keep)
+        if ids != current:
+            fields: dict[str, Any] = {side: ids}
+            placed[task_id] = replace(task, **fields)
+    txn.stage(placed)
+    return list(placed.values())
+
+
+def _writable(task: Task | None) -> bool:
+    return task is not None and not task.damage and not task.gone

@@ -1,0 +1,1 @@
+"""Hearing of changes as they happen, whichever program makes them."""

@@ -1,0 +1,142 @@
+"""Following a store: a snapshot, then only what has changed."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, Self
+
+from msgspec.structs import replace
+
+from graphstore.history import Entry
+from graphstore.results import Event, GraphView, Problem, TaskView, Update
+from graphstore.task import id_order
+from graphstore.views import CLIP, Views
+
+if TYPE_CHECKING:
+    from graphstore.engine import Engine
+
+BACKLOG = 100_000  # events kept for a follower that is not reading
+
+
+class Follower:
+    """Iterate over it, or call `next`. Changes that come between two calls are merged."""
+
+    def __init__(self, engine: "Engine", records: bool) -> None:
+        self.records = records
+        self._engine = engine
+        self._sentinel = engine.watched()
+        self._entries: deque[Entry] = deque(maxlen=BACKLOG)
+        self._roused = threading.Event()
+        self._closed = False
+        engine.refresh()
+        with engine.mutex:
+            views = engine.views()
+            self._changes = engine.graph.observe()
+            self._cards = {task_id: views.card(task_id) for task_id in engine.graph.tasks}
+            self._stuck, self._stale = engine.graph.trouble.stuck, views.stale()
+            self._last = self._update(views, [], [], [])
+            self._sentinel.followers = [*self._sentinel.followers, self]
+        self._sentinel.start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __iter__(self) -> Iterator[Update]:
+        while update := self.next():
+            yield update
+
+    def snapshot(self) -> GraphView:
+        """The graph as of the last update, so that the next one follows on from it."""
+        with self._engine.mutex:
+            cards = [self._cards[task_id] for task_id in sorted(self._cards, key=id_order)]
+            last = self._last
+        tasks, gone = [c for c in cards if not c.gone], [c for c in cards if c.gone]
+        return GraphView(last.position, tasks, gone, last.counts, last.problems)
+
+    def next(self, timeout: float | None = None) -> Update | None:
+        """Wait for a change. None means that the time ran out, or that this was closed."""
+        deadline = None if timeout is None else time.monotonic() + timeout
+        while not self._closed:
+            if not self._roused.wait(deadline and max(deadline - time.monotonic(), 0)):
+                break
+            with self._engine.mutex:
+                self._roused.clear()
+                if not self._closed and (update := self._gather()):
+                    return update
+        return None
+
+    def close(self) -> None:
+        with self._engine.mutex:
+            if not self._closed:
+                self._closed = True
+                self._sentinel.followers = [f for f in self._sentinel.followers if f is not self]
+                self._engine.graph.unobserve(self._changes)
+            self._roused.set()
+
+    def collect(self, entries: list[Entry]) -> None:
+        self._entries += entries
+
+    def rouse(self, *, regardless: bool) -> None:
+        if regardless or self._changes.touched or self._entries:
+            self._roused.set()
+
+    def _gather(self) -> Update | None:
+        views = self._engine.views()
+        tasks: list[TaskView] = []
+        gone: list[TaskView] = []
+        removed = []
+        for task_id in sorted(self._candidates(views), key=id_order):
+            card = views.card(task_id) if task_id in views.graph.tasks else None
+            if card == self._cards.get(task_id):
+                continue
+            if card is None:
+                del self._cards[task_id]
+            else:
+                self._cards[task_id] = card
+                (gone if card.gone else tasks).append(views.with_text(card))
+            if card is None or card.gone:
+                removed.append(task_id)
+        update = self._update(views, tasks, removed, gone)
+        news = tasks or removed or update.events or update.problems != self._last.problems
+        self._last = replace(update, tasks=[], removed=[], gone=[], events=[])
+        return update if news else None
+
+    def _candidates(self, views: Views) -> set[str]:
+        """Being stuck or stale comes from far away, or from the clock."""
+        ids = self._changes.take().touched
+        stuck, stale = views.graph.trouble.stuck, views.stale()
+        if stuck is not self._stuck:
+            ids |= stuck ^ self._stuck
+        ids |= stale ^ self._stale
+        self._stuck, self._stale = stuck, stale
+        return ids
+
+    def _update(
+        self, views: Views, tasks: list[TaskView], removed: list[str], gone: list[TaskView]
+    ) -> Update:
+        events = [_brief(self._entries.popleft()) for _ in range(len(self._entries))]
+        position = self._engine.backend.ledger.position
+        return Update(position, tasks, removed, gone, views.counts(), self._problems(views), events)
+
+    def _problems(self, views: Views) -> list[Problem]:
+        failure = self._sentinel.failure
+        return [failure] if failure else views.problems()
+
+
+def _brief(entry: Entry) -> Event:
+    """The event with its long text cut, which `get_history` has in full."""
+    changes = [replace(c, before=_cut(c.before), after=_cut(c.after)) for c in entry.changes]
+    return replace(entry.event(), changes=changes)
+
+
+def _cut(fields: dict[str, Any] | None) -> dict[str, Any] | None:
+    if fields is None:
+        return None
+    cut = {k: v[:CLIP] if type(v) is str else v for k, v in fields.items() if k != "extra"}
+    if notes := fields.get("notes"):
+        cut["notes"] = [notes[-1] | {"text": notes[-1]["text"][:CLIP]}]
+    return cut

@@ -1,0 +1,57 @@
+"""Agents that wait for work. One new task wakes one of them."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from graphstore.engine import Engine
+
+
+class Seat:
+    def __init__(self, agent: str, label: str | None, stay: bool, wake: Callable[[], None]) -> None:
+        self.agent = agent
+        self.label = label
+        self.stay = stay
+        self.wake = wake
+        self.called = True  # it has been woken, or has just come, and has not tried yet
+
+
+class WaitingRoom:
+    def __init__(self, engine: "Engine") -> None:
+        self._engine = engine
+        self._seats: dict[Seat, None] = {}  # in order of arrival
+        with engine.mutex:
+            self._changes = engine.graph.observe()
+        self.closed = False
+
+    def __bool__(self) -> bool:
+        return bool(self._seats)
+
+    def enter(self, seat: Seat) -> None:
+        self._seats[seat] = None
+
+    def leave(self, seat: Seat) -> None:
+        del self._seats[seat]
+
+    def close(self) -> None:
+        self.closed = True
+        for seat in list(self._seats):
+            seat.wake()
+
+    def rouse(self, *, regardless: bool) -> None:
+        """Call as many agents as there are tasks for, and all whose wait has ended."""
+        if not (self._changes.take().touched or regardless) or not self._seats:
+            return
+        graph, now = self._engine.graph, self._engine.backend.now()
+        seats, finished = list(self._seats), cache(graph.queue.finished)
+        spare = len(graph.by_state["ready"]) + len(graph.queue.lapsed(now))
+        spare -= sum(seat.called for seat in seats)
+        for seat in seats:
+            if seat.called:
+                continue
+            offered = spare > 0 and graph.queue.next_for(seat.agent, seat.label, now) is not None
+            spare -= offered
+            if offered or (not seat.stay and finished(seat.label)):
+                seat.called = True
+                seat.wake()

@@ -1,0 +1,109 @@
+"""The thread that keeps a store current while anyone follows it or waits on it."""
+
+import threading
+import time
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from graphstore import limits
+from graphstore.errors import TaskError
+from graphstore.history import Entry
+from graphstore.live.room import WaitingRoom
+from graphstore.results import Problem
+
+if TYPE_CHECKING:
+    from graphstore.engine import Engine
+    from graphstore.live.follower import Follower
+
+RECORD_DELAY = 0.1  # followers hear first, and a burst of edits becomes one entry
+LINGER = 10  # a worker that waits again soon finds the watcher still armed
+
+
+class Sentinel:
+    def __init__(self, engine: "Engine") -> None:
+        self._engine = engine
+        self.room = WaitingRoom(engine)
+        self.followers: list[Follower] = []
+        self.failure: Problem | None = None  # why the store cannot be read just now
+        self._wake = threading.Event()
+        self._guard = threading.Lock()
+        self._thread: threading.Thread | None = None
+        self._needed_at = 0.0
+        self._record_at: float | None = None
+        self._closed = False
+
+    def start(self) -> None:
+        with self._guard:
+            self._needed_at = time.monotonic()
+            if not self._closed and not (self._thread and self._thread.is_alive()):
+                self._thread = threading.Thread(target=self._run, name="sentinel", daemon=True)
+                self._thread.start()
+
+    def nudge(self) -> None:
+        self._wake.set()
+
+    def close(self) -> None:
+        self._closed = True
+        self._wake.set()
+        for follower in list(self.followers):
+            follower.close()
+        self.room.close()
+        if (thread := self._thread) and thread is not threading.current_thread():
+            thread.join()
+
+    def collect(self, entries: list[Entry]) -> None:
+        for follower in self.followers:
+            follower.collect(entries)
+
+    def announce(self, *, time_passed: bool = False) -> None:
+        """Wake whoever the latest changes concern. The engine's mutex is held."""
+        for follower in self.followers:
+            follower.rouse(regardless=time_passed)
+        self.room.rouse(regardless=time_passed)
+
+    def _run(self) -> None:
+        with self._engine.backend.watch(self._wake.set):
+            while self._needed():
+                self._wake.clear()
+                self._wake.wait(self._catch_up())
+
+    def _needed(self) -> bool:
+        with self._guard:
+            if self.followers or self.room:
+                self._needed_at = time.monotonic()
+            if self._closed or time.monotonic() - self._needed_at > LINGER:
+                self._thread = None
+            return self._thread is threading.current_thread()
+
+    def _catch_up(self) -> float:
+        """Return how long to sleep if nothing happens."""
+        engine = self._engine
+        try:
+            engine.refresh()
+            self.failure = None
+        except TaskError as error:
+            remedy = "The tasks shown are the last that could be read."
+            self.failure = Problem("damaged", None, None, error.message, remedy, ())
+        delays = [1.0 if self.failure else engine.backend.patience, *self._record()]
+        with engine.mutex:
+            self.announce(time_passed=True)
+            return 0 if self._closed else min(delays + self._until_stale())
+
+    def _record(self) -> list[float]:
+        """Enter other programs' changes, never waiting long for a lock that someone holds."""
+        if not (self._engine.backend.unrecorded and any(f.records for f in self.followers)):
+            self._record_at = None
+            return []
+        if self._record_at is not None and self._record_at <= time.monotonic():
+            self._record_at = time.monotonic() + 10 * RECORD_DELAY
+            with suppress(TaskError):
+                self._engine.record_outside_changes(timeout=0.02)
+                self._record_at = None
+        self._record_at = self._record_at or time.monotonic() + RECORD_DELAY
+        return [max(self._record_at - time.monotonic(), 0)]
+
+    def _until_stale(self) -> list[float]:
+        graph, silence = self._engine.graph, limits.stale_after()
+        now = self._engine.backend.now()
+        moments = (graph.tasks[i].stale_at(silence) for i in graph.by_state["in_progress"])
+        return [(moment - now + 1) / 1000 for moment in moments if moment >= now]

@@ -1,0 +1,1 @@
+"""Every operation, defined once as a typed function. `graphstore.client` lists them."""

@@ -1,0 +1,64 @@
+"""The types of the arguments that operations share."""
+
+import math
+import re
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, WithJsonSchema
+
+from graphstore import limits
+
+_ID = re.compile(r"\w[\w.-]{0,127}", re.ASCII)
+
+
+def _id_text(value: object) -> object:
+    return str(value) if type(value) is int and abs(value) < 10**18 else value
+
+
+def _check_id(text: str) -> str:
+    if not _ID.fullmatch(text):
+        raise ValueError(f"{text[:40]!r} is not a task id")
+    return text
+
+
+def _check_json(value: dict[str, Any]) -> dict[str, Any]:
+    """A private copy, in the form that it will have when read back."""
+    copy: dict[str, Any] = _plain(value, limits.NESTING)
+    return copy
+
+
+def _plain(value: Any, levels: int) -> Any:
+    if isinstance(value, dict | list | tuple) and not levels:
+        raise ValueError(f"It nests more than {limits.NESTING} levels deep")
+    if isinstance(value, dict) and all(isinstance(key, str) for key in value):
+        return {key: _plain(item, levels - 1) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item, levels - 1) for item in value]
+    finite = isinstance(value, float) and math.isfinite(value)
+    if value is None or finite or isinstance(value, str | int):
+        return value
+    raise ValueError(f"{value!r:.40} is not a JSON value")
+
+
+_ID_SCHEMA = WithJsonSchema({"type": ["string", "integer"]})
+_Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=limits.SUBJECT_LENGTH)]
+
+TaskId = Annotated[str, AfterValidator(_check_id), BeforeValidator(_id_text), _ID_SCHEMA]
+# Looser than an id: a batch's key, or whatever a hand-written file names as a blocker.
+Reference = Annotated[str, StringConstraints(max_length=256), BeforeValidator(_id_text), _ID_SCHEMA]
+
+Subject = Annotated[_Line, Field(min_length=1)]
+Text = Annotated[str, StringConstraints(max_length=limits.TASK_BYTES)]
+Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+Phase = _Line
+Hold = Annotated[_Line, Field(description="A reason to keep it from being handed out")]
+Priority = Annotated[int, Field(ge=0, le=1000, description="0 goes first")]
+Metadata = Annotated[dict[str, Any], AfterValidator(_check_json)]
+Position = Annotated[int, Field(ge=0, le=2**53)]
+Limit = Annotated[int, Field(ge=1, le=limits.TASKS)]
+Lease = Annotated[
+    float,
+    Field(gt=0, le=366 * 86_400, description="The claim lapses without a heartbeat this often"),
+]
+Token = Annotated[str, Field(max_length=200, description="The token that came with the claim")]
+Force = Annotated[bool, Field(description="Act on someone else's claim")]

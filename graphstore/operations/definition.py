@@ -1,0 +1,169 @@
+"""Turns a typed function into an operation that every interface can offer."""
+
+import hashlib
+import inspect
+from collections.abc import Callable, Mapping
+from functools import cached_property, wraps
+from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, Self, TypeVar, overload
+
+import msgspec
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+
+from graphstore.errors import TaskError
+from graphstore.history import Answer
+from graphstore.transaction import Transaction
+
+if TYPE_CHECKING:
+    from graphstore.client import Client
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+KEEP: Any = ...  # the default of an argument for which null has a meaning of its own
+
+
+class Operation(Generic[P, R]):
+    """As an attribute of a client, this is a method with the handler's signature."""
+
+    def __init__(
+        self, handler: Callable[Concatenate[Transaction, P], R], kind: "operation"
+    ) -> None:
+        self.handler = handler
+        self.name = handler.__name__
+        self.help = inspect.cleandoc(handler.__doc__ or "")
+        self.result: type[R] = handler.__annotations__["return"]
+        self.writes = kind.writes
+        self.destructive = kind.destructive
+        self.administrative = kind.administrative
+        self.thorough = kind.thorough
+        self.lenient = kind.lenient
+        self.writes_if = kind.writes_if
+
+    @cached_property
+    def signature(self) -> inspect.Signature:
+        signature = inspect.signature(self.handler)
+        return signature.replace(parameters=list(signature.parameters.values())[1:])
+
+    @cached_property
+    def arguments(self) -> type[BaseModel]:
+        """Built on first use, because a command needs only one of these slow-to-make models."""
+        fields: dict[str, Any] = {
+            name: (parameter.annotation, _default(parameter))
+            for name, parameter in self.signature.parameters.items()
+        }
+        config = ConfigDict(extra="forbid", allow_inf_nan=False)
+        return create_model(self.name, __config__=config, **fields)
+
+    def check(self, arguments: object) -> dict[str, Any]:
+        """The arguments that were given, validated."""
+        try:
+            model = self.arguments.model_validate(arguments)
+        except ValidationError as error:
+            raise self._refusal(error) from None
+        return {name: model.__dict__[name] for name in model.model_fields_set}
+
+    @overload
+    def __get__(self, client: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, client: "Client", owner: type) -> Callable[P, R]: ...
+    def __get__(self, client: "Client | None", owner: type) -> Self | Callable[P, R]:
+        if client is None:
+            return self
+
+        @wraps(self.handler, updated=())
+        def method(*args: Any, **named: Any) -> R:
+            if args:
+                named = self.signature.bind_partial(*args, **named).arguments
+            return client.perform(self, named)
+
+        method.__signature__ = self.signature  # type: ignore[attr-defined]
+        return method
+
+    def _refusal(self, error: ValidationError) -> TaskError:
+        faults = []
+        for fault in error.errors(include_url=False, include_input=False)[:5]:
+            where, text = ".".join(map(str, fault["loc"][:6])), fault["msg"]
+            if fault["type"] == "extra_forbidden" and len(fault["loc"]) == 1:
+                text = f"Unknown argument; use {', '.join(self.signature.parameters) or 'none'}"
+            elif fault["type"] == "model_type":
+                text = "The arguments should be a JSON object"
+            text = text.removeprefix("Value error, ")
+            faults.append(f"{where[:100]}: {text}" if where else text)
+        message = f"Bad arguments for {self.name}. {'. '.join(faults)}."
+        return TaskError("invalid_arguments", message)
+
+
+def _default(parameter: inspect.Parameter) -> Any:
+    if parameter.default is KEEP:
+        return Field(default_factory=lambda: KEEP)
+    return ... if parameter.default is parameter.empty else parameter.default
+
+
+class operation:
+    """Declare a handler as an operation. Its docstring is the help that people and models read.
+
+    `thorough` ones rescan every file first. `lenient` ones also work where a layout refuses
+    everything else. `writes_if` tells from the arguments that a call only looks.
+    """
+
+    def __init__(
+        self,
+        *,
+        writes: bool = False,
+        destructive: bool = False,
+        administrative: bool = False,
+        thorough: bool = False,
+        lenient: bool = False,
+        writes_if: Callable[[Mapping[str, Any]], bool] | None = None,
+    ) -> None:
+        self.writes = writes or destructive or writes_if is not None
+        self.destructive = destructive
+        self.administrative = administrative
+        self.thorough = thorough
+        self.lenient = lenient
+        self.writes_if = writes_if
+
+    def __call__(self, handler: Callable[Concatenate[Transaction, P], R]) -> Operation[P, R]:
+        return Operation(handler, self)
+
+
+class Request(Generic[R]):
+    """One call of an operation, with checked arguments."""
+
+    def __init__(
+        self,
+        operation: Operation[..., R],
+        arguments: dict[str, Any],
+        actor: str,
+        key: str | None = None,
+    ) -> None:
+        self.operation = operation
+        self.arguments = arguments
+        self.actor = actor
+        self.writes = operation.writes_if(arguments) if operation.writes_if else operation.writes
+        self.lenient = operation.lenient
+        self.key = digest(f"{actor}\n{key}") if key and self.writes else None
+
+    def decide(self, txn: Transaction) -> R:
+        return self.operation.handler(txn, **self.arguments)
+
+    def answer(self, result: R) -> Answer | None:
+        """What to keep, so that the same key gets the same reply."""
+        if self.key is None:
+            return None
+        return Answer(self.key, self._fingerprint(), msgspec.json.encode(result).decode())
+
+    def replay(self, answer: Answer) -> R:
+        if answer.request != self._fingerprint():
+            message = "This idempotency key was used for a different request. Send a new key."
+            raise TaskError("task_conflict", message)
+        return msgspec.json.decode(answer.result, type=self.operation.result)
+
+    def _fingerprint(self) -> str:
+        # A retry may wait for less time than the first try did, and is the same request.
+        arguments = {k: v for k, v in self.arguments.items() if k != "wait_seconds"}
+        return digest(repr((self.operation.name, sorted(arguments.items()))))
+
+
+def digest(text: str) -> str:
+    return hashlib.blake2b(text.encode(errors="replace"), digest_size=12).hexdigest()

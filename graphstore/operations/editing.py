@@ -1,0 +1,196 @@
+"""Creating, changing and deleting tasks."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Annotated, Any, Required
+
+import msgspec
+from pydantic import ConfigDict, Field, with_config
+from typing_extensions import TypedDict
+
+from graphstore import limits
+from graphstore.errors import TaskError
+from graphstore.operations import ownership
+from graphstore.operations.arguments import (
+    Force,
+    Hold,
+    Label,
+    Metadata,
+    Phase,
+    Priority,
+    Reference,
+    Subject,
+    TaskId,
+    Text,
+)
+from graphstore.operations.definition import KEEP, operation
+from graphstore.results import Tasks, TaskView
+from graphstore.task import DEFAULT_PRIORITY, Note, Task
+from graphstore.transaction import Transaction
+
+Blockers = Annotated[Sequence[Reference], Field(description="Tasks that this one waits for")]
+Dependants = Annotated[Sequence[Reference], Field(description="Tasks that wait for this one")]
+
+
+@with_config(ConfigDict(extra="forbid"))
+class NewTask(TypedDict, total=False):
+    key: Reference
+    subject: Required[Subject]
+    description: Text
+    blocked_by: Blockers
+    reports_to: Dependants
+    parent: Reference | None
+    priority: Priority
+    labels: Sequence[Label]
+    phase: Phase | None
+    hold: Hold | None
+    metadata: Metadata | None
+
+
+@operation(writes=True)
+def create_task(
+    txn: Transaction,
+    subject: Subject,
+    description: Text = "",
+    blocked_by: Blockers = (),
+    reports_to: Dependants = (),
+    parent: Reference | None = None,
+    priority: Priority = DEFAULT_PRIORITY,
+    labels: Sequence[Label] = (),
+    phase: Phase | None = None,
+    hold: Hold | None = None,
+    metadata: Metadata | None = None,
+) -> TaskView:
+    """Add one task to the plan. For several, use create_tasks."""
+    draft = NewTask(
+        subject=subject,
+        description=description,
+        blocked_by=blocked_by,
+        reports_to=reports_to,
+        parent=parent,
+        priority=priority,
+        labels=labels,
+        phase=phase,
+        hold=hold,
+        metadata=metadata,
+    )
+    return txn.views.detail(_create(txn, [draft])[0])
+
+
+@operation(writes=True)
+def create_tasks(
+    txn: Transaction,
+    tasks: Annotated[list[NewTask], Field(min_length=1, max_length=limits.TASKS)],
+) -> Tasks:
+    """Add a whole plan at once, all or nothing. The reply is in the same order.
+
+    Give a task a `key`, and the others can name it in blocked_by, reports_to or parent.
+    """
+    return Tasks([txn.views.listing(task_id) for task_id in _create(txn, tasks)])
+
+
+@operation(writes=True)
+def update_task(
+    txn: Transaction,
+    task_id: TaskId,
+    subject: Subject = KEEP,
+    description: Text = KEEP,
+    parent: Reference | None = KEEP,
+    priority: Priority = KEEP,
+    labels: Sequence[Label] = KEEP,
+    phase: Phase | None = KEEP,
+    hold: Hold | None = KEEP,
+    metadata: Metadata | None = None,
+    add_blocked_by: Blockers = (),
+    remove_blocked_by: Sequence[Reference] = (),
+    note: Annotated[Text, Field(min_length=1, description="Added to the notes")] | None = None,
+    version: Annotated[int, Field(description="Refuse if it has changed since")] | None = None,
+) -> TaskView:
+    """Change only the named fields, add or remove blockers, or leave a note.
+
+    Null or "" clears parent, phase and hold. Metadata is merged, and null removes a key.
+    """
+    task = txn.task(task_id)
+    if version is not None and version != task.version:
+        raise _conflict(txn, task, version)
+    fields: dict[str, Any] = {"subject": subject, "description": description, "priority": priority}
+    fields |= {"parent": parent or None, "phase": phase or None, "hold": hold or None}
+    fields["labels"] = labels if labels is KEEP else _unique(labels)
+    if metadata:
+        merged = (task.metadata or {}) | metadata
+        fields["metadata"] = {k: v for k, v in merged.items() if v is not None} or None
+    if note:
+        fields["notes"] = (*task.notes, Note(note, txn.actor, txn.now))
+    txn.update(task, **{name: value for name, value in fields.items() if value is not KEEP})
+    txn.unlink(task_id, remove_blocked_by)
+    txn.link(task_id, add_blocked_by)
+    return txn.views.detail(task_id)
+
+
+@operation(destructive=True)
+def delete_task(txn: Transaction, task_id: TaskId, force: Force = False) -> TaskView:
+    """Remove a task with its edges; its children move up a level. To keep a record, abandon it."""
+    ownership.respect_owner(txn, txn.find(task_id), force)
+    deleted = txn.views.detail(task_id)
+    txn.remove([task_id])
+    return deleted
+
+
+def _create(txn: Transaction, drafts: Sequence[NewTask]) -> list[str]:
+    ids = [txn.new_id() for _ in drafts]
+    keys = _keys(txn, drafts, ids)
+    reported: dict[str, list[str]] = defaultdict(list)
+    for task_id, draft in zip(ids, drafts, strict=True):
+        for dependant in draft.get("reports_to", ()):
+            reported[keys.get(dependant, dependant)].append(task_id)
+    txn.put(*(_build(task_id, draft, keys) for task_id, draft in zip(ids, drafts, strict=True)))
+    for dependant, blockers in reported.items():
+        txn.link(dependant, blockers)
+    return ids
+
+
+def _keys(txn: Transaction, drafts: Sequence[NewTask], ids: list[str]) -> dict[str, str]:
+    """Map keys to ids, and make sure that every other reference is to a task from before."""
+    keys = {d["key"]: task_id for task_id, d in zip(ids, drafts, strict=True) if "key" in d}
+    for key, uses in Counter(d["key"] for d in drafts if "key" in d).most_common(1):
+        if uses > 1:
+            message = f"{uses} tasks have the key {key!r}. Give each its own."
+            raise TaskError("invalid_arguments", message)
+    for draft in drafts:
+        for name in (
+            *draft.get("blocked_by", ()),
+            *draft.get("reports_to", ()),
+            draft.get("parent"),
+        ):
+            if name and name not in keys:
+                txn.find(name)
+    return keys
+
+
+def _build(task_id: str, draft: NewTask, keys: Mapping[str, str]) -> Task:
+    parent = draft.get("parent")
+    return Task(
+        task_id,
+        draft["subject"],
+        draft.get("description", ""),
+        blocked_by=_unique([keys.get(name, name) for name in draft.get("blocked_by", ())]),
+        parent=keys.get(parent, parent) if parent else None,
+        priority=draft.get("priority", DEFAULT_PRIORITY),
+        labels=_unique(draft.get("labels", ())),
+        phase=draft.get("phase") or None,
+        hold=draft.get("hold") or None,
+        metadata=draft.get("metadata") or None,
+    )
+
+
+def _unique(values: Sequence[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(values))
+
+
+def _conflict(txn: Transaction, task: Task, expected: int) -> TaskError:
+    return TaskError(
+        "task_conflict",
+        f"Task {task.id} has changed: it is at version {task.version}, not {expected}. "
+        "Read it again and repeat the edit.",
+        task=msgspec.to_builtins(txn.views.detail(task.id)),
+    )

@@ -1,0 +1,54 @@
+"""Looking back."""
+
+from itertools import islice
+from typing import Annotated
+
+from msgspec.structs import replace
+from pydantic import Field
+
+from graphstore.graph import Graph
+from graphstore.operations.arguments import Label, Limit, Position, TaskId
+from graphstore.operations.definition import operation
+from graphstore.results import Event, GraphView, History
+from graphstore.transaction import Transaction
+from graphstore.views import Views
+
+
+@operation(lenient=True)
+def get_history(
+    txn: Transaction,
+    task_id: TaskId | None = None,
+    since: Annotated[Position, Field(description="Only after this position")] = 0,
+    before: Annotated[Position, Field(description="Only before this position")] | None = None,
+    actor: Label | None = None,
+    heartbeats: Annotated[bool, Field(description="Include heartbeats")] = False,
+    limit: Limit = 100,
+) -> History:
+    """Who changed what, and when: the latest events that match, oldest first.
+
+    If `more` is true, ask again with `before` set to the first event's position.
+    """
+    entries = (
+        entry
+        for entry in txn.past.backwards(before=before, since=since, task_id=task_id)
+        if actor in (None, entry.actor) and (heartbeats or entry.operation != "heartbeat")
+    )
+    found = list(islice(entries, limit + 1))
+    events = [_about(entry.event(), task_id) for entry in reversed(found[:limit])]
+    return History(events, txn.past.begins, txn.past.position, more=len(found) > limit)
+
+
+@operation(lenient=True)
+def get_graph(txn: Transaction, position: Position | None = None) -> GraphView:
+    """Every task without its long text: now, or as it stood at a position in the history."""
+    if position is None or (position == txn.past.position == txn.past.begins):
+        return txn.views.whole(txn.backend.ledger.position)
+    graph = Graph()
+    graph.apply(txn.past.ledger_at(position).tasks)
+    return Views(graph, txn.backend, graph.changed_at).whole(position)
+
+
+def _about(event: Event, task_id: str | None) -> Event:
+    if task_id is None:
+        return event
+    return replace(event, changes=[change for change in event.changes if change.id == task_id])

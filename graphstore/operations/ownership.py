@@ -1,0 +1,105 @@
+"""Who may start a task, and who may act on one that is claimed."""
+
+import os
+import shlex
+
+from msgspec.structs import replace
+
+from graphstore.errors import TaskError
+from graphstore.graph import explain
+from graphstore.operations.definition import digest
+from graphstore.task import Claim, Task
+from graphstore.transaction import Transaction
+
+_ADVICE = {
+    "pending": "Claim it first.",
+    "completed": "Only undo reopens it.",
+    "failed": "Retry it first.",
+    "aborted": "Retry it first.",
+    "abandoned": "Retry it first.",
+}
+
+
+def take(txn: Transaction, task: Task, lease_seconds: float | None, force: bool = False) -> str:
+    """Give the task to the caller if it can be had, and return the claim's token."""
+    lapsed = (task.lease_expires_at or txn.now + 1) <= txn.now
+    if task.status != "pending" and not (task.status == "in_progress" and (lapsed or force)):
+        raise wrong_state(task)
+    if not lapsed:
+        respect_owner(txn, task, force)
+    txn.rely_on_readiness(task)
+    if not txn.graph.can_start(task):
+        raise _blocked(txn, task)
+    token = os.urandom(12).hex()
+    replaced = task.claim.digest if task.claim else None
+    claim = Claim(txn.actor, digest(token), txn.now, txn.now, lease_seconds, replaced)
+    started = replace(task, status="in_progress", owner=txn.actor, claim=claim, reason=None)
+    txn.update(started, started_at=txn.now)
+    return token
+
+
+def held(txn: Transaction, task_id: str, token: str | None, force: bool = False) -> Task:
+    """A task in progress that the caller may act on."""
+    task = txn.task(task_id)
+    if task.status != "in_progress":
+        raise wrong_state(task)
+    if refusal := _objection(txn, task, token):
+        _override(txn, force, refusal)
+    return task
+
+
+def respect_owner(txn: Transaction, task: Task, force: bool) -> None:
+    """Refuse to take a task from the agent that holds it or is assigned to it."""
+    if task.status in ("pending", "in_progress") and task.owner not in (None, txn.actor):
+        _override(txn, force, _not_yours(txn, task))
+
+
+def wrong_state(task: Task) -> TaskError:
+    if task.status == "in_progress":
+        holder = task.owner or "an agent that gave no name"
+        message = f"Task {task.id} is in progress, held by {holder}. Take another task."
+    else:
+        message = f"Task {task.id} is {task.status}. {_ADVICE[task.status]}"
+    return TaskError(
+        "task_invalid_state", message, task_id=task.id, status=task.status, owner=task.owner
+    )
+
+
+def _objection(txn: Transaction, task: Task, token: str | None) -> TaskError | None:
+    claim, shown = task.claim, digest(token) if token else None
+    if claim and shown and shown == claim.replaced:
+        message = f"Your claim on task {task.id} was lost, and {task.owner} has it. Stop this work."
+        return TaskError("task_lease_expired", message, task_id=task.id, owner=task.owner)
+    if task.owner and task.owner != txn.actor:
+        return _not_yours(txn, task)
+    if claim and claim.lease_seconds and shown != claim.digest:
+        message = (
+            f"Task {task.id} is leased, and {'that is not' if token else 'this needs'} its token. "
+            "Pass the `claim` that came with it (--claim or TASKWEB_CLAIM on the command line)."
+        )
+        return TaskError("task_claim_mismatch", message, task_id=task.id)
+    return None
+
+
+def _override(txn: Transaction, force: bool, refusal: TaskError) -> None:
+    if not force:
+        raise refusal
+    txn.forced = True
+
+
+def _not_yours(txn: Transaction, task: Task) -> TaskError:
+    token = " --claim TOKEN" if task.lease_expires_at else ""
+    return TaskError(
+        "task_owner_mismatch",
+        f"Task {task.id} belongs to {task.owner}, and you are {txn.actor}. Take another task or, "
+        f"if it is yours, pass --as {shlex.quote(task.owner or '')}{token} on the command line.",
+        task_id=task.id,
+        owner=task.owner,
+    )
+
+
+def _blocked(txn: Transaction, task: Task) -> TaskError:
+    obstacles = list(dict.fromkeys(txn.graph.obstacles(task.id)))
+    why = explain.why(txn.graph, task) or f"It waits for {explain.name_ids(obstacles)}."
+    message = f"Task {task.id} cannot start yet. {why.removesuffix('.')}. Take a ready task."
+    return TaskError("task_blocked", message, task_id=task.id, waiting_on=obstacles)

@@ -1,0 +1,120 @@
+"""Looking at the tasks."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from typing import Annotated, Literal
+
+from msgspec.structs import replace
+from pydantic import Field
+
+from graphstore.graph import Graph, explain, walks
+from graphstore.graph.plan import Schedule
+from graphstore.operations.archive import find_archived
+from graphstore.operations.arguments import Label, Limit, Phase, Reference, TaskId
+from graphstore.operations.definition import operation
+from graphstore.results import Explanation, Plan, Summary, TaskPage, TaskView
+from graphstore.task import State, Task, id_order
+from graphstore.transaction import Transaction
+
+Selection = Literal[State, "pending", "unfinished", "stuck", "stale", "gone"]
+
+
+@operation()
+def get_task(txn: Transaction, task_id: TaskId) -> TaskView:
+    """One task in full: its description, notes, result and edges."""
+    if task_id not in txn.graph.tasks and (archived := find_archived(txn, task_id)):
+        return archived
+    txn.rely_on_readiness(txn.find(task_id))
+    return txn.views.detail(task_id)
+
+
+@operation()
+def list_tasks(
+    txn: Transaction,
+    state: Selection | None = None,
+    owner: Label | None = None,
+    label: Label | None = None,
+    phase: Phase | None = None,
+    search: Annotated[str, Field(max_length=1000, description="Words to look for")] | None = None,
+    limit: Limit = 1000,
+    cursor: Annotated[Reference, Field(description="The last page's next_cursor")] | None = None,
+) -> TaskPage:
+    """A page of tasks in id order, with long text cut short, and the store's problems."""
+    tasks, ids = txn.graph.tasks, _select(txn, state)
+    if owner:
+        ids = [i for i in ids if tasks[i].owner == owner]
+    if label:
+        ids = [i for i in ids if label in tasks[i].labels]
+    if phase:
+        ids = [i for i in ids if tasks[i].phase == phase]
+    if search and (words := search.casefold().split()):
+        ids = [i for i in ids if _mentions(tasks[i], words)]
+    start = bisect_right(ids, id_order(cursor), key=id_order) if cursor else 0
+    page = ids[start : start + limit]
+    next_cursor = page[-1] if start + limit < len(ids) else None
+    return TaskPage(list(map(txn.views.listing, page)), len(ids), next_cursor, txn.views.problems())
+
+
+@operation(lenient=True)
+def get_summary(txn: Transaction) -> Summary:
+    """How many tasks are in each state, who is working, and the store's problems."""
+    return txn.views.summary()
+
+
+@operation()
+def explain_task(txn: Transaction, task_id: TaskId) -> Explanation:
+    """Why a task waits, down to the root causes, and what finishing it would free."""
+    graph, task = txn.graph, txn.find(task_id)
+    txn.rely_on_readiness(task)
+    waiting = graph.states[task_id] in ("ready", "blocked", "held")
+    return Explanation(
+        task=txn.views.detail(task_id),
+        waits=explain.waits(graph, task) if waiting else [],
+        root_causes=explain.root_causes(graph, task) if waiting else [],
+        upstream=walks.beyond(task_id, graph.prerequisites),
+        downstream=walks.beyond(task_id, graph.successors),
+        frees=_frees(graph, task),
+    )
+
+
+@operation()
+def get_plan(txn: Transaction, agents: Annotated[int, Field(ge=1, le=100_000)] = 4) -> Plan:
+    """The unfinished work in order and in waves, its critical path and bottlenecks.
+
+    The forecast is for this many agents, from how long tasks have taken so far.
+    """
+    return Schedule(txn.graph).plan(agents, txn.now)
+
+
+def _select(txn: Transaction, selection: Selection | None) -> list[str]:
+    graph = txn.graph
+    ids: Iterable[str]
+    match selection:
+        case None:
+            return graph.ordered()
+        case "unfinished":
+            return [i for i in graph.ordered() if not graph.tasks[i].finished]
+        case "pending":
+            ids = graph.by_state["ready"] | graph.by_state["blocked"] | graph.by_state["held"]
+        case "stuck":
+            ids = graph.trouble.stuck
+        case "stale":
+            ids = txn.views.stale()
+        case "gone":
+            ids = graph.gone
+        case _:
+            ids = graph.by_state[selection]
+    return sorted(ids, key=id_order)
+
+
+def _mentions(task: Task, words: list[str]) -> bool:
+    parts = (task.subject, task.description, task.owner or "", task.phase or "", *task.labels)
+    text = "\n".join(parts).casefold()
+    return all(word in text or word == task.id for word in words)
+
+
+def _frees(graph: Graph, task: Task) -> list[str]:
+    """Complete the task in memory, see what becomes ready, and put it back."""
+    freed = graph.apply({task.id: replace(task, status="completed", damage=None)})
+    graph.apply({task.id: task})
+    return sorted(freed, key=id_order)

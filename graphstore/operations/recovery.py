@@ -1,0 +1,122 @@
+"""Recovery points: whole copies of the tasks, to go back to."""
+
+import re
+from typing import Annotated
+
+from msgspec.structs import replace
+from pydantic import Field
+
+from graphstore.backends import Shelf
+from graphstore.errors import TaskError
+from graphstore.graph.explain import name_ids
+from graphstore.operations import bundles
+from graphstore.operations.arguments import Force
+from graphstore.operations.definition import operation
+from graphstore.results import RecoveryPoint, RecoveryPoints, Restoration
+from graphstore.task import Task, id_order
+from graphstore.transaction import Transaction
+
+FOLDER = "snapshots"
+KEPT = 10
+DAY = 86_400_000
+
+# Everything that a listing shows is in the name, so listing opens no file.
+_NAME = re.compile(rf"{FOLDER}/(\d+)-(\d+)-(\d+)-(\d+)-([a-z]+)")
+
+
+@operation(
+    writes=True,
+    administrative=True,
+    thorough=True,
+    lenient=True,
+)
+def snapshot(
+    txn: Transaction,
+    daily: Annotated[bool, Field(description="Only after a day, and a change")] = False,
+) -> RecoveryPoint:
+    """Keep a copy of every task, to restore later. The last 10 are kept."""
+    latest = next(iter(_points(txn.backend.shelf).values()), None)
+    if daily and latest and not is_due(latest, txn.backend.ledger.position, txn.now):
+        return latest
+    return safeguard(txn, "daily" if daily else "manual")
+
+
+@operation(administrative=True, lenient=True)
+def list_snapshots(txn: Transaction) -> RecoveryPoints:
+    """The recovery points, newest first."""
+    return RecoveryPoints(list(_points(txn.backend.shelf).values()))
+
+
+@operation(destructive=True, administrative=True, thorough=True, lenient=True)
+def restore(
+    txn: Transaction,
+    name: Annotated[str, Field(max_length=100, coerce_numbers_to_str=True)],
+    force: Force = False,
+) -> Restoration:
+    """Put every task back as it was at a recovery point. A new point is taken first."""
+    bundle, point = _find(txn.backend.shelf, name)
+    saved = {task.id: task for task in bundles.read(txn.backend.shelf, bundle)}
+    tasks = txn.graph.tasks
+    added = [i for i, task in saved.items() if i not in tasks and not task.gone]
+    changed = [i for i in saved if i in tasks and _content(saved[i]) != _content(tasks[i])]
+    removed = [i for i in txn.graph.ordered() if i not in saved and not tasks[i].damage]
+    _respect_claims(txn, changed + removed, force)
+    if added or changed or removed:
+        safeguard(txn, "restore")
+    txn.repairing = txn.verbatim = True
+    txn.put(*(_content(saved[i], version=saved[i].version) for i in added + changed))
+    txn.stage(dict.fromkeys(removed))
+    return Restoration(point, *(sorted(ids, key=id_order) for ids in (added, changed, removed)))
+
+
+def safeguard(txn: Transaction, reason: str) -> RecoveryPoint:
+    """Have the tasks, as they were when the operation began, kept before it commits."""
+    shelf, position = txn.backend.shelf, txn.backend.ledger.position
+    # A damaged task is kept as its last good content, if it ever had any.
+    tasks = [replace(t, damage=None) for t in (txn.graph.tasks | txn.before).values() if t]
+    tasks = [task for task in tasks if task.subject]
+    number, count = bundles.next_number(shelf, FOLDER), sum(not task.gone for task in tasks)
+
+    def keep() -> None:
+        bundles.write(shelf, f"{FOLDER}/{number}-{txn.now}-{position}-{count}-{reason}", tasks)
+        for outdated in list(_points(shelf))[KEPT:]:
+            shelf.delete(outdated + bundles.SUFFIX)
+
+    txn.before_commit.append(keep)
+    return RecoveryPoint(str(int(number)), txn.now, position, count, reason)
+
+
+def is_due(latest: RecoveryPoint | None, position: int, now: int) -> bool:
+    """Whether the daily recovery point should be taken."""
+    if latest is None:
+        return position > 0
+    return latest.position != position and now - latest.time >= DAY
+
+
+def _points(shelf: Shelf) -> dict[str, RecoveryPoint]:
+    matches = filter(None, map(_NAME.fullmatch, bundles.names(shelf, FOLDER)))
+    return {
+        m[0]: RecoveryPoint(str(int(m[1])), int(m[2]), int(m[3]), int(m[4]), m[5]) for m in matches
+    }
+
+
+def _find(shelf: Shelf, name: str) -> tuple[str, RecoveryPoint]:
+    points = _points(shelf)
+    for bundle, point in points.items():
+        if point.name == name:
+            return bundle, point
+    known = ", ".join(point.name for point in points.values())
+    advice = f"Choose one of {known}." if known else "None has been taken yet."
+    raise TaskError("invalid_arguments", f"There is no recovery point {name!r}. {advice}")
+
+
+def _content(task: Task, version: int = 0) -> Task:
+    return replace(task, version=version, updated_at=None, noticed_at=None, drift=0)
+
+
+def _respect_claims(txn: Transaction, ids: list[str], force: bool) -> None:
+    if claimed := [task_id for task_id in ids if txn.graph.states[task_id] == "in_progress"]:
+        if not force:
+            message = f"That would change claimed tasks: {name_ids(claimed)}. Wait, or pass force."
+            raise TaskError("task_conflict", message, task_ids=claimed)
+        txn.forced = True

@@ -1,0 +1,160 @@
+"""Taking changes back, unless later work rests on them."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Annotated, Any
+
+import msgspec
+from pydantic import Field
+
+from graphstore.errors import TaskError
+from graphstore.history import Entry, diff, patch
+from graphstore.operations.arguments import Position
+from graphstore.operations.definition import operation
+from graphstore.results import Change, Undo
+from graphstore.task import Task
+from graphstore.transaction import Transaction
+
+# These move with any change, so they are neither compared nor taken back.
+_BOOKKEEPING = {"version", "updated_at", "noticed_at", "drift"}
+# Others may have added to these since, so only the change's own items are taken back.
+_COLLECTIONS = {"blocked_by", "blocks", "labels", "notes"}
+
+
+@operation(destructive=True, lenient=True)
+def undo(
+    txn: Transaction,
+    steps: Annotated[int, Field(ge=1, le=10_000)] = 1,
+    position: Annotated[Position, Field(description="Undo this event, anyone's")] | None = None,
+) -> Undo:
+    """Take back your last operations, or one named event. Refused if later work rests on it."""
+    entries = _latest(txn, steps) if position is None else [_named(txn, position)]
+    txn.repairing = True
+    for entry in entries:
+        _revert(txn, entry)
+    txn.undoes = tuple(entry.position for entry in entries)
+    changes = [diff(txn.before[task_id], task) for task_id, task in txn.after.items()]
+    return Undo(list(filter(None, changes)), [entry.event() for entry in entries])
+
+
+def _standing(txn: Transaction, since: int = 0) -> Iterator[Entry]:
+    """The entries that have not been undone, newest first."""
+    undone: set[int] = set()
+    for entry in txn.past.backwards(since=since):
+        if entry.position not in undone:
+            undone.update(entry.undoes)
+            yield entry
+
+
+def _latest(txn: Transaction, steps: int) -> list[Entry]:
+    own = (entry for entry in _standing(txn) if entry.actor == txn.actor)
+    entries = list(islice((e for e in own if e.operation not in ("undo", "heartbeat")), steps))
+    if len(entries) < steps:
+        left = f"only {len(entries)} left" if entries else "nothing"
+        message = f"{txn.actor} has {left} to undo. See the history for other people's events."
+        raise TaskError("task_invalid_state", message)
+    return entries
+
+
+def _named(txn: Transaction, position: int) -> Entry:
+    for entry in _standing(txn, since=position - 1):
+        if entry.position == position:
+            return entry
+    message = f"Event {position} is already undone, or is not in the history. See the history."
+    raise TaskError("task_invalid_state", message)
+
+
+def _revert(txn: Transaction, entry: Entry) -> None:
+    graph = txn.graph
+    reverted = {change.id: _reverted(txn, entry, change) for change in entry.changes}
+    started = _started_since(txn, entry, reverted)
+    txn.put(*filter(None, reverted.values()))
+    txn.stage({task_id: None for task_id, task in reverted.items() if task is None})
+    for task_id in reverted:
+        txn.basis.update(graph.successors(task_id))
+        if task_id in graph.absent:
+            others = [*graph.dependants.get(task_id, ()), *graph.children.get(task_id, ())]
+            raise _refusal(entry, f"task {others[0]} has been linked to task {task_id}")
+    for task_id in started:
+        if not graph.can_start(graph.tasks[task_id]):
+            raise _refusal(entry, f"task {task_id} has been started because of it")
+
+
+def _started_since(txn: Transaction, entry: Entry, reverted: dict[str, Task | None]) -> list[str]:
+    """The tasks near the change that were free to start, and did, after it."""
+    graph = txn.graph
+    near = {n for i in reverted for n in (i, *graph.successors(i), *graph.descendants(i))}
+    restarted = {c.id for c in entry.changes if not c.before or not c.after or "status" in c.after}
+    tasks = [graph.tasks[i] for i in near - restarted if i in graph.tasks]
+    return [
+        task.id
+        for task in tasks
+        if task.status in ("in_progress", "completed")
+        and (task.started_at or task.changed_at or 0) >= entry.time
+        and graph.can_start(task)
+    ]
+
+
+def _reverted(txn: Transaction, entry: Entry, change: Change) -> Task | None:
+    txn.basis.add(change.id)
+    current = txn.graph.tasks.get(change.id)
+    if (current is None) != (change.after is None):
+        raise _refusal(entry, f"task {change.id} has been {'restored' if current else 'removed'}")
+    if current is None or change.after is None:
+        return _readable(entry, patch(None, change.before))
+    if current.damage != change.after.get("damage"):
+        raise _refusal(entry, f"the file of task {change.id} has been damaged or repaired")
+    now = _fields(current)
+    if change.before is None:
+        _check_unchanged(entry, change.id, now, _fields(patch(None, change.after)), {"blocks"})
+        return None
+    _check_unchanged(entry, change.id, now, change.after, _COLLECTIONS)
+    fields = {name: value for name, value in change.before.items() if name not in _BOOKKEEPING}
+    for name in _COLLECTIONS & fields.keys():
+        fields[name] = _items_reverted(now[name], change.before[name], change.after[name])
+    return _readable(entry, patch(current, fields))
+
+
+def _check_unchanged(
+    entry: Entry, task_id: str, now: dict[str, Any], left: dict[str, Any], ignored: set[str]
+) -> None:
+    for name in sorted(left.keys() - _BOOKKEEPING - ignored, key=lambda name: name != "status"):
+        if _essence(name, now[name]) != _essence(name, left[name]):
+            raise _refusal(entry, f"the {name.replace('_', ' ')} of task {task_id} has changed")
+
+
+def _essence(name: str, value: Any) -> Any:
+    if name == "claim":
+        return value and value["digest"]  # a heartbeat leaves it the same claim
+    if name in _COLLECTIONS:
+        return sorted(map(repr, value))
+    return value
+
+
+def _items_reverted(now: list[Any], before: list[Any], after: list[Any]) -> list[Any]:
+    if list(now) == list(after):
+        return before
+    kept = [item for item in now if item in before or item not in after]
+    return kept + [item for item in before if item not in after and item not in kept]
+
+
+def _fields(task: Task | None) -> dict[str, Any]:
+    assert task is not None
+    fields: dict[str, Any] = msgspec.to_builtins(msgspec.structs.asdict(task))
+    return fields
+
+
+def _readable(entry: Entry, task: Task | None) -> Task | None:
+    if task and task.damage:
+        message = f"Undoing event {entry.position} would damage task {task.id} again. Edit it."
+        raise TaskError("task_conflict", message, position=entry.position)
+    return task
+
+
+def _refusal(entry: Entry, since: str) -> TaskError:
+    return TaskError(
+        "task_conflict",
+        f"Event {entry.position} ({entry.operation}) cannot be undone: since then, {since}. "
+        "Undo that first.",
+        position=entry.position,
+    )

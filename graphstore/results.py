@@ -1,0 +1,291 @@
+"""What operations return. On the wire, a field at its default is left out."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from graphstore.task import Note, State, Status
+
+Ids = tuple[str, ...]
+
+
+class Result(Struct, frozen=True, omit_defaults=True):
+    """Encode one with `msgspec.json.encode` or `msgspec.to_builtins`."""
+
+
+class TaskView(Result, frozen=True, gc=False):
+    """A task with everything that follows from the graph. Times are epoch milliseconds."""
+
+    id: str
+    subject: str
+    status: Status
+    state: State
+    owner: str | None
+    blocked_by: Ids
+    waiting_on: Ids
+    blocks: Ids
+    version: int
+    priority: int
+    description: str | None = None
+    clipped: bool = False  # long text was cut or left out: `get_task` has all of it
+    parent: str | None = None
+    children: Ids = ()
+    labels: Ids = ()
+    phase: str | None = None
+    hold: str | None = None
+    why: str | None = None  # why it waits, where `waiting_on` does not tell
+    notes: tuple[Note, ...] = ()
+    result: str | None = None
+    reason: str | None = None
+    metadata: dict[str, Any] | None = None
+    stuck: bool = False
+    stale: bool = False
+    gone: bool = False
+    archived: bool = False
+    damage: str | None = None
+    created_at: int | None = None
+    updated_at: int | None = None
+    started_at: int | None = None
+    completed_at: int | None = None
+    lease_expires_at: int | None = None
+    claim: str | None = None
+    inputs: "tuple[Input, ...]" = ()  # with a claim: what its blockers and children left
+    notice: str | None = None
+
+
+class Input(Result, frozen=True):
+    id: str
+    subject: str
+    result: str
+
+
+class Problem(Result, frozen=True):
+    kind: Literal["damaged", "missing_blocker", "missing_parent", "cycle", "rewound", "interrupted"]
+    task_id: str | None
+    file: str | None
+    message: str
+    remedy: str
+    related: Ids
+
+
+class Counts(Result, frozen=True):
+    """`pending` is `ready` + `blocked` + `held`. `stuck` and `stale` overlap with the states."""
+
+    total: int
+    pending: int
+    ready: int
+    blocked: int
+    held: int
+    in_progress: int
+    completed: int
+    failed: int
+    aborted: int
+    abandoned: int
+    invalid: int
+    stuck: int
+    stale: int
+    edges: int
+    cycles: int
+
+
+class Tasks(Result, frozen=True):
+    tasks: list[TaskView]
+
+
+class TaskPage(Result, frozen=True):
+    tasks: list[TaskView]
+    total: int
+    next_cursor: str | None
+    problems: list[Problem]
+
+
+class Offer(Result, frozen=True):
+    """The claimed task, or the reason that there is none."""
+
+    task: TaskView | None
+    reason: Literal["waiting", "stuck", "finished"] | None
+
+
+class Completion(Result, frozen=True):
+    task: TaskView
+    unblocked: list[TaskView]
+
+
+class Completions(Result, frozen=True):
+    tasks: list[TaskView]
+    unblocked: list[TaskView]
+
+
+class Wait(Result, frozen=True):
+    kind: Literal[
+        # Why a task waits
+        "blocker",
+        "inherited",
+        "child",
+        "hold",
+        "rewound",
+        "assigned",
+        # What stands at the end of a chain of waits
+        "ready",
+        "in_progress",
+        "failed",
+        "aborted",
+        "abandoned",
+        "invalid",
+        "missing",
+        "circular",
+    ]
+    task_id: str
+    message: str
+
+
+class Explanation(Result, frozen=True):
+    task: TaskView
+    waits: list[Wait]
+    root_causes: list[Wait]
+    upstream: list[str]
+    downstream: list[str]
+    frees: list[str]
+
+
+class Bottleneck(Result, frozen=True):
+    id: str
+    subject: str
+    holds_up: int
+
+
+class Forecast(Result, frozen=True):
+    """`seconds` is null until a claimed task has been completed."""
+
+    agents: int
+    seconds: float | None
+    typical_seconds: float | None
+    samples: int
+
+
+class Plan(Result, frozen=True):
+    """The unfinished work. `unplannable` tasks are on a cycle or wait for one."""
+
+    order: list[str]
+    waves: list[list[str]]
+    critical_path: list[str]
+    bottlenecks: list[Bottleneck]
+    unplannable: list[str]
+    forecast: Forecast
+
+
+class Change(Struct, frozen=True, gc=False):
+    """The fields that changed. No `before` is a new task; no `after` is a removed one."""
+
+    id: str
+    subject: str
+    before: dict[str, Any] | None
+    after: dict[str, Any] | None
+
+
+class Event(Result, frozen=True):
+    """One commit. Another program's change has the operation `outside`."""
+
+    position: int
+    time: int
+    actor: str
+    operation: str
+    changes: list[Change]
+    waited_ms: float | None = None
+    forced: bool = False
+    undoes: tuple[int, ...] = ()
+
+
+class History(Result, frozen=True):
+    """Events, oldest first. History reaches from `begins` to `position`."""
+
+    changes: list[Event]
+    begins: int
+    position: int
+    more: bool
+
+
+class Undo(Result, frozen=True):
+    changes: list[Change]
+    undone: list[Event]
+
+
+class GraphView(Result, frozen=True):
+    """Every task, without its long text. `gone` tasks were completed, then removed."""
+
+    position: int
+    tasks: list[TaskView]
+    gone: list[TaskView]
+    counts: Counts
+    problems: list[Problem]
+
+
+class Summary(Result, frozen=True):
+    layout: str
+    position: int
+    counts: Counts
+    problems: list[Problem]
+    working: list[str]
+    updated_at: int | None
+
+
+class Update(Result, frozen=True):
+    """What changed since a follower last looked. A task in `gone` is in `removed` too."""
+
+    position: int
+    tasks: list[TaskView]
+    removed: list[str]
+    gone: list[TaskView]
+    counts: Counts
+    problems: list[Problem]
+    events: list[Event]
+
+
+class RecoveryPoint(Result, frozen=True):
+    name: str
+    time: int
+    position: int
+    tasks: int
+    reason: str
+
+
+class RecoveryPoints(Result, frozen=True):
+    snapshots: list[RecoveryPoint]
+
+
+class Restoration(Result, frozen=True):
+    restored: RecoveryPoint
+    added: list[str]
+    changed: list[str]
+    removed: list[str]
+
+
+class Diagnosis(Result, frozen=True):
+    """What was repaired, and the problems that remain."""
+
+    fixed: list[str]
+    problems: list[Problem]
+
+
+class LockHolder(Result, frozen=True):
+    seconds: float
+    who: str | None
+
+
+class Fault(Result, frozen=True):
+    """A lock timeout or a storage error, from any process."""
+
+    time: int
+    actor: str
+    operation: str
+    code: str
+    message: str
+
+
+class Health(Result, frozen=True):
+    """This process's own timings and count of reads, and who holds the lock now."""
+
+    load_seconds: float
+    write_seconds: float | None
+    reads: int
+    lock_holder: LockHolder | None

@@ -1,0 +1,110 @@
+"""A task as it is stored. What follows from its neighbours is the graph's business."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+Status = Literal["pending", "in_progress", "completed", "failed", "aborted", "abandoned"]
+State = Literal[
+    "ready",
+    "blocked",
+    "held",
+    "invalid",
+    "in_progress",
+    "completed",
+    "failed",
+    "aborted",
+    "abandoned",
+]
+
+DEFAULT_PRIORITY = 2
+
+
+class Note(Struct, frozen=True, gc=False):
+    text: str
+    author: str | None = None
+    time: int | None = None
+
+
+class Claim(Struct, frozen=True, omit_defaults=True, gc=False, rename="camel"):
+    """Tokens are kept as digests, so reading a file or the history gives no token away."""
+
+    owner: str
+    digest: str
+    claimed_at: int
+    seen_at: int
+    lease_seconds: float | None = None
+    replaced: str | None = None  # the digest of the claim that this one took over from
+
+    @property
+    def expires_at(self) -> int | None:
+        if self.lease_seconds is None:
+            return None
+        return self.seen_at + int(self.lease_seconds * 1000)
+
+
+class Task(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Times are milliseconds since the epoch."""
+
+    id: str
+    subject: str
+    description: str = ""
+    status: Status = "pending"
+    owner: str | None = None
+    blocked_by: tuple[str, ...] = ()
+    blocks: tuple[str, ...] = ()  # only the edges that are written on this side
+    parent: str | None = None
+    priority: int = DEFAULT_PRIORITY
+    labels: tuple[str, ...] = ()
+    phase: str | None = None
+    hold: str | None = None
+    notes: tuple[Note, ...] = ()
+    result: str | None = None
+    reason: str | None = None
+    metadata: dict[str, Any] | None = None
+    claim: Claim | None = None
+    created_at: int | None = None
+    updated_at: int | None = None
+    started_at: int | None = None
+    completed_at: int | None = None
+    version: int = 0
+    extra: dict[str, Any] | None = None  # keys of other programs, kept through a rewrite
+
+    # What has been seen to happen to the file. Only the journal stores these.
+    damage: str | None = None  # why it cannot be read; the fields above are its last good copy
+    gone: bool = False  # it was completed, and then another program removed it
+    rewound_from: int | None = None  # the version that it had before that went backwards
+    drift: int = 0  # how far outside edits have pushed `version` past the file's own
+    noticed_at: int | None = None  # when another program last wrote it
+
+    @property
+    def completed(self) -> bool:
+        return self.status == "completed" and not self.damage
+
+    @property
+    def finished(self) -> bool:
+        return self.status in ("completed", "abandoned") and not self.damage
+
+    @property
+    def changed_at(self) -> int | None:
+        return self.noticed_at or self.updated_at
+
+    @property
+    def lease_expires_at(self) -> int | None:
+        return self.claim.expires_at if self.claim else None
+
+    def stale_at(self, silence: int) -> int:
+        """When this task's claim turns stale, unless its owner is heard from."""
+        heard = self.claim.seen_at if self.claim else self.changed_at or 0
+        return self.lease_expires_at or heard + silence
+
+
+def id_order(task_id: str) -> tuple[int, str]:
+    """Sorts numbers by value, and other ids of one style by their text."""
+    return len(task_id), task_id
+
+
+def is_number(task_id: str) -> bool:
+    """Whether the id survives being written as a JSON integer."""
+    plain = task_id.isascii() and task_id.isdigit() and len(task_id) < 16
+    return plain and (task_id[0] != "0" or task_id == "0")

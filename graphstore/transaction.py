@@ -1,0 +1,161 @@
+"""What an operation works with: the graph, and changes to it that can be taken back."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import Any
+
+from msgspec.structs import replace
+
+from graphstore import integrity
+from graphstore.backends import Backend
+from graphstore.errors import TaskError
+from graphstore.graph import Graph
+from graphstore.history.past import Past
+from graphstore.task import Task
+from graphstore.views import Views
+
+
+class Transaction:
+    """Changes go into the graph at once, so a handler sees what follows from them.
+
+    A handler runs again if a task in `basis` turns out to have changed on disk, so
+    anything that it does outside the graph belongs in `before_commit`.
+    """
+
+    def __init__(self, graph: Graph, backend: Backend, actor: str) -> None:
+        self.graph = graph
+        self.backend = backend
+        self.actor = actor
+        self.now = backend.now()
+        self.views = Views(graph, backend, self.now)
+        self.before: dict[str, Task | None] = {}
+        self.basis: set[str] = set()
+        self.before_commit: list[Callable[[], object]] = []
+        self.forced = False
+        self.undoes: tuple[int, ...] = ()
+        self.repairing = False  # damaged files may be replaced; the backend keeps their bytes
+        self.verbatim = False  # the tasks once stood like this, so their edges are not checked
+
+    @cached_property
+    def past(self) -> Past:
+        return Past(self.backend.segments(), self.backend.ledger.position)
+
+    @property
+    def after(self) -> dict[str, Task | None]:
+        tasks = self.graph.tasks
+        return {i: tasks.get(i) for i, old in self.before.items() if tasks.get(i) != old}
+
+    def find(self, task_id: str) -> Task:
+        """A task to look at, which may be damaged or gone."""
+        self.basis.add(task_id)
+        if task := self.graph.tasks.get(task_id):
+            return task
+        message = f"There is no task {task_id}. List the tasks to see their ids."
+        raise TaskError("task_not_found", message, task_id=task_id)
+
+    def task(self, task_id: str) -> Task:
+        """A task to change."""
+        task = self.find(task_id)
+        self._refuse_damaged(task)
+        if task.gone:
+            message = f"Task {task_id} was completed and its file removed. It can only be read."
+            raise TaskError("task_invalid_state", message, task_id=task_id, status=task.status)
+        return task
+
+    def rely_on_readiness(self, task: Task) -> None:
+        """Have everything that decides whether the task can start checked against the disk."""
+        self.basis.update(self.graph.prerequisites(task.id), [task.id])
+        self.basis.update(ancestor.id for ancestor in self.graph.ancestors(task))
+
+    def new_id(self) -> str:
+        # An id that some task already names would silently adopt that edge.
+        graph = self.graph
+        return next(i for i in self._ids if i not in graph.absent and i not in graph.declared)
+
+    def update(self, task: Task, **fields: Any) -> list[str]:
+        return self.put(replace(task, **fields))
+
+    def put(self, *tasks: Task) -> list[str]:
+        """Add or change tasks, and return the ids that this made ready."""
+        changed = [task for task in tasks if task != self.graph.tasks.get(task.id)]
+        return self.stage({task.id: self._stamp(task) for task in changed})
+
+    def link(self, dependant: str, blockers: Iterable[str]) -> None:
+        task = self.task(dependant)
+        known = self.graph.blockers.get(dependant, ())
+        added = [blocker for blocker in dict.fromkeys(blockers) if blocker not in known]
+        self.update(task, blocked_by=(*task.blocked_by, *added))
+
+    def unlink(self, dependant: str, blockers: Iterable[str]) -> None:
+        """Remove edges from whichever side names them."""
+        task, dropped = self.find(dependant), set(blockers)
+        declaring = [self.find(b) for b in dropped if b in self.graph.declared.get(dependant, ())]
+        self.put(
+            replace(task, blocked_by=without(task.blocked_by, dropped)),
+            *(replace(other, blocks=without(other.blocks, {dependant})) for other in declaring),
+        )
+
+    def remove(self, ids: Iterable[str]) -> None:
+        """Remove tasks with their edges. Their children move up to the nearest that stays."""
+        graph, removed = self.graph, set(ids)
+        indexes = (graph.dependants, graph.declared, graph.children)
+        neighbours = {n for i in removed for index in indexes for n in index.get(i, ())} - removed
+        self.put(*(self._detached(graph.tasks[neighbour], removed) for neighbour in neighbours))
+        self.stage(dict.fromkeys(removed))
+
+    def stage(self, tasks: Mapping[str, Task | None]) -> list[str]:
+        """Change records exactly as given, leaving versions and times alone."""
+        for task_id in tasks.keys() - self.before.keys():
+            old = self.graph.tasks.get(task_id)
+            if old:
+                self._refuse_damaged(old)
+            self.before[task_id] = old
+        self.basis.update(tasks)
+        return self.graph.apply(tasks) if tasks else []
+
+    def seal(self) -> None:
+        """Check the changes as a whole, and write their edges as the layout wants them."""
+        if self.before:
+            integrity.enforce(self)
+
+    def roll_back(self) -> None:
+        if self.before:
+            self.graph.apply(self.before)
+            self.before = {}
+
+    @cached_property
+    def _ids(self) -> Iterator[str]:
+        return (i for i in self.backend.new_ids() if i not in self.graph.tasks)
+
+    def _stamp(self, task: Task) -> Task:
+        old = self.before.get(task.id, self.graph.tasks.get(task.id))
+        claim = task.claim
+        if claim and claim.owner == self.actor:
+            claim = replace(claim, seen_at=self.now)
+        return replace(
+            task,
+            version=old.version + 1 if old else task.version + 1,
+            created_at=task.created_at if old else task.created_at or self.now,
+            updated_at=self.now,
+            claim=claim,
+            drift=0,
+            noticed_at=None,
+        )
+
+    def _detached(self, task: Task, removed: set[str]) -> Task:
+        parent = task.parent
+        if parent in removed:
+            staying = (a.id for a in self.graph.ancestors(task) if a.id not in removed)
+            parent = next(staying, None)
+        blocked_by, blocks = without(task.blocked_by, removed), without(task.blocks, removed)
+        return replace(task, blocked_by=blocked_by, blocks=blocks, parent=parent)
+
+    def _refuse_damaged(self, task: Task) -> None:
+        if task.damage and not self.repairing:
+            file = self.backend.file_of(task.id)
+            message = f"{file} cannot be read: {task.damage} Repair it, or run `taskweb doctor`."
+            raise TaskError("task_storage_error", message, task_id=task.id, file=file)
+
+
+def without(ids: tuple[str, ...], dropped: set[str]) -> tuple[str, ...]:
+    return tuple(task_id for task_id in ids if task_id not in dropped)

@@ -1,0 +1,140 @@
+"""The graph as callers see it."""
+
+from copy import deepcopy
+
+from msgspec.structs import replace
+
+from graphstore import limits
+from graphstore.backends import Backend
+from graphstore.graph import Graph, explain
+from graphstore.graph.problems import find_problems
+from graphstore.results import Counts, GraphView, Input, Problem, Summary, TaskView
+from graphstore.task import Task, id_order
+
+CLIP = 280
+
+
+class Views:
+    """Describes a graph at one moment. A card, a listing and a detail each add to the last."""
+
+    def __init__(self, graph: Graph, backend: Backend, now: int) -> None:
+        self.graph = graph
+        self._backend = backend
+        self._now = now
+        self._silence = limits.stale_after()
+
+    def card(self, task_id: str) -> TaskView:
+        graph = self.graph
+        task, state = graph.tasks[task_id], graph.states[task_id]
+        waiting_on = graph.waiting_on(task_id)
+        unexplained = state == "held" or (state == "blocked" and not waiting_on)
+        return TaskView(
+            task_id,
+            task.subject or self._backend.file_of(task_id) or task_id,
+            task.status,
+            state,
+            task.owner,
+            graph.blockers.get(task_id, ()),
+            waiting_on,
+            tuple(sorted(graph.dependants.get(task_id, ()), key=id_order)),
+            task.version,
+            task.priority,
+            parent=task.parent,
+            labels=task.labels,
+            phase=task.phase,
+            hold=task.hold,
+            why=explain.why(graph, task) if unexplained else None,
+            reason=task.reason and task.reason[:CLIP],
+            stuck=state == "blocked" and task_id in graph.trouble.stuck,
+            stale=state == "in_progress" and self._is_stale(task),
+            gone=task.gone,
+            damage=task.damage,
+            created_at=task.created_at,
+            updated_at=task.changed_at,
+            started_at=task.started_at,
+            completed_at=task.completed_at,
+            lease_expires_at=task.lease_expires_at,
+        )
+
+    def listing(self, task_id: str) -> TaskView:
+        return self.with_text(self.card(task_id))
+
+    def with_text(self, card: TaskView) -> TaskView:
+        task = self.graph.tasks[card.id]
+        longer = max(len(task.description), len(task.reason or "")) > CLIP
+        clipped = longer or bool(task.notes or task.result or task.metadata)
+        return replace(card, description=task.description[:CLIP], clipped=clipped)
+
+    def detail(self, task_id: str) -> TaskView:
+        task = self.graph.tasks[task_id]
+        return replace(
+            self.card(task_id),
+            description=task.description,
+            children=tuple(sorted(self.graph.children.get(task_id, ()), key=id_order)),
+            notes=task.notes,
+            result=task.result,
+            reason=task.reason,
+            metadata=task.metadata and deepcopy(task.metadata),
+            notice=self._notice(task),
+        )
+
+    def briefing(self, task_id: str, token: str) -> TaskView:
+        """A claimed task, with what its agent needs to start."""
+        graph = self.graph
+        earlier = dict.fromkeys(graph.prerequisites(task_id))
+        tasks = [graph.tasks[i] for i in earlier if i in graph.tasks]
+        inputs = tuple(Input(task.id, task.subject, task.result) for task in tasks if task.result)
+        return replace(self.detail(task_id), claim=token, inputs=inputs)
+
+    def stale(self) -> set[str]:
+        tasks = self.graph.tasks
+        return {i for i in self.graph.by_state["in_progress"] if self._is_stale(tasks[i])}
+
+    def counts(self) -> Counts:
+        graph = self.graph
+        states: dict[str, int] = {state: len(ids) for state, ids in graph.by_state.items()}
+        return Counts(
+            total=len(graph),
+            pending=states["ready"] + states["blocked"] + states["held"],
+            stuck=len(graph.trouble.stuck),
+            stale=len(self.stale()),
+            edges=graph.edges - sum(len(graph.blockers.get(i, ())) for i in graph.gone),
+            cycles=len(graph.trouble.cycles),
+            **states,
+        )
+
+    def problems(self) -> list[Problem]:
+        return find_problems(self.graph, self._backend.file_of) + self._backend.problems()
+
+    def summary(self) -> Summary:
+        graph = self.graph
+        owners = {graph.tasks[task_id].owner for task_id in graph.by_state["in_progress"]}
+        return Summary(
+            self._backend.traits.layout,
+            self._backend.ledger.position,
+            self.counts(),
+            self.problems(),
+            sorted(filter(None, owners)),
+            graph.changed_at or None,
+        )
+
+    def whole(self, position: int) -> GraphView:
+        return GraphView(
+            position,
+            [self.card(task_id) for task_id in self.graph.ordered()],
+            [self.card(task_id) for task_id in sorted(self.graph.gone, key=id_order)],
+            self.counts(),
+            self.problems(),
+        )
+
+    def _is_stale(self, task: Task) -> bool:
+        return task.stale_at(self._silence) <= self._now
+
+    def _notice(self, task: Task) -> str | None:
+        traits = self._backend.traits
+        if traits.foreign and (task.hold or task.parent) and not task.finished:
+            return (
+                f"The {traits.layout} layout has no holds or parents, "
+                "so these bind only Taskweb's own clients."
+            )
+        return None

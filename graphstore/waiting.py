@@ -1,0 +1,108 @@
+"""`claim_next` with a wait: try, sleep until there may be work, try again."""
+
+import threading
+import time
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, Self
+
+from graphstore.engine import Engine
+from graphstore.errors import TaskError
+from graphstore.live.room import Seat
+from graphstore.operations.claims import claim_next
+from graphstore.operations.definition import Request
+from graphstore.results import Offer
+
+if TYPE_CHECKING:
+    import asyncio
+
+    from graphstore.store import Store
+
+
+class Wait:
+    """A seat is taken before the first try, so no wake-up can fall between the two."""
+
+    def __init__(self, engine: Engine, request: Request[Offer], wake: Callable[[], None]) -> None:
+        arguments = request.arguments
+        self._engine = engine
+        self._request = request
+        self._sentinel = engine.watched()
+        self._seat = Seat(request.actor, arguments.get("label"), arguments.get("stay", False), wake)
+        self._deadline: float = time.monotonic() + arguments["wait_seconds"]
+
+    def __enter__(self) -> Self:
+        self._sentinel.room.enter(self._seat)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._sentinel.room.leave(self._seat)
+        if self._sentinel.room:
+            self._sentinel.nudge()  # a call that this seat did not use goes to another
+
+    @property
+    def remaining(self) -> float:
+        return max(self._deadline - time.monotonic(), 0)
+
+    def attempt(self) -> Offer | None:
+        """The answer, or None to keep waiting."""
+        offer = self._engine.run(self._request)
+        ended = offer.reason == "finished" and not self._seat.stay
+        if offer.task or ended or not self.remaining or self._sentinel.room.closed:
+            return offer
+        self._seat.called = False
+        self._sentinel.start()
+        self._sentinel.nudge()
+        return None
+
+
+def wait_for_task(engine: Engine, request: Request[Offer]) -> Offer:
+    woken = threading.Event()
+    with Wait(engine, request, woken.set) as wait:
+        while (offer := wait.attempt()) is None:
+            woken.wait(wait.remaining)
+            woken.clear()
+        return offer
+
+
+async def claim_when_ready(
+    store: "Store", arguments: Mapping[str, Any], key: str | None = None
+) -> Offer:
+    """`claim_next` that holds no thread while it waits. Cancelled, it leaves nothing claimed."""
+    import asyncio
+
+    request = Request(
+        claim_next, {"wait_seconds": 0} | claim_next.check(arguments), store.agent, key
+    )
+    loop, woken = asyncio.get_running_loop(), asyncio.Event()
+
+    def wake() -> None:
+        with suppress(RuntimeError):  # the loop has closed
+            loop.call_soon_threadsafe(woken.set)
+
+    with await asyncio.to_thread(Wait, store.engine, request, wake) as wait:
+        while True:
+            attempt = loop.run_in_executor(None, wait.attempt)
+            try:
+                offer = await asyncio.shield(attempt)
+            except asyncio.CancelledError:
+                # With a key, the caller can come back for the answer, so the claim stands.
+                if key is None:
+                    attempt.add_done_callback(lambda done: _give_back(store, done))
+                raise
+            if offer:
+                store.remember_claim(offer)
+                return offer
+            with suppress(TimeoutError):
+                await asyncio.wait_for(woken.wait(), wait.remaining)
+            woken.clear()
+
+
+def _give_back(store: "Store", attempt: "asyncio.Future[Offer | None]") -> None:
+    offer = None if attempt.cancelled() or attempt.exception() else attempt.result()
+
+    def release() -> None:
+        if offer and offer.task:
+            with suppress(TaskError):
+                store.release_task(offer.task.id, claim=offer.task.claim)
+
+    threading.Thread(target=release).start()
