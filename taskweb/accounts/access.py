@@ -1,0 +1,136 @@
+"""The one permission check, shared by the page, REST, MCP, the sockets and the admin."""
+
+import asyncio
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import Any, NamedTuple, Self
+
+from django.contrib.auth.models import User
+
+from graphstore.operations.definition import Operation
+from taskweb.accounts.models import GroupAccess, Role
+from taskweb.refusals import Refusal
+from taskweb.stores import ServedStore, registry
+
+AnyOperation = Operation[..., Any]
+
+LONGEST_AGENT_NAME = 64
+
+
+class Grant(NamedTuple):
+    role: int
+    stores: tuple[str, ...] = ()
+
+    @classmethod
+    def parse(cls, role: int, stores: str) -> Self:
+        return cls(role, tuple(stores.replace(",", " ").split()))
+
+    def covers(self, store: str) -> bool:
+        return not self.stores or any(fnmatchcase(store, pattern) for pattern in self.stores)
+
+
+EVERYTHING = Grant(Role.ADMINISTRATOR)
+
+
+@dataclass(frozen=True)
+class Caller:
+    """A user's rights as they stood when the request came. Checking them takes no I/O."""
+
+    name: str
+    grants: tuple[Grant, ...] = ()
+    marked_staff: bool = False
+    metrics_token: bool = False
+
+    @classmethod
+    def of(cls, user: User) -> Self:
+        if user.is_superuser:
+            return cls(user.username, (EVERYTHING,))
+        rows = GroupAccess.objects.filter(group__user=user).values_list("role", "stores")
+        return cls(user.username, tuple(Grant.parse(*row) for row in rows), user.is_staff)
+
+    def can(self, role: Role, store: str) -> bool:
+        return any(grant.role >= role and grant.covers(store) for grant in self.grants)
+
+    @property
+    def is_staff(self) -> bool:
+        return self.marked_staff or any(grant.role == Role.ADMINISTRATOR for grant in self.grants)
+
+    @property
+    def manages_accounts(self) -> bool:
+        """Whoever edits groups can grant themselves any store, so they must have all already."""
+        return EVERYTHING in self.grants
+
+    @property
+    def reads_metrics(self) -> bool:
+        """The metrics name every store, so they are for those who may view every store."""
+        return self.metrics_token or any(not grant.stores for grant in self.grants)
+
+    def identity(self, agent: str | None) -> str:
+        """The name to act under. No user's name holds a slash, so no agent can pose as one."""
+        if not agent:
+            return self.name
+        if len(agent) > LONGEST_AGENT_NAME or not agent.isprintable():
+            message = f"An agent's name takes up to {LONGEST_AGENT_NAME} printable characters."
+            raise Refusal(400, "invalid_arguments", message)
+        return f"{self.name}/{agent}"
+
+
+def authorize(
+    caller: Caller | None, store: str, operation: AnyOperation | None = None
+) -> ServedStore:
+    """The store, if the caller may run the operation on it or, given none, view it."""
+    caller = logged_in(caller)
+    served = registry.get(store)
+    # One answer for both cases, so that the names of other people's stores stay private.
+    if served is None or not caller.can(Role.VIEWER, store):
+        message = f"No store named {store!r} is served to you. /api/v1/stores lists yours."
+        raise Refusal(404, "store_not_found", message)
+    if operation is None:
+        return served
+    if not caller.can(role := role_for(operation), store):
+        message = f"{operation.name} needs the {role.label} role. Ask an administrator for it."
+        raise Refusal(403, "forbidden", message)
+    if operation.writes and registry.read_only:
+        raise Refusal(403, "read_only", "This server was started with --read-only.")
+    return served
+
+
+async def aauthorize(
+    caller: Caller | None, store: str, operation: AnyOperation | None = None
+) -> ServedStore:
+    """`authorize`, but it first looks for a store that may have appeared a moment ago."""
+    if caller is not None and registry.get(store) is None:
+        await asyncio.to_thread(registry.refresh)
+    return authorize(caller, store, operation)
+
+
+def permits(caller: Caller | None, store: str, operation: AnyOperation | None = None) -> bool:
+    try:
+        authorize(caller, store, operation)
+    except Refusal:
+        return False
+    return True
+
+
+def logged_in(caller: Caller | None) -> Caller:
+    if caller is None:
+        message = "Log in, or send a valid token as `Authorization: Bearer TOKEN`."
+        raise Refusal(401, "unauthenticated", message)
+    if caller.metrics_token:
+        raise Refusal(403, "forbidden", "This token is for /metrics only.")
+    return caller
+
+
+def visible(caller: Caller) -> list[ServedStore]:
+    return [served for served in registry.listed() if caller.can(Role.VIEWER, served.name)]
+
+
+def main_store(shown: list[ServedStore]) -> ServedStore | None:
+    """The one to open on: the project's, or else the newest."""
+    return max(shown, key=lambda served: served.pinned, default=None)
+
+
+def role_for(operation: AnyOperation) -> Role:
+    if operation.administrative:
+        return Role.ADMINISTRATOR
+    return Role.EDITOR if operation.writes else Role.VIEWER

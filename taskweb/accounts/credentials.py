@@ -1,0 +1,101 @@
+"""What a client presents, a token or a session cookie, and whom that stands for right now."""
+
+import asyncio
+import hmac
+from abc import ABC, abstractmethod
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+from django.conf import settings
+from django.contrib import auth
+from django.contrib.auth.models import User
+from django.contrib.sessions.backends.db import SessionStore
+from django.db import Error, connection
+from django.http import HttpRequest
+from django.http.cookie import parse_cookie
+from django.utils import timezone
+
+from taskweb.accounts.access import Caller
+from taskweb.accounts.models import Token, digest_of
+from taskweb.accounts.people import owner_name
+
+# The session's note of the token that opened it, so that it ends when the token does.
+OPENED_BY = "taskweb_token"
+LAST_USE_PRECISION = timedelta(minutes=1)
+
+# One thread with one lasting connection: no store's lock can hold it up, and nothing reconnects.
+_lookups = ThreadPoolExecutor(1, thread_name_prefix="accounts")
+
+
+class Credential(ABC):
+    @abstractmethod
+    def caller(self, *, used: bool = True) -> Caller | None:
+        """Ask the database. A check that the client did not cause passes `used=False`."""
+
+    async def acaller(self, *, used: bool = True) -> Caller | None:
+        return await asyncio.get_running_loop().run_in_executor(_lookups, self._look_up, used)
+
+    def _look_up(self, used: bool) -> Caller | None:
+        try:
+            return self.caller(used=used)
+        except Error:  # The database may have dropped the lasting connection.
+            connection.close()
+            return self.caller(used=used)
+
+
+@dataclass(frozen=True)
+class Bearer(Credential):
+    digest: str = field(repr=False)
+
+    def caller(self, *, used: bool = True) -> Caller | None:
+        if hmac.compare_digest(self.digest, digest_of(settings.TASKWEB_TOKEN)):
+            owner = User.objects.filter(username=owner_name(), is_active=True)
+            return next((Caller.of(user) for user in owner), None)
+        tokens = Token.objects.filter(digest=self.digest, user__is_active=True)
+        for token in tokens.select_related("user"):
+            if used:
+                _note_use(token)
+            if token.kind == Token.Kind.METRICS:
+                return Caller(
+                    token.user.username, metrics_token=Caller.of(token.user).reads_metrics
+                )
+            return Caller.of(token.user)
+        return None
+
+
+@dataclass(frozen=True)
+class Cookie(Credential):
+    session_key: str = field(repr=False)
+
+    def caller(self, *, used: bool = True) -> Caller | None:
+        request = HttpRequest()
+        request.session = SessionStore(self.session_key)
+        request.user = auth.get_user(request)
+        return session_caller(request)
+
+
+def bearer(authorization: str | None) -> Bearer | None:
+    scheme, _, secret = (authorization or "").partition(" ")
+    return Bearer(digest_of(secret.strip())) if scheme.lower() == "bearer" else None
+
+
+def presented(authorization: str, cookies: str) -> Credential | None:
+    """The credential in these two headers. A token wins over a cookie."""
+    session_key = parse_cookie(cookies).get(settings.SESSION_COOKIE_NAME)
+    return bearer(authorization) or (Cookie(session_key) if session_key else None)
+
+
+def session_caller(request: HttpRequest) -> Caller | None:
+    if not isinstance(request.user, User):
+        return None
+    if OPENED_BY in request.session:
+        caller = Bearer(request.session[OPENED_BY]).caller(used=False)
+        return caller if caller and caller.name == request.user.username else None
+    return Caller.of(request.user)
+
+
+def _note_use(token: Token) -> None:
+    now = timezone.now()
+    if token.last_used_at is None or now - token.last_used_at > LAST_USE_PRECISION:
+        Token.objects.filter(pk=token.pk).update(last_used_at=now)

@@ -1,0 +1,21 @@
+from django.contrib import auth
+from django.http import HttpRequest
+from django.utils.deprecation import MiddlewareMixin
+
+from taskweb.accounts.access import Caller
+from taskweb.accounts.credentials import session_caller
+
+
+class CallerRequest(HttpRequest):
+    """A request that has passed through CallerMiddleware. For annotations only."""
+
+    caller: Caller | None
+
+
+class CallerMiddleware(MiddlewareMixin):
+    """Sets `request.caller`, and ends a session whose token has been revoked."""
+
+    def process_request(self, request: CallerRequest) -> None:
+        request.caller = session_caller(request)
+        if request.caller is None and request.user.is_authenticated:
+            auth.logout(request)

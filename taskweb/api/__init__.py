@@ -1,0 +1,1 @@
+"""The REST API: the store's operations over HTTP."""

@@ -1,0 +1,104 @@
+"""Each view translates a request into one operation, and adds no rule of its own."""
+
+import asyncio
+from typing import Any, NoReturn
+
+from graphstore import OPERATIONS
+from taskweb import markdown
+from taskweb.accounts import access
+from taskweb.accounts.revocation import until_refused
+from taskweb.api.endpoint import ApiRequest, endpoint, json_body, text_header
+from taskweb.api.listing import StoreList, list_stores
+from taskweb.live.health import Health
+from taskweb.racing import first_of
+from taskweb.refusals import Refusal
+from taskweb.stores import ServedStore
+
+LONGEST_KEY = 255
+
+
+@endpoint("GET")
+async def stores(request: ApiRequest) -> StoreList:
+    caller = request.caller
+    return await asyncio.to_thread(lambda: list_stores(caller, access.visible(caller)))
+
+
+@endpoint("POST")
+async def run_operation(request: ApiRequest, store: str, operation: str) -> Any:
+    if operation not in OPERATIONS:
+        message = f"There is no operation named {operation!r}. /api/v1/docs lists them."
+        raise Refusal(404, "operation_not_found", message)
+    served = await access.aauthorize(request.caller, store, OPERATIONS[operation])
+    arguments = json_body(request)
+    identity = request.caller.identity(text_header(request, "Taskweb-Agent"))
+    call = served.call(identity, operation, arguments, _idempotency_key(request))
+    if arguments.get("wait_seconds"):
+        return await first_of(call, _refuse_when_revoked(request, store, operation))
+    return await call
+
+
+@endpoint("GET")
+async def tasks(request: ApiRequest, store: str) -> Any:
+    filters = {name: given[0] if len(given) == 1 else given for name, given in request.GET.lists()}
+    return await _read(request, store, "list_tasks", filters)
+
+
+@endpoint("GET")
+async def task(request: ApiRequest, store: str, task_id: str) -> Any:
+    return await _read(request, store, "get_task", {"task_id": task_id})
+
+
+@endpoint("GET")
+async def task_detail(request: ApiRequest, store: str, task_id: str) -> dict[str, Any]:
+    """What the page's panel shows. It works even while the store refuses operations."""
+    served = await access.aauthorize(request.caller, store)
+    return await asyncio.to_thread(_detail, served, task_id)
+
+
+@endpoint("GET")
+async def health(request: ApiRequest, store: str) -> Health:
+    return await asyncio.to_thread(_health, await access.aauthorize(request.caller, store))
+
+
+async def _read(request: ApiRequest, store: str, operation: str, arguments: dict[str, Any]) -> Any:
+    served = await access.aauthorize(request.caller, store, OPERATIONS[operation])
+    return await served.call(request.caller.name, operation, arguments)
+
+
+def _idempotency_key(request: ApiRequest) -> str | None:
+    key = text_header(request, "Idempotency-Key")
+    if key and len(key) > LONGEST_KEY:
+        message = f"An Idempotency-Key takes up to {LONGEST_KEY} characters."
+        raise Refusal(400, "invalid_arguments", message)
+    return key
+
+
+async def _refuse_when_revoked(request: ApiRequest, store: str, operation: str) -> NoReturn:
+    definition = OPERATIONS[operation]
+    await until_refused(request.credential, lambda now: access.permits(now, store, definition))
+    raise Refusal(403, "forbidden", "Your access to this store ended while you waited.")
+
+
+def _detail(served: ServedStore, task_id: str) -> dict[str, Any]:
+    explanation = served.store.inspect(task_id)
+    shown = explanation.task
+    html = {
+        "description": markdown.to_html(shown.description),
+        "result": markdown.to_html(shown.result),
+        "notes": [markdown.to_html(note.text) for note in shown.notes],
+    }
+    return {"task": shown, "html": html, "explanation": explanation}
+
+
+def _health(served: ServedStore) -> Health:
+    feed = served.follow()
+    feed.wait_loaded()
+    own = served.store.health()
+    return Health(
+        load_seconds=own.load_seconds,
+        write_seconds=own.write_seconds,
+        lock_wait=feed.activity.lock_wait(),
+        concurrency=feed.counts.in_progress,
+        peak_concurrency=feed.activity.peak_concurrency,
+        lock_holder=own.lock_holder,
+    )

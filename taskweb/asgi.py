@@ -1,0 +1,31 @@
+"""The ASGI application: static files, the API, the pages and the sockets, behind one guard."""
+
+import os
+from typing import Any
+
+from django.core.asgi import get_asgi_application
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "taskweb.settings")
+pages: Any = get_asgi_application()
+
+# These import models, so they have to wait until Django is set up.
+from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
+
+from taskweb import assets  # noqa: E402
+from taskweb.api.handler import ApiHandler  # noqa: E402
+from taskweb.guard import Guard  # noqa: E402
+from taskweb.live.consumer import urlpatterns as sockets  # noqa: E402
+from taskweb.protocol import Application, Receive, Scope, Send  # noqa: E402
+
+HTTP_ROUTES: list[tuple[str, Application]] = [
+    (assets.PREFIX, assets.serve),
+    ("/api/v1/stores", ApiHandler()),
+]
+
+
+async def http(scope: Scope, receive: Receive, send: Send) -> None:
+    matches = (app for prefix, app in HTTP_ROUTES if scope["path"].startswith(prefix))
+    await next(matches, pages)(scope, receive, send)
+
+
+application = Guard(ProtocolTypeRouter({"http": http, "websocket": URLRouter(sockets)}))

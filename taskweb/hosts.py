@@ -1,0 +1,26 @@
+"""The names by which the server may be reached."""
+
+import ipaddress
+import socket
+
+EVERY_ADDRESS = ("0.0.0.0", "::")
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def in_url(host: str) -> str:
+    return f"[{host}]" if ":" in host else host
+
+
+def allowed(host: str, extra: str) -> list[str]:
+    names = ["localhost", "127.0.0.1", "[::1]", *extra.replace(",", " ").split()]
+    if host not in EVERY_ADDRESS:
+        names.append(in_url(host))
+    if not is_loopback(host):
+        names.append(socket.gethostname())
+    return names

@@ -1,0 +1,1 @@
+"""Pushes each store's changes to its open pages."""

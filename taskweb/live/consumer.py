@@ -1,0 +1,80 @@
+"""The WebSocket on which a client hears a store's changes. It only listens."""
+
+import asyncio
+import re
+from contextlib import aclosing
+from typing import Any
+from urllib.parse import parse_qs
+
+from channels.generic.websocket import AsyncWebsocketConsumer
+from django.conf import settings
+from django.urls import path, re_path
+
+from taskweb.accounts import access, credentials
+from taskweb.accounts.revocation import until_refused
+from taskweb.live.feed import Feed
+from taskweb.protocol import Scope, header
+from taskweb.racing import first_of
+from taskweb.refusals import Refusal
+from taskweb.stores import registry
+
+ACCESS_LOST = 4403
+NO_LONGER_SERVED = 4404
+
+
+class FeedConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
+    _streaming: asyncio.Task[None] | None = None
+
+    async def __call__(self, *args: Any) -> None:
+        try:
+            await super().__call__(*args)
+        finally:  # `disconnect` does not run when the server stops.
+            if self._streaming is not None:
+                self._streaming.cancel()
+
+    async def connect(self) -> None:
+        name = self.scope["url_route"]["kwargs"]["store"]
+        credential = _credential(self.scope)
+        caller = await credential.acaller() if credential else None
+        try:
+            served = await access.aauthorize(caller, name)
+        except Refusal:
+            await self.close()
+            return
+        assert credential is not None
+        await self.accept()
+        self._streaming = asyncio.create_task(self._stream(served.follow(), credential))
+
+    async def _stream(self, feed: Feed, credential: credentials.Credential) -> None:
+        refused = until_refused(credential, lambda caller: access.permits(caller, feed.name))
+        await first_of(self._forward(feed), refused)
+        await self.close(ACCESS_LOST if registry.get(feed.name) else NO_LONGER_SERVED)
+
+    async def _forward(self, feed: Feed) -> None:
+        async with aclosing(feed.messages(_since(self.scope))) as texts:
+            async for text in texts:
+                await self.base_send({"type": "websocket.send", "text": text})
+
+
+class NoSuchSocket(AsyncWebsocketConsumer):  # type: ignore[misc]
+    async def connect(self) -> None:
+        await self.close()
+
+
+def _credential(scope: Scope) -> credentials.Credential | None:
+    """A browser sends our cookie from any page, so it counts only when the page is ours."""
+    host, origin = header(scope, b"host"), header(scope, b"origin")
+    ours = origin in (f"http://{host}", f"https://{host}", *settings.CSRF_TRUSTED_ORIGINS)
+    cookies = header(scope, b"cookie") if ours else ""
+    return credentials.presented(header(scope, b"authorization"), cookies)
+
+
+def _since(scope: Scope) -> int | None:
+    given = parse_qs(scope["query_string"].decode()).get("since", [""])[0]
+    return int(given) if re.fullmatch(r"[0-9]{1,19}", given) else None
+
+
+urlpatterns = [
+    path("ws/v1/stores/<store>", FeedConsumer.as_asgi()),
+    re_path("", NoSuchSocket.as_asgi()),
+]

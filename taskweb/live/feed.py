@@ -1,0 +1,177 @@
+"""Follows one store on a thread, and numbers its changes for any number of sockets.
+
+There is no channel layer: every server follows the store for itself, and a layer would encode
+each message again for each socket and drop messages in a burst.
+"""
+
+import asyncio
+import logging
+import threading
+import time
+from collections import deque
+from collections.abc import AsyncGenerator, Callable
+
+from msgspec.structs import replace
+
+from graphstore import Store, TaskError
+from graphstore.live.follower import Follower
+from graphstore.results import Counts, GraphView, Problem, TaskView, Update
+from taskweb.live import messages
+from taskweb.live.health import Activity
+from taskweb.live.signals import store_changed, store_loaded
+
+BACKLOG_CHARACTERS = 2 * 1024 * 1024
+RETRY_SECONDS = 2.0
+NO_COUNTS = Counts(**dict.fromkeys(Counts.__struct_fields__, 0))
+
+logger = logging.getLogger(__name__)
+
+
+class Feed:
+    def __init__(self, name: str, open_store: Callable[[], Store], *, record: bool) -> None:
+        self.name = name
+        # Numbering starts from the clock, so a `since` from before a restart never looks current.
+        self.seq = time.time_ns() // 1000
+        self.counts = NO_COUNTS
+        self.problems: list[Problem] = []
+        self.activity = Activity()
+        self.loaded = self.failing = False
+        self._position = 0
+        self._tasks: dict[str, TaskView] = {}
+        self._gone: dict[str, TaskView] = {}
+        self._backlog: deque[str] = deque()  # The changes that lead up to `seq`, without a gap.
+        self._backlog_size = 0
+        self._snapshot: list[str] | None = None
+        self._state = threading.Lock()
+        self._listeners: set[asyncio.Event] = set()
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._follower: Follower | None = None
+        self._tried = threading.Event()
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(
+            target=self._run, args=(open_store, record), name=f"feed-{name}", daemon=True
+        )
+        self._thread.start()
+
+    @property
+    def sockets(self) -> int:
+        return len(self._listeners)
+
+    def wait_loaded(self) -> bool:
+        """Block until the store has been read, or has failed to open."""
+        self._tried.wait()
+        return self.loaded
+
+    def view(self) -> GraphView:
+        with self._state:
+            return self._view()
+
+    async def messages(self, since: int | None) -> AsyncGenerator[str, None]:
+        """Everything after `since`, without a gap, until the feed stops."""
+        self._loop, news = asyncio.get_running_loop(), asyncio.Event()
+        self._listeners.add(news)
+        try:
+            while not self._stopping.is_set():
+                news.clear()
+                if self.loaded:
+                    since, texts = self._after(since)
+                    for text in texts:
+                        yield text
+                await news.wait()
+        finally:
+            self._listeners.discard(news)
+
+    def stop(self) -> None:
+        self._stopping.set()
+        if self._follower is not None:
+            self._follower.close()
+        self._wake()
+        self._thread.join(timeout=1)
+
+    def _after(self, since: int | None) -> tuple[int, list[str]]:
+        with self._state:
+            if since is not None and 0 <= (missed := self.seq - since) <= len(self._backlog):
+                return self.seq, [self._backlog[index] for index in range(-missed, 0)]
+            self._snapshot = self._snapshot or messages.snapshot(self.seq, self._view())
+            return self.seq, self._snapshot
+
+    def _view(self) -> GraphView:
+        return GraphView(
+            position=self._position,
+            tasks=list(self._tasks.values()),
+            gone=list(self._gone.values()),
+            counts=self.counts,
+            problems=self.problems,
+        )
+
+    def _run(self, open_store: Callable[[], Store], record: bool) -> None:
+        while not self._stopping.is_set():
+            try:
+                with open_store().follow(record=record) as follower:
+                    self._follower = follower
+                    self._load(follower.snapshot())
+                    while not self._stopping.is_set() and (update := follower.next()):
+                        self._publish(update)
+            except Exception as error:
+                self._report(error)
+            self._tried.set()
+            self._stopping.wait(RETRY_SECONDS)
+
+    def _report(self, error: Exception) -> None:
+        if not self.failing and not self._stopping.is_set():
+            unexpected = not isinstance(error, TaskError)
+            logger.error("Cannot follow %s; retrying: %s", self.name, error, exc_info=unexpected)
+        self.failing = True
+
+    def _load(self, view: GraphView) -> None:
+        with self._state:
+            self._tasks = {task.id: task for task in view.tasks}
+            self._gone = {task.id: task for task in view.gone}
+            self._position, self.counts, self.problems = view.position, view.counts, view.problems
+            self._advance(None)
+            self.loaded, self.failing = True, False
+        self._tried.set()
+        self._wake()
+        self.activity.note(view.counts, [])
+        store_loaded.send_robust(Feed, name=self.name, view=view)
+
+    def _publish(self, update: Update) -> None:
+        text = messages.change(self.seq + 1, update, self.problems)
+        with self._state:
+            self._apply(update)
+            self._advance(text)
+        self._wake()
+        self.activity.note(update.counts, update.events)
+        store_changed.send_robust(Feed, name=self.name, update=update)
+
+    def _apply(self, update: Update) -> None:
+        for task_id in update.removed:
+            self._tasks.pop(task_id, None)
+            self._gone.pop(task_id, None)
+        for task in update.tasks:
+            self._tasks[task.id] = _outline(task)
+            self._gone.pop(task.id, None)
+        self._gone.update((task.id, _outline(task)) for task in update.gone)
+        self._position, self.counts, self.problems = update.position, update.counts, update.problems
+
+    def _advance(self, text: str | None) -> None:
+        """Take the next number. With no message for it, every socket needs a new snapshot."""
+        self.seq += 1
+        self._snapshot = None
+        if text is not None:
+            self._backlog.append(text)
+            self._backlog_size += len(text)
+        while self._backlog and (text is None or self._backlog_size > BACKLOG_CHARACTERS):
+            self._backlog_size -= len(self._backlog.popleft())
+
+    def _wake(self) -> None:
+        if self._listeners and self._loop is not None and self._loop.is_running():
+            self._loop.call_soon_threadsafe(self._wake_listeners)
+
+    def _wake_listeners(self) -> None:
+        for news in self._listeners:
+            news.set()
+
+
+def _outline(task: TaskView) -> TaskView:
+    return replace(task, description=None, clipped=False)

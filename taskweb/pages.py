@@ -1,0 +1,91 @@
+"""The HTML pages. The dashboard is one template, which boots from a little JSON."""
+
+from typing import Any
+
+import msgspec
+from django.contrib.auth.views import redirect_to_login
+from django.db import DatabaseError, connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.middleware.csrf import get_token
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from taskweb.accounts import access
+from taskweb.accounts.middleware import CallerRequest
+from taskweb.api.errors import CSRF_FAILED, error_response
+from taskweb.api.listing import list_stores
+from taskweb.refusals import Refusal
+from taskweb.stores import registry
+
+
+@require_safe
+def dashboard(
+    request: CallerRequest, store: str | None = None, task_id: str | None = None
+) -> HttpResponse:
+    if request.caller is None:
+        return redirect_to_login(request.get_full_path())
+    try:
+        boot = _boot(request.caller, store)
+    except Refusal as refusal:
+        return _refuse(request, refusal)
+    boot.update(task=task_id, csrf_token=get_token(request))
+    return render(request, "app.html", {"boot": boot})
+
+
+def _boot(caller: access.Caller, requested: str | None) -> dict[str, Any]:
+    shown = access.visible(caller)
+    if requested is None:
+        current = access.main_store(shown)
+    elif (current := access.authorize(caller, requested)) not in shown:
+        shown.append(current)
+    if current is not None:
+        current.follow()  # The store loads while the browser fetches the scripts.
+    stores = list_stores(caller, shown).stores
+    entry = stores[shown.index(current)] if current else None
+    return {
+        "store": entry and entry.name,
+        "stores": msgspec.to_builtins(stores),
+        "user": caller.name,
+        "can_edit": bool(entry and entry.can_edit),
+        "can_administer": bool(entry and entry.can_administer),
+        "is_staff": caller.is_staff,
+        "read_only": registry.read_only,
+    }
+
+
+@require_safe
+def healthz(request: HttpRequest) -> HttpResponse:
+    """For a balancer or a supervisor. Anyone may ask, so it names no store."""
+    checks = {"database": _database_answers(), "stores": registry.healthy()}
+    well = all(checks.values())
+    return JsonResponse(
+        {"status": "ok" if well else "failing", **checks}, status=200 if well else 503
+    )
+
+
+def _database_answers() -> bool:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
+    except DatabaseError:
+        return False
+    return True
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return _refuse(request, Refusal(404, "not_found", "There is nothing at this address."))
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    message = "The server hit an error. The terminal that runs it has the details."
+    return _refuse(request, Refusal(500, "server_error", message))
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return _refuse(request, CSRF_FAILED)
+
+
+def _refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return error_response(refusal)
+    return render(None, "refusal.html", {"refusal": refusal}, status=refusal.status)

@@ -1,0 +1,138 @@
+"""Runs the application under Daphne, and adds the two limits that Daphne lacks."""
+
+import asyncio
+import gc
+import socket
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+# Daphne comes first: importing it installs the reactor that Twisted then hands out.
+from daphne.server import Server, twisted_loop  # isort: skip
+from daphne.http_protocol import HTTPFactory, WebRequest
+from django.conf import settings
+from django.urls import get_resolver
+from twisted.internet import reactor as twisted_reactor
+from twisted.internet.protocol import Protocol
+
+from taskweb.api.errors import TOO_LARGE
+from taskweb.asgi import application
+from taskweb.protocol import Message
+
+reactor: Any = twisted_reactor
+MESSAGE_LIMIT = 4 * 1024 * 1024
+LINGER_SECONDS = 10
+
+
+def run(listener: socket.socket, on_ready: Callable[[], None]) -> None:
+    """Serve on a listening socket until interrupted."""
+    get_resolver().url_patterns  # noqa: B018 (imports the views now, not on the first request)
+    twisted_loop.set_default_executor(ThreadPoolExecutor(64, thread_name_prefix="worker"))
+    gc.freeze()  # Collections need not walk Django and Twisted each time.
+    _Server(listener, on_ready).run()
+
+
+class _Server(Server):  # type: ignore[misc]
+    def __init__(self, listener: socket.socket, on_ready: Callable[[], None]) -> None:
+        super().__init__(
+            application,
+            endpoints=["adopted"],
+            request_buffer_size=256 * 1024,
+            websocket_max_message_size=MESSAGE_LIMIT,
+            websocket_max_frame_size=MESSAGE_LIMIT,
+            ready_callable=self._adopt_listener,
+            server_name="taskweb",
+        )
+        self.endpoints: list[str] = []
+        self._listener = listener
+        self._on_ready = on_ready
+
+    def _adopt_listener(self) -> None:
+        self._listener.setblocking(False)
+        reactor.adoptStreamPort(self._listener.fileno(), self._listener.family, _Factory(self))
+        self._listener.close()
+        reactor.callWhenRunning(self._on_ready)
+
+    async def handle_reply(self, protocol: Any, message: Message) -> None:
+        """Make a sender wait for a slow reader. Daphne would buffer for it without end."""
+        await super().handle_reply(protocol, message)
+        if message["type"] == "websocket.accept":
+            protocol.valve = _Valve(protocol.transport)
+        elif message["type"] == "websocket.send":
+            await protocol.valve.open.wait()
+
+    def kill_all_applications(self) -> Any:
+        # Daphne's own trips over connections whose application has already ended.
+        self.connections: dict[Any, dict[str, Any]] = {
+            protocol: details
+            for protocol, details in self.connections.items()
+            if "application_instance" in details
+        }
+        return super().kill_all_applications()
+
+    def protocol_disconnected(self, protocol: Any) -> None:
+        if protocol in self.connections:
+            super().protocol_disconnected(protocol)
+
+
+class _Valve:
+    """Twisted pauses this producer while the socket's buffer is full."""
+
+    def __init__(self, transport: Any) -> None:
+        self.open = asyncio.Event()
+        self.open.set()
+        transport.unregisterProducer()
+        transport.registerProducer(self, streaming=True)
+
+    def pauseProducing(self) -> None:
+        self.open.clear()
+
+    def resumeProducing(self) -> None:
+        self.open.set()
+
+    stopProducing = resumeProducing
+
+
+class _LimitedRequest(WebRequest):  # type: ignore[misc]
+    """Refuses a large body as it arrives. Daphne would store all of it before asking us."""
+
+    refused = False
+
+    def gotLength(self, length: int | None) -> None:
+        super().gotLength(length)
+        self._check(length or 0)
+
+    def handleContentChunk(self, data: bytes) -> None:
+        super().handleContentChunk(data)
+        self._check(self.content.tell())
+
+    def process(self) -> Any:
+        return None if self.refused else super().process()
+
+    def _check(self, size: int) -> None:
+        if size <= settings.DATA_UPLOAD_MAX_MEMORY_SIZE or self.refused:
+            return
+        self.refused = True
+        body, transport = TOO_LARGE.to_json(), self.channel.transport
+        transport.write(
+            b"HTTP/1.1 413 Content Too Large\r\nConnection: close\r\n"
+            b"Content-Type: application/json\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body)
+        )
+        # Closing now would reset a client that is still sending, before it reads the answer.
+        transport.protocol = _Discard(self.channel)
+        reactor.callLater(LINGER_SECONDS, transport.abortConnection)
+
+
+class _Discard(Protocol):
+    def __init__(self, channel: Any) -> None:
+        self.channel = channel
+
+    def connectionLost(self, reason: Any = None) -> None:
+        self.channel.connectionLost(reason)
+
+
+class _Factory(HTTPFactory):  # type: ignore[misc]
+    def buildProtocol(self, addr: Any) -> Any:
+        protocol = super().buildProtocol(addr)
+        protocol.requestFactory = _LimitedRequest
+        return protocol

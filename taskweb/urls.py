@@ -1,0 +1,22 @@
+from django.contrib import admin
+from django.contrib.auth.views import LogoutView
+from django.urls import include, path
+
+from taskweb import pages
+from taskweb.accounts.views import Login
+from taskweb.api import views as api
+
+urlpatterns = [
+    path("", pages.dashboard, name="home"),
+    path("s/<store>", pages.dashboard, name="store"),
+    path("s/<store>/tasks/<task_id>", pages.dashboard, name="task"),
+    path("s/<store>/tasks/<task_id>/detail", api.task_detail, name="task-detail"),
+    path("login", Login.as_view(), name="login"),
+    path("logout", LogoutView.as_view(), name="logout"),
+    path("healthz", pages.healthz, name="healthz"),
+    path("api/v1/", include("taskweb.api.urls")),
+    path("admin/", admin.site.urls),
+]
+
+handler404 = pages.not_found
+handler500 = pages.server_error

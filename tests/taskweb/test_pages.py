@@ -1,0 +1,83 @@
+import json
+import re
+
+import pytest
+
+from tests.support.folders import tutorial_store
+from tests.support.server import serve, wait_for
+
+
+def boot(response):
+    assert response.status_code == 200, response.text
+    return json.loads(re.search(r'type="application/json">(.*?)</script>', response.text)[1])
+
+
+@pytest.fixture(scope="module")
+def browser(shared_server):
+    session = shared_server.session()
+    return lambda path: session.get(shared_server.url + path)
+
+
+def test_the_page_boots_on_the_store_and_task_in_its_address(served, browser):
+    served.call("create_task", subject="a")
+    data = boot(browser(f"/s/{served.name}/tasks/1"))
+    assert (data["store"], data["task"]) == (served.name, "1")
+    assert (data["can_edit"], data["is_staff"]) == (True, True)
+    assert served.name in [store["name"] for store in data["stores"]]
+
+
+def test_an_unknown_store_gets_a_page_that_says_so(browser):
+    response = browser("/s/<b>nowhere")
+    assert response.status_code == 404
+    assert "No store named &#x27;&lt;b&gt;nowhere&#x27;" in response.text
+
+
+@pytest.mark.parametrize("path", ["/", "/login", "/api/v1/stores", "/static/css/tokens.css", "/x"])
+def test_every_response_has_the_security_headers(browser, path):
+    headers = browser(path).headers
+    assert headers["Content-Security-Policy"].startswith("default-src 'self';")
+    assert "unsafe" not in headers["Content-Security-Policy"]
+    assert (headers["X-Content-Type-Options"], headers["X-Frame-Options"]) == ("nosniff", "DENY")
+
+
+def test_the_files_that_the_page_names_are_compressed_and_cached_for_good(browser):
+    links = re.findall(r'(?:src|href)="(/static/[^"]+)"', browser("/").text)
+    assert links
+    for response in map(browser, links):
+        assert response.status_code == 200, response.url
+        assert "immutable" in response.headers["Cache-Control"]
+        assert response.headers["Content-Encoding"] == "gzip"
+
+
+@pytest.mark.parametrize("path", ["/static/%2e%2e/manage.py", "/static/css", "/static/"])
+def test_only_static_files_are_served(browser, path):
+    assert browser(path).status_code == 404
+
+
+def test_the_detail_renders_each_text_as_safe_markdown(served):
+    served.call("create_task", subject="a", description="**do** <script>")
+    served.call("create_task", subject="b", blocked_by=[1])
+    served.call("update_task", task_id=1, note="`noted`")
+    served.call("complete_task", task_id=1, claim_first=True, result="*done*")
+    detail = served.server.get(f"/s/{served.name}/tasks/1/detail").json()
+    assert detail["html"] == {
+        "description": "<p><strong>do</strong> &lt;script&gt;</p>\n",
+        "result": "<p><em>done</em></p>\n",
+        "notes": ["<p><code>noted</code></p>\n"],
+    }
+    assert (detail["task"]["subject"], detail["explanation"]["downstream"]) == ("a", ["2"])
+    assert served.server.get(f"/s/{served.name}/tasks/9/detail").status_code == 404
+
+
+def test_a_damaged_tutorial_store_refuses_operations_but_can_be_viewed(tmp_path):
+    first, second = tutorial_store(tmp_path / "course")
+    first.write_text("{")
+    with serve(tmp_path / "course") as server:
+        wait_for(lambda: server.stores()["course"]["counts"]["invalid"] == 1)
+        refused = server.get("/api/v1/stores/course/tasks").json()
+        assert refused["error"]["code"] == "task_storage_error"
+        detail = server.get(f"/s/course/tasks/{second.stem}/detail").json()
+        assert detail["task"]["subject"] == "Step 2"
+        with server.socket("course") as feed:
+            assert feed.until().problems[0]["file"] == first.name
+        assert boot(server.session().get(server.url))["store"] == "course"
