@@ -1,0 +1,80 @@
+"""Claude Code's lists: found, titled and ordered, and cheap when there are hundreds."""
+
+import os
+import shutil
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.support.folders import contents, own_store, write_claude_task
+from tests.support.server import serve, wait_for
+
+SESSION = "0f8b2c1e-5a34-4d7e-9b21-6c0d8e4f7a19"
+
+
+def age(folder, days):
+    then = time.time() - days * 86_400
+    for path in (*folder.iterdir(), folder):
+        os.utime(path, (then, then))
+
+
+@pytest.fixture(scope="module")
+def crowded(tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+    root = home / "claude" / "tasks"
+    for number in range(300):
+        (root / f"{number:08x}").mkdir(parents=True)
+        (root / f"{number:08x}" / ".lock").touch()
+    for number in range(60):
+        write_claude_task(root / f"old-{number}", 1)
+        age(root / f"old-{number}", days=10 + number)
+    write_claude_task(root / SESSION, 10, "A later task")
+    write_claude_task(root / SESSION, 2, "Add dark mode")
+    age(root / SESSION, days=2)
+    write_claude_task(root / "shop", 1)
+    age(root / "shop", days=3)
+    own_store(home / "shop", tasks=1)
+    (root / "link").symlink_to(own_store(home / "private", tasks=1))
+    with serve(home=home, cwd=home / "shop") as server:
+        yield server
+
+
+def test_lists_come_newest_first_without_the_empty_ones_or_links(crowded):
+    assert list(crowded.stores()) == ["shop", SESSION, "shop-2", *(f"old-{n}" for n in range(60))]
+
+
+def test_the_login_link_opens_on_the_store_of_the_project(crowded):
+    assert crowded.get(f"/login?token={crowded.token}").headers["Location"] == "/s/shop"
+
+
+def test_a_list_named_by_a_session_takes_its_first_task_as_title(crowded):
+    stores = crowded.stores()
+    assert (stores[SESSION]["title"], stores["old-3"]["title"]) == ("Add dark mode", "old-3")
+    assert (stores[SESSION]["layout"], stores[SESSION]["counts"]["ready"]) == ("claude", 2)
+
+
+@pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="counts threads in /proc")
+def test_dormant_lists_cost_no_thread_and_no_file_and_are_left_untouched(crowded):
+    before = contents(crowded.claude)
+    crowded.stores()
+    assert len(os.listdir(f"/proc/{crowded.process.pid}/task")) < 30
+    assert len(os.listdir(f"/proc/{crowded.process.pid}/fd")) < 50
+    assert contents(crowded.claude) == before
+
+
+def test_an_edit_in_place_to_a_dormant_list_shows_in_its_counts(crowded):
+    folder = crowded.claude / "tasks" / "old-59"
+    assert crowded.stores()["old-59"]["counts"]["completed"] == 0
+    write_claude_task(folder, 1, status="completed")
+    age(folder, days=69)
+    assert crowded.stores()["old-59"]["counts"]["completed"] == 1
+
+
+def test_a_list_comes_and_goes(shared_server):
+    folder = shared_server.claude / "tasks" / "passing by"
+    write_claude_task(folder, 1)
+    assert wait_for(lambda: shared_server.stores().get("passing-by"))["title"] == "passing by"
+    shutil.rmtree(folder, ignore_errors=True)
+    wait_for(lambda: "passing-by" not in shared_server.stores())
+    assert shared_server.get("/api/v1/stores/passing-by/tasks").status_code == 404

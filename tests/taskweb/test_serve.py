@@ -1,0 +1,81 @@
+"""The `serve` and `demo` commands, and `manage.py`, as a person runs them."""
+
+import signal
+import stat
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.folders import own_store, write_claude_task
+from tests.support.server import serve, wait_for
+
+ROOT = Path(__file__).parents[2]
+
+
+def one_line_error(done):
+    assert (done.returncode, done.stdout) == (1, "")
+    assert len(done.stderr.splitlines()) == 1, done.stderr
+    return done.stderr
+
+
+def test_a_taken_port_gets_one_line(shared_server):
+    done = shared_server.run("serve", "--no-open", "--port", shared_server.port)
+    assert f"Port {shared_server.port} is already in use" in one_line_error(done)
+
+
+def test_a_wrong_path_gets_one_line(shared_server, tmp_path):
+    done = shared_server.run("serve", "--no-open", "--port", 0, tmp_path / "typo")
+    assert "typo" in one_line_error(done)
+
+
+def test_the_first_run_needs_no_set_up_and_ctrl_c_is_clean(tmp_path):
+    opener = tmp_path / "browser"
+    opener.write_text(f'#!/bin/sh\necho "$1" > {tmp_path}/opened\n')
+    opener.chmod(0o700)
+    home, folder = tmp_path / "home", own_store(tmp_path / "shop", tasks=1)
+    with serve(folder, home=home, env={"TASKWEB_TOKEN": "", "BROWSER": str(opener)}) as server:
+        first_token = server.token
+        assert not (tmp_path / "opened").exists()
+        server.arguments.remove("--no-open")
+        server.restart()
+        assert server.token == first_token
+        wait_for(lambda: (tmp_path / "opened").exists() and (tmp_path / "opened").read_text())
+        assert (tmp_path / "opened").read_text().strip() == server.login_url
+        assert server.get("/healthz", token=None).json()["status"] == "ok"
+        printed = server.output
+        with server.socket("shop") as feed:
+            feed.until()
+            assert server.stop(signal.SIGINT) == 0
+        assert server.output == printed
+    for name in ("", "secret", "token", "db.sqlite3"):
+        assert stat.S_IMODE((home / "taskweb" / name).stat().st_mode) & 0o077 == 0
+
+
+def test_named_stores_are_the_only_ones_served_and_each_gets_its_own_name(tmp_path):
+    first, second = (own_store(tmp_path / owner / "my shop", tasks=1) for owner in "ab")
+    write_claude_task(tmp_path / "config" / "tasks" / "named", 1)
+    write_claude_task(tmp_path / "home" / "claude" / "tasks" / "not-named", 1)
+    with serve(first, second, first.parent, tmp_path / "config", home=tmp_path / "home") as server:
+        assert set(server.stores()) == {"my-shop", "my-shop-2", "named"}
+
+
+def test_the_demo_agents_finish_all_but_the_held_task_and_leave_nothing_behind(tmp_path):
+    (scratch := tmp_path / "tmp").mkdir()
+    with serve(command="demo", args=["--pace", "0.02"], env={"TMPDIR": str(scratch)}) as server:
+        with server.socket("demo") as feed:
+            feed.until(lambda: feed.counts["completed"] == feed.counts["total"] - 1)
+        assert (feed.counts["total"], feed.counts["held"], feed.problems) == (40, 1, [])
+        history = server.call("demo", "get_history", limit=1000)["changes"]
+        assert all(event["actor"].startswith("simulated-") for event in history)
+        assert "fail_task" in {event["operation"] for event in history}
+        assert server.stop(signal.SIGINT) == 0
+    assert list(scratch.iterdir()) == []
+
+
+@pytest.mark.parametrize("command", [["check"], ["makemigrations", "--check", "--dry-run"]])
+def test_manage_py(shared_server, command):
+    arguments = [sys.executable, ROOT / "manage.py", *command]
+    done = subprocess.run(arguments, env=shared_server.env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
