@@ -5,11 +5,10 @@ task = store.claim_next().task
 store.complete_task(task.id)
 """
 
-from graphstore.backends.folder.backend import FolderBackend
 from graphstore.client import OPERATIONS, Client
-from graphstore.discovery import Place, claude_lists, default_agent, init, locate
-from graphstore.engine import Engine
-from graphstore.errors import TaskError, storage_errors
+from graphstore.discovery import claude_lists, default_agent, locate
+from graphstore.errors import TaskError
+from graphstore.opening import init, open
 from graphstore.store import Store
 
 __all__ = [
@@ -23,17 +22,3 @@ __all__ = [
     "locate",
     "open",
 ]
-
-
-def open(
-    store: Place | None = None,
-    *,
-    agent: str | None = None,
-    read_only: bool = False,
-    must_exist: bool = True,
-) -> Store:
-    """Open a project's store or a task folder; by default `TASKWEB_STORE`, or the nearest."""
-    folder = locate(store, must_exist=must_exist)
-    with storage_errors():
-        backend = FolderBackend(str(folder), read_only=read_only)
-        return Store(Engine(backend), default_agent() if agent is None else agent)

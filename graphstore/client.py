@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from typing import Any, Self, TypeVar
 
 from graphstore.errors import TaskError
+from graphstore.live.updates import Updates
 from graphstore.operations import archive as archiving
-from graphstore.operations import claims, editing, history, reading, recovery
+from graphstore.operations import claims, editing, history, reading, recovery, runs
 from graphstore.operations.definition import Operation
 from graphstore.operations.doctor import doctor
 from graphstore.operations.undo import undo
@@ -35,6 +36,13 @@ class Client(ABC):
     retry_task = claims.retry_task
     abandon_task = claims.abandon_task
 
+    start_run = runs.start_run
+    finish_run = runs.finish_run
+    stop_run = runs.stop_run
+    list_attempts = runs.list_attempts
+    append_log = runs.append_log
+    read_log = runs.read_log
+
     explain_task = reading.explain_task
     get_plan = reading.get_plan
     get_summary = reading.get_summary
@@ -62,6 +70,19 @@ class Client(ABC):
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    @property
+    @abstractmethod
+    def location(self) -> str:
+        """The folder or the URL, without any secret."""
+
+    @abstractmethod
+    def acting_as(self, agent: str) -> "Client":
+        """The same store, sharing its memory and connections, for another agent."""
+
+    @abstractmethod
+    def follow(self) -> Updates:
+        """Hear of every change, whichever program makes it."""
 
     @abstractmethod
     def close(self) -> None: ...

@@ -110,7 +110,7 @@ class Engine:
             result = request.decide(txn)
             txn.seal()
             if waited is not None and (txn.after or txn.before_commit):
-                self._commit(txn, request.operation.name, waited, request.answer(result))
+                self._commit(txn, request.operation.name, waited, request.answer(result, txn.now))
                 return result
         except BaseException:
             txn.roll_back()

@@ -17,6 +17,10 @@ Code = Literal[
     "task_graph_error",
     "task_lock_timeout",
     "task_storage_error",
+    # Only a server refuses with these.
+    "unauthenticated",
+    "forbidden",
+    "request_too_large",
 ]
 
 _REMEDIES = {

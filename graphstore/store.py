@@ -35,7 +35,6 @@ class Store(Client):
         return self.engine.backend.read_only
 
     def acting_as(self, agent: str) -> "Store":
-        """The same store, sharing its memory, for another agent."""
         return Store(self.engine, agent)
 
     def follow(self, *, record: bool = False) -> "Follower":

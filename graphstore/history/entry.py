@@ -18,6 +18,7 @@ class Answer(Struct, frozen=True):
     key: str
     request: str  # a digest of the operation and its arguments
     result: str  # JSON
+    time: int
 
 
 class Entry(Event, frozen=True):

@@ -10,7 +10,8 @@ from msgspec import Struct
 from graphstore.history.entry import Answer, Entry, patch
 from graphstore.task import Task, is_number
 
-# Idempotency keys are remembered until either bound is reached.
+# An idempotency key is remembered while a client may still retry, then until a bound is reached.
+ANSWER_MILLISECONDS = 300_000
 ANSWERS = 10_000
 ANSWER_BYTES = 16 * 1024 * 1024
 
@@ -76,6 +77,9 @@ class Ledger:
 
     def _remember(self, answer: Answer) -> None:
         while self.answers and (len(self.answers) >= ANSWERS or self._answer_bytes > ANSWER_BYTES):
-            self._answer_bytes -= len(self.answers.pop(next(iter(self.answers))).result)
+            oldest = next(iter(self.answers.values()))
+            if answer.time - oldest.time < ANSWER_MILLISECONDS:
+                break
+            self._answer_bytes -= len(self.answers.pop(oldest.key).result)
         self.answers[answer.key] = answer
         self._answer_bytes += len(answer.result)

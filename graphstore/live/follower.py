@@ -3,12 +3,12 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
 from graphstore.history import Entry
+from graphstore.live.updates import Updates
 from graphstore.results import Event, GraphView, Problem, TaskView, Update
 from graphstore.task import id_order
 from graphstore.views import CLIP, Views
@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 BACKLOG = 100_000  # events kept for a follower that is not reading
 
 
-class Follower:
-    """Iterate over it, or call `next`. Changes that come between two calls are merged."""
+class Follower(Updates):
+    """Changes that come between two calls are merged."""
 
     def __init__(self, engine: "Engine", records: bool) -> None:
         self.records = records
@@ -39,18 +39,7 @@ class Follower:
             self._sentinel.followers = [*self._sentinel.followers, self]
         self._sentinel.start()
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
-
-    def __iter__(self) -> Iterator[Update]:
-        while update := self.next():
-            yield update
-
     def snapshot(self) -> GraphView:
-        """The graph as of the last update, so that the next one follows on from it."""
         with self._engine.mutex:
             cards = [self._cards[task_id] for task_id in sorted(self._cards, key=id_order)]
             last = self._last
@@ -58,7 +47,6 @@ class Follower:
         return GraphView(last.position, tasks, gone, last.counts, last.problems)
 
     def next(self, timeout: float | None = None) -> Update | None:
-        """Wait for a change. None means that the time ran out, or that this was closed."""
         deadline = None if timeout is None else time.monotonic() + timeout
         while not self._closed:
             if not self._roused.wait(deadline and max(deadline - time.monotonic(), 0)):

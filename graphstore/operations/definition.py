@@ -147,11 +147,11 @@ class Request(Generic[R]):
     def decide(self, txn: Transaction) -> R:
         return self.operation.handler(txn, **self.arguments)
 
-    def answer(self, result: R) -> Answer | None:
+    def answer(self, result: R, now: int) -> Answer | None:
         """What to keep, so that the same key gets the same reply."""
         if self.key is None:
             return None
-        return Answer(self.key, self._fingerprint(), msgspec.json.encode(result).decode())
+        return Answer(self.key, self._fingerprint(), msgspec.json.encode(result).decode(), now)
 
     def replay(self, answer: Answer) -> R:
         if answer.request != self._fingerprint():

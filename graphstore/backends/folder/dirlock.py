@@ -11,7 +11,8 @@ import filelock
 
 from graphstore.backends.folder import disk
 from graphstore.backends.folder.flock import Flock
-from graphstore.backends.folder.locking import FolderLock, timed_out
+from graphstore.backends.folder.locking import FolderLock
+from graphstore.backends.locking import timed_out
 from graphstore.errors import TaskError
 from graphstore.results import LockHolder
 

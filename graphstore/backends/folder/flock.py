@@ -14,7 +14,8 @@ from contextlib import contextmanager, suppress
 import msgspec
 
 from graphstore.backends.folder import disk
-from graphstore.backends.folder.locking import FolderLock, timed_out
+from graphstore.backends.folder.locking import FolderLock
+from graphstore.backends.locking import timed_out
 from graphstore.results import LockHolder
 
 _NOTE_BYTES = 256

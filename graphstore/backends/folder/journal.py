@@ -12,15 +12,13 @@ from contextlib import suppress
 import msgspec
 from msgspec import Struct
 
-from graphstore import limits
 from graphstore.backends.folder import disk
 from graphstore.backends.folder.shelf import SIDE, FolderShelf
 from graphstore.errors import TaskError
-from graphstore.history import Checkpoint, Entry
+from graphstore.history import Checkpoint, Entry, retention
 
 FORMAT = 1
 CURRENT = "journal/current.jsonl"
-SEGMENT_BYTES = limits.MIB
 
 _BAD_LINE = (msgspec.DecodeError, UnicodeDecodeError)
 _decode_entry = msgspec.json.Decoder(Entry).decode
@@ -144,9 +142,8 @@ class Journal:
     def full(self) -> bool:
         if self._segment is None:
             return False
-        segment_bytes = min(SEGMENT_BYTES, limits.history_bytes() // 4)
         length = self._offset - self._segment.entries_offset
-        return length > max(segment_bytes, self._segment.baseline_bytes // 4)
+        return retention.is_full(length, self._segment.baseline_bytes)
 
     def start_segment(self, baseline: Baseline) -> None:
         """Seal the current segment, if there is one, and begin the next."""
@@ -211,11 +208,9 @@ class Journal:
             os.rename(self._shelf.path("journal"), kept)
 
     def _drop_oldest(self) -> None:
-        total = 0
-        for age, (path, _) in enumerate(reversed(self._sealed())):
-            total += os.stat(path).st_size
-            if age and total > limits.history_bytes():
-                disk.remove(path)
+        paths = [path for path, _ in reversed(self._sealed())]
+        for path in paths[retention.kept([os.stat(path).st_size for path in paths]) :]:
+            disk.remove(path)
 
 
 def _entries(lines: Iterable[bytes]) -> Iterator[Entry]:

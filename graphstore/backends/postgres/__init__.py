@@ -1,0 +1,52 @@
+"""Named stores in a PostgreSQL database, which supplies the transactions, locks and clock.
+
+This module imports no driver, so URLs can be told apart without the `postgres` extra.
+"""
+
+import re
+from importlib.util import find_spec
+from typing import NamedTuple, Self
+from urllib.parse import unquote
+
+from graphstore.errors import TaskError
+
+DEFAULT_STORE = "tasks"
+
+
+def is_database(place: object) -> bool:
+    return isinstance(place, str) and place.startswith(("postgresql://", "postgres://"))
+
+
+class Address(NamedTuple):
+    """A libpq URL, which may name a store with `?store=`."""
+
+    dsn: str
+    store: str | None
+
+    @classmethod
+    def parse(cls, url: str) -> Self:
+        if find_spec("psycopg") is None:
+            message = "PostgreSQL stores need the extra: pip install 'taskweb[postgres]'"
+            raise TaskError("task_storage_error", message)
+        base, _, query = url.partition("?")
+        options = [option for option in query.split("&") if option]
+        stores = [unquote(o.removeprefix("store=")) for o in options if o.startswith("store=")]
+        if stores and not re.fullmatch(r"\w[\w.-]{0,62}", stores[-1], re.ASCII):
+            message = f"A store's name takes letters, digits and ._- only, not {stores[-1][:70]!r}."
+            raise TaskError("invalid_arguments", message)
+        rest = "&".join(option for option in options if not option.startswith("store="))
+        return cls(f"{base}?{rest}" if rest else base, stores[-1] if stores else None)
+
+    @property
+    def name(self) -> str:
+        return self.store or DEFAULT_STORE
+
+    @property
+    def url(self) -> str:
+        """With any password, to open the store again."""
+        return f"{self.dsn}{'&' if '?' in self.dsn else '?'}store={self.name}"
+
+    def __str__(self) -> str:
+        """Without the user, the password or any option, to show."""
+        server = self.dsn.partition("//")[2].partition("?")[0].rpartition("@")[2]
+        return f"postgresql://{server}?store={self.name}"

@@ -1,0 +1,160 @@
+"""PostgreSQL behind the backend seam. Only Taskweb writes here, so the entries tell all."""
+
+import time
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, suppress
+from itertools import count
+
+import msgspec
+
+from graphstore.backends import News, Traits
+from graphstore.backends.postgres import Address, listener, schema, segments
+from graphstore.backends.postgres.link import Link, Rows, database_errors
+from graphstore.backends.postgres.lock import StoreLock
+from graphstore.backends.postgres.shelf import PostgresShelf
+from graphstore.errors import TaskError
+from graphstore.history import Checkpoint, Entry, Ledger, Segment, retention
+from graphstore.results import LockHolder, Problem
+from graphstore.task import Task
+
+_POLL = """
+    SELECT (extract(epoch FROM clock_timestamp()) * 1000)::bigint,
+        (SELECT max(position) FROM taskweb.checkpoints WHERE store = %(store)s),
+        (SELECT max(position) FROM taskweb.entries WHERE store = %(store)s),
+        ARRAY(
+            SELECT body FROM taskweb.entries
+            WHERE store = %(store)s AND position > %(position)s ORDER BY position
+        )
+"""
+_LOAD = """
+    SELECT body, ARRAY(
+        SELECT e.body FROM taskweb.entries e
+        WHERE e.store = c.store AND e.position > c.position ORDER BY e.position
+    )
+    FROM taskweb.checkpoints c WHERE store = %(store)s ORDER BY position DESC LIMIT 1
+"""
+_APPEND = """
+    WITH new AS (INSERT INTO taskweb.entries VALUES (%(store)s, %(position)s, %(body)s))
+    SELECT pg_notify(%(channel)s, '')
+"""
+
+
+class PostgresBackend:
+    traits = Traits("postgresql")
+    unrecorded = overdue = False
+    patience = 30.0
+
+    def __init__(self, address: Address, *, read_only: bool = False) -> None:
+        self.location = str(address)
+        self.read_only = read_only
+        self.ledger = Ledger()
+        self._dsn = address.dsn
+        self._link = Link(address.dsn)
+        self._store = self._find(address.name)
+        self.shelf = PostgresShelf(self._link, self._store)
+        self._lock = StoreLock(address.dsn, self._link, self._store, self.location)
+        self._clock_offset = 0
+        self._segment_start: int | None = None  # None until loaded
+        self._checkpoint_bytes = self._entry_bytes = 0
+
+    def now(self) -> int:
+        """The database's time, so that every replica agrees on when a lease ends."""
+        return self._clock_offset + time.monotonic_ns() // 1_000_000
+
+    def file_of(self, task_id: str) -> None:
+        return None
+
+    def problems(self) -> list[Problem]:
+        return []
+
+    def dismiss_problems(self) -> None:
+        """There are none: a transaction is never left half done."""
+
+    def lock(self, actor: str, timeout: float) -> AbstractContextManager[None]:
+        return self._lock.hold(actor, timeout)
+
+    def lock_holder(self) -> LockHolder | None:
+        return self._lock.holder()
+
+    def poll(self, *, locked: bool = False, thorough: bool = False) -> News:
+        loaded = self._segment_start is not None
+        known = self.ledger.position
+        [(clock, start, head, bodies)] = self._ask(known if loaded else segments.END, locked)
+        self._clock_offset = clock - time.monotonic_ns() // 1_000_000
+        # Entries are missing if we slept past the history's bound, or a backup was restored.
+        if not loaded or start is None or max(start, head or 0) != known + len(bodies):
+            return self._load()
+        if start != self._segment_start:
+            self._segment_start, self._entry_bytes = start, 0
+        entries = self._replay(bodies)
+        tasks = self.ledger.tasks
+        return News({c.id: tasks.get(c.id) for entry in entries for c in entry.changes}, entries)
+
+    def recheck(self, ids: Collection[str], *, locked: bool = False) -> News:
+        return News()
+
+    def new_ids(self) -> Iterator[str]:
+        return map(str, count(self.ledger.highest_id + 1))
+
+    def commit(
+        self, entry: Entry, tasks: Mapping[str, Task | None], basis: Collection[str]
+    ) -> None:
+        body, transaction = msgspec.json.encode(entry), self._lock.transaction
+        row = {"store": self._store, "position": entry.position, "body": body}
+        with database_errors():
+            transaction.execute(_APPEND, row | {"channel": listener.channel(self._store)})
+        with database_errors("The change may have been made: look before you repeat it."):
+            transaction.commit()
+        self.ledger.enter(entry, tasks)
+        self._entry_bytes += len(body)
+        if retention.is_full(self._entry_bytes, self._checkpoint_bytes):
+            self._start_segment()
+
+    def segments(self) -> Sequence[Segment]:
+        return segments.segments(self._link, self._store)
+
+    def watch(self, wake: Callable[[], None]) -> AbstractContextManager[None]:
+        return listener.listen(self._dsn, self._store, wake)
+
+    def close(self) -> None:
+        self._lock.close()
+        self._link.close()
+
+    def _find(self, name: str) -> int:
+        try:
+            if (store := schema.store_ids(self._link).get(name)) is None:
+                raise schema.no_such_store(self.location)
+        except TaskError:
+            self._link.close()
+            raise
+        return store
+
+    def _ask(self, after: int, locked: bool) -> Rows:
+        values = {"store": self._store, "position": after}
+        if not locked:
+            return self._link.rows(_POLL, values)
+        with database_errors():
+            return self._lock.transaction.execute(_POLL, values, binary=True).fetchall()
+
+    def _load(self) -> News:
+        for body, bodies in self._link.rows(_LOAD, {"store": self._store}):
+            former, self.ledger = self.ledger, Ledger(msgspec.json.decode(body, type=Checkpoint))
+            self._segment_start = self.ledger.position
+            self._checkpoint_bytes, self._entry_bytes = len(body), 0
+            entries = [entry for entry in self._replay(bodies) if entry.position > former.position]
+            return News(dict.fromkeys(former.tasks) | self.ledger.tasks, entries)
+        raise schema.no_such_store(self.location)
+
+    def _replay(self, bodies: list[bytes]) -> list[Entry]:
+        entries = list(map(segments.decode_entry, bodies))
+        for entry, body in zip(entries, bodies, strict=True):
+            self.ledger.replay(entry)
+            self._entry_bytes += len(body) if entry.position > (self._segment_start or 0) else 0
+        return entries
+
+    def _start_segment(self) -> None:
+        """A checkpoint only restates committed entries, so it needs no lock, and may fail."""
+        with suppress(TaskError):
+            checkpoint = self.ledger.checkpoint()
+            self._checkpoint_bytes = segments.start_segment(self._link, self._store, checkpoint)
+            self._segment_start, self._entry_bytes = checkpoint.position, 0

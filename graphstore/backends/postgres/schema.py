@@ -1,0 +1,113 @@
+"""The tables, their version, and the stores that they hold.
+
+A store is its newest checkpoint plus the entries after it, as in a folder's journal.
+Bodies are JSON in `bytea`, because `jsonb` refuses text that a task may hold.
+"""
+
+from contextlib import closing
+from typing import LiteralString
+
+import msgspec
+
+from graphstore.backends.postgres import Address
+from graphstore.backends.postgres.link import Link, database_errors
+from graphstore.errors import TaskError
+from graphstore.history import Checkpoint
+
+LOCKS = 0x7461736B  # our class of advisory locks: 0 guards the schema, the rest are stores' ids
+
+# The schema's version is the number of these that have been applied.
+MIGRATIONS: list[LiteralString] = [
+    """
+    CREATE TABLE taskweb.stores (
+        id integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+        name text NOT NULL UNIQUE
+    );
+    CREATE TABLE taskweb.checkpoints (
+        store integer REFERENCES taskweb.stores ON DELETE CASCADE,
+        position bigint,
+        body bytea NOT NULL,
+        PRIMARY KEY (store, position)
+    );
+    CREATE TABLE taskweb.entries (
+        store integer REFERENCES taskweb.stores ON DELETE CASCADE,
+        position bigint,
+        body bytea NOT NULL,
+        PRIMARY KEY (store, position)
+    );
+    CREATE TABLE taskweb.shelf (
+        store integer REFERENCES taskweb.stores ON DELETE CASCADE,
+        name text COLLATE "C",
+        part bigserial,
+        body bytea NOT NULL,
+        PRIMARY KEY (store, name, part)
+    );
+    """,
+]
+
+
+def create_store(address: Address) -> None:
+    """Create the store if it is new, and the schema too."""
+    with closing(Link(address.dsn)) as link, database_errors():
+        _migrate(link)
+        link.rows(
+            """
+            WITH new AS (
+                INSERT INTO taskweb.stores (name) VALUES (%(name)s)
+                ON CONFLICT DO NOTHING RETURNING id
+            )
+            INSERT INTO taskweb.checkpoints SELECT id, 0, %(empty)s FROM new
+            """,
+            {"name": address.name, "empty": msgspec.json.encode(Checkpoint())},
+        )
+
+
+def store_ids(link: Link) -> dict[str, int]:
+    version = _version(link)
+    if version == 0:
+        return {}
+    if version != len(MIGRATIONS):
+        with database_errors():
+            _migrate(link)
+    return dict(link.rows("SELECT name, id FROM taskweb.stores ORDER BY id"))
+
+
+def _version(link: Link) -> int:
+    [(exists,)] = link.rows(
+        "SELECT count(*) FROM pg_tables WHERE schemaname = 'taskweb' AND tablename = 'version'"
+    )
+    version: int = link.rows("SELECT max(number) FROM taskweb.version")[0][0] or 0 if exists else 0
+    if version > len(MIGRATIONS):
+        message = (
+            f"The database has schema version {version}, and this release reads up to "
+            f"{len(MIGRATIONS)}. Upgrade Taskweb."
+        )
+        raise TaskError("task_storage_error", message)
+    return version
+
+
+def _migrate(link: Link) -> None:
+    connection = link.connection
+    with connection.transaction():
+        connection.execute("SELECT pg_advisory_xact_lock(%s, 0)", [LOCKS])
+        version = _version(link)
+        if version == 0:
+            connection.execute("CREATE SCHEMA IF NOT EXISTS taskweb")
+            connection.execute("CREATE TABLE taskweb.version (number integer PRIMARY KEY)")
+        for number, migration in enumerate(MIGRATIONS[version:], version + 1):
+            connection.execute(migration)
+            connection.execute("INSERT INTO taskweb.version VALUES (%s)", [number])
+
+
+def stores_at(address: Address) -> list[Address]:
+    """The store that an address names or, if it names none, every store in its database."""
+    with closing(Link(address.dsn)) as link:
+        names = [name for name in store_ids(link) if address.store in (None, name)]
+    if not names:
+        raise no_such_store(str(address))
+    return [address._replace(store=name) for name in names]
+
+
+def no_such_store(location: str) -> TaskError:
+    message = f"There is no store {location}. Create it: `taskweb init --store URL`."
+    return TaskError("task_storage_error", message, errno="ENOENT")

@@ -1,0 +1,96 @@
+"""History as rows: each checkpoint starts a segment."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import msgspec
+
+from graphstore.backends.postgres.link import Link
+from graphstore.errors import TaskError
+from graphstore.history import Checkpoint, Entry, retention
+
+PAGE = 500
+END = 2**62
+
+decode_entry = msgspec.json.Decoder(Entry).decode
+
+
+class RowSegment:
+    def __init__(self, link: Link, store: int, start: int, end: int) -> None:
+        self._link = link
+        self._where = {"store": store, "start": start}
+        self._end = end
+        self.start = start
+
+    def checkpoint(self) -> Checkpoint:
+        for (body,) in self._link.rows(
+            "SELECT body FROM taskweb.checkpoints WHERE store = %(store)s AND position = %(start)s",
+            self._where,
+        ):
+            return msgspec.json.decode(body, type=Checkpoint)
+        message = f"History from position {self.start} has been dropped. Choose a later position."
+        raise TaskError("invalid_arguments", message)
+
+    def backwards(self, mentioning: str | None = None) -> Iterator[Entry]:
+        needle = b'"id":' + msgspec.json.encode(mentioning) if mentioning else b""
+        last = self._end
+        while rows := self._link.rows(
+            """
+            SELECT position, body FROM taskweb.entries
+            WHERE store = %(store)s AND position > %(start)s AND position <= %(last)s
+                AND position(%(needle)s IN body) > 0
+            ORDER BY position DESC LIMIT %(page)s
+            """,
+            {**self._where, "last": last, "needle": needle, "page": PAGE},
+        ):
+            yield from (decode_entry(body) for _, body in rows)
+            last = rows[-1][0] - 1
+
+
+def segments(link: Link, store: int) -> list[RowSegment]:
+    rows = link.rows(
+        "SELECT position FROM taskweb.checkpoints WHERE store = %(store)s ORDER BY position",
+        {"store": store},
+    )
+    starts = [position for (position,) in rows]
+    return [RowSegment(link, store, start, end) for start, end in pairwise([*starts, END])]
+
+
+def start_segment(link: Link, store: int, checkpoint: Checkpoint) -> int:
+    """Keep a checkpoint, drop the history that has outgrown its bound, and return the size."""
+    body = msgspec.json.encode(checkpoint)
+    link.rows(
+        """
+        INSERT INTO taskweb.checkpoints VALUES (%(store)s, %(position)s, %(body)s)
+        ON CONFLICT DO NOTHING
+        """,
+        {"store": store, "position": checkpoint.position, "body": body},
+    )
+    sealed = link.rows(
+        """
+        SELECT start, size + (
+            SELECT sum(length(body)) FROM taskweb.entries
+            WHERE store = %(store)s AND position > start AND position <= following
+        ) FROM (
+            SELECT position AS start, length(body) AS size,
+                lead(position) OVER (ORDER BY position) AS following
+            FROM taskweb.checkpoints WHERE store = %(store)s
+        ) AS segments WHERE following IS NOT NULL ORDER BY start DESC
+        """,
+        {"store": store},
+    )
+    if (kept := retention.kept([size for _, size in sealed])) < len(sealed):
+        _drop_before(link, store, sealed[kept - 1][0])
+    return len(body)
+
+
+def _drop_before(link: Link, store: int, position: int) -> None:
+    link.rows(
+        """
+        WITH checkpoints AS (
+            DELETE FROM taskweb.checkpoints WHERE store = %(store)s AND position < %(position)s
+        )
+        DELETE FROM taskweb.entries WHERE store = %(store)s AND position <= %(position)s
+        """,
+        {"store": store, "position": position},
+    )

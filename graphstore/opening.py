@@ -1,0 +1,98 @@
+"""From a path or a URL to the right kind of store."""
+
+import os
+from pathlib import Path
+from typing import TypedDict, Unpack, overload
+
+from graphstore import discovery
+from graphstore.backends import Backend
+from graphstore.backends.folder.backend import FolderBackend
+from graphstore.backends.postgres import Address, is_database
+from graphstore.client import Client
+from graphstore.discovery import Place, default_agent, locate
+from graphstore.engine import Engine
+from graphstore.errors import TaskError, storage_errors
+from graphstore.remote import is_remote
+from graphstore.store import Store
+
+
+class Options(TypedDict, total=False):
+    agent: str | None
+    read_only: bool
+    must_exist: bool
+
+
+@overload
+def open(store: Path, **options: Unpack[Options]) -> Store: ...
+@overload
+def open(
+    store: Place | None = None, *, token: str | None = None, **options: Unpack[Options]
+) -> Client: ...
+def open(
+    store: Place | None = None, *, token: str | None = None, **options: Unpack[Options]
+) -> Client:
+    """Open a project, a task folder, a server's store or a PostgreSQL URL.
+
+    The default is `TASKWEB_STORE`, or else the nearest store. A server takes `token`,
+    or else `TASKWEB_TOKEN`.
+    """
+    store = store or os.environ.get("TASKWEB_STORE")
+    if not is_remote(store):
+        return open_directly(store, **options)
+    from graphstore.remote.store import RemoteStore
+
+    agent = options.get("agent")
+    return RemoteStore.open(str(store), default_agent() if agent is None else agent, token)
+
+
+def open_directly(
+    store: Place | None,
+    agent: str | None = None,
+    read_only: bool = False,
+    must_exist: bool = True,
+) -> Store:
+    """Open a folder or a database, keeping its graph in this process."""
+    with storage_errors():
+        backend = _backend(store, read_only, must_exist)
+        try:
+            return Store(Engine(backend), default_agent() if agent is None else agent)
+        except BaseException:
+            backend.close()
+            raise
+
+
+@overload
+def init(store: Path, *, layout: str | None = None, track: bool = False) -> Path: ...
+@overload
+def init(
+    store: Place | None = None, *, layout: str | None = None, track: bool = False
+) -> Path | Address: ...
+def init(
+    store: Place | None = None, *, layout: str | None = None, track: bool = False
+) -> Path | Address:
+    """Create a store, or find the one that is there, and return its folder or its address.
+
+    Unless `track` is set, a folder is kept out of git, where a stash would undo every claim.
+    """
+    store = store or os.environ.get("TASKWEB_STORE")
+    if is_remote(store):
+        message = "A server's stores are created on the server. Run `taskweb init` there."
+        raise TaskError("invalid_arguments", message)
+    if not is_database(store):
+        return discovery.init(store, layout=layout, track=track)
+    if layout or track:
+        raise TaskError("invalid_arguments", "A database has no layout to choose or to track.")
+    address = Address.parse(str(store))
+    from graphstore.backends.postgres.schema import create_store
+
+    create_store(address)
+    return address
+
+
+def _backend(store: Place | None, read_only: bool, must_exist: bool) -> Backend:
+    if not is_database(store):
+        return FolderBackend(str(locate(store, must_exist=must_exist)), read_only=read_only)
+    address = Address.parse(str(store))  # first, since it explains a missing driver
+    from graphstore.backends.postgres.backend import PostgresBackend
+
+    return PostgresBackend(address, read_only=read_only)

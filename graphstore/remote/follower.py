@@ -1,0 +1,153 @@
+"""Following a remote store over its WebSocket, through any number of reconnections."""
+
+import math
+import threading
+import time
+from contextlib import ExitStack
+
+import msgspec
+from msgspec.structs import replace
+from websockets.exceptions import InvalidStatus, WebSocketException
+from websockets.sync.client import ClientConnection, connect
+
+from graphstore.errors import TaskError
+from graphstore.live.updates import Updates
+from graphstore.remote.retries import Retries
+from graphstore.remote.server import CONNECT_SECONDS, Server, Unreachable
+from graphstore.results import Counts, Event, GraphView, Problem, TaskView, Update
+from graphstore.task import id_order
+
+SNAPSHOT_SECONDS = 120
+
+
+class Message(msgspec.Struct):
+    """A part of a snapshot, or a change. Only a snapshot's first part has the counts."""
+
+    type: str
+    seq: int
+    tasks: list[TaskView]
+    gone: list[TaskView]
+    part: int = 0
+    parts: int = 1
+    position: int = 0
+    removed: list[str] = []
+    events: list[Event] = []
+    counts: Counts | None = None
+    problems: list[Problem] | None = None
+
+
+class RemoteFollower(Updates):
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        self._closed = threading.Event()
+        self._socket: ClientConnection | None = None
+        self._opened = ExitStack()
+        self._cards: dict[str, TaskView] = {}
+        self._seq: int | None = None
+        self._problems: list[Problem] = []
+        self._retries = Retries(self._closed)
+        self._last = self._update(self._receive(SNAPSHOT_SECONDS))
+
+    def snapshot(self) -> GraphView:
+        cards, last = [self._cards[i] for i in sorted(self._cards, key=id_order)], self._last
+        tasks, gone = [c for c in cards if not c.gone], [c for c in cards if c.gone]
+        return GraphView(last.position, tasks, gone, last.counts, last.problems)
+
+    def next(self, timeout: float | None = None) -> Update | None:
+        deadline = math.inf if timeout is None else time.monotonic() + timeout
+        while not self._closed.is_set():
+            try:
+                message = self._receive(timeout and max(deadline - time.monotonic(), 0))
+            except TimeoutError:
+                break
+            except Unreachable:
+                if not self._retries.pause(at_least_until=math.inf) or time.monotonic() > deadline:
+                    break
+                continue
+            self._retries = Retries(self._closed)
+            former, self._last = self._last, self._update(message)
+            update = self._last
+            if (
+                update.tasks
+                or update.removed
+                or update.events
+                or update.problems != former.problems
+            ):
+                return update
+        return None
+
+    def close(self) -> None:
+        self._closed.set()
+        self._hang_up()
+
+    def _receive(self, timeout: float | None) -> Message:
+        """The next change, or a whole snapshot."""
+        socket = self._socket or self._connect()
+        try:
+            message = msgspec.json.decode(socket.recv(timeout), type=Message)
+            for _ in range(message.parts - 1):
+                part = msgspec.json.decode(socket.recv(), type=Message)
+                message.tasks += part.tasks
+                message.gone += part.gone
+        except WebSocketException as error:
+            self._hang_up()
+            raise Unreachable(self._server.origin, error) from None
+        self._seq = message.seq
+        return message
+
+    def _connect(self) -> ClientConnection:
+        server, since = self._server, "" if self._seq is None else f"?since={self._seq}"
+        url = f"ws{server.origin.removeprefix('http')}/ws/v1/stores/{server.store}{since}"
+        try:
+            # Given a socket, the library refuses redirects rather than following them.
+            opening = connect(
+                url,
+                sock=self._opened.enter_context(server.dial()),
+                ssl=server.tls,
+                additional_headers=server.credentials,
+                open_timeout=CONNECT_SECONDS,
+                max_size=None,
+            )
+            self._socket = socket = self._opened.enter_context(opening)
+        except (OSError, ValueError, WebSocketException) as error:
+            self._hang_up()
+            if isinstance(error, InvalidStatus) and error.response.status_code == 403:
+                message = (
+                    f"{server.origin} refuses to show this store. Check its name and the token."
+                )
+                raise TaskError("forbidden", message) from None
+            raise Unreachable(server.origin, error) from None
+        if self._closed.is_set():
+            self._hang_up()
+        return socket
+
+    def _hang_up(self) -> None:
+        self._socket = None
+        self._opened.close()
+
+    def _update(self, message: Message) -> Update:
+        if message.type == "snapshot":
+            message = self._as_change(message)
+        for task_id in message.removed:
+            self._cards.pop(task_id, None)
+        for task in (*message.tasks, *message.gone):
+            self._cards[task.id] = replace(task, description=None, clipped=False)
+        self._problems = self._problems if message.problems is None else message.problems
+        assert message.counts is not None
+        return Update(
+            message.position,
+            message.tasks,
+            message.removed,
+            message.gone,
+            message.counts,
+            self._problems,
+            message.events,
+        )
+
+    def _as_change(self, snapshot: Message) -> Message:
+        """A caller that has fallen behind still hears only of what differs."""
+        tasks = [task for task in snapshot.tasks if task != self._cards.get(task.id)]
+        gone = [task for task in snapshot.gone if task != self._cards.get(task.id)]
+        present = {task.id for task in (*snapshot.tasks, *snapshot.gone)}
+        removed = [i for i in self._cards if i not in present] + [task.id for task in gone]
+        return replace(snapshot, tasks=tasks, gone=gone, removed=removed)

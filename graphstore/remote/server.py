@@ -1,0 +1,138 @@
+"""HTTP to one server. Redirects are never followed, so the token goes nowhere else."""
+
+import http.client
+import os
+import re
+import socket
+import ssl
+import threading
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+from urllib.parse import quote, unquote, urlsplit
+
+import msgspec
+
+from graphstore.errors import TaskError
+
+CONNECT_SECONDS = 10
+GATEWAY_FAILURES = (502, 503, 504)
+
+
+class Unreachable(TaskError):
+    """No answer came, so the request may or may not have been carried out."""
+
+    def __init__(self, origin: str, cause: object) -> None:
+        message = f"No answer from {origin}: {str(cause).rstrip('.')}. Check that it is running."
+        super().__init__("task_storage_error", message, errno="ECONNRESET")
+
+
+class _Fault(msgspec.Struct):
+    error: dict[str, Any]
+
+
+class Server:
+    """Keeps its connections open between requests, and is safe to share between threads."""
+
+    def __init__(self, url: str, token: str | None) -> None:
+        self.origin, self.store = _split(url)
+        self.secure = self.origin.startswith("https:")
+        self._token = (token or os.environ.get("TASKWEB_TOKEN", "")).strip()
+        if not re.fullmatch(r"[!-~]+", self._token):
+            message = f"{self.origin} needs an API token. Set TASKWEB_TOKEN to one."
+            raise TaskError("unauthenticated", message)
+        self.closed = threading.Event()
+        self._idle: list[http.client.HTTPConnection] = []
+        self._busy: set[http.client.HTTPConnection] = set()
+
+    @property
+    def credentials(self) -> dict[str, str]:
+        return {"Authorization": f"Bearer {self._token}"}
+
+    @cached_property
+    def tls(self) -> ssl.SSLContext | None:
+        return ssl.create_default_context() if self.secure else None
+
+    def dial(self) -> socket.socket:
+        connection = self._new_connection()
+        return socket.create_connection((connection.host, connection.port), CONNECT_SECONDS)
+
+    def request(
+        self, path: str, body: bytes | None, headers: Mapping[str, str], timeout: float
+    ) -> bytes:
+        """GET, or POST a body, once. Raises the server's own error, or `Unreachable`."""
+        fields = {name: value.encode() for name, value in {**self.credentials, **headers}.items()}
+        connection = self._borrow()
+        try:
+            if connection.sock is None:
+                connection.connect()
+            connection.sock.settimeout(timeout)
+            connection.request("GET" if body is None else "POST", path, body, fields)
+            response = connection.getresponse()
+            content = response.read()
+        except BaseException as error:
+            connection.close()
+            if isinstance(error, OSError | http.client.HTTPException):
+                raise Unreachable(self.origin, error) from None
+            raise
+        finally:
+            self._give_back(connection)
+        if response.status != 200:
+            raise self.refusal(response.status, content)
+        return content
+
+    def refusal(self, status: int, content: bytes) -> TaskError:
+        with suppress(msgspec.DecodeError, UnicodeDecodeError, KeyError):
+            details = msgspec.json.decode(content, type=_Fault).error
+            error = TaskError(details.pop("code"), details.pop("message"), **details)
+            if status != 503 or error.code == "task_lock_timeout":
+                return error
+            return Unreachable(self.origin, error.message)
+        if status in GATEWAY_FAILURES:
+            return Unreachable(self.origin, f"its proxy answered {status}")
+        hint = "Redirects are not followed" if 300 <= status < 400 else "It is not a Taskweb server"
+        message = f"{self.origin} answered with status {status}. {hint}: check the store's URL."
+        return TaskError("task_storage_error", message)
+
+    def close(self) -> None:
+        """Also cuts short any wait for work, so that the server claims nothing for it."""
+        self.closed.set()
+        for connection in list(self._busy):
+            with suppress(OSError, AttributeError):
+                connection.sock.shutdown(socket.SHUT_RDWR)
+        while self._idle:
+            self._idle.pop().close()
+
+    def _borrow(self) -> http.client.HTTPConnection:
+        try:
+            connection = self._idle.pop()
+        except IndexError:
+            connection = self._new_connection()
+        self._busy.add(connection)
+        return connection
+
+    def _give_back(self, connection: http.client.HTTPConnection) -> None:
+        self._busy.discard(connection)
+        if self.closed.is_set():
+            connection.close()
+        elif connection.sock is not None:
+            self._idle.append(connection)
+
+    def _new_connection(self) -> http.client.HTTPConnection:
+        host = self.origin.partition("//")[2]
+        if self.secure:
+            return http.client.HTTPSConnection(host, timeout=CONNECT_SECONDS, context=self.tls)
+        return http.client.HTTPConnection(host, timeout=CONNECT_SECONDS)
+
+
+def _split(url: str) -> tuple[str, str]:
+    """The origin and the quoted name of the store, from the address of its page."""
+    with suppress(ValueError):
+        parts = urlsplit(url)
+        store = re.fullmatch(r"/s/([^/]+)(/.*)?", parts.path)
+        if store and parts.hostname and parts.port != 0 and not re.search(r"[@\s]", parts.netloc):
+            return f"{parts.scheme}://{parts.netloc}", quote(unquote(store[1]), safe="")
+    # The URL is not quoted: it may be a login link, which holds a token.
+    message = "A remote store's URL is its page, https://HOST/s/NAME, with no user or password."
+    raise TaskError("invalid_arguments", message)

@@ -1,0 +1,117 @@
+"""Operations as requests. A write whose reply is lost is sent again under the same key."""
+
+import os
+import time
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import msgspec
+
+from graphstore import limits
+from graphstore.client import Client
+from graphstore.errors import TaskError
+from graphstore.operations.definition import Operation
+from graphstore.remote.retries import Retries
+from graphstore.remote.server import CONNECT_SECONDS, Server, Unreachable
+from graphstore.results import Offer
+
+if TYPE_CHECKING:
+    from graphstore.live.updates import Updates
+
+R = TypeVar("R")
+
+REPLY_SECONDS = 120
+LONGEST_POLL_SECONDS = 300  # a connection that died in silence is found out after this long
+
+
+class _Identity(msgspec.Struct):
+    user: str
+
+
+class RemoteStore(Client):
+    """The server puts every agent under its token's user, so `agent` is `user/name`."""
+
+    def __init__(self, server: Server, user: str, agent: str) -> None:
+        super().__init__(agent)
+        self._server = server
+        self._user = user
+        self._name = self.agent.removeprefix(f"{user}/")
+        self.agent = f"{user}/{self._name}"
+
+    @classmethod
+    def open(cls, url: str, agent: str, token: str | None = None) -> "RemoteStore":
+        """Asks once, with no retry, so that a wrong address or token is reported at once."""
+        server = Server(url, token)
+        try:
+            reply = server.request("/api/v1/whoami", None, {}, CONNECT_SECONDS)
+            return cls(server, _decode(server, reply, _Identity).user, agent)
+        except TaskError:
+            server.close()
+            raise
+
+    @property
+    def location(self) -> str:
+        return f"{self._server.origin}/s/{self._server.store}"
+
+    def acting_as(self, agent: str) -> "RemoteStore":
+        return RemoteStore(self._server, self._user, agent)
+
+    def follow(self) -> "Updates":
+        from graphstore.remote.follower import RemoteFollower
+
+        return RemoteFollower(self._server)
+
+    def close(self) -> None:
+        self._server.close()
+
+    def _run(self, operation: Operation[..., R], arguments: dict[str, Any], key: str | None) -> R:
+        headers = {"Content-Type": "application/json", "Taskweb-Agent": self._name}
+        if operation.writes:
+            headers["Idempotency-Key"] = key or os.urandom(16).hex()
+        deadline = time.monotonic() + arguments.get("wait_seconds", 0)
+        while True:
+            result = self._send(operation, arguments, headers, deadline)
+            if not (isinstance(result, Offer) and _waits_on(result, arguments, deadline)):
+                return result
+
+    def _send(
+        self,
+        operation: Operation[..., R],
+        arguments: dict[str, Any],
+        headers: dict[str, str],
+        deadline: float,
+    ) -> R:
+        server, retries = self._server, Retries(self._server.closed)
+        path = f"/api/v1/stores/{server.store}/ops/{operation.name}"
+        while True:
+            wait = min(max(deadline - time.monotonic(), 0), LONGEST_POLL_SECONDS)
+            body = _encode({k: wait if k == "wait_seconds" else v for k, v in arguments.items()})
+            try:
+                reply = server.request(path, body, headers, wait + REPLY_SECONDS)
+                return _decode(server, reply, operation.result)
+            except Unreachable:
+                if not retries.pause(at_least_until=deadline):
+                    raise
+
+
+def _waits_on(offer: Offer, arguments: dict[str, Any], deadline: float) -> bool:
+    ended = offer.task or (offer.reason == "finished" and not arguments.get("stay"))
+    return not ended and time.monotonic() < deadline
+
+
+def _encode(arguments: dict[str, Any]) -> bytes:
+    try:
+        body = msgspec.json.encode(arguments)
+    except UnicodeEncodeError as error:
+        message = f"The arguments hold text that is not valid Unicode: {error.reason}."
+        raise TaskError("invalid_arguments", message) from None
+    if len(body) > limits.REQUEST_BYTES:
+        raise TaskError("request_too_large", "A request may hold 16 MiB. Send less at a time.")
+    return body
+
+
+def _decode(server: Server, reply: bytes, kind: type[R]) -> R:
+    try:
+        return msgspec.json.decode(reply, type=kind)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        message = f"{server.origin} sent an unexpected reply: {error}. Check the store's URL."
+        raise TaskError("task_storage_error", message) from None
