@@ -222,11 +222,10 @@ export function runCommand(id, anchor) {
 /** @param {boolean} typing Escape takes one step back, and never discards what was typed. */
 function stepBack(typing) {
   if (dismissRefusal()) return;
-  if (typing)
-    return focusOn(
-      document.activeElement?.closest(".side") ? ".side" : ".stage [data-keyboard], .graph",
-    );
-  if (selection.value.length) select([]);
+  const field = /** @type {HTMLElement} */ (document.activeElement);
+  if (typing && field.closest(".side")) return focusOn(".side");
+  if (typing) field.blur();
+  else if (selection.value.length) select([]);
   else if (side.value) go({ side: null });
   focusView();
 }

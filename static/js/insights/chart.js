@@ -54,6 +54,13 @@ export function Chart({ title, note, times, lines, unit = "" }) {
     .filter(({ x }) => x < width - 28);
   const point = (/** @type {PointerEvent} */ { offsetX }) =>
     setPointed(Math.max(0, Math.round(((offsetX - LEFT) / plot) * last)));
+  const legend = (/** @type {Line} */ { name, look, values, shape }) => {
+    const value =
+      shape === "bars" && pointed === null ? values.reduce((a, b) => a + b) : values[index];
+    return html`<span class="legend" data-look=${look}
+      >${name} <b>${number(value) + unit}</b></span
+    >`;
+  };
   const summary = lines.map(
     ({ name, values }) =>
       `${name} from ${values[0]}${unit} to ${values[last]}${unit}, at most ${Math.max(...values)}${unit}`,
@@ -63,7 +70,7 @@ export function Chart({ title, note, times, lines, unit = "" }) {
       <h2>${title}</h2>
       <span class="spacer"></span>
       ${pointed !== null && html`<span class="faint">${timeLabel(times[index], step)}</span>`}
-      ${lines.map(({ name, look, values }) => html`<span class="legend" data-look=${look}>${name} <b>${number(values[index])}${unit}</b></span>`)}
+      ${lines.map(legend)}
     </div>
     <p class="faint">${note}</p>
     <div ref=${ref}>

@@ -16,6 +16,8 @@ import { seriesOf } from "./series.js";
 const REFRESH_MS = 1000;
 const HEALTH_MS = 3000;
 const DEFAULT_AGENTS = 4;
+/** @type {Record<string, string>} */
+const PERIODS = { "1 s": "second", "1 min": "minute", "1 h": "hour", "1 d": "day", "7 d": "week" };
 
 /** @param {number | null | undefined} value */
 const seconds = (value) => (value == null ? "–" : duration(value * 1000));
@@ -50,7 +52,7 @@ function Charts() {
     />
     <${Chart}
       title="Throughput"
-      note=${`Tasks completed in each ${duration(step)}.`}
+      note=${`Tasks completed per ${PERIODS[duration(step)] ?? duration(step)}.`}
       times=${times}
       lines=${[{ name: "Completed", look: "completed", values: throughput, shape: "bars" }]}
     />
@@ -114,7 +116,7 @@ function Forecast({ plan: { forecast, order, waves, critical_path, unplannable }
     </div>
     <p class="faint">
       ${basis}
-      ${unplannable.length > 0 && `A cycle keeps ${plural(unplannable.length, "task")} out of it.`}
+      ${unplannable.length > 0 && ` A cycle keeps ${plural(unplannable.length, "task")} out of it.`}
     </p>
     <${Figures} figures=${figures} />
   </section>`;

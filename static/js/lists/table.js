@@ -36,6 +36,7 @@ const STATE_ORDER = [
 const collator = new Intl.Collator([], { numeric: true });
 const sort = parameter("sort");
 const everything = () => true;
+const hasPhase = (/** @type {Task} */ task) => Boolean(task.phase);
 
 /** @type {(text: (task: Task) => string | null | undefined) => Order} Blanks go last. */
 const byText = (text) => (a, b) =>
@@ -43,6 +44,14 @@ const byText = (text) => (a, b) =>
 /** @type {(amount: (task: Task) => number) => Order} */
 const byAmount = (amount) => (a, b) => amount(a) - amount(b);
 const byState = byAmount((task) => STATE_ORDER.indexOf(lookOf(task)));
+
+/** @param {{ labels: string[] }} props A second label is shown only where both fit whole. */
+function Labels({ labels }) {
+  const shown = labels.slice(0, labels.slice(0, 2).join("").length > 18 ? 1 : 2);
+  const more = labels.length - shown.length;
+  return html`${shown.map((label) => html`<span class="tag clip">${label}</span>`)}
+  ${more > 0 && html`<span class="id" title=${labels.join(", ")}>+${more}</span>`}`;
+}
 
 /** @type {Record<string, { title: string, order: Order, cell: (task: Task) => unknown }>} */
 const COLUMNS = {
@@ -71,8 +80,7 @@ const COLUMNS = {
   labels: {
     title: "Labels",
     order: byText((task) => task.labels?.[0]),
-    cell: ({ labels = [] }) =>
-      html`${labels.slice(0, 2).map((label) => html`<span class="tag clip">${label}</span>`)}${labels.length > 2 && html`<span class="faint" title=${labels.join(", ")}>+${labels.length - 2}</span>`}`,
+    cell: ({ labels = [] }) => html`<${Labels} labels=${labels} />`,
   },
   phase: {
     title: "Phase",
@@ -151,10 +159,12 @@ export default function Table() {
   const list = useTaskList(matches.value ?? everything, directed);
   const { rows, scroller, size } = useVirtualRows(list, ROW_HEIGHT, ROW_HEIGHT);
   const selected = useSelected();
+  const phased = useTaskList(hasPhase).items.length > 0;
   return html`<div class="view">
     <div
       class="table"
       role="grid"
+      data-phased=${phased}
       aria-label="Tasks"
       aria-multiselectable="true"
       aria-rowcount=${list.items.length + 1}

@@ -7,7 +7,7 @@ import { boot, listen } from "../socket.js";
 /** @import { Counts, HistoryEvent, Problem, StoreSummary, Task } from "../types.js" */
 
 /**
- * @typedef {{ tasks: Map<string, Task>, counts: Counts, problems: Problem[] }} Picture
+ * @typedef {{ tasks: Map<string, Task>, counts: Counts, problems: Problem[], unlisted?: number }} Picture
  * @typedef {{ id: string, before?: Task, after?: Task }} Change
  * @typedef {(changes: Change[] | null) => void} Watcher Null means that every task was replaced.
  */
@@ -24,6 +24,8 @@ export const revision = signal(0);
 export const counts = signal({});
 /** @type {Signal<Problem[]>} */
 export const problems = signal([]);
+/** The feed lists only the first problems. This counts them all. */
+export const problemCount = signal(0);
 /** The newest position in the store's history. */
 export const position = signal(0);
 
@@ -57,6 +59,7 @@ function publish(changes) {
   for (const watcher of watchers) watcher(changes);
   counts.value = shown().counts;
   problems.value = shown().problems;
+  problemCount.value = shown().problems.length + (shown().unlisted ?? 0);
   revision.value++;
 }
 
@@ -82,11 +85,23 @@ export function showPast(graph) {
   });
 }
 
+/**
+ * @param {Picture} picture
+ * @param {Record<string, any>} message It leaves out the problems while they stay the same.
+ */
+function takeTotals(picture, message) {
+  picture.counts = message.counts;
+  position.value = message.position;
+  if (!message.problems) return;
+  picture.problems = message.problems;
+  picture.unlisted = message.problems_total - message.problems.length;
+}
+
 /** @param {Record<string, any>} part */
 function receiveSnapshot(part) {
   if (part.part === 0) {
-    arriving = { tasks: new Map(), counts: part.counts, problems: part.problems ?? [] };
-    position.value = part.position ?? 0;
+    arriving = { tasks: new Map(), counts: {}, problems: [] };
+    takeTotals(arriving, part);
   }
   fill(arriving.tasks, part);
   if (part.part < part.parts - 1) return;
@@ -107,12 +122,9 @@ function receiveChange(message) {
     if (after) present.tasks.set(id, after);
     else present.tasks.delete(id);
   }
-  present.counts = message.counts ?? present.counts;
-  present.problems = message.problems ?? present.problems;
+  takeTotals(present, message);
   if (!past.peek()) publish(changes);
-  if (!message.events?.length) return;
-  for (const listener of eventListeners) listener(message.events);
-  position.value = message.events.at(-1).position;
+  if (message.events?.length) for (const listener of eventListeners) listener(message.events);
 }
 
 export async function refreshStores() {

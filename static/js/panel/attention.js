@@ -4,7 +4,7 @@ import { notificationsOn, toggleNotifications } from "../actions/notify.js";
 import { change, rewire } from "../actions/undo.js";
 import { html, withCode } from "../html.js";
 import { StateIcon } from "../icons.js";
-import { editable, problems, tasks } from "../model/plan.js";
+import { editable, problemCount, problems, tasks } from "../model/plan.js";
 import { go, select } from "../model/route.js";
 import { needsAttention, useTaskList } from "../model/task-list.js";
 import { boot } from "../socket.js";
@@ -72,7 +72,7 @@ function remediesForTask(task) {
 function remediesForProblem({ kind, task_id: id, file, related = [] }) {
   if (kind === "cycle") {
     const inCycle = (/** @type {string} */ other) => related.includes(other);
-    const edges = related.flatMap((one) =>
+    const edges = [...new Set(related)].flatMap((one) =>
       (tasks().get(one)?.blocked_by ?? [])
         .filter(inCycle)
         .map((blocker) => unlinking(one, blocker)),
@@ -149,6 +149,7 @@ const Group = ({ title, items, each }) =>
 
 export default function Attention() {
   const { items } = useTaskList(needsAttention);
+  const unlisted = problemCount.value - problems.value.length;
   const notify = html`<label class="row faint"
     ><input
       type="checkbox"
@@ -163,6 +164,7 @@ export default function Attention() {
     close=${() => go({ side: null })}
   >
     <${Group} title="Problems" items=${problems.value} each=${problemItem} />
+    ${unlisted > 0 && html`<p class="faint">${withCode(`\`taskweb doctor\` lists ${unlisted} more.`)}</p>`}
     ${ORDER.map((look) => html`<${Group} title=${STATES[look].word} items=${items.filter((task) => lookOf(task) === look)} each=${taskItem} />`)}
     ${
       !items.length &&

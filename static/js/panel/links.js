@@ -2,7 +2,7 @@
 import { attempt } from "../actions/actions.js";
 import { addBlocker, addDependant } from "../actions/task-commands.js";
 import { rewire } from "../actions/undo.js";
-import { plural } from "../format.js";
+import { capital, plural } from "../format.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
 import { editable, tasks } from "../model/plan.js";
@@ -19,6 +19,10 @@ const finished = (id) => {
   const task = tasks().get(id);
   return Boolean(task && isFinished(task));
 };
+
+/** @param {string} message It starts by naming the task, which the link above it already does. */
+const withoutName = (message) =>
+  capital(message.replace(/^Task \S+ (“.*” )?\([a-z ]+\):? (is (?=with))?/s, ""));
 
 /** @param {Task} task */
 export function troubleWith(task) {
@@ -44,7 +48,7 @@ export function Why({ task, detail }) {
   const each = (/** @type {Wait} */ { task_id, message }) =>
     html`<li class="cause">
       ${task_id && html`<${TaskLink} id=${task_id} />`}
-      <p class="faint">${message}</p>
+      <p class="faint">${withoutName(message)}</p>
     </li>`;
   return html`<section class="callout" aria-label="Why it waits" data-look=${lookOf(task)}>
     <p class="plain-text">${sentence}</p>

@@ -1,7 +1,7 @@
 import { plural } from "../format.js";
 import { html, withCode } from "../html.js";
 import { StateIcon } from "../icons.js";
-import { connection, problems } from "../model/plan.js";
+import { connection, problemCount, problems } from "../model/plan.js";
 import { link } from "../model/route.js";
 import { connect } from "../socket.js";
 
@@ -38,14 +38,14 @@ function ConnectionBanner() {
 function ProblemsBanner() {
   const [first] = problems.value;
   if (!first) return null;
-  const { length } = problems.value;
+  const length = problemCount.value;
   const review = html`<a class="button" ...${link({ side: "attention" }, [])}>
     ${length > 1 ? `Review ${plural(length, "problem")}` : "Review"}
   </a>`;
   const file = first.file && !first.message.includes(first.file) && first.file;
   return html`<${Banner} look="invalid" kind="problems" action=${review}>
     ${file && html`<code>${file}</code>${" "}`}<b>${first.message.replace(/\.?$/, ".")}</b>
-    ${withCode(first.remedy)}
+    ${withCode(` ${first.remedy}`)}
   <//>`;
 }
 

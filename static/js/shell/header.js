@@ -1,7 +1,7 @@
 import { capital, number } from "../format.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
-import { connection, editable, mayWrite, problems, store } from "../model/plan.js";
+import { connection, editable, mayWrite, problemCount, store } from "../model/plan.js";
 import { VIEWS, link, selection, side, view, viewParameter } from "../model/route.js";
 import { needsAttention, useTaskList } from "../model/task-list.js";
 import { boot } from "../socket.js";
@@ -36,8 +36,9 @@ const Tabs = () =>
 
 function AttentionButton() {
   const { items } = useTaskList(needsAttention);
-  const count = items.length + problems.value.length;
-  const trouble = problems.value.length > 0 || items.some((task) => task.state !== "held");
+  const count = items.length + problemCount.value;
+  const trouble =
+    problemCount.value > 0 || items.some((task) => task.state !== "held" && !task.stale);
   const open = side.value === "attention" && !selection.value.length;
   return html`<button class="button quiet" aria-pressed=${open} onClick=${command("attention")}>
     <${Icon} name="bell" /><span class="label">Needs attention</span>

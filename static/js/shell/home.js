@@ -63,8 +63,8 @@ function StoreCard({ store: { name, title, layout, counts, working, updated_at, 
         ${COUNTED.filter((look) => counts[look]).map(
           (look) =>
             html`<span class="row"
-              ><${StateIcon} look=${look} />${number(counts[look] ?? 0)}
-              ${STATES[look].word.toLowerCase()}</span
+              ><${StateIcon} look=${look} /><b>${number(counts[look] ?? 0)}</b
+              >${STATES[look].word.toLowerCase()}</span
             >`,
         )}
       </div>

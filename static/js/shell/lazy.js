@@ -20,33 +20,29 @@ const styles = {};
 /**
  * @template T
  * @param {() => Promise<T>} load
- * @param {string[]} sheets
+ * @param {string} sheet
  */
-function part(load, sheets) {
-  const fetchAll = async () => {
-    const loading = ["parts", ...sheets].map((name) => (styles[name] ??= loadStyle(name)));
-    return (await Promise.all([load(), ...loading]))[0];
-  };
-  parts.push(fetchAll);
-  return fetchAll;
+async function loadStyled(load, sheet) {
+  const sheets = ["parts", sheet].map((name) => (styles[name] ??= loadStyle(name)));
+  return (await Promise.all([load(), ...sheets]))[0];
 }
 
 /**
  * A component that is a module's default export.
  * @param {() => Promise<{ default: Function }>} load
- * @param {string[]} sheets
+ * @param {string} sheet
  */
-export function lazy(load, ...sheets) {
+export function lazy(load, sheet) {
   const loaded = signal(/** @type {Function | null} */ (null));
-  const fetchAll = part(() => load(), sheets);
-  const start = () => fetchAll().then((module) => (loaded.value = module.default));
+  const start = async () => (loaded.value = (await loadStyled(load, sheet)).default);
+  parts.push(start);
   return (/** @type {object} */ props) => {
     if (!loaded.value) start();
     return loaded.value && html`<${loaded.value} ...${props} />`;
   };
 }
 
-const loadCommands = part(() => import("../commands.js"), ["overlay"]);
+const loadCommands = () => loadStyled(() => import("../commands.js"), "overlay");
 
 /**
  * A click handler that runs a command beside the button.
@@ -59,6 +55,6 @@ export const command = (id) => (/** @type {Event} */ event) => {
 
 export async function loadTheRest() {
   (await loadCommands()).listenForKeys();
-  for (const load of parts) await load();
+  await Promise.all(parts.map((load) => load()));
   document.documentElement.dataset.ready = "";
 }

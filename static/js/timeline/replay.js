@@ -33,7 +33,7 @@ function Caption({ event }) {
   const { actor, verb } = describe(event, change);
   const more = event.changes.length > 1 ? `, and ${event.changes.length - 1} more` : "";
   return html`<b>${moment(event.time)}</b>
-    <span class="faint">${actor} ${verb} #${change.id} ${change.subject}${more}</span>`;
+    <span class="faint">${` ${actor} ${verb} #${change.id} ${change.subject}${more}`}</span>`;
 }
 
 export default function Replay() {

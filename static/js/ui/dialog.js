@@ -36,8 +36,9 @@ export function openDialog(Component, props) {
     };
     dialog.oncancel = () => close(undefined);
     // A stray click on the backdrop must not throw away what was typed into a form.
-    dialog.onclick = ({ target }) =>
-      target === dialog && !dialog.querySelector("form") && close(undefined);
+    dialog.addEventListener("click", ({ target }) => {
+      if (target === dialog && !dialog.querySelector("form")) close(undefined);
+    });
     render(html`<${Component} ...${props} close=${close} />`, dialog);
     dialog.showModal();
     if (props.anchor) placeBeside(dialog, props.anchor.getBoundingClientRect());
@@ -58,7 +59,7 @@ function Question({ title, hint, verb, required, close }) {
         autocomplete="off"
         autofocus
         required=${required}
-        pattern=${required ? ".*\\S.*" : null}
+        pattern=${required ? ".*\\S.*" : undefined}
     /></label>
     <div class="form-buttons">
       <button type="button" class="button" onClick=${() => close()}>Cancel</button>

@@ -1,0 +1,77 @@
+"""Chromium against the real `taskweb serve`. Run these in a pytest call of their own."""
+
+import itertools
+import re
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.pages import Plan
+from tests.support.programs import require
+from tests.support.server import PATIENCE, serve
+
+# The browser logs each refusal from the API, and each attempt to reach a stopped server.
+EXPECTED = re.compile(r"status of 4\d\d|net::ERR_(CONNECTION|EMPTY)|WebSocket connection to")
+_numbers = itertools.count(1)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    program = require("chromium")
+    expect.set_options(timeout=PATIENCE * 1000 / 3)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture(scope="session")
+def site(browser):
+    with serve() as server:
+        yield server
+
+
+@pytest.fixture
+def plan(site):
+    """A new, empty store that the server has not seen yet."""
+    with Plan(site.claude / "tasks" / f"plan-{next(_numbers)}") as plan:
+        yield plan
+
+
+@pytest.fixture
+def open_page(browser):
+    """Opens a logged-in page. A console error or a request to another host fails the test."""
+    faults = []
+
+    def watch(page, server):
+        def on_console(message):
+            if message.type == "error" and not EXPECTED.search(message.text):
+                faults.append(message.text)
+
+        def on_request(request):
+            if not request.url.startswith((f"{server.url}/", "blob:", "data:")):
+                faults.append(f"a request left the server: {request.url}")
+
+        page.on("console", on_console)
+        page.on("request", on_request)
+        page.on("pageerror", lambda error: faults.append(error.stack or error.message))
+
+    def open_page(server, path, login_url=None, **options):
+        options = {"viewport": {"width": 1440, "height": 900}, **options}
+        context = contexts.enter_context(browser.new_context(base_url=server.url, **options))
+        context.set_default_timeout(PATIENCE * 1000 / 3)
+        context.request.get(login_url or server.login_url, max_redirects=0)
+        page = context.new_page()
+        watch(page, server)
+        page.goto(path)
+        page.locator("html[data-ready]").wait_for(state="attached")
+        return page
+
+    with ExitStack() as contexts:
+        yield open_page
+    assert not faults
+
+
+@pytest.fixture
+def visit(open_page, site, plan):
+    """Opens the plan's page. `path` is what follows the store's address."""
+    return lambda path="", **options: open_page(site, f"/s/{plan.name}{path}", **options)
