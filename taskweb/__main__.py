@@ -1,0 +1,3 @@
+from taskweb.cli import main
+
+main(prog_name="taskweb")

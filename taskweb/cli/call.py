@@ -1,0 +1,64 @@
+"""`taskweb call`: any operation, with JSON in and out."""
+
+from typing import Any
+
+import click
+import msgspec
+
+from taskweb.cli.progress import progress
+from taskweb.cli.session import Session, pass_session, print_json
+
+
+def _operations(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+    from graphstore import OPERATIONS
+
+    return [name for name in OPERATIONS if name.startswith(typed)]
+
+
+@click.command()
+@click.argument("operation", required=False, shell_complete=_operations)
+@click.argument("arguments", metavar="[JSON]", default="{}")
+@click.option("--key", help="An idempotency key: a write sent again with it happens once.")
+@pass_session
+def call(session: Session, operation: str | None, arguments: str, key: str | None) -> None:
+    """Run any operation, and print its result or error as JSON.
+
+    JSON is an object of arguments, or - to read one from stdin. With no OPERATION, it lists
+    them all with the schemas of their arguments.
+
+    \b
+    Example:
+      taskweb call create_task '{"subject": "Test it", "blocked_by": [1]}'
+    """
+    session.json = True
+    if operation is None:
+        print_json(_catalogue())
+        return
+    parsed, store = _parse(arguments), session.store
+    with progress(f"Running {operation}"):
+        result = store.call(operation, parsed, key)
+    print_json(result)
+
+
+def _parse(arguments: str) -> Any:
+    from graphstore import TaskError, limits
+
+    try:
+        if arguments != "-":
+            return msgspec.json.decode(arguments)
+        data = click.get_binary_stream("stdin").read(limits.IMPORT_BYTES + 1)
+        if len(data) > limits.IMPORT_BYTES:
+            raise ValueError(f"they are over {limits.IMPORT_BYTES // limits.MIB} MiB")
+        return msgspec.json.decode(data.decode("utf-8-sig"))
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        message = f"The arguments cannot be read: {error}. Pass one JSON object, in single quotes."
+        raise TaskError("invalid_arguments", message) from None
+
+
+def _catalogue() -> dict[str, Any]:
+    from graphstore import OPERATIONS
+
+    return {
+        name: {"help": operation.help, "arguments": operation.arguments.model_json_schema()}
+        for name, operation in OPERATIONS.items()
+    }

@@ -1,0 +1,141 @@
+"""The root group: it finds commands, gives each the global options, and reports refusals."""
+
+import io
+import os
+import sys
+from collections.abc import Mapping, Sequence
+from importlib import import_module
+from itertools import takewhile
+from typing import Any, NoReturn
+
+import click
+
+from taskweb.cli.session import Session, print_json
+from taskweb.cli.text import line
+
+INTERRUPTED = 130
+
+
+def _remember(context: click.Context, option: click.Parameter, value: object) -> None:
+    if value is not None and value is not False:
+        setattr(context.ensure_object(Session), option.name or "", value)
+
+
+def _global(*names: str, **settings: Any) -> click.Option:
+    return click.Option(names, expose_value=False, is_eager=True, callback=_remember, **settings)
+
+
+GLOBAL_OPTIONS = [
+    _global(
+        "--store",
+        "place",
+        type=click.Path(readable=False),
+        metavar="STORE",
+        help="A project, a task folder or a URL.  [default: $TASKWEB_STORE, or the nearest]",
+    ),
+    _global(
+        "--as",
+        "agent",
+        metavar="NAME",
+        help="Who is acting.  [default: $TASKWEB_AGENT, or your login name]",
+    ),
+    _global("--json", "json", is_flag=True, help="Print the result, or the error, as JSON."),
+]
+
+
+class Root(click.Group):
+    def __init__(self, *args: Any, table: Mapping[str, Mapping[str, str]], **named: Any) -> None:
+        super().__init__(*args, context_settings={"help_option_names": ["-h", "--help"]}, **named)
+        self.table = table
+        self.homes = {name: home for section in table.values() for name, home in section.items()}
+        _add_global_options(self)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.homes)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in self.homes and cmd_name not in self.commands:
+            module, function = self.homes[cmd_name].split(":")
+            command = getattr(import_module(f"taskweb.cli.{module}"), function)
+            _add_global_options(command)
+            self.add_command(command, cmd_name)
+        return self.commands.get(cmd_name)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in self.homes and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            guess = "".join(
+                f" Did you mean {n}?" for n in get_close_matches(args[0], self.homes, 1)
+            )
+            ctx.fail(f"There is no command {args[0][:50]!r}.{guess}")
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        widest = max(map(len, self.homes))
+        for heading, names in self.table.items():
+            commands = {name: self.get_command(ctx, name) for name in names}
+            rows = [(n.ljust(widest), c.get_short_help_str(90)) for n, c in commands.items() if c]
+            if rows:
+                with formatter.section(heading):
+                    formatter.write_dl(rows)
+
+    def main(self, args: Sequence[str] | None = None, *rest: Any, **named: Any) -> NoReturn:
+        words = sys.argv[1:] if args is None else list(args)
+        # Known before parsing, so that bad usage is reported as JSON too.
+        session = Session(json="--json" in takewhile("--".__ne__, words))
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")
+        named |= {"standalone_mode": False, "obj": session, "color": _colour()}
+        try:
+            sys.exit(super().main(words, *rest, **named) or 0)
+        except click.exceptions.NoArgsIsHelpError as error:
+            click.echo(error.format_message())
+            sys.exit(0)
+        except Exception as error:
+            status, reply = _refusal(error)
+        if session.json:
+            print_json(reply)
+        else:
+            click.echo(line(reply["error"]["message"]), err=True)
+        sys.exit(status)
+
+
+def _add_global_options(command: click.Command) -> None:
+    taken = {name for parameter in command.params for name in parameter.opts}
+    command.params += [option for option in GLOBAL_OPTIONS if option.opts[0] not in taken]
+    for child in getattr(command, "commands", {}).values():
+        _add_global_options(child)
+
+
+def _colour() -> bool | None:
+    """None leaves it to whether the stream is a terminal."""
+    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    return True if os.environ.get("FORCE_COLOR") else None
+
+
+def _refusal(error: Exception) -> tuple[int, dict[str, Any]]:
+    """The exit status and the error's wire form. Anything unforeseen is a bug, and is raised."""
+
+    def wire(code: str, message: str) -> dict[str, Any]:
+        return {"error": {"code": code, "message": message}}
+
+    if isinstance(error, click.UsageError):
+        sentence = error.format_message()
+        sentence += "" if sentence.endswith((".", "?", ")")) else "."
+        command = error.ctx.command_path if error.ctx else "taskweb"
+        return 2, wire("invalid_arguments", f"{sentence} See `{command} --help`.")
+    if isinstance(error, click.ClickException):
+        return error.exit_code, wire("invalid_arguments", error.format_message())
+    if isinstance(error, click.Abort):
+        return INTERRUPTED, wire("interrupted", "Interrupted.")
+    from graphstore import TaskError
+
+    if isinstance(error, TaskError):
+        return 1, error.to_wire()
+    if isinstance(error, OSError):
+        return 1, TaskError.from_os_error(error).to_wire()
+    raise error

@@ -1,0 +1,68 @@
+"""What one run of the command knows: its store, its identity, and how it prints."""
+
+import gc
+import re
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
+
+import click
+import msgspec
+
+from taskweb.cli.progress import progress
+from taskweb.cli.text import line
+
+if TYPE_CHECKING:
+    from graphstore import Client
+
+R = TypeVar("R")
+
+# JSON escapes the controls below U+0020. Terminals also act on DEL and U+0080 to U+009F.
+_UNESCAPED_CONTROLS = re.compile(rb"\x7f|\xc2[\x80-\x9f]")
+
+
+class Session:
+    def __init__(self, json: bool = False) -> None:
+        self.place: str | None = None
+        self.agent: str | None = None
+        self.json = json
+
+    @cached_property
+    def store(self) -> "Client":
+        """Opened on first use, and closed when the command ends."""
+        # What is loaded here lives as long as the process, so looking for garbage in it is waste.
+        gc.disable()
+        try:
+            with progress("Reading the store"):
+                import graphstore
+
+                store = graphstore.open(self.place, agent=self.agent)
+        finally:
+            gc.freeze()
+            gc.enable()
+        return click.get_current_context().find_root().with_resource(store)
+
+    def show(self, result: R, describe: Callable[[R], Iterable[str]]) -> None:
+        """Print the result as JSON, or else the lines that describe it."""
+        if self.json:
+            print_json(result)
+        elif lines := list(describe(result)):
+            click.echo("\n".join(lines))
+
+
+pass_session = click.make_pass_decorator(Session, ensure=True)
+
+
+def warn(message: str) -> None:
+    """One line on stderr, which keeps it out of a pipe and out of the JSON."""
+    click.echo(click.style(line(message), fg="yellow"), err=True)
+
+
+def print_json(value: object) -> None:
+    try:
+        encoded = msgspec.json.encode(value)
+    except UnicodeEncodeError:  # a path or an argument that was not UTF-8
+        import json
+
+        encoded = json.dumps(msgspec.to_builtins(value)).encode()
+    click.echo(_UNESCAPED_CONTROLS.sub(lambda found: b"\\u%04x" % found[0][-1], encoded))

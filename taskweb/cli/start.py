@@ -1,0 +1,65 @@
+"""`taskweb init`."""
+
+import json
+import shlex
+import shutil
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import click
+
+from taskweb.cli.session import Session, pass_session
+from taskweb.cli.text import line
+
+
+@click.command()
+@click.argument("place", metavar="[STORE]", required=False, type=click.Path())
+@click.option(
+    "--layout",
+    metavar="NAME",
+    help="Whose file format to use: taskweb, claude, learn or tutorial.  [default: taskweb]",
+)
+@click.option("--track", is_flag=True, help="Let git track the tasks.")
+@pass_session
+def init(session: Session, place: str | None, layout: str | None, track: bool) -> None:
+    """Create a store, and print how to connect agents to it.
+
+    The tasks are kept out of git unless you pass --track, because one agent's `git stash`
+    would undo everyone's claims. It is safe to run again.
+
+    \b
+    Example:
+      taskweb init
+    """
+    import graphstore
+
+    location = graphstore.init(place or session.place, layout=layout, track=track)
+    program, *words = _program()
+    server = {"command": program, "args": [*words, "mcp", "--store", str(location)]}
+    session.show({"store": str(location), "mcpServers": {"taskweb": server}}, _welcome)
+
+
+def _program() -> list[str]:
+    """A full path, because a desktop client does not have the shell's PATH."""
+    script = shutil.which("taskweb", path=Path(sys.executable).parent) or shutil.which("taskweb")
+    return [script] if script else [sys.executable, "-m", "taskweb"]
+
+
+def _welcome(made: dict[str, Any]) -> Iterator[str]:
+    server = made["mcpServers"]["taskweb"]
+    command = line(shlex.join([server["command"], *server["args"]]))
+    sections = {
+        "Add a task, and watch the graph": ['taskweb add "My first task"', "taskweb serve"],
+        "Connect Claude Code": [f"claude mcp add taskweb -- {command}"],
+        "Connect Codex": [f"codex mcp add taskweb -- {command}"],
+        "Connect Cursor (.cursor/mcp.json), Gemini CLI (.gemini/settings.json) or Claude Desktop": [
+            json.dumps({"mcpServers": made["mcpServers"]})
+        ],
+        "Connect VS Code (.vscode/mcp.json)": [json.dumps({"servers": made["mcpServers"]})],
+    }
+    yield f"The store is at {line(made['store'])}"
+    for heading, lines in sections.items():
+        yield click.style(f"\n{heading}", bold=True)
+        yield from (f"  {text}" for text in lines)

@@ -1,0 +1,65 @@
+"""Text for a terminal: stripped of its power to command one, and measured in columns."""
+
+import re
+import shutil
+import sys
+
+# Controls, the marks that reorder text, and halves of surrogate pairs.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_BREAKS = re.compile("\r\n|[\r\n\u2028\u2029]")
+
+UNLIMITED = 1_000_000
+
+
+def block(text: str) -> str:
+    """Text that keeps its lines and tabs. Any other control is shown as its escape."""
+    if text.isprintable():
+        return text
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], _BREAKS.sub("\n", text))
+
+
+def line(text: str) -> str:
+    return block(text).replace("\n", " ").replace("\t", " ")
+
+
+def columns() -> int:
+    """The terminal's width. What goes to a pipe is never cut."""
+    return max(shutil.get_terminal_size().columns, 20) if sys.stdout.isatty() else UNLIMITED
+
+
+def width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    from rich.cells import cell_len
+
+    return cell_len(text)
+
+
+def fit(text: str, room: int) -> str:
+    """At most this wide, cut between whole characters."""
+    if len(text) * 2 <= room or width(text) <= room:
+        return text
+    if room < 1:
+        return ""
+    if text.isascii():
+        return text[: room - 1].rstrip() + "…"
+    from rich.cells import set_cell_size
+
+    return set_cell_size(text, room - 1).rstrip() + "…"
+
+
+def pad(text: str, room: int) -> str:
+    """Exactly this wide."""
+    text = fit(text, room)
+    return text + " " * (room - width(text))
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def duration(seconds: float) -> str:
+    for unit, size in (("d", 86_400), ("h", 3600), ("min", 60)):
+        if seconds >= size * 1.5:
+            return f"{round(seconds / size)} {unit}"
+    return f"{max(round(seconds), 0)} s"
