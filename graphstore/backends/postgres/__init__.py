@@ -50,3 +50,6 @@ class Address(NamedTuple):
         """Without the user, the password or any option, to show."""
         server = self.dsn.partition("//")[2].partition("?")[0].rpartition("@")[2]
         return f"postgresql://{server}?store={self.name}"
+
+    def __repr__(self) -> str:
+        return f"<Address {self}>"

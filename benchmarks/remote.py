@@ -1,0 +1,126 @@
+"""Remote workers on both backends, the delay between replicas, and agents that wait.
+
+Run it with `python -m benchmarks.remote`. The workers are threads of this process, so they
+share the machine with the server and the database. It reads /proc, so it needs Linux.
+"""
+
+import argparse
+import os
+import resource
+import statistics
+import tempfile
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from pathlib import Path
+
+import graphstore
+from benchmarks import graphs
+from tests.support.postgres import Postgres
+from tests.support.server import Server, serve
+
+TOKEN = "a-token-for-the-benchmark"
+
+
+def cpu_seconds(server: Server) -> float:
+    fields = Path(f"/proc/{server.process.pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def connect(server: Server, agent: str = "bench") -> graphstore.Client:
+    return graphstore.open(f"{server.url}/s/tasks", token=TOKEN, agent=agent)
+
+
+def drain(server: Server, workers: int, seconds: float) -> str:
+    """Claim and complete for a while, timing each call."""
+    latencies: list[float] = []
+
+    def work(store: graphstore.Client) -> None:
+        while (asked := time.perf_counter()) < deadline and (task := store.claim_next().task):
+            claimed = time.perf_counter()
+            store.complete_task(task.id)
+            latencies.extend((claimed - asked, time.perf_counter() - claimed))
+
+    with connect(server) as store, ThreadPoolExecutor(workers) as pool:
+        started, used = time.perf_counter(), cpu_seconds(server)
+        deadline = started + seconds
+        list(pool.map(work, (store.acting_as(f"w{number}") for number in range(workers))))
+        elapsed, used = time.perf_counter() - started, cpu_seconds(server) - used
+    cuts = statistics.quantiles(latencies, n=100)
+    return (
+        f"{workers:>7} {len(latencies) / elapsed:>9.0f} {cuts[49] * 1000:>8.1f}"
+        f" {cuts[98] * 1000:>8.1f} {used / len(latencies) * 1000:>15.2f}"
+    )
+
+
+def cross_replica(writer: Server, reader: Server) -> str:
+    delays = []
+    with connect(writer) as store, reader.socket("tasks") as page:
+        page.until()
+        for number in range(30):
+            started = time.perf_counter()
+            store.update_task("1", subject=(subject := f"change {number}"))
+            page.until(lambda: page.tasks["1"]["subject"] == subject)
+            delays.append((time.perf_counter() - started) * 1000)
+            time.sleep(0.02)
+    return f"median {statistics.median(delays):.1f} ms, worst {max(delays):.1f} ms"
+
+
+def waiting(server: Server, agents: int) -> str:
+    """Seat the agents, measure the quiet server, then give them one task."""
+
+    def claim(store: graphstore.Client) -> str | None:
+        with suppress(graphstore.TaskError):  # closing the store ends the wait
+            task = store.claim_next(label="rare", wait_seconds=280, stay=True).task
+            return task.id if task else None
+        return None
+
+    with ThreadPoolExecutor(agents) as pool, connect(server) as store:
+        waits = [pool.submit(claim, store.acting_as(f"idle{number}")) for number in range(agents)]
+        used = -1.0
+        while cpu_seconds(server) - used > 0.05:  # until all of them are seated
+            used = cpu_seconds(server)
+            time.sleep(1)
+        used = cpu_seconds(server)
+        time.sleep(8)
+        idle = (cpu_seconds(server) - used) / 8 * 100
+        started = time.perf_counter()
+        store.create_task("the only one", labels=["rare"])
+        wait(waits, return_when="FIRST_COMPLETED")
+        delay = (time.perf_counter() - started) * 1000
+        time.sleep(1)
+        answered = [future.result() for future in waits if future.done()]
+    return f"server at {idle:.1f}% of a core; {len(answered)} answered, after {delay:.0f} ms"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tasks", type=int, default=10_000)
+    parser.add_argument("--seconds", type=float, default=4)
+    parser.add_argument("--waiting", type=int, default=1000)
+    options = parser.parse_args()
+    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    threading.stack_size(256 * 1024)
+    drafts = graphs.drafts(graphs.generate(options.tasks))
+    with tempfile.TemporaryDirectory() as scratch, Postgres() as database:
+        shared = {"TASKWEB_TOKEN": TOKEN, "DATABASE_URL": database.url()}
+        backends = {
+            "folder": (str(graphstore.init(Path(scratch, "tasks"))), {"TASKWEB_TOKEN": TOKEN}),
+            "PostgreSQL": (graphstore.init(database.url()).url, shared),
+        }
+        for name, (location, env) in backends.items():
+            with graphstore.open(location) as store:
+                store.create_tasks(drafts)
+            with serve(location, env=env) as server:
+                print(f"\n{name}, {options.tasks:,} tasks")
+                print("workers  writes/s   p50 ms   p99 ms  server CPU ms")
+                for workers in (1, 16, 200):
+                    print(drain(server, workers, options.seconds), flush=True)
+                print(f"{options.waiting:,} agents waiting: {waiting(server, options.waiting)}")
+                with serve(location, env=env) as replica:
+                    print(f"A write to a page on another replica: {cross_replica(server, replica)}")
+
+
+if __name__ == "__main__":
+    main()
