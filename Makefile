@@ -1,0 +1,41 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run demo test lint bench
+
+run: .venv/installed
+	$(BIN)/taskweb serve $(ARGS)
+
+demo: .venv/installed
+	$(BIN)/taskweb demo $(ARGS)
+
+# Playwright leaves an event loop running, so the browser tests get a process of their own.
+test: .venv/installed-dev $(if $(shell command -v npm),node_modules/installed)
+	$(BIN)/pytest -n auto --ignore tests/browser $(ARGS)
+	$(BIN)/pytest tests/browser $(ARGS)
+
+lint: .venv/installed-dev node_modules/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	npm run --silent lint
+	npm run --silent typecheck
+
+bench: .venv/installed-dev node_modules/installed
+	$(BIN)/python -m benchmarks $(ARGS)
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable '.[dev]'
+	touch $@ .venv/installed
+
+node_modules/installed: package.json
+	npm install --no-audit --no-fund --no-package-lock
+	touch $@
