@@ -69,7 +69,10 @@ def complete_task(
 ) -> Completion:
     """Finish a task that you hold. The reply lists the tasks that this made ready."""
     made_ready = _complete(txn, task_id, result, claim, claim_first, force)
-    return Completion(txn.views.detail(task_id), _still_ready(txn, made_ready))
+    task = txn.views.detail(task_id)
+    if task.status == "in_progress":
+        task = replace(task, notice="Recorded. Its runner completes it when your command exits.")
+    return Completion(task, _still_ready(txn, made_ready))
 
 
 @operation(writes=True)
@@ -165,6 +168,16 @@ def _complete(
     if claim_first and (task := txn.task(task_id)).status == "pending":
         token = ownership.take(txn, task, None, force)
     task = ownership.held(txn, task_id, token, force)
+    if task.claim and task.claim.attempt and not txn.forced:
+        # The runner has still to verify and merge this work, so dependants must not start.
+        if result is not None:
+            txn.update(task, result=result, claim=replace(task.claim, reported=True))
+        return []
+    return conclude(txn, task, result)
+
+
+def conclude(txn: Transaction, task: Task, result: str | None) -> list[str]:
+    """Complete a task that the caller may act on, and return the ids that this made ready."""
     return txn.update(
         task,
         status="completed",

@@ -20,7 +20,13 @@ _ADVICE = {
 }
 
 
-def take(txn: Transaction, task: Task, lease_seconds: float | None, force: bool = False) -> str:
+def take(
+    txn: Transaction,
+    task: Task,
+    lease_seconds: float | None,
+    force: bool = False,
+    attempt: int | None = None,
+) -> str:
     """Give the task to the caller if it can be had, and return the claim's token."""
     lapsed = (task.lease_expires_at or txn.now + 1) <= txn.now
     if task.status != "pending" and not (task.status == "in_progress" and (lapsed or force)):
@@ -30,9 +36,9 @@ def take(txn: Transaction, task: Task, lease_seconds: float | None, force: bool 
     txn.rely_on_readiness(task)
     if not txn.graph.can_start(task):
         raise _blocked(txn, task)
-    token = os.urandom(12).hex()
+    token = (_lease_mark(task) if lease_seconds else "") + os.urandom(12).hex()
     replaced = task.claim.digest if task.claim else None
-    claim = Claim(txn.actor, digest(token), txn.now, txn.now, lease_seconds, replaced)
+    claim = Claim(txn.actor, digest(token), txn.now, txn.now, lease_seconds, replaced, attempt)
     started = replace(task, status="in_progress", owner=txn.actor, claim=claim, reason=None)
     txn.update(started, started_at=txn.now)
     return token
@@ -67,8 +73,11 @@ def wrong_state(task: Task) -> TaskError:
 
 def _objection(txn: Transaction, task: Task, token: str | None) -> TaskError | None:
     claim, shown = task.claim, digest(token) if token else None
-    if claim and shown and shown == claim.replaced:
-        message = f"Your claim on task {task.id} was lost, and {task.owner} has it. Stop this work."
+    # A claim with no lease checks no token, but must still refuse the holder of an earlier lease.
+    outlived = token and token.startswith(_lease_mark(task)) and not task.lease_expires_at
+    if outlived or (claim and shown and shown == claim.replaced):
+        holder = task.owner or "another agent"
+        message = f"Your claim on task {task.id} was lost, and {holder} has it. Stop this work."
         return TaskError("task_lease_expired", message, task_id=task.id, owner=task.owner)
     if task.owner and task.owner != txn.actor:
         return _not_yours(txn, task)
@@ -79,6 +88,10 @@ def _objection(txn: Transaction, task: Task, token: str | None) -> TaskError | N
         )
         return TaskError("task_claim_mismatch", message, task_id=task.id)
     return None
+
+
+def _lease_mark(task: Task) -> str:
+    return digest(task.id)[:8]
 
 
 def _override(txn: Transaction, force: bool, refusal: TaskError) -> None:

@@ -1,0 +1,93 @@
+"""Runners' attempts at a task, and their logs. They live on the shelf, not in the journal."""
+
+from contextlib import suppress
+from typing import Literal
+
+import msgspec
+
+from graphstore.backends import Shelf
+from graphstore.limits import MIB
+from graphstore.results import Result, TaskView
+
+# A log keeps its beginning and its end, which is where a command says what went wrong.
+HEAD_BYTES = 2 * MIB
+TAIL_BYTES = MIB // 8
+
+Outcome = Literal["running", "completed", "failed", "aborted", "lost"]
+
+
+class Attempt(Result, frozen=True):
+    """One run of the command. It is `lost` if its claim ended without the runner's word."""
+
+    number: int
+    agent: str
+    started_at: int
+    outcome: Outcome
+    ended_at: int | None = None
+    reason: str | None = None
+    runner: str | None = None  # the runner's own name for itself
+    digest: str | None = None  # of the claim's token; never sent to a caller
+
+
+class Attempts(Result, frozen=True):
+    attempts: list[Attempt]
+
+
+class Assignment(Result, frozen=True):
+    """The claimed task and the number of this attempt at it, or no task."""
+
+    task: TaskView | None
+    attempt: int = 0
+
+
+class Tail(Result, frozen=True):
+    """The end of a log that outgrew its cap, and how many bytes before it were dropped."""
+
+    text: str
+    omitted: int
+
+
+class Log(Result, frozen=True):
+    """Ask again from `offset` for what follows `text`. A `tail` replaces the one before."""
+
+    text: str
+    offset: int
+    running: bool
+    tail: Tail | None = None
+
+
+class Logbook:
+    """One task's attempts, as lines that are only appended: the last for a number holds."""
+
+    def __init__(self, shelf: Shelf, task_id: str) -> None:
+        self._shelf = shelf
+        self._stem = f"runs/{task_id}"
+
+    def attempts(self) -> dict[int, Attempt]:
+        found = {}
+        for line in (self._shelf.read(f"{self._stem}.jsonl") or b"").splitlines():
+            with suppress(msgspec.DecodeError, UnicodeDecodeError):  # a crash may tear a line
+                attempt = msgspec.json.decode(line, type=Attempt)
+                found[attempt.number] = attempt
+        return found
+
+    def record(self, attempt: Attempt) -> None:
+        self._shelf.append(f"{self._stem}.jsonl", b"\n" + msgspec.json.encode(attempt))
+
+    def head(self, number: int, offset: int) -> bytes:
+        return self._shelf.read(f"{self._stem}.{number}.log", offset) or b""
+
+    def extend(self, number: int, offset: int, data: bytes) -> None:
+        """Bytes that are already there are skipped, so a repeated call adds nothing."""
+        fresh = data[len(self.head(number, offset)) :]
+        if fresh and not self.head(number, max(HEAD_BYTES - len(fresh), 0)):
+            self._shelf.append(f"{self._stem}.{number}.log", fresh)
+
+    def tail(self, number: int) -> Tail | None:
+        data = self._shelf.read(f"{self._stem}.{number}.tail")
+        with suppress(msgspec.DecodeError, UnicodeDecodeError):
+            return msgspec.json.decode(data or b"", type=Tail)
+        return None
+
+    def replace_tail(self, number: int, tail: Tail) -> None:
+        self._shelf.write(f"{self._stem}.{number}.tail", msgspec.json.encode(tail))
