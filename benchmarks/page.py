@@ -25,6 +25,7 @@ from tests.support.server import serve, wait_for
 
 PEER = Path(tempfile.gettempdir()) / "peers" / "backlog"
 PEER_VERSION = "1.52.0"
+SETTLE_SECONDS = 0.8  # A new window keeps Chromium busy with its own interface for a while.
 PEER_CONFIG = """project_name: bench
 default_status: To Do
 statuses: ["To Do", "In Progress", "Done"]
@@ -121,6 +122,7 @@ def backlog(project: Path, nodes: list[graphs.Node]) -> Iterator[Board]:
 
 def time_open(page: Page, board: Board) -> float:
     page.goto("about:blank")
+    time.sleep(SETTLE_SECONDS)
     page.goto(board.url, wait_until="commit")
     return float(page.evaluate("async () => (await opened) - performance.timeOrigin"))
 

@@ -115,7 +115,7 @@ const focusOn = (selector) =>
   /** @type {HTMLElement | null} */ (document.querySelector(selector))?.focus();
 
 function focusView() {
-  if (view.value === "graph") graph?.focus();
+  if (view.value === "graph") graph()?.focus();
   else focusOn(".stage [data-keyboard]");
 }
 
@@ -181,7 +181,7 @@ function openPalette() {
       available().filter(({ id }) => id !== "palette"),
       { group: "Page" },
     ),
-    ...asChoices(view.value === "graph" ? (graph?.commands ?? []) : [], { group: "Graph" }),
+    ...asChoices(view.value === "graph" ? (graph()?.commands ?? []) : [], { group: "Graph" }),
   ];
   const found = (/** @type {string} */ text) => [
     ...containing(

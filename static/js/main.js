@@ -1,22 +1,25 @@
-import { effect, render } from "../vendor/vendor.js";
+// The server sends this module with everything that it imports: see taskweb/linker.py.
+import { render } from "../vendor/vendor.js";
 import { html } from "./html.js";
-import { connection, follow, loaded } from "./model/plan.js";
+import { connection, follow } from "./model/plan.js";
 import { App } from "./shell/app.js";
 import { loadTheRest } from "./shell/lazy.js";
 import { applyTheme } from "./shell/settings.js";
 import { boot } from "./socket.js";
 
-const FIRST_PAINT_MS = 250;
+const LONGEST_WAIT_MS = 1500;
 
 applyTheme();
 if (!boot.store) connection.value = "live";
 render(html`<${App} />`, /** @type {Element} */ (document.getElementById("app")));
 follow();
 
-const stopWaiting = effect(() => {
-  if (boot.store && !loaded.value) return;
-  setTimeout(() => {
-    stopWaiting();
-    loadTheRest();
-  }, FIRST_PAINT_MS);
+/** The rest waits for the graph's first frame, if there is going to be one soon. */
+const painted = new Promise((resolve) => {
+  if (!document.querySelector(".graph")) return resolve(undefined);
+  setTimeout(resolve, LONGEST_WAIT_MS);
+  new PerformanceObserver((_, observer) => resolve(observer.disconnect())).observe({
+    type: "mark",
+  });
 });
+painted.then(() => setTimeout(loadTheRest));

@@ -63,7 +63,7 @@ def open_page(browser):
         page = context.new_page()
         watch(page, server)
         page.goto(path)
-        page.locator("html[data-ready]").wait_for(state="attached")
+        page.locator("html[data-ready] main:not([aria-busy=true])").wait_for()
         return page
 
     with ExitStack() as contexts:

@@ -6,7 +6,7 @@ import { select, selection } from "../model/route.js";
 import { graph } from "../shell/graph.js";
 import { isFinished } from "../states.js";
 import { ask } from "../ui/dialog.js";
-import { dismissRefusal, refuse } from "../ui/notices.js";
+import { dismissRefusal, refuse, toast } from "../ui/notices.js";
 import { remember } from "./undo.js";
 
 /** @import { Task } from "../types.js" */
@@ -23,6 +23,8 @@ import { remember } from "./undo.js";
  * @property {{ field: string, hint: string, required?: boolean }} [asks]
  */
 
+/** From this many tasks on, a key press alone is not enough. */
+const MANY = 10;
 const SOMEONE_ELSES = ["task_owner_mismatch", "task_claim_mismatch"];
 
 /** @param {string[]} states */
@@ -123,7 +125,7 @@ export async function attempt(anchor, work) {
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     refuse(error.message, place);
-    if (error.details.cycle) graph?.showCycle(error.details.cycle, "This would be a cycle.");
+    if (error.details.cycle) graph()?.showCycle(error.details.cycle, "This would be a cycle.");
   }
 }
 
@@ -139,6 +141,7 @@ async function runEach(action, ids, args) {
   const refused = new Map();
   const bulk = ids.length > 1 && action.bulk;
   for (const batch of bulk ? [ids] : ids.map((id) => [id])) {
+    if (!bulk && ids.length >= MANY) toast(`${action.label}: #${batch[0]}…`);
     const target = bulk ? { task_ids: batch } : { task_id: batch[0] };
     await call(bulk || action.operation, { ...action.args, ...args, ...target }).catch((error) =>
       batch.forEach((id) => refused.set(id, error)),
@@ -187,14 +190,14 @@ async function runAndReport(action, ids, args, place) {
 export async function perform(action, ids, anchor, args = {}) {
   const place = placeOf(anchor);
   dismissRefusal();
-  if (action.asks) {
+  if (action.asks || ids.length >= MANY) {
     const answer = await ask({
       title: `${action.label} ${naming(ids)}`,
       verb: action.label,
       ...action.asks,
     });
     if (answer === undefined) return;
-    args = { ...args, [action.asks.field]: answer };
+    if (action.asks && answer) args = { ...args, [action.asks.field]: answer };
   }
   await runAndReport(action, ids, args, place);
 }

@@ -3,6 +3,7 @@ import { useState } from "../../vendor/vendor.js";
 import { Refusal, call } from "../api.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
+import { tasks } from "../model/plan.js";
 import { select } from "../model/route.js";
 import { openDialog } from "../ui/dialog.js";
 import { DEFAULT_PRIORITY, PRIORITIES } from "../ui/parts.js";
@@ -111,7 +112,8 @@ function TaskField({ label, ids, most = Infinity, except = [], set }) {
             aria-label=${`Remove #${id}`}
             onClick=${() => set(ids.filter((other) => other !== id))}
           >
-            #${id}<${Icon} name="close" />
+            <span class="id">#${id}</span><span class="clip">${tasks().get(id)?.subject}</span
+            ><${Icon} name="close" />
           </button>`,
       )}
       ${ids.length < most && html`<button type="button" class="button" onClick=${add}><${Icon} name="plus" />Choose</button>`}

@@ -10,8 +10,11 @@ import { boot } from "../socket.js";
 
 const SWITCHES = ["finished", "implied", "critical", "waves"];
 
-/** @type {GraphView | undefined} Made when the graph is first shown. */
-export let graph;
+/** @type {GraphView | undefined} */
+let mounted;
+
+/** The graph view, once it has been shown. */
+export const graph = () => mounted;
 
 const options = fromRoute((params) => ({
   ...Object.fromEntries(
@@ -71,7 +74,7 @@ function mount(element) {
 export function Graph({ shown }) {
   const element = useRef(/** @type {HTMLElement | null} */ (null));
   useLayoutEffect(() => {
-    if (shown && element.current) graph ??= mount(element.current);
+    if (shown && element.current) mounted ??= mount(element.current);
   }, [shown]);
   return html`<div class="view" hidden=${!shown}><div ref=${element}></div></div>`;
 }

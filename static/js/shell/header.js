@@ -1,7 +1,7 @@
 import { capital, number } from "../format.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
-import { connection, editable, mayWrite, problemCount, store } from "../model/plan.js";
+import { connection, editable, mayWrite, problemCount, replaying, store } from "../model/plan.js";
 import { VIEWS, link, selection, side, view, viewParameter } from "../model/route.js";
 import { needsAttention, useTaskList } from "../model/task-list.js";
 import { boot } from "../socket.js";
@@ -17,7 +17,9 @@ const CONNECTION_WORDS = {
 
 const Connection = () =>
   html`<span class="connection" role="status" data-connection=${connection.value}>
-    <span class="label">${CONNECTION_WORDS[connection.value]}</span>
+    <span class="label"
+      >${connection.value === "live" && replaying.value ? "Replaying" : CONNECTION_WORDS[connection.value]}</span
+    >
   </span>`;
 
 const Tabs = () =>

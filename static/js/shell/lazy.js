@@ -1,5 +1,5 @@
-// Only the shell and the graph load before the first paint. The rest follows when it is needed,
-// or when the page is idle, so that it is there even if the server later is not.
+// Only the shell and the graph run before the first paint. The rest follows when it is needed, or
+// just afterwards, so that its styles are there even if the server later is not.
 import { signal } from "../../vendor/vendor.js";
 import { html } from "../html.js";
 
@@ -54,7 +54,8 @@ export const command = (id) => (/** @type {Event} */ event) => {
 };
 
 export async function loadTheRest() {
-  (await loadCommands()).listenForKeys();
+  const commands = await loadCommands();
+  commands.listenForKeys();
   await Promise.all(parts.map((load) => load()));
   document.documentElement.dataset.ready = "";
 }

@@ -23,6 +23,9 @@ const EDITED = [
 ];
 const MOST_CHARACTERS = 140;
 
+/** @param {string} markdown */
+const withoutEmphasis = (markdown) => markdown.replace(/(?<!\S)(\*{1,2}|`)(\S[^*`]*)\1/g, "$2");
+
 /** @param {Record<string, any>} before @param {Record<string, any>} after */
 function edgeWords(before, after) {
   /** @type {(from: string[] | undefined, other: string[] | undefined) => string} */
@@ -53,7 +56,7 @@ function wordsFor({ before, after }) {
   if (after.claim && after.started_at) return ["took over"];
   if ("hold" in after) return after.hold ? ["held", after.hold] : ["lifted the hold on"];
   if (after.notes?.length > before.notes?.length)
-    return ["left a note on", after.notes.at(-1).text];
+    return ["left a note on", withoutEmphasis(after.notes.at(-1).text)];
   const [edges, fields] = [edgeWords(before, after), EDITED.filter((field) => field in after)];
   return [edges.length && !fields.length ? "rewired" : "edited", [...fields, ...edges].join(", ")];
 }
@@ -64,9 +67,8 @@ function wordsFor({ before, after }) {
  */
 export function describe({ actor, operation, forced }, change) {
   const [verb, detail] = operation === "undo" ? ["undid a change to"] : wordsFor(change);
-  const characters = [
-    ...[detail, forced && "over someone else's claim"].filter(Boolean).join(", "),
-  ];
+  const parts = [forced && "over someone else's claim", detail?.slice(0, 4 * MOST_CHARACTERS)];
+  const characters = [...parts.filter(Boolean).join(", ")];
   return {
     actor: operation === "outside" ? "Another program" : actor,
     verb,

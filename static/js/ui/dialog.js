@@ -45,31 +45,35 @@ export function openDialog(Component, props) {
   });
 }
 
-/** @param {{ title: string, hint: string, verb: string, required?: boolean, close: (text?: string) => void }} props */
+/** @param {{ title: string, hint?: string, verb: string, required?: boolean, close: (text?: string) => void }} props */
 function Question({ title, hint, verb, required, close }) {
   const submit = (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
-    close(/** @type {HTMLFormElement} */ (event.currentTarget).answer.value.trim());
+    close(/** @type {HTMLFormElement} */ (event.currentTarget).answer?.value.trim() ?? "");
   };
   return html`<form class="form question" onSubmit=${submit}>
     <h2>${title}</h2>
-    <label class="field"
-      >${hint}<input
-        name="answer"
-        autocomplete="off"
-        autofocus
-        required=${required}
-        pattern=${required ? ".*\\S.*" : undefined}
-    /></label>
+    ${
+      hint
+        ? html`<label class="field"
+            >${hint}<input
+              name="answer"
+              autocomplete="off"
+              autofocus
+              required=${required}
+              pattern=${required ? ".*\\S.*" : undefined}
+          /></label>`
+        : html`<p class="faint">Ctrl-Z takes it back.</p>`
+    }
     <div class="form-buttons">
       <button type="button" class="button" onClick=${() => close()}>Cancel</button>
-      <button class="button primary">${verb}</button>
+      <button class="button primary" autofocus=${!hint}>${verb}</button>
     </div>
   </form>`;
 }
 
 /**
- * @param {{ title: string, hint: string, verb: string, required?: boolean }} question
+ * @param {{ title: string, hint?: string, verb: string, required?: boolean }} question
  * @returns {Promise<string | undefined>}
  */
 export const ask = (question) => openDialog(Question, question);

@@ -26,9 +26,13 @@ export const Time = ({ time }) =>
     >${ago(time, Date.now())}</time
   >`;
 
+/** @param {string} name Agents are often numbered, so "agent-2" gives "A2". */
+const initials = (name) =>
+  ([...name][0] ?? "").toUpperCase() + (name.match(/(?<=\D)\d$/)?.[0] ?? "");
+
 /** @param {{ name: string }} props */
 export const Avatar = ({ name }) =>
-  html`<span class="avatar" aria-hidden="true">${[...name][0]?.toUpperCase()}</span>`;
+  html`<span class="avatar" aria-hidden="true">${initials(name)}</span>`;
 
 /** @param {{ name: string }} props */
 export const Person = ({ name }) =>
