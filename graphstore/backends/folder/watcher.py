@@ -111,8 +111,9 @@ def _ask_for_rescan(subscriptions: list[Subscription]) -> None:
 def _inodes(subscriptions: list[Subscription]) -> dict[str, int]:
     inodes = {}
     for path in (path for s in subscriptions for path in (s.folder, s.journal)):
-        with suppress(OSError):
-            inodes[path] = os.stat(path).st_ino
+        # watchfiles refuses a path that is not valid text; rescans still cover such a folder.
+        with suppress(OSError, UnicodeEncodeError):
+            inodes[path] = os.stat(path.encode()).st_ino
     return inodes
 
 
