@@ -15,6 +15,7 @@ from graphstore.results import Offer
 
 if TYPE_CHECKING:
     import asyncio
+    from concurrent.futures import Executor
 
     from graphstore.store import Store
 
@@ -65,7 +66,10 @@ def wait_for_task(engine: Engine, request: Request[Offer]) -> Offer:
 
 
 async def claim_when_ready(
-    store: "Store", arguments: Mapping[str, Any], key: str | None = None
+    store: "Store",
+    arguments: Mapping[str, Any],
+    key: str | None = None,
+    executor: "Executor | None" = None,
 ) -> Offer:
     """`claim_next` that holds no thread while it waits. Cancelled, it leaves nothing claimed."""
     import asyncio
@@ -81,7 +85,7 @@ async def claim_when_ready(
 
     with await asyncio.to_thread(Wait, store.engine, request, wake) as wait:
         while True:
-            attempt = loop.run_in_executor(None, wait.attempt)
+            attempt = loop.run_in_executor(executor, wait.attempt)
             try:
                 offer = await asyncio.shield(attempt)
             except asyncio.CancelledError:
