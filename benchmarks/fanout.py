@@ -65,7 +65,7 @@ def idle_percent(server: Server, seconds: float) -> float:
         fields = Path(f"/proc/{server.process.pid}/stat").read_text().rpartition(")")[2].split()
         return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
-    time.sleep(1)
+    time.sleep(6)  # The file watcher stays alert for five seconds after a change.
     before = used()
     time.sleep(seconds)
     return (used() - before) / seconds * 100
@@ -130,7 +130,7 @@ def measure_requests(root: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sockets", type=int, default=500)
-    parser.add_argument("--idle-seconds", type=float, default=10)
+    parser.add_argument("--idle-seconds", type=float, default=15)
     options = parser.parse_args()
     print(f"{'':48}{'ours':>8}    {'beside':>8}{'ratio':>7}  target")
     with tempfile.TemporaryDirectory() as scratch:

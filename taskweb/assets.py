@@ -14,6 +14,7 @@ from pathlib import Path
 from django.conf import settings
 from django.contrib.staticfiles import finders
 
+from taskweb import linker
 from taskweb.protocol import Receive, Scope, Send, header, respond
 
 PREFIX = "/static/"
@@ -55,7 +56,8 @@ def _files() -> dict[str, Path]:
 
 @cache
 def _content(path: Path, compressed: bool) -> bytes:
-    return gzip.compress(path.read_bytes(), compresslevel=4) if compressed else path.read_bytes()
+    data = linker.link(path).encode() if path == _files().get(linker.ENTRY) else path.read_bytes()
+    return gzip.compress(data, compresslevel=4) if compressed else data
 
 
 def _content_type(path: Path) -> str:

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 
 from taskweb.accounts import access
 from taskweb.accounts.middleware import CallerRequest
-from taskweb.api.errors import CSRF_FAILED, error_response
+from taskweb.api.errors import CSRF_FAILED, refuse
 from taskweb.api.listing import list_stores
 from taskweb.refusals import Refusal
 from taskweb.stores import registry
@@ -27,7 +27,7 @@ def dashboard(
     try:
         boot = _boot(request.caller, store)
     except Refusal as refusal:
-        return _refuse(request, refusal)
+        return refuse(request, refusal)
     boot.update(task=task_id, csrf_token=get_token(request))
     return render(request, "app.html", {"boot": boot})
 
@@ -73,19 +73,13 @@ def _database_answers() -> bool:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _refuse(request, Refusal(404, "not_found", "There is nothing at this address."))
+    return refuse(request, Refusal(404, "not_found", "There is nothing at this address."))
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
     message = "The server hit an error. The terminal that runs it has the details."
-    return _refuse(request, Refusal(500, "server_error", message))
+    return refuse(request, Refusal(500, "server_error", message))
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return _refuse(request, CSRF_FAILED)
-
-
-def _refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
-    if request.path.startswith("/api/"):
-        return error_response(refusal)
-    return render(None, "refusal.html", {"refusal": refusal}, status=refusal.status)
+    return refuse(request, CSRF_FAILED)

@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import socket
+import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -22,24 +23,39 @@ from taskweb.protocol import Message
 reactor: Any = twisted_reactor
 MESSAGE_LIMIT = 4 * 1024 * 1024
 LINGER_SECONDS = 10
+PING_SECONDS = 45  # Rare enough to leave the server idle, and within a proxy's usual 60.
+OPEN_FILES = 10_240  # The most that macOS grants.
 
 
 def run(listener: socket.socket, on_ready: Callable[[], None]) -> None:
     """Serve on a listening socket until interrupted."""
     get_resolver().url_patterns  # noqa: B018 (imports the views now, not on the first request)
     twisted_loop.set_default_executor(ThreadPoolExecutor(64, thread_name_prefix="worker"))
+    _allow_many_sockets()
     gc.freeze()  # Collections need not walk Django and Twisted each time.
     _Server(listener, on_ready).run()
+
+
+def _allow_many_sockets() -> None:
+    """A shell's usual limit of 256 or 1,024 open files is too few for a fleet of agents."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < OPEN_FILES:
+            wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 class _Server(Server):  # type: ignore[misc]
     def __init__(self, listener: socket.socket, on_ready: Callable[[], None]) -> None:
         super().__init__(
             application,
-            endpoints=["adopted"],
+            endpoints=["none"],  # Daphne insists on one, but we bring a socket that is bound.
             request_buffer_size=256 * 1024,
             websocket_max_message_size=MESSAGE_LIMIT,
             websocket_max_frame_size=MESSAGE_LIMIT,
+            ping_interval=PING_SECONDS,
             ready_callable=self._adopt_listener,
             server_name="taskweb",
         )
@@ -55,11 +71,13 @@ class _Server(Server):  # type: ignore[misc]
 
     async def handle_reply(self, protocol: Any, message: Message) -> None:
         """Make a sender wait for a slow reader. Daphne would buffer for it without end."""
-        await super().handle_reply(protocol, message)
+        if message["type"] != "websocket.send":
+            await super().handle_reply(protocol, message)
+        elif protocol.state == protocol.STATE_OPEN:  # Daphne raises on one that is closing.
+            protocol.handle_reply(message)
+            await protocol.valve.open.wait()
         if message["type"] == "websocket.accept":
             protocol.valve = _Valve(protocol.transport)
-        elif message["type"] == "websocket.send":
-            await protocol.valve.open.wait()
 
     def kill_all_applications(self) -> Any:
         # Daphne's own trips over connections whose application has already ended.

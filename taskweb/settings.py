@@ -4,24 +4,40 @@ import hashlib
 import os
 import sys
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from graphstore import limits
-from taskweb import assets, home, hosts
+from taskweb import assets, deployment, hosts
 
 PACKAGE = Path(__file__).resolve().parent
 # The wheel holds templates/ and static/ inside the package; a checkout has them beside it.
 RESOURCES = PACKAGE if (PACKAGE / "static").is_dir() else PACKAGE.parent
 
 DEBUG = False
-SECRET_KEY = home.kept_secret("secret")
+SECRET_KEY = deployment.secret_key()
+TASKWEB_TOKEN = deployment.owner_token(SECRET_KEY)
 
-TASKWEB_TOKEN = os.environ.get("TASKWEB_TOKEN", "").strip() or home.kept_secret("token")
 TASKWEB_HOST = os.environ.get("TASKWEB_HOST") or "127.0.0.1"
-TASKWEB_LOOPBACK = hosts.is_loopback(TASKWEB_HOST)
+TASKWEB_PUBLIC_URL = deployment.public_origin()
+# Whether only this machine can reach us. Behind a proxy, everyone arrives on loopback.
+TASKWEB_LOOPBACK = hosts.is_loopback(TASKWEB_HOST) and not TASKWEB_PUBLIC_URL
 ALLOWED_HOSTS = hosts.allowed(TASKWEB_HOST, os.environ.get("TASKWEB_ALLOWED_HOSTS", ""))
+
+if TASKWEB_PUBLIC_URL:
+    ALLOWED_HOSTS.append(hosts.in_url(urlsplit(TASKWEB_PUBLIC_URL).hostname or ""))
+    CSRF_TRUSTED_ORIGINS = [TASKWEB_PUBLIC_URL]
+if TASKWEB_PUBLIC_URL.startswith("https:"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_HOST = urlsplit(TASKWEB_PUBLIC_URL).netloc
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]  # Asked of each replica directly.
+    SECURE_HSTS_SECONDS = 365 * 86_400
+    # Extending HSTS to subdomains, or preloading it, is for the domain's owner to decide.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "taskweb.accounts",
+    "taskweb.admin.apps.TasksConfig",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -35,15 +51,15 @@ if "runserver" in sys.argv:
     INSTALLED_APPS.insert(0, "daphne")
 
 MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "taskweb.accounts.middleware.CallerMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
 ]
-# taskweb.guard sets these headers, on static files and the API too.
-SILENCED_SYSTEM_CHECKS = ["security.W001", "security.W002"]
 
 ROOT_URLCONF = "taskweb.urls"
 ASGI_APPLICATION = "taskweb.asgi.application"
@@ -66,17 +82,7 @@ TEMPLATES = [
 STATICFILES_DIRS = [RESOURCES / "static"]
 STATIC_URL = f"/static/{assets.fingerprint(RESOURCES / 'static')}/"
 
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": home.private_file("db.sqlite3"),
-        "OPTIONS": {
-            "init_command": "PRAGMA journal_mode=WAL",
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 30,
-        },
-    },
-}
+DATABASES = {"default": deployment.database()}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTHENTICATION_BACKENDS = ["taskweb.accounts.backends.SlowedBackend"]

@@ -1,13 +1,17 @@
 """Brings Django and its database up, so that no command needs a set-up step."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import django
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from taskweb import home
+from taskweb import deployment, home
+
+ADVISORY_LOCK = int.from_bytes(b"taskweb")
 
 
 def set_up_django() -> None:
@@ -15,8 +19,22 @@ def set_up_django() -> None:
     django.setup()
     from taskweb.accounts.people import ensure_owner
 
-    with home.lock():
+    with _setting_up():
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
         ensure_owner()
+    call_command("clearsessions")
+    connection.close()
+
+
+@contextmanager
+def _setting_up() -> Iterator[None]:
+    """Lets one server at a time migrate, however many start at once."""
+    if deployment.shares_database():
+        with connection.cursor() as cursor:  # Held until the connection closes.
+            cursor.execute("SELECT pg_advisory_lock(%s)", [ADVISORY_LOCK])
+        yield
+    else:
+        with home.lock():
+            yield

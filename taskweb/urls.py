@@ -1,10 +1,11 @@
-from django.contrib import admin
 from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
 from taskweb import pages
 from taskweb.accounts.views import Login
+from taskweb.admin.site import site as admin
 from taskweb.api import views as api
+from taskweb.metrics.views import metrics
 
 urlpatterns = [
     path("", pages.dashboard, name="home"),
@@ -14,8 +15,9 @@ urlpatterns = [
     path("login", Login.as_view(), name="login"),
     path("logout", LogoutView.as_view(), name="logout"),
     path("healthz", pages.healthz, name="healthz"),
+    path("metrics", metrics, name="metrics"),
     path("api/v1/", include("taskweb.api.urls")),
-    path("admin/", admin.site.urls),
+    path("admin/", admin.urls),
 ]
 
 handler404 = pages.not_found

@@ -4,6 +4,7 @@ import math
 from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.backends import ModelBackend
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -29,12 +30,17 @@ class SlowedBackend(ModelBackend):
         password: str | None = None,
         **kwargs: Any,
     ) -> Any:
-        address = request.META.get("REMOTE_ADDR", "") if request else ""
-        _admit(username or "", address)
+        _admit((username or "")[:150], _address(request) if request else "")
         user = super().authenticate(request, username, password, **kwargs)
         if user is not None:
             LoginFailure.objects.filter(username=username).delete()
         return user
+
+
+def _address(request: HttpRequest) -> str:
+    """Behind a proxy, the last forwarded address: the client can make up any before it."""
+    forwarded = request.headers.get("X-Forwarded-For", "") if settings.TASKWEB_PUBLIC_URL else ""
+    return (forwarded.rpartition(",")[2].strip() or request.META.get("REMOTE_ADDR", ""))[:64]
 
 
 @transaction.atomic

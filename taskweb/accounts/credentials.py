@@ -2,8 +2,9 @@
 
 import asyncio
 import hmac
+import threading
 from abc import ABC, abstractmethod
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from datetime import timedelta
 
@@ -26,6 +27,8 @@ LAST_USE_PRECISION = timedelta(minutes=1)
 
 # One thread with one lasting connection: no store's lock can hold it up, and nothing reconnects.
 _lookups = ThreadPoolExecutor(1, thread_name_prefix="accounts")
+_queued: dict[tuple["Credential", bool], Future[Caller | None]] = {}
+_queueing = threading.Lock()
 
 
 class Credential(ABC):
@@ -34,9 +37,16 @@ class Credential(ABC):
         """Ask the database. A check that the client did not cause passes `used=False`."""
 
     async def acaller(self, *, used: bool = True) -> Caller | None:
-        return await asyncio.get_running_loop().run_in_executor(_lookups, self._look_up, used)
+        """Requests share a lookup only until it starts, so no answer is older than its request."""
+        with _queueing:
+            if (self, used) not in _queued:
+                _queued[self, used] = _lookups.submit(self._look_up, used)
+            lookup = _queued[self, used]
+        return await asyncio.shield(asyncio.wrap_future(lookup))
 
     def _look_up(self, used: bool) -> Caller | None:
+        with _queueing:
+            del _queued[self, used]
         try:
             return self.caller(used=used)
         except Error:  # The database may have dropped the lasting connection.

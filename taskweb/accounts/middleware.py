@@ -1,9 +1,11 @@
 from django.contrib import auth
-from django.http import HttpRequest
+from django.db import OperationalError
+from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
 from taskweb.accounts.access import Caller
 from taskweb.accounts.credentials import session_caller
+from taskweb.api.errors import DATABASE_AWAY, refuse
 
 
 class CallerRequest(HttpRequest):
@@ -15,7 +17,11 @@ class CallerRequest(HttpRequest):
 class CallerMiddleware(MiddlewareMixin):
     """Sets `request.caller`, and ends a session whose token has been revoked."""
 
-    def process_request(self, request: CallerRequest) -> None:
-        request.caller = session_caller(request)
+    def process_request(self, request: CallerRequest) -> HttpResponse | None:
+        try:
+            request.caller = session_caller(request)
+        except OperationalError:
+            return refuse(request, DATABASE_AWAY)
         if request.caller is None and request.user.is_authenticated:
             auth.logout(request)
+        return None

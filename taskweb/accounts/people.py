@@ -8,12 +8,15 @@ from functools import cache
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import Group, User
 
+from taskweb import deployment
 from taskweb.accounts.models import GroupAccess, Role
 
 
 @cache
 def owner_name() -> str:
     """The login name, as on the command line, so that a claim made there can be ended here."""
+    if deployment.shares_database():
+        return "owner"  # Replicas may run under different login names.
     try:
         return re.sub(r"[^\w.@+-]", "-", getpass.getuser())
     except (KeyError, OSError):  # A container's user may have no name.

@@ -4,9 +4,9 @@ The database is asked, not told, because a token may be revoked by another proce
 """
 
 import asyncio
-import logging
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 
 from django.db import Error
 
@@ -19,7 +19,6 @@ SHORTEST_PAUSE_SECONDS = 1.0
 # A lookup takes under a millisecond, so this keeps the sweep near 1% of a core.
 PAUSE_PER_CREDENTIAL = 0.05
 
-logger = logging.getLogger(__name__)
 _watched: defaultdict[Credential, dict[asyncio.Event, Check]] = defaultdict(dict)
 _sweeper: asyncio.Task[None] | None = None
 
@@ -42,11 +41,9 @@ async def until_refused(credential: Credential, allowed: Check) -> None:
 async def _sweep() -> None:
     while _watched:
         await asyncio.sleep(max(SHORTEST_PAUSE_SECONDS, len(_watched) * PAUSE_PER_CREDENTIAL))
-        try:
+        with suppress(Error):  # While the database is away, nothing can be revoked in it either.
             for credential in list(_watched):
                 await _recheck(credential)
-        except Error as error:
-            logger.warning("Cannot check who is still allowed in: %s", error)
 
 
 async def _recheck(credential: Credential) -> None:

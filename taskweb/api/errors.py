@@ -1,7 +1,8 @@
 """Errors as HTTP responses."""
 
 import msgspec
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 
 from graphstore import TaskError
 from taskweb.refusals import Refusal
@@ -16,6 +17,9 @@ STATUSES = {
 HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
 
 TOO_LARGE = Refusal(413, "request_too_large", "A request may hold 16 MiB. Send less at a time.")
+DATABASE_AWAY = Refusal(
+    503, "database_unavailable", "The server cannot reach its database. Try again shortly."
+)
 CSRF_FAILED = Refusal(
     403,
     "csrf_failed",
@@ -30,5 +34,18 @@ def json_response(value: object, status: int = 200) -> HttpResponse:
 
 
 def error_response(error: Refusal | TaskError) -> HttpResponse:
-    status = error.status if isinstance(error, Refusal) else STATUSES.get(error.code, 409)
-    return json_response(error.to_wire(), status)
+    return json_response(error.to_wire(), _status(error))
+
+
+def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    """As JSON under /api/, and as a page anywhere else."""
+    if request.path.startswith("/api/"):
+        return error_response(refusal)
+    return render(None, "refusal.html", {"refusal": refusal}, status=refusal.status)
+
+
+def _status(error: Refusal | TaskError) -> int:
+    if isinstance(error, Refusal):
+        return error.status
+    away = error.details.get("errno") == "ECONNRESET"
+    return 503 if away else STATUSES.get(error.code, 409)

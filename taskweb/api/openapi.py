@@ -10,7 +10,7 @@ from pydantic.json_schema import models_json_schema
 from graphstore import OPERATIONS
 from taskweb.accounts.access import LONGEST_AGENT_NAME, AnyOperation, role_for
 from taskweb.api.listing import StoreList
-from taskweb.api.views import LONGEST_KEY
+from taskweb.api.views import LONGEST_KEY, Identity
 from taskweb.live.health import Health
 
 Json = dict[str, Any]
@@ -29,7 +29,8 @@ ERRORS = {
     "or `task_graph_error`.",
     "413": "`request_too_large`: the body is over 16 MiB.",
     "500": "`task_storage_error`: a file is damaged or cannot be written.",
-    "503": "`task_lock_timeout`: another program holds the store's lock. Try again.",
+    "503": "`task_lock_timeout`: another program holds the store's lock. Or a database is away: "
+    "`task_storage_error` with the errno `ECONNRESET`, or `database_unavailable`. Try again.",
 }
 
 
@@ -73,7 +74,7 @@ class _Schemas:
     """Every named type once, and a reference to each."""
 
     def __init__(self) -> None:
-        results = [StoreList, Health, Error, *(op.result for op in OPERATIONS.values())]
+        results = [Identity, StoreList, Health, Error, *(op.result for op in OPERATIONS.values())]
         references, self.named = msgspec.json.schema_components(
             results, ref_template="#/components/schemas/{name}"
         )
@@ -146,6 +147,7 @@ def _reads(schemas: _Schemas) -> Json:
     ]
     store = "/api/v1/stores/{store}"
     return {
+        "/api/v1/whoami": read("whoami", "The user that your token stands for", Identity),
         "/api/v1/stores": read("stores", "The stores that you may view, newest first", StoreList),
         f"{store}/tasks": read("tasks", "A page of tasks", listing.result, STORE, *filters),
         f"{store}/tasks/{{task_id}}": read("task", "One task in full", one.result, STORE, TASK),

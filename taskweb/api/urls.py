@@ -3,6 +3,7 @@ from django.urls import path
 from taskweb.api import docs, views
 
 urlpatterns = [
+    path("whoami", views.whoami),
     path("stores", views.stores),
     path("stores/<store>/ops/<operation>", views.run_operation),
     path("stores/<store>/tasks", views.tasks),

@@ -3,6 +3,8 @@
 import asyncio
 from typing import Any, NoReturn
 
+import msgspec
+
 from graphstore import OPERATIONS
 from taskweb import markdown
 from taskweb.accounts import access
@@ -15,6 +17,15 @@ from taskweb.refusals import Refusal
 from taskweb.stores import ServedStore
 
 LONGEST_KEY = 255
+
+
+class Identity(msgspec.Struct):
+    user: str
+
+
+@endpoint("GET")
+async def whoami(request: ApiRequest) -> Identity:
+    return Identity(request.caller.name)
 
 
 @endpoint("GET")

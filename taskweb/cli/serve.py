@@ -6,7 +6,7 @@ import socket
 import tempfile
 import threading
 import webbrowser
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
@@ -14,6 +14,8 @@ from urllib.parse import urlencode
 import click
 
 from taskweb import hosts
+from taskweb.cli.session import Session, pass_session
+from taskweb.cli.text import line
 
 DEFAULT_PORT = 8700
 BACKLOG = 1024
@@ -31,7 +33,10 @@ def _address_options(command: Callable[..., None]) -> Callable[..., None]:
         click.option(
             "--port",
             type=click.IntRange(0, 65535),
-            help=f"The port; 0 takes any free one.  [default: {DEFAULT_PORT}]",
+            default=DEFAULT_PORT,
+            envvar="TASKWEB_PORT",
+            show_default=True,
+            help="The port; 0 takes any free one.",
         ),
         click.option("--no-open", is_flag=True, help="Print the login link without opening it."),
     ]
@@ -46,17 +51,25 @@ def _address_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option(
     "--read-only", is_flag=True, help="Refuse every change, and write nothing to a store."
 )
-def serve(stores: Sequence[str], read_only: bool, **address: Any) -> None:
+@click.option(
+    "--public-url", metavar="URL", help="The address of the proxy in front of this server."
+)
+@pass_session
+def serve(
+    session: Session, /, stores: Sequence[str], public_url: str | None, **options: Any
+) -> None:
     """Show stores as live graphs in the browser.
 
-    With no STORE, it serves this project's store and your Claude Code task lists, including
-    those that appear later.
+    A STORE is a project, a task folder or a postgresql:// URL. With none, it serves this
+    project's store and your Claude Code task lists, including those that appear later.
 
     \b
     Example:
       taskweb serve ~/src/shop ~/src/blog --port 9000
     """
-    _run(stores, read_only=read_only, **address)
+    if public_url:
+        os.environ["TASKWEB_PUBLIC_URL"] = public_url
+    _run(session, [*stores, session.place] if session.place else stores, **options)
 
 
 @click.command()
@@ -75,7 +88,8 @@ def serve(stores: Sequence[str], read_only: bool, **address: Any) -> None:
     show_default=True,
     help="About how many seconds a task takes.",
 )
-def demo(agents: int, pace: float, **address: Any) -> None:
+@pass_session
+def demo(session: Session, /, agents: int, pace: float, **address: Any) -> None:
     """Watch simulated agents work through a sample plan.
 
     The plan lives in a temporary folder, which is removed when you stop.
@@ -85,38 +99,42 @@ def demo(agents: int, pace: float, **address: Any) -> None:
       taskweb demo --agents 5 --pace 3
     """
     from taskweb.demo import Simulation, create_plan
+    from taskweb.stores import registry
 
     with tempfile.TemporaryDirectory(prefix="taskweb-demo-") as scratch:
         os.environ.setdefault("TASKWEB_HOME", str(Path(scratch, "home")))
+        os.environ.pop("DATABASE_URL", None)
         folder = create_plan(Path(scratch, "demo"))
-        with Simulation(folder, agents, pace) as simulation:
-            _run([str(folder)], on_ready=simulation.start, **address)
+        with Simulation(agents, pace) as simulation:
+
+            def begin() -> None:
+                simulation.start(registry.all()[0].store)
+
+            _run(session, [str(folder)], on_ready=begin, **address)
 
 
 def _run(
+    session: Session,
     stores: Sequence[str],
     *,
     host: str,
-    port: int | None,
+    port: int,
     no_open: bool,
     read_only: bool = False,
     on_ready: Callable[[], None] = lambda: None,
 ) -> None:
-    from graphstore import TaskError
     from taskweb.stores import registry
 
-    try:
-        registry.configure(stores, read_only=read_only)
-    except TaskError as error:
-        raise click.ClickException(error.message) from None
-    with _listen(host, DEFAULT_PORT if port is None else port) as listener:
+    registry.configure(stores, read_only=read_only)
+    with _listen(host, port) as listener:
         os.environ["TASKWEB_HOST"] = host
         set_up()
-        link = _login_link(host, listener.getsockname()[1])
+        name = "localhost" if host in hosts.EVERY_ADDRESS else hosts.in_url(host)
+        address = f"http://{name}:{listener.getsockname()[1]}"
         from taskweb import server
 
         def ready() -> None:
-            _announce(link, host, open_browser=not no_open)
+            _announce(session, address, open_browser=not no_open)
             on_ready()
 
         registry.start()
@@ -127,17 +145,20 @@ def _run(
 
 
 def set_up() -> None:
+    from django.core.exceptions import ImproperlyConfigured
     from django.db import DatabaseError
 
     from taskweb.startup import set_up_django
 
     try:
         set_up_django()
+    except ImproperlyConfigured as error:
+        raise click.ClickException(str(error)) from None
     except (OSError, DatabaseError) as error:
-        remedy = "Check the folder, or set TASKWEB_HOME to another."
-        raise click.ClickException(
-            f"Cannot set up the server's database: {error}. {remedy}"
-        ) from None
+        setting = "DATABASE_URL" if os.environ.get("DATABASE_URL") else "TASKWEB_HOME"
+        cause = str(error).partition("\n")[0]
+        message = f"Cannot set up the server's database: {cause}. Check {setting}."
+        raise click.ClickException(message) from None
 
 
 def _listen(host: str, port: int) -> socket.socket:
@@ -153,25 +174,28 @@ def _listen(host: str, port: int) -> socket.socket:
         raise click.ClickException(message) from None
 
 
-def _login_link(host: str, port: int) -> str:
+def _announce(session: Session, address: str, *, open_browser: bool) -> None:
     from django.conf import settings
 
-    name = "localhost" if host in hosts.EVERY_ADDRESS else hosts.in_url(host)
-    return f"http://{name}:{port}/login?{urlencode({'token': settings.TASKWEB_TOKEN})}"
+    query = urlencode({"token": settings.TASKWEB_TOKEN})
+    link = f"{settings.TASKWEB_PUBLIC_URL or address}/login?{query}"
+    session.show({"address": address, "login_url": link}, lambda _: _welcome(address, link))
+    if open_browser:  # On a thread, because a text browser does not return until it is closed.
+        threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
 
 
-def _announce(link: str, host: str, *, open_browser: bool) -> None:
+def _welcome(address: str, link: str) -> Iterator[str]:
+    from django.conf import settings
+
     from taskweb.stores import registry
 
     for served in registry.all():
         if served.pinned:
-            click.echo(f"Serving {served.name} from {click.format_filename(served.location)}")
+            yield line(f"Serving {served.name} from {served.location}")
     for root in registry.list_roots:
-        click.echo(f"Watching for Claude Code lists in {click.format_filename(root)}")
-    if not hosts.is_loopback(host):
-        click.echo("Other machines can connect, over plain HTTP. Put a TLS proxy in front.")
-    click.echo(
-        f"\n  {click.style(link, bold=True)}\n\nThe link logs you in. Ctrl-C stops the server."
-    )
-    if open_browser:  # On a thread, because a text browser does not return until it is closed.
-        threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+        yield line(f"Watching for Claude Code lists in {root}")
+    if settings.TASKWEB_PUBLIC_URL:
+        yield f"Listening for the proxy on {address}"
+    elif not settings.TASKWEB_LOOPBACK:
+        yield "Other machines can connect, over plain HTTP. For TLS, use a proxy and --public-url."
+    yield f"\n  {click.style(link, bold=True)}\n\nThe link logs you in. Ctrl-C stops the server."

@@ -1,11 +1,13 @@
 """`taskweb token`: API tokens, kept in the server's database."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from taskweb.cli.serve import set_up
+from taskweb.cli.session import Session, pass_session
+from taskweb.cli.text import line
 
 if TYPE_CHECKING:
     from django.contrib.auth.models import User
@@ -31,8 +33,14 @@ def token() -> None:
 @click.option("--role", type=click.Choice(ROLES), help="Make the user, with this role.")
 @click.option("--only", multiple=True, metavar="STORE", help="Limit the new user to this store.")
 @click.option("--metrics", is_flag=True, help="A token that reads /metrics and nothing else.")
+@pass_session
 def create(
-    name: str, username: str | None, role: str | None, only: Sequence[str], metrics: bool
+    session: Session,
+    name: str,
+    username: str | None,
+    role: str | None,
+    only: Sequence[str],
+    metrics: bool,
 ) -> None:
     """Make a token and print it. It is shown only this once.
 
@@ -51,14 +59,15 @@ def create(
     kind = Token.Kind.METRICS if metrics else Token.Kind.FULL
     try:
         with transaction.atomic():
-            _, secret = Token.issue(_user(username, role, only), name, kind)
+            made, secret = Token.issue(_user(username, role, only), name, kind)
     except ValidationError as error:
         raise click.ClickException(" ".join(error.messages)) from None
-    click.echo(secret)
+    session.show({**_describe(made), "token": secret}, lambda _: [secret])
 
 
 @token.command("list")
-def list_tokens() -> None:
+@pass_session
+def list_tokens(session: Session) -> None:
     """List the tokens, with each one's last use.
 
     \b
@@ -68,13 +77,14 @@ def list_tokens() -> None:
     set_up()
     from taskweb.accounts.models import Token
 
-    for row in map(_describe, Token.objects.select_related("user").order_by("created_at")):
-        click.echo("{prefix}  {kind:7}  {last_used:16}  {user}  {name}".format(**row))
+    tokens = Token.objects.select_related("user").order_by("created_at")
+    session.show({"tokens": list(map(_describe, tokens))}, lambda _: _table(list(tokens)))
 
 
 @token.command()
 @click.argument("which", metavar="NAME_OR_PREFIX")
-def revoke(which: str) -> None:
+@pass_session
+def revoke(session: Session, which: str) -> None:
     """Revoke a token, and close what is open with it.
 
     \b
@@ -90,7 +100,7 @@ def revoke(which: str) -> None:
         raise click.ClickException(f"{problem}. `taskweb token list` shows each one's prefix.")
     revoked = found[0]
     revoked.delete()
-    click.echo(f"Revoked {revoked.prefix}.")
+    session.show(_describe(revoked), lambda _: [line(f"Revoked {revoked}.")])
 
 
 def _user(name: str | None, role: str | None, stores: Sequence[str]) -> "User":
@@ -112,5 +122,13 @@ def _describe(row: "Token") -> dict[str, Any]:
         "name": row.name,
         "user": row.user.username,
         "kind": row.kind,
-        "last_used": f"{row.last_used_at:%Y-%m-%d %H:%M}" if row.last_used_at else "never used",
+        "last_used_at": row.last_used_at and int(row.last_used_at.timestamp() * 1000),
     }
+
+
+def _table(rows: Sequence["Token"]) -> Iterator[str]:
+    if not rows:
+        yield "There are no tokens. Make one with `taskweb token create NAME`."
+    for row in rows:
+        used = f"used {row.last_used_at:%Y-%m-%d %H:%M} UTC" if row.last_used_at else "never used"
+        yield line(f"{row.prefix}  {row.kind:7}  {used:25}  {row.name} ({row.user.username})")

@@ -1,10 +1,8 @@
 import random
 import threading
 from contextlib import suppress
-from pathlib import Path
 from typing import Self
 
-import graphstore
 from graphstore import Store, TaskError
 from graphstore.results import TaskView
 
@@ -21,15 +19,12 @@ NOTES = (
 class Simulation:
     """Agents that only sleep, but claim, annotate and complete as real ones do."""
 
-    def __init__(self, folder: Path, agents: int, pace: float) -> None:
-        self._store = graphstore.open(folder)
+    def __init__(self, agents: int, pace: float) -> None:
+        self._agents = agents
         self._pace = pace
         self._failed = False
         self._stopping = threading.Event()
-        self._threads = [
-            threading.Thread(target=self._work, args=(f"simulated-{number}",), daemon=True)
-            for number in range(1, agents + 1)
-        ]
+        self._threads: list[threading.Thread] = []
 
     def __enter__(self) -> Self:
         return self
@@ -37,16 +32,16 @@ class Simulation:
     def __exit__(self, *_: object) -> None:
         self._stopping.set()
         for thread in self._threads:
-            if thread.is_alive():
-                thread.join()
-        self._store.close()
+            thread.join()
 
-    def start(self) -> None:
-        for thread in self._threads:
-            thread.start()
+    def start(self, store: Store) -> None:
+        for number in range(1, self._agents + 1):
+            agent = store.acting_as(f"simulated-{number}")
+            self._threads.append(threading.Thread(target=self._work, args=(agent,), daemon=True))
+            self._threads[-1].start()
 
-    def _work(self, name: str) -> None:
-        agent, chance = self._store.acting_as(name), random.Random(name)
+    def _work(self, agent: Store) -> None:
+        chance = random.Random(agent.agent)
         while not self._stopping.is_set():
             # Whoever is watching may take, edit or delete a task at any moment.
             with suppress(TaskError):

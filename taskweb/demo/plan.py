@@ -17,6 +17,5 @@ def create_plan(project: Path) -> Path:
         finished = [(task, result) for task, result in zip(created, results, strict=True) if result]
         for number, (task, result) in enumerate(finished):
             agent = store.acting_as(f"simulated-{number % 3 + 1}")
-            agent.claim_task(task_id=task.id)
-            agent.complete_task(task_id=task.id, result=result)
+            agent.complete_task(task_id=task.id, result=result, claim_first=True)
     return folder

@@ -8,6 +8,7 @@ from urllib.parse import parse_qs
 
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
+from django.db import OperationalError
 from django.urls import path, re_path
 
 from taskweb.accounts import access, credentials
@@ -20,6 +21,7 @@ from taskweb.stores import registry
 
 ACCESS_LOST = 4403
 NO_LONGER_SERVED = 4404
+TRY_AGAIN = 4503
 
 
 class FeedConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
@@ -35,15 +37,19 @@ class FeedConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
     async def connect(self) -> None:
         name = self.scope["url_route"]["kwargs"]["store"]
         credential = _credential(self.scope)
-        caller = await credential.acaller() if credential else None
-        try:
-            served = await access.aauthorize(caller, name)
-        except Refusal:
+        if credential is None:
             await self.close()
             return
-        assert credential is not None
-        await self.accept()
-        self._streaming = asyncio.create_task(self._stream(served.follow(), credential))
+        try:
+            served = await access.aauthorize(await credential.acaller(), name)
+        except Refusal:
+            await self.close()
+        except OperationalError:  # Not a 403, which would tell the client to stop trying.
+            await self.accept()
+            await self.close(TRY_AGAIN)
+        else:
+            await self.accept()
+            self._streaming = asyncio.create_task(self._stream(served.follow(), credential))
 
     async def _stream(self, feed: Feed, credential: credentials.Credential) -> None:
         refused = until_refused(credential, lambda caller: access.permits(caller, feed.name))

@@ -6,8 +6,8 @@ each message again for each socket and drop messages in a burst.
 
 import asyncio
 import logging
+import secrets
 import threading
-import time
 from collections import deque
 from collections.abc import AsyncGenerator, Callable
 
@@ -30,8 +30,8 @@ logger = logging.getLogger(__name__)
 class Feed:
     def __init__(self, name: str, open_store: Callable[[], Store], *, record: bool) -> None:
         self.name = name
-        # Numbering starts from the clock, so a `since` from before a restart never looks current.
-        self.seq = time.time_ns() // 1000
+        # A random start, so that a `since` from another run or replica never looks current.
+        self.seq = secrets.randbits(52)
         self.counts = NO_COUNTS
         self.problems: list[Problem] = []
         self.activity = Activity()
@@ -73,7 +73,7 @@ class Feed:
         try:
             while not self._stopping.is_set():
                 news.clear()
-                if self.loaded:
+                if self._tried.is_set():
                     since, texts = self._after(since)
                     for text in texts:
                         yield text
@@ -83,6 +83,7 @@ class Feed:
 
     def stop(self) -> None:
         self._stopping.set()
+        self._tried.set()
         if self._follower is not None:
             self._follower.close()
         self._wake()
@@ -108,40 +109,46 @@ class Feed:
         while not self._stopping.is_set():
             try:
                 with open_store().follow(record=record) as follower:
-                    self._follower = follower
+                    self._follower, self.failing = follower, False
                     self._load(follower.snapshot())
                     while not self._stopping.is_set() and (update := follower.next()):
                         self._publish(update)
             except Exception as error:
                 self._report(error)
-            self._tried.set()
             self._stopping.wait(RETRY_SECONDS)
 
     def _report(self, error: Exception) -> None:
-        if not self.failing and not self._stopping.is_set():
-            unexpected = not isinstance(error, TaskError)
-            logger.error("Cannot follow %s; retrying: %s", self.name, error, exc_info=unexpected)
-        self.failing = True
+        """Say why, once, to the operator and on the page, which would otherwise wait for ever."""
+        if self.failing or self._stopping.is_set():
+            return
+        self.failing, expected = True, isinstance(error, TaskError)
+        logger.error("Cannot follow %s; retrying: %s", self.name, error, exc_info=not expected)
+        cause = str(error) if expected else "The server hit an error. Its terminal has the details."
+        problem = Problem("damaged", None, None, cause, "The server keeps trying to read it.", ())
+        self._show(replace(self.view(), problems=[problem]))
 
     def _load(self, view: GraphView) -> None:
+        self.activity.note(view.counts, [])
+        self._show(view, loaded=True)
+        store_loaded.send_robust(Feed, name=self.name, view=view)
+
+    def _show(self, view: GraphView, *, loaded: bool = False) -> None:
         with self._state:
             self._tasks = {task.id: task for task in view.tasks}
             self._gone = {task.id: task for task in view.gone}
             self._position, self.counts, self.problems = view.position, view.counts, view.problems
             self._advance(None)
-            self.loaded, self.failing = True, False
+            self.loaded = loaded
         self._tried.set()
         self._wake()
-        self.activity.note(view.counts, [])
-        store_loaded.send_robust(Feed, name=self.name, view=view)
 
     def _publish(self, update: Update) -> None:
         text = messages.change(self.seq + 1, update, self.problems)
         with self._state:
             self._apply(update)
             self._advance(text)
-        self._wake()
         self.activity.note(update.counts, update.events)
+        self._wake()
         store_changed.send_robust(Feed, name=self.name, update=update)
 
     def _apply(self, update: Update) -> None:

@@ -1,6 +1,7 @@
 """Which stores are served, kept current as Claude Code's lists come and go."""
 
 import logging
+import os
 import threading
 import time
 from collections.abc import Sequence
@@ -10,12 +11,14 @@ from pathlib import Path
 
 import graphstore
 from graphstore import TaskError
-from taskweb.stores import lists, naming
+from graphstore.backends.postgres import is_database
+from taskweb.stores import lists, naming, places
 from taskweb.stores.served import ServedStore
 
 SCAN_SECONDS = 1.0
+ASK_SECONDS = 5.0
 FOLLOW_SECONDS = 600
-# Each feed costs a thread and a file watcher, and systems allow only so many watchers.
+# Each feed costs two threads and a regular rescan.
 MOST_UNWATCHED_FEEDS = 16
 
 logger = logging.getLogger(__name__)
@@ -33,25 +36,24 @@ class Registry:
         self.read_only = False
         self._stores: dict[str, ServedStore] = {}
         self._lists: dict[Path, dict[str, _List]] = {}
+        self._databases: list[str] = []
         self._awaits_project = False
         self._configured = False
         self._changing = threading.RLock()
         self._stopping = threading.Event()
 
-    def configure(self, paths: Sequence[str] = (), *, read_only: bool = False) -> None:
-        """Choose the stores. With no path: the project's, and Claude Code's lists.
+    def configure(self, named: Sequence[str] = (), *, read_only: bool = False) -> None:
+        """Choose the stores. With none named: the project's, and Claude Code's lists.
 
-        Raises TaskError for a path that holds no store. Nothing is read until `start`.
+        Raises TaskError for a path or URL that holds no store. None is read until `start`.
         """
         self._configured, self.read_only = True, read_only
-        for path in paths:
-            if root := lists.root_at(Path(path).expanduser().resolve()):
-                self._lists[root] = {}
-            else:
-                self._pin(graphstore.locate(path))
-        if not paths:
+        usual = os.environ.get("TASKWEB_STORE")
+        for place in named or ([usual] if usual else []):
+            self._add(place)
+        if not named and not is_database(usual):
             self._lists[graphstore.claude_lists().resolve()] = {}
-            self._awaits_project = True
+            self._awaits_project = not usual
 
     @property
     def list_roots(self) -> list[Path]:
@@ -63,6 +65,8 @@ class Registry:
         self.refresh()
         if self._lists:
             threading.Thread(target=self._keep_scanning, name="discovery", daemon=True).start()
+        if self._databases:
+            threading.Thread(target=self._keep_asking, name="databases", daemon=True).start()
 
     def stop(self) -> None:
         self._stopping.set()
@@ -89,9 +93,8 @@ class Registry:
         return sorted(shown, key=lambda served: served.summary().updated_at or 0, reverse=True)
 
     def healthy(self) -> bool:
-        return not any(
-            served.feed.failing for served in self.all() if served.pinned and served.feed
-        )
+        """Whether every store that was asked for can be read at this moment."""
+        return all(served.summary().exists for served in self.all() if served.pinned)
 
     def refresh(self) -> None:
         """Look for stores that have appeared, changed or gone."""
@@ -102,7 +105,7 @@ class Registry:
                 self._look_for_project()
             for root, known in self._lists.items():
                 self._scan(root, known)
-            self._retire_feeds()
+            self._retire()
 
     def _ensure_configured(self) -> None:
         """Under `manage.py runserver` or a bare ASGI server, nobody has chosen for us."""
@@ -118,17 +121,35 @@ class Registry:
             except Exception:
                 logger.exception("Looking for stores failed")
 
+    def _keep_asking(self) -> None:
+        """On a thread of its own, since a database that is away may take seconds to say so."""
+        while not self._stopping.wait(ASK_SECONDS):
+            for url in self._databases:
+                with suppress(TaskError):
+                    for location in places.find(url):
+                        self._pin(location).follow()
+
+    def _add(self, place: str) -> None:
+        if "://" not in place and (root := lists.root_at(Path(place).expanduser().resolve())):
+            self._lists[root] = {}
+            return
+        for location in places.find(place):
+            self._pin(location)
+        if places.may_gain_stores(place):
+            self._databases.append(place)
+
     def _look_for_project(self) -> None:
         with suppress(TaskError):
             self._pin(graphstore.locate()).follow()
             self._awaits_project = False
 
-    def _pin(self, location: Path) -> ServedStore:
-        served = self._served_at(location.resolve())
+    def _pin(self, location: places.Location) -> ServedStore:
+        with self._changing:
+            served = self._served_at(location)
         served.pinned = True
         return served
 
-    def _served_at(self, location: Path) -> ServedStore:
+    def _served_at(self, location: places.Location) -> ServedStore:
         for served in self._stores.values():
             if served.location == location:
                 return served
@@ -159,9 +180,12 @@ class Registry:
             del known[name], self._stores[entry.served.name]
             entry.served.close()
 
-    def _retire_feeds(self) -> None:
-        idle = [served for served in self._stores.values() if served.feed and not served.needed]
+    def _retire(self) -> None:
+        """Let go of the lists that nobody has wanted lately, so that weeks of them stay cheap."""
+        idle = [served for served in self._stores.values() if served.is_open and not served.needed]
         idle.sort(key=lambda served: served.wanted_at, reverse=True)
-        for rank, served in enumerate(idle):
-            if rank >= MOST_UNWATCHED_FEEDS or time.monotonic() - served.wanted_at > FOLLOW_SECONDS:
-                served.unfollow()
+        for served in [served for served in idle if served.feed][MOST_UNWATCHED_FEEDS:]:
+            served.unfollow()
+        for served in idle:
+            if time.monotonic() - served.wanted_at > FOLLOW_SECONDS:
+                served.close()

@@ -10,15 +10,13 @@ from typing import Any
 
 import msgspec
 
-import graphstore
 from graphstore import OPERATIONS, Store, TaskError
-from graphstore.results import Counts, GraphView
-from graphstore.task import id_order
+from graphstore.results import Counts
 from graphstore.waiting import claim_when_ready
 from taskweb.live.feed import NO_COUNTS, Feed
-from taskweb.stores import naming
+from taskweb.stores import naming, places
 
-WRITERS = 32
+WRITERS = 16
 
 
 class StoreSummary(msgspec.Struct):
@@ -32,7 +30,7 @@ class StoreSummary(msgspec.Struct):
 
 
 class ServedStore:
-    def __init__(self, name: str, location: Path, *, read_only: bool) -> None:
+    def __init__(self, name: str, location: places.Location, *, read_only: bool) -> None:
         self.name = name
         self.location = location
         self.pinned = False  # Asked for by name or by working directory, not found in a list.
@@ -42,6 +40,7 @@ class ServedStore:
         self._opening = threading.Lock()
         self._following = threading.Lock()
         self.wanted_at = 0.0
+        self._calls = 0
         self._summary: tuple[object, StoreSummary] | None = None
         # Writers get threads of their own: they may all be waiting for a lock that someone holds.
         self._writers = ThreadPoolExecutor(WRITERS, thread_name_prefix=f"write-{name}")
@@ -50,6 +49,7 @@ class ServedStore:
     def store(self) -> Store:
         with self._opening:
             if self._store is None:
+                self.wanted_at = time.monotonic()
                 self._store = self._open()
             return self._store
 
@@ -57,9 +57,19 @@ class ServedStore:
         self, identity: str, name: str, arguments: dict[str, Any], key: str | None = None
     ) -> Any:
         """Run an operation off the event loop. Cancelling a wait for work claims nothing."""
-        client = (self._store or await asyncio.to_thread(lambda: self.store)).acting_as(identity)
+        self._calls += 1
+        try:
+            store = self._store or await asyncio.to_thread(lambda: self.store)
+            return await self._call(store.acting_as(identity), name, arguments, key)
+        finally:
+            self.wanted_at = time.monotonic()
+            self._calls -= 1
+
+    async def _call(
+        self, client: Store, name: str, arguments: dict[str, Any], key: str | None
+    ) -> Any:
         if name == "claim_next" and arguments.get("wait_seconds"):
-            return await claim_when_ready(client, arguments, key=key)
+            return await claim_when_ready(client, arguments, key, self._writers)
         pool = self._writers if OPERATIONS[name].writes else None
         loop = asyncio.get_running_loop()
         return await loop.run_in_executor(pool, lambda: client.call(name, arguments, key=key))
@@ -75,7 +85,11 @@ class ServedStore:
     @property
     def needed(self) -> bool:
         feed = self.feed
-        return self.pinned or bool(feed and feed.sockets)
+        return self.pinned or self._calls > 0 or bool(feed and feed.sockets)
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self._store or self.feed)
 
     def unfollow(self) -> None:
         with self._following:
@@ -84,31 +98,33 @@ class ServedStore:
             feed.stop()
 
     def close(self) -> None:
+        """Give up the memory and the open files. The next use opens the store again."""
         self.unfollow()
-        if self._store is not None:
-            self._store.close()
+        with self._opening:
+            store, self._store = self._store, None
+        if store is not None:
+            store.close()
 
     def summary(self) -> StoreSummary:
-        feed = self.feed
-        stamp = feed.seq if feed and feed.loaded else _stamp(self.location)
-        if self._summary is None or self._summary[0] != stamp:
-            self._summary = stamp, self._summarize()
-        return self._summary[1]
-
-    def _summarize(self) -> StoreSummary:
         try:
-            if self.feed:
-                return self._read_summary(self.store)
-            with self._open() as store:  # A dormant list is not worth keeping in memory.
-                return self._read_summary(store)
+            if self.feed or not isinstance(self.location, Path):
+                return self._summarize(self.store)
+            return self._dormant_summary(_stamp(self.location))
         except TaskError:
             title = naming.label_of(self.location)
             return StoreSummary(self.name, title, "unknown", NO_COUNTS, [], None, exists=False)
 
-    def _read_summary(self, store: Store) -> StoreSummary:
+    def _dormant_summary(self, stamp: object) -> StoreSummary:
+        """Read again only after a change. A dormant list is not worth keeping in memory."""
+        if self._summary is None or self._summary[0] != stamp:
+            with self._open() as store:
+                self._summary = stamp, self._summarize(store)
+        return self._summary[1]
+
+    def _summarize(self, store: Store) -> StoreSummary:
         summary, title = store.get_summary(), naming.label_of(self.location)
-        if naming.is_generated(title):
-            title = _first_subject(store.get_graph()) or title
+        if summary.layout == "claude" and naming.is_generated(title):
+            title = _first_subject(store) or title
         return StoreSummary(
             name=self.name,
             title=title,
@@ -116,17 +132,17 @@ class ServedStore:
             counts=summary.counts,
             working=summary.working,
             updated_at=summary.updated_at,
-            exists=self.location.is_dir(),
+            exists=not isinstance(self.location, Path) or os.access(self.location, os.R_OK),
         )
 
     def _open(self) -> Store:
-        return graphstore.open(self.location, read_only=self._read_only, must_exist=False)
+        return places.open_at(self.location, read_only=self._read_only)
 
 
-def _first_subject(graph: GraphView) -> str | None:
-    readable = (task for task in (*graph.tasks, *graph.gone) if task.state != "invalid")
-    first = min(readable, key=lambda task: id_order(task.id), default=None)
-    return first.subject if first else None
+def _first_subject(store: Store) -> str | None:
+    """Of the tasks that are there or, once Claude Code has wiped the list, of those that were."""
+    tasks = store.list_tasks(limit=1).tasks or store.list_tasks(state="gone", limit=1).tasks
+    return tasks[0].subject if tasks else None
 
 
 def _stamp(folder: Path) -> object:

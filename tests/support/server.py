@@ -1,5 +1,6 @@
 """Runs the real `taskweb serve` on a free port, in scratch home folders."""
 
+import hashlib
 import json
 import os
 import re
@@ -27,6 +28,12 @@ def wait_for(condition, timeout=PATIENCE):
         assert time.monotonic() < deadline, "the condition never came true"
         time.sleep(0.03)
     return value
+
+
+def replica_env(database_url):
+    """The settings that make servers replicas of each other."""
+    key = hashlib.sha256(database_url.encode()).hexdigest()
+    return {"DATABASE_URL": database_url, "TASKWEB_SECRET_KEY": key, "TASKWEB_TOKEN": ""}
 
 
 @contextmanager
@@ -68,11 +75,13 @@ class Server:
                 stderr=log,
             )
         link = wait_for(self._login_link)
-        self.login_url, self.url, self.port, self.token = link[0], link[1], int(link[2]), link[3]
+        self.url = re.search(r"http://[^\s/]+", self.output)[0]
+        self.port, self.token = int(self.url.rpartition(":")[2]), link[1]
+        self.login_url = f"{self.url}/login?token={self.token}"
 
     def _login_link(self):
         assert self.process.poll() is None, f"the server ended:\n{self.output}"
-        return re.search(r"(http://\S+:(\d+))/login\?token=(\S+)(?=\n)", self.output)
+        return re.search(r"/login\?token=(\S+)(?=\n)", self.output)
 
     def stop(self, how=signal.SIGTERM):
         """Return the exit status."""

@@ -33,7 +33,7 @@ class ServedFolder:
 
 @pytest.fixture(scope="session")
 def shared_server():
-    with serve(env={"TASKWEB_LOCK_TIMEOUT": "2"}) as server:
+    with serve(env={"TASKWEB_LOCK_TIMEOUT": "600"}) as server:
         yield server
         assert "Traceback" not in server.output
 

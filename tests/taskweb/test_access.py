@@ -32,13 +32,16 @@ ROUTES = {
     "s/<store>/tasks/<task_id>/detail": ("GET", "/s/shop/tasks/1/detail", VIEWERS),
     "login": ("GET", "/login", EVERYONE),
     "logout": ("OPTIONS", "/logout", EVERYONE),
+    "metrics": ("GET", "/metrics", EVERYONE),  # On loopback; elsewhere, see below.
     "healthz": ("GET", "/healthz", EVERYONE),
     "api/v1/docs": ("GET", "/api/v1/docs", EVERYONE),
     "api/v1/openapi.json": ("GET", "/api/v1/openapi.json", EVERYONE),
+    "api/v1/whoami": ("GET", "/api/v1/whoami", LOGGED_IN),
     "api/v1/stores": ("GET", "/api/v1/stores", LOGGED_IN),
     "api/v1/stores/<store>/tasks": ("GET", "/api/v1/stores/shop/tasks", VIEWERS),
     "api/v1/stores/<store>/tasks/<task_id>": ("GET", "/api/v1/stores/shop/tasks/1", VIEWERS),
     "api/v1/stores/<store>/health": ("GET", "/api/v1/stores/shop/health", VIEWERS),
+    "asgi:/api/v1/whoami": ("GET", "/api/v1/whoami", LOGGED_IN),
     "asgi:/static/": ("GET", "/static/css/tokens.css", EVERYONE),
     "asgi:/api/v1/stores": ("GET", "/api/v1/stores", LOGGED_IN),
 }
@@ -160,6 +163,13 @@ def test_every_admin_route_is_for_administrators(people, routes):
 def test_only_an_administrator_of_every_store_manages_accounts(people):
     for path in ("/admin/auth/user/", "/admin/auth/group/add/"):
         assert admitted(people, "GET", path) <= ADMINISTRATORS
+
+
+def test_behind_a_proxy_the_metrics_are_for_those_who_view_every_store(root, server, people):
+    env = {name: server.env[name] for name in ("TASKWEB_HOME", "TASKWEB_TOKEN")}
+    with serve(root / "shop", env=env, args=["--public-url", "http://tasks.test"]) as public:
+        let_in = {name for name, p in people.items() if public.get("/metrics", token=p.token).ok}
+    assert let_in == {"viewer", "administrator", "scraper"}
 
 
 def test_each_user_is_listed_only_their_stores_with_their_rights(people):

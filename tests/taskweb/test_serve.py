@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.folders import own_store, write_claude_task
-from tests.support.server import serve, wait_for
+from tests.support.server import Server, serve, wait_for
 
 ROOT = Path(__file__).parents[2]
 
@@ -79,3 +79,29 @@ def test_manage_py(shared_server, command):
     arguments = [sys.executable, ROOT / "manage.py", *command]
     done = subprocess.run(arguments, env=shared_server.env, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "env", "message"),
+    [
+        (["https://127.0.0.1:1/s/shop"], {}, "has a server already"),
+        (["--store", "typo"], {}, "typo"),
+        ([], {"TASKWEB_STORE": "typo"}, "typo"),
+        (["--public-url", "tasks.example.com"], {}, "a scheme and a host"),
+        (["--public-url", "https://example.com/tasks"], {}, "with no path"),
+        ([], {"DATABASE_URL": "postgresql:///other_project"}, "If DATABASE_URL is not meant for"),
+        ([], {"DATABASE_URL": "mysql:///tasks", "TASKWEB_SECRET_KEY": "k" * 50}, "postgresql://"),
+    ],
+)
+def test_a_wrong_setting_gets_one_line(tmp_path, arguments, env, message):
+    done = Server([], tmp_path, env=env).run("serve", "--no-open", "--port", 0, *arguments)
+    assert message in one_line_error(done)
+
+
+def test_healthz_fails_while_a_named_store_is_missing(tmp_path):
+    folder = own_store(tmp_path / "shop", tasks=1)
+    with serve(folder) as server:
+        folder.rename(tmp_path / "away")
+        assert server.get("/healthz", token=None).status_code == 503
+        (tmp_path / "away").rename(folder)
+        assert server.get("/healthz", token=None).status_code == 200

@@ -18,9 +18,8 @@ def test_every_operation_is_described_by_its_own_arguments(shared_server):
 
 def test_the_docs_page_loads_only_what_this_server_has(shared_server):
     page = shared_server.get("/api/v1/docs").text
-    links = [link for link in re.findall(r'(?:src|href)="([^"]+)"', page) if link != "data:,"]
-    assert len(links) == 3
-    assert [shared_server.get(link).status_code for link in links] == [200] * 3
+    links = re.findall(r'(?:src|href)="([^"]+)"', page)
+    assert [shared_server.get(link).status_code for link in links] == [200] * 4
 
 
 def test_schemathesis_finds_no_server_error_and_no_departure(served, tmp_path):

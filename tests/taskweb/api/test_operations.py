@@ -91,6 +91,7 @@ def test_a_task_is_read_in_full_and_current(served):
 def test_an_agent_is_named_under_its_user(served):
     served.call("create_tasks", tasks=[{"subject": "a"}] * 3)
     user = served.call("claim_next")["task"]["owner"]
+    assert served.server.get("/api/v1/whoami").json() == {"user": user}
     for agent in ("zoë", "someone-else"):
         claimed = served.post("claim_next", headers={"Taskweb-Agent": agent.encode()}).json()
         assert claimed["task"]["owner"] == f"{user}/{agent}"

@@ -3,14 +3,14 @@
 import http.client
 import json
 import os
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pytest
 from filelock import FileLock
 
-from tests.support.server import PATIENCE, wait_for
+from tests.support.folders import own_store
+from tests.support.server import PATIENCE, serve, wait_for
 
 
 def start_waiting(served, agent, token=None):
@@ -69,17 +69,23 @@ def test_waiters_tie_up_no_threads_and_each_gets_a_different_task(served):
 
 
 def test_a_held_lock_stops_only_the_writes_to_its_store(served):
-    served.call("create_task", subject="a")
+    """There are more writers than the server has threads, and none of them gives up."""
+    served.call("create_tasks", tasks=[{"subject": "a"}] * 100)
     server = served.server
-    with FileLock(served.folder / ".lock"), ThreadPoolExecutor(20) as pool:
-        writes = [pool.submit(served.post, "create_task", {"subject": "b"}) for _ in range(20)]
-        assert wait_for(lambda: server.get(f"{served.api}/health").json()["lock_holder"])
-        assert server.get(f"{served.api}/tasks").json()["total"] == 1
-        assert server.get("/healthz").status_code == 200
-        with served.socket() as feed:
-            assert set(feed.until().tasks) == {"1"}
-        refused = [write.result() for write in writes]
-    assert {
-        (r.status_code, r.json()["error"]["code"], r.headers["Retry-After"]) for r in refused
-    } == {(503, "task_lock_timeout", "1")}
-    assert served.call("create_task", subject="c")["id"] == "2"
+    with ExitStack() as stack:
+        with FileLock(served.folder / ".lock"):
+            waiting = [stack.enter_context(start_waiting(served, f"w{n}")) for n in range(100)]
+            assert wait_for(lambda: server.get(f"{served.api}/health").json()["lock_holder"])
+            assert server.get(f"{served.api}/tasks?state=ready").json()["total"] == 100
+            assert server.get("/healthz").status_code == 200
+            with served.socket() as feed:
+                assert feed.until().counts["ready"] == 100
+        assert all(json.load(connection.getresponse())["task"] for connection in waiting)
+
+
+def test_a_write_that_cannot_have_the_lock_is_told_to_try_again(tmp_path):
+    folder = own_store(tmp_path / "shop")
+    with serve(folder, env={"TASKWEB_LOCK_TIMEOUT": "0.1"}) as server, FileLock(folder / ".lock"):
+        refused = server.post("/api/v1/stores/shop/ops/create_task", json={"subject": "a"})
+    assert (refused.status_code, refused.headers["Retry-After"]) == (503, "1")
+    assert refused.json()["error"]["code"] == "task_lock_timeout"

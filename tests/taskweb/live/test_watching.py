@@ -141,3 +141,13 @@ def test_a_read_only_server_follows_changes_and_writes_nothing(tmp_path):
         assert server.stores()["shop"]["can_edit"] is False
         assert server.call("shop", "get_task", task_id=2)["state"] == "ready"
     assert contents(tmp_path) == expected
+
+
+def test_a_store_that_cannot_be_opened_says_why_and_recovers(served):
+    (served.folder / ".format").write_text("999\n")
+    write_task(served.folder, 1)
+    with served.socket() as feed:
+        assert ".format" in feed.until().problems[0]["message"]
+        (served.folder / ".format").write_text("1\n")
+        feed.until(lambda: feed.tasks["1"])
+    assert feed.problems == []

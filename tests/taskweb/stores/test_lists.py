@@ -2,11 +2,13 @@
 
 import os
 import shutil
+import sys
 import time
 from pathlib import Path
 
 import pytest
 
+from taskweb.stores import catalog
 from tests.support.folders import contents, own_store, write_claude_task
 from tests.support.server import serve, wait_for
 
@@ -78,3 +80,24 @@ def test_a_list_comes_and_goes(shared_server):
     shutil.rmtree(folder, ignore_errors=True)
     wait_for(lambda: "passing-by" not in shared_server.stores())
     assert shared_server.get("/api/v1/stores/passing-by/tasks").status_code == 404
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_list_whose_name_is_not_text_spoils_nothing(shared_server):
+    write_claude_task(shared_server.claude / "tasks" / os.fsdecode(b"caf\xe9"), 1)
+    assert shared_server.stores()["caf"]["title"] == "caf\N{REPLACEMENT CHARACTER}"
+    assert shared_server.call("caf", "claim_next")["task"]["id"] == "1"
+
+
+def test_lists_are_followed_while_they_change_and_let_go_afterwards(tmp_path, monkeypatch):
+    for number in range(catalog.MOST_UNWATCHED_FEEDS + 4):
+        write_claude_task(tmp_path / "tasks" / f"list-{number}", 1)
+    registry = catalog.Registry()
+    registry.configure([str(tmp_path)])
+    registry.refresh()
+    assert sum(bool(served.feed) for served in registry.all()) == catalog.MOST_UNWATCHED_FEEDS
+    assert all(served.feed.wait_loaded() for served in registry.all() if served.feed)
+    monkeypatch.setattr(catalog, "FOLLOW_SECONDS", 0)
+    registry.refresh()
+    assert [served.summary().counts.ready for served in registry.listed()] == [1] * 20
+    assert not any(served.is_open for served in registry.all())

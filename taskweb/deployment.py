@@ -1,0 +1,94 @@
+"""Reads and checks the settings that put a server behind a proxy or beside replicas."""
+
+import hmac
+import os
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.core.exceptions import ImproperlyConfigured
+
+from graphstore import TaskError
+from graphstore.backends.postgres import Address, is_database
+from taskweb import home
+
+SHORTEST_KEY = 50
+
+
+def shares_database() -> bool:
+    return bool(os.environ.get("DATABASE_URL"))
+
+
+def secret_key() -> str:
+    key = os.environ.get("TASKWEB_SECRET_KEY", "")
+    if not key and not shares_database():
+        return home.kept_secret("secret")
+    if len(key) < SHORTEST_KEY:
+        # This also keeps our tables out of a database that was named for some other program.
+        raise ImproperlyConfigured(
+            f"Set TASKWEB_SECRET_KEY to at least {SHORTEST_KEY} random characters, the same on "
+            "every replica (`openssl rand -hex 32`). If DATABASE_URL is not meant for Taskweb, "
+            "unset it."
+        )
+    return key
+
+
+def owner_token(key: str) -> str:
+    if given := os.environ.get("TASKWEB_TOKEN", "").strip():
+        return given
+    if shares_database():
+        return hmac.new(key.encode(), b"owner token", "sha256").hexdigest()
+    return home.kept_secret("token")
+
+
+def database() -> dict[str, Any]:
+    if shares_database():
+        return _postgres(os.environ["DATABASE_URL"])
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": home.private_file("db.sqlite3"),
+        "OPTIONS": {
+            "init_command": "PRAGMA journal_mode=WAL",
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 30,
+        },
+    }
+
+
+def _postgres(url: str) -> dict[str, Any]:
+    """No pool: the API checks logins on one lasting connection, and a page's ends with it."""
+    if not is_database(url):
+        raise ImproperlyConfigured("DATABASE_URL must be a postgresql:// URL, or be unset.")
+    try:
+        dsn = Address.parse(url).dsn
+    except TaskError as error:
+        raise ImproperlyConfigured(error.message) from None
+    from psycopg import ProgrammingError
+    from psycopg.conninfo import conninfo_to_dict
+
+    try:
+        options = {"connect_timeout": 5, **conninfo_to_dict(dsn)}
+    except ProgrammingError:  # Its message would quote the password.
+        raise ImproperlyConfigured("DATABASE_URL is not a valid PostgreSQL URL.") from None
+    named = {"NAME": "dbname", "USER": "user", "PASSWORD": "password"}
+    return {
+        "ENGINE": "django.db.backends.postgresql",
+        **{setting: options.pop(option, "") for setting, option in named.items()},
+        "OPTIONS": options,
+    }
+
+
+def public_origin() -> str:
+    """The public URL as a browser spells it in `Origin`, or nothing."""
+    if not (url := os.environ.get("TASKWEB_PUBLIC_URL", "").strip()):
+        return ""
+    try:
+        parts = urlsplit(url.lower())
+        default_port = {"http": 80, "https": 443}[parts.scheme]
+        bare = parts.hostname and not (parts.path.strip("/") or parts.query or parts.username)
+        host = parts.netloc.removesuffix(f":{default_port}") if parts.port else parts.netloc
+    except (KeyError, ValueError):
+        bare = False
+    if not bare:
+        message = "The public URL is a scheme and a host, with no path: https://tasks.example.com"
+        raise ImproperlyConfigured(message)
+    return f"{parts.scheme}://{host}"
