@@ -7,7 +7,7 @@ from typing import Any, Self, TypeVar
 from graphstore.errors import TaskError
 from graphstore.live.updates import Updates
 from graphstore.operations import archive as archiving
-from graphstore.operations import claims, editing, history, reading, recovery, runs
+from graphstore.operations import claims, editing, exchange, history, reading, recovery, runs
 from graphstore.operations.definition import Operation
 from graphstore.operations.doctor import doctor
 from graphstore.operations.undo import undo
@@ -49,6 +49,11 @@ class Client(ABC):
     get_graph = history.get_graph
     get_history = history.get_history
     undo = undo
+
+    import_tasks = exchange.import_tasks
+    verify_import = exchange.verify_import
+    list_imports = exchange.list_imports
+    export_tasks = exchange.export_tasks
 
     snapshot = recovery.snapshot
     list_snapshots = recovery.list_snapshots
@@ -103,7 +108,7 @@ class Client(ABC):
         named = [i for i in checked.get("task_ids") or [checked.get("task_id")] if i in self.claims]
         tokens = self._tokens(operation, checked, named) if named else {}
         result = self._run(operation, checked | tokens, key)
-        if tokens and operation is not claims.heartbeat and key is None:
+        if tokens and operation is not claims.heartbeat:
             for task_id in named:
                 self.claims.pop(task_id, None)
         self.remember_claim(result)

@@ -1,0 +1,5 @@
+"""Quick Markdown checklists that meet the graph."""
+
+from graphstore.checklist.checklist import Checklist
+
+__all__ = ["Checklist"]

@@ -1,0 +1,89 @@
+"""The report of an import, in which every row and link of the source is counted once."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from graphstore.exchange.cycles import Link
+from graphstore.exchange.importer import CYCLE, Import
+from graphstore.exchange.reports import About, ImportReport, Links, Remark, Rows
+
+PREVIEW = 100
+
+
+def report(job: Import, dry_run: bool) -> ImportReport:
+    """Called once the changes are in the graph, so a link counts as kept only if it is there."""
+    source, plan = job.source, job.source.plan
+    links = list(_links(job))
+    remarks = [*plan.remarks, *_row_remarks(job), *filter(None, (remark for _, remark in links))]
+    tally = Counter((remark.about, remark.outcome) for remark in remarks)
+    kept = Counter(kind for kind, remark in links if not remark or remark.outcome != "skipped")
+
+    def count(kind: About) -> Links:
+        skipped = tally[kind, "skipped"]
+        return Links(kept[kind] + skipped, kept[kind], skipped, tally[kind, "reinterpreted"])
+
+    return ImportReport(
+        source.name,
+        source.format,
+        dry_run,
+        _rows(job, remarks),
+        count("edge"),
+        count("parent"),
+        remarks,
+        {key: source.ids[key] for key in plan.rows},
+        [source.txn.views.card(task.id) for task in islice(job.changed.values(), PREVIEW)],
+        source.txn.views.counts(),
+        len(source.archived),
+    )
+
+
+def _rows(job: Import, remarks: list[Remark]) -> Rows:
+    rows, added = job.source.plan.rows, len(job.source.new)
+    tally = Counter(remark.outcome for remark in remarks if remark.about == "row")
+    updated = len(job.changed.keys() - job.verdicts.keys()) - added
+    unchanged = len(rows) - len(job.verdicts) - added - updated
+    altered = {r.row for r in remarks if (r.about, r.outcome) == ("row", "reinterpreted")}
+    outcomes = added, updated, unchanged, tally["conflict"], tally["skipped"]
+    return Rows(sum(outcomes), *outcomes, len(altered & rows.keys()))
+
+
+def _row_remarks(job: Import) -> Iterator[Remark]:
+    source, plan = job.source, job.source.plan
+    for key, (outcome, reason) in job.verdicts.items():
+        yield Remark("row", outcome, key, reason, plan.lines.get(key))
+    for key, row in source.earlier.items():
+        if key not in plan.rows and key not in plan.skipped and source.here(key):
+            yield Remark("row", "left", key, f"It is no longer in the source. Task {row.id} stays.")
+
+
+def _links(job: Import) -> Iterator[tuple[str, Remark | None]]:
+    plan = job.source.plan
+    for (blocker, key), reinterpreted in plan.edges.items():
+        yield "edge", _judge(job, Link("edge", key, blocker), reinterpreted)
+    for key, row in plan.rows.items():
+        if row.parent:
+            yield "parent", _judge(job, Link("parent", key, row.parent), None)
+
+
+def _judge(job: Import, named: Link, reinterpreted: str | None) -> Remark | None:
+    line = job.source.plan.lines.get(named.task)
+    if reason := _why_absent(job, named):
+        return Remark(named.kind, "skipped", named.task, reason, line)
+    if reinterpreted:
+        return Remark(named.kind, "reinterpreted", named.task, reinterpreted, line)
+    return None
+
+
+def _why_absent(job: Import, named: Link) -> str | None:
+    source, (kind, key, target) = job.source, named
+    if key not in source.plan.rows:
+        return f"The link to {target} is from {source.absence(key)}."
+    if target not in source.ids and not source.verbatim:
+        return f"{'It waits for' if kind == 'edge' else 'Its parent is'} {source.absence(target)}."
+    link = Link(kind, source.ids[key], source.ids.get(target, target))
+    if job.exists(link):
+        return None
+    if link in job.cut:
+        return CYCLE[kind].format(target)
+    return f"Its link to {target} gave way to what has been done here."

@@ -1,0 +1,99 @@
+"""Taking tasks out, and saying what the format leaves behind."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+
+from msgspec.structs import replace
+
+from graphstore.exchange import formats
+from graphstore.exchange.excerpt import Excerpt
+from graphstore.exchange.identity import archived
+from graphstore.exchange.reports import Export, ExportFormat
+from graphstore.task import Task, id_order, is_number
+from graphstore.transaction import Transaction
+
+_BLANK = Task("", "")
+_WORDS = {
+    "description": "descriptions",
+    "status": "statuses",
+    "owner": "owners",
+    "parent": "parents",
+    "priority": "priorities",
+    "labels": "labels",
+    "phase": "phases",
+    "hold": "holds",
+    "notes": "notes",
+    "result": "results",
+    "reason": "reasons for failing",
+    "metadata": "metadata",
+    "claim": "claims",
+    "created_at": "creation times",
+    "started_at": "start times",
+    "completed_at": "completion times",
+    "extra": "other programs' keys",
+}
+
+
+def export(txn: Transaction, format: ExportFormat, chosen: Collection[str] | None) -> Export:
+    """With nothing `chosen`, every task, and for JSON the archive and broken links as well."""
+    graph, writer = txn.graph, formats.writer(format)
+    ids = sorted(graph.tasks if chosen is None else chosen, key=id_order)
+    present = {task_id: None for task_id in ids if graph.tasks[task_id].subject}
+    whole = chosen is None and format == "json"
+    unsound = whole and bool(graph.absent or graph.trouble.cycles)
+    tasks = [_portable(txn, task_id, None if unsound else present) for task_id in present]
+    excerpt = Excerpt(tasks, graph.states, txn.backend.traits.layout, unsound)
+    if whole:
+        excerpt = excerpt._replace(archived=archived(txn), highest_id=_highest_id(txn))
+    return Export(
+        format,
+        f"tasks.{writer.SUFFIX}",
+        writer.MEDIA_TYPE,
+        len(tasks),
+        list(_omissions(txn, tasks, writer, lacks_archive=chosen is None and not whole)),
+        writer.write(excerpt),
+        tuple(_unreadable(txn, ids)),
+    )
+
+
+def _highest_id(txn: Transaction) -> int:
+    following = next(txn.backend.new_ids())
+    return int(following) - 1 if is_number(following) else 0
+
+
+def _portable(txn: Transaction, task_id: str, among: Collection[str] | None) -> Task:
+    """The record with its edges on its own side, and without this store's notes on its file."""
+    task, blockers = txn.graph.tasks[task_id], txn.graph.blockers.get(task_id, ())
+    return replace(
+        task,
+        blocked_by=blockers if among is None else tuple([b for b in blockers if b in among]),
+        blocks=(),
+        parent=task.parent if among is None or task.parent in among else None,
+        updated_at=task.changed_at,
+        noticed_at=None,
+        damage=None,
+        drift=0,
+    )
+
+
+def _omissions(
+    txn: Transaction, tasks: list[Task], writer: formats.Writer, lacks_archive: bool
+) -> Iterator[str]:
+    graph = txn.graph
+    lost = [(name, getattr(_BLANK, name)) for name in _WORDS if name not in writer.CARRIES]
+    used = Counter(name for task in tasks for name, blank in lost if getattr(task, name) != blank)
+    if used:
+        yield f"This format does not carry {', '.join(_WORDS[n] for n, _ in lost if n in used)}."
+    yield from writer.caveats(tasks)
+    cut = sum(len(graph.blockers.get(task.id, ())) - len(task.blocked_by) for task in tasks)
+    cut += sum(task.parent != graph.tasks[task.id].parent for task in tasks)
+    if cut:
+        yield f"Links to tasks outside the export are left out: {cut:,}."
+    if lacks_archive and archived(txn):
+        yield "Archived tasks are left out. Only JSON carries them."
+
+
+def _unreadable(txn: Transaction, ids: list[str]) -> Iterator[str]:
+    for task in (txn.graph.tasks[task_id] for task_id in ids):
+        if task.damage:
+            yield f"{txn.backend.file_of(task.id) or task.id} cannot be read: {task.damage}"

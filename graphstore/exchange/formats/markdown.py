@@ -1,0 +1,125 @@
+"""Markdown checklists. Our export adds a comment to each line, with what a box cannot show."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from graphstore.exchange import checkboxes
+from graphstore.exchange.checkboxes import MARKS, Box, escape, unescape
+from graphstore.exchange.excerpt import Excerpt
+from graphstore.exchange.plan import Malformed, Plan
+from graphstore.task import DEFAULT_PRIORITY, Note, Task
+
+SUFFIX = "md"
+MEDIA_TYPE = "text/markdown"
+CARRIES = (
+    *("id", "subject", "description", "status", "owner", "blocked_by", "parent", "priority"),
+    *("labels", "phase", "hold", "notes", "created_at", "updated_at"),
+)
+
+_HELD = "marked [!] in the checklist"
+_MARK_OF = {"in_progress": "/", "completed": "x", "abandoned": "-", "failed": "!", "aborted": "!"}
+_PLAIN_HEADINGS = ("todo", "todos", "to do", "to-do", "tasks", "checklist", "steps")
+_FENCED = re.compile(r"(`{3,})text\n(.*)\n\1\s*", re.DOTALL)
+
+
+def read(text: str, plan: Plan) -> None:
+    boxes = checkboxes.scan(text)
+    if not boxes:
+        raise Malformed("It has no checkboxes. A task is a line such as `- [ ] Write the tests`.")
+    titles = {heading for box in boxes for heading in box.headings if heading[0] == 1}
+    keys: dict[int, str] = {}
+    for box in boxes:
+        task = _task(box, _phase(box, titled=len(titles) == 1), plan)
+        parent = keys[box.parent.line] if box.parent else None
+        keys[box.line] = plan.add(replace(task, parent=parent), box.line)
+    plan.carries = CARRIES
+    if any(box.tag for box in boxes):
+        plan.fidelity = "ids"
+
+
+def write(excerpt: Excerpt) -> str:
+    lines: list[str] = []
+    heading = None
+    for depth, task in excerpt.outline():
+        if not depth and task.phase and task.phase != heading:
+            heading = task.phase
+            lines += [""] * bool(lines) + [f"## {escape(heading)}", ""]
+        indent = "  " * depth
+        lines += [indent + line if line else "" for line in _lines(task, heading)]
+    return "\n".join(lines) + "\n"
+
+
+def caveats(tasks: list[Task]) -> list[str]:
+    signed = any(note.author or note.time for task in tasks for note in task.notes)
+    return ["Notes keep their text, but not their authors and times."] * signed
+
+
+def _phase(box: Box, titled: bool) -> str | None:
+    """The headings above it, without the document's title and the likes of "TODO"."""
+    names = [name for level, name in box.headings if level > 1 or not titled]
+    telling = [name for name in names if name.lower().rstrip(":") not in _PLAIN_HEADINGS]
+    return " / ".join(telling or [name for _, name in box.headings[-1:]]) or None
+
+
+def _task(box: Box, phase: str | None, plan: Plan) -> Task:
+    key = str(box.tag["id"]) if box.tag and "id" in box.tag else plan.name_for(box.text)
+    if box.mark not in MARKS:
+        plan.reinterpret(key, f"Its mark, [{box.mark}], is not known, so it is pending.", box.line)
+    body, notes = "\n".join(box.body), tuple(map(Note, filter(None, box.notes)))
+    task = Task(key, box.text, status=MARKS.get(box.mark, "pending"), phase=phase, notes=notes)
+    task = replace(task, description=textwrap.dedent(body).strip() if body else "")
+    task = replace(task, hold=_HELD if box.mark == "!" else None)
+    return task if box.tag is None else _tagged(task, box.tag, body, box)
+
+
+def _tagged(task: Task, tag: dict[str, Any], body: str, box: Box) -> Task:
+    """Where a person has changed the mark, it wins over the comment."""
+    fenced = _FENCED.fullmatch(body)
+    shown = {
+        "subject": unescape(task.subject),
+        "description": fenced[2] if fenced else task.description,
+        "status": task.status,
+        "phase": task.phase and unescape(task.phase),
+    }
+    hidden = {name: value for name, value in tag.items() if name in CARRIES}
+    try:
+        told = msgspec.convert(shown | hidden | {"id": task.id}, Task)
+    except msgspec.ValidationError as error:
+        raise Malformed(f"Its taskweb comment is wrong: {error}.", box.line) from None
+    told = replace(told, notes=tuple(Note(unescape(note.text)) for note in task.notes))
+    if _mark(told) == box.mark:
+        return told
+    return replace(told, status=task.status, hold=task.hold)
+
+
+def _mark(task: Task) -> str:
+    return _MARK_OF.get(task.status, "!" if task.hold else "")
+
+
+def _lines(task: Task, heading: str | None) -> Iterator[str]:
+    tag: dict[str, Any] = {
+        "id": task.id,
+        "status": task.status if task.status in ("failed", "aborted") else None,
+        "owner": task.owner,
+        "blocked_by": task.blocked_by or None,
+        "priority": None if task.priority == DEFAULT_PRIORITY else task.priority,
+        "labels": task.labels or None,
+        "hold": task.hold,
+        "description": task.description if re.search("[\r\0]", task.description) else None,
+        "created_at": task.created_at,
+        "updated_at": task.updated_at,
+    }
+    tag = {name: value for name, value in tag.items() if value is not None}
+    tag |= {} if task.phase == heading else {"phase": task.phase}
+    yield checkboxes.render(_mark(task), task.subject, tag)
+    if task.description and "description" not in tag:
+        # Fenced, or a checkbox in a description would come back as a task.
+        fence = max(["``", *re.findall("`+", task.description)], key=len) + "`"
+        fenced = (f"{fence}text", *task.description.split("\n"), fence)
+        yield from (line and f"  {line}" for line in fenced)
+    yield from (f"  > {escape(note.text)}" for note in task.notes)

@@ -1,0 +1,77 @@
+"""Our own JSON: every stored field, one task a line."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from graphstore.backends.folder.layouts import document
+from graphstore.backends.folder.layouts.native import NativeLayout
+from graphstore.exchange.excerpt import Excerpt
+from graphstore.exchange.plan import Malformed, Plan
+from graphstore.exchange.rows import Row, records
+from graphstore.task import Task, is_number
+
+VERSION = 1
+SUFFIX = "json"
+MEDIA_TYPE = "application/json"
+CARRIES = frozenset(Task.__struct_fields__)
+
+
+def write(excerpt: Excerpt) -> str:
+    optional = {"highest_id": excerpt.highest_id, "unsound": excerpt.unsound}
+    header = {"taskweb": VERSION, "layout": excerpt.layout}
+    header |= {name: value for name, value in optional.items() if value}
+    parts = [msgspec.json.encode(header)[:-1], _listed(b"tasks", excerpt.tasks)]
+    parts += [_listed(b"archived", excerpt.archived)] if excerpt.archived else []
+    return (b",".join(parts) + b"}\n").decode()
+
+
+def caveats(tasks: list[Task]) -> list[str]:
+    return []
+
+
+def read(source: Any, plan: Plan) -> None:
+    """Also takes bare tasks, as task files and listings have them."""
+    top = Row(source if type(source) is dict else {}, "the top")
+    if top.has("taskweb"):
+        _read_header(top, plan)
+    for record, where in records(top.get("tasks") if top.has("tasks") else source):
+        plan.add(_task(record, where), where if isinstance(where, int) else None)
+
+
+def _listed(name: bytes, tasks: Sequence[Task]) -> bytes:
+    return b'"%b":[\n%b\n]' % (name, b",\n".join(map(msgspec.json.encode, tasks)))
+
+
+def _read_header(top: Row, plan: Plan) -> None:
+    if (version := top.key("taskweb")) != str(VERSION):
+        cause = f"It is in version {version[:20]} of Taskweb's JSON, not {VERSION}."
+        raise Malformed(f"{cause} Upgrade Taskweb.")
+    if not top.has("tasks"):
+        raise Malformed("It has no list of tasks.")
+    plan.fidelity, plan.layout = "exact", top.text("layout")
+    plan.unsound = top.get("unsound") is True
+    plan.highest_id = int(highest) if is_number(highest := top.key("highest_id")) else 0
+    plan.archived = [_task(*found) for found in records(top.get("archived"), "archived task")]
+
+
+def _task(record: Any, where: int | str) -> Task:
+    try:
+        return _convert(record, where)
+    except document.Unreadable as error:
+        raise Malformed(str(error), where) from None
+
+
+def _convert(record: Any, where: int | str) -> Task:
+    if type(record) is dict and record.keys() <= CARRIES:
+        with suppress(msgspec.ValidationError):
+            task = msgspec.convert(record, Task)
+            document.mapping(task.metadata), document.mapping(task.extra)  # refuses deep nesting
+            return replace(task, damage=None, drift=0, gone=task.gone and task.completed)
+    row = Row(record, where)
+    defaults = {"id": str(where), "status": "pending"}
+    filled = {name: value for name, value in defaults.items() if not row.has(name)} | record
+    return document.read_task(filled, NativeLayout.keys)

@@ -1,0 +1,43 @@
+"""What `task export` prints."""
+
+from typing import Any
+
+from graphstore.exchange.plan import Plan
+from graphstore.exchange.rows import Row, fold, rows
+from graphstore.task import Note, Task
+
+
+def read(source: Any, plan: Plan) -> None:
+    for row in sorted(rows(source), key=_age):
+        task = _task(row, row.key("uuid").lower() or row.text("description"), plan)
+        if fold(row.text("status")) == "recurring":
+            plan.skip(task.id, "It is the template of a recurring task.", row.line, task)
+        else:
+            plan.add(task, row.line)
+
+
+def _age(row: Row) -> tuple[int, str]:
+    return row.moment("entry") or 0, row.key("uuid").lower()
+
+
+def _task(row: Row, key: str, plan: Plan) -> Task:
+    word = row.text("status")
+    status, hold = row.status(plan, key, "" if fold(word) == "recurring" else word)
+    if status == "pending" and row.get("start"):
+        status = "in_progress"
+    notes = [Row(item, row.where) for item in row.items("annotations")]
+    return Task(
+        key,
+        row.text("description"),
+        status=status,
+        blocked_by=tuple(blocker.lower() for blocker in row.keys("depends")),
+        priority=row.priority(plan, key),
+        labels=row.labels("tags"),
+        phase=row.text("project") or None,
+        hold=hold,
+        notes=tuple(Note(note.text("description"), None, note.moment("entry")) for note in notes),
+        metadata=row.pick("due", "scheduled", "wait", "until", "recur") or None,
+        created_at=row.moment("entry"),
+        started_at=row.moment("start"),
+        completed_at=row.moment("end") if status == "completed" else None,
+    )

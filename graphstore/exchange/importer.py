@@ -1,0 +1,195 @@
+"""The one path that every plan takes into a store."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from graphstore.exchange import cycles, merge, progress, receipts
+from graphstore.exchange.cycles import Link
+from graphstore.exchange.reports import Difference, Outcome, Verification
+from graphstore.exchange.translation import Translation, note
+from graphstore.operations import archive, bundles
+from graphstore.operations.recovery import safeguard
+from graphstore.task import Task, id_order
+from graphstore.transaction import without
+
+CYCLE = {
+    "edge": "Waiting for {} would close a cycle.",
+    "parent": "Being a child of {} would close a cycle.",
+}
+
+
+class Import:
+    """Works out every change when it is made. Only `apply` touches the store."""
+
+    def __init__(self, source: Translation, force: bool = False) -> None:
+        self.source = source
+        self.cut: set[Link] = set()
+        self.changed: dict[str, Task] = {}  # by key, like the next three
+        self.verdicts: dict[str, tuple[Outcome, str]] = {}
+        self._drafts: dict[str, Task] = {}
+        self._bases: dict[str, Task] = {}  # what the next import will compare the source with
+        self._txn, self._force = source.txn, force
+        self._keys = {task_id: key for key, task_id in source.ids.items()}
+        for key in progress.track("Merging", source.wanted):
+            self._draft(key)
+        if not source.verbatim:
+            self._drop_bad_links()
+        for key, draft in self._drafts.items():
+            self._decide(key, draft)
+
+    def apply(self, *, dry_run: bool) -> None:
+        txn, source = self._txn, self.source
+        if source.archived and not dry_run:
+            shelf = txn.backend.shelf
+            name = f"{archive.FOLDER}/{bundles.next_number(shelf, archive.FOLDER)}-{txn.now}"
+            txn.before_commit.append(lambda: bundles.write(shelf, name, source.archived))
+        if not self.changed:
+            return
+        progress.announce("Checking" if dry_run else f"Writing {len(self.changed):,} tasks")
+        txn.verbatim = source.verbatim
+        exact = source.new if source.plan.fidelity == "exact" else ()
+        txn.stage({task.id: task for key, task in self.changed.items() if key in exact})
+        txn.put(*(task for key, task in self.changed.items() if key not in exact))
+        for key in self.changed.keys() - source.new:
+            task = self.changed[key]
+            txn.unlink(task.id, set(txn.graph.declared.get(task.id, ())) - set(task.blocked_by))
+        if not dry_run:
+            safeguard(txn, "import")
+            receipts.keep(txn, self._receipt())
+
+    def verify(self) -> Verification:
+        source, found = self.source, []
+        for key, row in source.wanted.items():
+            if key in source.new or (here := source.here(key)) is None:
+                found.append(Difference(key, None, []))
+            elif fields := merge.differences(self._uncut(row), here, source.plan.carries):
+                found.append(Difference(key, here.id, fields))
+        return Verification(len(source.wanted), found)
+
+    def exists(self, link: Link) -> bool:
+        graph = self._txn.graph
+        index = graph.dependants if link.kind == "edge" else graph.children
+        return link.task in index.get(link.target, ())
+
+    def _draft(self, key: str) -> None:
+        source, row = self.source, self.source.wanted[key]
+        if key in source.new:
+            self._drafts[key] = self._bases[key] = row
+        elif (here := source.here(key)) is None:
+            self.verdicts[key] = "skipped", f"Task {row.id} has been deleted or archived here."
+        elif here.damage:
+            self.verdicts[key] = "skipped", f"Task {row.id} cannot be read: {here.damage}"
+        elif not here.gone:
+            self._merge(key, row, here)
+
+    def _merge(self, key: str, row: Task, here: Task) -> None:
+        if base := self._base(key, row, here):
+            self._drafts[key], conflicts = merge.merge(base, row, here, self._force)
+            self._bases[key] = merge.copy(row, base, conflicts)
+            cause = "changed both here and in the source"
+        else:
+            conflicts = merge.differences(row, here, self.source.plan.carries)
+            cause = "differs, and it is not known which side changed"
+        if conflicts:
+            if here.completed and conflicts == ["status"]:
+                cause = "is completed here, which an import never undoes"
+            names = " and ".join(conflicts).replace("_", " ")
+            self.verdicts[key] = "conflict", f"Task {here.id} keeps its {names}: it {cause}."
+
+    def _base(self, key: str, row: Task, here: Task) -> Task | None:
+        """The row as it was when the two sides last agreed."""
+        plan = self.source.plan
+        if plan.fidelity == "foreign" or row.id != key or row.updated_at != here.changed_at:
+            return self.source.earlier.get(key)
+        # Our own export of this very version, though perhaps without the task's neighbours.
+        here = replace(
+            here,
+            blocked_by=tuple(blocker for blocker in here.blocked_by if blocker in plan.rows),
+            parent=here.parent if here.parent in plan.rows else None,
+        )
+        return merge.copy(row, here, [name for name in merge.COMPARED if name in plan.carries])
+
+    def _drop_bad_links(self) -> None:
+        graph, drafts = self._txn.graph, {task.id: task for task in self._drafts.values()}
+        fresh = [
+            link
+            for task in drafts.values()
+            for link in _links(task.id, task.blocked_by, task.parent)
+            if task.id not in graph.tasks or not self.exists(link)
+        ]
+        new = {link: None for link in fresh if link.target in drafts or link.target in graph.tasks}
+        for link in [link for link in fresh if link not in new]:
+            self._drop(link)  # its target has been deleted or archived here
+        if new:
+            progress.announce("Looking for cycles")
+            self.cut = set(cycles.untangle(self._old_links(drafts), list(new), self._source_order))
+        for link in sorted(self.cut, key=self._source_order):
+            self._drop(link, CYCLE[link.kind].format(self._keys[link.target]))
+
+    def _old_links(self, drafts: dict[str, Task]) -> Iterator[Link]:
+        graph = self._txn.graph
+        for task in graph.tasks.values():
+            if draft := drafts.get(task.id):
+                yield from filter(self.exists, _links(task.id, draft.blocked_by, draft.parent))
+            else:
+                yield from _links(task.id, graph.blockers.get(task.id, ()), task.parent)
+
+    def _source_order(self, link: Link) -> tuple[tuple[int, str], tuple[int, str], str]:
+        """By the source's ids, so that the order of its rows decides nothing."""
+        return id_order(self._keys[link.task]), id_order(self._keys[link.target]), link.kind
+
+    def _drop(self, link: Link, reason: str | None = None) -> None:
+        key = self._keys[link.task]
+        draft = self._drafts[key] = _without(self._drafts[key], link)
+        if reason:
+            self._bases[key] = _without(self._bases[key], link)  # so it is tried again next time
+            if note(reason) not in draft.notes:
+                self._drafts[key] = replace(draft, notes=(*draft.notes, note(reason)))
+
+    def _uncut(self, row: Task) -> Task:
+        for link in self.cut.intersection(_links(row.id, row.blocked_by, row.parent)):
+            row = _without(row, link)
+        return row
+
+    def _decide(self, key: str, draft: Task) -> None:
+        here = None if key in self.source.new else self.source.here(key)
+        if draft == here:
+            return
+        if here and self._is_claimed(key, here):
+            if not self._force:
+                holder = here.owner or "an agent"
+                self.verdicts[key] = (
+                    "conflict",
+                    f"{holder} holds task {here.id}. Wait, or force it.",
+                )
+                del self._bases[key]
+                return
+            self._txn.forced = True
+        self.changed[key] = draft
+
+    def _is_claimed(self, key: str, here: Task) -> bool:
+        """Work that only the source said was under way is the source's to change."""
+        earlier = self.source.earlier.get(key)
+        as_imported = earlier and (earlier.status, earlier.owner) == (here.status, here.owner)
+        return here.status == "in_progress" and (here.claim is not None or not as_imported)
+
+    def _receipt(self) -> receipts.Receipt:
+        txn, source = self._txn, self.source
+        tasks, position = txn.graph.tasks, txn.backend.ledger.position + 1
+        bases = ((k, replace(b, created_at=tasks[b.id].created_at)) for k, b in self._bases.items())
+        rows = {key: base for key, base in bases if base != source.earlier.get(key)}
+        lineage = source.lineage.number if source.lineage else position
+        origin = source.name, source.format
+        return receipts.Receipt(lineage, *origin, position, txn.now, txn.actor, rows)
+
+
+def _links(task_id: str, blockers: tuple[str, ...], parent: str | None) -> list[Link]:
+    links = [Link("edge", task_id, blocker) for blocker in blockers]
+    return [*links, Link("parent", task_id, parent)] if parent else links
+
+
+def _without(task: Task, link: Link) -> Task:
+    if link.kind == "parent":
+        return replace(task, parent=None)
+    return replace(task, blocked_by=without(task.blocked_by, {link.target}))

@@ -1,0 +1,140 @@
+"""A plan as its source tells it, before it meets a store."""
+
+from collections import Counter
+from collections.abc import Collection
+from typing import Literal
+
+from msgspec.structs import replace
+
+from graphstore import limits
+from graphstore.errors import TaskError
+from graphstore.exchange.reports import About, Outcome, Remark
+from graphstore.task import Task
+
+EDGES = 10 * limits.TASKS
+
+Edge = tuple[str, str]  # the blocker, then the row that waits for it
+
+
+class Malformed(Exception):
+    """The cause is a sentence. `where` is a line number, or words for a place that has none."""
+
+    def __init__(self, cause: str, where: int | str | None = None) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.where = where
+
+    def refusal(self, name: str) -> TaskError:
+        details = {"line": self.where} if isinstance(self.where, int) else {}
+        where = f", line {self.where}" if details else f", {self.where}" if self.where else ""
+        return TaskError("invalid_arguments", f"{name}{where}: {self.cause}", **details)
+
+
+class Plan:
+    """Rows are tasks that still have their source's ids, which here are called keys."""
+
+    def __init__(self) -> None:
+        self.rows: dict[str, Task] = {}
+        self.edges: dict[Edge, str | None] = {}  # each with how it was reinterpreted, if it was
+        self.lines: dict[str, int] = {}
+        self.remarks: list[Remark] = []
+        self.skipped: set[str] = set()
+        self.twins: dict[str, list[str]] = {}  # the keys given to later rows with the same id
+        # What our own exports add
+        self.fidelity: Literal["foreign", "ids", "exact"] = "foreign"
+        self.carries: Collection[str] = Task.__struct_fields__
+        self.layout: str | None = None
+        self.archived: list[Task] = []
+        self.highest_id = 0
+        self.unsound = False  # its store had cycles or missing tasks, and a copy has them too
+        self._names: Counter[str] = Counter()
+        self._rows_skipped = 0
+        self._characters = 0
+
+    def add(self, task: Task, line: int | None = None) -> str:
+        """Return the row's key, which is not its id if an earlier row had that."""
+        self._weigh(task)
+        if not task.subject.strip():
+            return self.skip(task.id, "It has no subject.", line, task)
+        key = self._twin(task.id, line) if task.id in self.rows else task.id
+        if line:
+            self.lines[key] = line
+        for blocker in task.blocked_by:
+            self.link(blocker, key)
+        for dependant in task.blocks:
+            self.link(key, dependant)
+        self.rows[key] = self._fitted(replace(task, id=key, blocked_by=(), blocks=()))
+        return key
+
+    def skip(self, key: str, reason: str, line: int | None = None, task: Task | None = None) -> str:
+        """Leave a row out. Given its `task`, its links are accounted for too."""
+        self._rows_skipped += 1
+        self._weigh(Task(key, ""))
+        self.skipped.add(key)
+        self.remarks.append(Remark("row", "skipped", key, reason, line))
+        for other in (*task.blocked_by, *task.blocks) if task else ():
+            self.remark("edge", "skipped", key, f"Its link to {other} went with the row.", line)
+        if task and task.parent:
+            self.remark("parent", "skipped", key, "Its parent link went with the row.", line)
+        return key
+
+    def name_for(self, subject: str) -> str:
+        """A key for a row that has no id. Unlike its line, its subject outlasts other edits."""
+        name = subject[:200] or "(empty)"
+        self._names[name] += 1
+        return name if self._names[name] == 1 else f"{name} #{self._names[name]}"
+
+    def link(self, blocker: str, dependant: str, reinterpreted: str | None = None) -> None:
+        self.edges.setdefault((blocker, dependant), reinterpreted)
+        if len(self.edges) > EDGES:
+            raise Malformed(f"It has more than {EDGES:,} edges. Split it.")
+
+    def remark(
+        self, about: About, outcome: Outcome, key: str, reason: str, line: int | None = None
+    ) -> None:
+        self.remarks.append(Remark(about, outcome, key, reason, line or self.lines.get(key)))
+
+    def reinterpret(self, key: str, reason: str, line: int | None = None) -> None:
+        self.remark("row", "reinterpreted", key, reason, line)
+
+    def keep_completed(self) -> None:
+        for key in [key for key, task in self.rows.items() if task.status != "completed"]:
+            self.skip(key, "It is not completed.", self.lines.get(key), self.rows.pop(key))
+
+    def link_twins(self) -> None:
+        """Waiting for all rows of one id is safe, and does not depend on which came first."""
+        for blocker, dependant in list(self.edges) if self.twins else ():
+            for twin in self.twins.get(blocker, ()):
+                self.link(twin, dependant, f"Several rows have the id {blocker}; it waits for all.")
+
+    def _twin(self, key: str, line: int | None) -> str:
+        twins = self.twins.setdefault(key, [])
+        twin = f"{key}#{len(twins) + 2}"
+        while twin in self.rows:
+            twin += "#"
+        twins.append(twin)
+        self.reinterpret(twin, f"Another row has the id {key}. Both are kept.", line)
+        return twin
+
+    def _weigh(self, task: Task) -> None:
+        """A short file can describe a vast plan, so the limits are checked as it grows."""
+        self._characters += len(task.subject) + len(task.description)
+        if len(self.rows) + self._rows_skipped > limits.TASKS:
+            raise too_many_rows()
+        if self._characters > limits.IMPORT_BYTES:
+            raise Malformed("Its tasks add up to more than the limit of 256 MiB. Split it.")
+
+    def _fitted(self, task: Task) -> Task:
+        length = limits.SUBJECT_LENGTH
+        if len(task.subject) > length:
+            self.reinterpret(task.id, "Its subject is too long, so the description has all of it.")
+            description = f"{task.subject}\n\n{task.description}".strip()
+            task = replace(task, subject=task.subject[: length - 1] + "…", description=description)
+        if not 0 <= task.priority <= 1000:
+            self.reinterpret(task.id, f"Its priority, {task.priority}, is not within 0 to 1,000.")
+            task = replace(task, priority=min(max(task.priority, 0), 1000))
+        return task
+
+
+def too_many_rows() -> Malformed:
+    return Malformed(f"It has more than {limits.TASKS:,} tasks, which is the limit. Split it.")

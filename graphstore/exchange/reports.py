@@ -1,0 +1,101 @@
+"""What importing and exporting return."""
+
+from typing import Literal
+
+from graphstore.results import Counts, Result, TaskView
+
+ImportFormat = Literal[
+    "json", "markdown", "csv", "swarm", "beads", "taskmaster", "taskwarrior", "todos", "folder"
+]
+ExportFormat = Literal["json", "markdown", "csv", "mermaid", "dot", "swarm"]
+
+About = Literal["row", "edge", "parent"]
+Outcome = Literal["reinterpreted", "skipped", "conflict", "left"]
+
+
+class Remark(Result, frozen=True, gc=False):
+    """Something that did not go in as written. `row` is its id in the source."""
+
+    about: About
+    outcome: Outcome
+    row: str
+    reason: str
+    line: int | None = None
+
+
+class Rows(Result, frozen=True):
+    """`total` is the sum of the next five. Any of those may also be `reinterpreted`."""
+
+    total: int
+    added: int
+    updated: int
+    unchanged: int
+    conflicts: int
+    skipped: int
+    reinterpreted: int
+
+
+class Links(Result, frozen=True):
+    """`total` is `kept` + `skipped`. The `reinterpreted` are among the kept."""
+
+    total: int
+    kept: int
+    skipped: int
+    reinterpreted: int
+
+
+class ImportReport(Result, frozen=True):
+    source: str
+    format: ImportFormat
+    dry_run: bool
+    rows: Rows
+    edges: Links
+    parents: Links
+    remarks: list[Remark]
+    ids: dict[str, str]  # task ids by source id
+    preview: list[TaskView]  # the first tasks that were added or updated
+    counts: Counts  # of the whole store, afterwards
+    archived: int = 0  # tasks that went straight into the archive, and are not among `rows`
+
+
+class Difference(Result, frozen=True):
+    """A row that the store does not hold as the source has it. With no `task_id`, it is absent."""
+
+    row: str
+    task_id: str | None
+    fields: list[str]
+
+
+class Verification(Result, frozen=True):
+    checked: int
+    differences: list[Difference]
+
+
+class Source(Result, frozen=True):
+    """A plan that has been imported. `present` of its `tasks` are still in the store."""
+
+    name: str
+    format: ImportFormat
+    imports: int
+    time: int
+    actor: str
+    position: int
+    tasks: int
+    present: int
+    completed: int
+
+
+class Sources(Result, frozen=True):
+    sources: list[Source]
+
+
+class Export(Result, frozen=True):
+    """`omitted` says, in sentences, what these tasks have that the content does not."""
+
+    format: ExportFormat
+    file_name: str
+    media_type: str
+    tasks: int
+    omitted: list[str]
+    content: str
+    unreadable: tuple[str, ...] = ()  # a sentence for each damaged task

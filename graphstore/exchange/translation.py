@@ -1,0 +1,85 @@
+"""A plan in a store's terms: each row as the task that it asks for."""
+
+from collections import defaultdict
+
+from msgspec.structs import replace
+
+from graphstore.exchange import identity, progress, receipts
+from graphstore.exchange.plan import Plan
+from graphstore.exchange.reports import ImportFormat
+from graphstore.task import Note, Task
+from graphstore.transaction import Transaction
+
+_OUR_LAYOUTS = ("taskweb", "postgresql")
+
+
+class Translation:
+    def __init__(
+        self, txn: Transaction, plan: Plan, name: str, format: ImportFormat, anew: bool
+    ) -> None:
+        self.txn, self.plan, self.name, self.format = txn, plan, name, format
+        self.lineage = None if anew else receipts.recall(txn, plan, name)
+        self.earlier = self.lineage.rows if self.lineage else {}
+        self._file = self.lineage.file if self.lineage else receipts.short_name(name)
+        known = {} if anew else identity.match(txn, plan, self._file, self.lineage)
+        self.new = {key for key in plan.rows if key not in known}
+        # A move copies a store as it is. A conversion also tidies another program's folder.
+        self._moves = format == "json" or plan.layout in _OUR_LAYOUTS
+        self.keeps_ids = keeps_ids = not known and identity.keeps_ids(txn, plan, self._moves)
+        strict = txn.backend.traits.strict
+        self.verbatim = keeps_ids and self._moves and plan.unsound and not strict
+        self.archived = self._to_archive()
+        added = (key for key in plan.rows if key in self.new)
+        self.ids = known | {key: key if keeps_ids else txn.new_id() for key in added}
+        self._blockers: dict[str, list[str]] = defaultdict(list)
+        for blocker, dependant in plan.edges:
+            self._blockers[dependant].append(blocker)
+        self.wanted = {key: self._translate(key) for key in progress.track("Matching", plan.rows)}
+
+    def here(self, key: str) -> Task | None:
+        """The row's task, with every edge on its own side."""
+        graph, earlier = self.txn.graph, self.earlier.get(key)
+        task = graph.tasks.get(self.ids[key])
+        if task is None or (earlier and task.created_at and not identity.is_same(earlier, task)):
+            return None
+        return replace(task, blocked_by=graph.blockers.get(task.id, ()))
+
+    def absence(self, key: str) -> str:
+        return f"{key}, which {'was skipped' if key in self.plan.skipped else 'is missing'}"
+
+    def _to_archive(self) -> list[Task]:
+        """Archived tasks name their neighbours by id, so they come along only if ids are kept."""
+        txn, plan = self.txn, self.plan
+        known = {task.id for task in identity.archived(txn)} if plan.archived else set()
+        lacking = [task for task in plan.archived if task.id not in known]
+        if self.keeps_ids:
+            return [identity.fit_extra(txn, plan, task, same_id=True) for task in lacking]
+        for task in lacking:
+            plan.skip(task.id, "It is archived, and only an empty store takes in an archive.")
+        return []
+
+    def _translate(self, key: str) -> Task:
+        row, ids = self.plan.rows[key], self.ids
+        task_id, blockers = ids[key], self._blockers.get(key, [])
+        if row.extra:
+            row = identity.fit_extra(self.txn, self.plan, row, task_id == key)
+        if self.verbatim:
+            return replace(row, blocked_by=tuple(blockers))
+        lost = [f"It waits for {self.absence(b)}." for b in sorted(blockers) if b not in ids]
+        if row.parent and row.parent not in ids:
+            lost.append(f"Its parent is {self.absence(row.parent)}.")
+        ours = task_id == key and self.plan.fidelity != "foreign"
+        return replace(
+            row,
+            id=task_id,
+            blocked_by=tuple([ids[blocker] for blocker in blockers if blocker in ids]),
+            parent=ids.get(row.parent) if row.parent else None,
+            notes=(*row.notes, *map(note, lost)),
+            metadata=row.metadata if ours else identity.stamp(row, self._file, key),
+            gone=row.gone and ours and self._moves,
+        )
+
+
+def note(reason: str) -> Note:
+    """Undated, so that the next import makes the very same note."""
+    return Note(f"A link was left out of the import. {reason}", "import")

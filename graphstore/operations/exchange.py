@@ -1,0 +1,111 @@
+"""Plans in and out. The formats are slow to load, so each handler imports what it needs."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
+
+from pydantic import Field
+
+from graphstore import limits
+from graphstore.exchange.reports import (
+    Export,
+    ExportFormat,
+    ImportFormat,
+    ImportReport,
+    Sources,
+    Verification,
+)
+from graphstore.operations.arguments import Label, Phase, Reference
+from graphstore.operations.definition import operation
+from graphstore.operations.reading import Selection, list_tasks
+from graphstore.transaction import Transaction
+
+if TYPE_CHECKING:
+    from graphstore.exchange.translation import Translation
+
+Content = Annotated[str, Field(max_length=limits.IMPORT_BYTES, description="The file's text")]
+Name = Annotated[str, Field(min_length=1, max_length=4096, description="The file's name")]
+Format = Annotated[ImportFormat, Field(description="Recognised from the content if left out")]
+OnlyCompleted = Annotated[bool, Field(description="Skip the rows that are not completed")]
+
+
+@operation(writes_if=lambda arguments: not arguments.get("dry_run"), thorough=True)
+def import_tasks(
+    txn: Transaction,
+    content: Content,
+    name: Name = "plan",
+    format: Format | None = None,
+    only_completed: OnlyCompleted = False,
+    dry_run: Annotated[bool, Field(description="Only report what would happen")] = False,
+    anew: Annotated[bool, Field(description="Add it again, ignoring earlier imports")] = False,
+    force: Annotated[bool, Field(description="Also change claimed tasks")] = False,
+) -> ImportReport:
+    """Bring in a plan from another tool, all or nothing. One undo takes it back.
+
+    Reads Markdown checklists, CSV, swarm YAML, Beads, Task Master, Taskwarrior, to-do JSON and
+    Taskweb's JSON. Importing a plan again applies only what has changed in it.
+    """
+    from graphstore.exchange import account, importer
+
+    job = importer.Import(_translate(txn, content, name, format, only_completed, anew), force)
+    job.apply(dry_run=dry_run)
+    return account.report(job, dry_run)
+
+
+@operation(thorough=True)
+def verify_import(
+    txn: Transaction,
+    content: Content,
+    name: Name = "plan",
+    format: Format | None = None,
+    only_completed: OnlyCompleted = False,
+) -> Verification:
+    """Compare a plan with the store, and list the rows that are absent or differ."""
+    from graphstore.exchange import importer
+
+    return importer.Import(_translate(txn, content, name, format, only_completed, False)).verify()
+
+
+@operation(lenient=True)
+def list_imports(txn: Transaction) -> Sources:
+    """What has been imported from where, newest first."""
+    from graphstore.exchange import receipts
+
+    return Sources([lineage.describe(txn) for lineage in receipts.lineages(txn)])
+
+
+@operation(thorough=True, lenient=True)
+def export_tasks(
+    txn: Transaction,
+    format: ExportFormat = "json",
+    state: Selection | None = None,
+    owner: Label | None = None,
+    label: Label | None = None,
+    phase: Phase | None = None,
+    search: Annotated[str, Field(max_length=1000, description="Words to look for")] | None = None,
+    task_ids: Annotated[Sequence[Reference], Field(description="Only these")] | None = None,
+) -> Export:
+    """The tasks, or those that pass a filter, as the text of a file. Only JSON loses nothing."""
+    from graphstore.exchange import exporter
+
+    chosen = None if task_ids is None else {txn.find(task_id).id for task_id in task_ids}
+    if state or owner or label or phase or search:
+        page = list_tasks.handler(txn, state, owner, label, phase, search, limits.TASKS)
+        chosen = {task.id for task in page.tasks if chosen is None or task.id in chosen}
+    return exporter.export(txn, format, chosen)
+
+
+def _translate(
+    txn: Transaction,
+    content: str,
+    name: str,
+    format: ImportFormat | None,
+    only_completed: bool,
+    anew: bool,
+) -> "Translation":
+    from graphstore.exchange import formats
+    from graphstore.exchange.translation import Translation
+
+    plan, format = formats.read(content, name, format)
+    if only_completed:
+        plan.keep_completed()
+    return Translation(txn, plan, name, format, anew)

@@ -1,0 +1,68 @@
+"""`taskweb export`."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+
+from taskweb.cli.session import Session, pass_session, print_json, warn
+from taskweb.cli.text import block, count, line
+
+FORMATS = {
+    "json": (".json",),
+    "markdown": (".md", ".markdown"),
+    "csv": (".csv",),
+    "mermaid": (".mmd", ".mermaid"),
+    "dot": (".dot", ".gv"),
+    "swarm": (".yaml", ".yml"),
+}
+
+
+@click.command()
+@click.argument("task_ids", metavar="[ID]...", nargs=-1)
+@click.option("--format", type=click.Choice(list(FORMATS)), help="By the output's name, else json.")
+@click.option(
+    "--output",
+    "-o",
+    type=click.Path(dir_okay=False, allow_dash=True),
+    default="-",
+    help="Write to this file instead of standard output.",
+)
+@click.option("--state", help="Only tasks in this state, or pending, unfinished, stuck or stale.")
+@click.option("--owner", help="Only tasks of this owner.")
+@click.option("--label", help="Only tasks with this label.")
+@click.option("--phase", help="Only tasks in this phase.")
+@click.option("--search", help="Only tasks that mention these words.")
+@pass_session
+def export(
+    session: Session, /, task_ids: tuple[str, ...], format: str | None, output: str, **filters: Any
+) -> None:
+    """Write the tasks as JSON, Markdown, CSV, Mermaid, DOT or swarm YAML.
+
+    JSON loses nothing. For the others, what is left out is said on standard error.
+
+    \b
+    Example:
+      taskweb export -o backup.json
+      taskweb export --format dot --state unfinished | dot -Tsvg > plan.svg
+    """
+    suffix = Path(output).suffix.lower()
+    filters["format"] = format or next((f for f, s in FORMATS.items() if suffix in s), "json")
+    result = session.store.export_tasks(task_ids=task_ids or None, **filters)
+    if output != "-":
+        # A failed write must not cost the last good backup, but /dev/null must not be replaced.
+        atomic = Path(output).is_file() or not Path(output).exists()
+        with click.open_file(output, "wb", atomic=atomic) as file:
+            file.write(result.content.encode())
+        summary = msgspec.structs.replace(result, content="", file_name=output)
+        session.show(summary, lambda _: [f"Wrote {count(result.tasks, 'task')} to {line(output)}."])
+    elif session.json:
+        print_json(result)
+    else:
+        click.echo(
+            block(result.content) if sys.stdout.isatty() else result.content.encode(), nl=False
+        )
+    for sentence in () if session.json else (*result.unreadable, *result.omitted):
+        warn(sentence)

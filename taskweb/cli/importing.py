@@ -1,0 +1,197 @@
+"""`taskweb import`."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+import click
+import msgspec
+
+from taskweb.cli.progress import progress
+from taskweb.cli.session import Session, pass_session
+from taskweb.cli.text import columns, count, fit, line
+
+if TYPE_CHECKING:
+    from graphstore.exchange.files import Content
+    from graphstore.exchange.reports import ImportReport, Links, Remark, Sources, Verification
+
+FORMATS = ("json", "markdown", "csv", "swarm", "beads", "taskmaster", "taskwarrior", "todos")
+SHOWN = 10  # of each kind of remark, and of the tasks in a preview
+BAR = 24
+
+
+@click.command()
+@click.argument("source", metavar="[FILE]", required=False)
+@click.option(
+    "--format", type=click.Choice(FORMATS), help="Read it as this, whatever it looks like."
+)
+@click.option("--dry-run", is_flag=True, help="Show what would happen, and write nothing.")
+@click.option("--only-completed", is_flag=True, help="Skip the rows that are not completed.")
+@click.option("--verify", is_flag=True, help="Compare the source with the store afterwards.")
+@click.option("--status", is_flag=True, help="List what has been imported from where.")
+@click.option("--anew", is_flag=True, help="Add it again as new tasks, ignoring earlier imports.")
+@click.option("--force", is_flag=True, help="Also change tasks that someone has claimed.")
+@click.option("--verbose", "-v", is_flag=True, help="Show every remark.")
+@pass_session
+def import_plan(
+    session: Session,
+    /,
+    source: str | None,
+    format: str | None,
+    verify: bool,
+    status: bool,
+    verbose: bool,
+    **options: Any,
+) -> None:
+    """Bring in a plan from another tool, or another store.
+
+    FILE is a Markdown checklist, CSV, swarm YAML, a Beads, Task Master or Taskwarrior file, to-do
+    JSON, a Taskweb export, a task folder or a store's URL. Use - for standard input. Importing it
+    again applies only what has changed, and one `taskweb undo` takes an import back.
+
+    \b
+    Example:
+      taskweb import .beads/issues.jsonl --dry-run
+      task export | taskweb import - --verify
+    """
+    if status:
+        return session.show(session.store.list_imports(), _describe_sources)
+    if source is None:
+        raise click.UsageError("Name a file to import, or pass --status.")
+    store = session.store
+    with _progress_bar():
+        plan: dict[str, Any] = _read(source)._asdict() | ({"format": format} if format else {})
+        report = store.import_tasks(**plan, **options)
+        plan["only_completed"] = options["only_completed"]
+        checked = store.verify_import(**plan) if verify else None
+    _show(session, report, checked, None if verbose else SHOWN)
+    if checked and checked.differences:
+        click.get_current_context().exit(1)
+    return None
+
+
+def _read(source: str) -> "Content":
+    from graphstore.exchange import files
+
+    if source == "-":
+        return files.read_stream(sys.stdin.buffer, "standard input")
+    return files.read(source)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[None]:
+    from graphstore.exchange.progress import reported_to
+
+    def draw(stage: str, done: int, total: int | None) -> None:
+        filled = BAR * done // total if total else 0
+        bar = f" {'█' * filled}{'░' * (BAR - filled)} {done / total:.0%}" if total else ""
+        say(stage + bar)
+
+    with progress("Reading") as say, reported_to(draw):
+        yield
+
+
+def _show(
+    session: Session, report: "ImportReport", checked: "Verification | None", most: int | None
+) -> None:
+    verified = session.json and checked
+    result = msgspec.to_builtins(report) | {"verification": checked} if verified else report
+    lines = [*_describe(report, most), *(_describe_check(checked, most) if checked else ())]
+    session.show(result, lambda _: lines)
+
+
+def _describe(report: "ImportReport", most: int | None) -> Iterator[str]:
+    rows = report.rows
+    wrote = rows.added or rows.updated or report.archived
+    verb = "Would import" if report.dry_run else "Imported" if wrote else "Nothing new in"
+    yield click.style(f"{verb} {line(report.source)} ({report.format})", bold=True)
+    yield _tally("Rows", **msgspec.structs.asdict(rows))
+    yield from _link_tallies(Edges=report.edges, Parents=report.parents)
+    if report.archived:
+        yield f"  Archive  {count(report.archived, 'task')}"
+    yield from _remarks(report.remarks, most)
+    if report.dry_run:
+        yield from _preview(report)
+        yield "\nNothing was written."
+    elif wrote:
+        total, ready = count(report.counts.total, "task"), report.counts.ready
+        yield f"\nThe store has {total}, {ready:,} ready. `taskweb undo` takes this back."
+
+
+def _tally(title: str, total: int, reinterpreted: int, **outcomes: int) -> str:
+    words = {"conflicts": "in conflict"}
+    parts = [f"{n:,} {words.get(name, name)}" for name, n in outcomes.items() if n]
+    aside = f" ({reinterpreted:,} reinterpreted)" if reinterpreted else ""
+    return f"  {title:<8} {total:,}{': ' if parts else ''}{', '.join(parts)}{aside}"
+
+
+def _link_tallies(**kinds: "Links") -> Iterator[str]:
+    for title, links in kinds.items():
+        if links.total:
+            yield _tally(title, **msgspec.structs.asdict(links))
+
+
+def _remarks(remarks: "list[Remark]", most: int | None) -> Iterator[str]:
+    for outcome, title in (
+        ("conflict", "Conflicts"),
+        ("skipped", "Skipped"),
+        ("reinterpreted", "Reinterpreted"),
+        ("left", "No longer in the source"),
+    ):
+        for about in ("row", "edge", "parent"):
+            if found := [r for r in remarks if (r.outcome, r.about) == (outcome, about)]:
+                yield click.style(f"\n{title}: {count(len(found), about)}", fg="yellow")
+                yield from _some(map(_remark, found), len(found), most)
+
+
+def _remark(remark: "Remark") -> str:
+    where = f" (line {remark.line})" if remark.line else ""
+    return f"{fit(line(remark.row), 60)}{where}: {remark.reason}"
+
+
+def _some(texts: Iterator[str], total: int, most: int | None) -> Iterator[str]:
+    yield from (f"  {line(text)}" for text in islice(texts, most))
+    if most and total > most:
+        yield click.style(f"  and {total - most:,} more; --verbose shows all", dim=True)
+
+
+def _preview(report: "ImportReport") -> Iterator[str]:
+    tasks = report.preview[:SHOWN]
+    yield from [""] * bool(tasks)
+    for task in tasks:
+        yield fit(f"  {task.state.replace('_', ' '):<12} {line(task.subject)}", columns())
+    if more := report.rows.added + report.rows.updated - len(tasks):
+        yield click.style(f"  and {more:,} more", dim=True)
+
+
+def _describe_check(checked: "Verification", most: int | None) -> Iterator[str]:
+    found = checked.differences
+    if not found:
+        yield click.style(
+            f"Verified: the store holds all {count(checked.checked, 'row')}.", "green"
+        )
+        return
+    yield click.style(f"\n{len(found):,} of {count(checked.checked, 'row')} differ:", fg="red")
+    texts = (
+        f"{d.row}: task {d.task_id} differs in {', '.join(d.fields)}"
+        if d.task_id
+        else f"{d.row}: not in the store"
+        for d in found
+    )
+    yield from _some(texts, len(found), most)
+
+
+def _describe_sources(listed: "Sources") -> Iterator[str]:
+    if not listed.sources:
+        yield "Nothing has been imported."
+    for source in listed.sources:
+        when = datetime.fromtimestamp(source.time / 1000).strftime("%Y-%m-%d %H:%M")
+        yield click.style(f"{line(source.name)} ({source.format})", bold=True)
+        yield (
+            f"  {count(source.tasks, 'task')}: {source.present:,} in the store, "
+            f"{source.completed:,} completed. {count(source.imports, 'import')}, "
+            f"the last on {when} by {line(source.actor)}."
+        )
