@@ -16,6 +16,7 @@ from taskweb.api.handler import ApiHandler  # noqa: E402
 from taskweb.guard import Guard  # noqa: E402
 from taskweb.live.consumer import urlpatterns as sockets  # noqa: E402
 from taskweb.live.signals import store_changed, store_loaded  # noqa: E402
+from taskweb.mcp import http as mcp  # noqa: E402
 from taskweb.metrics import monitor  # noqa: E402
 from taskweb.metrics.timing import timed  # noqa: E402
 from taskweb.protocol import Application, Receive, Scope, Send  # noqa: E402
@@ -27,6 +28,7 @@ store_changed.connect(monitor.on_store_changed)
 api = ApiHandler()
 HTTP_ROUTES: list[tuple[str, Application]] = [
     (assets.PREFIX, assets.serve),
+    (mcp.PREFIX, mcp.application),
     ("/api/v1/stores", api),
     ("/api/v1/whoami", api),
 ]

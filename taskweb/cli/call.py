@@ -1,5 +1,6 @@
 """`taskweb call`: any operation, with JSON in and out."""
 
+import sys
 from typing import Any
 
 import click
@@ -46,7 +47,7 @@ def _parse(arguments: str) -> Any:
     try:
         if arguments != "-":
             return msgspec.json.decode(arguments)
-        data = click.get_binary_stream("stdin").read(limits.IMPORT_BYTES + 1)
+        data = sys.stdin.buffer.read(limits.IMPORT_BYTES + 1)
         if len(data) > limits.IMPORT_BYTES:
             raise ValueError(f"they are over {limits.IMPORT_BYTES // limits.MIB} MiB")
         return msgspec.json.decode(data.decode("utf-8-sig"))

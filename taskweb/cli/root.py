@@ -18,7 +18,7 @@ INTERRUPTED = 130
 
 def _remember(context: click.Context, option: click.Parameter, value: object) -> None:
     if value is not None and value is not False:
-        setattr(context.ensure_object(Session), option.name or "", value)
+        setattr(context.ensure_object(Session), str(option.name).removeprefix("session_"), value)
 
 
 def _global(*names: str, **settings: Any) -> click.Option:
@@ -28,18 +28,20 @@ def _global(*names: str, **settings: Any) -> click.Option:
 GLOBAL_OPTIONS = [
     _global(
         "--store",
-        "place",
+        "session_place",
         type=click.Path(readable=False),
         metavar="STORE",
         help="A project, a task folder or a URL.  [default: $TASKWEB_STORE, or the nearest]",
     ),
     _global(
         "--as",
-        "agent",
+        "session_agent",
         metavar="NAME",
         help="Who is acting.  [default: $TASKWEB_AGENT, or your login name]",
     ),
-    _global("--json", "json", is_flag=True, help="Print the result, or the error, as JSON."),
+    _global(
+        "--json", "session_json", is_flag=True, help="Print the result, or the error, as JSON."
+    ),
 ]
 
 

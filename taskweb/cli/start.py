@@ -1,4 +1,4 @@
-"""`taskweb init`."""
+"""`taskweb init` and `taskweb completion`."""
 
 import json
 import shlex
@@ -39,6 +39,28 @@ def init(session: Session, place: str | None, layout: str | None, track: bool) -
     program, *words = _program()
     server = {"command": program, "args": [*words, "mcp", "--store", str(location)]}
     session.show({"store": str(location), "mcpServers": {"taskweb": server}}, _welcome)
+
+
+@click.command()
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
+@pass_session
+def completion(session: Session, shell: str) -> None:
+    """Print the script that completes commands, options and task ids.
+
+    Put the line for your shell in its start-up file.
+
+    \b
+    Example:
+      eval "$(taskweb completion bash)"
+      eval "$(taskweb completion zsh)"
+      taskweb completion fish | source
+    """
+    from click.shell_completion import BashComplete, FishComplete, ZshComplete
+
+    kind = {"bash": BashComplete, "zsh": ZshComplete, "fish": FishComplete}[shell]
+    root = click.get_current_context().find_root().command
+    script = kind(root, {}, "taskweb", "_TASKWEB_COMPLETE").source()
+    session.show({"script": script}, lambda _: [script])
 
 
 def _program() -> list[str]:

@@ -3,6 +3,8 @@
 import re
 import shutil
 import sys
+import time
+from collections.abc import Sequence
 
 # Controls, the marks that reorder text, and halves of surrogate pairs.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -54,8 +56,35 @@ def pad(text: str, room: int) -> str:
     return text + " " * (room - width(text))
 
 
+def wrap(text: str, room: int) -> list[str]:
+    """One line as several, broken at spaces where it has them."""
+    if width(text) <= room:
+        return [text]
+    from rich.cells import chop_cells
+
+    lines: list[str] = []
+    for word in text.split(" "):
+        if lines and width(lines[-1]) + 1 + width(word) <= room:
+            lines[-1] += " " + word
+        else:
+            lines += chop_cells(word, room) or [""]
+    return lines
+
+
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(ids: Sequence[str], most: int = 5) -> str:
+    rest = f" and {len(ids) - most:,} more" if len(ids) > most else ""
+    return line(", ".join(ids[:most])) + rest
+
+
+def moment(milliseconds: int) -> str:
+    try:
+        return time.strftime("%Y-%m-%d %H:%M", time.localtime(milliseconds / 1000))
+    except (OverflowError, OSError, ValueError):  # a hand-written file may hold any number
+        return str(milliseconds)
 
 
 def duration(seconds: float) -> str:

@@ -1,0 +1,128 @@
+"""`taskweb board` and `taskweb graph`."""
+
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from taskweb.cli import kanban, tree
+from taskweb.cli.options import F, label_option, task_ids
+from taskweb.cli.rows import dim, report
+from taskweb.cli.scene import Scene
+from taskweb.cli.session import Session, pass_session
+from taskweb.cli.text import columns, fit
+
+if TYPE_CHECKING:
+    from graphstore import Client
+
+Painter = Callable[[Scene], Iterable[str]]
+
+_ENTER, _LEAVE = "\x1b[?1049h\x1b[?25l", "\x1b[?25h\x1b[?1049l"  # the other screen, no cursor
+_FRAME_SECONDS = 0.1
+_RESIZE_SECONDS = 0.25
+_CLOCK_SECONDS = 5
+
+
+def _scene_options(command: F) -> F:
+    options: list[Callable[[F], F]] = [
+        click.option(
+            "--focus",
+            metavar="ID",
+            shell_complete=task_ids(),
+            help="Only this task, what it waits for, and what waits for it.",
+        ),
+        click.option(
+            "--depth",
+            type=click.IntRange(1),
+            metavar="N",
+            help="Fold what lies below N levels or, with --focus, over N steps away.",
+        ),
+        label_option,
+        click.option("-a", "--all", "everything", is_flag=True, help="Leave nothing out."),
+        click.option("-w", "--watch", is_flag=True, help="Redraw on every change, until Ctrl-C."),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+@click.command()
+@_scene_options
+@pass_session
+def board(session: Session, /, watch: bool, **choices: Any) -> None:
+    """Draw the tasks in columns by state.
+
+    Long columns are cut short unless you pass --all. Levels are those of parents and children.
+
+    \b
+    Example:
+      taskweb board --watch
+    """
+    _draw(session, kanban.draw, watch, choices)
+
+
+@click.command()
+@_scene_options
+@pass_session
+def graph(session: Session, /, watch: bool, **choices: Any) -> None:
+    """Draw each task under the one that it waits for.
+
+    A dashed branch leads to a child. In a large plan, finished work that nothing unfinished
+    follows is left out unless you pass --all. For DOT or Mermaid, use `export`.
+
+    \b
+    Example:
+      taskweb graph --depth 2
+      taskweb graph --focus 7
+    """
+    _draw(session, tree.draw, watch, choices)
+
+
+def _draw(session: Session, painter: Painter, watch: bool, choices: dict[str, Any]) -> None:
+    if watch and session.json:
+        raise click.UsageError("--watch draws for people, and --json prints one value. Drop one.")
+    store = session.store
+    if watch:
+        with suppress(KeyboardInterrupt):
+            _watch(store, lambda: list(painter(Scene(store.get_graph(), **choices))))
+        return
+    scene = Scene(store.get_graph(), **choices)
+    session.show(scene.view(), lambda _: painter(scene))
+    if not session.json:
+        report(scene.whole.problems)
+
+
+def _watch(store: "Client", frame: Callable[[], list[str]]) -> None:
+    on_screen = sys.stdout.isatty()
+    with store.follow() as updates:
+        lines = frame()  # before the screen is switched, which would hide a refusal
+        try:
+            print(_ENTER * on_screen, end="")
+            while True:
+                click.echo(_screenful(lines) if on_screen else "\n".join(lines) + "\n\n", nl=False)
+                _wait_for_news(updates.next, on_screen)
+                time.sleep(_FRAME_SECONDS)
+                lines = frame()
+        finally:
+            print(_LEAVE * on_screen, end="", flush=True)
+
+
+def _wait_for_news(next_update: Callable[[float], object], on_screen: bool) -> None:
+    """Return on a change or, for a screen, when it is resized or its clocks fall behind."""
+    size, deadline = shutil.get_terminal_size(), time.monotonic() + _CLOCK_SECONDS
+    while not next_update(_RESIZE_SECONDS):
+        if on_screen and (size != shutil.get_terminal_size() or time.monotonic() > deadline):
+            return
+
+
+def _screenful(lines: list[str]) -> str:
+    height = max(shutil.get_terminal_size().lines, 2)
+    if len(lines) > height:
+        hint = f"… {len(lines) - height + 1:,} more lines. Use --depth or --focus."
+        lines = [*lines[: height - 1], dim(fit(hint, columns()))]
+    print("\x1b[H\x1b[J", end="")  # not through click, which drops every escape under NO_COLOR
+    return "\n".join(lines)

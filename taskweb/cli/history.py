@@ -1,0 +1,110 @@
+"""`taskweb log` and `taskweb undo`."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+import click
+import msgspec
+
+from taskweb.cli.options import given, task_argument
+from taskweb.cli.rows import dim, heading
+from taskweb.cli.session import Session, pass_session, warn
+from taskweb.cli.text import columns, fit, line, moment
+
+if TYPE_CHECKING:
+    from graphstore.results import Change, Event, History, Undo
+
+_CHANGES_SHOWN = 10
+_VALUE_WIDTH = 40
+_BOOKKEEPING = {"version", "claim", "drift", "extra"}
+
+
+@click.command()
+@task_argument(required=False, metavar="[TASK]")
+@click.option("--by", "actor", metavar="NAME", help="Only what this agent did.")
+@click.option("--since", type=int, metavar="POSITION", help="Only after this position.")
+@click.option("--before", type=int, metavar="POSITION", help="Only before this position.")
+@click.option("--heartbeats", is_flag=True, help="Include heartbeats.")
+@click.option("-n", "--limit", default=20, show_default=True, help="How many of the latest.")
+@pass_session
+def log(session: Session, /, **filters: Any) -> None:
+    """Show who changed what, newest last.
+
+    Each event starts with its position, which `undo` takes.
+
+    \b
+    Example:
+      taskweb log 4
+    """
+    session.show(session.store.get_history(**given(**filters)), _history)
+
+
+@click.command()
+@click.argument("steps", type=int, required=False)
+@click.option("--position", type=int, help="Undo this event of the log, whoever made it.")
+@pass_session
+def undo(session: Session, steps: int | None, position: int | None) -> None:
+    """Take back your last change, or your last STEPS changes.
+
+    It is refused if later work rests on the change.
+
+    \b
+    Example:
+      taskweb undo
+      taskweb undo --position 42
+    """
+    if steps is not None and position is not None:
+        raise click.UsageError("Give STEPS or --position, not both.")
+    session.show(session.store.undo(**given(steps=steps, position=position)), _undone)
+
+
+def _history(history: "History") -> Iterator[str]:
+    if not history.changes:
+        yield "Nothing has been recorded."
+    elif history.more:
+        warn(f"There is more. Raise --limit, or pass --before {history.changes[0].position}.")
+    for event in history.changes:
+        position, _, rest = fit(f"{event.position} {_headline(event)}", columns()).partition(" ")
+        yield f"{heading(position)} {dim(rest)}"
+        yield from _changes(event.changes)
+
+
+def _undone(undo: "Undo") -> Iterator[str]:
+    for event in undo.undone:
+        yield f"Undid {event.position}: {line(event.operation)} by {line(event.actor)}."
+    yield from _changes(undo.changes)
+
+
+def _headline(event: "Event") -> str:
+    what = "changed by another program" if event.operation == "outside" else event.operation
+    who = "" if event.operation == "outside" else f" by {event.actor}"
+    return line(f"{moment(event.time)} {what}{who}{' (forced)' if event.forced else ''}")
+
+
+def _changes(changes: "list[Change]") -> Iterator[str]:
+    for change in changes[:_CHANGES_SHOWN]:
+        subject = fit(line(change.subject), min(_VALUE_WIDTH, columns() // 3))
+        yield fit(f"  {change.id} “{subject}”: {_difference(change)}", columns())
+    if len(changes) > _CHANGES_SHOWN:
+        yield f"  and {len(changes) - _CHANGES_SHOWN:,} more"
+
+
+def _difference(change: "Change") -> str:
+    before, after = change.before, change.after
+    if before is None or after is None:
+        return "removed" if after is None else "added"
+    names = [n for n in after | before if n not in _BOOKKEEPING and not n.endswith("_at")]
+    return ", ".join(_field(name, before.get(name), after.get(name)) for name in names) or "touched"
+
+
+def _field(name: str, old: Any, new: Any) -> str:
+    if name == "notes" and len(new or ()) > len(old or ()):
+        return f"note {_value(new[-1]['text'])}"
+    if name == "status":
+        return f"{old or 'pending'} → {new or 'pending'}"
+    return f"{name} {_value(new)}" if old is None else f"{name} {_value(old)} → {_value(new)}"
+
+
+def _value(value: Any) -> str:
+    text = value if isinstance(value, str) else msgspec.json.encode(value).decode()
+    return "none" if value in (None, "", [], ()) else fit(line(text[:200]), _VALUE_WIDTH)

@@ -1,0 +1,190 @@
+"""Commands that list and explain tasks."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+from msgspec.structs import replace
+
+from taskweb.cli.details import details, paragraphs
+from taskweb.cli.options import given, label_option, task_argument
+from taskweb.cli.rows import condition, heading, named, paint, report, table
+from taskweb.cli.session import Session, pass_session, warn
+from taskweb.cli.text import count, duration, listed
+
+if TYPE_CHECKING:
+    from graphstore.results import Explanation, Forecast, Plan, TaskPage, TaskView, Wait
+
+_CAUSES_SHOWN = 20
+
+
+def _states(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
+    from typing import get_args
+
+    from graphstore.operations.reading import Selection
+
+    return [state for state in get_args(Selection) if state.startswith(typed)]
+
+
+@click.command("list")
+@click.argument("words", metavar="[WORD]...", nargs=-1)
+@click.option(
+    "-s",
+    "--state",
+    shell_complete=_states,
+    help="Only tasks in this state, or: pending, unfinished, stuck, stale, gone.",
+)
+@label_option
+@click.option("--phase", help="Only tasks in this phase.")
+@click.option("--owner", metavar="NAME", help="Only this agent's tasks.")
+@click.option("--mine", is_flag=True, help="Only your tasks.")
+@click.option("-n", "--limit", type=int, help="At most this many.  [default: all]")
+@click.option("--cursor", metavar="ID", help="Start after this task.")
+@pass_session
+def list_tasks(session: Session, /, words: Sequence[str], mine: bool, **filters: Any) -> None:
+    """List the tasks, or those that mention every WORD.
+
+    \b
+    Example:
+      taskweb list --state unfinished login
+    """
+    filters |= {"search": " ".join(words) or None} | (
+        {"owner": session.store.agent} if mine else {}
+    )
+    empty = "No task matches." if given(**filters) else "No tasks yet. Try `taskweb add SUBJECT`."
+    session.show(_page(session, **filters), lambda page: listing(page, empty))
+
+
+@click.command()
+@label_option
+@click.option("-n", "--limit", type=click.IntRange(1), help="At most this many.  [default: all]")
+@pass_session
+def ready(session: Session, label: str | None, limit: int | None) -> None:
+    """List the tasks that can start now, by priority.
+
+    \b
+    Example:
+      taskweb ready --label backend
+    """
+    page = _page(session, state="ready", label=label)
+    page = replace(page, tasks=sorted(page.tasks, key=lambda task: task.priority)[:limit])
+    session.show(page, lambda page: listing(page, "Nothing is ready. `taskweb board` shows why."))
+
+
+@click.command()
+@task_argument()
+@pass_session
+def show(session: Session, task_id: str) -> None:
+    """Show one task in full.
+
+    \b
+    Example:
+      taskweb show 4
+    """
+    session.show(session.store.get_task(task_id), details)
+
+
+@click.command()
+@task_argument()
+@pass_session
+def why(session: Session, task_id: str) -> None:
+    """Explain why a task waits, and what finishing it frees.
+
+    \b
+    Example:
+      taskweb why 7
+    """
+    session.show(session.store.explain_task(task_id), _explanation)
+
+
+@click.command()
+@click.option("--agents", type=int, help="Forecast for this many agents.  [default: 4]")
+@pass_session
+def plan(session: Session, agents: int | None) -> None:
+    """Show the remaining work in waves, with its critical path.
+
+    The tasks of one wave can run side by side. The forecast comes from how long claimed tasks
+    have taken so far.
+
+    \b
+    Example:
+      taskweb plan --agents 3
+    """
+    store = session.store
+    session.show(store.get_plan(**given(agents=agents)), lambda plan: _plan(plan, session))
+
+
+def listing(page: "TaskPage", empty: str) -> Iterator[str]:
+    yield from table(page.tasks) if page.tasks else [empty]
+    if len(page.tasks) < page.total:
+        onward = f", or go on with --cursor {page.next_cursor}" if page.next_cursor else ""
+        warn(f"Showing {len(page.tasks):,} of {page.total:,}. Raise --limit{onward}.")
+    report(page.problems)
+
+
+def _page(session: Session, **filters: Any) -> "TaskPage":
+    store = session.store
+    from graphstore import limits
+
+    return store.list_tasks(**given(limit=limits.TASKS) | given(**filters))
+
+
+def _explanation(found: "Explanation") -> Iterator[str]:
+    task, state = found.task, condition(found.task)
+    holder = f", with {task.owner}" if task.state == "in_progress" and task.owner else ""
+    first, *rest = paragraphs(f"{named(task)} is {state.replace('_', ' ')}{holder}.", "")
+    yield from (paint(text, state) for text in (first, *rest))
+    yield from paragraphs(task.damage or task.reason or "") if task.damage or task.reason else ()
+    yield from _waits(found.waits)
+    if found.root_causes:
+        yield heading("\nWhat has to happen first")
+        yield from _waits(found.root_causes)
+    if found.downstream and task.state != "completed":
+        frees = f"frees {listed(found.frees, 10)}" if found.frees else "frees nothing by itself"
+        yield ""
+        later = count(len(found.downstream), "task")
+        yield from paragraphs(f"Finishing it {frees}. In all it comes before {later}.", "")
+
+
+def _waits(waits: Sequence["Wait"]) -> Iterator[str]:
+    for wait in waits[:_CAUSES_SHOWN]:
+        yield from paragraphs(wait.message)
+    if len(waits) > _CAUSES_SHOWN:
+        yield f"  and {len(waits) - _CAUSES_SHOWN:,} more, which --json lists"
+
+
+def _plan(plan: "Plan", session: Session) -> Iterator[str]:
+    graph = session.store.get_graph()
+    tasks = {task.id: task for task in graph.tasks}
+    report(graph.problems)
+    if not plan.order and not plan.unplannable:
+        yield "There is no work left."
+        return
+    groups = {f"Wave {number}": wave for number, wave in enumerate(plan.waves, 1)}
+    for title, ids in (groups | {"On a cycle, or behind one": plan.unplannable}).items():
+        yield from _group(title, [tasks[i] for i in ids if i in tasks])
+    if plan.critical_path:
+        yield heading(f"Critical path: {count(len(plan.critical_path), 'task')}")
+        yield from paragraphs(" → ".join(plan.critical_path))
+    if plan.bottlenecks:
+        yield heading("\nBottlenecks")
+    for neck in plan.bottlenecks:
+        yield from paragraphs(f"{neck.id} “{neck.subject}” holds up {count(neck.holds_up, 'task')}")
+    yield heading("\nForecast")
+    yield from paragraphs(_forecast(plan.forecast))
+
+
+def _group(title: str, tasks: Sequence["TaskView"]) -> Iterator[str]:
+    if tasks:
+        yield heading(title)
+        yield from table(tasks, indent="  ")
+        yield ""
+
+
+def _forecast(forecast: "Forecast") -> str:
+    if forecast.seconds is None:
+        return "None until a claimed task has been completed."
+    return (
+        f"About {duration(forecast.seconds)} with {count(forecast.agents, 'agent')}, going by "
+        f"{count(forecast.samples, 'completed task')}."
+    )

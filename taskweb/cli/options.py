@@ -1,0 +1,104 @@
+"""Arguments and options that several commands share."""
+
+import re
+import sys
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from taskweb.cli.session import Session
+from taskweb.cli.text import line
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_COMPLETIONS = 200
+_LIKE_IDS = re.compile(r"(?=.*\d)\w[\w.,-]*")
+
+
+class Several(click.Option):
+    """Task ids as `--after 2 3`, `--after 2,3` or `--after 2 --after 3`. Needs `TakesSeveral`."""
+
+    def __init__(self, *args: Any, **named: Any) -> None:
+        named |= {"multiple": True, "metavar": "ID...", "callback": split_commas}
+        super().__init__(*args, **named, shell_complete=task_ids())
+
+
+class TakesSeveral(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        names = {name for p in self.params if isinstance(p, Several) for name in p.opts}
+        return super().parse_args(ctx, list(_repeat_options(iter(args), names)))
+
+
+def _repeat_options(words: Iterator[str], names: set[str]) -> Iterator[str]:
+    """An id after the first needs a digit, so that a subject may follow the list."""
+    option = None
+    for word in words:
+        if option and _LIKE_IDS.fullmatch(word):
+            yield from (option, word)
+            continue
+        yield word
+        option = next((name for name in names if word.partition("=")[0] == name), None)
+        if word == option or word == "--":
+            yield from islice(words, 1 if option else None)
+
+
+def split_commas(context: click.Context, _: click.Parameter, values: tuple[str, ...]) -> list[str]:
+    return [part.strip() for value in values for part in value.split(",") if part.strip()]
+
+
+def text_or_stdin(context: click.Context, _: click.Parameter, value: str | None) -> str | None:
+    if value != "-" or context.resilient_parsing:
+        return value
+    from graphstore import limits
+
+    data = sys.stdin.buffer.read(limits.TASK_BYTES + 1)
+    if len(data) > limits.TASK_BYTES:
+        raise click.ClickException("A task holds up to 1 MiB, and stdin has more. Shorten it.")
+    try:
+        return data.decode("utf-8-sig").replace("\r\n", "\n").rstrip("\n")
+    except UnicodeDecodeError as error:
+        raise click.ClickException(f"Stdin is not UTF-8: {error.reason}. Convert it.") from None
+
+
+def task_ids(*states: str) -> Callable[..., "list[CompletionItem]"]:
+    """Completes the ids of the tasks in these states, or of all."""
+
+    def complete(context: click.Context, _: click.Parameter, typed: str) -> "list[CompletionItem]":
+        from click.shell_completion import CompletionItem
+
+        import graphstore
+
+        try:
+            with graphstore.open(context.ensure_object(Session).place, read_only=True) as store:
+                tasks = store.get_graph().tasks
+        except graphstore.TaskError:
+            return []
+        found = [t for t in tasks if t.id.startswith(typed) and (t.state in states or not states)]
+        return [CompletionItem(t.id, help=line(t.subject)) for t in found[:_COMPLETIONS]]
+
+    return complete
+
+
+def task_argument(*states: str, **settings: Any) -> Callable[[F], F]:
+    settings = {"metavar": "TASK"} | settings
+    return click.argument("task_id", shell_complete=task_ids(*states), **settings)
+
+
+def given(**values: Any) -> dict[str, Any]:
+    """Only what the user typed, so that the operation's own defaults apply to the rest."""
+    return {name: value for name, value in values.items() if value not in (None, [], (), {})}
+
+
+force_option = click.option("--force", is_flag=True, help="Act on someone else's claim.")
+claim_option = click.option(
+    "--claim",
+    envvar="TASKWEB_CLAIM",
+    metavar="TOKEN",
+    help="The token of a leased claim.  [default: $TASKWEB_CLAIM]",
+)
+label_option = click.option("-l", "--label", help="Only tasks with this label.")

@@ -1,0 +1,225 @@
+"""Commands that shape the plan."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from taskweb.cli.options import (
+    F,
+    Several,
+    TakesSeveral,
+    force_option,
+    given,
+    split_commas,
+    task_argument,
+    task_ids,
+    text_or_stdin,
+)
+from taskweb.cli.rows import condition, named, paint, remark
+from taskweb.cli.session import Session, pass_session, warn
+from taskweb.cli.text import line, listed
+
+if TYPE_CHECKING:
+    from graphstore.results import TaskView
+
+
+def _pairs(context: click.Context, _: click.Parameter, pairs: Sequence[str]) -> dict[str, Any]:
+    if bad := [pair for pair in pairs if "=" not in pair]:
+        raise click.BadParameter(f"{bad[0][:50]!r} is not KEY=VALUE.")
+    return {key: value or None for key, _, value in (pair.partition("=") for pair in pairs)}
+
+
+def _field_options(command: F) -> F:
+    options: list[Callable[[F], F]] = [
+        click.option(
+            "-d", "--description", callback=text_or_stdin, help="The details; - reads stdin."
+        ),
+        click.option("--after", cls=Several, help="Tasks that this one waits for."),
+        click.option(
+            "--parent", metavar="ID", shell_complete=task_ids(), help="The task that it is part of."
+        ),
+        click.option("-p", "--priority", type=int, help="0 goes first; a new task has 2."),
+        click.option(
+            "-l",
+            "--label",
+            "labels",
+            multiple=True,
+            callback=split_commas,
+            help="Add a label. Repeat it, or use commas.",
+        ),
+        click.option("--phase", help="The stage of the plan that it belongs to."),
+        click.option("--hold", metavar="REASON", help="Keep it from being handed out."),
+        click.option(
+            "--meta",
+            "metadata",
+            metavar="KEY=VALUE",
+            multiple=True,
+            callback=_pairs,
+            help="Set metadata, such as role=reviewer.",
+        ),
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+@click.command(cls=TakesSeveral)
+@click.argument("subject")
+@_field_options
+@click.option("--before", cls=Several, help="Tasks that wait for this one.")
+@click.option("-q", "--quiet", is_flag=True, help="Print only the new id.")
+@pass_session
+def add(
+    session: Session, /, after: list[str], before: list[str], quiet: bool, **fields: Any
+) -> None:
+    """Add a task.
+
+    \b
+    Example:
+      taskweb add "Write the tests" --after 2 3 --label backend
+    """
+    task = session.store.create_task(**given(blocked_by=after, reports_to=before, **fields))
+    session.show(task, lambda task: [task.id] if quiet else _added(task))
+
+
+@click.command(cls=TakesSeveral)
+@task_argument()
+@click.option("-s", "--subject", help="A new subject.")
+@_field_options
+@click.option(
+    "--unlabel", metavar="TEXT", multiple=True, callback=split_commas, help="Remove a label."
+)
+@click.option("--unhold", is_flag=True, help="Lift the hold.")
+@click.option("--version", type=int, help="Refuse if the task has changed since this version.")
+@pass_session
+def edit(
+    session: Session,
+    /,
+    task_id: str,
+    after: list[str],
+    labels: list[str],
+    unlabel: list[str],
+    unhold: bool,
+    **fields: Any,
+) -> None:
+    """Change a task's fields.
+
+    Only what you name changes. An empty value clears --parent, --phase, --hold or a --meta key.
+
+    \b
+    Example:
+      taskweb edit 4 --priority 0 --hold "needs review"
+    """
+    changes = given(add_blocked_by=after, **fields) | given(hold="" if unhold else None)
+    if labels or unlabel:
+        current = session.store.get_task(task_id)
+        kept = [label for label in (*current.labels, *labels) if label not in unlabel]
+        changes = {"version": current.version, "labels": kept} | changes
+    if not changes.keys() - {"version"}:
+        raise click.UsageError("Name something to change, such as --subject or --priority.")
+    task = session.store.update_task(task_id, **changes)
+    session.show(task, lambda task: [outcome("Updated", task)])
+
+
+def _blockers_argument(command: F) -> F:
+    settings: dict[str, Any] = {"nargs": -1, "required": True, "shell_complete": task_ids()}
+    declare = click.argument("blockers", metavar="BLOCKER...", callback=split_commas, **settings)
+    return declare(command)
+
+
+@click.command()
+@task_argument()
+@_blockers_argument
+@pass_session
+def link(session: Session, task_id: str, blockers: list[str]) -> None:
+    """Make TASK wait for each BLOCKER.
+
+    \b
+    Example:
+      taskweb link 4 2 3
+    """
+    task = session.store.update_task(task_id, add_blocked_by=blockers)
+    session.show(task, lambda task: [_relinked(task, "now waits for", blockers)])
+
+
+@click.command()
+@task_argument()
+@_blockers_argument
+@pass_session
+def unlink(session: Session, task_id: str, blockers: list[str]) -> None:
+    """Stop TASK from waiting for each BLOCKER.
+
+    \b
+    Example:
+      taskweb unlink 4 2
+    """
+    before = session.store.get_task(task_id)
+    if strangers := [blocker for blocker in blockers if blocker not in before.blocked_by]:
+        swapped = strangers[0] in before.blocks
+        advice = f"taskweb unlink {strangers[0]} {task_id}" if swapped else f"taskweb why {task_id}"
+        message = f"Task {task_id} does not wait for {listed(strangers)}. Try `{advice}`."
+        raise click.ClickException(message)
+    task = session.store.update_task(task_id, remove_blocked_by=blockers)
+    session.show(task, lambda task: [_relinked(task, "no longer waits for", blockers)])
+
+
+@click.command()
+@task_argument()
+@click.argument("text", callback=text_or_stdin)
+@pass_session
+def note(session: Session, task_id: str, text: str) -> None:
+    """Leave a note on a task.
+
+    Whoever claims the task gets its notes. A TEXT of - reads stdin.
+
+    \b
+    Example:
+      taskweb note 4 "The fixtures are in tests/data"
+    """
+    task = session.store.update_task(task_id, note=text)
+    session.show(task, lambda task: [f"Noted on {named(task)}."])
+
+
+@click.command()
+@task_argument()
+@force_option
+@pass_session
+def rm(session: Session, task_id: str, force: bool) -> None:
+    """Delete a task with its edges.
+
+    Its children move up a level. To keep a record of it, use `drop`.
+
+    \b
+    Example:
+      taskweb rm 4
+    """
+    task = session.store.delete_task(task_id, force)
+    session.show(task, lambda task: [f"Deleted {named(task)}. `taskweb undo` brings it back."])
+
+
+def outcome(verb: str, task: "TaskView") -> str:
+    """What was done to a task, and where that leaves it."""
+    if task.notice:
+        warn(task.notice)
+    return f"{verb} {named(task)}: {_standing(task)}."
+
+
+def _standing(task: "TaskView") -> str:
+    state, why = condition(task), remark(task).removesuffix(".")
+    word = paint(state.replace("_", " "), state)
+    if why.startswith("held:"):
+        return word + why.removeprefix("held")
+    return f"{word} ({why})" if why else word
+
+
+def _added(task: "TaskView") -> Iterator[str]:
+    yield outcome("Added", task)
+    if task.blocks:
+        yield f"{listed(task.blocks)} now wait{'' if task.blocks[1:] else 's'} for {task.id}."
+
+
+def _relinked(task: "TaskView", relation: str, blockers: list[str]) -> str:
+    state = condition(task)
+    standing = paint(line(state.replace("_", " ")), state)
+    return f"{named(task)} {relation} {listed(blockers)}. It is {standing}."

@@ -1,0 +1,143 @@
+"""Commands that check a store, keep copies of it, and put old work away."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from taskweb.cli.details import paragraphs
+from taskweb.cli.looking import listing
+from taskweb.cli.options import Several, TakesSeveral, force_option, given, task_ids
+from taskweb.cli.progress import progress
+from taskweb.cli.rows import dim, paint
+from taskweb.cli.session import Session, pass_session
+from taskweb.cli.text import count, line, listed, moment
+
+if TYPE_CHECKING:
+    from graphstore.results import Diagnosis, RecoveryPoints, Restoration, Tasks
+
+
+@click.command(cls=TakesSeveral)
+@click.option("--fix", is_flag=True, help="Repair what has one right answer.")
+@click.option("--accept", cls=Several, help="Keep these files, which went back to older versions.")
+@click.option("--revert", cls=Several, help="Return these tasks to their newer versions.")
+@pass_session
+def doctor(session: Session, fix: bool, accept: list[str], revert: list[str]) -> None:
+    """List the store's problems with their remedies, and repair them.
+
+    It changes nothing unless asked, and keeps damaged bytes. It exits 1 while problems remain.
+
+    \b
+    Example:
+      taskweb doctor --fix
+    """
+    store = session.store
+    with progress("Checking every task"):
+        diagnosis = store.doctor(fix, accept, revert)
+    session.show(diagnosis, _diagnosis)
+    click.get_current_context().exit(1 if diagnosis.problems else 0)
+
+
+@click.command()
+@click.option("--list", "only_list", is_flag=True, help="List the recovery points instead.")
+@pass_session
+def snapshot(session: Session, only_list: bool) -> None:
+    """Keep a copy of every task, as a recovery point.
+
+    \b
+    Example:
+      taskweb snapshot
+    """
+    store = session.store
+    if only_list:
+        session.show(store.list_snapshots(), _points)
+        return
+    with progress("Copying every task"):
+        point = store.snapshot()
+    kept = f"Kept {count(point.tasks, 'task')}. `taskweb restore {point.name}` returns to them."
+    session.show(point, lambda _: [kept])
+
+
+@click.command()
+@click.argument("name", required=False)
+@force_option
+@pass_session
+def restore(session: Session, name: str | None, force: bool) -> None:
+    """Put every task back as it was at a recovery point.
+
+    A new point is taken first. With no NAME, it lists the points.
+
+    \b
+    Example:
+      taskweb restore 3
+    """
+    store = session.store
+    if name is None:
+        session.show(store.list_snapshots(), _points)
+        return
+    with progress("Restoring"):
+        restoration = store.restore(name, force)
+    session.show(restoration, _restored)
+
+
+@click.command()
+@click.argument("ids", metavar="[TASK]...", nargs=-1, shell_complete=task_ids("completed"))
+@click.option("--days", type=float, help="Those that finished this long ago.  [default: 30]")
+@click.option("--list", "only_list", is_flag=True, help="List the archive instead.")
+@click.option("--restore", "back", is_flag=True, help="Bring each TASK back from the archive.")
+@pass_session
+def archive(
+    session: Session, ids: Sequence[str], days: float | None, only_list: bool, back: bool
+) -> None:
+    """Move old finished tasks into compressed storage.
+
+    `taskweb show` still finds an archived task.
+
+    \b
+    Example:
+      taskweb archive --days 7
+      taskweb archive --restore 12 13
+    """
+    if (back and not ids) or (only_list and ids):
+        raise click.UsageError("--restore needs a TASK, and --list takes none.")
+    store = session.store
+    from graphstore import limits
+
+    if only_list:
+        page = store.list_archived(limits.TASKS)
+        session.show(page, lambda page: listing(page, "The archive is empty."))
+        return
+    with progress("Moving tasks"):
+        moved = store.unarchive([*ids]) if back else store.archive(**given(days=days, task_ids=ids))
+    session.show(moved, lambda moved: [_moved("Brought back" if back else "Archived", moved)])
+
+
+def _diagnosis(diagnosis: "Diagnosis") -> Iterator[str]:
+    for repair in diagnosis.fixed:
+        yield from paragraphs(f"✓ {repair}", "")
+    for problem in diagnosis.problems:
+        yield from (paint(text, "stuck") for text in paragraphs(f"! {problem.message}", ""))
+        yield from paragraphs(problem.remedy)
+    yield f"{count(len(diagnosis.problems), 'problem')}." if diagnosis.problems else "No problems."
+
+
+def _points(points: "RecoveryPoints") -> Iterator[str]:
+    if not points.snapshots:
+        yield "There is no recovery point yet. `taskweb snapshot` takes one."
+    for point in points.snapshots:
+        size = count(point.tasks, "task")
+        yield f"{point.name:>3}  {moment(point.time)}  {size}  {dim(line(point.reason))}"
+
+
+def _restored(restoration: "Restoration") -> Iterator[str]:
+    point = restoration.restored
+    yield f"The tasks are as they were at point {point.name}, {moment(point.time)}."
+    for verb in ("added", "changed", "removed"):
+        if ids := getattr(restoration, verb):
+            yield f"  {verb.capitalize()} {listed(ids, 20)}"
+
+
+def _moved(verb: str, moved: "Tasks") -> str:
+    if not moved.tasks:
+        return "No finished task is old enough. Lower --days, or name the tasks."
+    return f"{verb} {count(len(moved.tasks), 'task')}: {listed([t.id for t in moved.tasks], 20)}."

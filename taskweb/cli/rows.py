@@ -1,0 +1,141 @@
+"""A task on one line: its mark, its id, its subject, and what there is to say about it."""
+
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from taskweb.cli.session import warn
+from taskweb.cli.text import UNLIMITED, columns, count, duration, fit, line, listed, pad, width
+
+if TYPE_CHECKING:
+    from graphstore.results import Problem, TaskView
+
+# Each state's mark and colour. Red is for trouble, so an ordinary blocked task has none.
+LOOKS = {
+    "in_progress": ("●", "cyan"),
+    "ready": ("○", "green"),
+    "blocked": ("·", None),
+    "held": ("‖", "yellow"),
+    "stuck": ("!", "red"),
+    "stale": ("●", "yellow"),
+    "failed": ("✗", "red"),
+    "aborted": ("✗", "red"),
+    "invalid": ("?", "red"),
+    "completed": ("✓", None),
+    "abandoned": ("-", None),
+}
+FINISHED = ("completed", "abandoned")
+
+_NARROW = 60
+_LEAST_SUBJECT = 36
+_WIDEST_SUBJECT = 72
+_PROBLEMS_SHOWN = 5
+
+
+def condition(task: "TaskView") -> str:
+    return "stuck" if task.stuck else "stale" if task.stale else task.state
+
+
+def paint(text: str, state: str) -> str:
+    return click.style(text, fg=LOOKS[state][1], dim=state in FINISHED or None)
+
+
+def dim(text: str) -> str:
+    return click.style(text, dim=True) if text else ""
+
+
+def heading(text: str) -> str:
+    return click.style(text, bold=True)
+
+
+def badge(state: str) -> str:
+    return f"{LOOKS[state][0]} {state.replace('_', ' ')}"
+
+
+def named(task: "TaskView") -> str:
+    return f"{task.id} “{fit(line(task.subject), _WIDEST_SUBJECT)}”"
+
+
+def remark(task: "TaskView") -> str:
+    """Why it waits, who has it, or what went wrong."""
+    match task.state:
+        case "blocked" | "held":
+            why = task.why or f"waits for {listed(task.waiting_on)}"
+            text = why[0].lower() + why[1:].removesuffix(".")
+        case "in_progress":
+            since = task.started_at and f", {duration(time.time() - task.started_at / 1000)}"
+            text = f"{task.owner or 'no owner'}{since or ''}"
+        case "ready":
+            text = f"for {task.owner}" if task.owner else ""
+        case "completed":
+            text = ""
+        case _:
+            text = task.damage or task.reason or ""
+    return line(text)
+
+
+def full_remark(task: "TaskView") -> str:
+    """The remark, for places where no column names the state."""
+    state, text = condition(task), remark(task)
+    if state in ("in_progress", "ready", "blocked", "held", "completed"):
+        return text
+    return f"{state}: {text}" if text else state
+
+
+def subject(task: "TaskView", text: str) -> str:
+    return dim(text) if task.state in FINISHED else text
+
+
+def beside(task: "TaskView", note: str, room: int, align: int = 0) -> tuple[str, str]:
+    """The subject and the note on one line or, where that is too tight, the note apart."""
+    text = line(task.subject)
+    spare = room - min(width(note), room // 2) - 2
+    if note and spare < min(width(text), _LEAST_SUBJECT):
+        return subject(task, fit(text, room)), dim(fit(note, room))
+    if not note:
+        return subject(task, fit(text, room)), ""
+    text = fit(text, spare if room > UNLIMITED // 2 else align or spare)
+    text = pad(text, max(width(text), align))
+    return f"{subject(task, text)}  {dim(fit(note, room - width(text) - 2))}", ""
+
+
+def table(tasks: Sequence["TaskView"], indent: str = "") -> Iterator[str]:
+    total = columns()
+    ids = max((len(task.id) for task in tasks), default=0)
+    states = {condition(task) for task in tasks}
+    badges = 1 if total < _NARROW else max((len(badge(state)) for state in states), default=0)
+    marks = {state: paint(badge(state)[:badges].ljust(badges), state) for state in states}
+    lead = len(indent) + ids + badges + 4
+    notes = [_notes(task, named_state=badges > 1) for task in tasks]
+    room, align = max(total - lead, 8), _alignment(tasks, notes, total - lead)
+    for task, note in zip(tasks, notes, strict=True):
+        first, second = beside(task, note, room, align)
+        yield f"{indent}{task.id.rjust(ids)}  {marks[condition(task)]}  {first}"
+        if second:
+            yield " " * lead + second
+
+
+def report(problems: Iterable["Problem"]) -> None:
+    """Damage is never passed over in silence."""
+    found = list(problems)
+    for problem in found[:_PROBLEMS_SHOWN]:
+        warn(f"! {problem.message}")
+    if found:
+        warn(f"The store has {count(len(found), 'problem')}. `taskweb doctor` gives the remedies.")
+
+
+def _notes(task: "TaskView", named_state: bool) -> str:
+    urgency = f"P{task.priority}" if task.priority != 2 and task.state not in FINISHED else ""
+    labels = line(" ".join(f"#{label}" for label in task.labels))
+    said = remark(task) if named_state else full_remark(task)
+    return "  ".join(filter(None, (said, urgency, labels)))
+
+
+def _alignment(tasks: Sequence["TaskView"], notes: list[str], room: int) -> int:
+    """The column where notes start: after the longest subject that leaves room for them."""
+    longest = max((width(line(task.subject)) for task in tasks), default=0)
+    if room > UNLIMITED // 2:
+        return min(longest, _WIDEST_SUBJECT)
+    return max(min(longest, room - min(max(map(width, notes), default=0), room * 2 // 5) - 2), 1)

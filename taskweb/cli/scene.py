@@ -1,0 +1,100 @@
+"""The part of a graph that a drawing shows, and the summary above it."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from taskweb.cli.rows import LOOKS, dim, paint
+from taskweb.cli.text import columns, count, fit
+
+if TYPE_CHECKING:
+    from graphstore.results import GraphView, TaskView
+
+_BAR = 24
+
+
+class Scene:
+    def __init__(
+        self,
+        whole: "GraphView",
+        focus: str | None,
+        depth: int | None,
+        label: str | None,
+        everything: bool,
+    ) -> None:
+        self.whole = whole
+        self.focus = focus
+        self.everything = everything
+        self.levels = None if focus else depth
+        self.tasks = {task.id: task for task in (*whole.gone, *whole.tasks)}
+        if focus is not None:
+            near = self._around(focus, depth)
+            self.tasks = {i: task for i, task in self.tasks.items() if i in near}
+        if label is not None:
+            self.tasks = {i: task for i, task in self.tasks.items() if label in task.labels}
+
+    def view(self) -> "GraphView":
+        tasks = self.tasks.values()
+        gone = [task for task in tasks if task.gone]
+        return replace(self.whole, tasks=[task for task in tasks if not task.gone], gone=gone)
+
+    def summary(self) -> Iterator[str]:
+        """The whole store's progress, whatever the scene shows of it."""
+        counts, gone = self.whole.counts, len(self.whole.gone)
+        done, total = counts.completed + gone, counts.total - counts.abandoned + gone
+        figures = f"{done:,} of {total:,} done"
+        size = max(min(_BAR, columns() - len(figures) - 1), 0)
+        filled = size * done // max(total, 1)
+        yield f"{paint('━' * filled, 'ready')}{dim('─' * (size - filled))} {figures}"
+        yield from _flow(self._tallies())
+        if not self.tasks:
+            advice = "No task matches." if counts.total else "No tasks yet. Try `taskweb add`."
+            yield fit(advice, columns())
+
+    def _tallies(self) -> Iterator[tuple[str, str]]:
+        for state, (mark, _) in LOOKS.items():
+            if state != "completed" and (number := getattr(self.whole.counts, state)):
+                yield f"{mark} {number:,} {state.replace('_', ' ')}", state
+        if problems := self.whole.problems:
+            yield f"! {count(len(problems), 'problem')}", "stuck"
+
+    def _around(self, focus: str, steps: int | None) -> set[str]:
+        if focus not in self.tasks:
+            from graphstore import TaskError
+
+            message = f"There is no task {focus[:50]!r}. `taskweb list` shows the ids."
+            raise TaskError("task_not_found", message, task_id=focus)
+        children = defaultdict(list)
+        for task in self.tasks.values():
+            children[task.parent].append(task.id)
+
+        def before(task: "TaskView") -> Iterable[str]:
+            parent = self.tasks.get(task.parent or "")
+            return (*task.blocked_by, *children[task.id], *(parent.blocked_by if parent else ()))
+
+        upstream = self._reach(focus, steps, before)
+        return upstream | self._reach(focus, steps, lambda task: (*task.blocks, task.parent or ""))
+
+    def _reach(
+        self, start: str, steps: int | None, onward: Callable[["TaskView"], Iterable[str]]
+    ) -> set[str]:
+        reached, rim = {start}, {start}
+        for _ in range(steps or len(self.tasks)):
+            rim = {j for i in rim for j in onward(self.tasks[i]) if j in self.tasks} - reached
+            reached |= rim
+        return reached
+
+
+def _flow(tallies: Iterable[tuple[str, str]]) -> Iterator[str]:
+    parts: list[str] = []
+    used = 0
+    for text, state in tallies:
+        if parts and used + len(text) > columns():
+            yield "  ".join(parts)
+            parts, used = [], 0
+        parts.append(paint(text, state))
+        used += len(text) + 2
+    if parts:
+        yield "  ".join(parts)

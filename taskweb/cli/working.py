@@ -1,0 +1,257 @@
+"""Commands that take a task from claim to outcome."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from taskweb.cli.details import details
+from taskweb.cli.options import (
+    claim_option,
+    force_option,
+    given,
+    label_option,
+    split_commas,
+    task_argument,
+    task_ids,
+    text_or_stdin,
+)
+from taskweb.cli.planning import outcome
+from taskweb.cli.progress import progress
+from taskweb.cli.rows import named, table
+from taskweb.cli.session import Session, pass_session
+from taskweb.cli.text import line, listed
+
+if TYPE_CHECKING:
+    from graphstore.results import Offer, TaskView
+
+A_YEAR = 365 * 86_400
+_WHY_NOTHING = {
+    "waiting": "Nothing is ready yet. `taskweb next --wait` waits for a task.",
+    "stuck": "Nothing is ready, and what is left needs a person. `taskweb board` shows why.",
+    "finished": "There is no work left.",
+}
+
+_lease_option = click.option(
+    "--lease",
+    type=float,
+    metavar="SECONDS",
+    help="Let the claim lapse unless `taskweb heartbeat` comes this often.",
+)
+_reason_argument = click.argument("reason", required=False, callback=text_or_stdin)
+
+
+@click.command("next")
+@label_option
+@_lease_option
+@click.option(
+    "--wait",
+    type=float,
+    is_flag=False,
+    flag_value=A_YEAR,
+    metavar="[SECONDS]",
+    help="Wait until a task is ready or all are finished, or at most this long.",
+)
+@click.option("--stay", is_flag=True, help="Wait even after the last task finishes.")
+@click.option("-q", "--quiet", is_flag=True, help="Print only the id, or nothing.")
+@pass_session
+def next_task(
+    session: Session,
+    label: str | None,
+    lease: float | None,
+    wait: float | None,
+    stay: bool,
+    quiet: bool,
+) -> None:
+    """Claim the most urgent ready task.
+
+    It picks by priority, then by the longest chain of work behind a task, then by age.
+
+    \b
+    Example:
+      taskweb next --wait
+    """
+    store, seconds = session.store, A_YEAR if stay and wait is None else wait
+    with progress("Waiting for a task"):
+        offer = store.claim_next(label, lease, seconds or 0, stay)
+    session.show(offer, _id_only if quiet else _offered)
+
+
+@click.command()
+@task_argument("ready")
+@_lease_option
+@force_option
+@pass_session
+def claim(session: Session, task_id: str, lease: float | None, force: bool) -> None:
+    """Claim one particular task.
+
+    \b
+    Example:
+      taskweb claim 4 --as alice
+    """
+    session.show(session.store.claim_task(task_id, lease, force), _claimed)
+
+
+@click.command()
+@click.argument(
+    "ids",
+    metavar="TASK...",
+    nargs=-1,
+    required=True,
+    callback=split_commas,
+    shell_complete=task_ids("in_progress", "ready"),
+)
+@click.option(
+    "-r",
+    "--result",
+    callback=text_or_stdin,
+    help="What the next tasks should know; - reads stdin.",
+)
+@claim_option
+@force_option
+@pass_session
+def done(
+    session: Session, ids: list[str], result: str | None, claim: str | None, force: bool
+) -> None:
+    """Complete tasks, and see what that makes ready.
+
+    A ready task needs no claim first. Several tasks complete together or not at all.
+
+    \b
+    Example:
+      taskweb done 4 --result "The API is under /v2"
+    """
+    if len(ids) == 1:
+        one = session.store.complete_task(ids[0], result, claim, claim_first=True, force=force)
+        session.show(one, lambda _: _completed(named(one.task), [one.task], one.unblocked))
+    elif result is not None:
+        raise click.UsageError("A --result belongs to one task. Complete them one at a time.")
+    else:
+        claims = given(**dict.fromkeys(ids, claim))
+        many = session.store.complete_tasks(ids, claims, claim_first=True, force=force)
+        session.show(many, lambda _: _completed(listed(ids, 20), many.tasks, many.unblocked))
+
+
+@click.command()
+@task_argument("in_progress")
+@_reason_argument
+@click.option("--aborted", is_flag=True, help="It was interrupted, and did not fail by itself.")
+@claim_option
+@force_option
+@pass_session
+def fail(
+    session: Session,
+    task_id: str,
+    reason: str | None,
+    aborted: bool,
+    claim: str | None,
+    force: bool,
+) -> None:
+    """Report that a task you hold cannot be done.
+
+    Its dependants wait until it is retried.
+
+    \b
+    Example:
+      taskweb fail 4 "The staging database is down"
+    """
+    task = session.store.fail_task(task_id, reason, claim, aborted, force)
+    session.show(task, lambda task: _ended("Ended", task))
+
+
+@click.command()
+@task_argument("in_progress")
+@claim_option
+@force_option
+@pass_session
+def release(session: Session, task_id: str, claim: str | None, force: bool) -> None:
+    """Give a task back, for someone else to take.
+
+    \b
+    Example:
+      taskweb release 4 --force
+    """
+    task = session.store.release_task(task_id, claim, force)
+    session.show(task, lambda task: [outcome("Released", task)])
+
+
+@click.command()
+@task_argument("in_progress")
+@claim_option
+@pass_session
+def heartbeat(session: Session, task_id: str, claim: str | None) -> None:
+    """Say that you are still working, which extends a lease.
+
+    \b
+    Example:
+      taskweb heartbeat 4 --claim 5f1c09e2
+    """
+    task = session.store.heartbeat(task_id, claim)
+    session.show(task, lambda task: [f"Still working on {named(task)}."])
+
+
+@click.command()
+@task_argument("failed", "aborted", "abandoned")
+@pass_session
+def retry(session: Session, task_id: str) -> None:
+    """Put a failed, aborted or dropped task back in the queue.
+
+    \b
+    Example:
+      taskweb retry 4
+    """
+    session.show(session.store.retry_task(task_id), lambda task: [outcome("Reopened", task)])
+
+
+@click.command()
+@task_argument()
+@_reason_argument
+@claim_option
+@force_option
+@pass_session
+def drop(
+    session: Session, task_id: str, reason: str | None, claim: str | None, force: bool
+) -> None:
+    """Give a task up, and keep the record of it.
+
+    Its dependants stay blocked until you unlink them.
+
+    \b
+    Example:
+      taskweb drop 4 "No longer needed"
+    """
+    task = session.store.abandon_task(task_id, reason, claim, force)
+    session.show(task, lambda task: _ended("Dropped", task))
+
+
+def _offered(offer: "Offer") -> Iterator[str]:
+    yield from _claimed(offer.task) if offer.task else [_WHY_NOTHING[offer.reason or "waiting"]]
+
+
+def _id_only(offer: "Offer") -> list[str]:
+    return [offer.task.id] if offer.task else []
+
+
+def _claimed(task: "TaskView") -> Iterator[str]:
+    yield from details(task)
+    token = f" --claim {task.claim}" if task.lease_expires_at else ""
+    yield f"\nIt is yours. When it is finished: taskweb done {task.id}{token}"
+
+
+def _completed(
+    what: str, tasks: Sequence["TaskView"], unblocked: Sequence["TaskView"]
+) -> Iterator[str]:
+    if all(task.state == "completed" for task in tasks):
+        yield f"Completed {what}."
+    else:
+        notices = (line(task.notice) for task in tasks if task.notice)
+        yield " ".join((f"Reported {what} as done.", *dict.fromkeys(notices)))
+    if unblocked:
+        yield "Now ready:"
+        yield from table(unblocked, indent="  ")
+
+
+def _ended(verb: str, task: "TaskView") -> Iterator[str]:
+    yield outcome(verb, task)
+    if task.blocks:
+        yield f"That holds up {listed(task.blocks)}, until `taskweb retry` or `taskweb unlink`."

@@ -1,0 +1,158 @@
+"""MCP sessions over HTTP. A session is what tells one unnamed agent from another."""
+
+import asyncio
+import time
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import mcp_types as types
+import msgspec
+from mcp.server.auth.middleware.bearer_auth import AuthenticatedUser
+from mcp.server.auth.provider import AccessToken
+from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
+from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS
+
+from graphstore import OPERATIONS, limits
+from taskweb.accounts import access
+from taskweb.mcp.agent import Agent, fresh_name
+from taskweb.mcp.http import Admission
+from taskweb.mcp.server import Context, Visitor, build
+from taskweb.protocol import Scope, Send, header, respond
+from taskweb.racing import first_of
+from taskweb.refusals import Refusal
+
+IDLE_SECONDS = 8 * 3600
+
+_WITH_SESSIONS = ("", *HANDSHAKE_PROTOCOL_VERSIONS)
+
+
+class Session:
+    def __init__(self, admission: Admission) -> None:
+        self.name = admission.agent or fresh_name()
+        self.agent = Agent(None if admission.agent else self._renew)
+        self.seen_at = time.monotonic()
+        self.streams: int | None = None  # None for a client that has never opened one
+        self._admission = admission
+
+    @property
+    def present(self) -> bool:
+        """An open stream shows that the client lives. Without one, only its requests do."""
+        if self.streams is None:
+            return time.monotonic() - self.seen_at < limits.stale_after() / 1000
+        return self.streams > 0
+
+    @property
+    def forgotten(self) -> bool:
+        return not self.streams and time.monotonic() - self.seen_at > IDLE_SECONDS
+
+    async def _renew(self, operation: str, arguments: dict[str, Any]) -> None:
+        if self.forgotten:
+            self.agent.leave()
+        elif self.present:
+            caller = access.logged_in(await self._admission.credential.acaller(used=False))
+            await replace(self._admission, caller=caller).perform(self.name, operation, arguments)
+
+
+@dataclass
+class _Visit:
+    admission: Admission
+    session: Session
+    all_tools: bool
+
+    def may(self, operation: str) -> bool:
+        return access.permits(self.admission.caller, self.admission.store, OPERATIONS[operation])
+
+    async def call(self, operation: str, arguments: dict[str, Any]) -> Any:
+        perform = partial(self.admission.perform, self.session.name)
+        return await self.session.agent.call(perform, operation, arguments)
+
+
+class Sessions:
+    def __init__(self) -> None:
+        self._open: dict[tuple[str, str], Session] = {}
+        self._manager = StreamableHTTPSessionManager(
+            build(self._visitor),
+            json_response=True,
+            session_idle_timeout=IDLE_SECONDS,
+            max_request_body_size=limits.REQUEST_BYTES,
+        )
+        self._started = asyncio.Event()
+        self._running = asyncio.create_task(self._run())  # Daphne has no lifespan to do this in.
+
+    async def handle(self, admission: Admission, scope: Scope, send: Send) -> None:
+        version = header(scope, b"mcp-protocol-version")
+        if version not in _WITH_SESSIONS and not admission.agent:
+            await _ask_for_a_session(version, send)
+            return
+        await self._started.wait()
+        # The SDK lets only the user that opened a session use it.
+        token = AccessToken(token="", client_id=_holder(admission), scopes=[])
+        scope = {**scope, "user": AuthenticatedUser(token), "admission": admission}
+        if scope["method"] == "GET":
+            await self._stream(admission, scope, send)
+            return
+        await self._manager.handle_request(scope, admission.receive, send)
+        if scope["method"] == "DELETE" and (ended := self._open.pop(_key(scope), None)):
+            ended.agent.leave()
+
+    async def _run(self) -> None:
+        async with self._manager.run():
+            self._started.set()
+            await asyncio.Event().wait()
+
+    async def _stream(self, admission: Admission, scope: Scope, send: Send) -> None:
+        session: Session | None = None
+
+        async def send_and_note(message: Any) -> None:
+            nonlocal session
+            if message.get("status") == 200:
+                session = self._session(scope)
+                session.streams = (session.streams or 0) + 1
+            await send(message)
+
+        stream = self._manager.handle_request(scope, admission.receive, send_and_note)
+        try:
+            with suppress(Refusal):
+                return await first_of(stream, admission.refuse_when_revoked("get_task"))
+            if session:
+                await send({"type": "http.response.body", "body": b""})
+        finally:
+            if session and session.streams:
+                session.streams, session.seen_at = session.streams - 1, time.monotonic()
+
+    def _visitor(self, context: Context) -> Visitor:
+        assert context.request is not None
+        scope = context.request.scope
+        return _Visit(scope["admission"], self._session(scope), scope["admission"].all_tools)
+
+    def _session(self, scope: Scope) -> Session:
+        key, admission = _key(scope), scope["admission"]
+        if not key[1] or header(scope, b"mcp-protocol-version") not in _WITH_SESSIONS:
+            return Session(admission)
+        if key not in self._open:
+            self._open = {k: session for k, session in self._open.items() if not session.forgotten}
+            self._open[key] = Session(admission)
+        self._open[key].seen_at = time.monotonic()
+        return self._open[key]
+
+
+def _holder(admission: Admission) -> str:
+    return f"{admission.credential.digest} {admission.store}"
+
+
+def _key(scope: Scope) -> tuple[str, str]:
+    return _holder(scope["admission"]), header(scope, b"mcp-session-id")
+
+
+async def _ask_for_a_session(version: str, send: Send) -> None:
+    """The newer protocol has no sessions. On this reply, a client falls back to one that has."""
+    error = {
+        "code": types.UNSUPPORTED_PROTOCOL_VERSION,
+        "message": "An unnamed agent needs a session. Use an earlier protocol version, "
+        "or name the agent with a Taskweb-Agent header or ?agent=NAME.",
+        "data": {"supported": list(HANDSHAKE_PROTOCOL_VERSIONS), "requested": version},
+    }
+    body = msgspec.json.encode({"jsonrpc": "2.0", "id": None, "error": error})
+    await respond(send, 400, {"content-type": "application/json"}, body)

@@ -1,0 +1,73 @@
+"""MCP on stdin and stdout, for the one agent that started this process."""
+
+import asyncio
+import gc
+import os
+import signal
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from typing import Any
+
+from mcp.server.stdio import stdio_server
+
+import graphstore
+from graphstore import Client, Store, TaskError
+from graphstore.results import Offer
+from graphstore.waiting import claim_when_ready
+from taskweb.mcp.agent import Agent, fresh_name
+from taskweb.mcp.server import build
+
+_THREADS = 16
+
+
+def serve(place: str | None, name: str | None, all_tools: bool) -> None:
+    # Ctrl-C ends it at once. Python's own handling would wait for the thread that reads stdin.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    identity = name or f"{graphstore.default_agent()}/{fresh_name()}"
+    with ThreadPoolExecutor(_THREADS) as threads, graphstore.open(place, agent=identity) as store:
+        gc.freeze()
+        asyncio.run(_run(_Parent(store, threads, named=bool(name), all_tools=all_tools)))
+
+
+async def _run(parent: "_Parent") -> None:
+    server = build(lambda context: parent)
+    async with stdio_server() as (incoming, outgoing):
+        await server.run(incoming, outgoing, server.create_initialization_options())
+
+
+class _Parent:
+    def __init__(
+        self, store: Client, threads: ThreadPoolExecutor, named: bool, all_tools: bool
+    ) -> None:
+        self.all_tools = all_tools
+        self._store = store
+        self._threads = threads
+        self._agent = Agent(None if named else self._perform)
+        # A runner hands its claim to the command that it starts, which may be this one's parent.
+        task_id, token = os.environ.get("TASKWEB_TASK_ID"), os.environ.get("TASKWEB_CLAIM")
+        if task_id and token:
+            self._agent.tokens[task_id] = token
+
+    def may(self, operation: str) -> bool:
+        return True
+
+    async def call(self, operation: str, arguments: dict[str, Any]) -> Any:
+        return await self._agent.call(self._perform, operation, arguments)
+
+    async def _perform(self, operation: str, arguments: dict[str, Any]) -> Any:
+        store = self._store
+        if operation == "claim_next" and arguments.get("wait_seconds") and isinstance(store, Store):
+            return await claim_when_ready(store, arguments)
+        running = self._threads.submit(store.call, operation, arguments)
+        try:
+            return await asyncio.wrap_future(running)
+        except asyncio.CancelledError:
+            running.add_done_callback(self._give_back)
+            raise
+
+    def _give_back(self, finished: Future[Any]) -> None:
+        """Nobody heard which task `claim_next` took, so nobody would work on it."""
+        offer = None if finished.cancelled() or finished.exception() else finished.result()
+        if isinstance(offer, Offer) and offer.task:
+            with suppress(TaskError):
+                self._store.release_task(offer.task.id)
