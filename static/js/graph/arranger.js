@@ -105,7 +105,7 @@ function columnsFor({ nodes, nodeOf }, waves) {
   for (const [wave, ids] of waves.entries()) {
     const members = ids.flatMap((id) => nodeOf.get(id) ?? []);
     for (const { index } of members) ranks[index] = headings.length;
-    if (members.length) headings.push(`Wave ${wave + 1} · ${members.length}`);
+    if (members.length) headings.push(`Wave ${wave + 1} (${members.length})`);
   }
   const last = headings.length;
   if (ranks.includes(-1)) headings.push("Needs a person first");

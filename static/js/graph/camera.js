@@ -26,6 +26,8 @@ export class Camera {
   bounds = { x: 0, y: 0, width: 0, height: 0 };
   /** @type {View | null} */
   #goal = null;
+  /** Before rounding, so that a slow pan loses none of its small steps. */
+  #exact = { x: 0, y: 0 };
   #frame = 0;
   #onMove;
 
@@ -73,7 +75,8 @@ export class Camera {
 
   /** @param {number} dx @param {number} dy */
   pan(dx, dy) {
-    this.jump(this.#tethered({ x: this.x + dx, y: this.y + dy, zoom: this.zoom }));
+    const { x, y } = this.#exact;
+    this.jump(this.#tethered({ x: x + dx, y: y + dy, zoom: this.zoom }));
   }
 
   /** @param {number} factor @param {Point} about on screen @param {View} [from] @returns {View} */
@@ -139,6 +142,7 @@ export class Camera {
 
   /** @param {View} view */
   #set({ x, y, zoom }) {
+    this.#exact = { x, y };
     // Whole pixels keep text sharp.
     Object.assign(this, { x: Math.round(x), y: Math.round(y), zoom });
     this.#onMove();

@@ -161,7 +161,10 @@ export class Director {
     this.stage.measure();
     if (!scene?.nodes.length || !camera.width || !camera.height) return;
     const opens = this.#due.open;
-    if (opens) camera.jump(openingView(scene, camera));
+    if (opens) {
+      camera.jump(openingView(scene, camera));
+      this.#showCriticalPath("jump");
+    }
     this.#due.open = false;
     const node = scene.own(this.emphasis.primary ?? "");
     if (node && (opens || this.#due.reveal))
@@ -185,7 +188,7 @@ export class Director {
 
   /** @param {Schedule | null} schedule */
   #onSchedule(schedule) {
-    const { lens, stage } = this;
+    const { lens } = this;
     if (!lens.options.waves && !lens.options.critical) return;
     const [first, waves] = [!lens.schedule, JSON.stringify(lens.waves)];
     lens.schedule = schedule;
@@ -193,8 +196,17 @@ export class Director {
     if (waves !== JSON.stringify(lens.waves))
       this.arranger.request(first || !schedule ? { fresh: true } : {});
     this.relight();
-    const start = first && lens.options.critical && schedule?.critical_path[0];
-    const node = start && !lens.waves && stage.scene?.nodeOf.get(start);
-    if (node) stage.camera.glide(viewShowing(node, stage.camera));
+    if (first) this.#showCriticalPath("glide");
+  }
+
+  /** @param {"glide" | "jump"} how */
+  #showCriticalPath(how) {
+    const {
+      lens,
+      stage: { scene, camera },
+    } = this;
+    const start = lens.options.critical && lens.schedule?.critical_path[0];
+    const node = start && scene?.nodeOf.get(start);
+    if (node) camera[how](viewShowing(node, camera));
   }
 }

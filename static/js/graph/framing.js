@@ -4,6 +4,7 @@ import { CARD_WIDTH, centre, clamp, covers, inflate, overlaps } from "./geometry
 import { cardOf } from "./scene.js";
 
 /** @import { Camera, View } from "./camera.js" */
+/** @import { Point } from "./geometry.js" */
 /** @import { Node } from "./projection.js" */
 /** @import { Scene } from "./scene.js" */
 
@@ -22,18 +23,8 @@ export function openingView(scene, camera) {
   const whole = camera.fitting(scene.bounds);
   const folded = scene.nodes.filter((node) => node.folded && node.weight >= 1).length;
   if (whole.zoom >= (folded > scene.nodes.length / 2 ? OVERVIEW : LEGIBLE)) return whole;
-  const [width, height] = [camera.clear.width / COMFORTABLE, camera.clear.height / COMFORTABLE];
-  const { bounds } = scene;
-  /** @type {(at: number, start: number, extent: number, size: number) => number} */
-  const within = (at, start, extent, size) =>
-    extent < size ? start - (size - extent) / 2 : clamp(at, start, start + extent - size);
   const lively = scene.nodes.toSorted((a, b) => b.weight - a.weight).slice(0, CANDIDATES);
-  const screens = lively.map((node) => ({
-    x: within(node.x - (width - CARD_WIDTH) / 8, bounds.x, bounds.width, width),
-    y: within(node.y - height / 3, bounds.y, bounds.height, height),
-    width,
-    height,
-  }));
+  const screens = lively.map((node) => screenful(camera, COMFORTABLE, node, { x: 0.1, y: 0.3 }));
   const scores = screens.map((screen) =>
     scene.nodesIn(screen).reduce((sum, node) => sum + (covers(screen, node) ? node.weight : 0), 0),
   );
@@ -49,11 +40,30 @@ export function viewShowing(node, camera) {
   const near = overlaps(inflate(camera.visible, 2 * CARD_WIDTH), card);
   const { zoom } = camera.destination;
   if (near && zoom >= OVERVIEW) return camera.showing(card);
-  return camera.centring(centre(card), zoom >= LEGIBLE ? zoom : COMFORTABLE);
+  const readable = zoom >= LEGIBLE ? zoom : COMFORTABLE;
+  const anchor = { x: card.x + CARD_WIDTH / 2, y: centre(card).y };
+  return camera.centring(centre(screenful(camera, readable, anchor, { x: 0.5, y: 0.5 })), readable);
 }
 
 /** A card, or the start of a group's header, which may be many screens wide. @param {Node} node */
 export function handleOf(node) {
   const { x, y, width, height } = cardOf(node);
   return { x, y, width: Math.min(width, 2 * CARD_WIDTH), height };
+}
+
+/**
+ * The part of the scene that puts a point at a share of the screen, without wasting any on a margin.
+ * @param {Camera} camera @param {number} zoom @param {Point} point @param {Point} share
+ */
+function screenful({ clear, bounds }, zoom, point, share) {
+  const [width, height] = [clear.width / zoom, clear.height / zoom];
+  /** @type {(at: number, start: number, extent: number, size: number) => number} */
+  const within = (at, start, extent, size) =>
+    extent < size ? start - (size - extent) / 2 : clamp(at, start, start + extent - size);
+  return {
+    x: within(point.x - width * share.x, bounds.x, bounds.width, width),
+    y: within(point.y - height * share.y, bounds.y, bounds.height, height),
+    width,
+    height,
+  };
 }

@@ -2,7 +2,8 @@
 
 import { html } from "../html.js";
 import { handleOf } from "./framing.js";
-import { clamp } from "./geometry.js";
+import { PITCH, clamp } from "./geometry.js";
+import { SHOWS } from "./picture.js";
 import { portOf } from "./routes.js";
 import { cardOf } from "./scene.js";
 import { iconButton } from "./toolbar.js";
@@ -21,9 +22,22 @@ const NOTE_HEIGHT = 110;
 export function Overlays({ stage, editor, emphasis, marquee }) {
   return html`
     ${marquee && html`<div class="graph-marquee" style=${boxStyle(marquee)} />`}
-    ${linkPreview(editor, stage.camera)} ${edgeNote(editor, emphasis, stage.camera)}
-    ${refusalNote(editor, stage)}
+    ${waveHeadings(stage)} ${linkPreview(editor, stage.camera)}
+    ${edgeNote(editor, emphasis, stage.camera)} ${refusalNote(editor, stage)}
   `;
+}
+
+/** Once a wave's heading has scrolled off the top, a copy stays in view. @param {Stage} stage */
+function waveHeadings({ scene, camera }) {
+  const first = scene?.captions[0];
+  const top = camera.clear.y - 8;
+  if (!first?.band || camera.zoom < SHOWS.icons || camera.toScreen(first).y > top - 16) return null;
+  const from = Math.max(0, Math.floor(camera.visible.x / PITCH));
+  const inView = scene?.captions.slice(from, from + Math.ceil(camera.visible.width / PITCH) + 1);
+  return inView?.map((caption) => {
+    const style = { left: `${camera.toScreen(caption).x}px`, top: `${top}px` };
+    return html`<span class="graph-wave" style=${style}>${caption.text}</span>`;
+  });
 }
 
 /** @param {Editor} editor @param {Camera} camera */

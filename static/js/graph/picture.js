@@ -219,7 +219,7 @@ export class Picture {
 
   /** @param {Pen} pen @param {Node} node @param {Progress} progress @param {number} height */
   #drawProgress(pen, node, progress, height) {
-    const { state, line } = this.theme;
+    const { state, border, line } = this.theme;
     const width = node.width - 2 * SUBJECT.padding;
     const bar = {
       x: node.x + SUBJECT.padding,
@@ -231,7 +231,7 @@ export class Picture {
     let { x } = bar;
     for (const [kind, look] of PROGRESS_PARTS) {
       const part = { ...bar, x, width: (width * progress[kind]) / progress.total };
-      if (part.width) pen.blocks([part], state[look]);
+      if (part.width) pen.blocks([part], kind === "done" ? state[look] : border[look]);
       x += part.width;
     }
   }

@@ -81,7 +81,7 @@ export class Projection {
       const above = parent ? show(parent) : null;
       if (parent && above?.id === parent.id) above.folded = isFolded(parent);
       const node = above?.folded ? above : this.#add(task.id, above, task);
-      node.weight += WEIGHTS[kindOf(task) ?? "waiting"];
+      node.weight = Math.max(node.weight, WEIGHTS[kindOf(task) ?? "waiting"]);
       this.nodeOf.set(task.id, node);
       shown.push(task);
       return node;

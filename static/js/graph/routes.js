@@ -108,9 +108,10 @@ function doubleBack(scene, source, target) {
   const wish = target.y > under(source) ? under(source) : under(target);
   const points = [right, portOf(source)];
   const last = source.column + source.span - 1;
-  for (let column = last; column >= target.column; column--) {
-    if (last - column === CAREFUL_COLUMNS) column = target.column;
-    const y = freeHeight(scene, column, wish, source);
+  const [{ columns }] = runs(target.column, last + 1, () => wish);
+  const level = levelThrough(scene, columns, wish, source);
+  for (const column of columns.reverse()) {
+    const y = level ?? freeHeight(scene, column, wish, source);
     points.push(column === last ? right : column * PITCH + CARD_WIDTH, y);
     points.push(column === target.column ? left : column * PITCH, y);
   }

@@ -76,7 +76,8 @@ function More({ options, implied, hasGroups, run }) {
   /** @param {string} id @param {unknown} label @param {object} [more] */
   const item = (id, label, more) =>
     html`<button class="button quiet" onClick=${() => run(id)} ...${more}>${label}</button>`;
-  const count = html`Implied edges<span class="graph-tool-count"
+  const count = html`${options.implied ? "Hide" : "Show"} implied edges<span
+      class="graph-tool-count"
       >${implied.toLocaleString()}</span
     >`;
   return html`<details
@@ -93,8 +94,7 @@ function More({ options, implied, hasGroups, run }) {
       <${Icon} name="more" />
     </summary>
     <div class="graph-menu">
-      ${item("implied", count, { "aria-pressed": Boolean(options.implied) })}
-      ${item("fold-all", "Fold all groups", { disabled: !hasGroups })}
+      ${item("implied", count)} ${item("fold-all", "Fold all groups", { disabled: !hasGroups })}
       ${item("unfold-all", "Unfold all groups", { disabled: !hasGroups })}
       <hr />
       ${item("export-svg", "Export as SVG")} ${item("export-png", "Export as PNG")}

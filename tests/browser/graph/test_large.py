@@ -1,0 +1,70 @@
+"""Plans that strain a drawing. The benchmarks say how fast; these say that it works."""
+
+import random
+
+from playwright.sync_api import expect
+
+from tests.support.drawing import drag, fit, from_menu, middle, settle, write_forest, zoom
+from tests.support.pages import card, count, panel
+
+READ_CANVAS = """() => {
+  const canvas = document.querySelector(".graph-backdrop");
+  const copy = new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
+  copy.fillRect(0, 0, canvas.width, canvas.height);
+  copy.drawImage(canvas, 0, 0);
+  (window.pictures ??= []).push(copy.getImageData(0, 0, canvas.width, canvas.height).data);
+}"""
+DIFFERENCE = """([a, b]) =>
+  pictures[a].filter((value, at) => Math.abs(value - pictures[b][at]) > 48).length"""
+
+
+def test_200_densely_linked_tasks(plan, visit):
+    roll = random.Random(1)
+    for number in range(1, 201):
+        plan.write(number, blockedBy=[n for n in range(1, number) if roll.random() < 0.3])
+    page = visit()
+    settle(page)
+    from_menu(page, "Show implied edges")
+    page.locator(".graph-card[data-state=ready]").first.click()
+    expect(panel(page)).to_be_visible()
+    fit(page)
+    assert zoom(page) < 10
+
+
+def test_a_chain_of_5000(plan, visit):
+    for number in range(1, 5001):
+        plan.write(number, blockedBy=[number - 1] if number > 1 else [])
+    page = visit("/tasks/5000")
+    expect(card(page, 5000)).to_be_in_viewport()
+    expect(card(page, 4999)).to_have_attribute("data-tone", "lit")
+    assert page.locator(".graph-card").count() < 20
+    x, y = middle(page, 5000)
+    drag(page, (300, 700), (200, 700))
+    assert middle(page, 5000) == (x - 100, y)
+
+
+def test_a_crowded_plan_opens_as_its_groups(plan, visit):
+    write_forest(plan.folder, 2000, group=100)
+    page = visit()
+    expect(page.locator(".graph-card.is-folded")).to_have_count(20)
+    expect(card(page, 1901)).to_be_in_viewport()
+    expect(card(page, 1)).to_contain_text("29/99")
+
+
+def test_patching_far_cards_gives_the_picture_that_a_full_paint_would(plan, visit):
+    write_forest(plan.folder, 300, group=30)
+    page = visit("?finished=1")
+    settle(page)
+    fit(page)
+    expect(page.locator(".graph-card")).to_have_count(0)
+    page.evaluate(READ_CANVAS)
+    for _ in range(5):
+        plan.store.complete_task(task_id=plan.store.claim_next().task.id)
+    expect(count(page, "completed")).to_have_text("85")
+    settle(page)
+    page.evaluate(READ_CANVAS)
+    page.evaluate("document.documentElement.dataset.theme += ''")
+    settle(page)
+    page.evaluate(READ_CANVAS)
+    assert page.evaluate(DIFFERENCE, [0, 1]) > 500
+    assert page.evaluate(DIFFERENCE, [1, 2]) < 50
