@@ -229,6 +229,15 @@ class Summary(Result, frozen=True):
     updated_at: int | None
 
 
+class Vitals(Result, frozen=True):
+    """What a monitor reads. `unreadable` means that these are the last figures to be had."""
+
+    counts: Counts
+    oldest_claim_at: int | None
+    critical_path: int
+    unreadable: bool = False
+
+
 class Update(Result, frozen=True):
     """What changed since a follower last looked. A task in `gone` is in `removed` too."""
 

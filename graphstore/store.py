@@ -1,13 +1,16 @@
 """A store that this process opens itself."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+from msgspec.structs import replace
 
 from graphstore import faults
 from graphstore.client import Client
 from graphstore.engine import Engine
 from graphstore.operations.definition import Operation, Request
 from graphstore.operations.reading import explain_task
-from graphstore.results import Explanation, Fault, Health, Offer
+from graphstore.results import Explanation, Fault, Health, Offer, TaskView, Vitals
 
 if TYPE_CHECKING:
     from graphstore.live.follower import Follower
@@ -53,6 +56,19 @@ class Store(Client):
         engine = self.engine
         holder = engine.backend.lock_holder()
         return Health(engine.load_seconds, engine.write_seconds, engine.reads, holder)
+
+    def vitals(self) -> Vitals:
+        """From memory, without a look at the storage. A follower keeps that current."""
+        with self.engine.mutex:
+            vitals, sentinel = self.engine.views().vitals(), self.engine.sentinel
+        return replace(vitals, unreadable=bool(sentinel and sentinel.failure))
+
+    def recall(self, ids: Iterable[str] | None = None) -> list[TaskView]:
+        """Those of these tasks that exist, or else all tasks, in full and from memory."""
+        with self.engine.mutex:
+            graph, views = self.engine.graph, self.engine.views()
+            wanted = graph.ordered() if ids is None else ids
+            return [views.detail(i) for i in wanted if i in graph.tasks and i not in graph.gone]
 
     def faults(self) -> list[Fault]:
         """Recent lock timeouts and storage errors of every process, oldest first."""

@@ -8,7 +8,7 @@ from graphstore import limits
 from graphstore.backends import Backend
 from graphstore.graph import Graph, explain
 from graphstore.graph.problems import find_problems
-from graphstore.results import Counts, GraphView, Input, Problem, Summary, TaskView
+from graphstore.results import Counts, GraphView, Input, Problem, Summary, TaskView, Vitals
 from graphstore.task import Task, id_order
 
 CLIP = 280
@@ -117,6 +117,12 @@ class Views:
             sorted(filter(None, owners)),
             graph.changed_at or None,
         )
+
+    def vitals(self) -> Vitals:
+        graph = self.graph
+        claimed = [graph.tasks[task_id] for task_id in graph.by_state["in_progress"]]
+        starts = filter(None, (task.started_at or task.changed_at for task in claimed))
+        return Vitals(self.counts(), min(starts, default=None), graph.queue.longest_chain())
 
     def whole(self, position: int) -> GraphView:
         return GraphView(

@@ -73,6 +73,15 @@ class Queue:
                     stack += [(i, None) for i in behind if i not in chains]
         return chains[task_id]
 
+    def longest_chain(self) -> int:
+        """The length of the critical path. Only chains that a change has reached are redone."""
+        self._catch_up()
+        for state, ids in self._graph.by_state.items():
+            if state not in ("completed", "abandoned"):
+                for task_id in ids.difference(self._chains):
+                    self.chain(task_id)
+        return max(self._chains.values(), default=0)
+
     def _any(self, ids: Iterable[str], label: str | None) -> bool:
         return any(_carries(self._graph.tasks[task_id], label) for task_id in ids)
 

@@ -21,6 +21,7 @@ def get_history(
     since: Annotated[Position, Field(description="Only after this position")] = 0,
     before: Annotated[Position, Field(description="Only before this position")] | None = None,
     actor: Label | None = None,
+    operation_name: Annotated[Label, Field(description="Only this operation")] | None = None,
     heartbeats: Annotated[bool, Field(description="Include heartbeats")] = False,
     limit: Limit = 100,
 ) -> History:
@@ -31,7 +32,8 @@ def get_history(
     entries = (
         entry
         for entry in txn.past.backwards(before=before, since=since, task_id=task_id)
-        if actor in (None, entry.actor) and (heartbeats or entry.operation != "heartbeat")
+        if actor in (None, entry.actor) and operation_name in (None, entry.operation)
+        if heartbeats or entry.operation != "heartbeat"
     )
     found = list(islice(entries, limit + 1))
     events = [_about(entry.event(), task_id) for entry in reversed(found[:limit])]
