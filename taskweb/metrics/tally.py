@@ -1,0 +1,91 @@
+"""The counters. They are read off a store's history and fault log, which every process writes."""
+
+import threading
+import time
+from collections import Counter
+from collections.abc import Iterable
+
+from graphstore import Store
+from graphstore.results import Change, Event, Fault, GraphView
+from taskweb.metrics import series
+
+SERVER_STARTED = time.time_ns() // 1_000_000
+
+# These move statuses, but stand for no work.
+BOOKKEEPING = {"undo", "restore", "doctor", "unarchive", "import_tasks"}
+OUTCOMES = {"completed": series.SUCCESSES, "failed": series.FAILURES, "aborted": series.FAILURES}
+
+
+class Tally:
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self.measuring = threading.Lock()
+        self._position = 0
+        self._started: dict[str, int | None] = {}  # when each running task was claimed
+        self._faults: Counter[Fault] = Counter()
+        self._reads = 0
+
+    def resume(self, store: Store, view: GraphView) -> None:
+        """A feed begins at `view`. Count what happened while there was none."""
+        starts = {task.id: task.started_at for task in view.tasks}
+        self._started = starts | self._started
+        self.count_events(_missed(store, self._position, view.position))
+        running = (task for task in view.tasks if task.status == "in_progress")
+        self._started = {task.id: task.started_at or task.updated_at for task in running}
+        self._position = view.position
+
+    def count_events(self, events: Iterable[Event]) -> None:
+        for event in events:
+            self._position = event.position
+            series.WRITES.labels(self._name).inc()
+            if event.waited_ms is not None:
+                series.LOCK_WAIT.labels(self._name).observe(event.waited_ms / 1000)
+            for change in event.changes:
+                self._follow_work(event, change)
+
+    def count_faults(self, log: Iterable[Fault]) -> None:
+        """The log loses its oldest lines as it grows, so news is found by comparing."""
+        recent = Counter(fault for fault in log if fault.time >= SERVER_STARTED)
+        for fault in (recent - self._faults).elements():
+            timed_out = fault.code == "task_lock_timeout"
+            (series.LOCK_TIMEOUTS if timed_out else series.ERRORS).labels(self._name).inc()
+        self._faults = recent
+
+    def count_reads(self, total: int) -> None:
+        reopened = total < self._reads
+        series.READS.labels(self._name).inc(total if reopened else total - self._reads)
+        self._reads = total
+
+    def _follow_work(self, event: Event, change: Change) -> None:
+        after = change.after or {}
+        status = after.get("status")
+        taken_over = status is None and after.get("claim") and after.get("started_at")
+        worked = event.operation not in BOOKKEEPING
+        if status == "in_progress" or taken_over:
+            self._started[change.id] = after.get("started_at") or event.time
+            if worked:
+                series.EXECUTIONS.labels(self._name).inc()
+        elif status or change.after is None:
+            started = self._started.pop(change.id, None)
+            if worked and status in OUTCOMES and change.before:
+                ended = after.get("completed_at") or event.time
+                self._count_outcome(change.before["status"], status, started, ended)
+
+    def _count_outcome(self, was: str, status: str, started: int | None, ended: int) -> None:
+        if was == "in_progress" and started:
+            series.DURATION.labels(self._name).observe(max(ended - started, 0) / 1000)
+        elif was != "in_progress":  # Started and ended in one step, so it has no duration.
+            series.EXECUTIONS.labels(self._name).inc()
+        OUTCOMES[status].labels(self._name).inc()
+
+
+def _missed(store: Store, since: int, until: int) -> list[Event]:
+    """The events between two positions that came after the server started. Usually none did."""
+    limit = 1
+    while since < until:
+        page = store.get_history(since=since, before=until + 1, heartbeats=True, limit=limit)
+        recent = [event for event in page.changes if event.time >= SERVER_STARTED]
+        if len(recent) < limit or not page.more or limit >= 100_000:
+            return recent
+        limit *= 10
+    return []
