@@ -1,0 +1,4 @@
+// The theme that was chosen on the dashboard. Not a module, so that it runs before the first paint.
+document.documentElement.dataset.theme =
+  localStorage.getItem("taskweb.theme") ??
+  (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");

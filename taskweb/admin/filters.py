@@ -1,0 +1,95 @@
+"""The task list's filters. Each draws its choices from the stores that the user may see."""
+
+from collections.abc import Iterable
+from typing import Any, get_args
+
+from django.contrib.admin import ModelAdmin, SimpleListFilter
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+
+from graphstore.task import State
+from taskweb.admin import rights
+from taskweb.admin.models import Task
+from taskweb.admin.templatetags.taskweb_admin import state_word
+from taskweb.stores import ServedStore
+
+MOST_CHOICES = 30
+Choices = list[tuple[str, str]]
+
+
+def chosen_stores(request: HttpRequest) -> list[ServedStore]:
+    chosen = request.GET.get("store")
+    return [served for served in rights.visible(request) if not chosen or chosen == served.name]
+
+
+class _Filter(SimpleListFilter):
+    def has_output(self) -> bool:
+        """Django ignores a filter that it does not show, and would then list every task."""
+        return bool(self.lookup_choices or self.value())
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Task]) -> QuerySet[Task]:
+        value = self.value()
+        return queryset.filter(self.condition(value)) if value else queryset
+
+    def condition(self, value: str) -> Q:
+        raise NotImplementedError
+
+
+class StoreFilter(_Filter):
+    title = parameter_name = "store"
+
+    def lookups(self, request: HttpRequest, model_admin: "ModelAdmin[Any]") -> Choices:
+        stores = rights.visible(request)
+        return [(served.name, served.summary().title) for served in stores if len(stores) > 1]
+
+    def condition(self, value: str) -> Q:
+        return Q()  # The list is drawn from `chosen_stores` to begin with.
+
+
+class StateFilter(_Filter):
+    title = parameter_name = "state"
+
+    def lookups(self, request: HttpRequest, model_admin: "ModelAdmin[Any]") -> Choices:
+        return [(s, state_word(s)) for s in ("unfinished", *get_args(State), "stuck", "stale")]
+
+    def condition(self, value: str) -> Q:
+        if value == "unfinished":
+            return ~Q(state__in=("completed", "abandoned"))
+        return Q(trouble=value) if value in ("stuck", "stale") else Q(state=value)
+
+
+class _ColumnFilter(_Filter):
+    """Offers the values in use. Search finds any that a long list leaves out."""
+
+    column: str
+
+    def lookups(self, request: HttpRequest, model_admin: "ModelAdmin[Any]") -> Choices:
+        rows = model_admin.get_queryset(request)
+        cells = rows.order_by().values_list(self.column, flat=True).distinct()
+        values = sorted(filter(None, set(self.values_in(cells))), key=str.casefold)
+        return [(value, value) for value in values[:MOST_CHOICES]]
+
+    def values_in(self, cells: Iterable[str]) -> Iterable[str]:
+        return cells
+
+    def condition(self, value: str) -> Q:
+        return Q((self.column, value))
+
+
+class OwnerFilter(_ColumnFilter):
+    title = parameter_name = column = "owner"
+
+
+class PhaseFilter(_ColumnFilter):
+    title = parameter_name = column = "phase"
+
+
+class LabelFilter(_ColumnFilter):
+    title = parameter_name = "label"
+    column = "labels"
+
+    def values_in(self, cells: Iterable[str]) -> Iterable[str]:
+        return (label for cell in cells for label in cell.split("\n"))
+
+    def condition(self, value: str) -> Q:
+        return Q(labels__contains=f"\n{value}\n")

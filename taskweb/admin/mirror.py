@@ -1,0 +1,130 @@
+"""Brings the table of tasks up to date when a page needs it, and never on the live path."""
+
+import threading
+import time
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import islice
+
+from django.db import transaction
+
+from graphstore import Store
+from graphstore.live.follower import Follower
+from graphstore.results import Problem, TaskView
+from taskweb.admin.models import Task, fingerprint, store_key, task_key
+from taskweb.chores import Chore
+from taskweb.stores import ServedStore, StoreSummary, places, registry
+
+IDLE_SECONDS = 600
+DELETE_BATCH = 500
+
+
+class Mirror:
+    """One store's rows.
+
+    It has a follower of its own, and does not listen to the feed, because only that can be
+    asked for every change so far: a page must show the edit that led to it.
+    """
+
+    def __init__(self, served: ServedStore) -> None:
+        self._served = served
+        self._key = store_key(served)
+        self._rows = Task.objects.filter(store=self._key)
+        self._busy = threading.RLock()
+        self._follower: Follower | None = None
+        self._followed: Store | None = None
+        self._summary: StoreSummary | None = None  # of a dormant list, when it was copied
+        self._total = 0
+        self._problems: list[Problem] = []
+        self._used_at = 0.0
+
+    def sync(self) -> list[Problem]:
+        """Return the store's problems. Raises TaskError if it cannot be read."""
+        with self._busy:
+            self._used_at = time.monotonic()
+            try:
+                (self._sync_followed if self._served.feed else self._sync_dormant)()
+            except BaseException:
+                self._let_go()  # Changes that it had taken may not have been written.
+                raise
+            return self._problems
+
+    def rest_if_idle(self) -> None:
+        with self._busy:
+            if not self._served.feed or time.monotonic() - self._used_at > IDLE_SECONDS:
+                self._let_go()
+
+    def _let_go(self) -> None:
+        if self._follower is not None:
+            self._follower.close()
+        self._follower = self._followed = None
+
+    def _sync_followed(self) -> None:
+        store, self._summary = self._served.store, None
+        self._problems = store.get_summary().problems  # which makes the store catch up
+        if self._follower is None or store is not self._followed:  # The server may reopen it.
+            self._let_go()
+            self._follower, self._followed = store.follow(), store
+            self._copy_all(store)
+        if update := self._follower.next(timeout=0):
+            removed = [task_key(self._key, task_id) for task_id in update.removed]
+            self._write(store.recall(task.id for task in update.tasks), removed)
+            self._total = update.counts.total
+        if self._rows.count() != self._total:
+            self._copy_all(store)
+
+    def _sync_dormant(self) -> None:
+        summary = self._served.summary()
+        if summary is not self._summary or self._rows.count() != self._total:
+            with places.open_at(self._served.location, read_only=True) as store:
+                self._copy_all(store)
+                now = store.get_summary()
+            ageing = now.counts.stale < now.counts.in_progress
+            self._problems, self._summary = now.problems, None if ageing else summary
+
+    def _copy_all(self, store: Store) -> None:
+        tasks = store.recall()
+        known = dict(self._rows.values_list("key", "fingerprint"))
+        changed = [t for t in tasks if known.pop(task_key(self._key, t.id), "") != fingerprint(t)]
+        self._write(changed, removed=list(known))
+        self._total = len(tasks)
+
+    def _write(self, tasks: Sequence[TaskView], removed: Sequence[str]) -> None:
+        rows = [Task.of(self._key, task) for task in tasks]
+        if rows or removed:
+            with transaction.atomic():
+                _delete([*removed, *(row.key for row in rows)])
+                Task.objects.bulk_create(rows, batch_size=1000)
+
+
+def _delete(keys: Iterable[str]) -> None:
+    remaining = iter(keys)
+    while batch := list(islice(remaining, DELETE_BATCH)):
+        Task.objects.filter(key__in=batch).delete()
+
+
+_mirrors: dict[ServedStore, Mirror] = {}
+
+
+def sync(served: ServedStore) -> list[Problem]:
+    _begin()
+    return (_mirrors.get(served) or _mirrors.setdefault(served, Mirror(served))).sync()
+
+
+@cache
+def _begin() -> None:
+    """Drop what earlier servers left. One that is still running copies its rows again."""
+    kept = {store_key(served) for served in registry.all()}
+    for key in set(Task.objects.values_list("store", flat=True).distinct()) - kept:
+        Task.objects.filter(store=key).delete()
+    _resting.start()
+
+
+def _rest() -> None:
+    for served, mirror in list(_mirrors.items()):
+        mirror.rest_if_idle()
+        if registry.get(served.name) is not served:
+            del _mirrors[served]
+
+
+_resting = Chore("mirror", 60, _rest)

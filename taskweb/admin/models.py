@@ -1,0 +1,88 @@
+import hashlib
+from typing import Self
+
+import msgspec
+from django.db import models
+
+from graphstore.results import TaskView
+from taskweb.stores import ServedStore
+
+SEPARATOR = "~"  # in no store's name
+LARGEST = 2**63 - 1
+
+
+def store_key(served: ServedStore) -> str:
+    """Two servers may share this database, and give one name to different stores."""
+    place = hashlib.sha256(str(served.location).encode(errors="replace")).hexdigest()[:8]
+    return f"{served.name}{SEPARATOR}{place}"
+
+
+def task_key(store: str, task_id: str) -> str:
+    return f"{store}{SEPARATOR}{task_id}"
+
+
+def fingerprint(task: TaskView) -> str:
+    return hashlib.blake2b(msgspec.json.encode(task), digest_size=8).hexdigest()
+
+
+class Task(models.Model):
+    """A copy of what the list searches, filters and sorts by. Any row may be deleted."""
+
+    key = models.TextField(primary_key=True)
+    store = models.TextField()
+    task_id = models.TextField("id")
+    rank = models.TextField()  # sorts as ids do
+    subject = models.TextField()
+    state = models.TextField()
+    trouble = models.TextField()  # "stuck", "stale" or nothing
+    owner = models.TextField()
+    priority = models.BigIntegerField()
+    phase = models.TextField()
+    labels = models.TextField()  # each between two newlines
+    waiting_on = models.TextField()
+    updated_at = models.BigIntegerField()
+    text = models.TextField()  # case-folded here, because SQLite folds only ASCII
+    fingerprint = models.TextField()
+
+    class Meta:
+        default_permissions = ()
+        indexes = (
+            models.Index(fields=["-updated_at", "-rank", "-key", "store"], name="task_newest"),
+            models.Index(fields=["store", "state"], name="task_state"),
+            models.Index(fields=["store", "owner"], name="task_owner"),
+            models.Index(fields=["store", "phase"], name="task_phase"),
+            models.Index(fields=["store", "labels"], name="task_labels"),
+        )
+
+    def __str__(self) -> str:
+        return f"#{self.task_id} {self.subject}"
+
+    @classmethod
+    def of(cls, store: str, task: TaskView) -> Self:
+        words = (task.subject, task.description, task.owner, task.phase, task.hold, task.result)
+        notes = (note.text for note in task.notes)
+        return cls(
+            key=task_key(store, task.id),
+            store=store,
+            task_id=task.id,
+            rank=f"{len(task.id):03}{task.id}",
+            subject=task.subject,
+            state=task.state,
+            trouble="stuck" if task.stuck else "stale" if task.stale else "",
+            owner=task.owner or "",
+            priority=_storable(task.priority),
+            phase=task.phase or "",
+            labels="\n".join(("", *task.labels, "")),
+            waiting_on=", ".join(task.waiting_on),
+            updated_at=_storable(task.updated_at or 0),
+            text="\n".join(filter(None, (*words, task.reason, *task.labels, *notes))).casefold(),
+            fingerprint=fingerprint(task),
+        )
+
+    @property
+    def store_name(self) -> str:
+        return self.store.partition(SEPARATOR)[0]
+
+
+def _storable(number: int) -> int:
+    return max(min(number, LARGEST), -LARGEST)

@@ -1,0 +1,46 @@
+"""The access rules, in the form in which the admin's views ask about them."""
+
+from typing import Any, cast
+
+from django.http import HttpRequest
+
+from graphstore import OPERATIONS, Store
+from taskweb.accounts import access
+from taskweb.accounts.middleware import CallerRequest
+from taskweb.stores import ServedStore
+
+
+def caller_of(request: HttpRequest) -> access.Caller:
+    return access.logged_in(cast(CallerRequest, request).caller)
+
+
+def visible(request: HttpRequest) -> list[ServedStore]:
+    """Kept on the request, because one page asks many times."""
+    if "visible_stores" not in vars(request):
+        vars(request)["visible_stores"] = access.visible(caller_of(request))
+    return cast(list[ServedStore], vars(request)["visible_stores"])
+
+
+def may(request: HttpRequest, store: str, operation: str) -> bool:
+    return access.permits(caller_of(request), store, OPERATIONS[operation])
+
+
+def stores_for(request: HttpRequest, operation: str) -> list[ServedStore]:
+    return [store for store in visible(request) if may(request, store.name, operation)]
+
+
+def served(request: HttpRequest, store: str, operation: str | None = None) -> ServedStore:
+    """Raises Refusal unless the user may run the operation or, given none, view the store."""
+    found = access.authorize(
+        caller_of(request), store, OPERATIONS[operation] if operation else None
+    )
+    found.follow()
+    return found
+
+
+def open_store(request: HttpRequest, store: str, operation: str | None = None) -> Store:
+    return served(request, store, operation).store.acting_as(caller_of(request).name)
+
+
+def run(request: HttpRequest, store: str, operation: str, /, **arguments: Any) -> Any:
+    return open_store(request, store, operation).call(operation, arguments)

@@ -1,0 +1,116 @@
+"""Each store's health, problems, recovery points and archive."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.defaultfilters import pluralize
+from django.views.decorators.http import require_POST, require_safe
+
+from graphstore.results import Diagnosis, RecoveryPoint, Restoration, Tasks
+from taskweb.admin import rights
+from taskweb.admin.pages import attempt, page
+
+MOST_PROBLEMS = 100
+MOST_FAULTS = 10
+ARCHIVE_PAGE = 100
+COUNTED = ("ready", "in_progress", "blocked", "held", "completed", "failed", "aborted")
+TROUBLE = ("abandoned", "stuck", "stale", "invalid")
+
+
+@require_safe
+def store_list(request: HttpRequest) -> HttpResponse:
+    stores = [served.summary() for served in rights.visible(request)]
+    return page(request, "stores/list", "Stores", stores=stores)
+
+
+@require_safe
+def store_detail(request: HttpRequest, name: str) -> HttpResponse:
+    served = rights.served(request, name)
+    store, feed = served.store, served.follow()
+    summary, administers = store.get_summary(), rights.may(request, name, "list_snapshots")
+    counts = {state: getattr(summary.counts, state) for state in (*COUNTED, *TROUBLE)}
+    return page(
+        request,
+        "stores/detail",
+        name,
+        name=name,
+        store=store,
+        feed=feed,
+        summary=summary,
+        counts={state: count for state, count in counts.items() if count},
+        problems=summary.problems[:MOST_PROBLEMS],
+        health=store.health(),
+        lock_wait=feed.activity.lock_wait(),
+        faults=store.faults()[-MOST_FAULTS:][::-1],
+        administers=administers,
+        writable=rights.may(request, name, "restore"),
+        points=store.list_snapshots().snapshots if administers else [],
+    )
+
+
+@require_POST
+def snapshot(request: HttpRequest, name: str) -> HttpResponse:
+    def say(point: RecoveryPoint) -> str:
+        return f"Took recovery point {point.name}, of {_tasks(point.tasks)}."
+
+    attempt(request, name, "snapshot", say)
+    return redirect("admin:store", name)
+
+
+def restore(request: HttpRequest, name: str, point: str) -> HttpResponse:
+    def say(done: Restoration) -> str:
+        counts = (
+            f"{len(done.added)} added, {len(done.changed)} changed, {len(done.removed)} removed"
+        )
+        return f"Restored recovery point {point}: {counts}."
+
+    if request.method == "POST":
+        arguments = {"name": point, "force": "force" in request.POST}
+        attempt(request, name, "restore", say, **arguments)
+        return redirect("admin:store", name)
+    store = rights.open_store(request, name, "restore")
+    found = [known for known in store.list_snapshots().snapshots if known.name == point]
+    if not found:
+        raise Http404
+    title, summary = f"Restore {name} to recovery point {point}?", store.get_summary()
+    return page(request, "stores/restore", title, name=name, point=found[0], summary=summary)
+
+
+@require_POST
+def doctor(request: HttpRequest, name: str) -> HttpResponse:
+    def say(diagnosis: Diagnosis) -> str:
+        left, fixed = len(diagnosis.problems), diagnosis.fixed
+        more = [f"And {len(fixed[5:])} more repairs."] if fixed[5:] else []
+        verdict = f"The doctor finds {left or 'no'} problem{pluralize(left)}."
+        return " ".join([*fixed[:5], *more, verdict])
+
+    chosen = {choice: request.POST.getlist(choice) for choice in ("accept", "revert")}
+    attempt(request, name, "doctor", say, fix="fix" in request.POST, **chosen)
+    return redirect("admin:store", name)
+
+
+def archive(request: HttpRequest, name: str) -> HttpResponse:
+    if request.method == "POST":
+        _change_archive(request, name)
+        return redirect("admin:store_archive", name)
+    cursor = request.GET.get("cursor") or None
+    archived = rights.run(request, name, "list_archived", limit=ARCHIVE_PAGE, cursor=cursor)
+    writable = rights.may(request, name, "archive")
+    title = f"Archive of {name}"
+    return page(request, "stores/archive", title, name=name, archived=archived, writable=writable)
+
+
+def _change_archive(request: HttpRequest, name: str) -> None:
+    def archived(done: Tasks) -> str:
+        return f"Archived {_tasks(len(done.tasks))}."
+
+    def returned(done: Tasks) -> str:
+        return f"Brought back {_tasks(len(done.tasks))}."
+
+    if "days" in request.POST:
+        attempt(request, name, "archive", archived, days=request.POST["days"])
+    else:
+        attempt(request, name, "unarchive", returned, task_ids=request.POST.getlist("task_id"))
+
+
+def _tasks(count: int) -> str:
+    return f"{count} task{pluralize(count)}"

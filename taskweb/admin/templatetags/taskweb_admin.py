@@ -1,0 +1,47 @@
+import re
+from datetime import UTC, datetime
+
+from django import template
+from django.contrib.humanize.templatetags.humanize import naturaltime
+from django.utils.html import escape, format_html
+from django.utils.safestring import mark_safe
+
+register = template.Library()
+
+
+@register.filter
+def state_word(state: str) -> str:
+    return "Damaged" if state == "invalid" else state.replace("_", " ").capitalize()
+
+
+@register.filter
+def badge(state: str) -> str:
+    return format_html('<span class="state" data-look="{}">{}</span>', state, state_word(state))
+
+
+@register.filter
+def ago(milliseconds: int | None) -> str:
+    """How long ago, with the exact time as a tooltip."""
+    if not milliseconds:
+        return ""
+    try:
+        moment = datetime.fromtimestamp(milliseconds / 1000, UTC)
+    except (OverflowError, ValueError, OSError):  # A hand-written file may hold any number.
+        return str(milliseconds)
+    return format_html(
+        '<time datetime="{}" title="{} UTC">{}</time>',
+        moment.isoformat(timespec="seconds"),
+        f"{moment:%Y-%m-%d %H:%M:%S}",
+        re.sub(r", \S+\s\w+", "", str(naturaltime(moment))),  # its larger unit only
+    )
+
+
+@register.filter
+def with_code(text: str) -> str:
+    """The store's messages put commands between backticks."""
+    return mark_safe(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+
+
+@register.filter
+def milliseconds(seconds: float) -> str:
+    return f"{seconds * 1000:,.1f} ms"
