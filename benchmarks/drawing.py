@@ -19,6 +19,7 @@ MOVE = """async ([kind, frames]) => {
   const surface = document.querySelector(".graph-surface");
   const frame = () => new Promise(requestAnimationFrame);
   const times = [await frame()];
+  const views = new Set();
   for (let i = 0; i < frames; i++) {
     const way = i < frames / 2 ? 1 : -1;
     const wheel = {
@@ -29,7 +30,9 @@ MOVE = """async ([kind, frames]) => {
     const at = { clientX: 700, clientY: 450 };
     if (wheel) surface.dispatchEvent(new WheelEvent("wheel", { ...wheel, ...at }));
     times.push(await frame());
+    views.add(document.querySelector(".graph-cards").style.transform);
   }
+  if (kind !== "rest" && views.size < frames / 4) throw new Error("the view did not follow");
   const gaps = times.slice(1).map((time, i) => time - times[i]);
   return [(1000 * frames) / (times.at(-1) - times[0]), Math.max(...gaps)];
 }"""

@@ -114,7 +114,7 @@ export class Cards {
       height: `${height}px`,
       paddingLeft: node.levels ? element.style.paddingLeft : "",
     });
-    render(node.levels ? header(node, face) : card(node, face), element);
+    render(node.levels ? header(node, face) : card(node, { ...face, look }), element);
   }
 }
 

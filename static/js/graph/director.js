@@ -3,7 +3,7 @@
 import { Arranger } from "./arranger.js";
 import { Emphasis } from "./emphasis.js";
 import { handleOf, openingView, viewShowing } from "./framing.js";
-import { overlaps } from "./geometry.js";
+import { covers, overlaps } from "./geometry.js";
 import { Lens } from "./lens.js";
 import { Plan } from "./plan.js";
 import { ScheduleWatcher } from "./schedule.js";
@@ -128,7 +128,7 @@ export class Director {
   /** @param {Scene} scene @param {boolean} fresh */
   #onScene(scene, fresh) {
     const { stage, emphasis } = this;
-    const before = this.#current;
+    const before = fresh ? this.#landmark(scene) : undefined;
     const wanted = this.plan.tasks.get(emphasis.primary ?? "");
     this.error = "";
     stage.show(scene);
@@ -142,13 +142,26 @@ export class Director {
   }
 
   /**
-   * After a fresh layout the selected card stays where it is on screen, unless all now fits.
+   * The card in view that a person is most likely watching, of those that the next scene has too.
+   * @param {Scene} next
+   */
+  #landmark(next) {
+    const { scene, camera } = this.stage;
+    const inView = scene?.nodesIn(camera.visible).filter((node) => next.own(node.id)) ?? [];
+    const selected = inView.find((node) => node.id === this.emphasis.primary);
+    if (selected || this.lens.waves || this.lens.filter) return selected;
+    const cards = inView.filter((node) => !node.levels && covers(camera.visible, node));
+    return cards.toSorted((a, b) => b.weight - a.weight)[0];
+  }
+
+  /**
+   * After a fresh layout that card stays where it is on screen, unless everything now fits.
    * @param {Node} [before] its node in the previous scene
    */
   #holdStill(before) {
-    const { camera } = this.stage;
-    const after = this.#current;
-    if (!before || !after || !overlaps(camera.visible, before)) return false;
+    const { scene, camera } = this.stage;
+    const after = before && scene?.own(before.id);
+    if (!before || !after) return false;
     if (camera.fitting(camera.bounds).zoom >= camera.zoom * 0.7) return false;
     const { x, y, zoom } = camera;
     camera.jump({ x: x + (before.x - after.x) * zoom, y: y + (before.y - after.y) * zoom, zoom });

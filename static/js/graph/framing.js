@@ -9,11 +9,16 @@ import { cardOf } from "./scene.js";
 /** @import { Scene } from "./scene.js" */
 
 /** Subjects can still be read at the first zoom, and everything on a card at the second. */
-const LEGIBLE = 0.5;
+const LEGIBLE = 0.45;
 const COMFORTABLE = 0.8;
 /** An overview of folded groups is worth a smaller size. */
 const OVERVIEW = 0.3;
 const CANDIDATES = 40;
+/** Reading starts at the top left, so anywhere else has to be clearly better. */
+const CORNER_BONUS = 1.6;
+
+/** The graph is about dependencies, so an unlinked card counts for less. @param {Node} node */
+const appeal = ({ weight, ins, outs }) => (ins.length || outs.length ? weight : weight / 4);
 
 /**
  * Everything, if that can be read. Otherwise the screenful with the most going on.
@@ -23,11 +28,14 @@ export function openingView(scene, camera) {
   const whole = camera.fitting(scene.bounds);
   const folded = scene.nodes.filter((node) => node.folded && node.weight >= 1).length;
   if (whole.zoom >= (folded > scene.nodes.length / 2 ? OVERVIEW : LEGIBLE)) return whole;
-  const lively = scene.nodes.toSorted((a, b) => b.weight - a.weight).slice(0, CANDIDATES);
-  const screens = lively.map((node) => screenful(camera, COMFORTABLE, node, { x: 0.1, y: 0.3 }));
-  const scores = screens.map((screen) =>
-    scene.nodesIn(screen).reduce((sum, node) => sum + (covers(screen, node) ? node.weight : 0), 0),
+  const lively = scene.nodes.toSorted((a, b) => appeal(b) - appeal(a)).slice(0, CANDIDATES);
+  const screens = [scene.bounds, ...lively].map((node) =>
+    screenful(camera, COMFORTABLE, node, { x: 0.1, y: 0.3 }),
   );
+  const scores = screens.map((screen) =>
+    scene.nodesIn(screen).reduce((sum, node) => sum + (covers(screen, node) ? appeal(node) : 0), 0),
+  );
+  scores[0] *= CORNER_BONUS;
   return camera.centring(centre(screens[scores.indexOf(Math.max(...scores))]), COMFORTABLE);
 }
 

@@ -93,7 +93,7 @@ export class Gestures {
     if (event.shiftKey) return this.#selector.sweep(at);
     const onPort = target.closest(".graph-card-port");
     const node = this.#selector.nodeAt(at, target);
-    const readable = this.#stage.camera.zoom >= SHOWS.details;
+    const readable = target.closest(".graph-card") && this.#stage.camera.zoom >= SHOWS.icons;
     const grabbed = event.pointerType === "mouse" && readable && !node?.levels;
     const links = node && event.button === 0 && (onPort || grabbed);
     return (links && this.#editor.dragFrom(node)) || this.#panning();
@@ -131,7 +131,8 @@ export class Gestures {
     if (document.elementFromPoint(event.clientX, event.clientY)?.closest(".graph-card-fold"))
       return;
     const node = this.#selector.nodeAt(at);
-    if (node) this.#selector.open(node);
+    if (node?.folded || node?.levels) this.#selector.toggleFold(node);
+    else if (node) this.#selector.open(node);
     else camera.glide(camera.zoomed(2, at));
   }
 

@@ -16,9 +16,9 @@ import { CAPTION_HEIGHT } from "./scene.js";
 /** @import { Theme } from "./theme.js" */
 
 /** The zooms below which each thing is left out. */
-export const SHOWS = { details: 0.55, icons: 0.38, subjects: 0.24, curves: 0.1, edges: 0.02 };
+export const SHOWS = { details: 0.6, icons: 0.38, subjects: 0.24, curves: 0.1, edges: 0.02 };
 /** The same sizes as in graph.css. */
-const SUBJECT = { size: 13, farSize: 19, padding: 10 };
+const SUBJECT = { size: 13, farSize: 18, padding: 10 };
 const RADIUS = 8;
 const LABEL = { size: 11, height: 18, narrowest: 44 };
 

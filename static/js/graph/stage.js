@@ -27,6 +27,8 @@ export class Stage {
   #backdrop = new Backdrop();
   /** Nodes whose tasks changed since the last frame. @type {Set<Node>} */
   #changed = new Set();
+  /** @type {ReturnType<typeof readTheme> | null} */
+  #theme = null;
   #stale = false;
   #newData = false;
   #frame = 0;
@@ -44,7 +46,6 @@ export class Stage {
   constructor(root, emphasis, listener) {
     this.#emphasis = emphasis;
     this.#listener = listener;
-    this.theme = readTheme(document.documentElement);
     this.cards = new Cards(emphasis);
     this.#minimap = new Minimap(this.camera, emphasis);
     Object.assign(this.surface, {
@@ -61,6 +62,10 @@ export class Stage {
     sizes.observe(this.surface);
     themes.observe(document.documentElement, { attributeFilter: ["data-theme"] });
     this.#observers = [sizes, themes];
+  }
+
+  get theme() {
+    return (this.#theme ??= readTheme(document.documentElement));
   }
 
   /** @param {Scene} scene */
@@ -114,7 +119,7 @@ export class Stage {
   }
 
   #onTheme() {
-    this.theme = readTheme(document.documentElement);
+    this.#theme = null;
     this.redraw();
   }
 

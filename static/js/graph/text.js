@@ -1,19 +1,19 @@
 // Fits text to a width where there is no CSS to do it. It never cuts inside a character.
 
-const graphemes = new Intl.Segmenter();
+/** Made on first use, since it takes as long as a frame. @type {Intl.Segmenter | undefined} */
+let graphemes;
 const SAMPLE_SIZE = 100;
 
 export class Typesetter {
   /** @type {Map<string, number>} */
   #widths = new Map();
+  /** @type {CanvasRenderingContext2D | undefined} */
   #ruler;
+  #font;
 
   /** @param {string} font */
   constructor(font) {
-    this.#ruler = /** @type {CanvasRenderingContext2D} */ (
-      document.createElement("canvas").getContext("2d")
-    );
-    this.#ruler.font = `500 ${SAMPLE_SIZE}px ${font}`;
+    this.#font = font;
   }
 
   /** @param {string} text @param {number} size */
@@ -52,6 +52,7 @@ export class Typesetter {
   #widthOf(character) {
     let width = this.#widths.get(character);
     if (width === undefined) {
+      this.#ruler ??= rulerFor(this.#font);
       width = this.#ruler.measureText(character).width / SAMPLE_SIZE;
       this.#widths.set(character, width);
     }
@@ -59,8 +60,17 @@ export class Typesetter {
   }
 }
 
+/** @param {string} font */
+function rulerFor(font) {
+  const context = /** @type {CanvasRenderingContext2D} */ (
+    document.createElement("canvas").getContext("2d")
+  );
+  context.font = `500 ${SAMPLE_SIZE}px ${font}`;
+  return context;
+}
+
 /** Segmenting is slow, and ASCII does not need it. @param {string} text */
 const split = (text) =>
   /^[ -~]*$/.test(text)
     ? text.split("")
-    : Array.from(graphemes.segment(text), ({ segment }) => segment);
+    : Array.from((graphemes ??= new Intl.Segmenter()).segment(text), ({ segment }) => segment);

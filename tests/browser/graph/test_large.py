@@ -49,6 +49,8 @@ def test_a_crowded_plan_opens_as_its_groups(plan, visit):
     expect(page.locator(".graph-card.is-folded")).to_have_count(20)
     expect(card(page, 1901)).to_be_in_viewport()
     expect(card(page, 1)).to_contain_text("29/99")
+    page.mouse.dblclick(*middle(page, 1))
+    expect(page.locator(".graph-card.is-group")).to_have_count(1)
 
 
 def test_patching_far_cards_gives_the_picture_that_a_full_paint_would(plan, visit):

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 from playwright.sync_api import expect
 
-from tests.support.drawing import box, expect_cards, from_menu, pixels, settle, tool, viewport
+from tests.support.drawing import box, drag, expect_cards, from_menu, pixels, settle, tool, viewport
 from tests.support.pages import button, card
 
 
@@ -60,6 +60,18 @@ def test_a_large_plan_opens_on_unfinished_work(plan, visit):
     expect(card(page, 3)).to_be_visible()
     page.go_back()
     expect_cards(page, 1, 2)
+
+
+def test_showing_finished_work_keeps_the_place(plan, visit):
+    for number in range(1, 81):
+        status = "completed" if number <= 40 else "pending"
+        plan.write(number, status=status, blockedBy=[number - 1] if number > 1 else [])
+    page = visit()
+    before = box(page, 41)
+    drag(page, (500, 750), (900, 750))
+    tool(page, "Finished").click()
+    expect(card(page, 40)).to_be_in_viewport()
+    assert box(page, 41) == {**before, "x": before["x"] + 400}
 
 
 def test_a_link_to_a_hidden_task_in_a_folded_group_shows_it(plan, visit):

@@ -47,7 +47,7 @@ function packingWidth(blocks, loose) {
 }
 
 /** @param {number} cards */
-const gridWidth = (cards) => Math.ceil(Math.sqrt(cards));
+const gridWidth = (cards) => Math.max(4, Math.ceil(Math.sqrt(cards)));
 
 /**
  * Drops each block into the highest place that has room, and returns the height used.
