@@ -36,6 +36,7 @@ def link(entry: Path) -> str:
             f"const $loaded = {{ {loaded} }}, $modules = {{}};",
             "const $load = (name) => ($loaded[name] ??= $modules[name]());",
             *modules,
+            "export { $load as load };  // for the console, and for tests",
             f'$load("{entry.name}");\n',
         ]
     )

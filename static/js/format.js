@@ -42,3 +42,6 @@ export function ago(time, now) {
 /** @param {number} time */
 export const moment = (time) =>
   new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "medium" });
+
+/** @param {string} id As people write it. A UUID is cut to its first part. */
+export const taskRef = (id) => `#${id.length > 20 ? id.slice(0, 8) : id}`;

@@ -35,6 +35,23 @@ def test_each_agent_has_a_lane_and_the_feed_is_live(plan, visit):
     expect(panel(page).get_by_role("heading", name="Design")).to_be_visible()
 
 
+def test_dragging_along_the_axis_zooms_in(plan, visit):
+    for number, hour in enumerate([1, 5, 9], 1):
+        times = {"startedAt": hour * HOUR, "completedAt": (hour + 1) * HOUR}
+        plan.write(number, status="completed", owner="ada", **times)
+    page = visit("?view=timeline")
+    expect(lane(page, "ada")).to_have_count(3)
+
+    axis = page.get_by_title("Drag to zoom in")
+    width = axis.bounding_box()["width"]
+    ends = [{"x": width * share, "y": 10} for share in (0.3, 0.7)]
+    axis.drag_to(axis, source_position=ends[0], target_position=ends[1])
+    expect(lane(page, "ada")).to_have_text(["Task 2"])
+
+    page.go_back()
+    expect(lane(page, "ada")).to_have_count(3)
+
+
 def test_the_slider_shows_the_past_while_the_present_moves_on(plan, visit):
     plan.chain("Design", "Build")
     plan.finish(1)

@@ -153,3 +153,19 @@ def test_acting_on_several_tasks_is_one_step_of_undo(plan, visit):
     page.keyboard.press("Control+z")
 
     expect(page.locator(".table-row[data-state=abandoned]")).to_have_count(0)
+
+
+def test_a_key_press_alone_does_not_delete_many_tasks(plan, visit):
+    plan.chain(*"abcdefghijkl")
+    page = visit("?view=table")
+    page.get_by_role("grid").press("Control+a")
+    expect(panel(page)).to_contain_text("12 tasks selected")
+    page.keyboard.press("Delete")
+    expect(page.get_by_role("dialog")).to_contain_text("Delete 12 tasks")
+    assert plan.store.get_summary().counts.total == 12
+
+    page.keyboard.press("Enter")
+    expect(page.locator(".toast")).to_contain_text("Deleted 12 tasks")
+    page.keyboard.press("Control+z")
+    expect(subjects(page)).to_have_text(list("abcdefghijkl"))
+    assert plan.store.get_summary().counts.edges == 11

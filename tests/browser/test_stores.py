@@ -4,7 +4,8 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.support.pages import Plan, button, card, choose, panel, row
+from tests.support.folders import tutorial_store
+from tests.support.pages import Plan, button, card, choose, panel, row, section
 from tests.support.server import serve
 
 
@@ -29,6 +30,17 @@ def test_from_no_store_to_several(open_page):
         button(page, "older").click()
         choose(page, "newer")
         expect(card(page, 1)).to_contain_text("Ship")
+
+
+def test_a_damaged_tutorial_store_can_still_be_looked_at(open_page, tmp_path):
+    first, second = tutorial_store(tmp_path / "lesson")
+    first.write_text("{")
+    with serve(tmp_path / "lesson") as server:
+        page = open_page(server, f"/s/lesson/tasks/{second.stem}?view=board")
+
+        expect(page.locator(".banner")).to_contain_text(first.name)
+        expect(section(page, "Why it waits")).to_contain_text("Needs its file repaired")
+        expect(button(page, "Close the panel")).to_be_in_viewport()
 
 
 def test_an_empty_store_offers_to_create_the_first_task(visit):

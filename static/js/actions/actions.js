@@ -1,6 +1,6 @@
 // What a person can do to tasks. `offered` only picks the buttons to show: the store decides.
 import { Refusal, call } from "../api.js";
-import { plural } from "../format.js";
+import { plural, taskRef } from "../format.js";
 import { position } from "../model/plan.js";
 import { select, selection } from "../model/route.js";
 import { graph } from "../shell/graph.js";
@@ -103,7 +103,7 @@ export const ACTIONS = {
 };
 
 /** @param {string[]} ids */
-export const naming = (ids) => (ids.length === 1 ? `#${ids[0]}` : plural(ids.length, "task"));
+export const naming = (ids) => (ids.length === 1 ? taskRef(ids[0]) : plural(ids.length, "task"));
 
 /**
  * Where a refusal goes. The anchor may be redrawn before the answer comes, so it is measured now.
@@ -141,7 +141,7 @@ async function runEach(action, ids, args) {
   const refused = new Map();
   const bulk = ids.length > 1 && action.bulk;
   for (const batch of bulk ? [ids] : ids.map((id) => [id])) {
-    if (!bulk && ids.length >= MANY) toast(`${action.label}: #${batch[0]}…`);
+    if (!bulk && ids.length >= MANY) toast(`${action.label}: ${taskRef(batch[0])}…`);
     const target = bulk ? { task_ids: batch } : { task_id: batch[0] };
     await call(bulk || action.operation, { ...action.args, ...args, ...target }).catch((error) =>
       batch.forEach((id) => refused.set(id, error)),

@@ -1,6 +1,7 @@
 // Creating and editing a task. An edit sends only the fields that were changed here.
 import { useState } from "../../vendor/vendor.js";
 import { Refusal, call } from "../api.js";
+import { taskRef } from "../format.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
 import { tasks } from "../model/plan.js";
@@ -67,7 +68,7 @@ async function saveEdit(id, base, draft) {
   const theirs = draftOf(current);
   if (mine.some((field) => theirs[field] !== base[field] && theirs[field] !== draft[field]))
     return theirs;
-  await change(`Saved #${id}`, "update_task", {
+  await change(`Saved ${taskRef(id)}`, "update_task", {
     task_id: id,
     version: current.version,
     ...argumentsOf(draft, mine),
@@ -109,11 +110,11 @@ function TaskField({ label, ids, most = Infinity, except = [], set }) {
           html`<button
             type="button"
             class="button chip"
-            aria-label=${`Remove #${id}`}
+            aria-label=${`Remove ${taskRef(id)}`}
             onClick=${() => set(ids.filter((other) => other !== id))}
           >
-            <span class="id">#${id}</span><span class="clip">${tasks().get(id)?.subject}</span
-            ><${Icon} name="close" />
+            <span class="id">${taskRef(id)}</span
+            ><span class="clip">${tasks().get(id)?.subject}</span><${Icon} name="close" />
           </button>`,
       )}
       ${ids.length < most && html`<button type="button" class="button" onClick=${add}><${Icon} name="plus" />Choose</button>`}
@@ -235,5 +236,5 @@ export const createTask = (preset = {}) => openDialog(Editor, { title: "New task
 /** @param {string} id */
 export async function editTask(id) {
   const task = await call("get_task", { task_id: id });
-  await openDialog(Editor, { title: `Edit #${id}`, task });
+  await openDialog(Editor, { title: `Edit ${taskRef(id)}`, task });
 }

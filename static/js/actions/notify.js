@@ -1,4 +1,5 @@
 // Desktop notifications, for trouble that appears while the person is looking elsewhere.
+import { taskRef } from "../format.js";
 import { replaying, store, watch } from "../model/plan.js";
 import { select } from "../model/route.js";
 import { needsAttention } from "../model/task-list.js";
@@ -34,7 +35,7 @@ function announce(changes) {
   if (!task) return;
   const more = fresh.length > 1 ? `, and ${fresh.length - 1} more` : "";
   const notification = new Notification(`${STATES[lookOf(task)].word}: ${task.subject}`, {
-    body: `#${task.id} in ${store.peek()?.title}${more}`,
+    body: `${taskRef(task.id)} in ${store.peek()?.title}${more}`,
     tag: `${store.peek()?.name}/${task.id}`,
   });
   notification.onclick = () => {

@@ -1,5 +1,6 @@
 // Ctrl-Z takes back this page's own gestures, never what an agent did in the meantime.
 import { call } from "../api.js";
+import { taskRef } from "../format.js";
 import { position } from "../model/plan.js";
 import { boot } from "../socket.js";
 import { toast } from "../ui/notices.js";
@@ -49,10 +50,14 @@ export async function change(summary, operation, args) {
  * @param {boolean} waits
  */
 export const rewire = (id, blocker, waits) =>
-  change(`#${id} ${waits ? "now waits" : "no longer waits"} for #${blocker}`, "update_task", {
-    task_id: id,
-    [waits ? "add_blocked_by" : "remove_blocked_by"]: [blocker],
-  });
+  change(
+    `${taskRef(id)} ${waits ? "now waits" : "no longer waits"} for ${taskRef(blocker)}`,
+    "update_task",
+    {
+      task_id: id,
+      [waits ? "add_blocked_by" : "remove_blocked_by"]: [blocker],
+    },
+  );
 
 export async function undoLast() {
   const gesture = gestures.pop();

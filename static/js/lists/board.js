@@ -1,7 +1,7 @@
 import { useCallback, useState } from "../../vendor/vendor.js";
 import { ACTIONS, perform } from "../actions/actions.js";
 import { selectedTasks } from "../actions/task-commands.js";
-import { number } from "../format.js";
+import { number, taskRef } from "../format.js";
 import { html } from "../html.js";
 import { StateIcon } from "../icons.js";
 import { matches } from "../model/filter.js";
@@ -69,7 +69,7 @@ async function dropOn(lane, column) {
       );
     else
       refuse(
-        troubleWith(group[0]) ?? `To block #${group[0].id}, make it wait for another task.`,
+        troubleWith(group[0]) ?? `To block ${taskRef(group[0].id)}, make it wait for another task.`,
         heading.getBoundingClientRect(),
       );
   }
@@ -96,7 +96,7 @@ function changeColumn(event) {
 function Card({ task, lane, index, total, selected, onClick }) {
   const start = (/** @type {DragEvent} */ event) => {
     dragged = selected ? selectedTasks() : [task];
-    event.dataTransfer?.setData("text/plain", `#${task.id} ${task.subject}`);
+    event.dataTransfer?.setData("text/plain", `${taskRef(task.id)} ${task.subject}`);
   };
   const look = lookOf(task);
   return html`<div
@@ -117,7 +117,7 @@ function Card({ task, lane, index, total, selected, onClick }) {
   >
     <p title=${task.subject}>${task.subject}</p>
     <div class="row">
-      <span class="id">#${task.id}</span>
+      <span class="id">${taskRef(task.id)}</span>
       ${task.priority !== DEFAULT_PRIORITY && html`<span class="priority" data-priority=${task.priority}>P${task.priority}</span>`}
       <span class="spacer"></span>
       ${

@@ -1,4 +1,5 @@
 import { useMemo } from "../../vendor/vendor.js";
+import { taskRef } from "../format.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
 import { matches } from "../model/filter.js";
@@ -55,7 +56,11 @@ function Labels({ labels }) {
 
 /** @type {Record<string, { title: string, order: Order, cell: (task: Task) => unknown }>} */
 const COLUMNS = {
-  id: { title: "ID", order: byId, cell: (task) => html`<span class="id clip">#${task.id}</span>` },
+  id: {
+    title: "ID",
+    order: byId,
+    cell: (task) => html`<span class="id clip">${taskRef(task.id)}</span>`,
+  },
   subject: {
     title: "Subject",
     order: byText((task) => task.subject),

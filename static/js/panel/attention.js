@@ -2,6 +2,7 @@
 import { ACTIONS, attempt, perform } from "../actions/actions.js";
 import { notificationsOn, toggleNotifications } from "../actions/notify.js";
 import { change, rewire } from "../actions/undo.js";
+import { taskRef } from "../format.js";
 import { html, withCode } from "../html.js";
 import { StateIcon } from "../icons.js";
 import { editable, problemCount, problems, tasks } from "../model/plan.js";
@@ -17,7 +18,7 @@ import { Section, Side } from "./side.js";
 /** @import { Problem, Task } from "../types.js" */
 /** @typedef {{ label: string, run: (anchor: Element) => unknown }} Remedy */
 
-const ORDER = /** @type {const} */ (["failed", "aborted", "stale", "stuck", "held"]);
+const ORDER = /** @type {const} */ (["failed", "aborted", "stale", "held", "stuck"]);
 const DEAD_ENDS = ["failed", "aborted", "abandoned"];
 
 /** @type {(action: Action, id: string, label?: string, args?: object) => Remedy} */
@@ -28,7 +29,7 @@ const acting = (action, id, label = action.label, args) => ({
 
 /** @type {(id: string, blocker: string) => Remedy} */
 const unlinking = (id, blocker) => ({
-  label: `Stop #${id} waiting for #${blocker}`,
+  label: `Stop ${taskRef(id)} waiting for ${taskRef(blocker)}`,
   run: () => rewire(id, blocker, false),
 });
 
@@ -57,7 +58,7 @@ function remediesForTask(task) {
   const cause = deadEndBehind(task);
   const direct = task.waiting_on.find((id) => id === cause?.id || !tasks().has(id));
   const remedies = [
-    cause && acting(ACTIONS.retry, cause.id, `Retry #${cause.id}`),
+    cause && acting(ACTIONS.retry, cause.id, `Retry ${taskRef(cause.id)}`),
     direct && unlinking(task.id, direct),
   ].filter(Boolean);
   return /** @type {Remedy[]} */ (
@@ -87,7 +88,10 @@ function remediesForProblem({ kind, task_id: id, file, related = [] }) {
       {
         label: "Clear the parent",
         run: () =>
-          change(`Cleared the parent of #${id}`, "update_task", { task_id: id, parent: "" }),
+          change(`Cleared the parent of ${taskRef(id)}`, "update_task", {
+            task_id: id,
+            parent: "",
+          }),
       },
     ];
   if (kind === "rewound")
@@ -126,6 +130,7 @@ const taskItem = (task) =>
 /** @param {Problem} problem */
 function problemItem(problem) {
   const { task_id, file, message, remedy, kind } = problem;
+  const remedies = editable.value ? remediesForProblem(problem) : [];
   const heading =
     task_id && kind !== "damaged"
       ? html`<${TaskLink} id=${task_id} />`
@@ -135,8 +140,8 @@ function problemItem(problem) {
   return html`<${Item}
     key=${message}
     heading=${heading}
-    words=${`${message}\n${remedy}`}
-    remedies=${remediesForProblem(problem)}
+    words=${remedies.length ? message : `${message}\n${remedy}`}
+    remedies=${remedies}
   />`;
 }
 

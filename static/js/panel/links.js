@@ -2,7 +2,7 @@
 import { attempt } from "../actions/actions.js";
 import { addBlocker, addDependant } from "../actions/task-commands.js";
 import { rewire } from "../actions/undo.js";
-import { capital, plural } from "../format.js";
+import { capital, plural, taskRef } from "../format.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
 import { editable, tasks } from "../model/plan.js";
@@ -35,7 +35,7 @@ export function troubleWith(task) {
   if (task.state === "abandoned") return task.reason;
   if (task.why || task.state !== "blocked") return task.why;
   const { length } = task.waiting_on;
-  return `It waits for ${length > 4 ? plural(length, "task") : task.waiting_on.map((id) => `#${id}`).join(", ")}.`;
+  return `It waits for ${length > 4 ? plural(length, "task") : task.waiting_on.map((id) => taskRef(id)).join(", ")}.`;
 }
 
 /** @param {Props} props */
@@ -70,7 +70,7 @@ function Tasks({ ids, remove }) {
         editable.value &&
         html`<button
           class="button quiet square reveal"
-          aria-label=${`Remove the edge with #${id}`}
+          aria-label=${`Remove the edge with ${taskRef(id)}`}
           title="Remove this edge"
           onClick=${(/** @type {Click} */ event) => attempt(event.currentTarget, () => remove(id))}
         >

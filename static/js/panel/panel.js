@@ -3,6 +3,7 @@ import { editTask } from "../actions/editor.js";
 import { selectedTasks, taskCommands } from "../actions/task-commands.js";
 import { request, storeUrl } from "../api.js";
 import { asChoices } from "../commands.js";
+import { taskRef } from "../format.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
 import { editable, replaying, revision, tasks } from "../model/plan.js";
@@ -74,7 +75,7 @@ function OneTask({ task }) {
     </button>`;
   return html`<${Side}
     label="Task"
-    heading=${html`${back}<span class="id">#${task.id}</span><${StateLabel} task=${task} />`}
+    heading=${html`${back}<span class="id">${taskRef(task.id)}</span><${StateLabel} task=${task} />`}
     tools=${html`${editable.value && stored && html`<button class="button quiet square" aria-label="Edit" title="Edit (E)" onClick=${edit}><${Icon} name="edit" /></button>`}<${MoreButton} />`}
     close=${close}
   >
@@ -102,7 +103,7 @@ const ManyTasks = () =>
 
 /** @param {{ id: string }} props */
 const NoTask = ({ id }) =>
-  html`<${Side} label="Task" heading=${html`<span class="id">#${id}</span>`} close=${close}>
+  html`<${Side} label="Task" heading=${html`<span class="id">${taskRef(id)}</span>`} close=${close}>
     <div class="blank">
       <h2>No such task</h2>
       <p>
@@ -112,7 +113,7 @@ const NoTask = ({ id }) =>
   <//>`;
 
 export default function Panel() {
-  revision.value;
+  revision.value; // Reading it redraws the panel when any task changes.
   const [id, ...others] = selection.value;
   if (others.length) return html`<${ManyTasks} />`;
   const task = tasks().get(id);

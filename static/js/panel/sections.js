@@ -4,7 +4,7 @@ import { attempt } from "../actions/actions.js";
 import { submitOnControlEnter } from "../actions/editor.js";
 import { change } from "../actions/undo.js";
 import { call } from "../api.js";
-import { moment } from "../format.js";
+import { capital, moment, taskRef } from "../format.js";
 import { html } from "../html.js";
 import { toggle } from "../model/filter.js";
 import { editable } from "../model/plan.js";
@@ -25,6 +25,7 @@ import { Section } from "./side.js";
  */
 
 const HISTORY_LIMIT = 200;
+const LONG_TEXT = 700;
 
 /** @type {Map<string, string>} Half-typed notes outlive a look at another task. */
 const drafts = new Map();
@@ -67,19 +68,19 @@ function Properties({ task }) {
   </dl>`;
 }
 
-/**
- * @param {string} title
- * @param {"description" | "result"} field
- */
-const prose =
-  (title, field) =>
-  (/** @type {Props} */ { task, detail }) => {
-    const text = (detail?.task ?? task)[field];
-    return (
-      text &&
-      html`<${Section} title=${title}><${Markdown} safe=${detail?.html[field]} text=${text} /><//>`
-    );
-  };
+/** @param {Props & { field: "description" | "result" }} props Long text starts folded. */
+function Prose({ task, detail, field }) {
+  const [unfolded, setUnfolded] = useState(false);
+  const text = (detail?.task ?? task)[field];
+  if (!text) return null;
+  const folded = !unfolded && text.length > LONG_TEXT;
+  return html`<${Section} title=${capital(field)}>
+    <div class=${folded ? "folded" : ""} onFocusIn=${() => setUnfolded(true)}>
+      <${Markdown} safe=${detail?.html[field]} text=${text} />
+    </div>
+    ${folded && html`<button class="button quiet unfold" onClick=${() => setUnfolded(true)}>Show all</button>`}
+  <//>`;
+}
 
 /** @param {{ id: string }} props */
 function NoteForm({ id }) {
@@ -94,7 +95,7 @@ function NoteForm({ id }) {
     if (!text.trim()) return;
     keep("");
     attempt(/** @type {Element} */ (event.currentTarget), () =>
-      change(`Added a note to #${id}`, "update_task", { task_id: id, note: text }).catch(
+      change(`Added a note to ${taskRef(id)}`, "update_task", { task_id: id, note: text }).catch(
         (error) => {
           keep(text + (drafts.get(id) ?? ""));
           throw error;
@@ -178,8 +179,8 @@ function History({ task }) {
 export const SECTIONS = [
   Why,
   Properties,
-  prose("Result", "result"),
-  prose("Description", "description"),
+  (props) => html`<${Prose} field="result" ...${props} />`,
+  (props) => html`<${Prose} field="description" ...${props} />`,
   Blockers,
   Dependants,
   Frees,

@@ -63,10 +63,12 @@ function Count({ look }) {
   return html`<button
     class="button quiet count"
     data-count=${look}
+    title=${STATES[look].word}
     aria-pressed=${pressed}
     onClick=${() => toggle("state", look)}
   >
-    <${StateIcon} look=${look} /><b>${number(count)}</b> ${STATES[look].word.toLowerCase()}
+    <${StateIcon} look=${look} /><b>${number(count)}</b
+    ><span class="label">${STATES[look].word.toLowerCase()}</span>
   </button>`;
 }
 

@@ -1,6 +1,6 @@
 import { attempt } from "../actions/actions.js";
 import { change } from "../actions/undo.js";
-import { plural } from "../format.js";
+import { plural, taskRef } from "../format.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
 import { editable } from "../model/plan.js";
@@ -13,7 +13,9 @@ import { Person, ShortList, TaskLink, Time } from "../ui/parts.js";
 /** @param {{ happening: Happening, undone: boolean }} props */
 function Entry({ happening: { position, time, actor, verb, detail, first, count }, undone }) {
   const undo = (/** @type {{ currentTarget: Element }} */ { currentTarget }) =>
-    attempt(currentTarget, () => change(`Undid a change to #${first.id}`, "undo", { position }));
+    attempt(currentTarget, () =>
+      change(`Undid a change to ${taskRef(first.id)}`, "undo", { position }),
+    );
   return html`<li class="happening" data-position=${position}>
     <${Person} name=${actor} /><span class="verb">${verb}</span>
     <${TaskLink} id=${first.id} subject=${first.subject} />

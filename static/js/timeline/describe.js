@@ -1,4 +1,5 @@
 // A change in the history, in words.
+import { taskRef } from "../format.js";
 
 /** @import { FieldChange, HistoryEvent } from "../types.js" */
 
@@ -32,7 +33,7 @@ function edgeWords(before, after) {
   const only = (from = [], other = []) =>
     from
       .filter((id) => !other.includes(id))
-      .map((id) => `#${id}`)
+      .map((id) => taskRef(id))
       .join(", ");
   return Object.entries({
     "waits for": only(after.blocked_by, before.blocked_by),

@@ -1,7 +1,7 @@
 // The slider that shows the graph, the board and the table as they stood at a past moment.
 import { useEffect, useRef, useState } from "../../vendor/vendor.js";
 import { call } from "../api.js";
-import { moment } from "../format.js";
+import { moment, taskRef } from "../format.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
 import { position, showPast } from "../model/plan.js";
@@ -33,7 +33,9 @@ function Caption({ event }) {
   const { actor, verb } = describe(event, change);
   const more = event.changes.length > 1 ? `, and ${event.changes.length - 1} more` : "";
   return html`<b>${moment(event.time)}</b>
-    <span class="faint">${` ${actor} ${verb} #${change.id} ${change.subject}${more}`}</span>`;
+    <span class="faint"
+      >${` ${actor} ${verb} ${taskRef(change.id)} ${change.subject}${more}`}</span
+    >`;
 }
 
 export default function Replay() {

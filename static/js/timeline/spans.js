@@ -15,6 +15,7 @@
 
 const NO_OWNER = "No owner";
 const MOST_ROWS = 8;
+const LATELY_MS = 3_600_000;
 
 /**
  * @param {Happening[]} happenings
@@ -79,8 +80,9 @@ export function spansOf(happenings, tasks) {
 /**
  * One lane for each owner, with a second row only where the owner held two tasks at once.
  * @param {Span[]} spans In order of their start.
+ * @param {number} now Those who worked lately come first.
  */
-export function lanesOf(spans) {
+export function lanesOf(spans, now) {
   /** @type {Map<string, Span[][]>} */
   const lanes = new Map();
   for (const span of spans) {
@@ -90,5 +92,10 @@ export function lanesOf(spans) {
     else rows.push([span]);
     lanes.set(span.owner, rows);
   }
-  return [...lanes].sort(([a], [b]) => a.localeCompare(b, [], { numeric: true }));
+  const active = new Set(
+    spans.filter(({ end }) => end > now - LATELY_MS).map(({ owner }) => owner),
+  );
+  return [...lanes].sort(
+    ([a], [b]) => +active.has(b) - +active.has(a) || a.localeCompare(b, [], { numeric: true }),
+  );
 }

@@ -1,5 +1,5 @@
 import { useMemo, useState } from "../../vendor/vendor.js";
-import { duration, moment, number } from "../format.js";
+import { duration, moment, number, taskRef } from "../format.js";
 import { html } from "../html.js";
 import { StateIcon } from "../icons.js";
 import { matches } from "../model/filter.js";
@@ -29,13 +29,55 @@ const percent = (time, { start, end }) =>
   (100 * (Math.min(Math.max(time, start), end) - start)) / (end - start);
 
 /**
+ * The period that the URL names, as a length up to now or as two times.
+ * @param {number} now
+ * @returns {Period | undefined}
+ */
+function chosenPeriod(now) {
+  const name = range.value ?? "";
+  if (Object.hasOwn(RANGES, name)) return { start: now - RANGES[name], end: now };
+  const [start, end] = name.split("-").map(Number);
+  return 0 < start && start < end && end < 2 * now ? { start, end } : undefined;
+}
+
+/**
+ * Dragging along the axis zooms in on that stretch.
+ * @param {Period} period
+ */
+function useBrush({ start, end }) {
+  const [brush, setBrush] = useState(/** @type {number[] | null} */ (null));
+  const timeAt = (/** @type {PointerEvent} */ { clientX, currentTarget }) => {
+    const { left, width } = /** @type {Element} */ (currentTarget).getBoundingClientRect();
+    return Math.round(start + (end - start) * Math.min(1, Math.max(0, (clientX - left) / width)));
+  };
+  const [from, to] = brush?.toSorted((a, b) => a - b) ?? [];
+  const handlers = {
+    onPointerDown(/** @type {PointerEvent} */ event) {
+      /** @type {Element} */ (event.currentTarget).setPointerCapture(event.pointerId);
+      setBrush([timeAt(event), timeAt(event)]);
+    },
+    onPointerMove: (/** @type {PointerEvent} */ event) =>
+      void (brush && setBrush([brush[0], timeAt(event)])),
+    onLostPointerCapture() {
+      if (to - from > Math.max(1000, (end - start) / 200)) go({ range: `${from}-${to}` });
+      setBrush(null);
+    },
+  };
+  const place = brush && {
+    left: `${percent(from, { start, end })}%`,
+    right: `${100 - percent(to, { start, end })}%`,
+  };
+  return { handlers, place };
+}
+
+/**
  * @param {Span[]} spans
  * @param {number} now
  * @returns {Period}
  */
 function periodOf(spans, now) {
-  const length = RANGES[range.value ?? ""];
-  if (length || !spans.length) return { start: now - (length ?? SHORTEST_PERIOD), end: now };
+  const chosen = chosenPeriod(now);
+  if (chosen) return chosen;
   const end = Math.min(now, Math.max(...spans.map((span) => span.end)));
   const margin = Math.max(end - spans[0].start, SHORTEST_PERIOD) / 100;
   return { start: Math.min(spans[0].start, end - SHORTEST_PERIOD) - margin, end: end + margin };
@@ -47,7 +89,7 @@ function Bar({ span: { id, subject, start, end, outcome }, period, now, width })
   const look = /** @type {Look} */ (outcome in STATES ? outcome : "abandoned");
   const word =
     outcome in STATES ? STATES[look].word : outcome === "pending" ? "Released" : "Removed";
-  const title = `#${id} ${subject}\n${word}, ${duration(Math.max(0, Math.min(end, now) - start))}, from ${moment(start)}`;
+  const title = `${taskRef(id)} ${subject}\n${word}, ${duration(Math.max(0, Math.min(end, now) - start))}, from ${moment(start)}`;
   const pixels = ((right - left) * width) / 100;
   return html`<a
     class="bar"
@@ -68,6 +110,7 @@ function Bar({ span: { id, subject, start, end, outcome }, period, now, width })
 function Lanes({ spans, now }) {
   const { ref, width } = useSize();
   const period = periodOf(spans, now);
+  const brush = useBrush(period);
   const { step, times } = roundTimes(period.start, period.end, width / LABEL_WIDTH);
   const ticks = times.filter(
     (time) => ((100 - percent(time, period)) * width) / 100 > LABEL_WIDTH / 2,
@@ -84,11 +127,12 @@ function Lanes({ spans, now }) {
   return html`<div class="lanes" tabindex="0" role="group" aria-label="Lanes" data-keyboard>
     <div class="lane axis" aria-hidden="true">
       <span></span>
-      <div class="track" ref=${ref}>
+      <div class="track" title="Drag to zoom in" ref=${ref} ...${brush.handlers}>
+        ${brush.place && html`<div class="brush" style=${brush.place}></div>`}
         ${ticks.map((time) => html`<span style=${at(time)}>${timeLabel(time, step)}</span>`)}
       </div>
     </div>
-    ${lanesOf(spans).map(
+    ${lanesOf(spans, now).map(
       ([owner, rows]) =>
         html`<div class="lane" key=${owner} role="group" aria-label=${owner}>
           <${Person} name=${owner} />
@@ -129,8 +173,10 @@ export default function Timeline() {
     () => spansOf(history.happenings, tasks()),
     [history.happenings, replaying.value],
   );
-  const since = now - (RANGES[range.value ?? ""] ?? now);
-  const spans = all.filter(({ id, end }) => end >= since && passesFilter(id));
+  const shown = chosenPeriod(now) ?? { start: 0, end: Infinity };
+  const spans = all.filter(
+    ({ id, start, end }) => end >= shown.start && start <= shown.end && passesFilter(id),
+  );
   return html`<div class="view timeline">
     <section aria-label="Who held what">
       <div class="row heading">

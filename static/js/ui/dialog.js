@@ -9,11 +9,12 @@ const MARGIN = 8;
  * @param {DOMRect} anchor
  */
 export function placeBeside(element, anchor) {
+  element.classList.add("anchored");
   const { offsetWidth: width, offsetHeight: height } = element;
   const left = anchor.left + width + MARGIN > innerWidth ? anchor.right - width : anchor.left;
   const below = anchor.bottom + height + MARGIN < innerHeight;
   const top = below ? anchor.bottom + 4 : anchor.top - height - 4;
-  element.classList.add("anchored");
+
   element.style.left = `${Math.max(MARGIN, Math.min(left, innerWidth - width - MARGIN))}px`;
   element.style.top = `${Math.max(MARGIN, top)}px`;
 }

@@ -26,6 +26,7 @@ const EDITING_KEYS = [
 
 /** @param {KeyboardEvent} event Spelled like "E", "Ctrl K" or "?". Command counts as Ctrl. */
 export function keyOf({ key = "", ctrlKey, metaKey, altKey, shiftKey }) {
+  if (key === "Backspace" && metaKey) return "Delete"; // Most Macs have no other such key.
   const letter = /^[a-z]$/i.test(key);
   const modifiers = [
     (ctrlKey || metaKey) && "Ctrl",

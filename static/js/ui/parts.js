@@ -1,6 +1,6 @@
 // Small pieces that several views share.
 import { signal, useEffect, useRef, useState } from "../../vendor/vendor.js";
-import { ago, moment } from "../format.js";
+import { ago, moment, taskRef } from "../format.js";
 import { html } from "../html.js";
 import { StateIcon } from "../icons.js";
 import { tasks } from "../model/plan.js";
@@ -52,7 +52,7 @@ export function StateLabel({ task }) {
 export function TaskLink({ id, subject }) {
   const task = tasks().get(id);
   const look = task ? lookOf(task) : subject ? "abandoned" : "invalid";
-  const content = html`<${StateIcon} look=${look} /><span class="id">#${id}</span>
+  const content = html`<${StateIcon} look=${look} /><span class="id">${taskRef(id)}</span>
     <span class="clip">${task?.subject ?? subject ?? "No such task"}</span>`;
   if (!task) return html`<span class="task-link faint">${content}</span>`;
   return html`<a

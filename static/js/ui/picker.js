@@ -1,5 +1,6 @@
 // One list to choose from, behind the palette, the menus, the filter and the task chooser.
 import { useLayoutEffect, useRef, useState } from "../../vendor/vendor.js";
+import { taskRef } from "../format.js";
 import { html } from "../html.js";
 import { Icon, StateIcon } from "../icons.js";
 import { textMatcher } from "../model/filter.js";
@@ -145,7 +146,7 @@ export function taskChoices(text, run, except = []) {
     .slice(0, MOST_CHOICES)
     .map((task) => ({
       label: task.subject,
-      hint: `#${task.id}`,
+      hint: taskRef(task.id),
       look: lookOf(task),
       run: () => run(task),
     }));
