@@ -140,6 +140,7 @@ class Links:
         old = self.tasks.get(task_id, _NOTHING)
         if new is None:
             self.tasks.pop(task_id, None)
+            delta.reweighed.update(self.children.get(task_id, ()))
             new = _NOTHING
         else:
             self.tasks[task_id] = new

@@ -20,7 +20,7 @@ class Past:
         self, *, before: int | None = None, since: int = 0, task_id: str | None = None
     ) -> Iterator[Entry]:
         """The entries between two positions, exclusive, newest first."""
-        end = min(before or self.position + 1, self.position + 1)
+        end = self.position + 1 if before is None else min(before, self.position + 1)
         for segment in reversed([s for s in self._segments if s.start + 1 < end]):
             for entry in dropwhile(lambda e: e.position >= end, segment.backwards(task_id)):
                 if entry.position <= since:

@@ -21,6 +21,9 @@ R = TypeVar("R")
 
 KEEP: Any = ...  # the default of an argument for which null has a meaning of its own
 
+# A retry may wait for less time, or come from a client that has let its token go.
+_INCIDENTAL = ("wait_seconds", "claim", "claims")
+
 
 class Operation(Generic[P, R]):
     """As an attribute of a client, this is a method with the handler's signature."""
@@ -160,8 +163,7 @@ class Request(Generic[R]):
         return msgspec.json.decode(answer.result, type=self.operation.result)
 
     def _fingerprint(self) -> str:
-        # A retry may wait for less time than the first try did, and is the same request.
-        arguments = {k: v for k, v in self.arguments.items() if k != "wait_seconds"}
+        arguments = {k: v for k, v in self.arguments.items() if k not in _INCIDENTAL}
         return digest(repr((self.operation.name, sorted(arguments.items()))))
 
 

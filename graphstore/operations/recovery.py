@@ -58,13 +58,13 @@ def restore(
     saved = {task.id: task for task in bundles.read(txn.backend.shelf, bundle)}
     tasks = txn.graph.tasks
     added = [i for i, task in saved.items() if i not in tasks and not task.gone]
-    changed = [i for i in saved if i in tasks and _content(saved[i]) != _content(tasks[i])]
+    changed = [i for i in saved if i in tasks and _essence(saved[i]) != _essence(tasks[i])]
     removed = [i for i in txn.graph.ordered() if i not in saved and not tasks[i].damage]
     _respect_claims(txn, changed + removed, force)
     if added or changed or removed:
         safeguard(txn, "restore")
     txn.repairing = txn.verbatim = True
-    txn.put(*(_content(saved[i], version=saved[i].version) for i in added + changed))
+    txn.put(*(saved[task_id] for task_id in added + changed))
     txn.stage(dict.fromkeys(removed))
     return Restoration(point, *(sorted(ids, key=id_order) for ids in (added, changed, removed)))
 
@@ -110,8 +110,10 @@ def _find(shelf: Shelf, name: str) -> tuple[str, RecoveryPoint]:
     raise TaskError("invalid_arguments", f"There is no recovery point {name!r}. {advice}")
 
 
-def _content(task: Task, version: int = 0) -> Task:
-    return replace(task, version=version, updated_at=None, noticed_at=None, drift=0)
+def _essence(task: Task) -> Task:
+    """The task without what any write or heartbeat moves."""
+    claim = task.claim and replace(task.claim, seen_at=0)
+    return replace(task, claim=claim, version=0, updated_at=None, noticed_at=None, drift=0)
 
 
 def _respect_claims(txn: Transaction, ids: list[str], force: bool) -> None:

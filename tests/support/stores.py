@@ -9,6 +9,7 @@ import pytest
 import graphstore
 
 LAYOUTS = ["taskweb", "tutorial", "claude", "learn"]
+LOCAL = [*LAYOUTS, "postgresql"]  # their rules run in this process, under its settings
 
 
 class Opener:

@@ -62,7 +62,7 @@ class Directories(filelock.BaseFileLock):
 
     def _take(self, path: str) -> bool:
         try:
-            os.mkdir(path)
+            disk.retrying(os.mkdir, path)
         except FileExistsError:
             self.contended = path
             with suppress(OSError):
@@ -85,7 +85,7 @@ class Directories(filelock.BaseFileLock):
         with self._stamping:
             for path in filter(self._is_ours, self._stamps):
                 with suppress(OSError):
-                    os.rmdir(path)
+                    disk.retrying(os.rmdir, path)
             self._stamps.clear()
 
 

@@ -13,6 +13,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 RETRIES = 3
+PAUSE = 0.005  # seconds before the first retry
 _TRANSIENT = {errno.EIO, errno.EAGAIN, errno.EBUSY, errno.ESTALE, errno.ETIMEDOUT}
 _NO_HARD_LINKS = {errno.EPERM, errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOSYS}
 
@@ -27,7 +28,7 @@ def retrying(action: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
         except OSError as error:
             if error.errno not in _TRANSIENT:
                 raise
-            time.sleep(0.005 * 2**attempt)
+            time.sleep(PAUSE * 2**attempt)
     return action(*args, **kwargs)
 
 
@@ -93,7 +94,7 @@ def publish(temporary: str, path: str) -> None:
         os.close(os.open(path, os.O_CREAT | os.O_EXCL))
         os.replace(temporary, path)
     with suppress(OSError):
-        os.unlink(temporary)
+        remove(temporary)
 
 
 def duplicate(path: str, copy: str) -> None:
@@ -121,14 +122,14 @@ def append(path: str, data: bytes, *, create: bool = False, sync: bool = False) 
 
 def remove(path: str) -> None:
     with suppress(FileNotFoundError):
-        os.unlink(path)
+        retrying(os.unlink, path)
 
 
 def make_folder(path: str) -> bool:
     """Create one level, and say whether it is new. A link in its place is refused."""
     if look(path) is None:
         with suppress(FileExistsError):
-            os.mkdir(path)
+            retrying(os.mkdir, path)
             sync(os.path.dirname(path))
             return True
     refuse_link(path)

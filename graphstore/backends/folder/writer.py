@@ -108,7 +108,7 @@ class Writer:
         disk.sync(self._layout.folder)
 
     def done(self) -> None:
-        disk.retrying(disk.remove, self._intent)
+        disk.remove(self._intent)
 
     def sweep(self) -> None:
         """Remove the temporary files of a writer that died."""
@@ -152,7 +152,7 @@ class Writer:
                     created.append(write.path)
         except BaseException as error:
             for path in created:
-                disk.retrying(disk.remove, path)
+                disk.remove(path)
             if isinstance(error, FileExistsError):
                 raise Outdated from None
             raise
@@ -164,12 +164,12 @@ class Writer:
                 disk.retrying(os.replace, staged[write.path], write.path)
         for write in writes:
             if write.old is not None and write.new is None:
-                disk.retrying(disk.remove, write.path)
+                disk.remove(write.path)
 
     def _discard(self, staged: Mapping[str, str]) -> None:
         for path in staged.values():
             with suppress(OSError):
-                os.unlink(path)
+                disk.remove(path)
 
 
 def _plain(name: str) -> str:

@@ -1,0 +1,106 @@
+import pytest
+from msgspec.structs import replace
+
+from tests.support.stores import finish, picture, plan, refused, states
+
+
+def content(store):
+    moving = {"version": 0, "updated_at": None, "lease_expires_at": None}
+    return {task_id: replace(task, **moving) for task_id, task in picture(store).items()}
+
+
+OPERATIONS = {
+    "create": lambda store, a, b: store.create_task("c", blocked_by=[a], reports_to=[b]),
+    "edit": lambda store, a, b: store.update_task(a, subject="x", note="n", labels=["l"], hold="h"),
+    "unlink": lambda store, a, b: store.update_task(b, remove_blocked_by=[a]),
+    "delete a blocker": lambda store, a, b: store.delete_task(a),
+    "delete a dependant": lambda store, a, b: store.delete_task(b),
+    "claim": lambda store, a, b: store.claim_task(a, lease_seconds=600),
+    "complete": lambda store, a, b: store.complete_tasks([a, b], claim_first=True),
+    "abandon": lambda store, a, b: store.abandon_task(a, reason="no"),
+}
+
+
+@pytest.mark.parametrize("name", OPERATIONS)
+def test_undo_puts_everything_back_and_can_itself_be_undone(store, opener, name):
+    a, b = plan(store, a="", b="a")
+    before = content(store)
+    OPERATIONS[name](store, a, b)
+    after = content(store)
+    undone = opener("alice").undo().undone
+    assert content(store) == before
+    event = store.get_history().changes[-1]
+    assert (event.operation, event.undoes) == ("undo", (undone[0].position,))
+    store.undo(position=event.position)
+    assert content(opener()) == after
+
+
+def test_undo_goes_a_hundred_deep_across_restarts(store, opener):
+    task = store.create_task("0")
+    for number in range(1, 101):
+        store.update_task(task.id, subject=str(number))
+    for remaining in (99, 98, 97):
+        opener("alice").undo()
+        assert store.get_task(task.id).subject == str(remaining)
+    opener("alice").undo(steps=97)
+    assert store.get_task(task.id).subject == "0"
+    with refused("task_invalid_state", "only 1 left"):
+        store.undo(steps=2)
+
+
+def test_undo_takes_back_only_the_callers_own_work(store, other):
+    (a,) = plan(store, a="")
+    store.update_task(a, subject="mine", note="mine")
+    other.update_task(a, priority=0, note="theirs")
+    store.undo()
+    task = store.get_task(a)
+    assert (task.subject, task.priority, [n.text for n in task.notes]) == ("a", 0, ["theirs"])
+
+
+def test_undo_is_refused_when_the_field_has_changed_since(store, other):
+    (a,) = plan(store, a="")
+    store.update_task(a, subject="mine")
+    other.update_task(a, subject="theirs")
+    with refused("task_conflict", "subject"):
+        store.undo()
+
+
+def test_a_completion_cannot_be_undone_once_a_dependant_has_started(store, other):
+    a, b = plan(store, a="", b="a")
+    finish(store, a)
+    other.claim_task(b)
+    with refused("task_conflict", f"task {b} has been started"):
+        store.undo()
+    other.release_task(b)
+    store.undo()
+    assert states(other, a, b) == ["ready", "blocked"]
+
+
+def test_a_creation_cannot_be_undone_once_a_task_is_linked_to_it(store, other):
+    (a,) = plan(store, a="")
+    other.create_task("b", blocked_by=[a])
+    with refused("task_conflict", "linked"):
+        store.undo()
+
+
+def test_undo_never_closes_a_cycle(store, other):
+    a, b = plan(store, a="", b="a")
+    store.update_task(b, remove_blocked_by=[a])
+    other.update_task(a, add_blocked_by=[b])
+    with refused("task_graph_error"):
+        store.undo()
+
+
+def test_a_named_event_is_undone_once(store, other):
+    (a,) = plan(store, a="")
+    store.update_task(a, hold="wait")
+    other.undo(position=2)
+    assert states(store, a) == ["ready"]
+    with refused("task_invalid_state", "already undone"):
+        store.undo(position=2)
+
+
+def test_an_undone_creation_does_not_free_its_id(store, opener):
+    (a,) = plan(store, a="")
+    store.undo()
+    assert opener().create_task("b").id != a

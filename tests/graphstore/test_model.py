@@ -1,0 +1,249 @@
+"""Random operations, outside edits and reopenings, against the naive model."""
+
+from copy import deepcopy
+from dataclasses import replace
+
+import pytest
+from hypothesis import HealthCheck, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
+
+from graphstore import TaskError
+from tests.support.model import Model, Record
+from tests.support.stores import LAYOUTS, LOCAL, Folder, picture
+
+EXAMPLES = 20
+
+agents = st.sampled_from(["alice", "bob"])
+picks = st.integers(0, 11)
+has_tasks = precondition(lambda self: self.present())
+has_files = precondition(lambda self: self.folder and self.present())
+
+
+class Machine(RuleBasedStateMachine):
+    """Alice and Bob each have their own memory of the store, so each must catch up."""
+
+    def __init__(self, fresh_store):
+        super().__init__()
+        self.context = fresh_store()
+        self.opener = opener = self.context.__enter__()
+        self.folder = Folder(opener.location, opener.kind) if opener.kind in LAYOUTS else None
+        self.clients = {name: opener(name) for name in ("alice", "bob")}
+        self.model = Model()
+        self.used = set()
+        self.undoable = []  # who made each of the latest changes, and the model before it
+        self.witness = "alice"
+
+    def teardown(self):
+        self.context.__exit__(None, None, None)
+
+    def present(self):
+        return [i for i, record in self.model.items() if not record.gone]
+
+    def pick(self, number):
+        return self.present()[number % len(self.present())]
+
+    def attempt(self, agent, name, refusal, after, **arguments):
+        """Run an operation, which must be refused with this code or else lead to `after`."""
+        try:
+            result = self.clients[agent].call(name, arguments)
+        except TaskError as error:
+            result, code = None, error.code
+        else:
+            code = None
+        assert code == refusal
+        if result and after != self.model:
+            self.undoable.append((agent, self.model))
+            self.model = after
+        return result
+
+    def changed(self, task_id, **fields):
+        after = deepcopy(self.model)
+        after[task_id] = replace(after[task_id], **fields)
+        return after
+
+    def objection(self, agent, task_id):
+        if self.model[task_id].status != "in_progress":
+            return "task_invalid_state"
+        return None if self.model[task_id].owner in (agent, None) else "task_owner_mismatch"
+
+    @initialize(edges=st.lists(st.sets(st.integers(0, 4), max_size=2), min_size=3, max_size=5))
+    def start(self, edges):
+        for blockers in edges:
+            self.create("alice", blockers, None, 2)
+
+    @rule(
+        agent=agents,
+        blockers=st.sets(picks, max_size=2),
+        parent=st.none() | picks,
+        priority=st.integers(1, 2),
+    )
+    def create(self, agent, blockers, parent, priority):
+        record = Record(priority=priority)
+        if self.present():
+            record.blockers = {self.pick(number) for number in blockers}
+            record.parent = None if parent is None else self.pick(parent)
+        after = Model(deepcopy(self.model), new=record)
+        refusal = "task_graph_error" if after.tangles() else None
+        arguments = {"blocked_by": sorted(record.blockers), "parent": record.parent}
+        task = self.attempt(
+            agent, "create_task", refusal, after, subject="s", priority=priority, **arguments
+        )
+        if task:
+            assert task.id not in self.used
+            self.used.add(task.id)
+            after[task.id] = replace(after.pop("new"), created_at=task.created_at)
+
+    @has_tasks
+    @rule(agent=agents, task=picks, other=picks, how=st.sampled_from(["edge", "parent", "hold"]))
+    def edit(self, agent, task, other, how):
+        task_id, other_id = self.pick(task), self.pick(other)
+        record = self.model[task_id]
+        if how == "edge":
+            after = self.changed(task_id, blockers=record.blockers ^ {other_id})
+            verb = "remove" if other_id in record.blockers else "add"
+            arguments = {f"{verb}_blocked_by": [other_id]}
+        else:
+            arguments = {how: None if getattr(record, how) else other_id}
+            after = self.changed(task_id, **arguments)
+        refusal = "task_graph_error" if after.tangles() else None
+        self.attempt(agent, "update_task", refusal, after, task_id=task_id, **arguments)
+
+    @has_tasks
+    @rule(agent=agents, task=picks)
+    def delete(self, agent, task):
+        task_id, after = self.pick(task), deepcopy(self.model)
+        after.remove(task_id)
+        self.attempt(agent, "delete_task", None, after, task_id=task_id, force=True)
+
+    @has_tasks
+    @rule(agent=agents, task=picks)
+    def claim(self, agent, task):
+        task_id = self.pick(task)
+        refusals = {"ready": None, "blocked": "task_blocked", "held": "task_blocked"}
+        refusal = refusals.get(self.model.state(task_id), "task_invalid_state")
+        after = self.changed(task_id, status="in_progress", owner=agent)
+        self.attempt(agent, "claim_task", refusal, after, task_id=task_id)
+
+    @rule(agent=agents, then_complete=st.booleans())
+    def claim_next(self, agent, then_complete):
+        best = min(self.model.offers(agent), key=self.model.rank, default=None)
+        after = self.changed(best, status="in_progress", owner=agent) if best else self.model
+        offer = self.attempt(agent, "claim_next", None, after)
+        assert (offer.task and offer.task.id) == best
+        assert (offer.reason == "finished") == all(map(self.model.finished, self.model))
+        if best and then_complete:
+            self.end(agent, self.present().index(best), "complete_task")
+
+    @has_tasks
+    @rule(
+        agent=agents,
+        task=picks,
+        name=st.sampled_from(["complete_task", "fail_task", "release_task"]),
+    )
+    def end(self, agent, task, name):
+        task_id, ready = self.pick(task), self.model.in_state("ready")
+        status = {"complete_task": "completed", "fail_task": "failed"}.get(name, "pending")
+        after = self.changed(task_id, status=status, owner=None if status == "pending" else agent)
+        result = self.attempt(agent, name, self.objection(agent, task_id), after, task_id=task_id)
+        if result and status == "completed":
+            assert {task.id for task in result.unblocked} == after.in_state("ready") - ready
+
+    @has_tasks
+    @rule(agent=agents, task=picks)
+    def abandon_or_retry(self, agent, task):
+        task_id = self.pick(task)
+        status = self.model[task_id].status
+        if status in ("failed", "abandoned"):
+            after = self.changed(task_id, status="pending", owner=None)
+            self.attempt(agent, "retry_task", None, after, task_id=task_id)
+        else:
+            refusal = None if status == "pending" else self.objection(agent, task_id)
+            after = self.changed(task_id, status="abandoned")
+            self.attempt(agent, "abandon_task", refusal, after, task_id=task_id)
+
+    @precondition(lambda self: self.undoable)
+    @rule()
+    def undo(self):
+        agent, self.model = self.undoable.pop()
+        self.clients[agent].undo()
+
+    @rule(agent=agents)
+    def reopen(self, agent):
+        self.clients[agent].close()
+        self.clients[agent] = self.opener(agent)
+
+    @rule(agent=agents)
+    def look_through(self, agent):
+        self.witness = agent
+
+    @has_files
+    @rule(task=picks, status=st.sampled_from(["pending", "in_progress", "completed"]))
+    def outside_status(self, task, status):
+        task_id, owner = self.pick(task), None if status == "pending" else "stranger"
+        if self.model[task_id].status != status:
+            self.folder.edit(task_id, status=status, owner=owner)
+            self.model = self.changed(task_id, status=status, owner=owner)
+            self.noticed()
+
+    @has_files
+    @rule(task=picks, other=picks)
+    def outside_edge(self, task, other):
+        task_id, other_id, folder = self.pick(task), self.pick(other), self.folder
+        after = self.changed(task_id, blockers=self.model[task_id].blockers | {other_id})
+        if after != self.model and not after.tangles():
+            edges = [*folder.read(task_id)[folder.edge_key], folder.spell(other_id)]
+            folder.edit(task_id, **{folder.edge_key: edges})
+            self.model = after
+            self.noticed()
+
+    @has_files
+    @rule(task=picks)
+    def outside_removal_of_a_completed_task(self, task):
+        if self.model.completed(task_id := self.pick(task)):
+            self.folder.file(task_id).unlink()
+            self.model = self.changed(task_id, gone=True)
+            self.noticed()
+
+    def noticed(self):
+        """Any write enters the edit in the journal, even one that is refused."""
+        self.undoable.clear()
+        with pytest.raises(TaskError):
+            self.clients[self.witness].retry_task("nothing")
+
+    @invariant()
+    def agrees_with_the_model(self):
+        view, model = self.clients[self.witness].get_graph(), self.model
+        assert view.problems == []
+        assert {
+            task.id: (task.state, task.owner, set(task.blocked_by), task.parent, task.gone)
+            for task in view.tasks + view.gone
+        } == {i: (model.state(i), r.owner, r.blockers, r.parent, r.gone) for i, r in model.items()}
+        assert {task.id for task in view.tasks if task.stuck} == model.stuck()
+
+    @rule()
+    def every_client_sees_the_same(self):
+        alice, bob = map(picture, self.clients.values())
+        assert alice == bob == picture(self.opener())
+
+
+@pytest.mark.parametrize("kind", LOCAL)
+def test_the_store_agrees_with_the_model(fresh_store):
+    run_state_machine_as_test(
+        lambda: Machine(fresh_store),
+        settings=settings(
+            max_examples=EXAMPLES,
+            stateful_step_count=30,
+            derandomize=True,
+            database=None,
+            deadline=None,
+            suppress_health_check=list(HealthCheck),
+        ),
+    )
