@@ -108,7 +108,9 @@ def demo(session: Session, /, agents: int, pace: float, **address: Any) -> None:
         with Simulation(agents, pace) as simulation:
 
             def begin() -> None:
-                simulation.start(registry.all()[0].store)
+                (served,) = registry.all()
+                served.title = "Demo with simulated agents"
+                simulation.start(served.store)
 
             _run(session, [str(folder)], on_ready=begin, **address)
 

@@ -35,13 +35,13 @@
   done: Five screens. The basket stays in view as a bar at the bottom.
 - key: skeleton
   subject: Scaffold the API service
-  blocked_by: [repo, schema]
+  blocked_by: [repo]
   labels: [backend]
   description: Migrations, settings from the environment, JSON logs and a `/healthz` route.
   done: "`make dev` starts it on a seeded database."
 - key: components
   subject: Build the shared UI components
-  blocked_by: [repo, wireframes]
+  blocked_by: [repo]
   labels: [frontend]
   description: Button, field, quantity stepper, price and sheet, each usable from the keyboard.
   done: All five pass the contrast check in both themes.
@@ -59,7 +59,7 @@
 - key: products-api
   subject: Serve products and categories
   parent: menu
-  blocked_by: [skeleton]
+  blocked_by: [schema, skeleton]
   labels: [backend]
   description: "`GET /products`, grouped by category, leaving out whatever is sold out."
   done: Cached for 30 s, and cleared when stock changes.
@@ -72,7 +72,7 @@
 - key: menu-page
   subject: Build the menu page
   parent: menu
-  blocked_by: [products-api, components]
+  blocked_by: [products-api, wireframes]
   priority: 1
   labels: [frontend]
   description: |
@@ -94,7 +94,7 @@
   description: Signing in is optional. A guest must always be able to order.
 - key: email
   subject: Set up outgoing email
-  blocked_by: [staging]
+  blocked_by: [repo]
   labels: [infra]
   description: SPF, DKIM and a bounce address. On staging, catch every message.
   done: Staging mail goes to a catch-all inbox.
@@ -110,7 +110,7 @@
 - key: sign-in-page
   subject: Build the sign-in screens
   parent: accounts
-  blocked_by: [sign-in, components]
+  blocked_by: [sign-in]
   labels: [frontend]
   description: Ask for the address, say to check the inbox, and handle an expired link.
 - key: delete-account
@@ -129,14 +129,14 @@
 - key: basket
   subject: Keep the basket on the server
   parent: checkout
-  blocked_by: [products-api]
+  blocked_by: [schema, skeleton]
   priority: 1
   labels: [backend]
   description: It survives a reload, and joins the account's basket when a guest signs in.
 - key: slots
   subject: Book collection slots without overselling
   parent: checkout
-  blocked_by: [skeleton]
+  blocked_by: [schema, skeleton]
   priority: 1
   labels: [backend]
   description: |
@@ -168,13 +168,13 @@
 - key: checkout-page
   subject: Build the checkout page
   parent: checkout
-  blocked_by: [payments, slots, menu-page]
+  blocked_by: [payments, slots]
   labels: [frontend]
   description: One page for the slot, the contact details and the payment. Keep what was typed after an error.
 - key: receipt
   subject: Email the receipt
   parent: checkout
-  blocked_by: [webhooks, email]
+  blocked_by: [payments, email]
   labels: [backend]
   description: The items, the tax, the collection time and a four-letter code to say at the counter.
 
@@ -185,19 +185,19 @@
 - key: staff
   subject: Add staff roles
   parent: kitchen
-  blocked_by: [sign-in]
+  blocked_by: [skeleton]
   labels: [backend, security]
   description: Bakers see the orders. Only managers give refunds or change prices.
 - key: queue
   subject: Show the live order queue
   parent: kitchen
-  blocked_by: [staff, webhooks]
+  blocked_by: [staff, components]
   labels: [frontend]
   description: Ordered by slot, with large buttons for *ready* and *collected*. It reconnects by itself.
 - key: bake-list
   subject: Print the nightly bake list
   parent: kitchen
-  blocked_by: [staff, slots]
+  blocked_by: [staff]
   labels: [backend]
   description: At 20:05, the totals for each product on one sheet of A4.
 - key: refunds
@@ -214,12 +214,12 @@
   description: As a guest and signed in, with a declined card, and with a slot that fills up mid-payment.
 - key: load
   subject: Load-test the evening rush
-  blocked_by: [checkout, staging]
+  blocked_by: [checkout]
   labels: [testing, infra]
   description: 200 customers in the ten minutes before 20:00. No slot may be oversold.
 - key: security
   subject: Review sessions and permissions
-  blocked_by: [accounts, staff]
+  blocked_by: [accounts, kitchen]
   priority: 1
   labels: [security]
   description: Try every staff route as a customer, and another customer's order by its id.
@@ -230,17 +230,17 @@
   description: Restore last night's backup to an empty database, and write down how long it took.
 - key: alerts
   subject: Alert on failed payments
-  blocked_by: [webhooks]
+  blocked_by: [checkout]
   labels: [infra]
   description: Raise an alert when more than 5% fail in ten minutes, or a webhook is five minutes late.
 - key: production
   subject: Provision production
-  blocked_by: [backups, load, alerts]
+  blocked_by: [backups]
   labels: [infra]
   description: The same as staging, with the live payment keys.
 - key: launch
   subject: Launch online ordering
-  blocked_by: [production, e2e, security, kitchen]
+  blocked_by: [production, e2e, load, alerts, security]
   priority: 0
   labels: [product]
   description: Open with half the slots for the first week. Keep answering the phone.

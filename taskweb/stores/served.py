@@ -33,6 +33,7 @@ class ServedStore:
     def __init__(self, name: str, location: places.Location, *, read_only: bool) -> None:
         self.name = name
         self.location = location
+        self.title = naming.label_of(location)
         self.pinned = False  # Asked for by name or by working directory, not found in a list.
         self.feed: Feed | None = None
         self._read_only = read_only
@@ -111,8 +112,7 @@ class ServedStore:
                 return self._summarize(self.store)
             return self._dormant_summary(_stamp(self.location))
         except TaskError:
-            title = naming.label_of(self.location)
-            return StoreSummary(self.name, title, "unknown", NO_COUNTS, [], None, exists=False)
+            return StoreSummary(self.name, self.title, "unknown", NO_COUNTS, [], None, exists=False)
 
     def _dormant_summary(self, stamp: object) -> StoreSummary:
         """Read again only after a change. A dormant list is not worth keeping in memory."""
@@ -122,7 +122,7 @@ class ServedStore:
         return self._summary[1]
 
     def _summarize(self, store: Store) -> StoreSummary:
-        summary, title = store.get_summary(), naming.label_of(self.location)
+        summary, title = store.get_summary(), self.title
         if summary.layout == "claude" and naming.is_generated(title):
             title = _first_subject(store) or title
         return StoreSummary(

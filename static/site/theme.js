@@ -1,0 +1,3 @@
+import { applyTheme } from "../js/shell/settings.js";
+
+applyTheme();
