@@ -45,7 +45,12 @@ ROUTES = {
     "asgi:/static/": ("GET", "/static/css/tokens.css", EVERYONE),
     "asgi:/api/v1/stores": ("GET", "/api/v1/stores", LOGGED_IN),
 }
-WALKED_APART = {"api/v1/stores/<store>/ops/<operation>", "socket:ws/v1/stores/<store>", "socket:"}
+WALKED_APART = {
+    "asgi:/mcp/",
+    "api/v1/stores/<store>/ops/<operation>",
+    "socket:ws/v1/stores/<store>",
+    "socket:",
+}
 
 LIST_ROUTES = """
 import json
@@ -70,12 +75,27 @@ class Person:
         self.browser = server.session(token=token)
         self.browser.headers["X-CSRFToken"] = csrf_token(self.browser)
 
-    def send(self, method, path, by_token=True, **options):
-        headers = {"Accept": "application/json, text/event-stream"}
+    def send(self, method, path, by_token=True, headers=None, **options):
+        headers = {"Accept": "application/json, text/event-stream", **(headers or {})}
         if by_token and self.token:
             headers["Authorization"] = f"Bearer {self.token}"
         url = self.server.url + path
         return self.browser.request(method, url, headers=headers, allow_redirects=False, **options)
+
+    def calls(self, tool, arguments, by_token):
+        def post(headers=None, **message):
+            return self.send(
+                "POST", "/mcp/shop", by_token, headers, json={"jsonrpc": "2.0", **message}
+            )
+
+        hello = {"protocolVersion": "2025-06-18", "capabilities": {}}
+        hello["clientInfo"] = {"name": "walker", "version": "1"}
+        opened = post(id=1, method="initialize", params=hello)
+        session = {"Mcp-Session-Id": opened.headers.get("Mcp-Session-Id")}
+        post(session, method="notifications/initialized")
+        return post(
+            session, id=2, method="tools/call", params={"name": tool, "arguments": arguments}
+        ).text
 
     def hears(self, store, by_token):
         credential = {"token": self.token} if by_token else {"session": self.browser}
@@ -153,7 +173,18 @@ def test_the_socket_is_for_viewers(people, by_token):
     assert not people["administrator"].hears("shop/elsewhere", by_token)
 
 
+def test_mcp_takes_a_token_and_each_tool_needs_its_role(people):
+    def answered(tool, arguments, by_token=True):
+        return {name for name, p in people.items() if SECRET in p.calls(tool, arguments, by_token)}
+
+    assert answered("get_task", {"task_id": 1}) == VIEWERS
+    assert answered("update_task", {"task_id": 1, "subject": SECRET}) == EDITORS
+    assert answered("get_task", {"task_id": 1}, by_token=False) == set()
+
+
 def test_every_admin_route_is_for_administrators(people, routes):
+    (tasks,) = (route for route in routes if re.fullmatch(r"admin/\w+/task\w*/", route))
+    assert SECRET in people["administrator"].send("GET", f"/{tasks}").text
     for route in routes:
         if route.startswith("admin/") and route not in ("admin/login/", "admin/logout/"):
             path = "/" + re.sub(r"\(\?P<.*?\)|<.*?>", "1", route).replace("^", "").replace("$", "")
@@ -162,7 +193,7 @@ def test_every_admin_route_is_for_administrators(people, routes):
 
 def test_only_an_administrator_of_every_store_manages_accounts(people):
     for path in ("/admin/auth/user/", "/admin/auth/group/add/"):
-        assert admitted(people, "GET", path) <= ADMINISTRATORS
+        assert admitted(people, "GET", path) == ADMINISTRATORS
 
 
 def test_behind_a_proxy_the_metrics_are_for_those_who_view_every_store(root, server, people):

@@ -1,6 +1,7 @@
 """The `serve` and `demo` commands, and `manage.py`, as a person runs them."""
 
 import signal
+import socket
 import stat
 import subprocess
 import sys
@@ -9,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.folders import own_store, write_claude_task
+from tests.support.proxy import free_port
 from tests.support.server import Server, serve, wait_for
 
 ROOT = Path(__file__).parents[2]
@@ -67,6 +69,7 @@ def test_the_demo_agents_finish_all_but_the_held_task_and_leave_nothing_behind(t
         with server.socket("demo") as feed:
             feed.until(lambda: feed.counts["completed"] == feed.counts["total"] - 1)
         assert (feed.counts["total"], feed.counts["held"], feed.problems) == (40, 1, [])
+        assert "simulated agents" in server.stores()["demo"]["title"]
         history = server.call("demo", "get_history", limit=1000)["changes"]
         assert all(event["actor"].startswith("simulated-") for event in history)
         assert "fail_task" in {event["operation"] for event in history}
@@ -105,3 +108,24 @@ def test_healthz_fails_while_a_named_store_is_missing(tmp_path):
         assert server.get("/healthz", token=None).status_code == 503
         (tmp_path / "away").rename(folder)
         assert server.get("/healthz", token=None).status_code == 200
+
+
+def test_runserver_serves_the_project_with_its_sockets(tmp_path):
+    server = Server([], tmp_path, cwd=own_store(tmp_path / "shop", tasks=1).parent)
+    server.port, server.token = free_port(), server.env["TASKWEB_TOKEN"]
+    server.url = f"http://127.0.0.1:{server.port}"
+    assert server.run("token", "list").returncode == 0  # Creates the database and the owner.
+    command = [sys.executable, ROOT / "manage.py", "runserver", "--noreload", str(server.port)]
+    with subprocess.Popen(command, env=server.env, cwd=server.cwd) as process:
+        try:
+            wait_for(lambda: accepts_connections(server.port))
+            with server.socket("shop") as feed:
+                server.call("shop", "claim_next")
+                assert feed.until(lambda: feed.tasks["1"]["owner"]).counts["in_progress"] == 1
+        finally:
+            process.terminate()
+
+
+def accepts_connections(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0

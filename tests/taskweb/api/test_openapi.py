@@ -6,6 +6,8 @@ from pathlib import Path
 
 from graphstore import OPERATIONS
 
+HOOKS = Path(__file__).parents[2] / "support" / "fuzzing.py"
+
 
 def test_every_operation_is_described_by_its_own_arguments(shared_server):
     document = shared_server.get("/api/v1/openapi.json", token=None).json()
@@ -23,11 +25,15 @@ def test_the_docs_page_loads_only_what_this_server_has(shared_server):
 
 
 def test_schemathesis_finds_no_server_error_and_no_departure(served, tmp_path):
-    plan = [{"key": "a", "subject": "a"}, {"subject": "b", "blocked_by": ["a"]}, {"subject": "c"}]
+    plan = [
+        {"subject": "a", "blocked_by": [f"k{n - 1}"] * (n % 2), "key": f"k{n}"} for n in range(60)
+    ]
     served.call("create_tasks", tasks=plan)
-    fixed = {"path.store": served.name, "body.wait_seconds": 0}
-    settings = ", ".join(f"{json.dumps(key)} = {json.dumps(value)}" for key, value in fixed.items())
-    (tmp_path / "schemathesis.toml").write_text(f"parameters = {{ {settings} }}\n")
+    for _ in range(15):
+        served.call("claim_next")
+    (tmp_path / "schemathesis.toml").write_text(
+        f"hooks = {json.dumps(str(HOOKS))}\nparameters = {{ store = {json.dumps(served.name)} }}\n"
+    )
     checks = "not_a_server_error,status_code_conformance,"
     checks += "content_type_conformance,response_schema_conformance"
     command = [
@@ -44,4 +50,5 @@ def test_schemathesis_finds_no_server_error_and_no_departure(served, tmp_path):
     ]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout + run.stderr
-    assert served.call("get_history", limit=1)["position"] > 1, "no write reached the store"
+    history = served.call("get_history", since=16, limit=1000)["changes"]
+    assert len({event["operation"] for event in history}) >= 5, "few writes reached the store"
