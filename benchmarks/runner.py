@@ -1,0 +1,106 @@
+"""`taskweb run` beside `make` on a graph of uneven sleeps, its cost a task, and its idle CPU.
+
+Run it with `python -m benchmarks.runner`. It needs `make`, and reads CPU time from /proc.
+"""
+
+import argparse
+import os
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import graphstore
+
+RUN = [sys.executable, "-m", "taskweb", "run"]
+JOBS = 4
+
+Graph = list[tuple[float, list[int]]]  # each task's seconds, and the earlier tasks it waits for
+
+
+def uneven(tasks: int, seed: int) -> Graph:
+    dice = random.Random(seed)
+    return [
+        (round(dice.choice([0.3, 0.6, 1, 3]) * dice.uniform(0.7, 1.3), 2), _blockers(dice, number))
+        for number in range(tasks)
+    ]
+
+
+def _blockers(dice: random.Random, number: int) -> list[int]:
+    return dice.sample(range(number), min(number, dice.randint(0, 3)))
+
+
+def prepare(scratch: Path, graph: Graph) -> Path:
+    """A project with the graph twice over: as a store and as a Makefile."""
+    project = Path(tempfile.mkdtemp(dir=scratch))
+    drafts = [
+        {"key": str(number), "subject": str(seconds), "blocked_by": blockers}
+        for number, (seconds, blockers) in enumerate(graph)
+    ]
+    with graphstore.open(graphstore.init(project)) as store:
+        store.call("create_tasks", {"tasks": drafts})
+    rules = [f"all: {' '.join(map(str, range(len(graph))))}"]
+    for number, (seconds, blockers) in enumerate(graph):
+        rules.append(f"{number}: {' '.join(map(str, blockers))}\n\t@sleep {seconds}")
+    (project / "Makefile").write_text("\n".join(rules) + "\n")
+    (project / "prompt").write_text("{{subject}}\n")
+    return project
+
+
+def timed(command: list[str], project: Path) -> float:
+    started = time.perf_counter()
+    subprocess.run(command, cwd=project, check=True, capture_output=True)
+    return time.perf_counter() - started
+
+
+def race(project: Path) -> tuple[float, float]:
+    """Seconds from start to exit, for the runner and for make."""
+    sleeper = ["--template", "prompt", "--", "sh", "-c", "read seconds; exec sleep $seconds"]
+    return timed([*RUN, f"-j{JOBS}", *sleeper], project), timed(["make", f"-j{JOBS}"], project)
+
+
+def cpu_seconds(pid: int) -> float:
+    threads = Path(f"/proc/{pid}/task").glob("*/schedstat")
+    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
+
+
+def idle_share(project: Path, seconds: float) -> float:
+    """The share of one core that `--watch` uses with nothing to do."""
+    pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*RUN, "--watch", "true"], cwd=project, **pipes) as runner:
+        try:
+            runner.stderr.readline()  # it says that it is watching
+            time.sleep(1)
+            before = cpu_seconds(runner.pid)
+            time.sleep(seconds)
+            return (cpu_seconds(runner.pid) - before) / seconds
+        finally:
+            runner.terminate()
+
+
+def row(*cells: str) -> None:
+    print(f"{cells[0]:<42}" + "".join(f"{cell:>12}" for cell in cells[1:]), flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tasks", type=int, default=60)
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory(prefix="taskweb-runner-") as folder:
+        scratch = Path(folder)
+        os.environ.pop("TASKWEB_STORE", None)
+        row("", "ours", "make", "ratio", "target")
+        ours, make = race(prepare(scratch, uneven(options.tasks, options.seed)))
+        title = f"{options.tasks} uneven sleeps on {JOBS} slots"
+        row(title, f"{ours:.2f} s", f"{make:.2f} s", f"{ours / make:.3f}", "1.05")
+        project = prepare(scratch, [(0, blockers) for _, blockers in uneven(1000, options.seed)])
+        ours, make = race(project)
+        row("Each of 1,000 empty tasks", f"{ours:.1f} ms", f"{make:.1f} ms", f"{ours / make:.1f}")
+        row("Idle --watch on 1,000 tasks, of a core", f"{idle_share(project, 10):.2%}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,10 @@
+"""Runs a command once for each task, as soon as the task is ready.
+
+report = Runner(store, Settings(["./agent.sh"], jobs=8)).run()
+"""
+
+from graphstore.runner.report import Observer, Report
+from graphstore.runner.scheduler import Runner
+from graphstore.runner.settings import Isolation, Settings
+
+__all__ = ["Isolation", "Observer", "Report", "Runner", "Settings"]

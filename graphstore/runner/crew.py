@@ -1,0 +1,128 @@
+"""The jobs that are running, a thread for each, and what became of the earlier ones."""
+
+import threading
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from graphstore.attempts import Assignment, Attempt
+from graphstore.errors import TaskError
+from graphstore.results import TaskView, Update
+from graphstore.runner.job import Job, Workshop
+from graphstore.runner.report import Line
+
+MOST_LOSSES = 3  # an agent that always gives its task back must not keep the run going for ever
+
+
+class Crew:
+    """`post` has a call made on the scheduler's thread, which alone adds and removes jobs."""
+
+    def __init__(self, workshop: Workshop, post: Callable[[Callable[[], None]], None]) -> None:
+        self.jobs: dict[str, Job] = {}
+        self.completed: list[Line] = []
+        self.kept: dict[str, str] = {}
+        self.halted: str | None = None  # why nothing more is started
+        self._workshop = workshop
+        self._post = post
+        self._losses: Counter[str] = Counter()
+        settings = workshop.settings
+        self._claim = partial(workshop.store.start_run, settings.lease, workshop.lifeline.name)
+
+    @property
+    def shunned(self) -> list[str]:
+        return [task_id for task_id, losses in self._losses.items() if losses >= MOST_LOSSES]
+
+    def start(self, **choice: Any) -> str | None:
+        """Claim a task and set a job going on it. Return its id, if there was one."""
+        # A task that was taken from a job may be ready again while its command is still ending.
+        assignment = self._claim(skip=[*self.jobs, *self.shunned], **choice)
+        if assignment.task is None:
+            return None
+        threading.Thread(
+            target=self._see_through, args=[self._hire(assignment)], daemon=True
+        ).start()
+        return assignment.task.id
+
+    def halt(self, why: str, hurry: bool = False) -> None:
+        self.halted = self.halted or why
+        for job in list(self.jobs.values()):
+            job.hurried |= hurry
+            job.stop(why)
+
+    def notice(self, update: Update) -> None:
+        """Stop each command whose claim has ended, without waiting for its next heartbeat."""
+        for task in update.tasks:
+            job = self.jobs.get(task.id)
+            newer = job and task.version > job.task.version
+            if job and newer and _tenure(task) != _tenure(job.task):
+                job.stop("the claim was lost.")
+        for task_id in self.jobs.keys() & update.removed:
+            self.jobs[task_id].stop("the task was removed.")
+
+    def _hire(self, assignment: Assignment, failure: str = "") -> Job:
+        assert assignment.task
+        job = Job(self._workshop, assignment.task, assignment.attempt, failure)
+        self.jobs[job.task.id] = job
+        if self.halted:
+            job.stop(self.halted)
+        return job
+
+    def _see_through(self, job: Job) -> None:
+        task_id, retries = job.task.id, self._workshop.settings.retries
+        try:
+            while True:
+                ended = self._attempt(job)
+                retries -= ended.outcome == "failed"
+                deserving = retries >= 0 if ended.outcome == "failed" else job.cut_off
+                if not (again := deserving and self._retry(task_id)):
+                    break
+                job = self._hire(again, ended.reason or "")
+            self._post(partial(self._dismiss, job, ended))
+        except BaseException as error:
+            self._post(partial(self._collapse, task_id, error))
+
+    def _attempt(self, job: Job) -> Attempt:
+        observer, task = self._workshop.observer, job.task
+        observer.started(task, job.attempt)
+        try:
+            ended = job.run()
+        except TaskError as error:
+            reason = f"The store could not be told how it ended. {error}"
+            ended = Attempt(
+                job.attempt, task.owner or "", task.started_at or 0, "lost", None, reason
+            )
+        observer.ended(task, ended)
+        return ended
+
+    def _retry(self, task_id: str) -> Assignment | None:
+        """Not after a person has failed it over the runner's head, or has given it up."""
+        if self.halted:
+            return None
+        with suppress(TaskError):
+            store = self._workshop.store
+            forced = any(event.forced for event in store.get_history(task_id, limit=1).changes)
+            if not forced and store.get_task(task_id).status != "abandoned":
+                return self._claim(retry=task_id)
+        return None
+
+    def _dismiss(self, job: Job, ended: Attempt) -> None:
+        task, kept = job.task, str(job.kept) if job.kept else None
+        del self.jobs[task.id]
+        if kept:
+            self.kept[task.id] = kept
+        if ended.outcome == "completed":
+            self.completed.append(Line(task.id, task.subject, kept=kept))
+        elif ended.outcome == "lost":
+            self._losses[task.id] += 1
+        elif ended.outcome == "failed" and self._workshop.settings.fail_fast:
+            self.halt(f"task {task.id} failed.")
+
+    def _collapse(self, task_id: str, error: BaseException) -> None:
+        del self.jobs[task_id]
+        raise error
+
+
+def _tenure(task: TaskView) -> object:
+    return task.status, task.owner, task.started_at

@@ -1,0 +1,153 @@
+"""One attempt at a task: prepare, run, verify, merge, and tell the store."""
+
+import math
+import os
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, NamedTuple
+from urllib.parse import urlsplit
+
+from graphstore.attempts import Attempt
+from graphstore.client import Client
+from graphstore.errors import TaskError
+from graphstore.results import TaskView
+from graphstore.runner import prompt
+from graphstore.runner.git import GitError
+from graphstore.runner.keeper import Keeper, insist
+from graphstore.runner.lifeline import Lifeline
+from graphstore.runner.process import Process, describe
+from graphstore.runner.report import Observer
+from graphstore.runner.scope import INTERRUPTED
+from graphstore.runner.settings import Settings
+from graphstore.runner.transcript import Transcript
+
+if TYPE_CHECKING:
+    from graphstore.runner.worktrees import Worktree, Worktrees
+
+
+CUT_OFF = "the store was out of reach for the whole lease."
+
+
+class Workshop(NamedTuple):
+    """What all the jobs of a run share."""
+
+    store: Client
+    settings: Settings
+    observer: Observer
+    lifeline: Lifeline
+    worktrees: "Worktrees | None"
+
+    def worktree(self, task: TaskView, attempt: int) -> "Worktree | None":
+        if self.worktrees is None:
+            return None
+        from graphstore.runner.worktrees import Worktree
+
+        return Worktree(self.worktrees, task, attempt)
+
+
+class Setback(Exception):
+    """Ends an attempt short of completion."""
+
+    def __init__(self, outcome: Literal["failed", "aborted"], reason: str) -> None:
+        self.outcome = outcome
+        self.reason = reason
+
+
+class Job:
+    def __init__(self, workshop: Workshop, task: TaskView, attempt: int, failure: str = "") -> None:
+        store, settings, observer = workshop.store, workshop.settings, workshop.observer
+        address = settings.address or store.location
+        password = urlsplit(address).password if "://" in address else None
+        secrets = [task.claim, os.environ.get("TASKWEB_TOKEN", "").strip(), password]
+        self.task = task
+        self.attempt = attempt
+        self.kept: Path | None = None
+        self.hurried = False  # skip the grace between SIGTERM and SIGKILL
+        self._workshop = workshop
+        self._prompt = prompt.render(settings.template, task, failure)
+        self._environment = prompt.environment(task, attempt, address, store.agent)
+        self._transcript = Transcript(secrets, lambda text: observer.printed(task, text))
+        self._keeper = Keeper(store, task, attempt, settings.lease, self._transcript)
+        self._worktree = workshop.worktree(task, attempt)
+        self._stopped: Setback | None = None
+
+    @property
+    def cut_off(self) -> bool:
+        """Whether it was stopped only because its lease could not be renewed in time."""
+        return self._stopped is not None and self._stopped.reason.endswith(CUT_OFF)
+
+    def stop(self, why: str) -> None:
+        """Any thread may call this, and so may a signal handler."""
+        self._stopped = self._stopped or Setback("aborted", INTERRUPTED + why)
+
+    def run(self) -> Attempt:
+        """Raises `TaskError` if the store cannot be told how it went."""
+        store, settings = self._workshop.store, self._workshop.settings
+        report = {"task_id": self.task.id, "attempt": self.attempt, "claim": self.task.claim}
+        with self._keeper:
+            try:
+                report |= {"outcome": "completed", "result": self._work() or None}
+            except Setback as setback:
+                report |= {"outcome": setback.outcome, "reason": setback.reason}
+            except (GitError, OSError, TaskError) as error:
+                report |= {"outcome": "failed", "reason": str(error)}
+            if self._worktree and (kept := self._worktree.tidy()):
+                self.kept = kept
+                self._transcript.remark(f"The worktree is kept at {kept}")
+        return insist(lambda: store.perform(Client.finish_run, report), settings.lease)
+
+    def _work(self) -> str:
+        store, settings = self._workshop.store, self._workshop.settings
+        if self._worktree:
+            self._worktree.create(lambda: store.explain_task(self.task.id).upstream)
+        result = self._execute("The command", settings.command)
+        if self._worktree:
+            self._worktree.commit()
+        if settings.verify:
+            self._transcript.remark("Verifying")
+            self._execute("The check", ["/bin/sh", "-c", settings.verify])
+        if self._worktree:
+            self._deliver(self._worktree)
+        return result
+
+    def _execute(self, name: str, command: Sequence[str]) -> str:
+        """Run a command to success, and return the end of what it printed."""
+        timeout = self._workshop.settings.timeout
+        deadline = time.monotonic() + (timeout or math.inf)
+        folder = self._worktree.folder if self._worktree else None
+        setup = (self._prompt, folder, self._environment, self._transcript.hear)
+        self._go_on()
+        with Process(self._workshop.lifeline, command, *setup) as process:
+            status = process.wait(
+                lambda: self._obstacle() or time.monotonic() > deadline, lambda: self.hurried
+            )
+        output, errors = self._transcript.take_endings()
+        if status != 0 or (self._worktree and self._worktree.vanished):
+            self._go_on()
+            how = f"timed out after {timeout:g} s" if status is None else describe(status)
+            raise Setback("failed", "\n\n".join(filter(None, [f"{name} {how}.", output, errors])))
+        return output or errors
+
+    def _deliver(self, worktree: "Worktree") -> None:
+        # A task that has passed to someone else must not get its work merged twice.
+        if not self._keeper.confirm():
+            self._go_on()
+        self.kept = worktree.deliver()
+        if self.kept:
+            self._transcript.remark(f"The patch is at {self.kept}")
+
+    def _go_on(self) -> None:
+        if obstacle := self._obstacle():
+            raise obstacle
+
+    def _obstacle(self) -> Setback | None:
+        """The first reason to stop, which stands even if it later goes away."""
+        if self._keeper.refusal:
+            self.stop(f"the claim could not be renewed. {self._keeper.refusal}")
+        elif self._keeper.lapsed:
+            self.stop(CUT_OFF)
+        elif self._worktree and self._worktree.vanished:
+            gone = Setback("failed", f"Its worktree vanished from {self._worktree.root}.")
+            self._stopped = self._stopped or gone
+        return self._stopped

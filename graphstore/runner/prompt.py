@@ -1,0 +1,89 @@
+"""What a command is told: the prompt on its standard input, and its environment."""
+
+import os
+import re
+from collections.abc import Iterable
+
+import msgspec
+
+from graphstore.errors import TaskError
+from graphstore.results import TaskView
+
+DEFAULT = """\
+{{role_line}}# Task {{id}}: {{subject}}
+
+{{description}}{{notes_section}}{{inputs_section}}{{failure_section}}
+
+## How to finish
+
+Do this task and no other. End with a short summary, which the tasks that wait for this one \
+will read. If it cannot be done, run `taskweb fail {{id}} "the reason"` or exit with a \
+status other than 0.
+"""
+FIELDS = ("id", "subject", "description", "notes", "inputs", "failure", "role", "model")
+
+_PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
+_VARIABLE_LENGTH = 8_000  # well within what a system allows one variable, even at 4 bytes each
+# Set inside a git hook, these would point every worktree's git at the user's own checkout.
+_GIT_PLACES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
+
+
+def check(template: str) -> None:
+    for name in _PLACEHOLDER.findall(template):
+        if name not in FIELDS:
+            message = f"The template has {{{{{name[:40]}}}}}. Use one of {', '.join(FIELDS)}."
+            raise TaskError("invalid_arguments", message)
+
+
+def render(template: str | None, task: TaskView, failure: str = "") -> str:
+    """One pass, so that a placeholder within a task's own text stays as it is."""
+    notes = _paragraphs(f"{note.author or 'Someone'}: {note.text}" for note in task.notes)
+    inputs = _paragraphs(f"### Task {i.id}: {i.subject}\n\n{i.result}" for i in task.inputs)
+    role = _metadata(task, "role")
+    values = {
+        "id": task.id,
+        "subject": task.subject,
+        "description": task.description or "",
+        "notes": notes,
+        "inputs": inputs,
+        "failure": failure,
+        "role": role,
+        "model": _metadata(task, "model"),
+        "role_line": role and f"Your role: {role}\n\n",
+        "notes_section": _section("Notes", notes),
+        "inputs_section": _section("Results of the tasks before this one", inputs),
+        "failure_section": _section("Why the last attempt failed", failure),
+    }
+    chosen = DEFAULT if template is None else template
+    return _PLACEHOLDER.sub(lambda match: values[match[1]], chosen)
+
+
+def inherited_environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name not in _GIT_PLACES}
+
+
+def environment(task: TaskView, attempt: int, store: str, agent: str) -> dict[str, str]:
+    ours = {
+        "TASKWEB_TASK_ID": task.id,
+        "TASKWEB_STORE": store,
+        "TASKWEB_AGENT": agent,
+        "TASKWEB_CLAIM": task.claim or "",
+        "TASKWEB_ATTEMPT": str(attempt),
+        "TASKWEB_ROLE": _metadata(task, "role").replace("\0", "")[:_VARIABLE_LENGTH],
+        "TASKWEB_MODEL": _metadata(task, "model").replace("\0", "")[:_VARIABLE_LENGTH],
+    }
+    merged = inherited_environment() | ours
+    return {name: value for name, value in merged.items() if value or name not in ours}
+
+
+def _metadata(task: TaskView, key: str) -> str:
+    value = (task.metadata or {}).get(key) or ""
+    return value if isinstance(value, str) else msgspec.json.encode(value).decode()
+
+
+def _paragraphs(texts: Iterable[str]) -> str:
+    return "\n\n".join(texts)
+
+
+def _section(title: str, text: str) -> str:
+    return text and f"\n\n## {title}\n\n{text}"

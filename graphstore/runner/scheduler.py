@@ -1,0 +1,228 @@
+"""Fills the free slots whenever something changes, and knows when the run is over."""
+
+import os
+import shutil
+import threading
+import time
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from queue import Empty, SimpleQueue
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from graphstore import limits
+from graphstore.client import Client
+from graphstore.errors import TaskError, storage_errors
+from graphstore.live.updates import Updates
+from graphstore.results import GraphView, Update
+from graphstore.runner import prompt
+from graphstore.runner.crew import Crew
+from graphstore.runner.git import GitError
+from graphstore.runner.job import Workshop
+from graphstore.runner.keeper import passing
+from graphstore.runner.lifeline import Lifeline
+from graphstore.runner.pipeline import Pipeline
+from graphstore.runner.report import Line, Observer, Preview, Report
+from graphstore.runner.resuming import resume
+from graphstore.runner.scope import Scope
+from graphstore.runner.settings import Settings
+
+if TYPE_CHECKING:
+    from graphstore.runner.worktrees import Worktrees
+
+OUTAGE = 300  # seconds without the store before a run gives up; one that watches never does
+
+
+class Runner:
+    """The thread that calls `run` makes every decision, from calls that the others post."""
+
+    _crew: Crew
+    _scope: Scope
+
+    def __init__(self, store: Client, settings: Settings, observer: Observer | None = None) -> None:
+        self._store = store
+        self._settings = settings
+        self._observer = observer or Observer()
+        self._until = [store.get_task(task_id).id for task_id in settings.until]
+        self._calls: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._interrupts = 0
+        self._error: str | None = None
+        self._wave: set[str] = set()
+        self._failing_since: float | None = None
+
+    def preview(self) -> Preview:
+        """What a run would do. This changes nothing."""
+        scope, settings = self._look(), self._settings
+        waves, rest = scope.waves()
+        copies = Pipeline(self._store, scope).missing(settings.iterations) if self._rounds else []
+        lines = [[Line(task.id, task.subject) for task in wave] for wave in waves]
+        return Preview(lines, [Line(t.id, t.subject, scope.why_not(t)) for t in rest], len(copies))
+
+    def run(self) -> Report:
+        began = time.monotonic()
+        settings, worktrees = self._checked(), self._worktrees()
+        if self._rounds:
+            copies = Pipeline(self._store, self._look()).extend(settings.iterations)
+            self._until += [copy for (task_id, _), copy in copies.items() if task_id in self._until]
+        with closing(Lifeline()) as lifeline, self._store.follow() as updates:
+            workshop = Workshop(self._store, settings, self._observer, lifeline, worktrees)
+            self._scope = self._look(updates.snapshot())
+            self._crew = Crew(workshop, self._calls.put)
+            threading.Thread(target=self._relay, args=[updates], daemon=True).start()
+            if not self._interrupts:
+                resume(workshop, self._scope, self._calls.put)
+                self._loop()
+        return self._report(time.monotonic() - began)
+
+    def interrupt(self) -> None:
+        """Stop the commands and abort their tasks; a second call kills them without grace.
+
+        This is safe in a signal handler, and acts even while `run` is waiting for the store.
+        """
+        self._interrupts += 1
+        if hasattr(self, "_crew"):
+            self._crew.halt("the runner was stopped.", hurry=self._interrupts > 1)
+        self._calls.put(lambda: None)
+
+    @property
+    def _rounds(self) -> bool:
+        return self._settings.mode == "pipeline"
+
+    def _checked(self) -> Settings:
+        """Refuse now what would otherwise fail every task in turn."""
+        settings = self._settings
+        prompt.check(settings.template or "")
+        name, *arguments = settings.command or [""]
+        program = shutil.which(name)
+        if program is None:
+            cause = "is not an executable file" if os.path.exists(name) else "was not found"
+            hint = " For a line of shell, use: -- sh -c '…'" if " " in name else ""
+            raise TaskError("invalid_arguments", f"The command {name!r} {cause}.{hint}")
+        # In full, since a worktree is somewhere else, and may not have the user's script.
+        return replace(settings, command=[os.path.abspath(program), *arguments])
+
+    def _worktrees(self) -> "Worktrees | None":
+        if self._settings.isolation is None:
+            return None
+        from graphstore.runner.worktrees import Worktrees
+
+        try:
+            with storage_errors():
+                return Worktrees(self._settings.isolation)
+        except GitError as error:
+            raise TaskError("invalid_arguments", str(error)) from None
+
+    def _look(self, view: GraphView | None = None) -> Scope:
+        store = self._store
+        return Scope(view or store.get_graph(), store.agent, self._settings.label, self._until)
+
+    def _relay(self, updates: Updates) -> None:
+        try:
+            for update in updates:
+                self._calls.put(partial(self._absorb, update))
+        except TaskError as error:
+            self._calls.put(partial(self._give_up, error))
+
+    def _absorb(self, update: Update) -> None:
+        self._scope.apply(update)
+        self._crew.notice(update)
+
+    def _loop(self) -> None:
+        while True:
+            patience: float | None = None
+            try:
+                self._fill(self._scope)
+                if not self._crew.jobs and self._over():
+                    return
+                self._failing_since = None
+            except TaskError as error:
+                patience = 1
+                self._endure(error)
+            others = [task for task in self._scope.awaited() if task.id not in self._crew.jobs]
+            self._observer.progressed(len(self._scope.unfinished), others)
+            self._attend(patience)
+
+    def _attend(self, seconds: float | None) -> None:
+        """Sleep until something is posted, then see to all that has been."""
+        try:
+            self._calls.get(timeout=seconds)()
+            while True:
+                self._calls.get_nowait()()
+        except Empty:
+            return
+
+    def _fill(self, scope: Scope) -> None:
+        crew, settings = self._crew, self._settings
+        while len(crew.jobs) < settings.slots and not crew.halted and self._start(scope):
+            pass
+
+    def _start(self, scope: Scope) -> bool:
+        settings = self._settings
+        if settings.mode == "waves":
+            return self._start_in_wave(scope)
+        among = list(scope.unfinished) if self._until else None
+        oldest = settings.mode == "sequential"
+        return bool(self._crew.start(label=settings.label, among=among, oldest=oldest))
+
+    def _start_in_wave(self, scope: Scope) -> bool:
+        """The next wave is what is ready once this one has ended, whoever took part in it."""
+        crew = self._crew
+        if self._wave and crew.start(among=list(self._wave)):
+            return True
+        if crew.jobs or any(task.id in self._wave for task in scope.awaited()):
+            return False
+        ready = self._store.list_tasks("ready", limit=limits.TASKS).tasks
+        self._wave = scope.startable | {task.id for task in ready if scope.chosen(task)}
+        return bool(self._wave and crew.start(among=list(self._wave)))
+
+    def _over(self) -> bool:
+        if self._crew.halted:
+            return True
+        if self._settings.watch or self._scope.awaited():
+            return False
+        # Updates come a moment late, so the last word is the store's own.
+        tried_at = None
+        while not self._crew.jobs and not (scope := self._look()).awaited():
+            if not scope.startable or scope.position == tried_at:
+                return True
+            tried_at = scope.position
+            self._fill(scope)
+        return False
+
+    def _endure(self, error: TaskError) -> None:
+        if self._failing_since is None:
+            self._failing_since = time.monotonic()
+            if passing(error):
+                self._observer.remarked(f"Waiting for the store. {error}")
+        hopeless = not self._settings.watch and time.monotonic() - self._failing_since > OUTAGE
+        if hopeless or not passing(error):
+            self._give_up(error)
+
+    def _give_up(self, error: TaskError) -> None:
+        self._error = self._error or error.message
+        self._crew.halt(error.message)
+
+    def _report(self, seconds: float) -> Report:
+        crew, isolation = self._crew, self._settings.isolation
+        try:
+            scope = self._scope if self._failing_since else self._look()
+        except TaskError as error:
+            scope, self._error = self._scope, self._error or error.message
+        groups: dict[str, list[Line]] = {"failed": [], "aborted": [], "in_progress": [], "": []}
+        for task in scope.left():
+            line = Line(task.id, task.subject, scope.why_not(task), crew.kept.get(task.id))
+            groups.get(task.state, groups[""]).append(line)
+        failed, aborted, elsewhere, not_started = groups.values()
+        return Report(
+            completed=crew.completed,
+            failed=failed,
+            aborted=aborted,
+            elsewhere=elsewhere,
+            not_started=not_started,
+            seconds=round(seconds, 3),
+            interrupted=self._interrupts > 0,
+            branch=isolation.branch if isolation and isolation.merge == "branch" else None,
+            error=self._error,
+        )

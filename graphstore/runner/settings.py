@@ -1,0 +1,40 @@
+"""What a run is asked to do. All of it comes from the user, and none from a task."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+Mode = Literal["parallel", "waves", "sequential", "pipeline"]
+
+
+class Isolation(Struct, frozen=True):
+    """Give each task a git worktree of the repository that the runner starts in."""
+
+    home: Path  # worktrees and patches go under here, away from the user's checkout
+    merge: Literal["branch", "patch"] = "branch"
+    branch: str = "taskweb/integration"
+    remote: str | None = None
+
+
+class Settings(Struct, frozen=True):
+    command: Sequence[str]
+    jobs: int = 4
+    mode: Mode = "parallel"
+    iterations: int = 1
+    label: str | None = None
+    until: Sequence[str] = ()
+    watch: bool = False
+    verify: str | None = None  # a line for the shell
+    retries: int = 0
+    timeout: float | None = None  # seconds, for the command and again for `verify`
+    fail_fast: bool = False
+    lease: float = 90
+    template: str | None = None
+    isolation: Isolation | None = None
+    address: str | None = None  # the store as commands should open it, if not its `location`
+
+    @property
+    def slots(self) -> int:
+        return 1 if self.mode == "sequential" else self.jobs

@@ -1,0 +1,99 @@
+"""An attempt's output on its way to the store, in bounded memory and without secrets."""
+
+import codecs
+import re
+import threading
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from graphstore.attempts import HEAD_BYTES, TAIL_BYTES
+from graphstore.runner.process import Stream
+
+RESULT_LENGTH = 4_000
+_SHORTEST_SECRET = 8  # hiding a shorter one would mangle ordinary words
+_ESCAPES = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\)|[(-+].)")
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+class Censor:
+    """Decodes a stream, holding back an ending that may turn out to begin a secret."""
+
+    def __init__(self, secrets: list[str]) -> None:
+        self._secrets = secrets
+        self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
+        self._held = ""
+
+    def feed(self, data: bytes, final: bool = False) -> str:
+        text = self._held + self._decode(data, final)
+        for secret in self._secrets:
+            text = text.replace(secret, "[hidden]")
+        begun = (n for s in self._secrets for n in range(len(s)) if text.endswith(s[:n]))
+        cut = len(text) - (0 if final else max(begun, default=0))
+        self._held = text[cut:]
+        return text[:cut]
+
+
+class Transcript:
+    """One thread hears the command, and another sends what it has said."""
+
+    def __init__(self, secrets: Iterable[str | None], echo: Callable[[str], None]) -> None:
+        hidden = [secret for secret in secrets if secret and len(secret) >= _SHORTEST_SECRET]
+        self._censors: dict[Stream, Censor] = {"out": Censor(hidden), "err": Censor(hidden)}
+        self._endings = dict.fromkeys(self._censors, "")
+        self._echo = echo
+        self._guard = threading.Lock()
+        self._unsent = b""  # of the head
+        self._offset = 0
+        self._tail = b""
+        self._overflow = 0  # bytes that did not fit in the head
+        self._overflow_sent = 0
+
+    def hear(self, stream: Stream, data: bytes, final: bool = False) -> None:
+        if text := self._censors[stream].feed(data, final):
+            self._endings[stream] = (self._endings[stream] + text)[-4 * RESULT_LENGTH :]
+            self._keep(text.encode())
+            self._echo(text)
+
+    def remark(self, message: str) -> None:
+        """A line of the runner's own."""
+        self._keep(f"\n[taskweb] {message}\n".encode(errors="replace"))
+
+    def take_endings(self) -> tuple[str, str]:
+        """How the command's standard output and error ended. The next command starts afresh."""
+        for stream in self._censors:
+            self.hear(stream, b"", final=True)
+        endings, self._endings = self._endings, dict.fromkeys(self._censors, "")
+        return _ending(endings["out"]), _ending(endings["err"])
+
+    def send(self, append: Callable[..., Any]) -> None:
+        """Nothing is forgotten unless `append` returns."""
+        with self._guard:
+            head, overflow = self._unsent, self._overflow
+            tail = self._tail.decode(errors="ignore") if overflow > self._overflow_sent else ""
+        if head or tail:
+            omitted = overflow - len(tail.encode())
+            append(offset=self._offset, text=head.decode(), tail=tail, omitted=omitted)
+            with self._guard:
+                self._unsent = self._unsent[len(head) :]
+                self._offset += len(head)
+                self._overflow_sent = overflow
+
+    def _keep(self, data: bytes) -> None:
+        with self._guard:
+            room = 0 if self._overflow else HEAD_BYTES - self._offset - len(self._unsent)
+            fitting = data[:room].decode(errors="ignore").encode()  # whole characters only
+            self._unsent += fitting
+            if rest := data[len(fitting) :]:
+                self._tail = (self._tail + rest)[-TAIL_BYTES:]
+                self._overflow += len(rest)
+
+
+def plain(text: str) -> str:
+    """Terminal output as it would be left on the screen, without colours or redrawn lines."""
+    lines = _ESCAPES.sub("", text).split("\n")
+    return _CONTROLS.sub("", "\n".join(line.rstrip("\r").rpartition("\r")[2] for line in lines))
+
+
+def _ending(text: str) -> str:
+    text = plain(text).strip()
+    return text if len(text) <= RESULT_LENGTH else "…" + text[1 - RESULT_LENGTH :]

@@ -1,0 +1,231 @@
+"""Running the plan, and looking in on a run."""
+
+import math
+import os
+import re
+import signal
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from taskweb.cli.root import INTERRUPTED
+from taskweb.cli.session import Session, pass_session, warn
+from taskweb.cli.text import block, line
+
+if TYPE_CHECKING:
+    from graphstore.runner import Isolation, Settings
+
+_UNITS = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600}
+
+
+class Seconds(click.ParamType[float]):
+    name = "time"
+
+    def __init__(self, least: float) -> None:
+        self.least = least
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        match = re.fullmatch(r"(\d*\.?\d+) ?(s|m|min|h|)", str(value))
+        seconds = float(match[1]) * _UNITS[match[2]] if match else math.nan
+        if not self.least <= seconds <= 365 * 86_400:
+            limits = f"from {self.least:g} s to a year"
+            self.fail(f"Give a time such as 90, 15m or 2h, {limits}, not {value!r}", param, ctx)
+        return seconds
+
+
+# The first word that is not an option begins the command, whose own options are left alone.
+@click.command(context_settings={"allow_interspersed_args": False})
+@click.argument("command", nargs=-1)
+@click.option(
+    "-j",
+    "--jobs",
+    type=click.IntRange(1, 128),
+    default=4,
+    show_default=True,
+    help="How many tasks to run at once.",
+)
+@click.option(
+    "--mode",
+    type=click.Choice(["parallel", "waves", "sequential", "pipeline"]),
+    default="parallel",
+    show_default=True,
+    help="As soon as ready, wave by wave, one at a time by age, or in rounds.",
+)
+@click.option("--iterations", type=click.IntRange(1, 10_000), help="Rounds of a pipeline.")
+@click.option("--label", help="Only tasks with this label.")
+@click.option("--until", multiple=True, metavar="TASK", help="Only this task and what it needs.")
+@click.option("--dry-run", is_flag=True, help="Print the waves, and run nothing.")
+@click.option("--watch", is_flag=True, help="Stay up for new work.")
+@click.option("--verify", metavar="COMMAND", help="A line of shell that must pass for each task.")
+@click.option("--retries", type=click.IntRange(0, 1000), default=0, help="More tries on failure.")
+@click.option("--timeout", type=Seconds(0.01), help="Fail a command after this long: 90, 15m, 2h.")
+@click.option("--fail-fast", is_flag=True, help="Stop everything at the first failure.")
+@click.option(
+    "--template",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A file to make prompts from, with {{subject}}, {{description}} and so on.",
+)
+@click.option("--worktree", is_flag=True, help="Give each task a git worktree and a branch.")
+@click.option(
+    "--merge",
+    type=click.Choice(["branch", "patch"]),
+    help="Merge a worktree into the integration branch, or leave a patch.  [default: branch]",
+)
+@click.option("--branch", help="The integration branch.  [default: taskweb/integration]")
+@click.option("--remote", help="Share work with other machines through this git remote.")
+@click.option(
+    "--lease",
+    type=Seconds(1),
+    default="90",
+    show_default=True,
+    help="How long a claim outlasts a runner that has gone silent.",
+)
+@click.option("-v", "--verbose", is_flag=True, help="Print the commands' output as it comes.")
+@pass_session
+def run(session: Session, /, dry_run: bool, verbose: bool, **options: Any) -> None:
+    """Run a command on each task, as soon as it is ready.
+
+    The command gets a prompt on standard input and TASKWEB_TASK_ID in its environment.
+    Exit status 0 completes the task, and anything else fails it.
+
+    \b
+    Example:
+      taskweb run -- sh -c 'echo "did task $TASKWEB_TASK_ID"'
+      taskweb run --worktree --verify "make test" -- ./agent.sh
+    """
+    if os.name != "posix":
+        raise click.ClickException("Running needs process groups: use Linux, macOS or WSL.")
+    if not options["command"] and not dry_run:
+        raise click.UsageError("Name the command to run, after --.")
+    from graphstore.runner import Runner
+    from taskweb.cli import run_display as display
+
+    settings = _settings(session, options)
+    if dry_run:
+        session.show(Runner(session.store, settings).preview(), display.preview)
+        return
+    if settings.isolation and not settings.isolation.remote and settings.address:
+        warn("Without --remote, runners on other machines will not see this one's files.")
+    screen = display.Screen(settings.watch, verbose)
+    runner = Runner(session.store, settings, screen)
+    with _signals(runner.interrupt), screen:
+        report = runner.run()
+    session.show(report, display.summary)
+    if not report.ok:
+        click.get_current_context().exit(INTERRUPTED if report.interrupted else 1)
+
+
+@click.command()
+@click.argument("task")
+@pass_session
+def stop(session: Session, task: str) -> None:
+    """Stop the command that a runner has started on a task.
+
+    The task stays aborted until it is retried. The rest of the run goes on.
+
+    \b
+    Example:
+      taskweb stop 7
+    """
+    stopped = session.store.stop_run(task)
+    session.show(stopped, lambda _: [f"Stopped {stopped.id}: {line(stopped.subject)}"])
+
+
+@click.command()
+@click.argument("task")
+@click.option("--attempt", type=click.IntRange(1), help="Which attempt.  [default: the latest]")
+@click.option("-f", "--follow", is_flag=True, help="Keep printing until the attempt ends.")
+@pass_session
+def output(session: Session, task: str, attempt: int | None, follow: bool) -> None:
+    """Print what a runner's command has written for a task.
+
+    \b
+    Example:
+      taskweb output 7 --follow
+    """
+    from graphstore.runner.transcript import plain
+
+    store = session.store
+    attempt = attempt or max((a.number for a in store.list_attempts(task).attempts), default=None)
+    log = store.read_log(task, attempt)
+    if session.json:
+        session.show(log, lambda _: [])
+        return
+    click.echo(block(plain(log.text)), nl=False)
+    while follow and log.running:
+        time.sleep(0.3)
+        log = store.read_log(task, attempt, log.offset)
+        click.echo(block(plain(log.text)), nl=False)
+    if log.tail:
+        gap = f"\n[taskweb] {log.tail.omitted:,} bytes left out\n" if log.tail.omitted else ""
+        click.echo(gap + block(plain(log.tail.text)), nl=False)
+
+
+def _settings(session: Session, options: dict[str, Any]) -> "Settings":
+    from graphstore.runner import Settings
+
+    if options["iterations"] and options["mode"] != "pipeline":
+        raise click.UsageError("--iterations needs --mode pipeline.")
+    place = session.place or os.environ.get("TASKWEB_STORE", "")
+    derived: dict[str, Any] = {
+        "isolation": _isolation(options),
+        "iterations": options["iterations"] or 1,
+        "template": options["template"] and _read_template(options["template"]),
+        "address": place if "://" in place else None,  # a location would lack its password
+    }
+    return Settings(**options | derived)
+
+
+def _isolation(options: dict[str, Any]) -> "Isolation | None":
+    """Takes its own options out of the rest."""
+    from graphstore.runner import Isolation
+
+    given = {name: value for name in ("merge", "branch", "remote") if (value := options.pop(name))}
+    if not options.pop("worktree"):
+        if given:
+            raise click.UsageError(f"--{next(iter(given))} needs --worktree.")
+        return None
+    if "branch" in given and given.get("merge") == "patch":
+        raise click.UsageError("--branch has no use with --merge patch.")
+    from taskweb import home
+
+    return Isolation(home.folder() / "worktrees", **given)
+
+
+def _read_template(path: Path) -> str:
+    try:
+        text = path.read_text("utf-8-sig")
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text or not text.strip():
+        fault = "is not UTF-8 text. Save it as UTF-8" if "\0" in text else "is empty"
+        raise click.ClickException(f"The template {path} {fault}.")
+    return text
+
+
+@contextmanager
+def _signals(interrupt: Callable[[], None]) -> Iterator[None]:
+    """The first stops the commands, the second kills them, and the third ends this process."""
+    heard: list[int] = []
+
+    def handle(number: int, frame: object) -> None:
+        heard.append(number)
+        interrupt()
+        if len(heard) > 2:
+            raise KeyboardInterrupt
+
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as under nohup
+        numbers.append(signal.SIGHUP)
+    former = {number: signal.signal(number, handle) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in former.items():
+            signal.signal(number, handler)
