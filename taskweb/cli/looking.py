@@ -137,7 +137,7 @@ def _explanation(found: "Explanation") -> Iterator[str]:
     yield from paragraphs(task.damage or task.reason or "") if task.damage or task.reason else ()
     yield from _waits(found.waits)
     if found.root_causes:
-        yield heading("\nWhat has to happen first")
+        yield heading("\nRoot causes")
         yield from _waits(found.root_causes)
     if found.downstream and task.state != "completed":
         frees = f"frees {listed(found.frees, 10)}" if found.frees else "frees nothing by itself"
@@ -164,7 +164,7 @@ def _plan(plan: "Plan", session: Session) -> Iterator[str]:
     for title, ids in (groups | {"On a cycle, or behind one": plan.unplannable}).items():
         yield from _group(title, [tasks[i] for i in ids if i in tasks])
     if plan.critical_path:
-        yield heading(f"Critical path: {count(len(plan.critical_path), 'task')}")
+        yield heading(f"Critical path ({len(plan.critical_path):,})")
         yield from paragraphs(" → ".join(plan.critical_path))
     if plan.bottlenecks:
         yield heading("\nBottlenecks")

@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 
 R = TypeVar("R")
 
-# JSON escapes the controls below U+0020. Terminals also act on DEL and U+0080 to U+009F.
-_UNESCAPED_CONTROLS = re.compile(rb"\x7f|\xc2[\x80-\x9f]")
+# JSON escapes the controls below U+0020, but terminals also act on these.
+_UNESCAPED = re.compile("[\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 class Session:
@@ -60,9 +60,9 @@ def warn(message: str) -> None:
 
 def print_json(value: object) -> None:
     try:
-        encoded = msgspec.json.encode(value)
+        text = msgspec.json.encode(value).decode()
     except UnicodeEncodeError:  # a path or an argument that was not UTF-8
         import json
 
-        encoded = json.dumps(msgspec.to_builtins(value)).encode()
-    click.echo(_UNESCAPED_CONTROLS.sub(lambda found: b"\\u%04x" % found[0][-1], encoded))
+        text = json.dumps(msgspec.to_builtins(value))
+    click.echo(_UNESCAPED.sub(lambda found: f"\\u{ord(found[0]):04x}", text).encode())

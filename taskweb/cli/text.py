@@ -26,7 +26,11 @@ def line(text: str) -> str:
 
 def columns() -> int:
     """The terminal's width. What goes to a pipe is never cut."""
-    return max(shutil.get_terminal_size().columns, 20) if sys.stdout.isatty() else UNLIMITED
+    return max(_terminal_width() or UNLIMITED, 20)
+
+
+def _terminal_width() -> int | None:
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
 
 
 def width(text: str) -> int:

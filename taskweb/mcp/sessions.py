@@ -19,7 +19,7 @@ from taskweb.accounts import access
 from taskweb.mcp.agent import Agent, fresh_name
 from taskweb.mcp.http import Admission
 from taskweb.mcp.server import Context, Visitor, build
-from taskweb.protocol import Scope, Send, header, respond
+from taskweb.protocol import Message, Scope, Send, header, respond
 from taskweb.racing import first_of
 from taskweb.refusals import Refusal
 
@@ -33,7 +33,7 @@ class Session:
         self.name = admission.agent or fresh_name()
         self.agent = Agent(None if admission.agent else self._renew)
         self.seen_at = time.monotonic()
-        self.streams: int | None = None  # None for a client that has never opened one
+        self.streams: int | None = None  # None while the client goes on without one
         self._admission = admission
 
     @property
@@ -46,6 +46,9 @@ class Session:
     @property
     def forgotten(self) -> bool:
         return not self.streams and time.monotonic() - self.seen_at > IDLE_SECONDS
+
+    def hear(self) -> None:
+        self.seen_at, self.streams = time.monotonic(), self.streams or None
 
     async def _renew(self, operation: str, arguments: dict[str, Any]) -> None:
         if self.forgotten:
@@ -105,12 +108,14 @@ class Sessions:
     async def _stream(self, admission: Admission, scope: Scope, send: Send) -> None:
         session: Session | None = None
 
-        async def send_and_note(message: Any) -> None:
+        async def send_and_note(message: Message) -> None:
             nonlocal session
+            await send(message)
             if message.get("status") == 200:
                 session = self._session(scope)
                 session.streams = (session.streams or 0) + 1
-            await send(message)
+                # Daphne holds the headers back until there is a body, so send a comment.
+                await send({"type": "http.response.body", "body": b":\n\n", "more_body": True})
 
         stream = self._manager.handle_request(scope, admission.receive, send_and_note)
         try:
@@ -134,7 +139,7 @@ class Sessions:
         if key not in self._open:
             self._open = {k: session for k, session in self._open.items() if not session.forgotten}
             self._open[key] = Session(admission)
-        self._open[key].seen_at = time.monotonic()
+        self._open[key].hear()
         return self._open[key]
 
 

@@ -1,0 +1,64 @@
+"""The SDK's own client, over either transport, for tests that are not async."""
+
+import json
+import os
+from contextlib import asynccontextmanager, contextmanager
+
+import httpx2
+from anyio.from_thread import start_blocking_portal
+from mcp import Client, StdioServerParameters
+from mcp.client.streamable_http import streamable_http_client
+
+from tests.support.cli import COMMAND
+
+
+class Tools:
+    def __init__(self, portal, client):
+        self.portal, self.client = portal, client
+
+    def __call__(self, tool, **arguments):
+        """The result or the error, as the JSON that a model would read."""
+        return json.loads(self.text(tool, **arguments))
+
+    def text(self, tool, **arguments):
+        result = self.ask("call_tool", tool, arguments)
+        (content,) = result.content
+        assert result.is_error == ("error" in json.loads(content.text))
+        return content.text
+
+    def start(self, tool, **arguments):
+        """A future of the raw result."""
+        return self.portal.start_task_soon(self.client.call_tool, tool, arguments)
+
+    def ask(self, method, *arguments):
+        return self.portal.call(getattr(self.client, method), *arguments)
+
+    def listed(self):
+        tools = self.ask("list_tools").tools
+        return {t.name: t.model_dump(mode="json", by_alias=True, exclude_none=True) for t in tools}
+
+
+@contextmanager
+def _connected(client):
+    with start_blocking_portal() as portal, portal.wrap_async_context_manager(client) as entered:
+        yield Tools(portal, entered)
+
+
+def over_stdio(store, *options, env=None, mode="auto"):
+    program, *words = [*COMMAND, "mcp", "--store", str(store), *options]
+    server = StdioServerParameters(command=program, args=words, env=os.environ | (env or {}))
+    return _connected(Client(server, mode=mode))
+
+
+def over_http(url, token, agent=None, mode="auto"):
+    headers = {"Authorization": f"Bearer {token}"} | ({"Taskweb-Agent": agent} if agent else {})
+
+    @asynccontextmanager
+    async def client():
+        async with (
+            httpx2.AsyncClient(headers=headers, timeout=120, trust_env=False) as http,
+            Client(streamable_http_client(url, http_client=http), mode=mode) as connected,
+        ):
+            yield connected
+
+    return _connected(client())

@@ -1,0 +1,153 @@
+import json
+import os
+import shlex
+import signal
+import subprocess
+import sys
+
+import click
+import pytest
+
+from graphstore import OPERATIONS
+from taskweb.cli import main
+from tests.support.cli import Terminal, spawn, taskweb, taskweb_json
+
+# Each everyday command, in an order in which all of them succeed on a diamond.
+DAY = """\
+init; add New --after 1; edit 5 -p 0; link 5 2; unlink 5 2; note 5 hi; list; ready; show 1; why 4
+plan; board; graph; next; heartbeat 1; release 1; claim 1; fail 1; retry 1; done 1; done 2 3; drop 5
+snapshot; snapshot --list; rm 5; undo; restore; restore 1; archive --days 0; archive --list; log
+doctor; call get_summary; completion zsh"""
+WORDS = [command.split() for line in DAY.splitlines() for command in line.split("; ")]
+
+
+def every_command(group=main):
+    context = click.Context(group)
+    for name in group.list_commands(context):
+        yield (command := group.get_command(context, name))
+        yield from every_command(command) if isinstance(command, click.Group) else ()
+
+
+@pytest.mark.parametrize("command", list(every_command()), ids=lambda command: command.name)
+def test_help_has_an_example_and_explains_every_option(command):
+    assert "Example:" in command.help
+    assert all(option.help for option in command.params if isinstance(option, click.Option))
+
+
+def test_json_is_one_value_for_every_command(cli):
+    cli.diamond()
+    for words in WORDS:
+        assert isinstance(json.loads(cli(*words, "--json")), dict), words
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "code"),
+    [
+        ("claim 4", 1, "task_blocked"),
+        ("show 9", 1, "task_not_found"),
+        ("graph --focus 9", 1, "task_not_found"),
+        ("show ../1", 1, "invalid_arguments"),
+        ("add \udcff", 1, "invalid_arguments"),
+        ("list --store /nowhere/\udcff", 1, "task_storage_error"),
+        ("next --wait nan", 1, "invalid_arguments"),
+        ("add", 2, "invalid_arguments"),
+        ("add x --meta role", 2, "invalid_arguments"),
+        ("edit 1", 2, "invalid_arguments"),
+        ("list --nonsense", 2, "invalid_arguments"),
+        ("--nonsense list", 2, "invalid_arguments"),
+        ("lsit", 2, "invalid_arguments"),
+    ],
+)
+def test_a_refusal_is_one_line_or_one_json_error(cli, words, status, code):
+    cli.diamond().refusal(*words.split(), status=status)
+    done = cli.run(*words.split(), "--json")
+    assert (done.exit_code, json.loads(done.stdout)["error"]["code"]) == (status, code)
+
+
+def test_a_slip_gets_a_suggestion(cli):
+    assert "Did you mean list?" in cli.refusal("lsit", status=2)
+
+
+def test_options_after_the_command_win_over_those_before_and_the_environment(cli):
+    cli.diamond()
+    env = {"TASKWEB_AGENT": "eve", "TASKWEB_STORE": str(cli.folder)}
+    assert taskweb_json("claim", 1, env=env)["owner"] == "eve"
+    words = ["--as", "ada", "claim", 1, "--force", "--as", "bob", "--store", cli.folder]
+    assert taskweb_json(*words, env=env | {"TASKWEB_STORE": "/nowhere"})["owner"] == "bob"
+
+
+def test_a_subject_may_look_like_an_option(cli):
+    assert cli("add", "--", "--json") == "Added 1 “--json”: ready.\n"
+
+
+def test_everyday_commands_import_nothing_heavy(cli):
+    script = f"""
+import contextlib, sys
+from taskweb.cli import main
+for words in {[*WORDS, ["--help"]]!r}:
+    try:
+        main(["--store", {str(cli.diamond().folder)!r}, *words])
+    except SystemExit as end:
+        assert end.code == 0, words
+assert not {{"django", "mcp"}} & sys.modules.keys()
+"""
+    subprocess.run([sys.executable, "-c", script], check=True, stdout=subprocess.DEVNULL)
+
+
+def test_call_runs_any_operation(cli):
+    assert list(json.loads(cli("call"))) == list(OPERATIONS)
+    made = [
+        cli("call", "create_task", "-", "--key", "k", input='\ufeff{"subject": "é"}') for _ in "12"
+    ]
+    assert made[0] == made[1]
+    assert [task.subject for task in cli.store.list_tasks().tasks] == ["é"]
+
+
+@pytest.mark.parametrize("text", ["{", "[]", '{"subject": "x", "owner": "me"}', "[" * 100_000])
+def test_call_refuses_bad_arguments_as_json(cli, text):
+    done = cli.run("call", "create_task", text)
+    assert (done.exit_code, json.loads(done.stdout)["error"]["code"]) == (1, "invalid_arguments")
+
+
+def test_init_prints_a_configuration_for_this_store(tmp_path):
+    printed = taskweb("init", tmp_path / "my project").stdout.splitlines()
+    server = json.loads(next(text for text in printed if "mcpServers" in text))["mcpServers"]
+    command = [server["taskweb"]["command"], *server["taskweb"]["args"]]
+    assert command[-3:] == ["mcp", "--store", str(tmp_path.resolve() / "my project" / ".tasks")]
+    assert os.access(command[0], os.X_OK)
+    assert shlex.split(next(text for text in printed if "claude mcp" in text))[5:] == command
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("unl", ["unlink"]),
+        ("show ", ["1", "2", "3", "4"]),
+        ("claim ", ["1"]),
+        ("add x --after 3", ["3"]),
+        ("add x --af", ["--after"]),
+        ("list --state st", ["stuck", "stale"]),
+        ("call claim_", ["claim_task", "claim_next"]),
+        ("show --store /nowhere ", []),
+    ],
+)
+def test_completion(cli, typed, offered):
+    words = f"taskweb --store {cli.diamond().folder} {typed}"
+    env = {"_TASKWEB_COMPLETE": "bash_complete", "COMP_CWORD": str(words.count(" "))}
+    printed = taskweb(env=env | {"COMP_WORDS": words}).stdout
+    assert [entry.removeprefix("plain,") for entry in printed.split()] == offered
+
+
+def test_a_closed_pipe_is_no_error_message(cli):
+    cli.store.create_tasks([{"subject": "x" * 1000}] * 200)
+    with spawn("list", "--store", cli.folder) as process:
+        process.stdout.close()
+        assert process.stderr.read() == ""
+
+
+def test_a_wait_shows_progress_and_ctrl_c_ends_it_cleanly(cli):
+    with Terminal("next", "--stay", "--store", cli.folder) as terminal:
+        assert "Waiting for a task" in terminal.read(until="Waiting for a task")
+        terminal.process.send_signal(signal.SIGINT)
+        assert terminal.read().endswith("Interrupted.\n")
+        assert terminal.process.wait() == 130

@@ -1,0 +1,160 @@
+import json
+import shlex
+import time
+from concurrent.futures import CancelledError
+
+import pytest
+from mcp import MCPError
+
+import graphstore
+from graphstore import OPERATIONS
+from tests.support.cli import spawn, taskweb
+from tests.support.mcp import over_stdio
+from tests.support.server import wait_for
+
+SHORT_LEASE = {"TASKWEB_MCP_LEASE": "1.5"}
+
+
+@pytest.fixture
+def store(tmp_path):
+    with graphstore.open(graphstore.init(tmp_path), agent="person") as store:
+        yield store
+
+
+@pytest.fixture(scope="module")
+def large(tmp_path_factory):
+    """An unnamed agent on 1,000 long tasks."""
+    folder = graphstore.init(tmp_path_factory.mktemp("large"))
+    with graphstore.open(folder) as store:
+        store.create_tasks([{"subject": "word " * 199, "description": "x" * 5000}] * 1000)
+    with over_stdio(folder) as tools:
+        yield tools
+
+
+def heartbeats(store):
+    return sum(e.operation == "heartbeat" for e in store.get_history(heartbeats=True).changes)
+
+
+def test_the_default_tools_are_few_and_enough(large):
+    listed = large.listed()
+    assert len(json.dumps(list(listed.values()))) < 10_000
+    needed = "create_task create_tasks get_task list_tasks update_task claim_task claim_next"
+    assert {*needed.split(), "complete_task"} <= set(listed)
+    assert "claim_next" in large.client.instructions
+
+
+def test_a_default_listing_is_a_small_page_with_the_total_and_a_way_on(large):
+    text = large.text("list_tasks")
+    page = json.loads(text)
+    assert len(text) < 8000
+    assert page["total"] == 1000
+    following = large("list_tasks", cursor=page["next_cursor"], limit=100)["tasks"]
+    assert (following[0]["id"], len(following)) == (str(len(page["tasks"]) + 1), 100)
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "words"),
+    [
+        ("claim_task", {"task_id": 1, "force": True}, "takes no 'force'"),
+        ("claim_task", {"task_id": 1, "owner": "bob"}, "takes no 'owner'"),
+        ("complete_task", {}, "task_id"),
+        ("delete_task", {"task_id": 1}, "--all-tools"),
+        ("finish", {}, "complete_task"),
+        ("create_task", {"subject": "x" * 1001}, "1000"),
+        ("create_task", {"subject": "x", "description": "x" * (2**20 + 1)}, "description"),
+        ("create_task", {"subject": "x", "description": "é" * (2**19 + 1)}, "MiB"),
+        (
+            "create_task",
+            {"subject": "x", "metadata": json.loads('{"a":' * 66 + "1" + "}" * 66)},
+            "64",
+        ),
+    ],
+)
+def test_a_refusal_keeps_its_code_and_says_what_to_do(large, tool, arguments, words):
+    error = large(tool, **arguments)["error"]
+    assert error["code"] == "invalid_arguments"
+    assert words in error["message"]
+    assert large("list_tasks", state="ready")["total"] == 1000
+
+
+def test_tasks_are_resources(large):
+    (content,) = large.ask("read_resource", "task://7").contents
+    assert json.loads(content.text) == large("get_task", task_id=7)
+    assert large.ask("list_resources").resources[0].uri == "task://1"
+    assert large.ask("list_resource_templates").resource_templates[0].uri_template == "task://{id}"
+    for uri in ("task://1001", "task://../1", "file:///1"):
+        with pytest.raises(MCPError):
+            large.ask("read_resource", uri)
+
+
+def test_an_option_offers_every_operation_to_an_older_client_too(store):
+    store.create_tasks([{"subject": "a"}, {"subject": "b"}])
+    with over_stdio(store.location, "--all-tools", mode="legacy") as tools:
+        assert list(tools.listed()) == list(OPERATIONS)
+        assert all(tools("claim_next")["task"]["lease_expires_at"] for _ in range(2))
+        done = tools("complete_tasks", task_ids=[1, 2])["tasks"]
+    assert [task["state"] for task in done] == ["completed", "completed"]
+
+
+def test_unnamed_agents_differ_and_hold_their_claims_only_while_they_live(store):
+    store.create_tasks([{"subject": "a"}, {"subject": "b"}])
+    with over_stdio(store.location, env=SHORT_LEASE) as survivor:
+        with over_stdio(store.location, env=SHORT_LEASE) as first:
+            owner = first("claim_task", task_id=1)["owner"]
+            wait_for(lambda: heartbeats(store) >= 4)
+            assert store.get_task("1").owner == owner
+            assert survivor("complete_task", task_id=1)["error"]["code"] == "task_owner_mismatch"
+        assert survivor("complete_task", task_id=2, claim_first=True)["task"]["owner"] != owner
+        assert survivor("claim_next", wait_seconds=60)["task"]["id"] == "1"
+        assert survivor("complete_task", task_id=1)["task"]["state"] == "completed"
+
+
+def test_a_named_agent_keeps_its_claim_across_a_restart(store):
+    store.create_task("a")
+    with over_stdio(store.location, env={"TASKWEB_AGENT": "ada"}) as tools:
+        claimed = tools("claim_next")["task"]
+    assert (claimed["owner"], claimed.get("lease_expires_at")) == ("ada", None)
+    assert taskweb("done", 1, store=store.location, agent="ada").exit_code == 0
+
+
+def test_the_command_line_is_told_exactly_how_to_finish_an_unnamed_claim(store):
+    store.create_task("a")
+    with over_stdio(store.location) as tools:
+        claimed = tools("claim_next")["task"]
+        refusal = taskweb("done", 1, store=store.location).stderr
+        advice = refusal.partition("pass ")[2].partition(" on the command line")[0]
+        words = shlex.split(advice.replace("TOKEN", claimed["claim"]))
+        assert taskweb("done", 1, *words, store=store.location).exit_code == 0
+
+
+def test_a_claim_handed_down_by_a_runner_is_used(store):
+    store.create_task("a")
+    token = store.claim_task("1", lease_seconds=600).claim
+    env = {"TASKWEB_AGENT": "person", "TASKWEB_TASK_ID": "1", "TASKWEB_CLAIM": token}
+    with over_stdio(store.location, env=env) as tools:
+        assert tools("complete_task", task_id=1)["task"]["state"] == "completed"
+
+
+def test_a_wait_ends_on_a_completion_and_not_on_reads_and_a_cancelled_one_takes_nothing(store):
+    store.create_tasks([{"subject": "a", "key": "a"}, *[{"subject": "b", "blocked_by": ["a"]}] * 2])
+    store.claim_task("1")
+    with over_stdio(store.location, "--as", "ada") as tools:
+        given_up, waiting = (tools.start("claim_next", wait_seconds=120) for _ in range(2))
+        for _ in range(20):
+            assert tools("list_tasks")["total"] == store.list_tasks().total
+        given_up.cancel()
+        with pytest.raises(CancelledError):
+            given_up.result()
+        time.sleep(0.3)
+        assert not waiting.done()
+        store.complete_task("1", result="news")
+        task = json.loads(waiting.result(60).content[0].text)["task"]
+        assert task["inputs"][0]["result"] == "news"
+        wait_for(lambda: store.get_summary().counts.in_progress == 1)
+
+
+def test_a_missing_store_is_one_line_on_stderr(tmp_path):
+    with spawn("mcp", "--store", tmp_path / "nowhere") as process:
+        out, err = process.communicate()
+    assert (process.returncode, out, err.count("\n")) == (1, "", 1)
+    assert "taskweb init" in err
