@@ -32,7 +32,7 @@ def terminal(monkeypatch):
 
 
 def test_task_text_cannot_command_a_terminal(cli):
-    fields = {name: HOSTILE for name in ("subject", "description", "phase")}
+    fields = dict.fromkeys(("subject", "description", "phase"), HOSTILE)
     cli.store.create_task(**fields, labels=[HOSTILE], metadata={HOSTILE: HOSTILE})
     cli.store.create_task(HOSTILE, blocked_by=["1"], hold=HOSTILE)
     by_hand = {"id": 3, "subject": HOSTILE, "status": "in_progress", "owner": HOSTILE}
