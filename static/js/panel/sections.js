@@ -11,6 +11,7 @@ import { editable } from "../model/plan.js";
 import { describe } from "../timeline/describe.js";
 import { PRIORITIES, Person, ShortList, TaskLink, Time, useLoaded } from "../ui/parts.js";
 import { Blockers, Dependants, Frees, Subtasks, Why } from "./links.js";
+import { Runs } from "./runs.js";
 import { Section } from "./side.js";
 
 /** @import { HistoryEvent, Task } from "../types.js" */
@@ -179,6 +180,7 @@ function History({ task }) {
 export const SECTIONS = [
   Why,
   Properties,
+  Runs,
   (props) => html`<${Prose} field="result" ...${props} />`,
   (props) => html`<${Prose} field="description" ...${props} />`,
   Blockers,
