@@ -35,6 +35,14 @@ def test_failed_stale_stuck_and_held_tasks_each_have_a_remedy(plan, visit):
     assert plan.store.get_summary().counts.ready == 4
 
 
+def test_a_parent_is_freed_by_retrying_its_failed_child(plan, visit):
+    plan.write(1, subject="Epic")
+    plan.write(2, status="failed", parent=1)
+    page = visit("?side=attention")
+    button(section(page, "Stuck"), "Retry #2").click()
+    expect(panel(page)).to_contain_text("Nothing needs you")
+
+
 def test_problems_each_have_a_remedy(plan, visit):
     plan.store.create_task(subject="Precious")
     plan.write(2, blockedBy=[99])

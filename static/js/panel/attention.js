@@ -2,24 +2,27 @@
 import { ACTIONS, attempt, perform } from "../actions/actions.js";
 import { notificationsOn, toggleNotifications } from "../actions/notify.js";
 import { change, rewire } from "../actions/undo.js";
+import { call } from "../api.js";
 import { taskRef } from "../format.js";
 import { html, withCode } from "../html.js";
 import { StateIcon } from "../icons.js";
-import { editable, problemCount, problems, tasks } from "../model/plan.js";
+import { counts, editable, problemCount, problems, tasks } from "../model/plan.js";
 import { go, select } from "../model/route.js";
 import { needsAttention, useTaskList } from "../model/task-list.js";
 import { boot } from "../socket.js";
 import { STATES, lookOf } from "../states.js";
-import { ShortList, TaskLink } from "../ui/parts.js";
+import { ShortList, TaskLink, useLoaded } from "../ui/parts.js";
 import { troubleWith } from "./links.js";
 import { Section, Side } from "./side.js";
 
 /** @import { Action } from "../actions/actions.js" */
 /** @import { Problem, Task } from "../types.js" */
+/** @import { Wait } from "./sections.js" */
 /** @typedef {{ label: string, run: (anchor: Element) => unknown }} Remedy */
 
 const ORDER = /** @type {const} */ (["failed", "aborted", "stale", "held", "stuck"]);
-const DEAD_ENDS = ["failed", "aborted", "abandoned"];
+const RETRYABLE = ["failed", "aborted", "abandoned"];
+const DEAD_ENDS = [...RETRYABLE, "missing", "invalid", "circular", "rewound"];
 
 /** @type {(action: Action, id: string, label?: string, args?: object) => Remedy} */
 const acting = (action, id, label = action.label, args) => ({
@@ -37,16 +40,6 @@ const unlinking = (id, blocker) => ({
 const doctoring = (label, args) =>
   boot.can_administer ? [{ label, run: () => change("Repaired the store", "doctor", args) }] : [];
 
-/** @param {Task} stuck The nearest failed or abandoned task that it waits for, however indirectly. */
-function deadEndBehind(stuck) {
-  const seen = new Set([stuck.id]);
-  for (const id of seen) {
-    const task = tasks().get(id);
-    if (task && DEAD_ENDS.includes(task.state)) return task;
-    if (task?.stuck) for (const next of [...task.waiting_on, task.parent ?? id]) seen.add(next);
-  }
-}
-
 /**
  * @param {Task} task
  * @returns {Remedy[]}
@@ -54,16 +47,19 @@ function deadEndBehind(stuck) {
 function remediesForTask(task) {
   if (task.stale) return [acting(ACTIONS.release, task.id, "Release", { force: true })];
   if (task.state === "held") return [acting(ACTIONS.unhold, task.id)];
-  if (!task.stuck) return [acting(ACTIONS.retry, task.id), acting(ACTIONS.abandon, task.id)];
-  const cause = deadEndBehind(task);
-  const direct = task.waiting_on.find((id) => id === cause?.id || !tasks().has(id));
-  const remedies = [
-    cause && acting(ACTIONS.retry, cause.id, `Retry ${taskRef(cause.id)}`),
-    direct && unlinking(task.id, direct),
-  ].filter(Boolean);
-  return /** @type {Remedy[]} */ (
-    remedies.length ? remedies : [{ label: "Show the cause", run: () => select([task.id]) }]
-  );
+  return [acting(ACTIONS.retry, task.id), acting(ACTIONS.abandon, task.id)];
+}
+
+/**
+ * @param {Task} task
+ * @param {{ kind: string, task_id: string }} cause
+ * @returns {Remedy[]}
+ */
+function remediesForStuck(task, { kind, task_id: id }) {
+  const remedies = task.waiting_on.includes(id) ? [unlinking(task.id, id)] : [];
+  if (RETRYABLE.includes(kind))
+    return [acting(ACTIONS.retry, id, `Retry ${taskRef(id)}`), ...remedies];
+  return remedies.length ? remedies : [{ label: "Show the cause", run: () => select([task.id]) }];
 }
 
 /**
@@ -118,14 +114,29 @@ const Item = ({ heading, words, remedies }) =>
     }
   </li>`;
 
+/** @param {{ task: Task }} props The store says what its chain of waits ends in. */
+function StuckItem({ task }) {
+  const { failed, aborted, abandoned } = counts.value;
+  const explain = () => call("explain_task", { task_id: task.id });
+  const { data } = useLoaded(explain, [task, failed, aborted, abandoned, problems.value]);
+  const cause = data?.root_causes.find((/** @type {Wait} */ { kind }) => DEAD_ENDS.includes(kind));
+  return html`<${Item}
+    heading=${html`<${TaskLink} id=${task.id} />`}
+    words=${cause?.message ?? troubleWith(task)}
+    remedies=${cause ? remediesForStuck(task, cause) : []}
+  />`;
+}
+
 /** @param {Task} task */
-const taskItem = (task) =>
-  html`<${Item}
+function taskItem(task) {
+  if (task.stuck) return html`<${StuckItem} key=${task.id} task=${task} />`;
+  return html`<${Item}
     key=${task.id}
     heading=${html`<${TaskLink} id=${task.id} />`}
     words=${troubleWith(task)}
     remedies=${remediesForTask(task)}
   />`;
+}
 
 /** @param {Problem} problem */
 function problemItem(problem) {
