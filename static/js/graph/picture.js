@@ -34,7 +34,10 @@ export class Picture {
   /** Everything but cards. @param {Pen} pen @param {Rect} area */
   drawGround(pen, area) {
     this.#drawCaptions(pen, area);
-    const outline = { stroke: this.theme.line, width: Math.max(1, 0.75 / this.zoom) };
+    const outline = {
+      stroke: this.zoom < SHOWS.subjects ? this.theme.lineStrong : this.theme.line,
+      width: Math.max(1, 0.75 / this.zoom),
+    };
     if (this.scene.hasGroups) {
       for (const node of this.scene.nodesIn(inflate(area, outline.width))) {
         if (node.levels) pen.box(node, RADIUS + 4, this.theme.group, outline);

@@ -86,7 +86,7 @@ export class Stage {
   /** Draws again the cards of tasks that changed. @param {Node[]} nodes */
   touch(nodes) {
     for (const node of nodes) this.#changed.add(node);
-    this.#newData = true;
+    this.#newData ||= nodes.length > 0;
     this.requestFrame();
   }
 

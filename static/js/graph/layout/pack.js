@@ -28,8 +28,9 @@ export function arrange(sorted, { outermost, ranks }) {
   const loose = sorted
     .filter((box) => box.loose)
     .sort((a, b) => b.weight - a.weight || a.index - b.index);
-  const width = packingWidth(blocks, loose.length);
-  const bottom = pack(blocks, width, outermost ? BETWEEN_BLOCKS : GAP);
+  const gap = outermost ? outermostGap(sorted) : GAP;
+  const width = packingWidth(blocks, loose.length, gap);
+  const bottom = pack(blocks, width, gap);
   const top = blocks.length ? bottom + (outermost ? ABOVE_GRID : GAP) : 0;
   const columns = outermost ? Math.min(width, gridWidth(loose.length)) : width;
   loose.forEach((box, i) => {
@@ -39,11 +40,20 @@ export function arrange(sorted, { outermost, ranks }) {
   return top;
 }
 
-/** @param {Block[]} blocks @param {number} loose */
-function packingWidth(blocks, loose) {
-  const area = blocks.reduce((sum, { span, height }) => sum + span * (height + GAP), loose * ROW);
+/** @param {Block[]} blocks @param {number} loose @param {number} gap */
+function packingWidth(blocks, loose, gap) {
+  const area = blocks.reduce((sum, { span, height }) => sum + span * (height + gap), loose * ROW);
   const widest = blocks.reduce((most, { span }) => Math.max(most, span), 1);
   return Math.max(widest, Math.round(Math.sqrt((area * ASPECT) / PITCH)));
+}
+
+/**
+ * Many groups are seen from afar, where their labels need room above them.
+ * @param {Box[]} boxes
+ */
+function outermostGap(boxes) {
+  const groups = boxes.filter((box) => box.children.length).length;
+  return BETWEEN_BLOCKS * Math.max(1, Math.floor(Math.sqrt(groups) * 0.7));
 }
 
 /** @param {number} cards */
