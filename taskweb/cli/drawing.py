@@ -11,7 +11,7 @@ import click
 
 from taskweb.cli import kanban, tree
 from taskweb.cli.options import F, label_option, task_ids
-from taskweb.cli.rows import dim, report
+from taskweb.cli.rows import dim, warnings
 from taskweb.cli.scene import Scene
 from taskweb.cli.session import Session, pass_session
 from taskweb.cli.text import columns, fit
@@ -91,9 +91,7 @@ def _draw(session: Session, painter: Painter, watch: bool, choices: dict[str, An
             _watch(store, lambda: list(painter(Scene(store.get_graph(), **choices))))
         return
     scene = Scene(store.get_graph(), **choices)
-    session.show(scene.view(), lambda _: painter(scene))
-    if not session.json:
-        report(scene.whole.problems)
+    session.show(scene.view(), lambda view: (*painter(scene), *warnings(view.problems)))
 
 
 def _watch(store: "Client", frame: Callable[[], list[str]]) -> None:

@@ -8,7 +8,7 @@ import msgspec
 
 from taskweb.cli.options import given, task_argument
 from taskweb.cli.rows import dim, heading
-from taskweb.cli.session import Session, pass_session, warn
+from taskweb.cli.session import Aside, Session, pass_session
 from taskweb.cli.text import columns, fit, line, moment
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ def _history(history: "History") -> Iterator[str]:
     if not history.changes:
         yield "Nothing has been recorded."
     elif history.more:
-        warn(f"There is more. Raise --limit, or pass --before {history.changes[0].position}.")
+        yield Aside(f"For earlier events, pass --before {history.changes[0].position}.")
     for event in history.changes:
         position, _, rest = fit(f"{event.position} {_headline(event)}", columns()).partition(" ")
         yield f"{heading(position)} {dim(rest)}"

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from taskweb.cli.details import details, paragraphs
 from taskweb.cli.options import given, label_option, task_argument
-from taskweb.cli.rows import condition, heading, named, paint, report, table
-from taskweb.cli.session import Session, pass_session, warn
+from taskweb.cli.rows import condition, heading, named, paint, table, warnings
+from taskweb.cli.session import Aside, Session, pass_session
 from taskweb.cli.text import count, duration, listed
 
 if TYPE_CHECKING:
@@ -118,8 +118,8 @@ def listing(page: "TaskPage", empty: str) -> Iterator[str]:
     yield from table(page.tasks) if page.tasks else [empty]
     if len(page.tasks) < page.total:
         onward = f", or go on with --cursor {page.next_cursor}" if page.next_cursor else ""
-        warn(f"Showing {len(page.tasks):,} of {page.total:,}. Raise --limit{onward}.")
-    report(page.problems)
+        yield Aside(f"Showing {len(page.tasks):,} of {page.total:,}. Raise --limit{onward}.")
+    yield from warnings(page.problems)
 
 
 def _page(session: Session, **filters: Any) -> "TaskPage":
@@ -156,7 +156,7 @@ def _waits(waits: Sequence["Wait"]) -> Iterator[str]:
 def _plan(plan: "Plan", session: Session) -> Iterator[str]:
     graph = session.store.get_graph()
     tasks = {task.id: task for task in graph.tasks}
-    report(graph.problems)
+    yield from warnings(graph.problems)
     if not plan.order and not plan.unplannable:
         yield "There is no work left."
         return

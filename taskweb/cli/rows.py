@@ -1,12 +1,12 @@
 """A task on one line: its mark, its id, its subject, and what there is to say about it."""
 
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 import click
 
-from taskweb.cli.session import warn
+from taskweb.cli.session import Aside
 from taskweb.cli.text import UNLIMITED, columns, count, duration, fit, line, listed, pad, width
 
 if TYPE_CHECKING:
@@ -28,8 +28,10 @@ LOOKS = {
 }
 FINISHED = ("completed", "abandoned")
 
+# Made once, because a long listing dims thousands of pieces.
+_DIM, _RESET = click.style("", dim=True, reset=False), click.style("")
 _NARROW = 60
-_LEAST_SUBJECT = 36
+_LEAST_SUBJECT = 32
 _WIDEST_SUBJECT = 72
 _PROBLEMS_SHOWN = 5
 
@@ -43,7 +45,7 @@ def paint(text: str, state: str) -> str:
 
 
 def dim(text: str) -> str:
-    return click.style(text, dim=True) if text else ""
+    return f"{_DIM}{text}{_RESET}" if text else ""
 
 
 def heading(text: str) -> str:
@@ -88,17 +90,13 @@ def subject(task: "TaskView", text: str) -> str:
     return dim(text) if task.state in FINISHED else text
 
 
-def beside(task: "TaskView", note: str, room: int, align: int = 0) -> tuple[str, str]:
+def beside(task: "TaskView", note: str, room: int) -> tuple[str, str]:
     """The subject and the note on one line or, where that is too tight, the note apart."""
     text = line(task.subject)
     spare = room - min(width(note), room // 2) - 2
-    if note and spare < min(width(text), _LEAST_SUBJECT):
+    if not note or spare < min(width(text), _LEAST_SUBJECT):
         return subject(task, fit(text, room)), dim(fit(note, room))
-    if not note:
-        return subject(task, fit(text, room)), ""
-    text = fit(text, spare if room > UNLIMITED // 2 else align or spare)
-    text = pad(text, max(width(text), align))
-    return f"{subject(task, text)}  {dim(fit(note, room - width(text) - 2))}", ""
+    return _joined(task, fit(text, spare), note, room), ""
 
 
 def table(tasks: Sequence["TaskView"], indent: str = "") -> Iterator[str]:
@@ -109,21 +107,21 @@ def table(tasks: Sequence["TaskView"], indent: str = "") -> Iterator[str]:
     marks = {state: paint(badge(state)[:badges].ljust(badges), state) for state in states}
     lead = len(indent) + ids + badges + 4
     notes = [_notes(task, named_state=badges > 1) for task in tasks]
-    room, align = max(total - lead, 8), _alignment(tasks, notes, total - lead)
+    room = max(total - lead, 8)
+    align = _alignment(tasks, notes, room)
     for task, note in zip(tasks, notes, strict=True):
-        first, second = beside(task, note, room, align)
+        first, second = _in_columns(task, note, room, align) if align else beside(task, note, room)
         yield f"{indent}{task.id.rjust(ids)}  {marks[condition(task)]}  {first}"
         if second:
             yield " " * lead + second
 
 
-def report(problems: Iterable["Problem"]) -> None:
+def warnings(problems: Sequence["Problem"]) -> Iterator[Aside]:
     """Damage is never passed over in silence."""
-    found = list(problems)
-    for problem in found[:_PROBLEMS_SHOWN]:
-        warn(f"! {problem.message}")
-    if found:
-        warn(f"The store has {count(len(found), 'problem')}. `taskweb doctor` gives the remedies.")
+    for problem in problems[:_PROBLEMS_SHOWN]:
+        yield Aside(f"! {problem.message}")
+    if problems:
+        yield Aside(f"{count(len(problems), 'problem')}: `taskweb doctor` says what to do.")
 
 
 def _notes(task: "TaskView", named_state: bool) -> str:
@@ -133,9 +131,20 @@ def _notes(task: "TaskView", named_state: bool) -> str:
     return "  ".join(filter(None, (said, urgency, labels)))
 
 
-def _alignment(tasks: Sequence["TaskView"], notes: list[str], room: int) -> int:
-    """The column where notes start: after the longest subject that leaves room for them."""
-    longest = max((width(line(task.subject)) for task in tasks), default=0)
-    if room > UNLIMITED // 2:
-        return min(longest, _WIDEST_SUBJECT)
-    return max(min(longest, room - min(max(map(width, notes), default=0), room * 2 // 5) - 2), 1)
+def _alignment(tasks: Sequence["TaskView"], notes: list[str], room: int) -> int | None:
+    """The width of the subjects' column, if there is room for the notes to have one too."""
+    longest = min(max((width(line(t.subject)) for t in tasks), default=0), _WIDEST_SUBJECT)
+    spare = room - min(max(map(width, notes), default=0), room * 2 // 5) - 2
+    return min(longest, spare) if spare >= min(longest, _LEAST_SUBJECT) else None
+
+
+def _in_columns(task: "TaskView", note: str, room: int, align: int) -> tuple[str, str]:
+    if not note:
+        return beside(task, note, room)
+    text = line(task.subject)
+    piped = room > UNLIMITED // 2
+    return _joined(task, pad(text, max(align, width(text)) if piped else align), note, room), ""
+
+
+def _joined(task: "TaskView", text: str, note: str, room: int) -> str:
+    return f"{subject(task, text)}  {dim(fit(note, room - width(text) - 2))}"

@@ -21,6 +21,10 @@ R = TypeVar("R")
 _UNESCAPED = re.compile("[\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
+class Aside(str):
+    """A line of a description that is a warning. It is printed last, where it will be seen."""
+
+
 class Session:
     def __init__(self, json: bool = False) -> None:
         self.place: str | None = None
@@ -46,8 +50,12 @@ class Session:
         """Print the result as JSON, or else the lines that describe it."""
         if self.json:
             print_json(result)
-        elif lines := list(describe(result)):
+            return
+        said = list(describe(result))
+        if lines := [text for text in said if not isinstance(text, Aside)]:
             click.echo("\n".join(lines))
+        for aside in (text for text in said if isinstance(text, Aside)):
+            warn(aside)
 
 
 pass_session = click.make_pass_decorator(Session, ensure=True)

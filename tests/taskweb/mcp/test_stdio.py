@@ -158,3 +158,19 @@ def test_a_missing_store_is_one_line_on_stderr(tmp_path):
         out, err = process.communicate()
     assert (process.returncode, out, err.count("\n")) == (1, "", 1)
     assert "taskweb init" in err
+
+
+def test_a_store_on_a_server_works_the_same(served):
+    url, env = f"{served.server.url}/s/{served.name}", {"TASKWEB_TOKEN": served.server.token}
+    assert taskweb("add", "a", store=url, env=env).exit_code == 0
+    with over_stdio(url, env=env) as tools:
+        assert tools("claim_next")["task"]["lease_expires_at"]
+        assert tools("complete_task", task_id=1)["task"]["state"] == "completed"
+        given_up = tools.start("claim_next", wait_seconds=120, stay=True)
+        tools("list_tasks")
+        given_up.cancel()
+        tools("list_tasks")
+        served.call("create_task", subject="b")
+        time.sleep(0.5)
+        wait_for(lambda: served.call("get_task", task_id=2)["state"] == "ready")
+    assert "1 of 2 done" in taskweb("board", store=url, env=env).stdout
