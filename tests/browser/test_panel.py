@@ -105,6 +105,24 @@ def test_undo_takes_back_my_delete_and_not_an_agents_later_change(plan, visit):
     expect(page.locator(".toast")).to_contain_text("Nothing to undo")
 
 
+def test_undo_spares_an_agent_that_acts_under_my_name_at_the_same_moment(site, plan, visit):
+    plan.write(1)
+    plan.write(2)
+    page = visit("/tasks/1")
+
+    def let_the_agent_in_first(route):
+        response = route.fetch()
+        site.call(plan.name, "claim_task", task_id=2)
+        route.fulfill(response=response)
+
+    page.route("**/claim_task", let_the_agent_in_first)
+    button(panel(page), "Claim").click()
+    button(page.locator(".toast"), "Undo").click()
+
+    expect(page.locator(".toast")).to_contain_text("Undone")
+    assert [plan.read(number)["status"] for number in (1, 2)] == ["pending", "in_progress"]
+
+
 def test_a_half_typed_note_survives_changes_and_a_look_elsewhere(plan, visit):
     plan.chain("Design", "Build")
     page = visit("/tasks/2")

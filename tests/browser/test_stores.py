@@ -75,15 +75,19 @@ def test_a_read_only_server_shows_no_controls_and_refuses_writes(tmp_path, open_
         assert plan.read(1) == before
 
 
-def test_only_staff_get_a_link_to_the_admin(site, plan, visit):
+def test_the_menu_logs_out_and_leads_only_staff_to_the_admin(site, plan, visit):
     plan.chain("Design")
     token = site.add_user("edith", "editor")
     editor = visit(login_url=f"{site.url}/login?token={token}")
     button(editor, "Menu").click()
     expect(editor.get_by_role("option", name="Log out edith")).to_be_visible()
     expect(editor.get_by_role("option", name="Open the admin")).to_have_count(0)
+    other_tab = editor.context.new_page()
+    other_tab.goto(editor.url)
+    expect(other_tab.locator(".connection")).to_have_text("Live")
     choose(editor, "Log out edith")
     editor.wait_for_url("**/login")
+    expect(other_tab.locator(".banner")).to_contain_text("Your login has ended")
 
     owner = visit()
     button(owner, "Menu").click()

@@ -140,15 +140,17 @@ async function runEach(action, ids, args) {
   /** @type {Map<string, Refusal>} */
   const refused = new Map();
   const bulk = ids.length > 1 && action.bulk;
+  const operation = bulk || action.operation;
   for (const batch of bulk ? [ids] : ids.map((id) => [id])) {
     if (!bulk && ids.length >= MANY) toast(`${action.label}: ${taskRef(batch[0])}…`);
     const target = bulk ? { task_ids: batch } : { task_id: batch[0] };
-    await call(bulk || action.operation, { ...action.args, ...args, ...target }).catch((error) =>
+    await call(operation, { ...action.args, ...args, ...target }).catch((error) =>
       batch.forEach((id) => refused.set(id, error)),
     );
   }
   const done = ids.filter((id) => !refused.has(id));
-  if (done.length) remember(`${action.done} ${naming(done)}`, since, bulk ? 1 : done.length);
+  const writes = { operation, ids: done, count: bulk ? 1 : done.length, since };
+  if (done.length) remember(`${action.done} ${naming(done)}`, writes);
   if (action === ACTIONS.delete)
     select(
       selection.peek().filter((id) => !done.includes(id)),

@@ -8,21 +8,41 @@ import { toast } from "../ui/notices.js";
 /** @import { HistoryEvent } from "../types.js" */
 
 const MOST_GESTURES = 100;
+const SPARE_EVENTS = 200;
 
 /** @type {{ summary: string, events: Promise<HistoryEvent[]> }[]} */
 const gestures = [];
 
 /**
+ * @typedef {object} Writes
+ * @property {string} operation
+ * @property {string[]} ids The tasks that they named, if any.
+ * @property {number} count
+ * @property {number} since The history position before them.
+ */
+
+/** @param {Writes} writes An agent that gave no name acts under the person's, so that is not enough. */
+async function eventsOf({ operation, ids, count, since }) {
+  const named = new Set(ids);
+  /** @type {{ changes: HistoryEvent[] }} */
+  const history = await call("get_history", {
+    actor: boot.user,
+    since,
+    limit: count + SPARE_EVENTS,
+  });
+  return history.changes
+    .filter((event) => event.operation === operation)
+    .filter(({ changes }) => !named.size || changes.some(({ id }) => named.has(id)))
+    .slice(-count);
+}
+
+/**
  * Makes the writes that were just committed one step of undo.
  * @param {string} summary
- * @param {number} since The history position before them.
- * @param {number} writes
+ * @param {Writes} writes
  */
-export function remember(summary, since, writes) {
-  const events = call("get_history", { actor: boot.user, since, limit: writes }).then(
-    (history) => history.changes,
-    () => [],
-  );
+export function remember(summary, writes) {
+  const events = eventsOf(writes).catch(() => []);
   gestures.push({ summary, events });
   if (gestures.length > MOST_GESTURES) gestures.shift();
   toast(`${summary}.`, {
@@ -35,12 +55,14 @@ export function remember(summary, since, writes) {
  * Runs one operation that writes, and lets it be undone.
  * @param {string} summary
  * @param {string} operation
- * @param {object} args
+ * @param {Record<string, any>} args
  */
 export async function change(summary, operation, args) {
   const since = position.peek();
   const result = await call(operation, args);
-  remember(summary, since, 1);
+  // An edge may be stored in either of its tasks.
+  const ids = [result.id ?? [], args.remove_blocked_by ?? []].flat();
+  remember(summary, { operation, ids, count: 1, since });
   return result;
 }
 
@@ -63,7 +85,7 @@ export async function undoLast() {
   const gesture = gestures.pop();
   if (!gesture) return toast("Nothing to undo here. The timeline can undo earlier changes.");
   const events = await gesture.events;
-  if (!events.length) return toast("That changed nothing, so there is nothing to undo.");
+  if (!events.length) return toast("The history has no change for that. See the timeline.");
   try {
     for (; events.length; events.pop()) await call("undo", { position: events.at(-1)?.position });
   } catch (error) {
