@@ -36,9 +36,10 @@ const WAYS_TO_BEGIN = [
   ],
 ];
 
-/** @param {{ names: string[] }} props */
-function Working({ names }) {
-  if (!names.length) return html`<span class="faint">Nobody is working</span>`;
+/** @param {{ names: string[], busy: boolean }} props A lone Claude Code session gives no name. */
+function Working({ names, busy }) {
+  const nobody = busy ? "An unnamed agent is working" : "Nobody is working";
+  if (!names.length) return html`<span class="faint">${nobody}</span>`;
   const more = names.length - MOST_NAMES;
   return html`<span class="avatars"
       >${names.slice(0, MOST_NAMES).map((name) => html`<${Avatar} name=${name} />`)}</span
@@ -69,7 +70,9 @@ function StoreCard({ store: { name, title, layout, counts, working, updated_at, 
         )}
       </div>
       <div class="row">
-        <${Working} names=${working} /><span class="spacer"></span>
+        <${Working} names=${working} busy=${Boolean(counts.in_progress)} /><span
+          class="spacer"
+        ></span>
         ${updated_at ? html`<${Time} time=${updated_at} />` : null}
       </div>
     </a>
