@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
 from graphstore import faults, limits
-from graphstore.backends import Backend, News, Outdated
+from graphstore.backends import Backend, News, Outdated, Queueing
 from graphstore.errors import TaskError, storage_errors
 from graphstore.graph import Graph
 from graphstore.history import Answer, Entry, diff
@@ -34,6 +34,8 @@ class Engine:
         self.sentinel: Sentinel | None = None  # made for the first follower or waiter
         self.reads = 0
         self.write_seconds: float | None = None
+        if isinstance(backend, Queueing):
+            backend.when_next(self._prepare)
         self.refresh()
         self.load_seconds = time.perf_counter() - started
 
@@ -86,6 +88,12 @@ class Engine:
         self.write_seconds = time.perf_counter() - granted
         return result
 
+    def _prepare(self) -> None:
+        """Catch up on the writers ahead of us, so that less is left to do under the lock."""
+        with self._exclusive():
+            self._absorb(self.backend.recheck(()))
+            self.graph.settle()
+
     def _settle(self, request: Request[R], waited: float | None) -> R:
         """Decide from memory, and again whenever the disk turns out to disagree."""
         locked = request.writes
@@ -136,6 +144,7 @@ class Engine:
                 txn.forced,
                 txn.undoes,
                 answer,
+                highest_id=txn.highest_id,
             )
             self.backend.commit(entry, tasks, txn.basis)
             self._absorb(News(entries=[entry]))

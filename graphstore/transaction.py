@@ -32,6 +32,7 @@ class Transaction:
         self.basis: set[str] = set()
         self.before_commit: list[Callable[[], object]] = []
         self.forced = False
+        self.highest_id = 0  # once this commits, ids up to it are never handed out
         self.undoes: tuple[int, ...] = ()
         self.repairing = False  # damaged files may be replaced; the backend keeps their bytes
         self.verbatim = False  # the tasks once stood like this, so their edges are not checked

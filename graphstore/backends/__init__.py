@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import Literal, Protocol
+from typing import Literal, Protocol, runtime_checkable
 
 from msgspec import Struct
 
@@ -47,6 +47,13 @@ class Shelf(Protocol):
         """The full names directly under `folder`, sorted."""
 
     def delete(self, name: str) -> None: ...
+
+
+@runtime_checkable
+class Queueing(Protocol):
+    """A backend whose lock can tell a waiter that it is next, in time for it to catch up."""
+
+    def when_next(self, prepare: Callable[[], None]) -> None: ...
 
 
 class Backend(Protocol):

@@ -1,6 +1,6 @@
 """The state of every task, updated at the cost of a change's neighbourhood."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import get_args
 
@@ -32,6 +32,11 @@ class Graph(Links):
     def trouble(self) -> Trouble:
         return Trouble(self)
 
+    def settle(self) -> None:
+        """Do now what the next claim would otherwise have to."""
+        if "queue" in vars(self):
+            self.queue.catch_up()
+
     def observe(self) -> Delta:
         """Start collecting the ids that changes reach."""
         self._observers.append(Delta())
@@ -60,6 +65,19 @@ class Graph(Links):
         for observer in self._observers:
             observer.add(delta)
         return made_ready
+
+    def unfinished(self) -> dict[str, Collection[str]]:
+        """Each unfinished task, in order, with the tasks that it obstructs."""
+        finished = self.gone.union(self.by_state["completed"], self.by_state["abandoned"])
+        edges: dict[str, Collection[str]] = {
+            i: self.dependants.get(i, ()) for i in self.ordered() if i not in finished
+        }
+        # Those are just its dependants, unless a parent or a finished task is involved.
+        involved = self.by_state["invalid"].union(
+            *self.children.values(),
+            *(self.blockers.get(i, ()) for i in (*finished, *self.children)),
+        )
+        return edges | {i: self.obstructed(i) for i in involved if i in edges}
 
     def can_start(self, task: Task) -> bool:
         """Whether nothing holds or blocks the task, whatever its own status."""

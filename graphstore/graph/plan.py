@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection
 from itertools import chain
 
 from graphstore.graph import walks
@@ -20,8 +20,7 @@ class Schedule:
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
-        unfinished = [i for i in graph.ordered() if not graph.tasks[i].finished]
-        self.edges = {task_id: graph.obstructed(task_id) for task_id in unfinished}
+        self.edges = graph.unfinished()
         self.waves = walks.waves(self.edges)
         self.order = list(chain.from_iterable(self.waves))
 
@@ -44,7 +43,7 @@ class Schedule:
 
     def _critical_path(self, chains: dict[str, int]) -> list[str]:
         path: list[str] = []
-        options: Sequence[str] = self.waves[0] if self.waves else ()
+        options: Collection[str] = self.waves[0] if self.waves else ()
         while options and chains[step := max(options, key=chains.__getitem__)]:
             path.append(step)
             options = self.edges[step]

@@ -23,7 +23,7 @@ class Queue:
         self._lanes: dict[Lane, list[Rank]] = {}
 
     def next_for(self, agent: str, label: str | None, now: int) -> Task | None:
-        self._catch_up()
+        self.catch_up()
         ranks = [self._head((None, label)), self._head((agent, label))]
         ranks += [self.rank(task) for task in self.lapsed(now) if _carries(task, label)]
         best = min(filter(None, ranks), default=None)
@@ -59,7 +59,7 @@ class Queue:
 
     def chain(self, task_id: str) -> int:
         """The number of tasks in the longest line of unfinished work that starts here."""
-        self._catch_up()
+        self.catch_up()
         chains = self._chains
         stack: list[tuple[str, Sequence[str] | None]] = [(task_id, None)]
         while stack:
@@ -75,7 +75,7 @@ class Queue:
 
     def longest_chain(self) -> int:
         """The length of the critical path. Only chains that a change has reached are redone."""
-        self._catch_up()
+        self.catch_up()
         for state, ids in self._graph.by_state.items():
             if state not in ("completed", "abandoned"):
                 for task_id in ids.difference(self._chains):
@@ -85,7 +85,7 @@ class Queue:
     def _any(self, ids: Iterable[str], label: str | None) -> bool:
         return any(_carries(self._graph.tasks[task_id], label) for task_id in ids)
 
-    def _catch_up(self) -> None:
+    def catch_up(self) -> None:
         if not self._changes.touched:
             return
         graph, delta = self._graph, self._changes.take()

@@ -24,6 +24,7 @@ class Answer(Struct, frozen=True):
 class Entry(Event, frozen=True):
     answer: Answer | None = None
     mark: int = 0  # the backend's own note of how its storage looked afterwards
+    highest_id: int = 0  # ids up to it are used, though no task here may have had them
 
     def event(self) -> Event:
         return Event(*astuple(self)[: len(Event.__struct_fields__)])

@@ -62,6 +62,7 @@ class Ledger:
     def enter(self, entry: Entry, tasks: Mapping[str, Task | None]) -> None:
         """Apply an entry whose outcome is at hand."""
         self.position = entry.position
+        self.highest_id = max(self.highest_id, entry.highest_id)
         self.put(tasks)
         if entry.answer:
             self._remember(entry.answer)

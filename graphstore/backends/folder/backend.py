@@ -33,6 +33,7 @@ class FolderBackend:
         self._scanned_at = 0.0
         self._hints: list[Collection[str] | None] = []  # None asks for a rescan
         self._watchers = 0
+        self._prepare: Callable[[], None] = lambda: None
 
     @property
     def traits(self) -> Traits:
@@ -78,9 +79,12 @@ class FolderBackend:
         for name in self.shelf.names(INTERRUPTED):
             self.shelf.delete(name)
 
+    def when_next(self, prepare: Callable[[], None]) -> None:
+        self._prepare = prepare
+
     @contextmanager
     def lock(self, actor: str, timeout: float) -> Iterator[None]:
-        with self._layout.lock.hold(actor, timeout):
+        with self._layout.lock.hold(actor, timeout, self._prepare):
             before = self._committer.unsynced_renames
             yield
             renamed = self._committer.unsynced_renames != before
@@ -107,6 +111,7 @@ class FolderBackend:
 
     def recheck(self, ids: Collection[str], *, locked: bool = False) -> News:
         mirror = self._mirror
+        mirror.follow_journal()
         mirror.look(mirror.files.stale(mirror.names(ids)))
         return self._conclude(locked)
 

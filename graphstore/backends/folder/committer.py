@@ -49,6 +49,8 @@ class Committer:
             writer = Writer(files, self._shelf)
             writes = [writer.plan(i, known.get(i), task) for i, task in tasks.items()]
             writer.safeguard(writes, known)
+            if entry.highest_id:
+                files.layout.retire(entry.highest_id)
             try:
                 self._write(writer, entry, writes)
             except BaseException:

@@ -4,7 +4,7 @@ import errno
 import os
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 
 import filelock
@@ -97,9 +97,11 @@ class DirectoryLock(FolderLock):
         self._held: list[Directories] = []
         self._flock = Flock(path, create=False)  # for a port that leaves a file at this path
 
-    def hold(self, actor: str, timeout: float) -> AbstractContextManager[None]:
+    def hold(
+        self, actor: str, timeout: float, when_next: Callable[[], None]
+    ) -> AbstractContextManager[None]:
         if os.path.isfile(self._path):
-            return self._flock.hold(actor, timeout)
+            return self._flock.hold(actor, timeout, when_next)
         return self._holding([self._path], timeout)
 
     def guard(self, paths: Sequence[str]) -> AbstractContextManager[None]:

@@ -8,37 +8,46 @@ import fcntl
 import os
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 
 import msgspec
 
 from graphstore.backends.folder import disk
 from graphstore.backends.folder.locking import FolderLock
+from graphstore.backends.folder.shelf import SIDE
 from graphstore.backends.locking import timed_out
 from graphstore.results import LockHolder
 
 _NOTE_BYTES = 256
-_USUAL_WAIT = 0.1
+_USUAL_WAIT = 0.2
+_GLANCES = 30  # at a lock that is about to be freed, which is quicker than a thread's wake-up
 
 
 class Flock(FolderLock):
-    """With `create`, the file is made if need be, and carries a note of who holds it."""
+    """With `create`, the file is made if need be, and carries a note of who holds it.
+
+    Waiters queue at a second lock, the gate. The one who holds that is next, and catches up
+    while the holder writes. The gate only saves time: nobody waits long for it.
+    """
 
     def __init__(self, path: str, *, create: bool = True) -> None:
         self._path = path
         self._create = create
         self._turn = threading.Lock()  # so that one process takes one place in the queue
-        self._place: _Place | None = None
+        self._lock = _LockFile(path, create)
+        self._gate = _LockFile(os.path.join(os.path.dirname(path), SIDE, "gate"), create)
         self._stranger: tuple[int, float] | None = None  # a holder's pid, and when first seen
 
     @contextmanager
-    def hold(self, actor: str, timeout: float) -> Iterator[None]:
+    def hold(self, actor: str, timeout: float, when_next: Callable[[], None]) -> Iterator[None]:
         deadline = time.monotonic() + timeout
         if not self._turn.acquire(timeout=timeout):
             raise timed_out(self._path, timeout, self.holder())
         try:
-            descriptor = self._acquire(deadline, timeout)
+            descriptor = self._acquire(deadline, when_next)
+            if descriptor is None:
+                raise timed_out(self._path, timeout, self.holder())
             try:
                 self._note(descriptor, msgspec.json.encode([os.getpid(), time.time(), actor[:50]]))
                 yield
@@ -58,41 +67,20 @@ class Flock(FolderLock):
             return self._seen(None)
         return LockHolder(max(time.time() - since, 0), f"{actor} (process {pid})")
 
-    def _acquire(self, deadline: float, timeout: float) -> int:
-        while True:
-            descriptor = self._queue(deadline)
-            if descriptor is None:
-                raise timed_out(self._path, timeout, self.holder())
-            status = disk.look(self._path)
-            if status and os.path.samestat(status, os.fstat(descriptor)):
-                return descriptor
-            _release(descriptor)  # the file was replaced while we waited
-
-    def _queue(self, deadline: float) -> int | None:
-        if not (self._place and self._place.resume()):
-            flags = os.O_RDWR | disk.SAFE | (os.O_CREAT if self._create else 0)
-            descriptor = os.open(self._path, flags, 0o666)
-            try:
-                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                return descriptor
-            except BlockingIOError:
-                self._place = _Place(descriptor)
-            except BaseException:
-                os.close(descriptor)
-                raise
-        return self._wait(self._place, deadline)
-
-    def _wait(self, place: "_Place", deadline: float) -> int | None:
-        granted = False
-        try:
-            granted = place.wait(min(deadline, time.monotonic() + _USUAL_WAIT))
-            if not granted:
-                self.holder()  # starts the clock on a holder that left no note
-                granted = place.wait(deadline)
-        finally:
-            if not granted:
-                place.give_up()
-        return place.descriptor if granted else None
+    def _acquire(self, deadline: float, when_next: Callable[[], None]) -> int | None:
+        if (descriptor := self._lock.take()) is not None:
+            return descriptor
+        soon = min(deadline, time.monotonic() + _USUAL_WAIT)
+        with ExitStack() as stack:
+            with suppress(OSError):  # there may be no side folder yet
+                if (gate := self._gate.take(soon)) is not None:
+                    stack.callback(_release, gate)
+            when_next()
+            descriptor = self._lock.take(soon, _GLANCES)
+        if descriptor is not None:
+            return descriptor
+        self.holder()  # starts the clock on a holder that left no note
+        return self._lock.take(deadline)
 
     def _note(self, descriptor: int, note: bytes) -> None:
         if self._create:
@@ -116,6 +104,37 @@ class Flock(FolderLock):
         return LockHolder(time.monotonic() - self._stranger[1], f"process {pid}")
 
 
+class _LockFile:
+    def __init__(self, path: str, create: bool) -> None:
+        self._path = path
+        self._flags = os.O_RDWR | disk.SAFE | (os.O_CREAT if create else 0)
+        self._place: _Place | None = None
+
+    def take(self, deadline: float = 0, glances: int = 0) -> int | None:
+        """The locked file's descriptor, or None at the deadline. By default it does not wait."""
+        while (descriptor := self._queue(deadline, glances)) is not None:
+            status = disk.look(self._path)
+            if status and os.path.samestat(status, os.fstat(descriptor)):
+                return descriptor
+            _release(descriptor)  # the file was replaced while we waited
+        return None
+
+    def _queue(self, deadline: float, glances: int) -> int | None:
+        if self._place and self._place.resume():
+            return self._place.wait(deadline)
+        descriptor = os.open(self._path, self._flags, 0o666)
+        with ExitStack() as stack:
+            stack.callback(os.close, descriptor)
+            granted = _glance(descriptor, glances)
+            if not granted and deadline <= time.monotonic():
+                return None
+            stack.pop_all()
+        if granted:
+            return descriptor
+        self._place = _Place(descriptor)
+        return self._place.wait(deadline)
+
+
 class _Place:
     """A blocking flock in a thread, since the call itself has no timeout.
 
@@ -123,7 +142,7 @@ class _Place:
     """
 
     def __init__(self, descriptor: int) -> None:
-        self.descriptor = descriptor
+        self._descriptor = descriptor
         self._guard = threading.Lock()
         self._granted = threading.Lock()
         self._granted.acquire()
@@ -135,23 +154,40 @@ class _Place:
             self._wanted = self._queued
             return self._wanted
 
-    def wait(self, deadline: float) -> bool:
-        return self._granted.acquire(timeout=max(deadline - time.monotonic(), 0))
+    def wait(self, deadline: float) -> int | None:
+        granted = False
+        try:
+            granted = self._granted.acquire(timeout=max(deadline - time.monotonic(), 0))
+        finally:
+            if not granted:
+                self._give_up()
+        return self._descriptor if granted else None
 
-    def give_up(self) -> None:
+    def _give_up(self) -> None:
         with self._guard:
             self._wanted = False
             if not self._queued:
-                _release(self.descriptor)
+                _release(self._descriptor)
 
     def _block(self) -> None:
-        fcntl.flock(self.descriptor, fcntl.LOCK_EX)
+        fcntl.flock(self._descriptor, fcntl.LOCK_EX)
         with self._guard:
             self._queued = False
             if self._wanted:
                 self._granted.release()
             else:
-                _release(self.descriptor)
+                _release(self._descriptor)
+
+
+def _glance(descriptor: int, retries: int) -> bool:
+    while True:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            return True
+        except BlockingIOError:
+            if (retries := retries - 1) < 0:
+                return False
+        time.sleep(1e-6)
 
 
 def _release(descriptor: int) -> None:

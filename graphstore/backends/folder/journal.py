@@ -19,6 +19,7 @@ from graphstore.history import Checkpoint, Entry, retention
 
 FORMAT = 1
 CURRENT = "journal/current.jsonl"
+_SEAM_BYTES = 64
 
 _BAD_LINE = (msgspec.DecodeError, UnicodeDecodeError)
 _decode_entry = msgspec.json.Decoder(Entry).decode
@@ -105,6 +106,7 @@ class Journal:
         self.path = os.path.join(folder, SIDE, CURRENT)
         self._segment: SegmentFile | None = None
         self._offset = 0  # the end of the last whole line read
+        self._seam = b""  # the bytes before that, which differ if it was cut short and regrown
         self._position = 0
         self.exists = False  # and is usable
 
@@ -114,7 +116,7 @@ class Journal:
         baseline = self._segment.baseline() if self._segment else None
         self.exists = baseline is not None
         if self._segment:
-            self._offset, self._position = self._segment.entries_offset, self._segment.start
+            self._begin(self._segment)
         return baseline
 
     def close(self) -> None:
@@ -136,7 +138,7 @@ class Journal:
     def append(self, entry: Entry, *, sync: bool) -> None:
         line = msgspec.json.encode(entry) + b"\n"
         self._offset = disk.retrying(self._append, line, sync)
-        self._position = entry.position
+        self._position, self._seam = entry.position, line[-_SEAM_BYTES:]
 
     @property
     def full(self) -> bool:
@@ -158,8 +160,8 @@ class Journal:
         header = msgspec.json.encode(Header(FORMAT, identity, position, len(line))) + b"\n"
         path = self._shelf.path(CURRENT, prepare=True)
         disk.replace(path, header + line, f"{path}.tmp")
-        self._segment, self.exists = SegmentFile(path), True
-        self._offset, self._position = len(header) + len(line), position
+        self._begin(SegmentFile(path))
+        self.exists = True
         self._drop_oldest()
 
     def segments(self) -> list[SegmentFile | SealedSegment]:
@@ -174,10 +176,19 @@ class Journal:
         except (FileNotFoundError, NotADirectoryError):
             return None
 
-    def _read_on(self, segment: SegmentFile) -> list[Entry]:
-        *lines, torn = (data := segment.read(self._offset)).split(b"\n")
-        self._offset += len(data) - len(torn)
-        entries = list(_entries(lines))
+    def _begin(self, segment: SegmentFile) -> None:
+        self._segment, self._seam = segment, b""
+        self._offset, self._position = segment.entries_offset, segment.start
+
+    def _read_on(self, segment: SegmentFile) -> list[Entry] | None:
+        seam = self._seam
+        data = segment.read(self._offset - len(seam))
+        if not data.startswith(seam):
+            return None
+        end = data.rfind(b"\n") + 1
+        self._offset += end - len(seam)
+        self._seam = data[max(end - _SEAM_BYTES, 0) : end]
+        entries = list(_entries(data[len(seam) : end].splitlines()))
         if entries:
             self._position = entries[-1].position
         return entries
@@ -185,12 +196,12 @@ class Journal:
     def _cross_over(self, sealed: SegmentFile) -> list[Entry] | None:
         """Go on into the next segment without loading its baseline, which we have."""
         entries, following = self._read_on(sealed), self._open_current()
-        if not (following and following.header and sealed.header):
+        if entries is None or not (following and following.header and sealed.header):
             return None
         if (following.header.journal, following.start) != (sealed.header.journal, self._position):
             return None
-        self._segment, self._offset = following, following.entries_offset
-        return entries + self._read_on(following)
+        self._begin(following)
+        return entries + (self._read_on(following) or [])
 
     def _append(self, line: bytes, sync: bool) -> int:
         if os.stat(self.path).st_size > self._offset:

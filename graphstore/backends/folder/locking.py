@@ -1,13 +1,16 @@
 """What the folder needs of a lock, whichever kind its program uses."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 
 from graphstore.results import LockHolder
 
 
 class FolderLock:
-    def hold(self, actor: str, timeout: float) -> AbstractContextManager[None]:
+    def hold(
+        self, actor: str, timeout: float, when_next: Callable[[], None]
+    ) -> AbstractContextManager[None]:
+        """A lock that knows who is next in its queue calls `when_next` at that point."""
         raise NotImplementedError
 
     def holder(self) -> LockHolder | None:

@@ -63,6 +63,9 @@ def check(graph, model):
     assert graph.edges == sum(len(record.blockers) for record in model.values())
     named = {i for record in model.values() for i in (*record.blockers, record.parent) if i}
     assert graph.absent == named - model.keys()
+    assert {i: set(behind) for i, behind in graph.unfinished().items()} == {
+        i: set(graph.obstructed(i)) for i in model if not model.finished(i)
+    }
     assert graph.trouble.stuck == model.stuck()
     assert len(graph.trouble.cycles) == len(model.tangles())
     for cycle in graph.trouble.cycles:
