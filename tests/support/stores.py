@@ -1,6 +1,7 @@
 """Helpers for tests of the store itself."""
 
 import json
+import os
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -52,6 +53,10 @@ class Folder:
 
     def edit(self, task_id, **keys):
         self.write(self.read(task_id) | keys)
+
+    def age(self, task_id):
+        """Spare a test the wait for a file that may be only half written."""
+        os.utime(self.file(task_id), (1e9, 1e9))
 
     def spell(self, task_id):
         numbered = self.layout in ("taskweb", "learn") and str(task_id).isdigit()

@@ -67,6 +67,11 @@ def drain(store, barrier):
     return done
 
 
+def create_and_drain(store, barrier, new_tasks):
+    created = [store.create_task(store.agent).id for _ in range(new_tasks)]
+    return {"created": created, "completed": drain(store, barrier)}
+
+
 def race(store, barrier, task_ids):
     """Try for each task at the same moment as the others. Give "won", or who is said to hold it."""
     outcomes = []
