@@ -160,9 +160,12 @@ def _plan(plan: "Plan", session: Session) -> Iterator[str]:
     if not plan.order and not plan.unplannable:
         yield "There is no work left."
         return
+    rank = {task.id: (task.priority, place) for place, task in enumerate(graph.tasks)}
     groups = {f"Wave {number}": wave for number, wave in enumerate(plan.waves, 1)}
     for title, ids in (groups | {"On a cycle, or behind one": plan.unplannable}).items():
-        yield from _group(title, [tasks[i] for i in ids if i in tasks])
+        yield from _group(
+            title, [tasks[i] for i in sorted(rank.keys() & ids, key=rank.__getitem__)]
+        )
     if plan.critical_path:
         yield heading(f"Critical path ({len(plan.critical_path):,})")
         yield from paragraphs(" → ".join(plan.critical_path))

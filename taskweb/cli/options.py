@@ -48,7 +48,10 @@ def _repeat_options(words: Iterator[str], names: set[str]) -> Iterator[str]:
 
 
 def split_commas(context: click.Context, _: click.Parameter, values: tuple[str, ...]) -> list[str]:
-    return [part.strip() for value in values for part in value.split(",") if part.strip()]
+    parts = [part.strip() for value in values for part in value.split(",") if part.strip()]
+    if values and not parts:
+        raise click.BadParameter("It is empty.")
+    return parts
 
 
 def text_or_stdin(context: click.Context, _: click.Parameter, value: str | None) -> str | None:

@@ -88,15 +88,14 @@ class Root(click.Group):
         words = sys.argv[1:] if args is None else list(args)
         # Known before parsing, so that bad usage is reported as JSON too.
         session = Session(json="--json" in takewhile("--".__ne__, words))
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(errors="replace")
+        _prepare_streams()
         named |= {"standalone_mode": False, "obj": session, "color": _colour()}
         try:
             sys.exit(super().main(words, *rest, **named) or 0)
-        except click.exceptions.NoArgsIsHelpError as error:
-            click.echo(error.format_message())
-            sys.exit(0)
         except Exception as error:
+            if isinstance(error, click.exceptions.NoArgsIsHelpError) and not session.json:
+                click.echo(error.format_message())
+                sys.exit(0)
             status, reply = _refusal(error)
         if session.json:
             print_json(reply)
@@ -110,6 +109,15 @@ def _add_global_options(command: click.Command) -> None:
     command.params += [option for option in GLOBAL_OPTIONS if option.opts[0] not in taken]
     for child in getattr(command, "commands", {}).values():
         _add_global_options(child)
+
+
+def _prepare_streams() -> None:
+    """A closed stream, or one that cannot encode some text, is no reason to fail."""
+    for name in ("stdin", "stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115 (open until exit)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
 
 
 def _colour() -> bool | None:
@@ -126,7 +134,8 @@ def _refusal(error: Exception) -> tuple[int, dict[str, Any]]:
         return {"error": {"code": code, "message": message}}
 
     if isinstance(error, click.UsageError):
-        sentence = error.format_message()
+        bare = isinstance(error, click.exceptions.NoArgsIsHelpError)
+        sentence = "Missing command" if bare else error.format_message()
         sentence += "" if sentence.endswith((".", "?", ")")) else "."
         command = error.ctx.command_path if error.ctx else "taskweb"
         return 2, wire("invalid_arguments", f"{sentence} See `{command} --help`.")

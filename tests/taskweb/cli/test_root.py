@@ -10,7 +10,7 @@ import pytest
 
 from graphstore import OPERATIONS
 from taskweb.cli import main
-from tests.support.cli import Terminal, spawn, taskweb, taskweb_json
+from tests.support.cli import COMMAND, Terminal, spawn, taskweb, taskweb_json
 
 # Each everyday command, in an order in which all of them succeed on a diamond.
 DAY = """\
@@ -56,6 +56,7 @@ def test_json_is_one_value_for_every_command(cli):
         ("list --nonsense", 2, "invalid_arguments"),
         ("--nonsense list", 2, "invalid_arguments"),
         ("lsit", 2, "invalid_arguments"),
+        ("link 4 ,", 2, "invalid_arguments"),
     ],
 )
 def test_a_refusal_is_one_line_or_one_json_error(cli, words, status, code):
@@ -143,6 +144,16 @@ def test_a_closed_pipe_is_no_error_message(cli):
     with spawn("list", "--store", cli.folder) as process:
         process.stdout.close()
         assert process.stderr.read() == ""
+
+
+def test_closed_streams_are_no_error(cli):
+    closing = ["sh", "-c", '"$@" <&- >&- 2>&-', "sh", *COMMAND]
+    subprocess.run([*closing, "next", "--store", cli.diamond().folder], check=True)
+    assert cli.store.get_task("1").state == "in_progress"
+
+
+def test_a_missing_subcommand_is_json_too():
+    assert "Missing command" in taskweb_json("token")["error"]["message"]
 
 
 def test_a_wait_shows_progress_and_ctrl_c_ends_it_cleanly(cli):
