@@ -52,6 +52,7 @@ class Box:
 
 def scan(text: str) -> list[Box]:
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+    text = re.sub(r"(?m)^(#{1,6})\xa0", r"\1 ", text)  # what a Mac types if Option is still down
     if front := _FRONT_MATTER.match(text):
         text = "\n" * front[0].count("\n") + text[front.end() :]
     lines = text.split("\n")
@@ -169,7 +170,7 @@ def _is_box(found: re.Match[str]) -> bool:
 
 
 def _untag(text: str, line: int) -> tuple[str, dict[str, Any] | None]:
-    found = "-->" in text and _TAG.match(text, max(text.rfind("<!-- taskweb "), 0))
+    found = "-->" in text and _TAG.match(text, max(text.rfind("<!--"), 0))
     if not found:
         return text.strip(), None
     try:

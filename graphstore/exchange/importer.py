@@ -48,6 +48,7 @@ class Import:
             return
         progress.announce("Checking" if dry_run else f"Writing {len(self.changed):,} tasks")
         txn.verbatim = source.verbatim
+        txn.highest_id = source.plan.highest_id if source.keeps_ids else 0
         exact = source.new if source.plan.fidelity == "exact" else ()
         txn.stage({task.id: task for key, task in self.changed.items() if key in exact})
         txn.put(*(task for key, task in self.changed.items() if key not in exact))

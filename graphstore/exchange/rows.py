@@ -1,7 +1,9 @@
 """Reading the values of one record, however its writer spelled them."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, TypeVar
 
@@ -12,8 +14,6 @@ from graphstore.task import DEFAULT_PRIORITY, Status
 
 T = TypeVar("T")
 
-fold = lru_cache(maxsize=1024)(document.fold)
-
 _HELD = ("blocked", "deferred", "held", "onhold", "hold", "paused")
 _STATUSES: dict[str, Status] = {
     **dict.fromkeys(("", "new", "notstarted", "backlog", "ready", "false", "no"), "pending"),
@@ -22,6 +22,12 @@ _STATUSES: dict[str, Status] = {
     **dict.fromkeys(("dropped", "deleted", "wontdo", "wontfix"), "abandoned"),
 }
 _PRIORITIES = {"highest": 0, "h": 1, "m": 2, "l": 3, "lowest": 4}
+
+
+@lru_cache(maxsize=1024)
+def fold(word: str) -> str:
+    """A name or a keyword, without the ways in which typing it can vary."""
+    return document.fold(unicodedata.normalize("NFKC", word)).removesuffix(".")
 
 
 class Lines(dict[int, Any]):
@@ -84,7 +90,7 @@ class Row:
         if (folded := fold(word)) in _STATUSES:
             return _STATUSES[folded], None
         try:
-            return document.status(word), None
+            return document.status(folded), None
         except ValueError:
             verdict = "is a hold here" if folded in _HELD else "is not known, so it is held"
             plan.reinterpret(row_key, f"Its status, {word[:40]!r}, {verdict}.", self.line)
@@ -145,7 +151,9 @@ def _labels(value: Any) -> tuple[str, ...]:
 def _priority(word: str) -> int:
     if fold(word) in _PRIORITIES:
         return _PRIORITIES[fold(word)]
-    return int(word if word.startswith("-") else document.priority(word))
+    with suppress(ValueError, OverflowError):
+        return int(float(word))
+    return int(document.priority(fold(word)))
 
 
 def _json(value: Any) -> Any:

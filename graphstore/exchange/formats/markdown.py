@@ -24,7 +24,7 @@ CARRIES = (
 _HELD = "marked [!] in the checklist"
 _MARK_OF = {"in_progress": "/", "completed": "x", "abandoned": "-", "failed": "!", "aborted": "!"}
 _PLAIN_HEADINGS = ("todo", "todos", "to do", "to-do", "tasks", "checklist", "steps")
-_FENCED = re.compile(r"(`{3,})text\n(.*)\n\1\s*", re.DOTALL)
+_FENCED = re.compile(r"(`{3,})text *\n(.*)\n\1\s*", re.DOTALL)
 
 
 def read(text: str, plan: Plan) -> None:

@@ -48,8 +48,8 @@ def _listed(name: bytes, tasks: Sequence[Task]) -> bytes:
 
 def _read_header(top: Row, plan: Plan) -> None:
     if (version := top.key("taskweb")) != str(VERSION):
-        cause = f"It is in version {version[:20]} of Taskweb's JSON, not {VERSION}."
-        raise Malformed(f"{cause} Upgrade Taskweb.")
+        cause = f"Its `taskweb` version is {version[:20]!r}, and this release reads {VERSION}."
+        raise Malformed(cause + " Upgrade Taskweb." * version.isdecimal())
     if not top.has("tasks"):
         raise Malformed("It has no list of tasks.")
     plan.fidelity, plan.layout = "exact", top.text("layout")

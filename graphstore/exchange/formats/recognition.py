@@ -56,12 +56,12 @@ def _text_format(text: str) -> ImportFormat | None:
     """None for JSON."""
     if re.match(r'\s*(\{|\[\s*([\[{"]|\]\s*$))', text):
         return None
-    if re.search(r"^swarm[ \t]*:", text, re.MULTILINE):
+    if re.search(r"(?<![^\r\n])swarm[ \t]*:", text):
         return "swarm"
     header = spreadsheet.find_header(text)
     if header and header.line == 1:
         return "csv"
-    if re.search(r"^[ \t>]*([-*+]|\d+[.)])?[ \t]?\[.?\]\s", text, re.MULTILINE):
+    if re.search(r"(?<![^\r\n])[ \t>]*+([-*+]|\d+[.)])?[ \t]?\[.?\]\s", text):
         return "markdown"
     if header:
         return "csv"
@@ -71,7 +71,11 @@ def _text_format(text: str) -> ImportFormat | None:
 def _parse(text: str) -> Any:
     if text.count("{") + text.count("[") > BRACKETS:
         raise Malformed(f"It has more than {BRACKETS:,} lists and objects. Split it.")
-    first = re.match(r"\s*(\{[^\n]*)\n\s*\S", text)
+    if opening := re.match(r"\s*(```|//|/\*|#)", text):
+        what = "a Markdown fence" if opening[1] == "```" else "a comment"
+        raise Malformed(f"It starts with {what}, which JSON does not allow. Remove that.", 1)
+    text = re.sub(r"\r\n?", "\n", text)
+    first = re.match(r"\s*(\{[^\n]*+)\n\s*\S", text)
     with suppress(document.Unreadable):
         if first and document.load(first[1].rstrip().removesuffix(",").encode()):
             return _parse_lines(text)

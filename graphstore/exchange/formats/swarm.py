@@ -10,7 +10,7 @@ from graphstore import limits
 from graphstore.exchange import plain_yaml, progress
 from graphstore.exchange.excerpt import Excerpt
 from graphstore.exchange.plan import Edge, Malformed, Plan, too_many_rows
-from graphstore.exchange.rows import Row, sections
+from graphstore.exchange.rows import Row, fold, sections
 from graphstore.graph import Graph
 from graphstore.task import Task
 
@@ -28,7 +28,7 @@ def read(text: str, plan: Plan) -> None:
     listed = swarm.get("agents")
     line = _section(listed, "`agents`", swarm.where).where
     agents = {name: _section(body, f"Agent {name}", line) for name, body in listed.items()}
-    mode = swarm.text("mode").lower() or "sequential"
+    mode = fold(swarm.text("mode")) or "sequential"
     if mode not in _MODES:
         raise Malformed(f"Its mode is {mode[:40]!r}. Use {', '.join(_MODES)}.", swarm.where)
     edges = _edges(agents) or ([] if mode == "parallel" else list(pairwise(agents)))

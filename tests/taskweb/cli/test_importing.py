@@ -1,0 +1,84 @@
+"""`import`, `export` and `todo`."""
+
+import os
+import pty
+from contextlib import suppress
+
+import pytest
+
+import graphstore
+from tests.support.cli import spawn, taskweb, taskweb_json
+from tests.support.plans import beads, issue
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    graphstore.init(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "issues.jsonl").write_text(beads(issue("a"), issue("b", "a", "lost\x1b[2J")))
+    return tmp_path
+
+
+def test_preview_import_verify_and_status(project):
+    assert "Nothing was written" in taskweb("import", "issues.jsonl", "--dry-run").stdout
+    assert taskweb("import", "issues.jsonl", "--dry-run", "--verify").exit_code == 1
+    done = taskweb("import", "issues.jsonl", "--verify")
+    for part in (
+        "2: 2 added",
+        "2: 1 kept, 1 skipped",
+        "b (line 2): It waits for lost\\x1b",
+        "Verif",
+    ):
+        assert part in done.stdout
+    again = taskweb_json("import", "-", "--verify", input=(project / "issues.jsonl").read_text())
+    assert (again["rows"]["unchanged"], again["verification"]["differences"]) == (2, [])
+    assert "issues.jsonl (beads)" in taskweb("import", "--status").stdout
+
+
+def test_a_file_that_cannot_be_read_is_named_with_the_cause(project):
+    (project / "old.md").write_bytes("- [ ] a\n- [ ] é".encode("latin-1"))
+    assert "old.md, line 2: It is not UTF-8" in taskweb("import", "old.md").stderr
+    assert "No such file" in taskweb("import", "none.md").stderr
+    assert taskweb("import").exit_code == 2
+
+
+def test_a_folder_with_a_damaged_task_is_not_imported(project):
+    source = graphstore.init(project / "other")
+    (source / "task_1.json").write_text("{")
+    os.utime(source / "task_1.json", (0, 0))
+    assert "task_1.json cannot be read" in taskweb("import", "other").stderr
+
+
+def test_export_to_a_pipe_and_to_a_file(project):
+    taskweb("import", "issues.jsonl")
+    done = taskweb("export", "--format", "csv", "--state", "ready")
+    assert [row[:4] for row in done.stdout.splitlines()] == ["id,s", "1,a,"]
+    assert "does not carry metadata" in done.stderr
+    assert taskweb("export", "-o", "plan.dot").stdout == "Wrote 2 tasks to plan.dot.\n"
+    assert '"1" -> "2"' in (project / "plan.dot").read_text()
+
+
+def test_a_checklist_from_add_to_sync(project):
+    assert "to the checklist, TODO.md, because" in taskweb("todo", "add", "by hand").stdout
+    assert "to the graph" in taskweb("todo", "add", input="1. a\n2. b\n3. c\n4. d\n").stdout
+    assert "#1 a" in taskweb("todo", "pull").stdout
+    path = project / "TODO.md"
+    path.rename(path := project / "mine.md")
+    path.write_text(path.read_text().replace("[ ] a", "[x] a"))
+    assert taskweb("todo", "sync", "--file", path).stdout == "Completed #1 a\nNow ready #2 b\n"
+    listed = taskweb("todo", "--file", path).stdout
+    for part in ("[ ] by hand", "[x] a (#1, completed", "#2 b (ready)"):
+        assert part in listed
+
+
+def test_a_terminal_sees_progress_while_an_import_lasts(project):
+    screen, terminal = pty.openpty()
+    with spawn("import", "-", stdin=-1, stderr=terminal) as process:
+        os.close(terminal)
+        shown = b""
+        with suppress(OSError):
+            while b"Reading (" not in shown:
+                shown += os.read(screen, 1024)
+        assert "1 added" in process.communicate("- [ ] a\n")[0]
+    os.close(screen)
+    assert b"Reading (" in shown
