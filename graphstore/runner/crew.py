@@ -22,10 +22,12 @@ class Crew:
     def __init__(self, workshop: Workshop, post: Callable[[Callable[[], None]], None]) -> None:
         self.jobs: dict[str, Job] = {}
         self.completed: list[Line] = []
+        self.failed: set[str] = set()
         self.kept: dict[str, str] = {}
         self.halted: str | None = None  # why nothing more is started
         self._workshop = workshop
         self._post = post
+        self._last: dict[str, object] = {}  # for each task, the latest claim made here
         self._losses: Counter[str] = Counter()
         settings = workshop.settings
         self._claim = partial(workshop.store.start_run, settings.lease, workshop.lifeline.name)
@@ -51,6 +53,10 @@ class Crew:
             job.hurried |= hurry
             job.stop(why)
 
+    def others(self, tasks: list[TaskView]) -> list[TaskView]:
+        """Leaves out this crew's own, which a late update may still show as claimed."""
+        return [task for task in tasks if self._last.get(task.id) != _tenure(task)]
+
     def notice(self, update: Update) -> None:
         """Stop each command whose claim has ended, without waiting for its next heartbeat."""
         for task in update.tasks:
@@ -65,6 +71,7 @@ class Crew:
         assert assignment.task
         job = Job(self._workshop, assignment.task, assignment.attempt, failure)
         self.jobs[job.task.id] = job
+        self._last[job.task.id] = _tenure(job.task)
         if self.halted:
             job.stop(self.halted)
         return job
@@ -116,8 +123,10 @@ class Crew:
             self.completed.append(Line(task.id, task.subject, kept=kept))
         elif ended.outcome == "lost":
             self._losses[task.id] += 1
-        elif ended.outcome == "failed" and self._workshop.settings.fail_fast:
-            self.halt(f"task {task.id} failed.")
+        elif ended.outcome == "failed":
+            self.failed.add(task.id)
+            if self._workshop.settings.fail_fast:
+                self.halt(f"task {task.id} failed.")
 
     def _collapse(self, task_id: str, error: BaseException) -> None:
         del self.jobs[task_id]

@@ -25,7 +25,9 @@ class Delivery(Protocol):
 class Integration:
     """With a remote, its branch is the truth, and a push that is refused is merged again."""
 
-    def __init__(self, git: Git, branch: str, remote: str | None) -> None:
+    def __init__(
+        self, git: Git, branch: str, remote: str | None, warn: Callable[[str], None]
+    ) -> None:
         self._git = git
         self._branch = branch
         self._ref = f"refs/heads/{branch}"
@@ -34,6 +36,8 @@ class Integration:
             raise GitError(f"{branch!r} cannot be the name of a branch.")
         self._refuse_checkout()
         self._open()
+        if not git.contains(self._ref, "HEAD"):
+            warn(f"Tasks start from {branch}, which lacks some commits of your checkout.")
 
     def base(self, upstream: Callable[[], Sequence[str]]) -> str:
         tip = _persist(self._tip, self._remote)
@@ -49,7 +53,8 @@ class Integration:
         git = self._git
         head, local, tip = git("rev-parse", "HEAD"), git.commit(self._ref), self._tip()
         # Once the user has merged the branch and moved on, new work starts from where they are.
-        behind = local and not self._remote and git.contains(head, local)
+        # A branch that others share is left alone: the user's commits may not be meant for them.
+        behind = local and not (self._remote and tip) and git.contains(head, local)
         start = head if behind else local or tip or head
         _persist(lambda: self._advance(start, f"Merge {self._branch}"), self._remote)
 
@@ -57,7 +62,7 @@ class Integration:
         if not self._remote:
             return self._git.commit(self._ref)
         tracking = f"refs/remotes/{self._remote}/{self._branch}"
-        _fetch(self._git, self._remote, f"{self._ref}*", f"{tracking}*")
+        _fetch(self._git, self._remote, f"{self._ref}*", f"{tracking}*", "--prune")
         return self._git.commit(tracking)
 
     def _advance(self, commit: str, message: str) -> None:
@@ -130,13 +135,14 @@ def ref_name(task_id: str) -> str:
     return task_id.replace(".", "%2E")
 
 
-def _fetch(git: Git, remote: str, source: str, target: str) -> None:
+def _fetch(git: Git, remote: str, source: str, target: str, *options: str) -> None:
     """Given as patterns, so that a remote that lacks them yet is no error."""
-    git("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", remote, f"+{source}:{target}")
+    options += ("--quiet", "--no-tags", "--no-write-fetch-head")
+    git("fetch", *options, remote, f"+{source}:{target}")
 
 
 def _persist(action: Callable[[], R], shared: object) -> R:
-    for attempt in range(TRIES if shared else 0):
+    for attempt in range(TRIES if shared else 1):
         try:
             return action()
         except Conflict:

@@ -4,6 +4,7 @@ import math
 import os
 import time
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 from urllib.parse import urlsplit
@@ -14,7 +15,7 @@ from graphstore.errors import TaskError
 from graphstore.results import TaskView
 from graphstore.runner import prompt
 from graphstore.runner.git import GitError
-from graphstore.runner.keeper import Keeper, insist
+from graphstore.runner.keeper import OUTAGE, Keeper, insist
 from graphstore.runner.lifeline import Lifeline
 from graphstore.runner.process import Process, describe
 from graphstore.runner.report import Observer
@@ -83,7 +84,7 @@ class Job:
 
     def run(self) -> Attempt:
         """Raises `TaskError` if the store cannot be told how it went."""
-        store, settings = self._workshop.store, self._workshop.settings
+        finish = partial(self._workshop.store.perform, Client.finish_run)
         report = {"task_id": self.task.id, "attempt": self.attempt, "claim": self.task.claim}
         with self._keeper:
             try:
@@ -95,7 +96,7 @@ class Job:
             if self._worktree and (kept := self._worktree.tidy()):
                 self.kept = kept
                 self._transcript.remark(f"The worktree is kept at {kept}")
-        return insist(lambda: store.perform(Client.finish_run, report), settings.lease)
+        return insist(lambda: finish(report), OUTAGE, lambda: self.hurried)
 
     def _work(self) -> str:
         store, settings = self._workshop.store, self._workshop.settings

@@ -14,6 +14,7 @@ from graphstore.runner.transcript import Transcript
 R = TypeVar("R")
 
 PACE = 0.25
+OUTAGE = 300  # seconds without the store before a run gives up
 _LASTING = ("EROFS", "EACCES", "EPERM", "ENOENT", "ELOOP")
 
 
@@ -80,13 +81,13 @@ def passing(error: TaskError) -> bool:
     return error.code in ("task_lock_timeout", "task_storage_error") and not lasting
 
 
-def insist(call: Callable[[], R], seconds: float) -> R:
+def insist(call: Callable[[], R], seconds: float, hurry: Callable[[], bool] = bool) -> R:
     """Repeat a call, which must be safe to repeat, while the store is busy or out of reach."""
     deadline = time.monotonic() + seconds
     while True:
         try:
             return call()
         except TaskError as error:
-            if not passing(error) or time.monotonic() >= deadline:
+            if not passing(error) or time.monotonic() >= deadline or hurry():
                 raise
         time.sleep(PACE)

@@ -21,7 +21,7 @@ from graphstore.runner import prompt
 from graphstore.runner.crew import Crew
 from graphstore.runner.git import GitError
 from graphstore.runner.job import Workshop
-from graphstore.runner.keeper import passing
+from graphstore.runner.keeper import OUTAGE, passing
 from graphstore.runner.lifeline import Lifeline
 from graphstore.runner.pipeline import Pipeline
 from graphstore.runner.report import Line, Observer, Preview, Report
@@ -32,7 +32,7 @@ from graphstore.runner.settings import Settings
 if TYPE_CHECKING:
     from graphstore.runner.worktrees import Worktrees
 
-OUTAGE = 300  # seconds without the store before a run gives up; one that watches never does
+RETRY_GAP = 1  # seconds within which another runner retries a task that it has just failed
 
 
 class Runner:
@@ -50,6 +50,7 @@ class Runner:
         self._interrupts = 0
         self._error: str | None = None
         self._wave: set[str] = set()
+        self._failed: set[str] = set()
         self._failing_since: float | None = None
 
     def preview(self) -> Preview:
@@ -71,6 +72,7 @@ class Runner:
             self._scope = self._look(updates.snapshot())
             self._crew = Crew(workshop, self._calls.put)
             threading.Thread(target=self._relay, args=[updates], daemon=True).start()
+            self._news_of_failure(self._scope)
             if not self._interrupts:
                 resume(workshop, self._scope, self._calls.put)
                 self._loop()
@@ -110,7 +112,7 @@ class Runner:
 
         try:
             with storage_errors():
-                return Worktrees(self._settings.isolation)
+                return Worktrees(self._settings.isolation, self._observer.remarked)
         except GitError as error:
             raise TaskError("invalid_arguments", str(error)) from None
 
@@ -140,7 +142,7 @@ class Runner:
             except TaskError as error:
                 patience = 1
                 self._endure(error)
-            others = [task for task in self._scope.awaited() if task.id not in self._crew.jobs]
+            others = [] if self._crew.jobs else self._crew.others(self._scope.awaited())
             self._observer.progressed(len(self._scope.unfinished), others)
             self._attend(patience)
 
@@ -185,11 +187,20 @@ class Runner:
         # Updates come a moment late, so the last word is the store's own.
         tried_at = None
         while not self._crew.jobs and not (scope := self._look()).awaited():
-            if not scope.startable or scope.position == tried_at:
+            if self._news_of_failure(scope):
+                time.sleep(RETRY_GAP)
+            elif not scope.startable or scope.position == tried_at:
                 return True
             tried_at = scope.position
             self._fill(scope)
         return False
+
+    def _news_of_failure(self, scope: Scope) -> bool:
+        """Whether someone else has failed a task that was not known to have failed."""
+        failed = {task.id for task in scope.left() if task.state == "failed"}
+        news = failed - self._failed - self._crew.failed
+        self._failed |= failed
+        return bool(news)
 
     def _endure(self, error: TaskError) -> None:
         if self._failing_since is None:

@@ -15,7 +15,7 @@ from graphstore.runner.settings import Isolation
 
 
 class Worktrees:
-    def __init__(self, isolation: Isolation) -> None:
+    def __init__(self, isolation: Isolation, warn: Callable[[str], None]) -> None:
         self.git = git = Git.here()
         self.prefix = git("rev-parse", "--show-prefix")
         common = Path(git("rev-parse", "--path-format=absolute", "--git-common-dir"))
@@ -31,7 +31,7 @@ class Worktrees:
             if isolation.merge == "patch":
                 self.delivery = Patches(git, self.folder / "patches", isolation.remote)
             else:
-                self.delivery = Integration(git, isolation.branch, isolation.remote)
+                self.delivery = Integration(git, isolation.branch, isolation.remote, warn)
 
 
 class Worktree:

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from taskweb.cli.options import label_option, task_argument
 from taskweb.cli.root import INTERRUPTED
 from taskweb.cli.session import Session, pass_session, warn
 from taskweb.cli.text import block, line
@@ -58,7 +59,7 @@ class Seconds(click.ParamType[float]):
     help="As soon as ready, wave by wave, one at a time by age, or in rounds.",
 )
 @click.option("--iterations", type=click.IntRange(1, 10_000), help="Rounds of a pipeline.")
-@click.option("--label", help="Only tasks with this label.")
+@label_option
 @click.option("--until", multiple=True, metavar="TASK", help="Only this task and what it needs.")
 @click.option("--dry-run", is_flag=True, help="Print the waves, and run nothing.")
 @click.option("--watch", is_flag=True, help="Stay up for new work.")
@@ -122,9 +123,9 @@ def run(session: Session, /, dry_run: bool, verbose: bool, **options: Any) -> No
 
 
 @click.command()
-@click.argument("task")
+@task_argument("in_progress")
 @pass_session
-def stop(session: Session, task: str) -> None:
+def stop(session: Session, task_id: str) -> None:
     """Stop the command that a runner has started on a task.
 
     The task stays aborted until it is retried. The rest of the run goes on.
@@ -133,16 +134,16 @@ def stop(session: Session, task: str) -> None:
     Example:
       taskweb stop 7
     """
-    stopped = session.store.stop_run(task)
+    stopped = session.store.stop_run(task_id)
     session.show(stopped, lambda _: [f"Stopped {stopped.id}: {line(stopped.subject)}"])
 
 
 @click.command()
-@click.argument("task")
+@task_argument()
 @click.option("--attempt", type=click.IntRange(1), help="Which attempt.  [default: the latest]")
 @click.option("-f", "--follow", is_flag=True, help="Keep printing until the attempt ends.")
 @pass_session
-def output(session: Session, task: str, attempt: int | None, follow: bool) -> None:
+def output(session: Session, task_id: str, attempt: int | None, follow: bool) -> None:
     """Print what a runner's command has written for a task.
 
     \b
@@ -152,15 +153,16 @@ def output(session: Session, task: str, attempt: int | None, follow: bool) -> No
     from graphstore.runner.transcript import plain
 
     store = session.store
-    attempt = attempt or max((a.number for a in store.list_attempts(task).attempts), default=None)
-    log = store.read_log(task, attempt)
+    numbers = [each.number for each in store.list_attempts(task_id).attempts]
+    attempt = attempt or max(numbers, default=None)
+    log = store.read_log(task_id, attempt)
     if session.json:
         session.show(log, lambda _: [])
         return
     click.echo(block(plain(log.text)), nl=False)
     while follow and log.running:
         time.sleep(0.3)
-        log = store.read_log(task, attempt, log.offset)
+        log = store.read_log(task_id, attempt, log.offset)
         click.echo(block(plain(log.text)), nl=False)
     if log.tail:
         gap = f"\n[taskweb] {log.tail.omitted:,} bytes left out\n" if log.tail.omitted else ""

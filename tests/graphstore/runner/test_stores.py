@@ -63,3 +63,13 @@ def test_a_viewer_reads_logs_but_neither_writes_nor_stops(project):
         assert call("stop_run").status_code == 403
         server.call("project", "stop_run", task_id=1)
         assert ids(report().aborted) == ["1"]
+
+
+def test_every_attempt_is_counted_in_the_metrics(project):
+    project.plan([], [1])
+    with serve(project.root) as server, server.socket("project") as feed:
+        feed.until()
+        assert project.run("[ $id$TASKWEB_ATTEMPT != 11 ]", retries=1).ok
+        counts = {"total": 3, "success_total": 2, "failure_total": 1}
+        lines = {f'task_execution_{name}{{store="project"}} {n}.0' for name, n in counts.items()}
+        wait_for(lambda: lines <= set(server.get("/metrics").text.splitlines()), timeout=30)

@@ -3,6 +3,7 @@
 import json
 import signal
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -112,3 +113,20 @@ def test_two_runners_run_each_of_500_tasks_exactly_once(project):
     assert [runner.returncode for runner in runners] == [0, 0]
     assert sorted(map(int, project.log())) == list(range(1, 501))
     assert sum(len(report["completed"]) for report in reports) == 500
+
+
+def test_a_runner_does_not_take_anothers_retry_for_the_end(project, monkeypatch):
+    project.plan([])
+    first = project.store.start_run(lease_seconds=600)
+
+    def retry_within_the_gap(seconds):
+        second = project.store.start_run(lease_seconds=600, retry="1")
+        project.store.finish_run(1, 2, second.task.claim, "completed")
+
+    clock = SimpleNamespace(monotonic=time.monotonic, sleep=retry_within_the_gap)
+    monkeypatch.setattr("graphstore.runner.scheduler.time", clock)
+    project.store.create_task("Shows that the runner has started")
+    with project.running("mark $id") as (_, report):
+        project.awaited("2")
+        project.store.finish_run(1, 1, first.task.claim, "failed")
+        assert report().ok

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from graphstore import TaskError
+from tests.support.cli import taskweb
 from tests.support.running import git
 from tests.support.server import wait_for
 
@@ -179,3 +180,25 @@ def test_runners_in_two_clones_share_work_through_a_remote(project, merge):
     assert project.store.get_task(4).result == "base file-1 file-2 file-3"
     if merge == "branch":
         assert git("show", f"{BRANCH}:file-4", cwd=bare) == "base file-1 file-2 file-3"
+
+
+def test_a_branch_that_the_user_has_left_behind_is_pointed_out(project):
+    project.plan([])
+    project.commit(base="0")
+    project.run(LISTING, isolation=project.isolation())
+    project.commit(later="0")
+    assert "lacks some commits" in taskweb("run", "--worktree", "true").stderr
+
+
+def test_a_shared_branch_that_was_merged_and_deleted_starts_afresh(project):
+    project.plan([])
+    project.commit(base="0")
+    git("init", "--bare", project.scratch / "bare.git")
+    git("remote", "add", "origin", project.scratch / "bare.git")
+    project.run(LISTING, isolation=project.isolation(remote="origin"))
+    git("merge", BRANCH)
+    project.commit(later="0")
+    git("branch", "-D", BRANCH, cwd=project.scratch / "bare.git")
+    project.store.create_task("Next")
+    project.run(LISTING, isolation=project.isolation(remote="origin"))
+    assert git("show", f"origin/{BRANCH}:file-2") == "base file-1 later"
