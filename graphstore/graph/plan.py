@@ -12,7 +12,7 @@ from graphstore.task import id_order
 
 BOTTLENECKS = 10
 _SAMPLES = 200  # the latest durations say most about the next ones
-_BITS = 8192  # tasks counted in one pass, which bounds the memory for the sets of them
+_STEPS = 250_000  # enough to count for every task of any plan of 1,000
 
 
 class Schedule:
@@ -50,27 +50,29 @@ class Schedule:
         return path
 
     def _bottlenecks(self) -> list[Bottleneck]:
-        """Of the tasks that wait for no other, those that hold up the most."""
-        totals: Counter[str] = Counter()
-        for first in range(0, len(self.order), _BITS):
-            counted = self.order[first : first + _BITS]
-            behind = self._reaching({node: 1 << bit for bit, node in enumerate(counted)}, first)
-            totals.update({i: behind[i].bit_count() for i in self.waves[0] if i in behind})
-        return [
-            Bottleneck(task_id, self.graph.tasks[task_id].subject, count)
-            for task_id, count in totals.most_common(BOTTLENECKS)
-        ]
+        """Of the tasks that wait for no other, those that hold up the most.
 
-    def _reaching(self, bits: dict[str, int], first: int) -> dict[str, int]:
-        """For each task, the counted tasks behind it, as a bit set."""
-        behind: dict[str, int] = {}
-        for node in reversed(self.order[: first + _BITS]):
-            found = 0
-            for following in self.edges[node]:
-                found |= behind.get(following, 0) | bits.get(following, 0)
-            if found:
-                behind[node] = found
-        return behind
+        Counting for them all is quadratic, so a huge tangled plan counts only the likeliest.
+        """
+        bounds, budget = self._bounds(), max(BOTTLENECKS * len(self.edges), _STEPS)
+        heads = sorted(self.waves[0] if self.waves else (), key=bounds.__getitem__, reverse=True)
+        best: list[tuple[int, int, str]] = []  # a heap
+        for place, head in enumerate(heads):
+            if budget <= 0 or bounds[head] <= (best[0][0] if len(best) == BOTTLENECKS else 0):
+                break
+            count = len(walks.region([head], self.edges.__getitem__)) - 1
+            budget -= count
+            push = heapq.heappush if len(best) < BOTTLENECKS else heapq.heappushpop
+            push(best, (count, -place, head))
+        tasks = self.graph.tasks
+        return [Bottleneck(i, tasks[i].subject, n) for n, _, i in sorted(best, reverse=True)]
+
+    def _bounds(self) -> dict[str, int]:
+        """The most tasks that each could hold up: one reached in two ways is counted twice."""
+        bounds = dict.fromkeys(self.edges, len(self.edges))
+        for node in reversed(self.order):
+            bounds[node] = min(sum([1 + bounds[i] for i in self.edges[node]]), len(self.edges))
+        return bounds
 
     def _forecast(self, agents: int, now: int, chains: dict[str, int]) -> Forecast:
         done = [self.graph.tasks[task_id] for task_id in self.graph.by_state["completed"]]

@@ -1,18 +1,18 @@
 """Graph algorithms over ids. None is recursive, and none enumerates paths."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping
 from itertools import chain
 
 from graphstore.task import id_order
 
-Step = Callable[[str], Sequence[str]]
+Step = Callable[[str], Collection[str]]
 Edges = Mapping[str, Collection[str]]
 
 
-def region(roots: Iterable[str], step: Step) -> dict[str, Sequence[str]]:
+def region(roots: Iterable[str], step: Step) -> dict[str, Collection[str]]:
     """The roots and all that they lead to, each with its next steps."""
-    edges: dict[str, Sequence[str]] = {}
+    edges: dict[str, Collection[str]] = {}
     stack = list(roots)
     while stack:
         node = stack.pop()

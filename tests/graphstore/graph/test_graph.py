@@ -99,6 +99,6 @@ def test_large_shapes_need_no_recursion_and_enumerate_no_paths(shape):
     assert all(place[b] < place[task.id] for task in tasks for b in task.blocked_by)
     first = graph.queue.next_for("alice", None, 0)
     assert graph.queue.chain(first.id) == len(plan.critical_path) == len(plan.waves)
-    top = plan.bottlenecks[0]
-    assert top.holds_up == len(walks.beyond(top.id, graph.successors))
+    counts = [len(walks.beyond(head, graph.successors)) for head in plan.waves[0]]
+    assert [neck.holds_up for neck in plan.bottlenecks] == sorted(counts, reverse=True)[:10]
     assert graph.trouble.cycles == []

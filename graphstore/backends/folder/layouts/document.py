@@ -73,6 +73,8 @@ def fold(key: str) -> str:
 def identifier(value: Any) -> str:
     if type(value) is int:
         return str(value)
+    if type(value) is float and value.is_integer() and abs(value) < 2**53:
+        return str(int(value))
     if type(value) is str and value.strip():
         return value.strip()
     raise ValueError("An id is a whole number or a string.")
@@ -193,7 +195,8 @@ def _syntax_fault(data: bytes, error: Exception) -> str:
     if cause is None:
         return f"It is not valid JSON: {error}."
     line = data.count(b"\n", 0, int(cause[2])) + 1
-    return f"It is not valid JSON: {cause[1]} on line {line}."
+    text = data[int(cause[2]) :][:20].decode(errors="replace").partition("\n")[0]
+    return f"It is not valid JSON: {cause[1]} on line {line}, at {text!r}."
 
 
 def _quote(value: Any) -> str:

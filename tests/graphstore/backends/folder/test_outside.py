@@ -131,6 +131,7 @@ def test_bad_edges_are_reported_and_can_be_removed(store, folder):
     [
         (b"", "empty"),
         (b'{"id": 1, "subj', "ends before"),
+        (b'{"id": 1,\n"priority": NaN}', "line 2, at 'NaN}'"),
         (b"<<<<<<< HEAD\n{}", "merge conflict"),
         (b'{"id": 9, "subject": "s", "status": "pending"}', "does not match"),
         (b'{"id": 1, "subject": "s", "status": "paused"}', "'paused'"),

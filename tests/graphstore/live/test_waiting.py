@@ -1,0 +1,52 @@
+import asyncio
+import os
+
+import pytest
+
+import graphstore
+from graphstore.waiting import claim_when_ready
+from tests.support.stores import plan
+
+pytestmark = pytest.mark.parametrize("kind", ["taskweb"])
+
+
+async def until_seated(store, seats):
+    while len(store.engine.watched().room._seats) != seats:
+        await asyncio.sleep(0.005)
+
+
+def test_a_cancelled_wait_passes_its_turn_to_the_next(store, other):
+    async def scenario():
+        arguments = {"wait_seconds": 120, "stay": True}
+        first = asyncio.create_task(claim_when_ready(store, arguments))
+        await until_seated(store, 1)
+        second = asyncio.create_task(claim_when_ready(store.acting_as("carol"), arguments))
+        await until_seated(store, 2)
+        first.cancel()
+        await until_seated(store, 1)
+        plan(other, a="")
+        return await second
+
+    assert asyncio.run(scenario()).task.owner == "carol"
+
+
+def test_closing_a_store_ends_its_waits_and_followers(store):
+    async def scenario():
+        waiting = asyncio.create_task(claim_when_ready(store, {"wait_seconds": 120, "stay": True}))
+        await until_seated(store, 1)
+        store.close()
+        return await asyncio.wait_for(waiting, 60)
+
+    follower = store.follow()
+    assert asyncio.run(scenario()).task is None
+    assert list(follower) == []
+
+
+def test_a_folder_whose_name_is_not_text_does_not_stop_the_watching(store, other, tmp_path):
+    try:
+        (odd := tmp_path / os.fsdecode(b"caf\xe9")).mkdir()
+    except OSError:
+        pytest.skip("this file system takes only UTF-8 names")
+    with graphstore.open(graphstore.init(odd)) as first, first.follow(), store.follow() as follower:
+        (a,) = plan(other, a="")
+        assert follower.next(60).tasks[0].id == a
