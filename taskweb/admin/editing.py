@@ -24,7 +24,7 @@ from taskweb.admin.models import SEPARATOR, Task, store_key
 SECTIONS = {
     None: ("store", "subject", "description"),
     "Place in the plan": ("blocked_by", "parent", "priority", "hold"),
-    "Details": ("labels", "phase", "metadata", "note", "version"),
+    "Details": ("labels", "phase", "metadata", "note", "version", "shown"),
 }
 
 

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from django import forms
-from django.http import HttpRequest, QueryDict
+from django.http import HttpRequest
 from django.urls import reverse
-from django.utils.text import Truncator
 
 from graphstore import TaskError, limits
 from graphstore.results import TaskView
@@ -41,6 +40,10 @@ class TaskForm(forms.Form):
             raise forms.ValidationError('Enter a JSON object, such as {"role": "tester"}.')
         return metadata or {}
 
+    @property
+    def edited(self) -> list[str]:
+        return self.changed_data
+
     def save(self) -> TaskView | None:
         """The task as saved, or None if the form now shows why not."""
         if not self.is_valid():
@@ -55,7 +58,7 @@ class TaskForm(forms.Form):
         raise NotImplementedError
 
     def refuse(self, error: TaskError) -> None:
-        links = [name for name in ("blocked_by", "parent") if name in self.changed_data]
+        links = [name for name in ("blocked_by", "parent") if name in self.edited]
         about_links = error.code == "task_graph_error" and len(links) == 1
         self.add_error(links[0] if about_links else None, error.message)
 
@@ -92,51 +95,62 @@ class EditForm(TaskForm):
 
     note = ProseField(rows=2, required=False, label="Add a note")
     version = forms.IntegerField(widget=forms.HiddenInput)
+    # The values that the page opened with. Django's hidden initials lose an empty list.
+    shown = forms.JSONField(widget=forms.HiddenInput, required=False)
 
     def __init__(self, request: HttpRequest, store: str, task: TaskView, editable: bool) -> None:
-        initial = {name: getattr(task, name) for name in (*TaskForm.base_fields, "version")}
-        super().__init__(request, initial | {"labels": ", ".join(task.labels)})
+        values = {name: getattr(task, name) for name in TaskForm.base_fields}
+        self.current = self._as_entered(values | {"labels": ", ".join(task.labels)})
+        super().__init__(request, self.current | {"version": task.version, "shown": self.current})
         self.store_name, self.task = store, task
         for name in TaskForm.base_fields:
-            self.fields[name].show_hidden_initial = editable
             self.fields[name].disabled = not editable
         self.set_up_pickers(task.id)
 
+    def clean_shown(self) -> dict[str, Any]:
+        shown = self.cleaned_data["shown"]
+        return self._as_entered(shown) if isinstance(shown, dict) else self.current
+
+    @property
+    def edited(self) -> list[str]:
+        shown = self.cleaned_data["shown"]
+        return [n for n in shown if self.fields[n].has_changed(shown[n], self[n].data)]
+
     def commit(self) -> TaskView:
-        edits = {name: self.cleaned_data[name] for name in self.changed_data if name != "version"}
+        shown = self.cleaned_data["shown"]
+        edits = {name: self.cleaned_data[name] for name in self.edited}
+        if note := self.cleaned_data["note"]:
+            edits["note"] = note
         if not edits:
             return self.task
         if "metadata" in edits:
-            edits["metadata"] = dict.fromkeys(self._shown("metadata") or ()) | edits["metadata"]
-        if "blocked_by" in edits:
-            wanted, shown = edits.pop("blocked_by"), self._shown("blocked_by")
-            edits["add_blocked_by"] = [i for i in wanted if i not in shown]
-            edits["remove_blocked_by"] = [i for i in shown if i not in wanted]
+            edits["metadata"] = dict.fromkeys(shown["metadata"] or ()) | edits["metadata"]
+        if (wanted := edits.pop("blocked_by", None)) is not None:
+            edits["add_blocked_by"] = [i for i in wanted if i not in shown["blocked_by"]]
+            edits["remove_blocked_by"] = [i for i in shown["blocked_by"] if i not in wanted]
         edits |= {"task_id": self.task.id, "version": self.cleaned_data["version"]}
         task: TaskView = rights.run(self.request, self.store_name, "update_task", **edits)
         return task
 
     def refuse(self, error: TaskError) -> None:
-        if error.code != "task_conflict" or "task" not in error.details:
-            return super().refuse(error)
+        if error.code == "task_conflict" and "task" in error.details:
+            self._explain_conflict()
+        else:
+            super().refuse(error)
+
+    def _explain_conflict(self) -> None:
         message = "Someone changed this task while you were editing it, so nothing was saved."
         self.add_error(None, f"{message} Save again to apply your edits on top of theirs.")
-        for name in TaskForm.base_fields:
-            if self._theirs(name) != (self._shown(name) or None):
-                now = Truncator(str(self._theirs(name) or "empty")).chars(300)
-                self.add_error(name, f"Meanwhile, this became: {now}")
+        for name, was in self.cleaned_data["shown"].items():
+            if (now := self.current[name]) != was:
+                text = ", ".join(now) if isinstance(now, list) else str("" if now is None else now)
+                self.add_error(name, f"Meanwhile, this became: {text[:300] or 'empty'}")
         # The version that these messages describe. Any later one is a conflict again.
-        data = QueryDict(mutable=True)
-        data.update(self.data)
+        data = self.request.POST.copy()
         data["version"] = str(self.task.version)
         self.data = data
-        return None
 
-    def _shown(self, name: str) -> Any:
-        """The value that the page had when it was opened."""
-        field = self.fields[name]
-        hidden = field.hidden_widget().value_from_datadict(self.data, self.files, f"initial-{name}")
-        return field.to_python(hidden)
-
-    def _theirs(self, name: str) -> Any:
-        return self.fields[name].to_python(self.initial[name]) or None
+    @staticmethod
+    def _as_entered(values: dict[str, Any]) -> dict[str, Any]:
+        """Each value as it would come back from a browser, untouched."""
+        return {n: field.to_python(values.get(n)) for n, field in TaskForm.base_fields.items()}

@@ -17,6 +17,7 @@ from taskweb.stores import ServedStore, StoreSummary, places, registry
 
 IDLE_SECONDS = 600
 DELETE_BATCH = 500
+COLUMNS = [column.name for column in Task._meta.fields if not column.primary_key]
 
 
 class Mirror:
@@ -93,8 +94,10 @@ class Mirror:
         rows = [Task.of(self._key, task) for task in tasks]
         if rows or removed:
             with transaction.atomic():
-                _delete([*removed, *(row.key for row in rows)])
-                Task.objects.bulk_create(rows, batch_size=1000)
+                _delete(removed)
+                Task.objects.bulk_create(
+                    rows, 1000, update_conflicts=True, unique_fields=["key"], update_fields=COLUMNS
+                )
 
 
 def _delete(keys: Iterable[str]) -> None:

@@ -9,6 +9,7 @@ from taskweb.stores import ServedStore
 
 SEPARATOR = "~"  # in no store's name
 LARGEST = 2**63 - 1
+INDEXED_BYTES = 2000  # PostgreSQL indexes no more
 
 
 def store_key(served: ServedStore) -> str:
@@ -59,29 +60,38 @@ class Task(models.Model):
 
     @classmethod
     def of(cls, store: str, task: TaskView) -> Self:
-        words = (task.subject, task.description, task.owner, task.phase, task.hold, task.result)
-        notes = (note.text for note in task.notes)
+        words = [task.subject, task.description, task.owner, task.phase, task.hold, task.result]
+        words += [task.reason, *task.labels, *(note.text for note in task.notes)]
         return cls(
             key=task_key(store, task.id),
             store=store,
             task_id=task.id,
             rank=f"{len(task.id):03}{task.id}",
-            subject=task.subject,
+            subject=_text(task.subject),
             state=task.state,
             trouble="stuck" if task.stuck else "stale" if task.stale else "",
-            owner=task.owner or "",
+            owner=_indexed(task.owner or ""),
             priority=_storable(task.priority),
-            phase=task.phase or "",
-            labels="\n".join(("", *task.labels, "")),
-            waiting_on=", ".join(task.waiting_on),
+            phase=_indexed(task.phase or ""),
+            labels=_indexed("\n".join(("", *task.labels, ""))),
+            waiting_on=_text(", ".join(task.waiting_on[:10])),
             updated_at=_storable(task.updated_at or 0),
-            text="\n".join(filter(None, (*words, task.reason, *task.labels, *notes))).casefold(),
+            text=_text("\n".join(filter(None, words))).casefold(),
             fingerprint=fingerprint(task),
         )
 
     @property
     def store_name(self) -> str:
         return self.store.partition(SEPARATOR)[0]
+
+
+def _text(text: str) -> str:
+    """PostgreSQL refuses a NUL, and SQLite stops searching at one."""
+    return text.replace("\0", "\ufffd")
+
+
+def _indexed(text: str) -> str:
+    return _text(text).encode()[:INDEXED_BYTES].decode(errors="ignore")
 
 
 def _storable(number: int) -> int:
