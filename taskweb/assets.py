@@ -24,8 +24,9 @@ TYPES = mimetypes.MimeTypes()
 
 
 def fingerprint(root: Path) -> str:
-    """Changes whenever a file under the root does, or a package that brings its own."""
-    digest = hashlib.sha256(f"{version('django')} {version('drf-spectacular-sidecar')}".encode())
+    """Changes whenever a file under the root does, or a package that links or adds to them."""
+    packages = ("taskweb", "django", "drf-spectacular-sidecar")
+    digest = hashlib.sha256(" ".join(map(version, packages)).encode())
     for path in sorted(path for path in root.rglob("*") if path.is_file()):
         digest.update(path.relative_to(root).as_posix().encode() + path.read_bytes())
     return digest.hexdigest()[:12]
