@@ -48,7 +48,7 @@ class Task(models.Model):
     class Meta:
         default_permissions = ()
         indexes = (
-            models.Index(fields=["-updated_at", "-rank", "-key", "store"], name="task_newest"),
+            models.Index(fields=["store", "-updated_at", "-rank", "-key"], name="task_newest"),
             models.Index(fields=["store", "state"], name="task_state"),
             models.Index(fields=["store", "owner"], name="task_owner"),
             models.Index(fields=["store", "phase"], name="task_phase"),

@@ -30,7 +30,7 @@ class Migration(migrations.Migration):
                 "default_permissions": (),
                 "indexes": [
                     models.Index(
-                        fields=["-updated_at", "-rank", "-key", "store"], name="task_newest"
+                        fields=["store", "-updated_at", "-rank", "-key"], name="task_newest"
                     ),
                     models.Index(fields=["store", "state"], name="task_state"),
                     models.Index(fields=["store", "owner"], name="task_owner"),
