@@ -20,8 +20,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import requests
+
 from benchmarks import graphs
 from benchmarks.page import install_peer, write_backlog
+from tests.support.server import serve
 
 TASKWEB = str(Path(sys.executable).with_name("taskweb"))
 TASK_MASTER = Path(tempfile.gettempdir()) / "peers" / "taskmaster"
@@ -31,6 +34,9 @@ TARGETS = {
     "Taskwarrior": {10_000: 8},
     "Task Master": {100: 1, 1000: 2.5, 10_000: 20},
 }
+CLIENT = {"name": "benchmark", "version": "1"}
+HELLO: dict[str, Any] = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": CLIENT}
+ACCEPT = "application/json, text/event-stream"
 
 Nodes = list[graphs.Node]
 Action = Callable[[int], object]
@@ -51,13 +57,16 @@ def ready(nodes: Nodes) -> list[int]:
     return [node.id for node in nodes if not node.completed and done.issuperset(node.blocked_by)]
 
 
-def race(actions: dict[str, Action], ids: list[int]) -> dict[str, float]:
-    """Median milliseconds. They take turns, so that noise falls on all. The first turn warms up."""
+def race(actions: dict[str, Action], ids: list[int], turn: int = 1) -> dict[str, float]:
+    """Median milliseconds. They take turns, so that noise falls on all. The first call warms up.
+
+    Servers need turns of several calls, because one may go on working after it has replied.
+    """
     samples: dict[str, list[float]] = {name: [] for name in actions}
-    for task_id in ids:
-        for name, action in actions.items():
+    for start, name in itertools.product(range(0, len(ids), turn), actions):
+        for task_id in ids[start : start + turn]:
             started = time.perf_counter()
-            action(task_id)
+            actions[name](task_id)
             samples[name].append((time.perf_counter() - started) * 1000)
     return {name: statistics.median(times[1:]) for name, times in samples.items()}
 
@@ -155,8 +164,7 @@ def mcp_server(command: list[str], cwd: Path, env: dict[str, str]) -> Iterator[C
             return reply["result"]
 
         try:
-            client = {"name": "benchmark", "version": "1"}
-            ask("initialize", protocolVersion="2025-06-18", capabilities={}, clientInfo=client)
+            ask("initialize", **HELLO)
             send(method="notifications/initialized")
             yield lambda tool, **arguments: ask("tools/call", name=tool, arguments=arguments)
         finally:
@@ -201,9 +209,32 @@ def mcp_claim(scratch: Path, nodes: Nodes, rounds: int) -> dict[str, float]:
             "ours": lambda i: ours("claim_task", task_id=i),
             "Task Master": lambda i: peer("set_task_status", id=str(i), **started),
         }
-        times = race(actions, ids := ready(nodes)[: rounds + 1])
+        times = race(actions, ids := ready(nodes)[: rounds + 1], turn=10)
     confirm(len(ids), '"status": "in_progress"', home / "ours" / ".tasks")
     confirm(len(ids), '"in-progress"', home / "peer" / ".taskmaster" / "tasks")
+    return times
+
+
+def http_claim(scratch: Path, nodes: Nodes, rounds: int) -> dict[str, float]:
+    """What MCP adds to a claim over the same server's REST."""
+    home = Path(tempfile.mkdtemp(dir=scratch))
+    folders = [graphs.write(home / name, nodes) for name in ("mcp", "rest")]
+    with serve(*folders) as server, requests.Session() as http:
+        http.headers.update({"Authorization": f"Bearer {server.token}", "Accept": ACCEPT})
+
+        def ask(method: str, **params: Any) -> requests.Response:
+            message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+            return http.post(f"{server.url}/mcp/mcp", json=message)
+
+        http.headers["Mcp-Session-Id"] = ask("initialize", **HELLO).headers["Mcp-Session-Id"]
+        rest = f"{server.url}/api/v1/stores/rest/ops/claim_task"
+        actions: dict[str, Action] = {
+            "ours": lambda i: ask("tools/call", name="claim_task", arguments={"task_id": i}),
+            "our REST": lambda i: http.post(rest, json={"task_id": i}),
+        }
+        times = race(actions, ids := ready(nodes)[: rounds + 1], turn=10)
+    for folder in folders:
+        confirm(len(ids), '"status": "in_progress"', folder)
     return times
 
 
@@ -224,6 +255,7 @@ def main() -> None:
                 report("Command line", size, times)
             if options.only != "cli":
                 report("MCP claim", size, mcp_claim(Path(scratch), nodes, rounds=30))
+                report("MCP over HTTP", size, http_claim(Path(scratch), nodes, rounds=30))
 
 
 if __name__ == "__main__":
