@@ -1,7 +1,6 @@
 """The state that the journal adds up to."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from typing import Protocol
 
 import msgspec
@@ -54,9 +53,10 @@ class Ledger:
         """Apply an entry that another process wrote."""
         tasks = {}
         for change in entry.changes:
-            # After a lost line, a change may have nothing to apply to.
-            with suppress(msgspec.ValidationError):
+            try:
                 tasks[change.id] = patch(self.tasks.get(change.id), change.after)
+            except msgspec.ValidationError:
+                continue  # after a lost line, a change may have nothing to apply to
         self.enter(entry, tasks)
 
     def enter(self, entry: Entry, tasks: Mapping[str, Task | None]) -> None:

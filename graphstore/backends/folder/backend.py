@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 import msgspec
 
@@ -84,12 +84,11 @@ class FolderBackend:
 
     @contextmanager
     def lock(self, actor: str, timeout: float) -> Iterator[None]:
-        with self._layout.lock.hold(actor, timeout, self._prepare):
-            before = self._committer.unsynced_renames
-            yield
-            renamed = self._committer.unsynced_renames != before
-        if renamed:
-            self._committer.sync_folder()  # after the unlock, so the next writer need not wait
+        with ExitStack() as after_unlock, self._layout.lock.hold(actor, timeout, self._prepare):
+            try:
+                yield
+            finally:
+                after_unlock.push(self._committer.deferred())
 
     def lock_holder(self) -> LockHolder | None:
         return self._layout.lock.holder()

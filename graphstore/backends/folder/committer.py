@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Collection, Mapping
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 import msgspec
 from msgspec.structs import replace
@@ -30,7 +30,7 @@ class Committer:
         self._shelf = shelf
         self._folder = mirror.files.layout.folder
         self.memory = MemoryJournal()
-        self.unsynced_renames = 0
+        self._after_unlock = ExitStack()
 
     def mark(self) -> int:
         """Changes when a file in the folder is created, removed or renamed."""
@@ -58,13 +58,9 @@ class Committer:
                 raise
         self._seal_if_full()
 
-    def sync_folder(self) -> None:
-        try:
-            disk.sync(self._folder)
-        except OSError as error:
-            failure = TaskError.from_os_error(error)
-            message = f"The change was made, but may not survive a power cut. {failure.message}"
-            raise TaskError(failure.code, message, written=True, **failure.details) from error
+    def deferred(self) -> ExitStack:
+        """What the commits so far have left for after the unlock, so that nobody waits for it."""
+        return self._after_unlock.pop_all()
 
     def tidy_up(self) -> None:
         """Finish a dead writer's change, then enter other programs' changes in the journal."""
@@ -89,8 +85,10 @@ class Committer:
         # Side data and idempotency keys live in the journal, so they need an intent too.
         alone = len(writes) == 1 and not (mirror.files.layout.traits.foreign or entry.answer)
         if alone:
+            if writes[0].old is not None:
+                self._after_unlock.enter_context(disk.pinned(writes[0].path))
             writer.write_one(writes[0])
-            self.unsynced_renames += 1
+            self._after_unlock.callback(self._sync_folder)
         else:
             staged = writer.promise(entry, writes)
         try:
@@ -103,6 +101,14 @@ class Committer:
             faults.note(self._shelf, entry.actor, entry.operation, TaskError.from_os_error(error))
             if alone:
                 mirror.unrecorded.update(tasks)
+
+    def _sync_folder(self) -> None:
+        try:
+            disk.sync(self._folder)
+        except OSError as error:
+            failure = TaskError.from_os_error(error)
+            message = f"The change was made, but may not survive a power cut. {failure.message}"
+            raise TaskError(failure.code, message, written=True, **failure.details) from error
 
     def _finish(self, intent: Intent) -> None:
         mirror, files = self._mirror, self._mirror.files

@@ -5,8 +5,8 @@ import os
 import stat
 import sys
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import ParamSpec, TypeVar
 
 P = ParamSpec("P")
@@ -95,6 +95,16 @@ def publish(temporary: str, path: str) -> None:
         os.replace(temporary, path)
     with suppress(OSError):
         remove(temporary)
+
+
+@contextmanager
+def pinned(path: str) -> Iterator[None]:
+    """Keep a file's blocks past its replacement: freeing them takes most of a rename's time."""
+    descriptor = os.open(path, os.O_RDONLY | SAFE)
+    try:
+        yield
+    finally:
+        os.close(descriptor)
 
 
 def duplicate(path: str, copy: str) -> None:

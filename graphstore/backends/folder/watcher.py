@@ -17,6 +17,7 @@ from watchfiles._rust_notify import RustNotify  # documented; `watch()` cannot s
 
 RECHECK_MS = 250  # how often to see whether a folder has appeared or been replaced
 BUSY_STEP_MS, IDLE_STEP_MS = 1, 10  # a step is a wake-up, so idle folders take long ones
+RELAXED_STEP_MS = 125
 BUSY_SECONDS = 5
 
 
@@ -32,6 +33,7 @@ class Watcher:
         self._subscriptions: list[Subscription] = []
         self._resubscribed = threading.Event()
         self._thread: threading.Thread | None = None
+        self.idle_step = IDLE_STEP_MS
 
     def add(self, subscription: Subscription) -> None:
         with self._guard:
@@ -80,7 +82,7 @@ class Watcher:
         """Pass events on until the watches have to be set up again."""
         busy_until = 0.0
         while not self._resubscribed.is_set() and _inodes(subscriptions) == inodes:
-            step = BUSY_STEP_MS if time.monotonic() < busy_until else IDLE_STEP_MS
+            step = BUSY_STEP_MS if time.monotonic() < busy_until else self.idle_step
             try:
                 events = notify.watch(25, step, RECHECK_MS, self._resubscribed)
             except RuntimeError:
@@ -121,6 +123,11 @@ _watcher = Watcher()
 atexit.register(_watcher.stop)
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=lambda: Watcher.__init__(_watcher))
+
+
+def relax() -> None:
+    """Trade promptness after a quiet spell for fewer wake-ups, where nobody sees the changes."""
+    _watcher.idle_step = RELAXED_STEP_MS
 
 
 @contextmanager
