@@ -18,9 +18,7 @@ from pathlib import Path
 import graphstore
 from benchmarks import graphs
 from tests.support.postgres import Postgres
-from tests.support.server import Server, serve
-
-TOKEN = "a-token-for-the-benchmark"
+from tests.support.server import Server, replica_env, serve
 
 
 def cpu_seconds(server: Server) -> float:
@@ -29,7 +27,7 @@ def cpu_seconds(server: Server) -> float:
 
 
 def connect(server: Server, agent: str = "bench") -> graphstore.Client:
-    return graphstore.open(f"{server.url}/s/tasks", token=TOKEN, agent=agent)
+    return graphstore.open(f"{server.url}/s/tasks", token=server.token, agent=agent)
 
 
 def drain(server: Server, workers: int, seconds: float) -> str:
@@ -104,10 +102,9 @@ def main() -> None:
     threading.stack_size(256 * 1024)
     drafts = graphs.drafts(graphs.generate(options.tasks))
     with tempfile.TemporaryDirectory() as scratch, Postgres() as database:
-        shared = {"TASKWEB_TOKEN": TOKEN, "DATABASE_URL": database.url()}
         backends = {
-            "folder": (str(graphstore.init(Path(scratch, "tasks"))), {"TASKWEB_TOKEN": TOKEN}),
-            "PostgreSQL": (graphstore.init(database.url()).url, shared),
+            "folder": (str(graphstore.init(Path(scratch, "tasks"))), {}),
+            "PostgreSQL": (graphstore.init(database.url()).url, replica_env(database.url())),
         }
         for name, (location, env) in backends.items():
             with graphstore.open(location) as store:
