@@ -5,6 +5,8 @@ import { notificationsOn, toggleNotifications } from "./actions/notify.js";
 import { taskCommands } from "./actions/task-commands.js";
 import { undoLast } from "./actions/undo.js";
 import { storeUrl } from "./api.js";
+import { canExport, chooseExport } from "./exchange/export.js";
+import { chooseImport, listenForDrops } from "./exchange/import.js";
 import { capital } from "./format.js";
 import { clearFilter, matches } from "./model/filter.js";
 import { editable, position, refreshStores, stores } from "./model/plan.js";
@@ -76,6 +78,8 @@ const pageCommands = () => [
     when: inStore,
     run: toggleReplay,
   },
+  { id: "import", label: "Import…", menu: true, when: () => editable.value, run: chooseImport },
+  { id: "export", label: "Export…", menu: true, when: canExport, run: chooseExport },
   { id: "stores", label: "Switch store…", key: "S", run: chooseStore },
   {
     id: "shortcuts",
@@ -249,3 +253,5 @@ function onKeyDown(event) {
 }
 
 export const listenForKeys = () => addEventListener("keydown", onKeyDown);
+
+listenForDrops();

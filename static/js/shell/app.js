@@ -28,8 +28,9 @@ function EmptyStore() {
     <h2>No tasks yet</h2>
     <p>Tasks appear here the moment that anything writes them to this store.</p>
     <pre><code>taskweb add "Write the first task"</code></pre>
-    <div class="row">
+    <div class="row wrap">
       ${mayWrite && html`<button class="button primary" onClick=${command("create")}>Create a task</button>`}
+      ${mayWrite && html`<button class="button" onClick=${command("import")}>Import a plan</button>`}
       <button class="button" onClick=${command("replay")}>Replay its history</button>
     </div>
   </div>`;

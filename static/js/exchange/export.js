@@ -1,0 +1,46 @@
+import { attempt } from "../actions/actions.js";
+import { call } from "../api.js";
+import { plural } from "../format.js";
+import { matches } from "../model/filter.js";
+import { replaying, tasks } from "../model/plan.js";
+import { boot } from "../socket.js";
+import { download } from "../ui/download.js";
+import { toast } from "../ui/notices.js";
+import { pick } from "../ui/picker.js";
+
+const FORMATS = [
+  ["json", "JSON", "everything"],
+  ["markdown", "Markdown", "checklist"],
+  ["csv", "CSV", "spreadsheet"],
+  ["mermaid", "Mermaid", "diagram"],
+  ["dot", "DOT", "Graphviz"],
+  ["swarm", "Swarm YAML", "oh-my-pi"],
+];
+
+export const canExport = () => boot.store && !replaying.value;
+
+/**
+ * @param {string} format
+ * @param {string[] | null} ids
+ */
+async function save(format, ids) {
+  const result = await call("export_tasks", { format, task_ids: ids });
+  const name = result.file_name.replace(/^[^.]*/, () => boot.store);
+  download(new Blob([result.content], { type: result.media_type }), name);
+  const caveats = [...(result.unreadable ?? []).slice(0, 1), ...result.omitted];
+  toast([`Exported ${plural(result.tasks, "task")}.`, ...caveats].join(" "));
+}
+
+/** @param {Element | null} [anchor] */
+export function chooseExport(anchor) {
+  const filter = matches.value;
+  const ids = filter && [...tasks().values()].filter(filter).map(({ id }) => id);
+  const group = ids ? `Export ${plural(ids.length, "filtered task")} as` : "Export all tasks as";
+  const choices = FORMATS.map(([format, label, hint]) => ({
+    label,
+    hint,
+    group,
+    run: () => attempt(anchor, () => save(format, ids)),
+  }));
+  return pick({ title: "Export", anchor, choices: () => choices });
+}

@@ -1,0 +1,168 @@
+// A dropped or chosen file is tried as a dry run, and is written only once the person has seen that.
+import { useState } from "../../vendor/vendor.js";
+import { attempt } from "../actions/actions.js";
+import { remember } from "../actions/undo.js";
+import { Refusal, call } from "../api.js";
+import { number, plural } from "../format.js";
+import { html } from "../html.js";
+import { editable, position } from "../model/plan.js";
+import { boot } from "../socket.js";
+import { openDialog } from "../ui/dialog.js";
+import { ShortList, StateLabel, useLoaded } from "../ui/parts.js";
+
+/** @import { Task } from "../types.js" */
+
+/**
+ * @typedef {{ about: string, outcome: string, row: string, reason: string, line?: number }} Remark
+ * @typedef {Record<string, number>} Tally
+ * @typedef {{ format: string, rows: Tally, edges: Tally, parents: Tally, remarks: Remark[],
+ *   preview: Task[], archived?: number }} Report
+ */
+
+const MOST_BYTES = 16 * 1024 * 1024;
+const OUTCOMES = {
+  conflict: "In conflict",
+  skipped: "Skipped",
+  reinterpreted: "Reinterpreted",
+  left: "No longer in the file",
+};
+
+/** @param {string} message */
+const refusal = (message) => new Refusal({ code: "invalid_arguments", message });
+
+/** @param {File} file */
+async function read(file) {
+  const instead = "Use `taskweb import` for it.";
+  if (file.size > MOST_BYTES) throw refusal(`${file.name} is over 16 MiB. ${instead}`);
+  const bytes = await file.arrayBuffer().catch(() => {
+    throw refusal(`${file.name} is a folder, or cannot be read. ${instead}`);
+  });
+  try {
+    return { name: file.name, content: new TextDecoder("utf-8", { fatal: true }).decode(bytes) };
+  } catch {
+    throw refusal(`${file.name} is not UTF-8 text. Save it as UTF-8.`);
+  }
+}
+
+/** @param {{ name: string, tally: Tally }} props */
+function Count({ name, tally: { total, ...outcomes } }) {
+  const parts = Object.entries(outcomes)
+    .filter(([, count]) => count)
+    .map(([word, count]) => `${number(count)} ${word === "conflicts" ? "in conflict" : word}`);
+  return html`<div>
+    <dt>${name}</dt>
+    <dd><b>${number(total)}</b><span class="faint">${parts.join(", ")}</span></dd>
+  </div>`;
+}
+
+/** @param {{ outcome: string, title: string, remarks: Remark[] }} props */
+function Remarks({ outcome, title, remarks }) {
+  const found = remarks.filter((remark) => remark.outcome === outcome);
+  const each = (/** @type {Remark} */ { row, line, reason }) =>
+    html`<li><b>${row}</b>${`${line ? ` (line ${line})` : ""}: ${reason}`}</li>`;
+  if (!found.length) return null;
+  return html`<details open=${outcome === "conflict"}>
+    <summary>${`${title}: ${number(found.length)}`}</summary>
+    <${ShortList} items=${found} each=${each} />
+  </details>`;
+}
+
+/** @param {{ report: Report }} props */
+function Preview({ report: { rows, edges, parents, remarks, preview } }) {
+  const each = (/** @type {Task} */ task) =>
+    html`<li class="row">
+      <${StateLabel} task=${task} /><span class="clip">${task.subject}</span>
+    </li>`;
+  return html`<dl class="exchange-counts">
+      <${Count} name="Rows" tally=${rows} />
+      <${Count} name="Edges" tally=${edges} />
+      <${Count} name="Parents" tally=${parents} />
+    </dl>
+    <div class="exchange-details">
+      ${Object.entries(OUTCOMES).map(
+        ([outcome, title]) =>
+          html`<${Remarks} outcome=${outcome} title=${title} remarks=${remarks} />`,
+      )}
+      <${ShortList} items=${preview} each=${each} />
+    </div>`;
+}
+
+/** @param {File} file */
+async function rehearse(file) {
+  const source = await read(file);
+  /** @type {Report} */
+  const report = await call("import_tasks", { ...source, dry_run: true });
+  return { source, report };
+}
+
+/** @param {{ name: string, content: string }} source */
+async function commit(source) {
+  const since = position.peek();
+  await call("import_tasks", source);
+  remember(`Imported ${source.name}`, { operation: "import_tasks", ids: [], count: 1, since });
+}
+
+/** @param {{ file: File, title: string, close: () => void }} props */
+function ImportDialog({ file, title, close }) {
+  const { data, error } = useLoaded(() => rehearse(file), [file]);
+  const [busy, setBusy] = useState(false);
+  const [failure, setFailure] = useState("");
+  const report = data?.report;
+  const changes = report ? report.rows.added + report.rows.updated + (report.archived ?? 0) : 0;
+  const trouble = failure || error?.message;
+  const submit = (/** @type {SubmitEvent} */ event) => {
+    event.preventDefault();
+    if (!data) return;
+    setBusy(true);
+    commit(data.source).then(close, ({ message }) => {
+      setFailure(message);
+      setBusy(false);
+    });
+  };
+  const standing = changes ? "Nothing has been written yet." : "There is nothing new to import.";
+  return html`<form class="form exchange" onSubmit=${submit}>
+    <h2 class="clip">${title}</h2>
+    ${!trouble && html`<p class="faint" role="status">${report ? `Read as ${report.format}. ${standing}` : "Reading…"}</p>`}
+    ${trouble && html`<p class="clash" role="alert" data-look="failed">${trouble}</p>`}
+    ${report && html`<${Preview} report=${report} />`}
+    <div class="form-buttons">
+      <button type="button" class="button" onClick=${() => close()}>
+        ${changes ? "Cancel" : "Close"}
+      </button>
+      ${changes > 0 && html`<button class="button primary" disabled=${busy}>${busy ? "Importing…" : `Import ${plural(changes, "task")}`}</button>`}
+    </div>
+  </form>`;
+}
+
+/** @param {File} file */
+const previewFile = (file) => openDialog(ImportDialog, { title: `Import ${file.name}`, file });
+
+export function chooseImport() {
+  const input = Object.assign(document.createElement("input"), { type: "file" });
+  input.onchange = () => input.files?.[0] && previewFile(input.files[0]);
+  input.click();
+}
+
+/** @param {FileList} files */
+function receive(files) {
+  if (!boot.store) throw refusal("Open a store first, then drop the file on it.");
+  if (!editable.value) throw refusal("Tasks cannot be changed here, so nothing can be imported.");
+  if (files.length > 1) throw refusal("Drop one file at a time.");
+  if (files.length) previewFile(files[0]);
+}
+
+/** Every file is caught, or the browser would leave the page to show it. */
+export function listenForDrops() {
+  const { classList } = document.documentElement;
+  /** @param {DragEvent} event */
+  const follow = (event) => {
+    const carried = event.dataTransfer;
+    if (!carried?.types.includes("Files")) return;
+    event.preventDefault();
+    const free = !document.querySelector("dialog");
+    classList.toggle("dropping", event.type === "dragover" && free && editable.value);
+    if (event.type === "drop" && free) attempt(null, () => receive(carried.files));
+  };
+  for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"]))
+    addEventListener(type, follow);
+}
