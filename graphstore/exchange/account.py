@@ -15,7 +15,8 @@ def report(job: Import, dry_run: bool) -> ImportReport:
     """Called once the changes are in the graph, so a link counts as kept only if it is there."""
     source, plan = job.source, job.source.plan
     links = list(_links(job))
-    remarks = [*plan.remarks, *_row_remarks(job), *filter(None, (remark for _, remark in links))]
+    remarks = [*_row_remarks(job), *filter(None, (remark for _, remark in links)), *plan.remarks]
+    remarks.sort(key=lambda remark: not remark.reason.endswith("cycle."))  # these most need a look
     tally = Counter((remark.about, remark.outcome) for remark in remarks)
     kept = Counter(kind for kind, remark in links if not remark or remark.outcome != "skipped")
 
@@ -78,7 +79,7 @@ def _judge(job: Import, named: Link, reinterpreted: str | None) -> Remark | None
 def _why_absent(job: Import, named: Link) -> str | None:
     source, (kind, key, target) = job.source, named
     if key not in source.plan.rows:
-        return f"The link to {target} is from {source.absence(key)}."
+        return f"Its link to {target} has no task to start from."
     if target not in source.ids and not source.verbatim:
         return f"{'It waits for' if kind == 'edge' else 'Its parent is'} {source.absence(target)}."
     link = Link(kind, source.ids[key], source.ids.get(target, target))

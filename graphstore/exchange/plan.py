@@ -118,7 +118,9 @@ class Plan:
 
     def _weigh(self, task: Task) -> None:
         """A short file can describe a vast plan, so the limits are checked as it grows."""
+        shared = [task.phase, *(task.metadata or {}).keys(), *(task.metadata or {}).values()]
         self._characters += len(task.subject) + len(task.description)
+        self._characters += sum(len(text) for text in shared if isinstance(text, str))
         if len(self.rows) + self._rows_skipped > limits.TASKS:
             raise too_many_rows()
         if self._characters > limits.IMPORT_BYTES:

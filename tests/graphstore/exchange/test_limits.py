@@ -31,6 +31,7 @@ FILES = {
     "deeper.yaml": (lambda: "swarm: " + "[" * 70 + "]" * 70, "64 levels"),
     "rounds.yaml": (lambda: PIPELINE % (10**12, "x"), "200,000 tasks"),
     "repeats.yaml": (lambda: PIPELINE % (100_000, "x" * 500_000), "256 MiB"),
+    "heading.md": (lambda: f"# {'x' * 500_000}\n" + "- [ ] a\n" * 1000, "256 MiB"),
     "deep.json": (lambda: "[" * 200_000, "nested too deeply"),
     "metadata.json": (
         lambda: f'[{{"subject":"a","metadata":{{"a":{"[" * 99}{"]" * 99}}}}}]',
