@@ -212,15 +212,21 @@ def _names(plan: Plan) -> dict[str, str]:
 
 def _resolve(cell: str, names: dict[str, str]) -> list[str]:
     def find(name: str) -> str | None:
-        bare = rows.key(name.removeprefix("#"))
-        return names.get(name) or names.get(name.casefold()) or names.get(bare)
+        known = names.get(name) or names.get(name.casefold())
+        return known or names.get(rows.key(name.removeprefix("#")))
 
+    if not cell:
+        return []
     if whole := find(cell):
         return [whole]
     found: list[str] = []
     for item in _listed(cell) if cell.casefold() not in ("-", "none", "n/a") else ():
-        words = [item] if find(item) else re.split(r"[\s|]+", item)
-        found += [find(word) or word for word in words] if any(map(find, words)) else [item]
+        if key := find(item):
+            found.append(key)
+        elif any(map(find, words := re.split(r"[\s|]+", item))):
+            found += [find(word) or word for word in words]
+        else:
+            found.append(item)
     return found
 
 
