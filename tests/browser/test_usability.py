@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 from tests.support.pages import button, card, panel, row, section
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
-VIOLATIONS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
+# Preloading copies imported style sheets into inline ones, which the page's policy forbids.
+VIOLATIONS = """async () => (await axe.run({ preload: false })).violations
   .filter(({ impact }) => impact === "serious" || impact === "critical")
   .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`))"""
 MARKUP = '<img src=x onerror="window.ran=1"><script>window.ran=1</script>'
