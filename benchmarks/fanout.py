@@ -98,6 +98,7 @@ def measure_sockets(root: Path, count: int, idle_seconds: float) -> None:
             write_claude_task(lists, 1)
         os.utime(lists, (0, 0))
     with serve(home=root / "home", cwd=folder.parent) as server, ExitStack() as stack:
+        assert len(server.stores()) == 31, "the server did not find the lists"
         row(
             "Idle CPU, one store and 300 lists",
             idle_percent(server, idle_seconds),

@@ -22,7 +22,7 @@ def scan(root: Path) -> dict[str, int]:
             folders = [e for e in entries if e.is_dir(follow_symlinks=False) and e.name[0] != "."]
     except OSError:
         return {}
-    return {entry.name: changed for entry in folders if (changed := _changed_at(entry))}
+    return {entry.name: at for entry in folders if (at := _changed_at(entry)) is not None}
 
 
 def has_tasks(folder: Path) -> bool:

@@ -101,3 +101,11 @@ def test_lists_are_followed_while_they_change_and_let_go_afterwards(tmp_path, mo
     registry.refresh()
     assert [served.summary().counts.ready for served in registry.listed()] == [1] * 20
     assert not any(served.is_open for served in registry.all())
+
+
+def test_a_list_dated_at_the_epoch_is_found(shared_server):
+    write_claude_task(folder := shared_server.claude / "unpacked", 1)
+    os.utime(folder, (0, 0))
+    (shared_server.claude / "tasks").mkdir(exist_ok=True)
+    folder.rename(shared_server.claude / "tasks" / "unpacked")
+    assert "unpacked" in shared_server.stores()
