@@ -1,6 +1,6 @@
 """Taking changes back, unless later work rests on them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Annotated, Any
 
@@ -8,6 +8,7 @@ import msgspec
 from pydantic import Field
 
 from graphstore.errors import TaskError
+from graphstore.graph import Graph
 from graphstore.history import Entry, diff, patch
 from graphstore.operations.arguments import Position
 from graphstore.operations.definition import operation
@@ -19,6 +20,7 @@ from graphstore.transaction import Transaction
 _BOOKKEEPING = {"version", "updated_at", "noticed_at", "drift"}
 # Others may have added to these since, so only the change's own items are taken back.
 _COLLECTIONS = {"blocked_by", "blocks", "labels", "notes"}
+_STARTED = ("in_progress", "completed")
 
 
 @operation(destructive=True, lenient=True)
@@ -30,8 +32,9 @@ def undo(
     """Take back your last operations, or one named event. Refused if later work rests on it."""
     entries = _latest(txn, steps) if position is None else [_named(txn, position)]
     txn.repairing = True
+    starts = _starts(txn, entries)
     for entry in entries:
-        _revert(txn, entry)
+        _revert(txn, entry, starts)
     txn.undoes = tuple(entry.position for entry in entries)
     changes = [diff(txn.before[task_id], task) for task_id, task in txn.after.items()]
     return Undo(list(filter(None, changes)), [entry.event() for entry in entries])
@@ -64,10 +67,10 @@ def _named(txn: Transaction, position: int) -> Entry:
     raise TaskError("task_invalid_state", message)
 
 
-def _revert(txn: Transaction, entry: Entry) -> None:
+def _revert(txn: Transaction, entry: Entry, starts: dict[str, int]) -> None:
     graph = txn.graph
     reverted = {change.id: _reverted(txn, entry, change) for change in entry.changes}
-    started = _started_since(txn, entry, reverted)
+    started = [i for i in _begun_near(graph, reverted) if starts.get(i, 0) > entry.position]
     txn.put(*filter(None, reverted.values()))
     txn.stage({task_id: None for task_id, task in reverted.items() if task is None})
     for task_id in reverted:
@@ -76,23 +79,29 @@ def _revert(txn: Transaction, entry: Entry) -> None:
             others = [*graph.dependants.get(task_id, ()), *graph.children.get(task_id, ())]
             raise _refusal(entry, f"task {others[0]} has been linked to task {task_id}")
     for task_id in started:
-        if not graph.can_start(graph.tasks[task_id]):
+        if task_id in graph.tasks and not graph.can_start(graph.tasks[task_id]):
             raise _refusal(entry, f"task {task_id} has been started because of it")
 
 
-def _started_since(txn: Transaction, entry: Entry, reverted: dict[str, Task | None]) -> list[str]:
-    """The tasks near the change that were free to start, and did, after it."""
-    graph = txn.graph
-    near = {n for i in reverted for n in (i, *graph.successors(i), *graph.descendants(i))}
-    restarted = {c.id for c in entry.changes if not c.before or not c.after or "status" in c.after}
-    tasks = [graph.tasks[i] for i in near - restarted if i in graph.tasks]
-    return [
-        task.id
-        for task in tasks
-        if task.status in ("in_progress", "completed")
-        and (task.started_at or task.changed_at or 0) >= entry.time
-        and graph.can_start(task)
-    ]
+def _starts(txn: Transaction, undoing: list[Entry]) -> dict[str, int]:
+    """The position at which each task was last started, by an event that is going to stand."""
+    skipped, starts = {entry.position for entry in undoing}, dict[str, int]()
+    for entry in _standing(txn, since=undoing[-1].position):
+        if entry.position not in skipped and not entry.undoes:
+            for change in filter(_is_start, entry.changes):
+                starts.setdefault(change.id, entry.position)
+    return starts
+
+
+def _is_start(change: Change) -> bool:
+    before, after = change.before or {}, change.after or {}
+    return after.get("status") in _STARTED and before.get("status") not in _STARTED
+
+
+def _begun_near(graph: Graph, ids: Iterable[str]) -> list[str]:
+    """The started tasks that are free to be, and whose freedom may rest on these tasks."""
+    near = {n for i in ids for n in (i, *graph.successors(i), *graph.descendants(i))}
+    return [i for i in near if graph.states.get(i) in _STARTED and graph.can_start(graph.tasks[i])]
 
 
 def _reverted(txn: Transaction, entry: Entry, change: Change) -> Task | None:

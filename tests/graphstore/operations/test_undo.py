@@ -76,6 +76,16 @@ def test_a_completion_cannot_be_undone_once_a_dependant_has_started(store, other
     assert states(other, a, b) == ["ready", "blocked"]
 
 
+def test_work_that_began_before_a_change_does_not_rest_on_it(store, other):
+    a, b = plan(store, a="", b="")
+    other.claim_task(b)
+    store.update_task(b, add_blocked_by=[a])
+    store.delete_task(a)
+    other.complete_task(b)
+    store.undo()
+    assert store.get_task(b).blocked_by == (a,)
+
+
 def test_a_creation_cannot_be_undone_once_a_task_is_linked_to_it(store, other):
     (a,) = plan(store, a="")
     other.create_task("b", blocked_by=[a])
