@@ -59,16 +59,12 @@ def _postgres(url: str) -> dict[str, Any]:
     if not is_database(url):
         raise ImproperlyConfigured("DATABASE_URL must be a postgresql:// URL, or be unset.")
     try:
-        dsn = Address.parse(url).dsn
-    except TaskError as error:
-        raise ImproperlyConfigured(error.message) from None
-    from psycopg import ProgrammingError
-    from psycopg.conninfo import conninfo_to_dict
+        address = Address.parse(url)  # First, since it explains a missing driver.
+        from graphstore.backends.postgres.link import connection_options
 
-    try:
-        options = {"connect_timeout": 5, **conninfo_to_dict(dsn)}
-    except ProgrammingError:  # Its message would quote the password.
-        raise ImproperlyConfigured("DATABASE_URL is not a valid PostgreSQL URL.") from None
+        options = connection_options(address.dsn)
+    except TaskError as error:
+        raise ImproperlyConfigured(f"DATABASE_URL: {error.message}") from None
     named = {"NAME": "dbname", "USER": "user", "PASSWORD": "password"}
     return {
         "ENGINE": "django.db.backends.postgresql",

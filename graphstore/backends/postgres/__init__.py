@@ -11,6 +11,8 @@ from urllib.parse import unquote
 from graphstore.errors import TaskError
 
 DEFAULT_STORE = "tasks"
+# As libpq splits a URL: the login ends at the first @, and may hold a question mark.
+_URL = re.compile(r"(?P<base>\w+://(?:[^@/]*@)?(?P<server>[^?]*))\??(?P<query>.*)", re.DOTALL)
 
 
 def is_database(place: object) -> bool:
@@ -28,7 +30,10 @@ class Address(NamedTuple):
         if find_spec("psycopg") is None:
             message = "PostgreSQL stores need the extra: pip install 'taskweb[postgres]'"
             raise TaskError("task_storage_error", message)
-        base, _, query = url.partition("?")
+        base, server, query = _split(url)
+        if "@" in server:  # libpq would quote a part of the password as a host or a port
+            message = "In a PostgreSQL URL's user or password, write @ as %40 and / as %2F."
+            raise TaskError("invalid_arguments", message)
         options = [option for option in query.split("&") if option]
         stores = [unquote(o.removeprefix("store=")) for o in options if o.startswith("store=")]
         if stores and not re.fullmatch(r"\w[\w.-]{0,62}", stores[-1], re.ASCII):
@@ -44,12 +49,19 @@ class Address(NamedTuple):
     @property
     def url(self) -> str:
         """With any password, to open the store again."""
-        return f"{self.dsn}{'&' if '?' in self.dsn else '?'}store={self.name}"
+        _, _, query = _split(self.dsn)
+        return f"{self.dsn}{'&' if query else '?'}store={self.name}"
 
     def __str__(self) -> str:
         """Without the user, the password or any option, to show."""
-        server = self.dsn.partition("//")[2].partition("?")[0].rpartition("@")[2]
+        _, server, _ = _split(self.dsn)
         return f"postgresql://{server}?store={self.name}"
 
     def __repr__(self) -> str:
         return f"<Address {self}>"
+
+
+def _split(url: str) -> tuple[str, str, str]:
+    parts = _URL.fullmatch(url)
+    assert parts is not None
+    return parts["base"], parts["server"], parts["query"]

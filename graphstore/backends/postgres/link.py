@@ -24,13 +24,16 @@ _DEFAULTS: dict[str, Any] = {
 }
 
 
-def connect(dsn: str) -> Connection:
+def connection_options(dsn: str) -> dict[str, Any]:
     try:
-        options: dict[str, Any] = _DEFAULTS | conninfo_to_dict(dsn)
+        return _DEFAULTS | conninfo_to_dict(dsn)
     except psycopg.Error:  # its message would quote the URL, password and all
         message = "The PostgreSQL URL is malformed. Use postgresql://user:password@host/database."
         raise TaskError("invalid_arguments", message) from None
-    return psycopg.connect(autocommit=True, **options)
+
+
+def connect(dsn: str) -> Connection:
+    return psycopg.connect(autocommit=True, **connection_options(dsn))
 
 
 @contextmanager

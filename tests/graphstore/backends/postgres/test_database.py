@@ -86,6 +86,33 @@ def test_errors_do_not_show_the_password(url):
     assert "hunter2" not in f"{caught.value.to_wire()} {address} {address!r}"
 
 
+@pytest.mark.parametrize(
+    "url",
+    [
+        "postgresql://taskweb:hunter2/hunter2@127.0.0.1:1/postgres",
+        "postgresql://taskweb:hunter2@hunter2@127.0.0.1:1/postgres",
+        "postgresql+psycopg://taskweb:hunter2@127.0.0.1:1/postgres",
+        " postgresql://taskweb:hunter2@127.0.0.1:1/postgres",
+    ],
+)
+@pytest.mark.parametrize("use", [graphstore.open, graphstore.init])
+def test_a_mistyped_url_is_neither_quoted_nor_made_a_folder(use, url, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with refused("invalid_arguments", "URL") as caught:
+        use(url)
+    assert "hunter2" not in caught.value.message
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_password_may_hold_a_question_mark(database):
+    server, name, _ = database
+    server.sql(f"CREATE ROLE {name} SUPERUSER LOGIN PASSWORD 'why?not'")
+    place = f"127.0.0.1:{server.port}/{name}"
+    address = graphstore.init(f"postgresql://{name}:why?not@{place}?store=shop")
+    with graphstore.open(address.url) as store:
+        assert store.location == f"postgresql://{place}?store=shop"
+
+
 def test_without_the_driver_the_error_is_the_install_command(tmp_path):
     code = f"""
 import sys
