@@ -1,6 +1,7 @@
 """From a path or a URL to the right kind of store."""
 
 import os
+import re
 from pathlib import Path
 from typing import TypedDict, Unpack, overload
 
@@ -39,10 +40,13 @@ def open(
     store = store or os.environ.get("TASKWEB_STORE")
     if not is_remote(store):
         return open_directly(store, **options)
+    from graphstore.remote.server import Server
     from graphstore.remote.store import RemoteStore
 
     agent = options.get("agent")
-    return RemoteStore.open(str(store), default_agent() if agent is None else agent, token)
+    server = Server(str(store), token)
+    name = default_agent() if agent is None else agent
+    return RemoteStore.open(server, name, read_only=options.get("read_only", False))
 
 
 def open_directly(
@@ -79,7 +83,7 @@ def init(
         message = "A server's stores are created on the server. Run `taskweb init` there."
         raise TaskError("invalid_arguments", message)
     if not is_database(store):
-        return discovery.init(store, layout=layout, track=track)
+        return discovery.init(as_path(store), layout=layout, track=track)
     if layout or track:
         raise TaskError("invalid_arguments", "A database has no layout to choose or to track.")
     address = Address.parse(str(store))
@@ -89,9 +93,18 @@ def init(
     return address
 
 
+def as_path(store: Place | None) -> Place | None:
+    """Refuse a URL of another kind. Taken for a path, it would be quoted, password and all."""
+    if isinstance(store, str) and (scheme := re.match(r"\s*[\w+.-]+://", store)):
+        message = f"A store is a path, or an https:// or postgresql:// URL, not {scheme[0]!r}."
+        raise TaskError("invalid_arguments", message)
+    return store
+
+
 def _backend(store: Place | None, read_only: bool, must_exist: bool) -> Backend:
     if not is_database(store):
-        return FolderBackend(str(locate(store, must_exist=must_exist)), read_only=read_only)
+        folder = locate(as_path(store), must_exist=must_exist)
+        return FolderBackend(str(folder), read_only=read_only)
     address = Address.parse(str(store))  # first, since it explains a missing driver
     from graphstore.backends.postgres.backend import PostgresBackend
 

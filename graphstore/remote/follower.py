@@ -1,5 +1,6 @@
 """Following a remote store over its WebSocket, through any number of reconnections."""
 
+import logging
 import math
 import threading
 import time
@@ -18,6 +19,10 @@ from graphstore.results import Counts, Event, GraphView, Problem, TaskView, Upda
 from graphstore.task import id_order
 
 SNAPSHOT_SECONDS = 120
+
+# At the debug level the library would log the handshake's headers, and so the token.
+_logger = logging.getLogger(__name__)
+_logger.addFilter(lambda record: record.levelno > logging.DEBUG)
 
 
 class Message(msgspec.Struct):
@@ -46,7 +51,11 @@ class RemoteFollower(Updates):
         self._seq: int | None = None
         self._problems: list[Problem] = []
         self._retries = Retries(self._closed)
-        self._last = self._update(self._receive(SNAPSHOT_SECONDS))
+        try:
+            self._last = self._update(self._receive(SNAPSHOT_SECONDS))
+        except TimeoutError:
+            self._hang_up()
+            raise Unreachable(server.origin, "it sent no snapshot") from None
 
     def snapshot(self) -> GraphView:
         cards, last = [self._cards[i] for i in sorted(self._cards, key=id_order)], self._last
@@ -107,6 +116,7 @@ class RemoteFollower(Updates):
                 additional_headers=server.credentials,
                 open_timeout=CONNECT_SECONDS,
                 max_size=None,
+                logger=_logger,
             )
             self._socket = socket = self._opened.enter_context(opening)
         except (OSError, ValueError, WebSocketException) as error:

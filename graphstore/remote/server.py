@@ -11,10 +11,12 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
+from weakref import WeakSet
 
 import msgspec
 
 from graphstore.errors import TaskError
+from graphstore.live.updates import Updates
 
 CONNECT_SECONDS = 10
 GATEWAY_FAILURES = (502, 503, 504)
@@ -24,7 +26,11 @@ class Unreachable(TaskError):
     """No answer came, so the request may or may not have been carried out."""
 
     def __init__(self, origin: str, cause: object) -> None:
-        message = f"No answer from {origin}: {str(cause).rstrip('.')}. Check that it is running."
+        distrusted = isinstance(cause, ssl.SSLCertVerificationError)
+        advice = (
+            "For a private authority, set SSL_CERT_FILE" if distrusted else "Check that it is up"
+        )
+        message = f"No answer from {origin}: {str(cause).rstrip('.')}. {advice}."
         super().__init__("task_storage_error", message, errno="ECONNRESET")
 
 
@@ -43,6 +49,7 @@ class Server:
             message = f"{self.origin} needs an API token. Set TASKWEB_TOKEN to one."
             raise TaskError("unauthenticated", message)
         self.closed = threading.Event()
+        self.followers: WeakSet[Updates] = WeakSet()
         self._idle: list[http.client.HTTPConnection] = []
         self._busy: set[http.client.HTTPConnection] = set()
 
@@ -98,6 +105,8 @@ class Server:
     def close(self) -> None:
         """Also cuts short any wait for work, so that the server claims nothing for it."""
         self.closed.set()
+        for follower in list(self.followers):
+            follower.close()
         for connection in list(self._busy):
             with suppress(OSError, AttributeError):
                 connection.sock.shutdown(socket.SHUT_RDWR)

@@ -2,20 +2,18 @@
 
 import os
 import time
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
 from graphstore import limits
 from graphstore.client import Client
 from graphstore.errors import TaskError
-from graphstore.operations.definition import Operation
+from graphstore.live.updates import Updates
+from graphstore.operations.definition import Operation, Request
 from graphstore.remote.retries import Retries
 from graphstore.remote.server import CONNECT_SECONDS, Server, Unreachable
 from graphstore.results import Offer
-
-if TYPE_CHECKING:
-    from graphstore.live.updates import Updates
 
 R = TypeVar("R")
 
@@ -28,22 +26,25 @@ class _Identity(msgspec.Struct):
 
 
 class RemoteStore(Client):
-    """The server puts every agent under its token's user, so `agent` is `user/name`."""
+    """The server puts every agent under its token's user, so `agent` is `user/name`.
 
-    def __init__(self, server: Server, user: str, agent: str) -> None:
+    An agent with the user's own name is that user, as on the page.
+    """
+
+    def __init__(self, server: Server, user: str, agent: str, read_only: bool) -> None:
         super().__init__(agent)
         self._server = server
         self._user = user
-        self._name = self.agent.removeprefix(f"{user}/")
-        self.agent = f"{user}/{self._name}"
+        self._read_only = read_only
+        self._name = "" if self.agent == user else self.agent.removeprefix(f"{user}/")
+        self.agent = f"{user}/{self._name}" if self._name else user
 
     @classmethod
-    def open(cls, url: str, agent: str, token: str | None = None) -> "RemoteStore":
+    def open(cls, server: Server, agent: str, *, read_only: bool) -> "RemoteStore":
         """Asks once, with no retry, so that a wrong address or token is reported at once."""
-        server = Server(url, token)
         try:
             reply = server.request("/api/v1/whoami", None, {}, CONNECT_SECONDS)
-            return cls(server, _decode(server, reply, _Identity).user, agent)
+            return cls(server, _decode(server, reply, _Identity).user, agent, read_only)
         except TaskError:
             server.close()
             raise
@@ -53,19 +54,24 @@ class RemoteStore(Client):
         return f"{self._server.origin}/s/{self._server.store}"
 
     def acting_as(self, agent: str) -> "RemoteStore":
-        return RemoteStore(self._server, self._user, agent)
+        return RemoteStore(self._server, self._user, agent, self._read_only)
 
-    def follow(self) -> "Updates":
+    def follow(self) -> Updates:
         from graphstore.remote.follower import RemoteFollower
 
-        return RemoteFollower(self._server)
+        follower = RemoteFollower(self._server)
+        self._server.followers.add(follower)
+        return follower
 
     def close(self) -> None:
         self._server.close()
 
     def _run(self, operation: Operation[..., R], arguments: dict[str, Any], key: str | None) -> R:
         headers = {"Content-Type": "application/json", "Taskweb-Agent": self._name}
-        if operation.writes:
+        if Request(operation, arguments, self.agent).writes:
+            if self._read_only:
+                message = "This store is open read-only. Open it without `read_only` to change it."
+                raise TaskError("task_storage_error", message, errno="EROFS")
             headers["Idempotency-Key"] = key or os.urandom(16).hex()
         deadline = time.monotonic() + arguments.get("wait_seconds", 0)
         while True:
@@ -88,9 +94,12 @@ class RemoteStore(Client):
             try:
                 reply = server.request(path, body, headers, wait + REPLY_SECONDS)
                 return _decode(server, reply, operation.result)
-            except Unreachable:
-                if not retries.pause(at_least_until=deadline):
-                    raise
+            except Unreachable as error:
+                if retries.pause(at_least_until=deadline):
+                    continue
+                if "Idempotency-Key" in headers:
+                    error.message += " The change may have been made: look before you repeat it."
+                raise
 
 
 def _waits_on(offer: Offer, arguments: dict[str, Any], deadline: float) -> bool:

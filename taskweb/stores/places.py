@@ -5,7 +5,7 @@ from pathlib import Path
 import graphstore
 from graphstore import Store, TaskError
 from graphstore.backends.postgres import Address, is_database
-from graphstore.opening import open_directly
+from graphstore.opening import as_path, open_directly
 from graphstore.remote import is_remote
 
 # `str` of either is fit to show. An address's `repr` and `url` hold its password.
@@ -18,7 +18,7 @@ def find(place: str) -> list[Location]:
         message = "That store has a server already. Open its URL in a browser."
         raise TaskError("invalid_arguments", message)
     if not is_database(place):
-        return [graphstore.locate(place)]
+        return [graphstore.locate(as_path(place))]
     address = Address.parse(place)  # First, since it explains a missing driver.
     from graphstore.backends.postgres.schema import stores_at
 

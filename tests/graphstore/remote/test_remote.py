@@ -1,6 +1,7 @@
 """What is particular to a store behind a server. The operations' own tests run on it too."""
 
 import http.server
+import logging
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -39,6 +40,22 @@ def test_an_agent_acts_under_the_tokens_user(opener, shared_server):
     assert store.acting_as("erin/alice").complete_task(task).task.state == "completed"
 
 
+def test_an_agent_with_the_users_own_name_can_end_a_claim_made_on_the_page(opener, shared_server):
+    token = shared_server.add_user("frank", "editor")
+    store = opener("frank", token=token)
+    (task,) = plan(store, a="")
+    name = opener.location.rpartition("/")[2]
+    shared_server.post(f"/api/v1/stores/{name}/ops/claim_next", token=token)
+    assert store.complete_task(task).task.owner == store.agent == "frank"
+
+
+def test_a_store_that_is_opened_read_only_refuses_writes(opener):
+    viewer = opener(read_only=True).acting_as("viewer")
+    with refused("task_storage_error", "read-only"):
+        viewer.create_task("a")
+    assert viewer.list_tasks().total == 0
+
+
 def test_writes_whose_replies_are_lost_happen_once(distant, relay, store):
     relay.lose_replies = 2
     first = distant.create_task("once")
@@ -57,7 +74,7 @@ def test_a_worker_that_is_cut_off_loses_its_lease(distant, relay, store, monkeyp
     distant.claim_task(task, lease_seconds=0.5)
     relay.cut()
     monkeypatch.setenv("TASKWEB_RETRY_SECONDS", "0.1")
-    with refused("task_storage_error", "No answer"):
+    with refused("task_storage_error", "may have been made"):
         distant.heartbeat(task)
     assert store.claim_next(wait_seconds=60).task.id == task
     relay.cut_off = False
@@ -85,6 +102,19 @@ def test_closing_ends_a_wait(distant):
         time.sleep(0.2)
         distant.close()
         assert isinstance(waiting.exception(60), graphstore.TaskError)
+
+
+def test_closing_ends_a_follower(distant):
+    with distant.follow() as follower, ThreadPoolExecutor() as pool:
+        listening = pool.submit(follower.next, 200)
+        distant.close()
+        assert listening.result(60) is None
+
+
+def test_the_token_is_not_in_a_debug_log(store, shared_server, caplog):
+    with caplog.at_level(logging.DEBUG), store.follow():
+        store.create_task("a")
+    assert shared_server.token not in caplog.text
 
 
 def test_a_follower_misses_nothing_while_it_is_cut_off(distant, relay, store):
