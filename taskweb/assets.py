@@ -57,7 +57,8 @@ def _files() -> dict[str, Path]:
 
 @cache
 def _content(path: Path, compressed: bool) -> bytes:
-    data = linker.link(path).encode() if path == _files().get(linker.ENTRY) else path.read_bytes()
+    linked = path in map(_files().get, linker.ENTRIES)
+    data = linker.link(path).encode() if linked else path.read_bytes()
     return gzip.compress(data, compresslevel=4) if compressed else data
 
 

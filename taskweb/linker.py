@@ -9,7 +9,7 @@ import posixpath
 import re
 from pathlib import Path
 
-ENTRY = "js/main.js"
+ENTRIES = ("js/main.js", "js/graph/layout/worker.js")
 # The browser loads these itself: one is minified, and the other starts before the rest arrives.
 NATIVE = ("../vendor/vendor.js", "socket.js")
 
@@ -25,11 +25,13 @@ def link(entry: Path) -> str:
     """One module that does what the entry does. Raises `ValueError` on a form that it lacks."""
     names, modules = [entry.name], []
     for name in names:
-        module = _Module(name, (entry.parent / name).read_text(encoding="utf-8"))
-        modules.append(module.as_function())
-        names += sorted(module.imports.difference(names, NATIVE))
-    natives = [f'import * as $native{n} from "./{name}";' for n, name in enumerate(NATIVE)]
-    loaded = ", ".join(f'"{name}": $native{n}' for n, name in enumerate(NATIVE))
+        if name not in NATIVE:
+            module = _Module(name, (entry.parent / name).read_text(encoding="utf-8"))
+            modules.append(module.as_function())
+            names += sorted(module.imports.difference(names))
+    used = [name for name in NATIVE if name in names]
+    natives = [f'import * as $native{n} from "./{name}";' for n, name in enumerate(used)]
+    loaded = ", ".join(f'"{name}": $native{n}' for n, name in enumerate(used))
     return "\n".join(
         [
             *natives,

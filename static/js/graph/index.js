@@ -23,6 +23,7 @@ export { GRAPH_KEYS } from "./keys.js";
 /**
  * @typedef {object} Host What the graph tells and asks of the page.
  * @property {string} [name] for exported files
+ * @property {number} [size] tasks plus edges, if known, so that the worker starts before they arrive
  * @property {(ids: string[]) => void} [onSelect] the last id is the primary
  * @property {(id: string) => void} [onOpen]
  * @property {Change} [onLink] throws the store's refusal
@@ -52,6 +53,7 @@ export class GraphView {
       onFrame: () => this.#drawControls(),
       onScene: () => this.#editor.rebind(),
     }));
+    director.arranger.client.prepare(host.size ?? 0);
     root.append(this.#overlays);
     const { stage, lens, emphasis } = director;
     this.#selector = new Selector(stage, emphasis, {

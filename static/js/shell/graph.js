@@ -4,7 +4,7 @@ import { call } from "../api.js";
 import { GraphView } from "../graph/index.js";
 import { html } from "../html.js";
 import { matches } from "../model/filter.js";
-import { editable, loaded, problems, replaying, tasks, watch } from "../model/plan.js";
+import { editable, loaded, problems, replaying, store, tasks, watch } from "../model/plan.js";
 import { fromRoute, go, select, selection } from "../model/route.js";
 import { boot } from "../socket.js";
 
@@ -39,6 +39,7 @@ export const focusPanel = () =>
 
 /** @param {HTMLElement} element */
 function mount(element) {
+  const { total = 0, edges = 0 } = store.peek()?.counts ?? {};
   const view = new GraphView(element, {
     onSelect: (ids) => select(ids),
     onOpen: focusPanel,
@@ -47,6 +48,7 @@ function mount(element) {
     onOptions: keepOptions,
     fetchPlan: async () => (replaying.peek() ? null : call("get_plan")),
     name: boot.store ?? "",
+    size: total + edges,
   });
   /** @type {<T>(source: { value: T }, apply: (value: T) => void) => void} */
   const bind = (source, apply) =>
