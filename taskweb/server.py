@@ -1,4 +1,4 @@
-"""Runs the application under Daphne, and adds the two limits that Daphne lacks."""
+"""Runs the application under Daphne, and adds the limits that Daphne lacks."""
 
 import asyncio
 import gc
@@ -24,6 +24,8 @@ reactor: Any = twisted_reactor
 MESSAGE_LIMIT = 4 * 1024 * 1024
 LINGER_SECONDS = 10
 PING_SECONDS = 45  # Rare enough to leave the server idle, and within a proxy's usual 60.
+# Connections inherit these. macOS calls the first TCP_KEEPALIVE.
+KEEPALIVE = {"TCP_KEEPIDLE": 20, "TCP_KEEPALIVE": 20, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 3}
 OPEN_FILES = 10_240  # The most that macOS grants.
 
 
@@ -47,6 +49,14 @@ def _allow_many_sockets() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
+def _probe_silent_clients(listener: socket.socket) -> None:
+    """An agent whose machine vanishes never hangs up, and its wait would go on to claim a task."""
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    for name, value in KEEPALIVE.items():
+        if hasattr(socket, name):
+            listener.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+
+
 class _Server(Server):  # type: ignore[misc]
     def __init__(self, listener: socket.socket, on_ready: Callable[[], None]) -> None:
         super().__init__(
@@ -65,6 +75,7 @@ class _Server(Server):  # type: ignore[misc]
 
     def _adopt_listener(self) -> None:
         self._listener.setblocking(False)
+        _probe_silent_clients(self._listener)
         reactor.adoptStreamPort(self._listener.fileno(), self._listener.family, _Factory(self))
         self._listener.close()
         reactor.callWhenRunning(self._on_ready)
@@ -115,6 +126,9 @@ class _LimitedRequest(WebRequest):  # type: ignore[misc]
     """Refuses a large body as it arrives. Daphne would store all of it before asking us."""
 
     refused = False
+
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args, parsePOSTFormSubmission=False)  # Django parses what it needs.
 
     def gotLength(self, length: int | None) -> None:
         super().gotLength(length)

@@ -1,6 +1,7 @@
 """The one permission check, shared by the page, REST, MCP, the sockets and the admin."""
 
 import asyncio
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from typing import Any, NamedTuple, Self
@@ -43,10 +44,16 @@ class Caller:
 
     @classmethod
     def of(cls, user: User) -> Self:
-        if user.is_superuser:
-            return cls(user.username, (EVERYTHING,))
-        rows = GroupAccess.objects.filter(group__user=user).values_list("role", "stores")
-        return cls(user.username, tuple(Grant.parse(*row) for row in rows), user.is_staff)
+        groups = GroupAccess.objects.filter(group__user=user).values_list("role", "stores")
+        return cls.granted(user.username, user.is_superuser, user.is_staff, groups)
+
+    @classmethod
+    def granted(
+        cls, name: str, superuser: bool, staff: bool, groups: Iterable[tuple[int, str]]
+    ) -> Self:
+        if superuser:
+            return cls(name, (EVERYTHING,))
+        return cls(name, tuple(Grant.parse(*group) for group in groups), staff)
 
     def can(self, role: Role, store: str) -> bool:
         return any(grant.role >= role and grant.covers(store) for grant in self.grants)
@@ -100,7 +107,7 @@ async def aauthorize(
 ) -> ServedStore:
     """`authorize`, but it first looks for a store that may have appeared a moment ago."""
     if caller is not None and registry.get(store) is None:
-        await asyncio.to_thread(registry.refresh)
+        await asyncio.to_thread(registry.discover)
     return authorize(caller, store, operation)
 
 

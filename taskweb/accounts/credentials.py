@@ -1,29 +1,26 @@
 """What a client presents, a token or a session cookie, and whom that stands for right now."""
 
 import asyncio
-import hmac
 import threading
 from abc import ABC, abstractmethod
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
-from datetime import timedelta
 
 from django.conf import settings
 from django.contrib import auth
 from django.contrib.auth.models import User
 from django.contrib.sessions.backends.db import SessionStore
-from django.db import Error, connection
+from django.db import InterfaceError, OperationalError, connection
 from django.http import HttpRequest
 from django.http.cookie import parse_cookie
-from django.utils import timezone
 
 from taskweb.accounts.access import Caller
-from taskweb.accounts.models import Token, digest_of
-from taskweb.accounts.people import owner_name
+from taskweb.accounts.models import digest_of
+from taskweb.accounts.tokens import holder_of
+from taskweb.api.errors import DATABASE_AWAY
 
 # The session's note of the token that opened it, so that it ends when the token does.
 OPENED_BY = "taskweb_token"
-LAST_USE_PRECISION = timedelta(minutes=1)
 
 # One thread with one lasting connection: no store's lock can hold it up, and nothing reconnects.
 _lookups = ThreadPoolExecutor(1, thread_name_prefix="accounts")
@@ -37,7 +34,10 @@ class Credential(ABC):
         """Ask the database. A check that the client did not cause passes `used=False`."""
 
     async def acaller(self, *, used: bool = True) -> Caller | None:
-        """Requests share a lookup only until it starts, so no answer is older than its request."""
+        """Raises a 503 `Refusal` while the database is away.
+
+        Requests share a lookup only until it starts, so no answer is older than its request.
+        """
         with _queueing:
             if (self, used) not in _queued:
                 _queued[self, used] = _lookups.submit(self._look_up, used)
@@ -47,11 +47,12 @@ class Credential(ABC):
     def _look_up(self, used: bool) -> Caller | None:
         with _queueing:
             del _queued[self, used]
-        try:
-            return self.caller(used=used)
-        except Error:  # The database may have dropped the lasting connection.
-            connection.close()
-            return self.caller(used=used)
+        for _ in range(2):  # The database may have dropped the lasting connection.
+            try:
+                return self.caller(used=used)
+            except (OperationalError, InterfaceError):
+                connection.close()
+        raise DATABASE_AWAY.with_traceback(None)
 
 
 @dataclass(frozen=True)
@@ -59,19 +60,7 @@ class Bearer(Credential):
     digest: str = field(repr=False)
 
     def caller(self, *, used: bool = True) -> Caller | None:
-        if hmac.compare_digest(self.digest, digest_of(settings.TASKWEB_TOKEN)):
-            owner = User.objects.filter(username=owner_name(), is_active=True)
-            return next((Caller.of(user) for user in owner), None)
-        tokens = Token.objects.filter(digest=self.digest, user__is_active=True)
-        for token in tokens.select_related("user"):
-            if used:
-                _note_use(token)
-            if token.kind == Token.Kind.METRICS:
-                return Caller(
-                    token.user.username, metrics_token=Caller.of(token.user).reads_metrics
-                )
-            return Caller.of(token.user)
-        return None
+        return holder_of(self.digest, used=used)
 
 
 @dataclass(frozen=True)
@@ -103,9 +92,3 @@ def session_caller(request: HttpRequest) -> Caller | None:
         caller = Bearer(request.session[OPENED_BY]).caller(used=False)
         return caller if caller and caller.name == request.user.username else None
     return Caller.of(request.user)
-
-
-def _note_use(token: Token) -> None:
-    now = timezone.now()
-    if token.last_used_at is None or now - token.last_used_at > LAST_USE_PRECISION:
-        Token.objects.filter(pk=token.pk).update(last_used_at=now)

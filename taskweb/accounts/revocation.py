@@ -8,10 +8,9 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 
-from django.db import Error
-
 from taskweb.accounts.access import Caller
 from taskweb.accounts.credentials import Credential
+from taskweb.refusals import Refusal
 
 Check = Callable[[Caller | None], bool]
 
@@ -41,7 +40,7 @@ async def until_refused(credential: Credential, allowed: Check) -> None:
 async def _sweep() -> None:
     while _watched:
         await asyncio.sleep(max(SHORTEST_PAUSE_SECONDS, len(_watched) * PAUSE_PER_CREDENTIAL))
-        with suppress(Error):  # While the database is away, nothing can be revoked in it either.
+        with suppress(Refusal):  # While the database is away, nothing can be revoked in it either.
             for credential in list(_watched):
                 await _recheck(credential)
 

@@ -1,9 +1,9 @@
 from typing import Any
 
 from django.contrib import auth
-from django.contrib.auth.forms import AuthenticationForm
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm
 from django.contrib.auth.models import User
-from django.contrib.auth.views import LoginView
+from django.contrib.auth.views import LoginView, PasswordChangeView
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
@@ -46,3 +46,13 @@ class Login(LoginView):
         if form.has_error(NON_FIELD_ERRORS, SLOWED):
             response.status_code = 429
         return response
+
+
+class ChangePassword(PasswordChangeView):
+    """For every user, where the admin's own form is for staff."""
+
+    template_name = "password.html"
+
+    def form_valid(self, form: PasswordChangeForm) -> HttpResponse:
+        auth.update_session_auth_hash(self.request, form.save())
+        return self.render_to_response({"changed": True})

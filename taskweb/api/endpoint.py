@@ -6,14 +6,13 @@ from typing import Any
 
 import msgspec
 from django.core.exceptions import RequestDataTooBig
-from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.middleware.csrf import CsrfViewMiddleware
 from django.views.decorators.csrf import csrf_exempt
 
 from graphstore import TaskError
 from taskweb.accounts import access, credentials
-from taskweb.api.errors import CSRF_FAILED, DATABASE_AWAY, TOO_LARGE, error_response, json_response
+from taskweb.api.errors import CSRF_FAILED, TOO_LARGE, error_response, json_response
 from taskweb.refusals import Refusal
 
 View = Callable[..., Awaitable[Any]]
@@ -40,8 +39,6 @@ def endpoint(method: str) -> Callable[[View], Callable[..., Any]]:
                 result = await view(request, **path)
             except (Refusal, TaskError) as error:
                 return error_response(error)
-            except (OperationalError, InterfaceError):
-                return error_response(DATABASE_AWAY)
             return result if isinstance(result, HttpResponseBase) else json_response(result)
 
         return respond

@@ -8,7 +8,6 @@ from urllib.parse import parse_qs
 
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
-from django.db import OperationalError
 from django.urls import path, re_path
 
 from taskweb.accounts import access, credentials
@@ -42,10 +41,9 @@ class FeedConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
             return
         try:
             served = await access.aauthorize(await credential.acaller(), name)
-        except Refusal:
-            await self.close()
-        except OperationalError:  # Not a 403, which would tell the client to stop trying.
-            await self.accept()
+        except Refusal as refusal:
+            if refusal.status == 503:  # A refused handshake would tell the client to stop trying.
+                await self.accept()
             await self.close(TRY_AGAIN)
         else:
             await self.accept()
@@ -54,7 +52,10 @@ class FeedConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
     async def _stream(self, feed: Feed, credential: credentials.Credential) -> None:
         refused = until_refused(credential, lambda caller: access.permits(caller, feed.name))
         await first_of(self._forward(feed), refused)
-        await self.close(ACCESS_LOST if registry.get(feed.name) else NO_LONGER_SERVED)
+        if registry.get(feed.name) is None:
+            await self.close(NO_LONGER_SERVED)
+        else:
+            await self.close(TRY_AGAIN if feed.stopped else ACCESS_LOST)
 
     async def _forward(self, feed: Feed) -> None:
         async with aclosing(feed.messages(_since(self.scope))) as texts:

@@ -57,6 +57,10 @@ class Feed:
     def sockets(self) -> int:
         return len(self._listeners)
 
+    @property
+    def stopped(self) -> bool:
+        return self._stopping.is_set()
+
     def wait_loaded(self) -> bool:
         """Block until the store has been read, or has failed to open."""
         self._tried.wait()

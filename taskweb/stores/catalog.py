@@ -35,6 +35,7 @@ class Registry:
     def __init__(self) -> None:
         self.read_only = False
         self._stores: dict[str, ServedStore] = {}
+        self._located: dict[places.Location, ServedStore] = {}
         self._lists: dict[Path, dict[str, _List]] = {}
         self._databases: list[str] = []
         self._awaits_project = False
@@ -96,8 +97,13 @@ class Registry:
         """Whether every store that was asked for can be read at this moment."""
         return all(served.summary().exists for served in self.all() if served.pinned)
 
+    def discover(self) -> None:
+        """Look everywhere now, for a caller who names a store that may be a moment old."""
+        self.refresh()
+        self._ask_databases()
+
     def refresh(self) -> None:
-        """Look for stores that have appeared, changed or gone."""
+        """Look for folders that have appeared, changed or gone."""
         with self._changing:
             if self._stopping.is_set():
                 return
@@ -124,10 +130,13 @@ class Registry:
     def _keep_asking(self) -> None:
         """On a thread of its own, since a database that is away may take seconds to say so."""
         while not self._stopping.wait(ASK_SECONDS):
-            for url in self._databases:
-                with suppress(TaskError):
-                    for location in places.find(url):
-                        self._pin(location).follow()
+            self._ask_databases()
+
+    def _ask_databases(self) -> None:
+        for url in self._databases:
+            with suppress(TaskError):
+                for location in places.find(url):
+                    self._pin(location).follow()
 
     def _add(self, place: str) -> None:
         if "://" not in place and (root := lists.root_at(Path(place).expanduser().resolve())):
@@ -150,12 +159,11 @@ class Registry:
         return served
 
     def _served_at(self, location: places.Location) -> ServedStore:
-        for served in self._stores.values():
-            if served.location == location:
-                return served
-        name = naming.unique_name(naming.label_of(location), self._stores)
-        self._stores[name] = ServedStore(name, location, read_only=self.read_only)
-        return self._stores[name]
+        if location not in self._located:
+            name = naming.unique_name(naming.label_of(location), self._stores)
+            served = ServedStore(name, location, read_only=self.read_only)
+            self._located[location] = self._stores[name] = served
+        return self._located[location]
 
     def _scan(self, root: Path, known: dict[str, _List]) -> None:
         found = lists.scan(root)
@@ -177,7 +185,7 @@ class Registry:
         entry = known[name]
         entry.has_tasks = False
         if not entry.served.needed:
-            del known[name], self._stores[entry.served.name]
+            del known[name], self._stores[entry.served.name], self._located[entry.served.location]
             entry.served.close()
 
     def _retire(self) -> None:

@@ -43,8 +43,7 @@ class ServedStore:
         self.wanted_at = 0.0
         self._calls = 0
         self._summary: tuple[object, StoreSummary] | None = None
-        # Writers get threads of their own: they may all be waiting for a lock that someone holds.
-        self._writers = ThreadPoolExecutor(WRITERS, thread_name_prefix=f"write-{name}")
+        self._writers = self._new_writers()
 
     @property
     def store(self) -> Store:
@@ -99,8 +98,9 @@ class ServedStore:
             feed.stop()
 
     def close(self) -> None:
-        """Give up the memory and the open files. The next use opens the store again."""
+        """Give up the memory, threads and open files. The next use opens the store again."""
         self.unfollow()
+        self._writers = self._new_writers()  # A pool's threads end once nobody holds it.
         with self._opening:
             store, self._store = self._store, None
         if store is not None:
@@ -134,6 +134,10 @@ class ServedStore:
             updated_at=summary.updated_at,
             exists=not isinstance(self.location, Path) or os.access(self.location, os.R_OK),
         )
+
+    def _new_writers(self) -> ThreadPoolExecutor:
+        """Threads of their own, since they may all be waiting for a lock that someone holds."""
+        return ThreadPoolExecutor(WRITERS, thread_name_prefix=f"write-{self.name}")
 
     def _open(self) -> Store:
         return places.open_at(self.location, read_only=self._read_only)

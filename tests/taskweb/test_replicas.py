@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
+from websockets.exceptions import ConnectionClosed
 
 import graphstore
 from tests.support import postgres
@@ -63,7 +64,8 @@ def test_a_token_is_made_and_revoked_for_both(replicas):
 
 def test_a_store_that_is_created_later_is_served(database, replicas):
     graphstore.init(f"{database.url()}?store=later")
-    wait_for(lambda: all("later" in replica.stores() for replica in replicas))
+    assert replicas[0].call("later", "list_tasks")["total"] == 0
+    wait_for(lambda: "later" in replicas[1].stores())
 
 
 def test_connections_do_not_grow_with_requests(database, replicas):
@@ -91,6 +93,9 @@ def test_an_outage_is_a_503_and_ends_without_a_restart(database, replicas):
                 "database_unavailable",
             )
             assert replica.get("/", token=None, cookies=cookies).status_code == 503
+            assert replica.post("/mcp/shop", json={}).status_code == 503
+            with replica.socket("shop") as late, pytest.raises(ConnectionClosed, match="4503"):
+                late.receive()
             health = replica.get("/healthz")
             assert health.status_code == 503
             assert health.json() == {"status": "failing", "database": False, "stores": False}

@@ -102,3 +102,22 @@ LoginFailure.objects.update(time=timezone.now() + timedelta(seconds={seconds}))"
     assert attempt("kim", PASSWORD).status_code == 302
     shift_failures(-11)
     assert attempt("sam", PASSWORD).status_code == 302
+
+
+def test_a_viewer_changes_their_password_which_ends_their_other_sessions(shared_server):
+    shared_server.add_user("vera", "viewer", password=PASSWORD)
+    here, elsewhere = (shared_server.session("vera", PASSWORD) for _ in range(2))
+
+    def change(old, new):
+        form = {"old_password": old, "new_password1": new, "new_password2": new}
+        return here.post(f"{shared_server.url}/password", form).text
+
+    def status(browser):
+        return browser.get(f"{shared_server.url}/api/v1/stores").status_code
+
+    assert "entered incorrectly" in change("a guess", "another long phrase")
+    assert "too short" in change(PASSWORD, "brief")
+    assert status(elsewhere) == 200
+    assert "It is changed" in change(PASSWORD, "another long phrase")
+    assert (status(here), status(elsewhere)) == (200, 401)
+    assert status(shared_server.session("vera", "another long phrase")) == 200

@@ -1,5 +1,7 @@
 import json
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 from websockets.exceptions import ConnectionClosed
@@ -29,10 +31,17 @@ def test_a_token_is_shown_once_stored_hashed_and_its_use_is_noted(served):
     assert listed()["last_used_at"] is None
     served.call("create_task", subject="a")
     assert served.post("claim_next", token=secret).json()["task"]["owner"] == "builder"
-    assert listed()["last_used_at"] is not None
+    wait_for(lambda: listed()["last_used_at"])
     stored = b"".join(path.read_bytes() for path in (server.home / "taskweb").glob("db.*"))
     assert listed()["prefix"].encode() in stored
     assert secret.encode() not in stored
+
+
+def test_a_token_is_let_in_while_the_database_has_another_writer(shared_server):
+    secret = shared_server.add_user("impatient", "viewer")
+    with closing(sqlite3.connect(shared_server.home / "taskweb/db.sqlite3", PATIENCE)) as database:
+        database.execute("BEGIN IMMEDIATE")
+        assert shared_server.get("/api/v1/whoami", token=secret).json() == {"user": "impatient"}
 
 
 def test_revoking_a_token_closes_its_sockets_sessions_and_waits_and_no_others(served):

@@ -153,3 +153,8 @@ def test_health_reports_lock_waits_and_concurrency(served):
     assert (now["lock_wait"]["count"], now["concurrency"], now["peak_concurrency"]) == (4, 1, 2)
     assert now["write_seconds"] > 0
     assert now["lock_holder"] is None
+
+
+def test_no_page_is_reached_under_the_api(shared_server):
+    headers = {"Daphne-Root-Path": "/api/v1/stores"}
+    assert shared_server.get("/api/v1/stores/admin/", headers=headers).status_code == 404

@@ -53,6 +53,17 @@ def test_nothing_is_claimed_for_a_client_that_has_gone(served):
     assert not any("gone" in event["actor"] for event in served.call("get_history")["changes"])
 
 
+@pytest.mark.skipif(not Path("/proc/net/tcp").exists(), reason="reads timers in /proc")
+def test_a_silent_client_is_probed_within_half_a_minute(served):
+    with start_waiting(served, "silent") as connection:
+        settle(served)
+        ports = [f"{port:04X}" for port in (served.server.port, connection.sock.getsockname()[1])]
+        rows = [line.split() for line in Path("/proc/net/tcp").read_text().splitlines()]
+    timer, ticks = next(row[5] for row in rows if [row[1][-4:], row[2][-4:]] == ports).split(":")
+    assert timer == "02"  # keepalive
+    assert int(ticks, 16) <= 30 * os.sysconf("SC_CLK_TCK")
+
+
 @pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="counts threads in /proc")
 def test_waiters_tie_up_no_threads_and_each_gets_a_different_task(served):
     def threads():

@@ -1,14 +1,16 @@
 """Claude Code's lists: found, titled and ordered, and cheap when there are hundreds."""
 
+import asyncio
 import os
 import shutil
 import sys
+import threading
 import time
 from pathlib import Path
 
 import pytest
 
-from taskweb.stores import catalog
+from taskweb.stores import ServedStore, catalog
 from tests.support.folders import contents, own_store, write_claude_task
 from tests.support.server import serve, wait_for
 
@@ -101,6 +103,18 @@ def test_lists_are_followed_while_they_change_and_let_go_afterwards(tmp_path, mo
     registry.refresh()
     assert [served.summary().counts.ready for served in registry.listed()] == [1] * 20
     assert not any(served.is_open for served in registry.all())
+
+
+def test_a_list_that_is_let_go_keeps_no_thread(tmp_path):
+    def writers():
+        return [thread for thread in threading.enumerate() if thread.name.startswith("write-brief")]
+
+    write_claude_task(tmp_path, 1)
+    served = ServedStore("brief", tmp_path, read_only=False)
+    asyncio.run(served.call("alice", "claim_next", {}))
+    assert writers()
+    served.close()
+    wait_for(lambda: not writers())
 
 
 def test_a_list_dated_at_the_epoch_is_found(shared_server):

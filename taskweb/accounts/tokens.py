@@ -1,0 +1,63 @@
+"""Whom a token stands for, and when it was last used.
+
+Every API request asks. The queries are written out, because the ORM would spend longer
+composing them than a store spends on a write.
+"""
+
+import hmac
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
+from functools import lru_cache
+
+from django.conf import settings
+from django.db import Error, connection
+from django.utils import timezone
+
+from taskweb.accounts.access import Caller
+from taskweb.accounts.models import Token, digest_of
+from taskweb.accounts.people import owner_name
+
+_GROUPS = """
+    LEFT JOIN auth_user_groups member ON member.user_id = person.id
+    LEFT JOIN accounts_groupaccess rights ON rights.group_id = member.group_id
+"""
+_OWNER = f"""
+    SELECT NULL, username, is_superuser, is_staff, role, stores
+    FROM auth_user person {_GROUPS} WHERE is_active AND username = %s
+"""
+_HOLDER = f"""
+    SELECT kind, username, is_superuser, is_staff, role, stores
+    FROM accounts_token token JOIN auth_user person ON person.id = token.user_id {_GROUPS}
+    WHERE is_active AND digest = %s
+"""
+
+# Apart from the lookups, since a write may have to wait for SQLite's one writer.
+_notes = ThreadPoolExecutor(1, thread_name_prefix="token-use")
+
+
+def holder_of(digest: str, *, used: bool) -> Caller | None:
+    owners = hmac.compare_digest(digest, digest_of(settings.TASKWEB_TOKEN))
+    with connection.cursor() as cursor:
+        cursor.execute(*((_OWNER, [owner_name()]) if owners else (_HOLDER, [digest])))
+        rows = cursor.fetchall()
+    if not rows:
+        return None
+    if used and not owners:
+        _note_use_once(digest, minute=time.time() // 60)
+    kind, name, superuser, staff, _, _ = rows[0]
+    groups = [(role, stores) for *_, role, stores in rows if role]
+    caller = Caller.granted(name, bool(superuser), bool(staff), groups)
+    if kind == Token.Kind.METRICS:
+        return Caller(name, metrics_token=caller.reads_metrics)
+    return caller
+
+
+@lru_cache(maxsize=4096)
+def _note_use_once(digest: str, minute: float) -> None:
+    _notes.submit(_note_use, digest)
+
+
+def _note_use(digest: str) -> None:
+    with suppress(Error), closing(connection):
+        Token.objects.filter(digest=digest).update(last_used_at=timezone.now())
