@@ -52,6 +52,13 @@ class Address(NamedTuple):
         _, _, query = _split(self.dsn)
         return f"{self.dsn}{'&' if query else '?'}store={self.name}"
 
+    @property
+    def without_password(self) -> str:
+        """With the user and the options, such as `sslmode`, for a file that others may read."""
+        base, _, query = _split(self.url)
+        options = [option for option in query.split("&") if "password=" not in unquote(option)]
+        return re.sub(r"(//[^:@]*):[^@]*@", r"\1@", base) + "?" + "&".join(options)
+
     def __str__(self) -> str:
         """Without the user, the password or any option, to show."""
         _, server, _ = _split(self.dsn)

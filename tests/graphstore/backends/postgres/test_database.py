@@ -84,6 +84,12 @@ def test_errors_do_not_show_the_password(url):
         graphstore.open(url)
     address = Address.parse(url)
     assert "hunter2" not in f"{caught.value.to_wire()} {address} {address!r}"
+    assert "hunter2" not in address.without_password
+
+
+def test_an_address_without_its_password_keeps_the_user_and_the_options():
+    address = Address.parse("postgresql://me:a?b@db:1/work?store=shop&sslmode=verify-full")
+    assert address.without_password == "postgresql://me@db:1/work?sslmode=verify-full&store=shop"
 
 
 @pytest.mark.parametrize(
