@@ -28,7 +28,8 @@ def dashboard(
         boot = _boot(request.caller, store)
     except Refusal as refusal:
         return refuse(request, refusal)
-    boot.update(task=task_id, csrf_token=get_token(request))
+    has_password = request.user.is_authenticated and request.user.has_usable_password()
+    boot.update(task=task_id, has_password=has_password, csrf_token=get_token(request))
     return render(request, "app.html", {"boot": boot})
 
 

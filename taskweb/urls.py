@@ -2,7 +2,7 @@ from django.contrib.auth.views import LogoutView
 from django.urls import include, path
 
 from taskweb import pages
-from taskweb.accounts.views import Login
+from taskweb.accounts.views import ChangePassword, Login
 from taskweb.admin.site import site as admin
 from taskweb.api import views as api
 from taskweb.metrics.views import metrics
@@ -14,6 +14,7 @@ urlpatterns = [
     path("s/<store>/tasks/<task_id>/detail", api.task_detail, name="task-detail"),
     path("login", Login.as_view(), name="login"),
     path("logout", LogoutView.as_view(), name="logout"),
+    path("password", ChangePassword.as_view(), name="password"),
     path("healthz", pages.healthz, name="healthz"),
     path("metrics", metrics, name="metrics"),
     path("api/v1/", include("taskweb.api.urls")),

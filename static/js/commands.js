@@ -109,6 +109,13 @@ const pageCommands = () => [
     when: () => boot.is_staff,
     run: () => location.assign("/admin/"),
   },
+  {
+    id: "password",
+    label: "Change your password",
+    menu: true,
+    when: () => boot.has_password,
+    run: () => location.assign("/password"),
+  },
   { id: "logout", label: `Log out ${boot.user}`, menu: true, run: logOut },
 ];
 

@@ -97,6 +97,7 @@
  * @property {boolean} can_administer
  * @property {boolean} read_only
  * @property {boolean} is_staff
+ * @property {boolean} has_password
  * @property {string} csrf_token
  */
 

@@ -6,7 +6,7 @@ from taskweb.metrics.series import REQUEST_DURATION
 from taskweb.protocol import Application, Message, Receive, Scope, Send
 
 # By a path's first part. A fixed set, so that no client can add a series.
-ROUTES = {"": "page", "s": "page", "logout": "login"} | {
+ROUTES = {"": "page", "s": "page", "logout": "login", "password": "login"} | {
     name: name for name in ("admin", "api", "healthz", "login", "mcp", "metrics", "static")
 }
 

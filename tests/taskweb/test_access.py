@@ -32,6 +32,7 @@ ROUTES = {
     "s/<store>/tasks/<task_id>/detail": ("GET", "/s/shop/tasks/1/detail", VIEWERS),
     "login": ("GET", "/login", EVERYONE),
     "logout": ("OPTIONS", "/logout", EVERYONE),
+    "password": ("GET", "/password", LOGGED_IN),
     "metrics": ("GET", "/metrics", EVERYONE),  # On loopback; elsewhere, see below.
     "healthz": ("GET", "/healthz", EVERYONE),
     "api/v1/docs": ("GET", "/api/v1/docs", EVERYONE),

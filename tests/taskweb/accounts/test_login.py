@@ -115,6 +115,7 @@ def test_a_viewer_changes_their_password_which_ends_their_other_sessions(shared_
     def status(browser):
         return browser.get(f"{shared_server.url}/api/v1/stores").status_code
 
+    assert '"has_password": true' in here.get(shared_server.url).text
     assert "entered incorrectly" in change("a guess", "another long phrase")
     assert "too short" in change(PASSWORD, "brief")
     assert status(elsewhere) == 200
