@@ -1,5 +1,6 @@
 import os
 import re
+import shutil
 
 import pytest
 from filelock import FileLock
@@ -95,3 +96,22 @@ def test_an_event_is_undone_unless_later_work_rests_on_it(admin, store, url):
     assert "subject: Oops → Build" in page.text
     assert events(page) == [4, 2, 1]
     assert store.get_task(2).subject == "Build"
+
+
+def test_the_latest_history_is_always_what_a_fresh_search_finds(admin, served, store, name):
+    def shown(**query):
+        page = admin.get("/admin/history/", store=name, **query)
+        return re.findall(r"Undo event \d+|>#\d+ [^<]*|and \d+ more|>Older<", page.html)
+
+    store.create_tasks([{"subject": f"Imported {number}"} for number in range(20)])
+    assert "and 15 more" in shown()
+    for notes in (0, 1, 45, 3, 60):
+        for number in range(notes):
+            store.update_task(1, note=f"note {number}")
+        assert shown() == shown(before=10**6)
+    assert shown(task_id="#2") == shown(task_id="2") != []
+
+    shutil.rmtree(served.folder / ".taskweb")  # The positions start again.
+    for number in range(112):
+        store.update_task(2, subject=f"Anew {number}")
+    assert shown() == shown(before=10**6)
