@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponse
 
 from taskweb.accounts.access import Caller
 from taskweb.accounts.models import GroupAccess, Token
+from taskweb.admin.filters import OfferedFiltersOnly
 from taskweb.admin.pages import page
 from taskweb.admin.rights import caller_of
 
@@ -23,9 +24,10 @@ class ForAccountManagers:
     has_change_permission = has_delete_permission = has_module_permission
 
 
-class UserAdmin(ForAccountManagers, auth_admin.UserAdmin):  # type: ignore[type-arg]
+class UserAdmin(ForAccountManagers, OfferedFiltersOnly, auth_admin.UserAdmin):  # type: ignore[type-arg]
     list_display = ("username", "roles", "is_active", "last_login")
     list_filter = ("groups", "is_active")
+    offered_lookups = ("groups__id__exact", "groups__isnull", "is_active__exact")
     readonly_fields = ("last_login", "date_joined")
     filter_horizontal = ()
     fieldsets = (
@@ -62,7 +64,7 @@ class AccessInline(ForAccountManagers, admin.StackedInline):  # type: ignore[typ
     can_delete = False
 
 
-class GroupAdmin(ForAccountManagers, auth_admin.GroupAdmin):
+class GroupAdmin(ForAccountManagers, OfferedFiltersOnly, auth_admin.GroupAdmin):
     fields = ("name",)
     filter_horizontal = ()
     inlines = (AccessInline,)
@@ -78,7 +80,7 @@ class TokenForm(forms.ModelForm):  # type: ignore[type-arg]
             self.add_error("kind", f"The metrics name every store, and {user} may not view all.")
 
 
-class TokenAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class TokenAdmin(OfferedFiltersOnly, admin.ModelAdmin):  # type: ignore[type-arg]
     """Everyone has their own tokens. Those who manage accounts have everyone's."""
 
     form = TokenForm
@@ -86,6 +88,7 @@ class TokenAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     list_display = ("name", "user", "kind", "begins", "created_at", "last_used_at")
     list_display_links = None
     list_filter = ("kind",)
+    offered_lookups = ("kind__exact",)
     search_fields = ("name", "prefix", "user__username")
     actions = ("revoke",)
 

@@ -21,6 +21,21 @@ MOST_REFUSALS = 5
 MOST_LISTED = 50
 UNFINISHED = ("ready", "blocked", "held", "in_progress", "failed", "aborted")
 
+Sifted = tuple[Sequence[Task], list[str]]  # the tasks to act on, and a refusal for each other one
+
+
+def _own_holds(request: HttpRequest, tasks: Sequence[Task]) -> Sifted:
+    """The tasks with a hold to lift, and why the others have none. The store would say nothing."""
+    held, refusals = [], []
+    for task in tasks:
+        views = rights.open_store(request, task.store_name).recall([task.task_id])
+        if views and not views[0].hold:
+            why = f" {views[0].why}" if views[0].state == "held" else ""
+            refusals.append(f"In {task.store_name}: Task {task.task_id} has no hold to lift.{why}")
+        else:
+            held.append(task)
+    return held, refusals
+
 
 @dataclass(frozen=True)
 class Action:
@@ -32,6 +47,7 @@ class Action:
     arguments: dict[str, Any] = field(default_factory=dict)
     asks: tuple[str, forms.Field] | None = None  # an argument that the user gives
     warning: str = ""
+    sift: Callable[[HttpRequest, Sequence[Task]], Sifted] = lambda _, tasks: (tasks, [])
 
     def submit(self, request: HttpRequest, tasks: Sequence[Task]) -> forms.Form | None:
         """Act, or return the form that has to be confirmed first."""
@@ -57,7 +73,8 @@ class Action:
         return form
 
     def _perform(self, request: HttpRequest, tasks: Sequence[Task], given: dict[str, Any]) -> None:
-        succeeded, refusals = 0, []
+        tasks, refusals = self.sift(request, tasks)
+        succeeded = 0
         for store, subject, count in self._calls(tasks):
             try:
                 rights.run(request, store, self.operation, **subject, **self.arguments, **given)
@@ -102,7 +119,15 @@ ACTIONS = {
             ("ready", "blocked"),
             asks=("hold", forms.CharField(label="Reason")),
         ),
-        Action("resume", "Resume", "Lifted the hold on", "update_task", ("held",), {"hold": None}),
+        Action(
+            "resume",
+            "Resume",
+            "Lifted the hold on",
+            "update_task",
+            ("held",),
+            {"hold": None},
+            sift=_own_holds,
+        ),
         Action(
             "abandon",
             "Abandon",

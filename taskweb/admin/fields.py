@@ -1,25 +1,52 @@
 """Form fields whose value survives the trip through a browser, so that none looks edited."""
 
+import json
 import re
 from typing import Any
 
+import msgspec
 from django import forms
 from django.conf import settings
 
 
-class LineField(forms.CharField):
+class _TextField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        """A page cannot hold a NUL. Browsers read it as U+FFFD."""
+        return (super().to_python(value) or "").replace("\0", "\ufffd")
+
+
+class LineField(_TextField):
     def to_python(self, value: Any) -> str:
         """A text input drops the line breaks that a file's value may hold."""
-        return re.sub(r"[\r\n]", "", super().to_python(value) or "")
+        return re.sub(r"[\r\n]", "", super().to_python(value))
 
 
-class ProseField(forms.CharField):
+class ProseField(_TextField):
     def __init__(self, *, rows: int, **options: Any) -> None:
         super().__init__(strip=False, widget=forms.Textarea({"rows": rows}), **options)
 
     def to_python(self, value: Any) -> str:
         """Browsers send every line break as CR LF."""
-        return re.sub(r"\r\n?", "\n", super().to_python(value) or "")
+        return re.sub(r"\r\n?", "\n", super().to_python(value))
+
+
+class ObjectField(forms.Field):
+    """A JSON object. Django's JSONField crashes on deep nesting, long numbers and surrogates."""
+
+    def to_python(self, value: Any) -> dict[str, Any]:
+        if not isinstance(value, str):
+            return value or {}
+        try:
+            return msgspec.json.decode(value.strip() or "{}", type=dict[str, Any])
+        except (msgspec.DecodeError, RecursionError) as error:
+            message = f'Enter a JSON object, such as {{"role": "tester"}}. {error}.'
+            raise forms.ValidationError(message) from None
+
+    def prepare_value(self, value: Any) -> str:
+        """What was typed is shown again as it was."""
+        if isinstance(value, str):
+            return value
+        return json.dumps(value, ensure_ascii=False) if value else ""
 
 
 class _Picker(forms.Select):

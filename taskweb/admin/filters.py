@@ -9,7 +9,7 @@ from django.http import HttpRequest
 
 from graphstore.task import State
 from taskweb.admin import rights
-from taskweb.admin.models import Task
+from taskweb.admin.models import Task, storable_text
 from taskweb.admin.templatetags.taskweb_admin import state_word
 from taskweb.stores import ServedStore
 
@@ -22,6 +22,15 @@ def chosen_stores(request: HttpRequest) -> list[ServedStore]:
     return [served for served in rights.visible(request) if not chosen or chosen == served.name]
 
 
+class OfferedFiltersOnly:
+    """Django would take any lookup from the address, even a regular expression."""
+
+    offered_lookups: tuple[str, ...] = ()
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        return lookup in self.offered_lookups
+
+
 class _Filter(SimpleListFilter):
     def has_output(self) -> bool:
         """Django ignores a filter that it does not show, and would then list every task."""
@@ -29,7 +38,7 @@ class _Filter(SimpleListFilter):
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Task]) -> QuerySet[Task]:
         value = self.value()
-        return queryset.filter(self.condition(value)) if value else queryset
+        return queryset.filter(self.condition(storable_text(value))) if value else queryset
 
     def condition(self, value: str) -> Q:
         raise NotImplementedError

@@ -7,15 +7,17 @@ from django import forms
 from django.http import HttpRequest
 from django.urls import reverse
 
-from graphstore import TaskError, limits
+from graphstore import TaskError
 from graphstore.results import TaskView
 from graphstore.task import DEFAULT_PRIORITY
 from taskweb.admin import rights
-from taskweb.admin.fields import LineField, ProseField, TaskField, TasksField
+from taskweb.admin.fields import LineField, ObjectField, ProseField, TaskField, TasksField
 
 
 class TaskForm(forms.Form):
-    subject = LineField(max_length=limits.SUBJECT_LENGTH)
+    """Limits are left to the store, so that a file which breaks one can still be edited."""
+
+    subject = LineField()
     description = ProseField(rows=8, required=False, help_text="Markdown.")
     blocked_by = TasksField(required=False, help_text="It waits until these are completed.")
     parent = TaskField(required=False)
@@ -23,7 +25,7 @@ class TaskForm(forms.Form):
     labels = LineField(required=False, help_text="Separated by commas.")
     phase = LineField(required=False)
     hold = LineField(required=False, help_text="A reason to keep it from being handed out.")
-    metadata = forms.JSONField(required=False, widget=forms.Textarea({"rows": 3}))
+    metadata = ObjectField(required=False, widget=forms.Textarea({"rows": 3}))
 
     store_name: str
 
@@ -33,12 +35,6 @@ class TaskForm(forms.Form):
 
     def clean_labels(self) -> list[str]:
         return list(filter(None, map(str.strip, self.cleaned_data["labels"].split(","))))
-
-    def clean_metadata(self) -> dict[str, Any]:
-        metadata = self.cleaned_data["metadata"]
-        if not isinstance(metadata, dict | None):
-            raise forms.ValidationError('Enter a JSON object, such as {"role": "tester"}.')
-        return metadata or {}
 
     @property
     def edited(self) -> list[str]:
@@ -96,7 +92,7 @@ class EditForm(TaskForm):
     note = ProseField(rows=2, required=False, label="Add a note")
     version = forms.IntegerField(widget=forms.HiddenInput)
     # The values that the page opened with. Django's hidden initials lose an empty list.
-    shown = forms.JSONField(widget=forms.HiddenInput, required=False)
+    shown = ObjectField(widget=forms.HiddenInput, required=False)
 
     def __init__(self, request: HttpRequest, store: str, task: TaskView, editable: bool) -> None:
         values = {name: getattr(task, name) for name in TaskForm.base_fields}
@@ -109,7 +105,7 @@ class EditForm(TaskForm):
 
     def clean_shown(self) -> dict[str, Any]:
         shown = self.cleaned_data["shown"]
-        return self._as_entered(shown) if isinstance(shown, dict) else self.current
+        return self._as_entered(shown) if shown else self.current
 
     @property
     def edited(self) -> list[str]:
@@ -124,7 +120,7 @@ class EditForm(TaskForm):
         if not edits:
             return self.task
         if "metadata" in edits:
-            edits["metadata"] = dict.fromkeys(shown["metadata"] or ()) | edits["metadata"]
+            edits["metadata"] = dict.fromkeys(shown["metadata"]) | edits["metadata"]
         if (wanted := edits.pop("blocked_by", None)) is not None:
             edits["add_blocked_by"] = [i for i in wanted if i not in shown["blocked_by"]]
             edits["remove_blocked_by"] = [i for i in shown["blocked_by"] if i not in wanted]
@@ -143,12 +139,16 @@ class EditForm(TaskForm):
         self.add_error(None, f"{message} Save again to apply your edits on top of theirs.")
         for name, was in self.cleaned_data["shown"].items():
             if (now := self.current[name]) != was:
-                text = ", ".join(now) if isinstance(now, list) else str("" if now is None else now)
+                text = self._as_text(name, now)
                 self.add_error(name, f"Meanwhile, this became: {text[:300] or 'empty'}")
         # The version that these messages describe. Any later one is a conflict again.
         data = self.request.POST.copy()
         data["version"] = str(self.task.version)
         self.data = data
+
+    def _as_text(self, name: str, value: Any) -> str:
+        prepared = self.fields[name].prepare_value(value)
+        return ", ".join(prepared) if isinstance(prepared, list) else str(prepared)
 
     @staticmethod
     def _as_entered(values: dict[str, Any]) -> dict[str, Any]:

@@ -67,16 +67,16 @@ class Task(models.Model):
             store=store,
             task_id=task.id,
             rank=f"{len(task.id):03}{task.id}",
-            subject=_text(task.subject),
+            subject=storable_text(task.subject),
             state=task.state,
             trouble="stuck" if task.stuck else "stale" if task.stale else "",
             owner=_indexed(task.owner or ""),
             priority=_storable(task.priority),
             phase=_indexed(task.phase or ""),
             labels=_indexed("\n".join(("", *task.labels, ""))),
-            waiting_on=_text(", ".join(task.waiting_on[:10])),
+            waiting_on=storable_text(", ".join(task.waiting_on[:10])),
             updated_at=_storable(task.updated_at or 0),
-            text=_text("\n".join(filter(None, words))).casefold(),
+            text=storable_text("\n".join(filter(None, words))).casefold(),
             fingerprint=fingerprint(task),
         )
 
@@ -85,13 +85,13 @@ class Task(models.Model):
         return self.store.partition(SEPARATOR)[0]
 
 
-def _text(text: str) -> str:
+def storable_text(text: str) -> str:
     """PostgreSQL refuses a NUL, and SQLite stops searching at one."""
     return text.replace("\0", "\ufffd")
 
 
 def _indexed(text: str) -> str:
-    return _text(text).encode()[:INDEXED_BYTES].decode(errors="ignore")
+    return storable_text(text).encode()[:INDEXED_BYTES].decode(errors="ignore")
 
 
 def _storable(number: int) -> int:

@@ -5,6 +5,7 @@ from functools import wraps
 from typing import Any, cast
 
 from django.contrib import admin
+from django.contrib.admin.exceptions import DisallowedModelAdminLookup, DisallowedModelAdminToField
 from django.contrib.auth.models import Group, User
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
@@ -24,6 +25,7 @@ from taskweb.refusals import Refusal
 
 NOT_STAFF = Refusal(403, "forbidden", "The admin is for administrators, and users marked as staff.")
 NOT_ALLOWED = Refusal(403, "forbidden", "Your role, or --read-only, does not allow that.")
+NO_SUCH_FILTER = Refusal(400, "invalid_arguments", "This list has no such filter. Open it anew.")
 
 
 class Site(admin.AdminSite):
@@ -92,6 +94,8 @@ def _respond(view: Callable[..., Any], request: HttpRequest, *args: Any, **kwarg
         return view(request, *args, **kwargs)
     except PermissionDenied:
         refusal = NOT_ALLOWED
+    except (DisallowedModelAdminLookup, DisallowedModelAdminToField):
+        refusal = NO_SUCH_FILTER
     except Refusal as error:
         refusal = error
     except TaskError as error:

@@ -11,14 +11,14 @@ from django.utils.text import Truncator
 from graphstore import TaskError
 from taskweb.admin import actions, filters, mirror, rights
 from taskweb.admin.editing import TaskEditing
-from taskweb.admin.models import Task, store_key, task_key
+from taskweb.admin.models import Task, storable_text, store_key, task_key
 from taskweb.admin.templatetags.taskweb_admin import ago, badge
 
 SUGGESTIONS = 20
 MOST_WORDS = 20
 
 
-class TaskAdmin(TaskEditing):
+class TaskAdmin(filters.OfferedFiltersOnly, TaskEditing):
     list_display = ("number", "title", "look", "owner", "priority", "waits", "where", "updated")
     list_display_links = ("title",)
     list_filter = (
@@ -28,6 +28,7 @@ class TaskAdmin(TaskEditing):
         filters.PhaseFilter,
         filters.LabelFilter,
     )
+    offered_lookups = tuple(str(kind.parameter_name) for kind in list_filter)
     list_per_page = 50
     ordering = ("-updated_at", "-rank")
     search_fields = ("text",)
@@ -95,10 +96,11 @@ class TaskAdmin(TaskEditing):
 
     def suggest_view(self, request: HttpRequest) -> HttpResponse:
         """Tasks of one store for a picker, in select2's format. An exact id comes first."""
-        term = request.GET.get("term", "").strip()
+        term = storable_text(request.GET.get("term", "").strip())
         served = rights.served(request, request.GET.get("store", ""))
         mirror.sync(served)
-        rows = self.get_queryset(request).exclude(task_id=request.GET.get("except", ""))
+        itself = storable_text(request.GET.get("except", ""))
+        rows = self.get_queryset(request).exclude(task_id=itself)
         exact = rows.filter(key=task_key(store_key(served), term.removeprefix("#")))
         matches, _ = self.get_search_results(request, rows, term)
         found = dict.fromkeys([*exact, *matches[:SUGGESTIONS]])

@@ -36,6 +36,15 @@ def test_a_hold_needs_a_reason_and_can_be_lifted(admin, store, name):
     assert states(store, 1) == ["ready"]
 
 
+def test_resuming_a_child_points_to_the_hold_on_its_parent(admin, store, name):
+    store.update_task(1, hold="needs review")
+    store.create_task("Sketch", parent=1)
+    page = admin.act("resume", name, 3).text
+    assert "Task 3 has no hold to lift" in page
+    assert "needs review" in page
+    assert "Lifted" not in page
+
+
 def test_abandoning_then_archiving(admin, store, name):
     admin.act("abandon", name, 2).submit(reason="Out of scope")
     assert store.get_task(2).reason == "Out of scope"

@@ -1,7 +1,7 @@
 from filelock import FileLock
 
 from tests.support.admin import TASKS, Admin
-from tests.support.folders import contents, own_store
+from tests.support.folders import contents, own_store, write_task
 from tests.support.server import serve
 
 
@@ -25,6 +25,14 @@ def test_an_edit_changes_only_what_was_edited(admin, store, name):
     admin.task(name, 2).submit(priority=0)
     assert last_event(store).changes[0].after.keys() <= {"priority", "version", "updated_at"}
     assert store.get_task(2).priority == 0
+
+
+def test_a_value_that_could_not_be_typed_does_not_bar_other_edits(admin, served, store, name):
+    write_task(served.folder, 3, "long" * 400, description="a\0b", metadata={"done": 1})
+    admin.task(name, 3).submit(metadata='{"done": 2}')
+    task = store.get_task(3)
+    assert (task.subject, task.description) == ("long" * 400, "a\0b")
+    assert task.metadata["done"] == 2
 
 
 def test_saving_an_untouched_form_writes_nothing(admin, served, name):
@@ -54,6 +62,12 @@ def test_a_refusal_is_a_form_error_that_keeps_the_typing(admin, served, name):
         ({"blocked_by": [99]}, "99"),
         ({"priority": -1}, "priority"),
         ({"metadata": "[1]"}, "JSON object"),
+        ({"metadata": "{"}, "JSON object"),
+        ({"metadata": "[" * 100_000}, "JSON object"),
+        ({"metadata": '{"a": "\\ud800"}'}, "JSON object"),
+        ({"metadata": '{"a": ' + "9" * 5000 + "}"}, "JSON object"),
+        ({"metadata": '{"a":' * 70 + "1" + "}" * 70}, "64 levels"),
+        ({"subject": "x" * 1001}, "1000 characters"),
         ({"subject": " "}, "required"),
     ]:
         page = admin.task(name, 1).submit(description="Half an hour's work", **edits)

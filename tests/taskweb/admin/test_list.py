@@ -1,5 +1,7 @@
+import html
 import os
 import random
+import re
 import sqlite3
 from contextlib import closing
 
@@ -122,3 +124,13 @@ def test_a_store_and_the_mirror_in_postgresql():
             page = admin.post("/admin/stores/shop/snapshot/")
             assert "Took recovery point" in page.text
             assert postgres.PASSWORD not in page.html
+
+
+@pytest.mark.parametrize("path", ["tasks/task", "accounts/token", "auth/user", "auth/group"])
+def test_a_list_takes_the_filters_that_it_offers_and_no_other(admin, name, path):
+    url = f"/admin/{path}/"
+    offered = re.findall(r'<a href="(\?[^"]+)"', admin.get(url).html.partition("-filter-header")[2])
+    assert offered or path == "auth/group"
+    for query in offered[-12:]:
+        assert admin.get(url + html.unescape(query)).status == 200, query
+    assert admin.get(url, pk__regex="(").status == 400
