@@ -36,8 +36,9 @@ def init(session: Session, place: str | None, layout: str | None, track: bool) -
     import graphstore
 
     location = graphstore.init(place or session.place, layout=layout, track=track)
+    address = str(location) if isinstance(location, Path) else location.without_password
     program, *words = _program()
-    server = {"command": program, "args": [*words, "mcp", "--store", str(location)]}
+    server = {"command": program, "args": [*words, "mcp", "--store", address]}
     session.show({"store": str(location), "mcpServers": {"taskweb": server}}, _welcome)
 
 
@@ -82,6 +83,8 @@ def _welcome(made: dict[str, Any]) -> Iterator[str]:
         "Connect VS Code (.vscode/mcp.json)": [json.dumps({"servers": made["mcpServers"]})],
     }
     yield f"The store is at {line(made['store'])}"
+    if "://" in made["store"]:
+        yield "No password is printed below. Give agents theirs in PGPASSWORD or ~/.pgpass."
     for heading, lines in sections.items():
         yield click.style(f"\n{heading}", bold=True)
         yield from (f"  {text}" for text in lines)

@@ -12,7 +12,7 @@ from taskweb.refusals import Refusal
 Perform = Callable[[str, dict[str, Any]], Awaitable[Any]]
 
 _CLAIMING = ("claim_task", "claim_next")
-_PASSING = ("task_lock_timeout", "task_storage_error")
+_PASSING = ("task_lock_timeout", "task_storage_error", "database_unavailable")
 
 
 def fresh_name() -> str:

@@ -119,6 +119,14 @@ def test_init_prints_a_configuration_for_this_store(tmp_path):
     assert shlex.split(next(text for text in printed if "claude mcp" in text))[5:] == command
 
 
+def test_init_prints_a_database_address_that_lacks_only_the_password(monkeypatch):
+    monkeypatch.setattr("graphstore.backends.postgres.schema.create_store", lambda address: None)
+    printed = taskweb("init", "postgresql://me:hunter2@db.invalid/x?sslmode=verify-full").stdout
+    command = next(text for text in printed.splitlines() if "claude mcp" in text)
+    assert ("me" in command.partition("://")[2], "sslmode=verify-full" in command) == (True, True)
+    assert ("hunter2" in printed, "PGPASSWORD" in printed) == (False, True)
+
+
 @pytest.mark.parametrize(
     ("typed", "offered"),
     [
