@@ -61,7 +61,7 @@ def on_store_changed(name: str, update: Update, **_: object) -> None:
     for event in update.events:
         if event.operation != OUTSIDE:  # Those are shown first, and timed only when recorded.
             series.FEED_DELAY.labels(name).observe(max(now - event.time / 1000, 0))
-    tally.count_events(update.events)
+    tally.count_update(update)
 
 
 def _watch(name: str) -> _Watch:

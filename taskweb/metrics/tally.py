@@ -6,7 +6,9 @@ from collections import Counter
 from collections.abc import Iterable
 
 from graphstore import Store
-from graphstore.results import Change, Event, Fault, GraphView
+from graphstore.history import OUTSIDE
+from graphstore.live.lookahead import Lookahead
+from graphstore.results import Change, Event, Fault, GraphView, Update
 from taskweb.metrics import series
 
 SERVER_STARTED = time.time_ns() // 1_000_000
@@ -24,24 +26,21 @@ class Tally:
         self._started: dict[str, int | None] = {}  # when each running task was claimed
         self._faults: Counter[Fault] = Counter()
         self._reads = 0
+        self._lookahead: Lookahead | None = None
 
     def resume(self, store: Store, view: GraphView) -> None:
         """A feed begins at `view`. Count what happened while there was none."""
         starts = {task.id: task.started_at for task in view.tasks}
         self._started = starts | self._started
-        self.count_events(_missed(store, self._position, view.position))
+        self._count_events(_missed(store, self._position, view.position))
         running = (task for task in view.tasks if task.status == "in_progress")
         self._started = {task.id: task.started_at or task.updated_at for task in running}
         self._position = view.position
+        self._lookahead = Lookahead(store) if store.read_only else None
 
-    def count_events(self, events: Iterable[Event]) -> None:
-        for event in events:
-            self._position = event.position
-            series.WRITES.labels(self._name).inc()
-            if event.waited_ms is not None:
-                series.LOCK_WAIT.labels(self._name).observe(event.waited_ms / 1000)
-            for change in event.changes:
-                self._follow_work(event, change)
+    def count_update(self, update: Update) -> None:
+        self._count_events(self._lookahead.events(update) if self._lookahead else update.events)
+        self._position = update.position
 
     def count_faults(self, log: Iterable[Fault]) -> None:
         """The log loses its oldest lines as it grows, so news is found by comparing."""
@@ -55,6 +54,16 @@ class Tally:
         reopened = total < self._reads
         series.READS.labels(self._name).inc(total if reopened else total - self._reads)
         self._reads = total
+
+    def _count_events(self, events: Iterable[Event]) -> None:
+        for event in events:
+            changes = [change for change in event.changes if not _predates_us(event, change)]
+            if changes or not event.changes:
+                series.WRITES.labels(self._name).inc()
+            if event.waited_ms is not None:
+                series.LOCK_WAIT.labels(self._name).observe(event.waited_ms / 1000)
+            for change in changes:
+                self._follow_work(event, change)
 
     def _follow_work(self, event: Event, change: Change) -> None:
         after = change.after or {}
@@ -77,6 +86,13 @@ class Tally:
         elif was != "in_progress":  # Started and ended in one step, so it has no duration.
             series.EXECUTIONS.labels(self._name).inc()
         OUTCOMES[status].labels(self._name).inc()
+
+
+def _predates_us(event: Event, change: Change) -> bool:
+    """What another program did while no server ran is entered later, but dated by its file."""
+    after = change.after or {}
+    written: int = after.get("noticed_at") or after.get("updated_at") or event.time
+    return event.operation == OUTSIDE and written < SERVER_STARTED
 
 
 def _missed(store: Store, since: int, until: int) -> list[Event]:

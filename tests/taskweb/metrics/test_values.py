@@ -111,6 +111,37 @@ def test_another_programs_work_is_counted_and_timed(shared_server):
     assert found["task_execution_duration_seconds_sum"] > 0.25
 
 
+@pytest.mark.parametrize("args", [[], ["--read-only"]])
+def test_another_programs_work_counts_once_and_only_since_the_start(tmp_path, args):
+    folder = tmp_path / "claude/tasks/list"
+    for task_id in (1, 2, 3):
+        write_claude_task(folder, task_id)
+    with graphstore.open(folder) as store:
+        store.update_task(3, note="Now the list has a history.")
+        write_claude_task(folder, 1, status="completed")
+        with serve(folder, home=tmp_path, args=args) as server:
+
+            def expect(started, succeeded):
+                counts = {"total": started, "success_total": succeeded}
+                named = {f"task_execution_{name}": count for name, count in counts.items()}
+                return settled(server, "list", **named)
+
+            expect(0, 0)
+            write_claude_task(folder, 2, status="in_progress")
+            expect(1, 0)
+            write_claude_task(folder, 2, status="completed")
+            assert expect(1, 1)["task_execution_duration_seconds_count"] == 1
+            write_claude_task(folder, 4)
+            settled(server, "list", task_persistence_writes_total=3)
+            write_claude_task(folder, 4, status="completed")
+            assert expect(2, 2)["task_persistence_writes_total"] == 4
+
+            store.fail_task(store.claim_task(3).id)  # which enters all of that in the history
+            found = settled(server, "list", task_execution_failure_total=1)
+            assert found["task_persistence_writes_total"] == 6
+            expect(3, 2)
+
+
 def test_other_processes_faults_are_counted_once(served, store, expect, monkeypatch):
     store.create_task("a")
     monkeypatch.setenv("TASKWEB_LOCK_TIMEOUT", "0.05")
