@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from graphstore import OPERATIONS, TaskError, limits
-from graphstore.results import Offer, TaskView
+from graphstore.results import Completion, Completions, Offer, TaskView
 from taskweb.refusals import Refusal
 
 Perform = Callable[[str, dict[str, Any]], Awaitable[Any]]
@@ -41,8 +41,10 @@ class Agent:
             self.tokens[task.id] = task.claim
             if lease:
                 self._keep(task.id, task.claim)
-        elif name != "heartbeat" and "claim" in OPERATIONS[name].signature.parameters:
-            self._leased.pop(str(arguments["task_id"]), None)
+        elif not {"claim", "claims"}.isdisjoint(OPERATIONS[name].signature.parameters):
+            for ended in _ended(result):
+                self.tokens.pop(ended, None)
+                self._leased.pop(ended, None)
         return result
 
     def leave(self) -> None:
@@ -79,3 +81,10 @@ class Agent:
         except (TaskError, Refusal) as error:
             return error.code in _PASSING
         return True
+
+
+def _ended(result: object) -> list[str]:
+    """The tasks whose claims a call has ended. One that a runner holds stays in progress."""
+    task = result.task if isinstance(result, Completion) else result
+    tasks = result.tasks if isinstance(result, Completions) else [task]
+    return [one.id for one in tasks if isinstance(one, TaskView) and one.status != "in_progress"]

@@ -17,6 +17,8 @@ _IDS = 20
 _PROBLEMS = 3
 _UNBLOCKED = 25
 _CAUSES = 50
+_BARE = ("id", "subject", "status", "state")  # of a task that would fill a page by itself
+_CLIPPED = {"clipped": True}
 _LEFT_OUT = ("created_at", "updated_at", "started_at", "completed_at", "lease_expires_at")
 
 
@@ -48,9 +50,10 @@ def _page(page: TaskPage, small: bool) -> dict[str, Any]:
     tasks: list[dict[str, Any]] = []
     room = PAGE_CHARACTERS - len(_json(shaped))
     for brief in map(_brief, page.tasks):
-        if small and (room := room - len(_json(brief)) - 1) < 0 and tasks:
+        overflows = small and (room := room - len(_json(brief)) - 1) < 0
+        if overflows and tasks:
             return shaped | {"tasks": tasks, "next_cursor": tasks[-1]["id"]}
-        tasks.append(brief)
+        tasks.append({name: brief[name] for name in _BARE} | _CLIPPED if overflows else brief)
     return shaped | {"tasks": tasks}
 
 
@@ -71,7 +74,7 @@ def _brief(task: TaskView) -> dict[str, Any]:
         fields.pop(name, None)
     lists = ("blocked_by", "waiting_on", "blocks", "children", "labels")
     brief = _shorten(_cut(fields, lists, _IDS), _WORDS)
-    return brief | {"clipped": True} if any(dropped) or brief != fields else brief
+    return brief | _CLIPPED if any(dropped) or brief != fields else brief
 
 
 def _cut(fields: dict[str, Any], names: Sequence[str], most: int) -> dict[str, Any]:

@@ -34,6 +34,7 @@ PAGE = 50
 
 # An agent acts as itself, and never on another's claim.
 _WITHHELD = ("force", "owner")
+_ALSO_WITHHELD = {"undo": ("position",)}  # which would undo anyone's claim
 _ROOMY = 1000  # a bound from here up is no guidance to a model, and the store checks it anyway
 _BOUNDS = ("maximum", "maxLength", "maxItems")
 
@@ -48,7 +49,8 @@ def describe(name: str) -> dict[str, Any]:
     operation = OPERATIONS[name]
     full = operation.arguments.model_json_schema()
     schema = _pare(full, full.get("$defs", {}))
-    schema["properties"] = {k: v for k, v in schema["properties"].items() if k not in _WITHHELD}
+    withheld = _WITHHELD + _ALSO_WITHHELD.get(name, ())
+    schema["properties"] = {k: v for k, v in schema["properties"].items() if k not in withheld}
     if name == "list_tasks":
         schema["properties"]["limit"]["default"] = PAGE
     hints = {"destructiveHint": operation.destructive} if operation.writes else {}

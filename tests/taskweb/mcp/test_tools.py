@@ -25,10 +25,8 @@ def test_every_operation_has_a_strict_schema_without_owner_or_force(name):
     schema, hints = tool["inputSchema"], tool["annotations"]
     Draft202012Validator.check_schema(schema)
     assert schema["additionalProperties"] is False
-    assert set(schema["properties"]) == {*OPERATIONS[name].signature.parameters} - {
-        "force",
-        "owner",
-    }
+    withheld = {"force", "owner", "position"} if name == "undo" else {"force", "owner"}
+    assert set(schema["properties"]) == {*OPERATIONS[name].signature.parameters} - withheld
     assert "$ref" not in json.dumps(schema)
     assert tool["description"]
     assert hints["readOnlyHint"] == (not OPERATIONS[name].writes)
@@ -79,3 +77,12 @@ def test_a_page_counts_the_problems_that_it_leaves_out(tmp_path):
         text = replies.encode(store.list_tasks(limit=tools.PAGE), small=True)
     assert len(text) < 8000
     assert (len(json.loads(text)["problems"]), json.loads(text)["problems_total"]) == (3, 30)
+
+
+def test_one_huge_task_does_not_burst_a_small_page(store):
+    store.create_task("Huge", labels=[f"{number}" + "\x01" * 190 for number in range(20)])
+    store.create_task("Plain")
+    text = replies.encode(store.list_tasks(), small=True)
+    page = json.loads(text)
+    assert len(text) < 8000
+    assert (page["tasks"][0]["clipped"], page["total"], page["next_cursor"]) == (True, 2, "1")
