@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 def _pairs(context: click.Context, _: click.Parameter, pairs: Sequence[str]) -> dict[str, Any]:
-    if bad := [pair for pair in pairs if "=" not in pair]:
+    if bad := [pair for pair in pairs if pair.find("=") < 1]:
         raise click.BadParameter(f"{bad[0][:50]!r} is not KEY=VALUE.")
     return {key: value or None for key, _, value in (pair.partition("=") for pair in pairs)}
 
@@ -111,6 +111,8 @@ def edit(
     Example:
       taskweb edit 4 --priority 0 --hold "needs review"
     """
+    if unhold and fields["hold"]:
+        raise click.UsageError("Give --hold or --unhold, not both.")
     changes = given(add_blocked_by=after, **fields) | given(hold="" if unhold else None)
     if labels or unlabel:
         current = session.store.get_task(task_id)

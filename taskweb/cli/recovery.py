@@ -100,6 +100,8 @@ def archive(
     """
     if (back and not ids) or (only_list and ids):
         raise click.UsageError("--restore needs a TASK, and --list takes none.")
+    if days is not None and (ids or only_list):
+        raise click.UsageError("--days chooses the tasks to archive, so it goes by itself.")
     store = session.store
     from graphstore import limits
 

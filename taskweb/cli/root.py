@@ -66,6 +66,10 @@ class Root(click.Group):
     def resolve_command(
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] == "help":
+            args = [*args[1:], "--help"]
+            if args == ["--help"] and not ctx.resilient_parsing:
+                raise click.exceptions.NoArgsIsHelpError(ctx)
         if args[0] not in self.homes and not ctx.resilient_parsing:
             from difflib import get_close_matches
 
@@ -73,7 +77,10 @@ class Root(click.Group):
                 f" Did you mean {n}?" for n in get_close_matches(args[0], self.homes, 1)
             )
             ctx.fail(f"There is no command {args[0][:50]!r}.{guess}")
-        return super().resolve_command(ctx, args)
+        name, command, rest = super().resolve_command(ctx, args)
+        options = command.params if command else []
+        ctx.ensure_object(Session).can_force = any(option.name == "force" for option in options)
+        return name, command, rest
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         widest = max(map(len, self.homes))
@@ -100,7 +107,7 @@ class Root(click.Group):
         if session.json:
             print_json(reply)
         else:
-            click.echo(line(reply["error"]["message"]), err=True)
+            click.echo(_sentence(reply["error"], session), err=True)
         sys.exit(status)
 
 
@@ -127,6 +134,13 @@ def _colour() -> bool | None:
     return True if os.environ.get("FORCE_COLOR") else None
 
 
+def _sentence(error: Mapping[str, Any], session: Session) -> str:
+    """Only a person is told of --force. An agent that read of it would use it."""
+    claimed = error["code"] in ("task_owner_mismatch", "task_claim_mismatch")
+    forcible = claimed and session.can_force and sys.stderr.isatty()
+    return line(error["message"]) + (" To override the claim, pass --force." if forcible else "")
+
+
 def _refusal(error: Exception) -> tuple[int, dict[str, Any]]:
     """The exit status and the error's wire form. Anything unforeseen is a bug, and is raised."""
 
@@ -136,7 +150,7 @@ def _refusal(error: Exception) -> tuple[int, dict[str, Any]]:
     if isinstance(error, click.UsageError):
         bare = isinstance(error, click.exceptions.NoArgsIsHelpError)
         sentence = "Missing command" if bare else error.format_message()
-        sentence += "" if sentence.endswith((".", "?", ")")) else "."
+        sentence += "" if sentence.endswith((".", "?", "?)")) else "."
         command = error.ctx.command_path if error.ctx else "taskweb"
         return 2, wire("invalid_arguments", f"{sentence} See `{command} --help`.")
     if isinstance(error, click.ClickException):

@@ -30,6 +30,7 @@ class Session:
         self.place: str | None = None
         self.agent: str | None = None
         self.json = json
+        self.can_force = False
 
     @cached_property
     def store(self) -> "Client":
@@ -45,6 +46,11 @@ class Session:
             gc.freeze()
             gc.enable()
         return click.get_current_context().find_root().with_resource(store)
+
+    def options(self) -> list[str]:
+        """What a later command must repeat. A URL is left out, because it may hold a password."""
+        store = ["--store", self.place] if self.place and "://" not in self.place else []
+        return store + (["--as", self.agent] if self.agent else [])
 
     def show(self, result: R, describe: Callable[[R], Iterable[str]]) -> None:
         """Print the result as JSON, or else the lines that describe it."""

@@ -1,6 +1,8 @@
 """Commands that take a task from claim to outcome."""
 
+import shlex
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 import click
@@ -53,7 +55,7 @@ _reason_argument = click.argument("reason", required=False, callback=text_or_std
     help="Wait until a task is ready or all are finished, or at most this long.",
 )
 @click.option("--stay", is_flag=True, help="Wait even after the last task finishes.")
-@click.option("-q", "--quiet", is_flag=True, help="Print only the id, or nothing.")
+@click.option("-q", "--quiet", is_flag=True, help="Print only the id, and a lease's token.")
 @pass_session
 def next_task(
     session: Session,
@@ -74,7 +76,7 @@ def next_task(
     store, seconds = session.store, A_YEAR if stay and wait is None else wait
     with progress("Waiting for a task"):
         offer = store.claim_next(label, lease, seconds or 0, stay)
-    session.show(offer, _id_only if quiet else _offered)
+    session.show(offer, _bare if quiet else partial(_offered, session))
 
 
 @click.command()
@@ -89,7 +91,7 @@ def claim(session: Session, task_id: str, lease: float | None, force: bool) -> N
     Example:
       taskweb claim 4 --as alice
     """
-    session.show(session.store.claim_task(task_id, lease, force), _claimed)
+    session.show(session.store.claim_task(task_id, lease, force), partial(_claimed, session))
 
 
 @click.command()
@@ -224,18 +226,23 @@ def drop(
     session.show(task, lambda task: _ended("Dropped", task))
 
 
-def _offered(offer: "Offer") -> Iterator[str]:
-    yield from _claimed(offer.task) if offer.task else [_WHY_NOTHING[offer.reason or "waiting"]]
+def _offered(session: Session, offer: "Offer") -> Iterator[str]:
+    if offer.task:
+        yield from _claimed(session, offer.task)
+    else:
+        yield _WHY_NOTHING[offer.reason or "waiting"]
 
 
-def _id_only(offer: "Offer") -> list[str]:
-    return [offer.task.id] if offer.task else []
+def _bare(offer: "Offer") -> list[str]:
+    task = offer.task
+    return [f"{task.id} {task.claim}" if task.lease_expires_at else task.id] if task else []
 
 
-def _claimed(task: "TaskView") -> Iterator[str]:
+def _claimed(session: Session, task: "TaskView") -> Iterator[str]:
     yield from details(task)
-    token = f" --claim {task.claim}" if task.lease_expires_at else ""
-    yield f"\nIt is yours. When it is finished: taskweb done {task.id}{token}"
+    token = ["--claim", task.claim] if task.claim and task.lease_expires_at else []
+    command = shlex.join(["taskweb", "done", task.id, *session.options(), *token])
+    yield f"\nIt is yours. When it is finished: {line(command)}"
 
 
 def _completed(

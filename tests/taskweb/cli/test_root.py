@@ -170,3 +170,21 @@ def test_a_wait_shows_progress_and_ctrl_c_ends_it_cleanly(cli):
         terminal.process.send_signal(signal.SIGINT)
         assert terminal.read().endswith("Interrupted.\n")
         assert terminal.process.wait() == 130
+
+
+def test_help_is_also_a_word():
+    assert taskweb("help").stdout == taskweb("--help").stdout
+    assert taskweb("help", "add").stdout == taskweb("add", "--help").stdout
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "edit 1 --hold x --unhold",
+        "archive 1 --days 3",
+        "archive --list --days 3",
+        "add x --meta =1",
+    ],
+)
+def test_nothing_that_was_typed_is_silently_ignored(cli, words):
+    cli.diamond().refusal(*words.split(), status=2)

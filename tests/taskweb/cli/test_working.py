@@ -1,6 +1,9 @@
+import shlex
 import time
 
-from tests.support.cli import spawn
+import pytest
+
+from tests.support.cli import Terminal, spawn, taskweb
 
 
 def test_done_needs_no_claim_and_lists_what_it_freed(cli):
@@ -55,3 +58,22 @@ def test_a_wait_ends_on_a_completion_and_not_on_reads(cli):
         assert waiter.poll() is None
         cli("done", 1)
         assert waiter.communicate(timeout=60) == ("2\n", "")
+
+
+@pytest.mark.parametrize("words", [["next"], ["claim", 1, "--lease", 600]])
+def test_the_command_that_a_claim_suggests_works_as_printed(cli, words):
+    suggested = cli.diamond()(*words, agent="Ada L").rpartition("finished: taskweb ")[2]
+    assert taskweb(*shlex.split(suggested)).stdout.startswith("Completed 1")
+
+
+def test_a_quiet_lease_still_gives_its_token(cli):
+    task_id, token = cli.diamond()("next", "--quiet", "--lease", 600).split()
+    assert cli("done", task_id, "--claim", token).startswith("Completed 1")
+
+
+def test_a_person_but_no_script_is_told_of_force(cli):
+    cli.diamond()("next", "--lease", 600, agent="bob")
+    assert "--force" not in cli.refusal("done", 1)
+    for command, told in (("done", True), ("heartbeat", False)):
+        with Terminal(command, 1, "--store", cli.folder) as terminal:
+            assert ("pass --force" in terminal.read()) == told
