@@ -1,5 +1,6 @@
 """Events, boiled down to what the history page shows of them."""
 
+import heapq
 import json
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -75,7 +76,9 @@ def _continued(store: Store, known: Page) -> Page | None:
 
 
 def _line(event: Event) -> Line:
-    edits = [_edit(change) for change in event.changes[:MOST_CHANGES]]
+    """Tasks that came or went are listed before the neighbours whose edges followed."""
+    first = heapq.nsmallest(MOST_CHANGES, event.changes, lambda c: None not in (c.before, c.after))
+    edits = [_edit(change) for change in first]
     return Line(replace(event, changes=[]), edits, len(event.changes) - len(edits))
 
 

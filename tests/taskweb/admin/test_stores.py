@@ -115,3 +115,9 @@ def test_the_latest_history_is_always_what_a_fresh_search_finds(admin, served, s
     for number in range(112):
         store.update_task(2, subject=f"Anew {number}")
     assert shown() == shown(before=10**6)
+
+
+def test_history_names_a_removed_task_before_its_many_dependants(admin, store, name):
+    store.create_tasks([{"subject": "Later", "blocked_by": [2]}] * 9)
+    store.delete_task(2)
+    assert "#2 Build removed" in admin.get("/admin/history/", store=name).text
