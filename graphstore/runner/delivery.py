@@ -5,9 +5,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Protocol, TypeVar
 
+from graphstore.results import TaskView
 from graphstore.runner.git import Conflict, Git, GitError
 
 R = TypeVar("R")
+
+Upstream = Callable[[], Sequence[TaskView]]
 
 TRIES = 8  # about half a minute in all, for a remote that is away or a race that is lost
 
@@ -15,10 +18,10 @@ TRIES = 8  # about half a minute in all, for a remote that is away or a race tha
 class Delivery(Protocol):
     """Runners on one repository call these one at a time."""
 
-    def base(self, upstream: Callable[[], Sequence[str]]) -> str:
+    def base(self, upstream: Upstream) -> str:
         """A commit with the work of the tasks that come before."""
 
-    def deliver(self, task_id: str, base: str, commit: str) -> Path | None:
+    def deliver(self, task: TaskView, base: str, commit: str) -> Path | None:
         """Make the work available to later tasks, and return its file if it has one."""
 
 
@@ -39,15 +42,15 @@ class Integration:
         if not git.contains(self._ref, "HEAD"):
             warn(f"Tasks start from {branch}, which lacks some commits of your checkout.")
 
-    def base(self, upstream: Callable[[], Sequence[str]]) -> str:
+    def base(self, upstream: Upstream) -> str:
         tip = _persist(self._tip, self._remote)
         if tip is None:
             raise GitError(f"The branch {self._branch} has been deleted.")
         return tip
 
-    def deliver(self, task_id: str, base: str, commit: str) -> None:
+    def deliver(self, task: TaskView, base: str, commit: str) -> None:
         self._refuse_checkout()
-        _persist(lambda: self._advance(commit, f"Merge task {task_id}"), self._remote)
+        _persist(lambda: self._advance(commit, f"Merge task {task.id}"), self._remote)
 
     def _open(self) -> None:
         git = self._git
@@ -96,7 +99,7 @@ class Patches:
         self._head = git("rev-parse", "HEAD")
         self._refresh()
 
-    def base(self, upstream: Callable[[], Sequence[str]]) -> str:
+    def base(self, upstream: Upstream) -> str:
         _persist(self._refresh, self._remote)
         listing = self._git("for-each-ref", "--format=%(refname) %(objectname)", self.REFS)
         known = dict(line.split() for line in listing.splitlines())
@@ -109,8 +112,8 @@ class Patches:
             raise Conflict(f"The work that it builds on conflicts in {files}.") from None
         return base
 
-    def deliver(self, task_id: str, base: str, commit: str) -> Path | None:
-        git, ref, file = self._git, self._ref(task_id), self._folder / f"task-{task_id}.patch"
+    def deliver(self, task: TaskView, base: str, commit: str) -> Path | None:
+        git, ref, file = self._git, self._ref(task), self._folder / f"{_name(task)}.patch"
         if self._remote:
             _persist(lambda: git("push", "--quiet", str(self._remote), f"+{commit}:{ref}"), True)
         git("update-ref", ref, commit)
@@ -122,8 +125,8 @@ class Patches:
         file.write_bytes(patch)
         return file
 
-    def _ref(self, task_id: str) -> str:
-        return self.REFS + ref_name(task_id)
+    def _ref(self, task: TaskView) -> str:
+        return self.REFS + ref_name(_name(task))
 
     def _refresh(self) -> None:
         if self._remote:
@@ -133,6 +136,11 @@ class Patches:
 def ref_name(task_id: str) -> str:
     """Dots are the only part of an id that git can object to."""
     return task_id.replace(".", "%2E")
+
+
+def _name(task: TaskView) -> str:
+    """With its creation time, since the next plan in this repository has a task 1 too."""
+    return f"task-{task.id}-{(task.created_at or 0) % 16**6:06x}"
 
 
 def _fetch(git: Git, remote: str, source: str, target: str, *options: str) -> None:

@@ -99,9 +99,9 @@ class Job:
         return insist(lambda: finish(report), OUTAGE, lambda: self.hurried)
 
     def _work(self) -> str:
-        store, settings = self._workshop.store, self._workshop.settings
+        settings = self._workshop.settings
         if self._worktree:
-            self._worktree.create(lambda: store.explain_task(self.task.id).upstream)
+            self._worktree.create(self._upstream)
         result = self._execute("The command", settings.command)
         if self._worktree:
             self._worktree.commit()
@@ -111,6 +111,11 @@ class Job:
         if self._worktree:
             self._deliver(self._worktree)
         return result
+
+    def _upstream(self) -> list[TaskView]:
+        store = self._workshop.store
+        ids, view = set(store.explain_task(self.task.id).upstream), store.get_graph()
+        return [task for task in (*view.tasks, *view.gone) if task.id in ids]
 
     def _execute(self, name: str, command: Sequence[str]) -> str:
         """Run a command to success, and return the end of what it printed."""

@@ -12,9 +12,18 @@ _PREFIX = "taskweb-run-"
 # Before it becomes the command, the shell leaves a watchdog in the new process group. The
 # watchdog reads a pipe that only the runner can write, so it wakes however the runner dies.
 # It outlasts SIGTERM, which also keeps the group's id from being reused before SIGKILL.
+# `signal` reaches the session's other groups first. In a stat line, the group and the session
+# are the third and fourth words after the name.
 _WATCHED = """
+signal() {
+  for stat in /proc/[0-9]*/stat; do
+    read -r line <"$stat" && set -- "$1" ${line##*") "} &&
+      [ "$5" = $$ ] && [ "$4" != $$ ] && kill -s "$1" "${line%% *}"
+  done
+  kill -s "$1" 0
+}
 ( trap '' TERM INT HUP
-  ( read _ <"/dev/fd/$1"; kill -s TERM 0; sleep 1; kill -s KILL 0 ) >/dev/null 2>&1 & )
+  ( read _ <"/dev/fd/$1"; signal TERM; sleep 1; signal KILL ) >/dev/null 2>&1 & )
 shift
 exec "$@"
 """

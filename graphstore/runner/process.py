@@ -1,4 +1,4 @@
-"""One command in a process group of its own, which ends when the command does."""
+"""One command in a session of its own, which ends when the command does."""
 
 import os
 import selectors
@@ -93,8 +93,22 @@ class Process:
                 self._open.unregister(key.fileobj)
 
     def _signal(self, number: signal.Signals) -> None:
-        with suppress(ProcessLookupError, PermissionError):  # macOS refuses a group of zombies
-            os.killpg(self._child.pid, number)
+        session = self._child.pid
+        for group in (*_groups(session) - {session}, session):
+            with suppress(ProcessLookupError, PermissionError):  # macOS refuses a group of zombies
+                os.killpg(group, number)
+
+
+def _groups(session: int) -> set[int]:
+    """Programs such as `timeout` move to a group of their own. Only /proc lists them cheaply."""
+    found = set()
+    for name in filter(str.isdecimal, os.listdir("/proc") if os.path.isdir("/proc") else ()):
+        try:
+            if os.getsid(int(name)) == session:
+                found.add(os.getpgid(int(name)))
+        except OSError:
+            continue  # it has just ended
+    return found
 
 
 def describe(status: int) -> str:

@@ -88,6 +88,10 @@ class Runner:
             self._crew.halt("the runner was stopped.", hurry=self._interrupts > 1)
         self._calls.put(lambda: None)
 
+    def remark(self, message: str) -> None:
+        """Tell the observer something. This is safe in a signal handler."""
+        self._calls.put(partial(self._observer.remarked, message))
+
     @property
     def _rounds(self) -> bool:
         return self._settings.mode == "pipeline"

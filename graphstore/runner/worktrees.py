@@ -1,15 +1,16 @@
 """A git worktree and a branch for each attempt."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
+from itertools import pairwise
 from pathlib import Path
 
 from filelock import FileLock
 
 from graphstore.operations.definition import digest
 from graphstore.results import TaskView
-from graphstore.runner.delivery import Delivery, Integration, Patches, ref_name
+from graphstore.runner.delivery import Delivery, Integration, Patches, Upstream, ref_name
 from graphstore.runner.git import Git, GitError
 from graphstore.runner.settings import Isolation
 
@@ -52,7 +53,7 @@ class Worktree:
     def vanished(self) -> bool:
         return not (self.root / ".git").exists()
 
-    def create(self, upstream: Callable[[], Sequence[str]]) -> None:
+    def create(self, upstream: Upstream) -> None:
         shared = self._worktrees
         with shared.lock:
             self._base = shared.delivery.base(upstream)
@@ -72,12 +73,26 @@ class Worktree:
             options = ("--quiet", "--no-verify", "--no-gpg-sign", "--cleanup=whitespace")
             git("commit", *options, "--file=-", stdin=message)
         self._work = git("rev-parse", "HEAD")
+        self._refuse_strays(self._work)
+
+    def _refuse_strays(self, work: str) -> None:
+        """Work that a merge of this commit would leave behind without a word."""
+        git = self._git
+        tip = git.commit(f"refs/heads/{self._branch}")
+        if tip and tip != self._base and work == self._base:
+            raise GitError(f"The command committed to {self._branch}, and then left that branch.")
+        added = git("diff-tree", "-r", "-z", "--diff-filter=A", str(self._base), work).split("\0")
+        nested = [path for mode, path in pairwise(added) if mode.startswith(":000000 160000")]
+        listed = nested and git.run("config", "-f", ".gitmodules", "--get-regexp", "path$").stdout
+        for path in nested:
+            if f" {path}\n".encode() not in (listed or b""):
+                raise GitError(f"{path} is a git repository of its own, so it cannot be merged.")
 
     def deliver(self) -> Path | None:
         assert self._base
         assert self._work
         with self._worktrees.lock:
-            patch = self._worktrees.delivery.deliver(self._task.id, self._base, self._work)
+            patch = self._worktrees.delivery.deliver(self._task, self._base, self._work)
         self._base = self._work
         with suppress(GitError):  # what is uncommitted now came from the check
             self._git("reset", "--quiet", "--hard")

@@ -5,7 +5,7 @@ import os
 import re
 import signal
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,9 +18,13 @@ from taskweb.cli.session import Session, pass_session, warn
 from taskweb.cli.text import block, line
 
 if TYPE_CHECKING:
-    from graphstore.runner import Isolation, Settings
+    from graphstore.runner import Isolation, Runner, Settings
 
 _UNITS = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600}
+_NO_SUSPENDING = (
+    "A run cannot be suspended: its commands would outlast their claims. "
+    "Ctrl-C stops it, and running again resumes."
+)
 
 
 class Seconds(click.ParamType[float]):
@@ -119,7 +123,7 @@ def run(session: Session, /, dry_run: bool, verbose: bool, **options: Any) -> No
         watcher.relax()  # hearing of new work a moment later makes idling almost free
     screen = display.Screen(settings.watch, verbose)
     runner = Runner(session.store, settings, screen)
-    with _signals(runner.interrupt), screen:
+    with _signals(runner), screen:
         report = runner.run()
     session.show(report, display.summary)
     if not report.ok:
@@ -216,13 +220,13 @@ def _read_template(path: Path) -> str:
 
 
 @contextmanager
-def _signals(interrupt: Callable[[], None]) -> Iterator[None]:
+def _signals(runner: "Runner") -> Iterator[None]:
     """The first stops the commands, the second kills them, and the third ends this process."""
     heard: list[int] = []
 
     def handle(number: int, frame: object) -> None:
         heard.append(number)
-        interrupt()
+        runner.interrupt()
         if len(heard) > 2:
             raise KeyboardInterrupt
 
@@ -230,6 +234,7 @@ def _signals(interrupt: Callable[[], None]) -> Iterator[None]:
     if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as under nohup
         numbers.append(signal.SIGHUP)
     former = {number: signal.signal(number, handle) for number in numbers}
+    former[signal.SIGTSTP] = signal.signal(signal.SIGTSTP, lambda *_: runner.remark(_NO_SUSPENDING))
     try:
         yield
     finally:

@@ -22,6 +22,8 @@ mark() {{ echo "${{2-}}" > "$MARKS/$1.new"; mv "$MARKS/$1.new" "$MARKS/$1"; }}
 await() {{ until [ -e "$MARKS/$1" ]; do sleep 0.02; done; }}
 log() {{ echo "$*" >> "$MARKS/log"; }}
 """
+# A background child that `timeout` has taken out of the command's process group.
+REGROUPED = """timeout 600 sh -c ': > "$MARKS/moved"; sleep 600' & await moved; mark child $!"""
 
 
 def script(text):

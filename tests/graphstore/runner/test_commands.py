@@ -5,7 +5,7 @@ import pytest
 from graphstore import TaskError
 from graphstore.attempts import HEAD_BYTES, TAIL_BYTES
 from graphstore.runner import Runner, Settings
-from tests.support.running import alive, ids
+from tests.support.running import REGROUPED, alive, ids
 from tests.support.server import wait_for
 
 
@@ -183,3 +183,14 @@ def test_an_agent_that_always_gives_its_task_back_does_not_loop(project):
     project.plan([])
     assert ids(project.run("taskweb release $id").not_started) == ["1"]
     assert project.outcomes(1) == ["lost"] * 3
+
+
+@pytest.mark.parametrize("rest", ["", "wait"])
+def test_a_child_in_a_group_of_its_own_ends_too(project, rest):
+    project.plan([])
+    with project.running(f"{REGROUPED}; {rest}") as (runner, report):
+        pid = project.awaited("child")
+        if rest:
+            runner.interrupt()
+        report()
+    wait_for(lambda: not alive(pid))

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.support.running import alive, git, ids
+from tests.support.running import REGROUPED, alive, git, ids
 from tests.support.server import PATIENCE, wait_for
 
 HANGING = "log $id; [ $id = 1 ] || { sleep 600 & mark child $!; wait; }"
@@ -130,3 +130,21 @@ def test_a_runner_does_not_take_anothers_retry_for_the_end(project, monkeypatch)
         project.awaited("2")
         project.store.finish_run(1, 1, first.task.claim, "failed")
         assert report().ok
+
+
+def test_after_kill_9_a_child_in_a_group_of_its_own_ends_too(project):
+    project.plan([])
+    runner = project.spawn(f"{REGROUPED}; wait")
+    child = project.awaited("child")
+    runner.kill()
+    wait_for(lambda: not alive(child))
+
+
+def test_ctrl_z_does_not_leave_commands_running_without_their_runner(project):
+    project.plan([])
+    runner = project.spawn("mark began; await go", process_group=0)
+    project.awaited("began")
+    runner.send_signal(signal.SIGTSTP)
+    project.mark("go")
+    assert "cannot be suspended" in str(runner.communicate(timeout=PATIENCE))
+    assert runner.returncode == 0

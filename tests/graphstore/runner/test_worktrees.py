@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+import graphstore
 from graphstore import TaskError
 from tests.support.cli import taskweb
 from tests.support.running import git
@@ -202,3 +203,43 @@ def test_a_shared_branch_that_was_merged_and_deleted_starts_afresh(project):
     project.store.create_task("Next")
     project.run(LISTING, isolation=project.isolation(remote="origin"))
     assert git("show", f"origin/{BRANCH}:file-2") == "base file-1 later"
+
+
+def test_the_next_plan_neither_overwrites_patches_nor_builds_on_them(project):
+    project.plan([])
+    project.commit()
+    isolation = project.isolation(merge="patch")
+    [first] = project.run("echo old > old", isolation=isolation).completed
+    for name, done in (("by hand", True), ("by the runner", False)):
+        store = graphstore.open(graphstore.init(project.scratch / name))
+        store.create_task("Next", blocked_by=[store.create_task("New").id])
+        if done:
+            store.complete_task(1, claim_first=True)
+        assert project.run("test ! -e old && touch $id", store=store, isolation=isolation).ok
+    assert "+old" in Path(first.kept).read_text()
+
+
+COMMIT = "git add -A; git -c user.name=A -c user.email=a@localhost commit -qm Mine"
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        (f"git init -q app; cd app; touch code; {COMMIT}", "app is a git repository of its own"),
+        (f"touch code; {COMMIT}; git checkout -q --detach HEAD~", "then left that branch"),
+    ],
+)
+def test_work_that_a_merge_would_leave_behind_fails_the_task(project, text, why):
+    project.plan([])
+    project.commit()
+    [failed] = project.run(text, isolation=project.isolation()).failed
+    assert why in failed.why
+    assert files() == []
+
+
+def test_a_new_submodule_is_merged(project):
+    project.plan([])
+    project.commit()
+    text = f"git -c protocol.file.allow=always submodule -q add '{project.root}' lib"
+    assert project.run(text, isolation=project.isolation()).ok
+    assert files() == [".gitmodules", "lib"]
