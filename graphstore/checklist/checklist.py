@@ -29,7 +29,7 @@ class Checklist:
 
     def items(self) -> list[Item]:
         try:
-            return [self._item(box) for box in checkboxes.scan(self._text())]
+            return [self._item(box) for box in checkboxes.scan(self._text()).boxes]
         except Malformed as error:
             raise error.refusal(str(self.path)) from None
 
@@ -149,11 +149,13 @@ class Checklist:
         newline = found[0] if (found := re.search(r"\r\n|\r|\n", text)) else "\n"
         unended = text.removeprefix("\ufeff") and not text.endswith(("\n", "\r"))
         addition = newline * bool(unended) + newline.join(lines) + newline
-        if len(checkboxes.scan(text + addition)) < len(checkboxes.scan(text)) + len(lines):
+        before, after = (len(checkboxes.scan(t).boxes) for t in (text, text + addition))
+        if after < before + len(lines):
             message = (
                 f"{self.path} ends inside a code block or a comment. Close it, then try again."
             )
             raise TaskError("invalid_arguments", message)
+        self.path.parent.mkdir(parents=True, exist_ok=True)
         with self.path.open("a", encoding="utf-8", newline="") as file:
             file.write(addition)
 

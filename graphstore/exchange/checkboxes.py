@@ -7,7 +7,7 @@ looks like a checkbox is one, since people indent and number lists more loosely 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 from markdown_it import MarkdownIt
@@ -25,15 +25,24 @@ MARKS: dict[str, Status] = {
     **dict.fromkeys("-~", "abandoned"),
 }
 
-_BULLET = r"(?:[-*+•\u2013]|\d{1,9}[.)])"
+_BULLET = r"(?:\*(?!\*)(?<!\*\*)|[-+•\u2013]|\d{1,9}[.)])"
 _BOX = re.compile(
-    rf"(?P<indent>[\s>]*+)(?:(?P<bullet>{_BULLET})\s*+)*+"
+    rf"(?P<indent>[\s>]*+)(?:(?P<bullet>{_BULLET})\s*+)*+(?P<emphasis>\*\*|__|~~|)"
     r"\[\s{0,3}(?P<mark>[^\s\]]?)\ufe0f?\s{0,3}\](?![(\[:])(?P<text>.*)"
+)
+# What a person may have meant for a checkbox: in a heading or a table, or as a word or a symbol.
+_STRAY = re.compile(
+    rf"[\s>]*+(?:(?:{_BULLET}|#{{1,6}})\s*+)*+[*_~]*+"
+    r"(?:\[(?:[ x]|xx|done|wip|todo|doing|blocked|in progress)\](?!\(\S*[./#])|[☐☑☒✅⬜])"
+    r"|\s*+\|(?:[^|]*+\|)*?\s*+(?:\[[ x]\]|[☐☑☒])",
+    re.I,
 )
 _TAG = re.compile(r"<!--\s*taskweb\s(.*)-->")
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w-]+:)(?:(?!\s*- \[).*\n){1,200}?---[ \t]*\n")
 _UNSAFE = re.compile(r"[\\<\[#]|&(?=#?\w+;)|[\0-\x1f\x7f-\x9f\u2028\u2029]|^[\s>]|\s\Z")
 _ESCAPE = re.compile(r"\\([\\<>\[#&])|&#(\d{1,5});")
+_UNCLOSED = "It is in a code block or a comment that is never closed."
+_MISSHAPEN = "It is not written as a task, which is a line such as `- [ ] Write the tests`."
 _LEVELS = 2 * limits.NESTING + 2  # a list and an item for each level of tasks
 
 
@@ -50,7 +59,15 @@ class Box:
     notes: list[str] = field(default_factory=list)
 
 
-def scan(text: str) -> list[Box]:
+class Stray(NamedTuple):
+    """A line that looks like a task, and is not read as one."""
+
+    line: int
+    text: str
+    reason: str
+
+
+def scan(text: str) -> "Outline":
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
     text = re.sub(r"(?m)^(#{1,6})\xa0", r"\1 ", text)  # what a Mac types if Option is still down
     if front := _FRONT_MATTER.match(text):
@@ -58,10 +75,10 @@ def scan(text: str) -> list[Box]:
     lines = text.split("\n")
     if len(lines) > limits.TASKS and sum(1 for _ in filter(_BOX.match, lines)) > limits.TASKS:
         raise too_many_rows()
-    outline = _Outline()
+    outline = Outline()
     for number, kind, value in _blocks(text, lines):
         outline.take(number, kind, value)
-    return outline.boxes
+    return outline
 
 
 def render(mark: str, subject: str, tag: dict[str, Any] | None) -> str:
@@ -93,13 +110,16 @@ def _blocks(text: str, lines: list[str]) -> Iterator[tuple[int, str, str]]:
         start, end = token.map or (0, 0)
         if token.level > _LEVELS:
             raise Malformed(f"It nests more than {limits.NESTING} levels deep.", start + 1)
-        if token.type == "heading_open" and not token.level and not _BOX.match(lines[start]):
+        if token.type == "heading_open" and not token.level:
+            if any(map(_BOX.match, lines[start:end])):
+                continue  # a rule under the last box
             kinds[start:end] = [token.tag] + ["hidden"] * (end - start - 1)
             lines[start] = tokens[index + 1].content.replace("\n", " ")
         elif token.type == "fence":
-            kinds[start:end] = ["code"] * (end - start)
+            closed = end - start - len(token.content.removesuffix("\n").split("\n")) > 1
+            kinds[start:end] = ["code" if closed else "unclosed"] * (end - start)
         elif token.type == "html_block" and token.content.lstrip().startswith("<!--"):
-            kinds[start:end] = ["hidden"] * (end - start)
+            kinds[start:end] = ["hidden" if "-->" in token.content else "unclosed"] * (end - start)
     del tokens
     for index in progress.track("Reading", range(len(lines))):
         yield index + 1, kinds[index], lines[index]
@@ -111,9 +131,10 @@ def _parse(text: str) -> list[Token]:
     return parser.disable(["code", "reference", "inline", "text_join"]).parse(text)
 
 
-class _Outline:
+class Outline:
     def __init__(self) -> None:
         self.boxes: list[Box] = []
+        self.strays: list[Stray] = []
         self._open: list[Box] = []
         self._headings: tuple[tuple[int, str], ...] = ()
         self._after_blank = False
@@ -121,13 +142,19 @@ class _Outline:
     def take(self, number: int, kind: str, line: str) -> None:
         if kind == "text" and (found := _BOX.match(line)) and _is_box(found):
             self._add(number, found)
-        elif kind in ("text", "code"):
-            self._continue(line, kind)
         elif kind != "hidden":
-            level = int(kind[1])
-            self._headings = (*(h for h in self._headings if h[0] < level), (level, line))
-            self._open.clear()
+            if kind != "code" and _STRAY.match(line):
+                reason = _UNCLOSED if kind == "unclosed" else _MISSHAPEN
+                self.strays.append(Stray(number, line.strip(), reason))
+            if kind[0] == "h":
+                self._head(int(kind[1]), line)
+            else:
+                self._continue(line, kind)
         self._after_blank = not line.strip()
+
+    def _head(self, level: int, text: str) -> None:
+        self._headings = (*(h for h in self._headings if h[0] < level), (level, text))
+        self._open.clear()
 
     def _add(self, number: int, found: re.Match[str]) -> None:
         indent = len(found["indent"].expandtabs(4))
@@ -135,6 +162,8 @@ class _Outline:
         if len(self._open) >= limits.NESTING:
             raise Malformed(f"It nests more than {limits.NESTING} levels deep.", number)
         text, tag = _untag(found["text"], number)
+        if emphasis := found["emphasis"]:  # it began before the box
+            text = text[2:].strip() if text.startswith(emphasis) else emphasis + text
         parent = self._open[-1] if self._open else None
         self._open.append(Box(number, indent, found["mark"], text, tag, self._headings, parent))
         self.boxes.append(self._open[-1])
@@ -154,7 +183,7 @@ class _Outline:
             box.notes.append(content[1:].strip())
         elif content or box.body:
             margin = min(box.indent + 2, len(line) - len(line.lstrip(" ")))
-            box.body.append(line[margin:] if kind == "code" or margin else content)
+            box.body.append(line[margin:] if kind != "text" or margin else content)
 
     def _close(self, indent: int) -> None:
         while self._open and indent < self._open[-1].indent + 2:

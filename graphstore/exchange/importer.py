@@ -109,7 +109,8 @@ class Import:
             blocked_by=tuple(blocker for blocker in here.blocked_by if blocker in plan.rows),
             parent=here.parent if here.parent in plan.rows else None,
         )
-        return merge.copy(row, here, [name for name in merge.COMPARED if name in plan.carries])
+        carried = [name for name in merge.COMPARED if name in plan.carries]
+        return merge.copy(replace(row, notes=(), metadata=None), here, carried)
 
     def _drop_bad_links(self) -> None:
         graph, drafts = self._txn.graph, {task.id: task for task in self._drafts.values()}

@@ -1,7 +1,8 @@
 """A plan as its source tells it, before it meets a store."""
 
-from collections import Counter
-from collections.abc import Collection
+import copy
+from collections import defaultdict
+from collections.abc import Collection, Mapping
 from typing import Literal
 
 from msgspec.structs import replace
@@ -40,6 +41,7 @@ class Plan:
         self.remarks: list[Remark] = []
         self.skipped: set[str] = set()
         self.twins: dict[str, list[str]] = {}  # the keys given to later rows with the same id
+        self.namesakes: dict[str, list[str]] = defaultdict(list)  # keys made up, by subject
         # What our own exports add
         self.fidelity: Literal["foreign", "ids", "exact"] = "foreign"
         self.carries: Collection[str] = Task.__struct_fields__
@@ -47,7 +49,6 @@ class Plan:
         self.archived: list[Task] = []
         self.highest_id = 0
         self.unsound = False  # its store had cycles or missing tasks, and a copy has them too
-        self._names: Counter[str] = Counter()
         self._rows_skipped = 0
         self._characters = 0
 
@@ -81,8 +82,26 @@ class Plan:
     def name_for(self, subject: str) -> str:
         """A key for a row that has no id. Unlike its line, its subject outlasts other edits."""
         name = subject[:200] or "(empty)"
-        self._names[name] += 1
-        return name if self._names[name] == 1 else f"{name} #{self._names[name]}"
+        keys = self.namesakes[name]
+        keys.append(f"{name} #{len(keys) + 1}" if keys else name)
+        return keys[-1]
+
+    def copy(self, keys: Mapping[str, str]) -> "Plan":
+        """A plan to add remarks to, in which some rows have other keys."""
+
+        def new(key: str) -> str:
+            return keys.get(key, key)
+
+        plan = copy.copy(self)
+        plan.skipped = set(map(new, self.skipped))
+        plan.remarks = [replace(remark, row=new(remark.row)) for remark in self.remarks]
+        if keys:
+            tasks = self.rows.values()
+            moved = (replace(t, id=new(t.id), parent=t.parent and new(t.parent)) for t in tasks)
+            plan.rows = {task.id: task for task in moved}
+            plan.edges = {(new(a), new(b)): how for (a, b), how in self.edges.items()}
+            plan.lines = {new(key): line for key, line in self.lines.items()}
+        return plan
 
     def link(self, blocker: str, dependant: str, reinterpreted: str | None = None) -> None:
         self.edges.setdefault((blocker, dependant), reinterpreted)

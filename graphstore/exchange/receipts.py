@@ -47,9 +47,9 @@ class Lineage:
         self.rows |= receipt.rows
 
     def agreement(self, plan: Plan) -> tuple[int, int]:
-        """How many keys it shares with a plan, and how many of those have the same subject."""
+        """How many keys it shares with a plan, and how many of those are plainly the same row."""
         shared = self.rows.keys() & plan.rows.keys()
-        return len(shared), sum(self.rows[key].subject == plan.rows[key].subject for key in shared)
+        return len(shared), sum(_alike(self.rows[key], plan.rows[key]) for key in shared)
 
     def describe(self, txn: Transaction) -> Source:
         last, tasks = self.latest, txn.graph.tasks
@@ -85,11 +85,20 @@ def recall(txn: Transaction, plan: Plan, name: str) -> Lineage | None:
     best, most = None, 0
     for lineage in lineages(txn):
         shared, same = lineage.agreement(plan)
-        if lineage.latest.name == name and (same or 0 < shared < 3):
+        size = max(len(plan.rows), len(lineage.rows))
+        # Two plans that number their rows share ids, and may well share a first step.
+        if lineage.latest.name == name and shared and (same * 2 >= shared or size < 3):
             return lineage
-        if same > most and same * 2 > max(len(plan.rows), len(lineage.rows)):
+        if same > most and same * 2 > size:
             best, most = lineage, same
     return best
+
+
+def _alike(earlier: Task, row: Task) -> bool:
+    signs = (
+        (getattr(row, n), getattr(earlier, n)) for n in ("subject", "description", "created_at")
+    )
+    return any(now and now == then for now, then in signs)
 
 
 def _read(txn: Transaction) -> Iterator[Receipt]:

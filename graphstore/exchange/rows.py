@@ -14,11 +14,21 @@ from graphstore.task import DEFAULT_PRIORITY, Status
 
 T = TypeVar("T")
 
+# Folded names for the two ends of an edge. Plans written by hand use any of them, in any format.
+WAITS = frozenset(
+    {"blockedby", "blockers", "waitsfor", "after", "needs", "requires", "deps", "depends"}
+    | {"dependson", "dependency", "dependencies"}
+    | {"predecessor", "predecessors", "prerequisite", "prerequisites"}
+)
+BLOCKS = frozenset({"blocks", "blocking", "reportsto", "successor", "successors"})
+STATUS = ("status", "state", "done", "completed")
+CHILDREN = ("subtasks", "children")
+
 _HELD = ("blocked", "deferred", "held", "onhold", "hold", "paused")
 _STATUSES: dict[str, Status] = {
     **dict.fromkeys(("", "new", "notstarted", "backlog", "ready", "false", "no"), "pending"),
     **dict.fromkeys(("doing", "started", "active", "review", "inreview"), "in_progress"),
-    **dict.fromkeys(("finished", "resolved", "true", "yes", "x"), "completed"),
+    **dict.fromkeys(("finished", "resolved", "true", "yes", "x", "✓", "✔"), "completed"),
     **dict.fromkeys(("dropped", "deleted", "wontdo", "wontfix"), "abandoned"),
 }
 _PRIORITIES = {"highest": 0, "h": 1, "m": 2, "l": 3, "lowest": 4}
@@ -62,6 +72,14 @@ class Row:
 
     def keys(self, *names: str) -> tuple[str, ...]:
         return self.read(keys, *names) or ()
+
+    def among(self, names: frozenset[str]) -> list[str]:
+        """Those of these folded names that it has."""
+        return sorted(names.intersection(self.values))
+
+    def links(self, names: frozenset[str]) -> tuple[str, ...]:
+        """The keys in all of these fields."""
+        return tuple(key for name in self.among(names) for key in self.keys(name))
 
     def labels(self, *names: str) -> tuple[str, ...]:
         return self.read(_labels, *names) or ()

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
-from graphstore.exchange import identity, progress, receipts
+from graphstore.exchange import identity, namesakes, progress, receipts
 from graphstore.exchange.plan import Plan
 from graphstore.exchange.reports import ImportFormat
 from graphstore.task import Note, Task
@@ -17,9 +17,10 @@ class Translation:
     def __init__(
         self, txn: Transaction, plan: Plan, name: str, format: ImportFormat, anew: bool
     ) -> None:
-        self.txn, self.plan, self.name, self.format = txn, plan, name, format
+        self.txn, self.name, self.format = txn, name, format
         self.lineage = None if anew else receipts.recall(txn, plan, name)
         self.earlier = self.lineage.rows if self.lineage else {}
+        self.plan = plan = plan.copy(namesakes.align(plan, self.earlier))
         self._file = self.lineage.file if self.lineage else receipts.short_name(name)
         known = {} if anew else identity.match(txn, plan, self._file, self.lineage)
         self.new = {key for key in plan.rows if key not in known}

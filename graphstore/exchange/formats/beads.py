@@ -1,12 +1,13 @@
 """Beads' `issues.jsonl`, and the arrays that `bd list --json` prints."""
 
 from collections import defaultdict
+from itertools import chain
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from graphstore.exchange.plan import Plan
-from graphstore.exchange.rows import Row, fold, rows, sections
+from graphstore.exchange.rows import BLOCKS, WAITS, Row, fold, rows, sections
 from graphstore.task import Note, Status, Task
 
 _STATUSES: dict[str, Status] = {
@@ -97,7 +98,8 @@ def _notes(row: Row) -> tuple[Note, ...]:
 
 def _dependencies(row: Row, key: str) -> list[Dependency]:
     found = [Dependency(key, parent, "parent-child") for parent in row.keys("parent")]
-    for item in row.items("dependencies", "depends_on", "blocked_by"):
+    found += [Dependency(dependant, key, "blocks") for dependant in row.links(BLOCKS)]
+    for item in chain.from_iterable(map(row.items, row.among(WAITS))):
         link = Row(item if isinstance(item, dict) else {"depends_on_id": item}, row.where)
         issue = link.key("issue_id")
         issue = key if issue in ("", row.key("id")) else issue

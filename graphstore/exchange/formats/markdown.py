@@ -28,8 +28,8 @@ _FENCED = re.compile(r"(`{3,})text *\n(.*)\n\1\s*", re.DOTALL)
 
 
 def read(text: str, plan: Plan) -> None:
-    boxes = checkboxes.scan(text)
-    if not boxes:
+    outline = checkboxes.scan(text)
+    if not (boxes := outline.boxes):
         raise Malformed("It has no checkboxes. A task is a line such as `- [ ] Write the tests`.")
     titles = {heading for box in boxes for heading in box.headings if heading[0] == 1}
     keys: dict[int, str] = {}
@@ -37,8 +37,12 @@ def read(text: str, plan: Plan) -> None:
         task = _task(box, _phase(box, titled=len(titles) == 1), plan)
         parent = keys[box.parent.line] if box.parent else None
         keys[box.line] = plan.add(replace(task, parent=parent), box.line)
-    plan.carries = CARRIES
-    if any(box.tag for box in boxes):
+    for stray in outline.strays:
+        plan.skip(stray.text[:60], stray.reason, stray.line)
+    tags = [box.tag for box in boxes if box.tag]
+    pulled = tags and all(tag.keys() <= {"id", "created_at"} for tag in tags)
+    plan.carries = ("status",) if pulled else CARRIES  # `todo pull` writes no more than a name
+    if tags:
         plan.fidelity = "ids"
 
 

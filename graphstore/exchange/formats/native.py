@@ -11,7 +11,7 @@ from graphstore.backends.folder.layouts import document
 from graphstore.backends.folder.layouts.native import NativeLayout
 from graphstore.exchange.excerpt import Excerpt
 from graphstore.exchange.plan import Malformed, Plan
-from graphstore.exchange.rows import Row, records
+from graphstore.exchange.rows import BLOCKS, WAITS, Row, records
 from graphstore.task import Task, is_number
 
 VERSION = 1
@@ -39,7 +39,16 @@ def read(source: Any, plan: Plan) -> None:
     if top.has("taskweb"):
         _read_header(top, plan)
     for record, where in records(top.get("tasks") if top.has("tasks") else source):
-        plan.add(_task(record, where), where if isinstance(where, int) else None)
+        task = _task(record, where)
+        if task.extra and plan.fidelity == "foreign":
+            task = _with_stray_edges(task, Row(task.extra, where))
+        plan.add(task, where if isinstance(where, int) else None)
+
+
+def _with_stray_edges(task: Task, extra: Row) -> Task:
+    """Edges under a name that task files do not use."""
+    blocked_by, blocks = task.blocked_by + extra.links(WAITS), task.blocks + extra.links(BLOCKS)
+    return replace(task, blocked_by=blocked_by, blocks=blocks)
 
 
 def _listed(name: bytes, tasks: Sequence[Task]) -> bytes:

@@ -10,7 +10,7 @@ from graphstore.backends.folder.layouts import document
 from graphstore.exchange.formats import spreadsheet
 from graphstore.exchange.plan import Malformed, too_many_rows
 from graphstore.exchange.reports import ImportFormat
-from graphstore.exchange.rows import Lines, Row
+from graphstore.exchange.rows import CHILDREN, Lines, Row
 
 # Parsers spend memory by the line or by the bracket, so these bound it before they start.
 LINES = 50 * limits.TASKS
@@ -119,7 +119,10 @@ def _json_format(parsed: Any) -> ImportFormat:
         records = [records]
     if records == []:
         return "json"
-    return _record_format(records, "beads")
+    format = _record_format(records, "beads")
+    if format == "beads" and not any(isinstance(row.get("id"), str) for row in _sample(records)):
+        return "taskmaster"  # Beads names its issues. Numbers, or no ids, mean a plain list.
+    return format
 
 
 def _container_format(top: Row) -> ImportFormat:
@@ -133,8 +136,15 @@ def _container_format(top: Row) -> ImportFormat:
 def _record_format(records: Any, titled: ImportFormat) -> ImportFormat:
     signs: dict[str, ImportFormat] = {"subject": "json", "uuid": "taskwarrior", "title": titled}
     signs |= {"content": "todos", "tasks": "todos"}
-    for record in records[:100] if isinstance(records, list) else ():
-        for name, format in signs.items() if isinstance(record, dict) else ():
-            if Row(record, "").has(name):
-                return "taskmaster" if Row(record, "").has("subtasks", "testStrategy") else format
-    raise Malformed(_UNKNOWN)
+    sample = _sample(records)
+    format = next((signs[name] for row in sample for name in signs if row.has(name)), None)
+    if format is None:
+        raise Malformed(_UNKNOWN)
+    nested = any(isinstance(child, dict) for row in sample for child in row.items(*CHILDREN))
+    signed = any(row.has("subtasks", "testStrategy") for row in sample)
+    return "taskmaster" if (nested or signed) and format != "todos" else format
+
+
+def _sample(records: Any) -> list[Row]:
+    first = records[:100] if isinstance(records, list) else []
+    return [Row(record, "") for record in first if isinstance(record, dict)]

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
@@ -16,7 +17,7 @@ from graphstore import limits
 from graphstore.exchange import progress, rows
 from graphstore.exchange.excerpt import Excerpt
 from graphstore.exchange.plan import Malformed, Plan
-from graphstore.exchange.rows import Row, fold
+from graphstore.exchange.rows import BLOCKS, STATUS, WAITS, Row, fold
 from graphstore.task import Note, Task
 
 SUFFIX = "csv"
@@ -31,17 +32,22 @@ CARRIES = (
 _HEADINGS = {
     **{field: fold(field) for field in CARRIES},
     "id": "id taskid key issuekey issueid number no #",
-    "subject": "subject title summary task taskname name content item todo",
-    "status": "status state done completed",
+    "subject": "subject title taskname tasktitle task summary name content item todo",
+    "status": " ".join(STATUS),
     "owner": "owner assignee assignedto",
-    "blocked_by": "blockedby dependson dependencies depends deps waitsfor predecessors after",
-    "blocks": "blocks blocking reportsto successors",
-    "parent": "parent parentid parenttask",
+    "blocked_by": " ".join([*WAITS, "inwardissuelink(blocks)"]),
+    "blocks": " ".join([*BLOCKS, "outwardissuelink(blocks)"]),
+    "parent": "parent parentid",
     "labels": "labels tags label",
-    "phase": "phase section milestone project",
+    "phase": "phase section section/column milestone project",
     "description": "description details body",
     "notes": "notes note comments comment",
 }
+_REPEATABLE = ("blocked_by", "blocks", "labels", "notes")  # Jira gives each value a column
+_KNOWN = {heading for headings in _HEADINGS.values() for heading in headings.split()}
+_LINK_HEADINGS = WAITS | BLOCKS | {"parent"}
+_QUALIFIER = re.compile(r"(task|issue|step)?(id|key)?s?(\(.*\))?\Z")  # as in "Blocked by (IDs)"
+_LINK_LIKE = re.compile(r"depend|prereq|predecess|block|issuelink")
 # A leading apostrophe keeps a spreadsheet from running a cell, and this reader from trimming it.
 _DELICATE = re.compile(r"'*[\s=+\-@\uff1d\uff0b\uff0d\uff20]|.*\s\Z|.*\r", re.DOTALL)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
@@ -53,7 +59,17 @@ class Header(NamedTuple):
     line: int
     delimiter: str
     cells: list[str]
-    fields: dict[str, int]  # the column of each field that has one
+    fields: dict[str, list[int]]  # the columns of each field that has any
+
+
+class _Links(NamedTuple):
+    """A row's cells that name other rows, which may come further down."""
+
+    key: str
+    line: int
+    blocked_by: list[str]
+    blocks: list[str]
+    parent: list[str]
 
 
 def write(excerpt: Excerpt) -> str:
@@ -84,13 +100,15 @@ def read(text: str, plan: Plan) -> None:
     header = find_header(text)
     if header is None:
         raise Malformed("No column is named subject, title, summary, task or name.", 1)
-    if header.fields.keys() >= {"id", "created_at", "updated_at"}:
-        plan.fidelity = "ids"
     plan.carries = header.fields.keys()
-    links = [_add(cells, line, header, plan) for line, cells in _records(text, header)]
+    if header.fields.keys() >= {"id", "created_at", "updated_at"}:
+        # Our export has no notes, so a column of them can only add to those that are here.
+        plan.fidelity, plan.carries = "ids", header.fields.keys() - {"notes"}
+    found = [_add(cells, line, header, plan) for line, cells in _records(text, header)]
     names = _names(plan)
-    for key, row in filter(None, links):
-        _link(key, row, names, plan)
+    subjects = Counter(task.subject.casefold() for task in plan.rows.values())
+    for links in filter(None, found):
+        _link(links, names, subjects, plan)
 
 
 def _cell(task: Task, field: str) -> str:
@@ -109,12 +127,18 @@ def _reader(lines: Any, delimiter: str, strict: bool) -> Any:
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 
-def _fields(cells: list[str]) -> dict[str, int]:
-    columns = {fold(cell.strip("*:")): n for n, cell in reversed(list(enumerate(cells)))}
-    named = {
-        f: [columns[h] for h in names.split() if h in columns] for f, names in _HEADINGS.items()
-    }
-    return {field: found[0] for field, found in named.items() if found}
+def _fields(cells: list[str]) -> dict[str, list[int]]:
+    columns: dict[str, list[int]] = defaultdict(list)
+    for column, cell in enumerate(cells):
+        columns[_heading(cell)].append(column)
+    named = {f: [n for h in names.split() for n in columns[h]] for f, names in _HEADINGS.items()}
+    return {f: sorted(ns) if f in _REPEATABLE else ns[:1] for f, ns in named.items() if ns}
+
+
+def _heading(cell: str) -> str:
+    heading = fold(cell[:100].strip("*:?"))
+    stems = (heading[:end] for end in range(len(heading)) if _QUALIFIER.match(heading, end))
+    return heading if heading in _KNOWN else next(filter(_LINK_HEADINGS.__contains__, stems), "")
 
 
 def _records(text: str, header: Header) -> Iterator[tuple[int, list[str]]]:
@@ -146,16 +170,22 @@ def _value(cell: str) -> str:
     return cell.strip().replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _add(cells: list[str], line: int, header: Header, plan: Plan) -> tuple[str, Row] | None:
-    values = {field: cells[column] for field, column in header.fields.items()}
-    row, used = Row(values, line), set(header.fields.values())
+def _add(cells: list[str], line: int, header: Header, plan: Plan) -> _Links | None:
+    def filled(field: str) -> list[str]:
+        return [cells[column] for column in header.fields.get(field, ()) if cells[column]]
+
+    values = {field: cells[columns[0]] for field, columns in header.fields.items()}
+    row = Row(values, line)
     if _is_commentary(cells, row, header):
         plan.skip(next(filter(None, cells))[:60], "It is a comment or a total, not a task.", line)
         return None
     key = row.key("id") or plan.name_for(values["subject"])
-    status, hold = row.status(plan, key, row.text("status"))
-    others = zip(header.cells, cells, range(len(cells)), strict=False)
-    metadata = {name: cell for name, cell, column in others if name and cell and column not in used}
+    dated = "status" not in values and row.get("completed_at")  # all that Asana says of it
+    status, hold = row.status(plan, key, "completed" if dated else row.text("status"))
+    metadata = _other_cells(cells, header)
+    for name in (name for name in metadata if _LINK_LIKE.search(fold(name))):
+        reason = f"Its {name[:40]!r} is not a column that makes edges. It is in the metadata."
+        plan.reinterpret(key, reason, line)
     text: dict[str, Any] = {
         f: values.get(f) or None for f in ("owner", "phase", "result", "reason")
     }
@@ -165,15 +195,22 @@ def _add(cells: list[str], line: int, header: Header, plan: Plan) -> tuple[str, 
         values.get("description", ""),
         status,
         priority=row.priority(plan, key),
-        labels=tuple(dict.fromkeys(_listed(row.text("labels")))),
+        labels=tuple(dict.fromkeys(label for cell in filled("labels") for label in _listed(cell))),
         hold=values.get("hold") or hold,
-        notes=(Note(row.text("notes")),) if row.text("notes") else (),
+        notes=tuple(map(Note, filled("notes"))),
         **text | _times(row, key, metadata, plan),
     )
     key = plan.add(replace(task, metadata=metadata or None), line)
-    return key, Row(
-        {field: values.get(field) for field in ("blocked_by", "blocks", "parent")}, line
-    )
+    return _Links(key, line, filled("blocked_by"), filled("blocks"), filled("parent"))
+
+
+def _other_cells(cells: list[str], header: Header) -> dict[str, str]:
+    used = {column for columns in header.fields.values() for column in columns}
+    found: dict[str, str] = {}
+    for column, cell in enumerate(cells):
+        if cell and column not in used and (name := header.cells[column]):
+            found[name] = f"{found[name]}, {cell}" if name in found else cell
+    return found
 
 
 def _is_commentary(cells: list[str], row: Row, header: Header) -> bool:
@@ -205,8 +242,10 @@ def _listed(cell: str) -> list[str]:
 
 
 def _names(plan: Plan) -> dict[str, str]:
-    """People name a row by its id or by its subject."""
+    """People name a row by its id or by its subject, and Jira by a second id."""
     names = {task.subject.casefold(): key for key, task in reversed(plan.rows.items())}
+    for key, task in plan.rows.items():
+        names |= {cell: key for name, cell in (task.metadata or {}).items() if name == "Issue id"}
     return names | {key.casefold(): key for key in plan.rows} | {key: key for key in plan.rows}
 
 
@@ -215,8 +254,6 @@ def _resolve(cell: str, names: dict[str, str]) -> list[str]:
         known = names.get(name) or names.get(name.casefold())
         return known or names.get(rows.key(name.removeprefix("#")))
 
-    if not cell:
-        return []
     if whole := find(cell):
         return [whole]
     found: list[str] = []
@@ -230,13 +267,23 @@ def _resolve(cell: str, names: dict[str, str]) -> list[str]:
     return found
 
 
-def _link(key: str, row: Row, names: dict[str, str], plan: Plan) -> None:
-    for blocker in _resolve(row.text("blocked_by"), names):
-        plan.link(blocker, key)
-    for dependant in _resolve(row.text("blocks"), names):
-        plan.link(key, dependant)
-    for parent in _resolve(row.text("parent"), names):
+def _link(links: _Links, names: dict[str, str], subjects: Counter[str], plan: Plan) -> None:
+    def named(cells: list[str]) -> Iterator[tuple[str, str | None]]:
+        for cell, other in [(text, key) for text in cells for key in _resolve(text, names)]:
+            subject = plan.rows[other].subject.casefold() if other in plan.rows else ""
+            vague = subjects[subject] > 1 and subject in cell.casefold()
+            yield other, "Several rows have that subject, so it means the first." if vague else None
+
+    key = links.key
+    for blocker, reinterpreted in named(links.blocked_by):
+        plan.link(blocker, key, reinterpreted)
+    for dependant, reinterpreted in named(links.blocks):
+        plan.link(key, dependant, reinterpreted)
+    for parent, reinterpreted in named(links.parent):
         if key in plan.rows and not plan.rows[key].parent:
             plan.rows[key] = replace(plan.rows[key], parent=parent)
+            if reinterpreted:
+                plan.remark("parent", "reinterpreted", key, reinterpreted)
         else:
-            plan.remark("parent", "skipped", key, f"It cannot have {parent} as a parent.", row.line)
+            reason = f"It cannot have {parent} as a parent."
+            plan.remark("parent", "skipped", key, reason, links.line)

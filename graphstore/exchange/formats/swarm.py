@@ -10,7 +10,7 @@ from graphstore import limits
 from graphstore.exchange import plain_yaml, progress
 from graphstore.exchange.excerpt import Excerpt
 from graphstore.exchange.plan import Edge, Malformed, Plan, too_many_rows
-from graphstore.exchange.rows import Row, fold, sections
+from graphstore.exchange.rows import BLOCKS, WAITS, Row, fold, sections
 from graphstore.graph import Graph
 from graphstore.task import Task
 
@@ -20,7 +20,7 @@ CARRIES = ("subject", "description", "blocked_by")
 
 _MODES = ("sequential", "pipeline", "parallel")
 _AGENT_FIELDS = {"role", "task", "extracontext", "model", "waitsfor", "reportsto"}
-_OTHER_WAITS = ("depends_on", "blocked_by", "needs", "after")
+_VERDICTS = dict.fromkeys(WAITS, "read as waits_for") | dict.fromkeys(BLOCKS, "read as reports_to")
 
 
 def read(text: str, plan: Plan) -> None:
@@ -43,9 +43,7 @@ def read(text: str, plan: Plan) -> None:
     _join_rounds(list(agents), edges, rounds, plan)
     for name, agent in agents.items():
         for field in sorted(agent.values.keys() - _AGENT_FIELDS):
-            verdict = (
-                "read as waits_for" if agent.values[field] is _other_waits(agent) else "ignored"
-            )
+            verdict = _VERDICTS.get(field, "ignored")
             plan.reinterpret(name, f"Its field {field[:40]!r} is not known, and was {verdict}.")
 
 
@@ -80,15 +78,11 @@ def _count(value: Any) -> int:
     return int(value.partition(".")[0])
 
 
-def _other_waits(agent: Row) -> Any:
-    return agent.get(*_OTHER_WAITS) or ()
-
-
 def _edges(agents: dict[str, Row]) -> list[Edge]:
     edges = []
     for name, agent in agents.items():
-        edges += [(b, name) for b in (*agent.keys("waits_for"), *agent.keys(*_OTHER_WAITS))]
-        edges += [(name, dependant) for dependant in agent.keys("reports_to")]
+        edges += [(blocker, name) for blocker in agent.links(WAITS)]
+        edges += [(name, dependant) for dependant in agent.links(BLOCKS)]
     return list(dict.fromkeys(edges))
 
 

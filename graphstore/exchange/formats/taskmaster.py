@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from graphstore.exchange.plan import Malformed, Plan
-from graphstore.exchange.rows import Row, rows, sections
+from graphstore.exchange.rows import BLOCKS, CHILDREN, STATUS, WAITS, Row, rows, sections
 from graphstore.task import DEFAULT_PRIORITY, Task, id_order
 
 MAIN_TAG = "master"
@@ -17,9 +19,12 @@ def read(source: Any, plan: Plan) -> None:
         top = {row.key("id") for row in listed}
         for row in listed:
             task = _task(row, prefix + _id(row), plan, None, tag)
-            key = plan.add(task)
-            for blocker in row.keys("dependencies"):
+            parent = row.key("parent", "parent_id")
+            key = plan.add(replace(task, parent=prefix + parent if parent else None))
+            for blocker in row.links(WAITS):
                 plan.link(prefix + blocker, key)
+            for dependant in row.links(BLOCKS):
+                plan.link(key, prefix + dependant)
             _add_subtasks(row, plan.rows.get(key) or task, plan, prefix, top)
 
 
@@ -35,36 +40,50 @@ def _tags(source: Any) -> dict[str, Any]:
 
 
 def _by_id(listed: list[Row]) -> list[Row]:
-    return sorted(listed, key=lambda row: (id_order(row.key("id")), row.text("title")))
+    """Rows without ids have only their order, so they keep it."""
+    if not any(row.has("id") for row in listed):
+        return listed
+    return sorted(listed, key=lambda row: (id_order(row.key("id")), _title(row)))
+
+
+def _title(row: Row) -> str:
+    return row.text("title", "subject", "content")
 
 
 def _id(row: Row) -> str:
-    return row.key("id") or row.text("title")
+    return row.key("id") or _title(row)
 
 
 def _add_subtasks(row: Row, parent: Task, plan: Plan, prefix: str, top: set[str]) -> None:
-    listed = enumerate(row.items("subtasks"), 1)
+    listed = enumerate(row.items(*CHILDREN), 1)
     subtasks = _by_id([Row(item, f"{row.where}, subtask {number}") for number, item in listed])
     own = f"{row.key('id')}."
     siblings = {_id(subtask).removeprefix(own) for subtask in subtasks}
+
+    def resolve(name: str) -> tuple[str, str | None]:
+        if "." in name and not name.startswith(own):
+            return prefix + name, None
+        if name not in siblings and name in top:
+            return prefix + name, f"It has no sibling {name}, so that is a task."
+        return f"{parent.id}.{name.removeprefix(own)}", None
+
     for subtask in subtasks:
         name = f"{parent.id}.{_id(subtask).removeprefix(own)}"
-        key = plan.add(_task(subtask, name, plan, parent, parent.phase or MAIN_TAG))
-        for blocker in subtask.keys("dependencies"):
-            if "." in blocker and not blocker.startswith(own):
-                plan.link(prefix + blocker, key)
-            elif blocker not in siblings and blocker in top:
-                plan.link(prefix + blocker, key, f"It has no sibling {blocker}, so that is a task.")
-            else:
-                plan.link(f"{parent.id}.{blocker.removeprefix(own)}", key)
+        task = _task(subtask, name, plan, parent, parent.phase or MAIN_TAG)
+        key = plan.add(task)
+        for blocker, reinterpreted in map(resolve, subtask.links(WAITS)):
+            plan.link(blocker, key, reinterpreted)
+        for dependant, reinterpreted in map(resolve, subtask.links(BLOCKS)):
+            plan.link(key, dependant, reinterpreted)
+        _add_subtasks(subtask, plan.rows.get(key) or task, plan, prefix, top)
 
 
 def _task(row: Row, key: str, plan: Plan, parent: Task | None, tag: str) -> Task:
-    status, hold = row.status(plan, key, row.text("status"))
+    status, hold = row.status(plan, key, row.text(*STATUS))
     parts = {"Details": row.text("details"), "Test strategy": row.text("testStrategy")}
     return Task(
         key,
-        row.text("title"),
+        _title(row),
         sections(row.text("description"), parts),
         status,
         parent=parent.id if parent else None,

@@ -3,7 +3,7 @@
 from typing import Any
 
 from graphstore.exchange.plan import Plan
-from graphstore.exchange.rows import Row, fold, rows
+from graphstore.exchange.rows import WAITS, Row, fold, rows
 from graphstore.task import Note, Task
 
 
@@ -30,7 +30,7 @@ def _task(row: Row, key: str, plan: Plan) -> Task:
         key,
         row.text("description"),
         status=status,
-        blocked_by=tuple(blocker.lower() for blocker in row.keys("depends")),
+        blocked_by=tuple(blocker.lower() for blocker in row.links(WAITS)),
         priority=row.priority(plan, key),
         labels=row.labels("tags"),
         phase=row.text("project") or None,

@@ -3,7 +3,7 @@
 from typing import Any
 
 from graphstore.exchange.plan import Plan
-from graphstore.exchange.rows import Row, rows
+from graphstore.exchange.rows import BLOCKS, CHILDREN, STATUS, WAITS, Row, rows
 from graphstore.task import Note, Task
 
 
@@ -15,25 +15,32 @@ def read(source: Any, plan: Plan) -> None:
         if not row.has("tasks", "todos", "items"):
             _add(row, None, plan)
         for number, item in enumerate(row.items("tasks", "todos", "items"), 1):
-            values = {"content": item} if isinstance(item, str) else item
             phase = row.text("name", "title", "phase") or None
-            _add(Row(values, f"{row.where}, task {number}"), phase, plan)
+            _add(_item(item, f"{row.where}, task {number}"), phase, plan)
 
 
-def _add(row: Row, phase: str | None, plan: Plan) -> None:
+def _item(item: Any, where: str) -> Row:
+    return Row({"content": item} if isinstance(item, str) else item, where)
+
+
+def _add(row: Row, phase: str | None, plan: Plan, parent: str | None = None) -> None:
     subject = row.text("content", "title", "subject")
     key = row.key("id") or plan.name_for(subject)
-    status, hold = row.status(plan, key, row.text("status"))
+    status, hold = row.status(plan, key, row.text(*STATUS))
     notes = [Row({"notes": item}, row.where).text("notes") for item in row.items("notes")]
     task = Task(
         key,
         subject,
         row.text("details", "description"),
         status,
-        blocked_by=row.keys("blocked_by", "dependencies", "depends_on"),
+        blocked_by=row.links(WAITS),
+        blocks=row.links(BLOCKS),
+        parent=parent or row.key("parent", "parent_id") or None,
         priority=row.priority(plan, key),
         phase=phase,
         hold=hold and (row.text("blocker") or hold),
         notes=tuple(map(Note, filter(None, notes))),
     )
-    plan.add(task, row.line)
+    key = plan.add(task, row.line)
+    for number, item in enumerate(row.items(*CHILDREN), 1):
+        _add(_item(item, f"{row.where}, subtask {number}"), phase, plan, key)

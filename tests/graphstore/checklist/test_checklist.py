@@ -110,3 +110,13 @@ def test_a_short_job_goes_on_the_checklist_unless_told_otherwise(checklist, stor
     assert list(subject_states(store)) == ["y"]
     with refused("invalid_arguments", "write #9"):
         checklist.add(["a (after 9)"])
+
+
+@ours
+def test_importing_the_checklist_adds_its_own_lines_and_no_conflict(store, tmp_path):
+    checklist = Checklist(store, tmp_path / "new folder" / "TODO.md")
+    store.create_task("pulled", description="Not on the checklist", priority=0)
+    checklist.pull()
+    checklist.add(["typed"])
+    rows = store.import_tasks(checklist.path.read_text()).rows
+    assert (rows.added, rows.unchanged, rows.conflicts) == (1, 1, 0)

@@ -200,3 +200,57 @@ def test_opening_the_package_loads_no_format():
     heavy = "{'yaml', 'markdown_it', 'graphstore.exchange.formats'}"
     code = f"import graphstore, sys; assert not {heavy} & sys.modules.keys()"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def section(name):
+    return f"## {name}\n- [ ] Build {name}\n- [ ] Test\n"
+
+
+@ours
+@pytest.mark.parametrize("seed", range(8))
+def test_rows_with_one_subject_keep_their_own_tasks(store, seed):
+    chance, names, known = random.Random(seed), ["A", "B"], {}
+    for new in "CDEFG":
+        report = store.import_tasks("".join(map(section, names)), "plan.md")
+        tests = {t.phase: t.id for t in store.list_tasks().tasks if t.subject == "Test"}
+        assert (report.rows.updated, report.rows.conflicts) == (0, 0)
+        assert known.items() <= tests.items()
+        assert tests.keys() >= set(names)
+        known = tests
+        chance.shuffle(names)
+        names = names[1:] if names[1:] and chance.random() < 0.3 else [new, *names[::-1]]
+        names = list(dict.fromkeys([*names, *known])) if new in names else names
+
+
+@ours
+def test_a_renamed_heading_keeps_its_tasks(store):
+    text = section("A") + section("B")
+    store.import_tasks(text)
+    report = store.import_tasks(text.replace("## A", "## First"))
+    assert tally(report.rows) == {"total": 4, "updated": 2, "unchanged": 2}
+
+
+@ours
+@pytest.mark.parametrize("other_plan", ["1,Set up\n2,x\n3,y\n4,z\n", "1,x\n"])
+def test_another_plan_of_the_same_name_overwrites_nothing(store, other_plan):
+    store.import_tasks("id,title\n1,Set up\n2,a\n3,b\n4,c\n", "tasks.csv")
+    rows = store.import_tasks(f"id,title\n{other_plan}", "tasks.csv").rows
+    assert rows.added == rows.total
+
+
+@ours
+def test_a_plan_whose_subjects_were_all_reworded_is_still_known(store):
+    text = "id,title,details\n1,a,one\n2,b,two\n3,c,three\n"
+    store.import_tasks(text, "tasks.csv")
+    reworded = text.replace(",a,", ",x,").replace(",b,", ",y,").replace(",c,", ",z,")
+    assert store.import_tasks(reworded, "tasks.csv").rows.updated == 3
+
+
+@ours
+def test_columns_added_to_our_csv_add_to_the_task(store):
+    store.update_task(store.create_task("a", metadata={"size": "S"}).id, note="mine")
+    header, row = store.export_tasks("csv").content.splitlines()
+    store.import_tasks(f"{header},Notes,Due\n{row},theirs,Friday\n")
+    task = store.get_task(1)
+    assert [note.text for note in task.notes] == ["mine", "theirs"]
+    assert task.metadata == {"size": "S", "Due": "Friday"}

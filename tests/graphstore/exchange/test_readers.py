@@ -259,3 +259,75 @@ def test_a_malformed_file_gets_its_place_and_cause(store, folder, name, text, me
     with refused("invalid_arguments", f"{name}.*{message}"):
         store.import_tasks(text, name)
     assert not folder.files()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- [WIP] b",
+        "- [ ](optional) b",
+        "- ☐ b",
+        "### [x] b",
+        "| b | [ ] |",
+        "```sh\nmake\n- [ ] b",
+        "<!-- later\n\n- [ ] b",
+    ],
+)
+def test_what_only_looks_like_a_checkbox_is_reported(store, text):
+    report = store.import_tasks(f"- [ ] a\n- [x](https://example.org), not a[x]\n\n{text}\n")
+    assert [(r.outcome, r.line) for r in report.remarks] == [("skipped", 4 + text.count("\n"))]
+
+
+def test_boxes_in_bold_or_above_a_rule_are_tasks(store):
+    store.import_tasks("- **[ ] a**\n- **[x]** b\n\nLater\n[ ] c\n---\n")
+    assert subject_states(store) == {"**a**": "ready", "b": "completed", "c": "ready"}
+
+
+@pytest.mark.parametrize("title", ["title", "subject", "content"])
+@pytest.mark.parametrize("wrap", [list, lambda rows: {"tasks": rows}])
+@pytest.mark.parametrize("key", [int, str])
+def test_json_edges_count_under_any_usual_name(store, title, wrap, key):
+    rows = [
+        {"id": key(1), title: "a", "blocks": [key(4)]},
+        {"id": key(2), title: "b", "dependsOn": [key(1)]},
+        {"id": key(3), title: "c", "needs": key(1), "dependencies": [key(2)]},
+        {"id": key(4), title: "d"},
+    ]
+    store.import_tasks(json.dumps(wrap(rows)))
+    assert waits(store) == {"b": ["a"], "c": ["a", "b"], "d": ["a"]}
+
+
+@pytest.mark.parametrize("title", ["title", "subject", "content"])
+def test_subtasks_are_kept_at_any_depth(store, title):
+    nested = {title: "b", "subtasks": [{title: "c", "children": [{title: "d"}]}]}
+    store.import_tasks(json.dumps([{title: "a", "done": True}, nested]))
+    assert parents(store) == {"c": "b", "d": "c"}
+    assert subject_states(store)["a"] == "completed"
+
+
+@pytest.mark.parametrize(
+    "heading", ["Blocked By (Dependencies)", "Prerequisites", "Depends on IDs", "Dependency"]
+)
+def test_csv_edges_count_under_any_usual_heading(store, heading):
+    store.import_tasks(f"Task,Summary,Completed At,{heading}\na,One,2026-01-02,\nb,Two,,a\n")
+    assert waits(store) == {"b": ["a"]}
+    assert subject_states(store) == {"a": "completed", "b": "ready"}
+
+
+def test_csv_with_a_column_for_each_value(store):
+    link = "Inward issue link (Blocks)"
+    store.import_tasks(
+        f"Summary,Issue key,Issue id,Labels,Labels,Sprint,Sprint,Parent,{link},{link}\n"
+        "a,P-1,101,x,y,S1,S2,,,\nb,P-2,102,,,,,,,\nc,P-3,103,,,,,104,P-1,P-2\nd,P-4,104,,,,,,,\n"
+    )
+    assert (waits(store), parents(store)) == ({"c": ["a", "b"]}, {"c": "d"})
+    assert (store.get_task(1).labels, store.get_task(1).metadata["Sprint"]) == (
+        ("x", "y"),
+        "S1, S2",
+    )
+
+
+def test_csv_links_that_are_doubtful_are_reported(store):
+    report = store.import_tasks("Task,After,Upstream dependencies\na,,\na,,\nb,a,\nc,,b\n")
+    assert "Several rows" in remarks(report, "edge", "reinterpreted")["b"]
+    assert "Upstream dependencies" in remarks(report, "row", "reinterpreted")["c"]
