@@ -99,7 +99,7 @@ def agent(folder: Path, number: int, writes: int, ready: Callable[[], object]) -
 
 def contend(writer: Writer, folder: Path, processes: int) -> tuple[float, float]:
     """Writes a second, and the 99th percentile of the wait for the lock."""
-    barrier, results = FORK.Barrier(processes + 1), FORK.SimpleQueue()
+    barrier, results = FORK.Barrier(processes + 1), FORK.Queue()
 
     def run(number: int) -> None:
         results.put(writer(folder, number, WRITES // processes, barrier.wait))
@@ -110,7 +110,7 @@ def contend(writer: Writer, folder: Path, processes: int) -> tuple[float, float]
         worker.start()
     barrier.wait()
     started = time.perf_counter()
-    waits = [wait for _ in workers for wait in results.get()]
+    waits = [wait for _ in workers for wait in results.get(timeout=100)]
     rate = WRITES / (time.perf_counter() - started)
     barrier.wait()
     for worker in workers:

@@ -81,7 +81,8 @@ class Store(Client):
     def _run(self, operation: Operation[..., R], arguments: dict[str, Any], key: str | None) -> R:
         request = Request(operation, arguments, self.agent, key)
         if not arguments.get("wait_seconds"):
-            return self.engine.run(request)
+            with operation.around(arguments):
+                return self.engine.run(request)
         from graphstore.waiting import wait_for_task
 
         return cast(R, wait_for_task(self.engine, cast(Request[Offer], request)))

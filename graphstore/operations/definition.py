@@ -3,6 +3,7 @@
 import hashlib
 import inspect
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property, wraps
 from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, Self, TypeVar, overload
 
@@ -41,6 +42,7 @@ class Operation(Generic[P, R]):
         self.thorough = kind.thorough
         self.lenient = kind.lenient
         self.writes_if = kind.writes_if
+        self.around = kind.around
 
     @cached_property
     def signature(self) -> inspect.Signature:
@@ -106,7 +108,8 @@ class operation:
     """Declare a handler as an operation. Its docstring is the help that people and models read.
 
     `thorough` ones rescan every file first. `lenient` ones also work where a layout refuses
-    everything else. `writes_if` tells from the arguments that a call only looks.
+    everything else. `writes_if` tells from the arguments that a call only looks. `around` is
+    entered with the arguments before the lock is taken, and left after it is freed.
     """
 
     def __init__(
@@ -118,6 +121,7 @@ class operation:
         thorough: bool = False,
         lenient: bool = False,
         writes_if: Callable[[Mapping[str, Any]], bool] | None = None,
+        around: Callable[[Mapping[str, Any]], AbstractContextManager[object]] = nullcontext,
     ) -> None:
         self.writes = writes or destructive or writes_if is not None
         self.destructive = destructive
@@ -125,6 +129,7 @@ class operation:
         self.thorough = thorough
         self.lenient = lenient
         self.writes_if = writes_if
+        self.around = around
 
     def __call__(self, handler: Callable[Concatenate[Transaction, P], R]) -> Operation[P, R]:
         return Operation(handler, self)

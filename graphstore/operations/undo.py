@@ -118,6 +118,8 @@ def _reverted(txn: Transaction, entry: Entry, change: Change) -> Task | None:
         _check_unchanged(entry, change.id, now, _fields(patch(None, change.after)), {"blocks"})
         return None
     _check_unchanged(entry, change.id, now, change.after, _COLLECTIONS)
+    if "status" in change.after and current.status == "in_progress":
+        txn.forced |= current.owner not in (None, txn.actor)
     fields = {name: value for name, value in change.before.items() if name not in _BOOKKEEPING}
     for name in _COLLECTIONS & fields.keys():
         fields[name] = _items_reverted(now[name], change.before[name], change.after[name])

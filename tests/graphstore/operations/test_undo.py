@@ -110,6 +110,12 @@ def test_a_named_event_is_undone_once(store, other):
         store.undo(position=2)
 
 
+def test_undoing_someone_elses_claim_is_recorded_as_forced(store, other):
+    other.claim_task(*plan(store, a=""))
+    store.undo(position=2)
+    assert store.get_history().changes[-1].forced
+
+
 def test_an_undone_creation_does_not_free_its_id(store, opener):
     (a,) = plan(store, a="")
     store.undo()
