@@ -14,7 +14,7 @@ PREVIEW = 100
 def report(job: Import, dry_run: bool) -> ImportReport:
     """Called once the changes are in the graph, so a link counts as kept only if it is there."""
     source, plan = job.source, job.source.plan
-    links = list(_links(job))
+    links, former = list(_links(job)), source.lineage.latest.name if source.lineage else None
     remarks = [*_row_remarks(job), *filter(None, (remark for _, remark in links)), *plan.remarks]
     remarks.sort(key=lambda remark: not remark.reason.endswith("cycle."))  # these most need a look
     tally = Counter((remark.about, remark.outcome) for remark in remarks)
@@ -36,6 +36,7 @@ def report(job: Import, dry_run: bool) -> ImportReport:
         [source.txn.views.card(task.id) for task in islice(job.changed.values(), PREVIEW)],
         source.txn.views.counts(),
         len(source.archived),
+        former if former != source.name else None,
     )
 
 

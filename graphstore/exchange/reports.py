@@ -56,6 +56,7 @@ class ImportReport(Result, frozen=True):
     preview: list[TaskView]  # the first tasks that were added or updated
     counts: Counts  # of the whole store, afterwards
     archived: int = 0  # tasks that went straight into the archive, and are not among `rows`
+    taken_for: str | None = None  # the name of an earlier import, if this plan is that one moved
 
 
 class Difference(Result, frozen=True):

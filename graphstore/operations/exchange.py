@@ -1,7 +1,8 @@
 """Plans in and out. The formats are slow to load, so each handler imports what it needs."""
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field
 
@@ -27,12 +28,21 @@ Name = Annotated[str, Field(min_length=1, max_length=4096, description="The file
 Format = Annotated[ImportFormat, Field(description="Recognised from the content if left out")]
 OnlyCompleted = Annotated[bool, Field(description="Skip the rows that are not completed")]
 
+_UNNAMED = "plan"
 
-@operation(writes_if=lambda arguments: not arguments.get("dry_run"), thorough=True)
+
+def _read_ahead(arguments: Mapping[str, Any]) -> AbstractContextManager[None]:
+    from graphstore.exchange import reading
+
+    source = arguments["content"], arguments.get("name", _UNNAMED), arguments.get("format")
+    return reading.ahead(*source, arguments.get("only_completed", False))
+
+
+@operation(writes_if=lambda given: not given.get("dry_run"), thorough=True, around=_read_ahead)
 def import_tasks(
     txn: Transaction,
     content: Content,
-    name: Name = "plan",
+    name: Name = _UNNAMED,
     format: Format | None = None,
     only_completed: OnlyCompleted = False,
     dry_run: Annotated[bool, Field(description="Only report what would happen")] = False,
@@ -51,11 +61,11 @@ def import_tasks(
     return account.report(job, dry_run)
 
 
-@operation(thorough=True)
+@operation(thorough=True, around=_read_ahead)
 def verify_import(
     txn: Transaction,
     content: Content,
-    name: Name = "plan",
+    name: Name = _UNNAMED,
     format: Format | None = None,
     only_completed: OnlyCompleted = False,
 ) -> Verification:
@@ -102,10 +112,8 @@ def _translate(
     only_completed: bool,
     anew: bool,
 ) -> "Translation":
-    from graphstore.exchange import formats
+    from graphstore.exchange import reading
     from graphstore.exchange.translation import Translation
 
-    plan, format = formats.read(content, name, format)
-    if only_completed:
-        plan.keep_completed()
+    plan, format = reading.read(content, name, format, only_completed)
     return Translation(txn, plan, name, format, anew)

@@ -112,6 +112,8 @@ def _describe(report: "ImportReport", most: int | None) -> Iterator[str]:
     yield from _link_tallies(Edges=report.edges, Parents=report.parents)
     if report.archived:
         yield f"  Archive  {count(report.archived, 'task')}"
+    if report.taken_for:
+        yield f"\nIts rows match {line(report.taken_for)}. If it is another plan, use --anew."
     yield from _remarks(report.remarks, most)
     if report.dry_run:
         yield from _preview(report)

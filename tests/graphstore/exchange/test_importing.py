@@ -1,5 +1,6 @@
 """The path that all formats share: one commit, cycles, and importing again."""
 
+import gc
 import json
 import random
 import shutil
@@ -8,6 +9,8 @@ import sys
 
 import pytest
 
+from graphstore import TaskError
+from graphstore.exchange import formats
 from tests.support.plans import beads, by_subject, issue, parents, remarks, tally, waits
 from tests.support.stores import finish, refused
 
@@ -101,7 +104,8 @@ def test_the_source_may_finish_what_it_said_was_under_way(store):
 @ours
 def test_a_plan_is_known_by_its_rows_more_than_by_its_name(store):
     store.import_tasks("id,subject\n1,a\n2,b\n3,c\n", "one/tasks.csv")
-    assert store.import_tasks("id,subject\n1,a\n2,b\n", "moved.csv").remarks[0].outcome == "left"
+    moved = store.import_tasks("id,subject\n1,a\n2,b\n", "moved.csv")
+    assert (moved.remarks[0].outcome, moved.taken_for) == ("left", "one/tasks.csv")
     assert store.import_tasks("id,subject\n1,x\n2,y\n3,z\n", "one/tasks.csv").rows.added == 3
     assert store.import_tasks("id,subject\n1,x\n2,y\n3,z\n", anew=True).rows.added == 3
 
@@ -254,3 +258,24 @@ def test_columns_added_to_our_csv_add_to_the_task(store):
     task = store.get_task(1)
     assert [note.text for note in task.notes] == ["mine", "theirs"]
     assert task.metadata == {"size": "S", "Due": "Friday"}
+
+
+@ours
+def test_others_can_write_while_a_plan_is_parsed(store, other, monkeypatch):
+    parse = formats.read
+
+    def slowly(*arguments):
+        other.create_task("meanwhile")
+        return parse(*arguments)
+
+    monkeypatch.setattr(formats, "read", slowly)
+    assert store.import_tasks(PLAN).counts.total == 4
+
+
+@ours
+def test_garbage_is_collected_again_after_an_import(store):
+    store.import_tasks(PLAN)
+    assert gc.isenabled()
+    with pytest.raises(TaskError):
+        store.import_tasks("{")
+    assert gc.isenabled()
