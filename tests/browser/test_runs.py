@@ -46,3 +46,12 @@ def test_a_viewer_sees_the_log_and_no_stop_button(plan, site, open_page):
     page = open_page(site, f"/s/{plan.name}/tasks/1", f"{site.url}/login?token={token}")
     expect(section(page, "Attempts").get_by_role("log")).to_have_text("working")
     expect(button(page, "Stop")).to_have_count(0)
+
+
+def test_each_attempt_is_a_bar_in_the_timeline(project, plan, visit):
+    plan.chain("Build it")
+    store = graphstore.open(plan.folder, agent="runner")
+    assert project.run("[ $TASKWEB_ATTEMPT = 2 ]", store=store, retries=1).ok
+    lane = visit("?view=timeline").get_by_role("group", name="runner", exact=True)
+    for look in ("failed", "completed"):
+        expect(lane.locator(f'.bar[data-look="{look}"]')).to_have_count(1)

@@ -16,7 +16,7 @@ import { ShortList, StateLabel, useLoaded } from "../ui/parts.js";
  * @typedef {{ about: string, outcome: string, row: string, reason: string, line?: number }} Remark
  * @typedef {Record<string, number>} Tally
  * @typedef {{ format: string, rows: Tally, edges: Tally, parents: Tally, remarks: Remark[],
- *   preview: Task[], archived?: number }} Report
+ *   preview: Task[], archived?: number, taken_for?: string }} Report
  */
 
 const MOST_BYTES = 16 * 1024 * 1024;
@@ -68,7 +68,7 @@ function Remarks({ outcome, title, remarks }) {
 }
 
 /** @param {{ report: Report }} props */
-function Preview({ report: { rows, edges, parents, remarks, preview } }) {
+function Preview({ report: { rows, edges, parents, remarks, preview, taken_for } }) {
   const each = (/** @type {Task} */ task) =>
     html`<li class="row">
       <${StateLabel} task=${task} /><span class="clip">${task.subject}</span>
@@ -79,6 +79,7 @@ function Preview({ report: { rows, edges, parents, remarks, preview } }) {
       <${Count} name="Parents" tally=${parents} />
     </dl>
     <div class="exchange-details">
+      ${taken_for && html`<p>${`Its rows match ${taken_for}, so it updates that import.`}</p>`}
       ${Object.entries(OUTCOMES).map(
         ([outcome, title]) =>
           html`<${Remarks} outcome=${outcome} title=${title} remarks=${remarks} />`,

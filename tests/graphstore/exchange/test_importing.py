@@ -220,10 +220,9 @@ def test_rows_with_one_subject_keep_their_own_tasks(store, seed):
         assert (report.rows.updated, report.rows.conflicts) == (0, 0)
         assert known.items() <= tests.items()
         assert tests.keys() >= set(names)
-        known = tests
-        chance.shuffle(names)
-        names = names[1:] if names[1:] and chance.random() < 0.3 else [new, *names[::-1]]
-        names = list(dict.fromkeys([*names, *known])) if new in names else names
+        known, everything = tests, [*tests, new]
+        added, removed = chance.sample(everything, len(everything)), names[1:] or names
+        names = chance.choice([added, removed])
 
 
 @ours
