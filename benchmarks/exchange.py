@@ -1,6 +1,6 @@
 """How importing and exporting grow with the size of the plan.
 
-    python benchmarks/exchange.py [--sizes 1000 10000] [--formats beads csv ...]
+    python -m benchmarks.exchange [--sizes 1000 10000] [--formats beads csv ...]
 
 Each import runs in a process of its own, into a new folder. Times are CPU time. Growth is the cost
 of a task over its cost at the size before: 1 is linear. Add 100000 to the sizes for the long run.
@@ -16,7 +16,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from graphs import Node, document, generate
+from benchmarks.graphs import Node, document, generate
 
 TARGET = 1.2
 EXPORTS = ("json", "markdown", "csv", "mermaid", "dot", "swarm")
@@ -93,7 +93,7 @@ def run(format: str, size: int) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as scratch:
         source = Path(scratch) / format
         source.write_text(SOURCES[format](generate(size)))
-        command = [sys.executable, __file__, "--measure", str(source)]
+        command = [sys.executable, "-m", "benchmarks.exchange", "--measure", str(source)]
         costs: dict[str, float] = json.loads(subprocess.check_output(command))
         return costs
 
