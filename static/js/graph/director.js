@@ -181,7 +181,7 @@ export class Director {
     this.#due.open = false;
     const node = scene.own(this.emphasis.primary ?? "");
     if (node && (opens || this.#due.reveal))
-      camera[opens ? "jump" : "glide"](viewShowing(node, camera));
+      camera[opens ? "jump" : "glide"](viewShowing(node, camera, opens));
     if (node || !this.arranger.pending) this.#due.reveal = false;
   }
 

@@ -41,11 +41,14 @@ export function openingView(scene, camera) {
 
 /**
  * A card that is near comes just into view. One that is far or tiny is centred.
- * @param {Node} node @param {Camera} camera @returns {View}
+ * @param {Node} node @param {Camera} camera
+ * @param {boolean} [opening] there is no view to keep yet, so any card outside it is far
+ * @returns {View}
  */
-export function viewShowing(node, camera) {
+export function viewShowing(node, camera, opening = false) {
   const card = handleOf(node);
-  const near = overlaps(inflate(camera.visible, 2 * CARD_WIDTH), card);
+  const { visible } = camera;
+  const near = opening ? covers(visible, card) : overlaps(inflate(visible, 2 * CARD_WIDTH), card);
   const { zoom } = camera.destination;
   if (near && zoom >= OVERVIEW) return camera.showing(card);
   const readable = zoom >= LEGIBLE ? zoom : COMFORTABLE;

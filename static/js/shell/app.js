@@ -9,8 +9,10 @@ import { Header } from "./header.js";
 import { command, lazy } from "./lazy.js";
 import { Toolbar } from "./toolbar.js";
 
-const Panel = lazy(() => import("../panel/panel.js"), "panel");
-const Attention = lazy(() => import("../panel/attention.js"), "panel");
+/** The graph chooses its opening view for the room that a panel leaves it. */
+const emptySide = html`<div class="side"></div>`;
+const Panel = lazy(() => import("../panel/panel.js"), "panel", emptySide);
+const Attention = lazy(() => import("../panel/attention.js"), "panel", emptySide);
 const LAZY_VIEWS = {
   board: lazy(() => import("../lists/board.js"), "lists"),
   table: lazy(() => import("../lists/table.js"), "lists"),

@@ -31,14 +31,15 @@ async function loadStyled(load, sheet) {
  * A component that is a module's default export.
  * @param {() => Promise<{ default: Function }>} load
  * @param {string} sheet
+ * @param {unknown} [standIn] keeps its room until it is there
  */
-export function lazy(load, sheet) {
+export function lazy(load, sheet, standIn = null) {
   const loaded = signal(/** @type {Function | null} */ (null));
   const start = async () => (loaded.value = (await loadStyled(load, sheet)).default);
   parts.push(start);
   return (/** @type {object} */ props) => {
     if (!loaded.value) start();
-    return loaded.value && html`<${loaded.value} ...${props} />`;
+    return loaded.value ? html`<${loaded.value} ...${props} />` : standIn;
   };
 }
 

@@ -92,6 +92,29 @@ def test_the_panel_does_not_cover_the_card_that_opened_it(plan, visit):
     assert found["x"] + found["width"] <= panel(page).bounding_box()["x"]
 
 
+@pytest.mark.parametrize("screen", [{}, PHONE], ids=["desktop", "phone"])
+@pytest.mark.parametrize("path", ["/tasks/3", "?side=attention"])
+def test_a_link_with_a_panel_opens_on_the_room_that_the_panel_leaves(plan, visit, path, screen):
+    plan.chain(*"ABC")
+    page = visit(path, **screen)
+    expect(panel(page)).to_be_visible()
+    opened = viewport(page)
+    # With the panel's code and styles already there, nothing can arrive late.
+    page.get_by_role("link", name="Table").click()
+    page.reload()
+    expect(panel(page)).to_be_visible()
+    page.get_by_role("link", name="Graph").click()
+    assert viewport(page) == opened
+
+
+@pytest.mark.parametrize("task_id", [6, 7, 20])
+def test_a_link_to_a_card_out_of_view_opens_with_it_in_the_middle(plan, visit, task_id):
+    plan.chain(*(f"Step {number}" for number in range(30)))
+    page = visit(f"/tasks/{task_id}")
+    x, _ = middle(page, task_id)
+    assert x == pytest.approx(panel(page).bounding_box()["x"] / 2, abs=2)
+
+
 def test_fingers_pan_pinch_and_tap(plan, visit):
     plan.chain("One", "Two", "Three", "Four")
     page = visit(**PHONE)
