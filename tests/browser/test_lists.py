@@ -99,6 +99,13 @@ def test_search_finds_subjects_ids_and_descriptions(mixed, visit):
     expect(search).to_have_value("")
 
 
+def test_a_search_finds_descriptions_that_are_written_later(mixed, plan, visit):
+    page = visit("?view=table&q=quokka")
+    expect(subjects(page)).to_have_text(["Write docs"])
+    plan.store.create_task(subject="Feed it", description="The quokka is hungry")
+    expect(subjects(page).filter(has_text="Feed it")).to_be_visible()
+
+
 def test_the_views_share_the_filter_and_the_selection(mixed, visit):
     page = visit("?label=api")
     card(page, 2).click()

@@ -57,7 +57,12 @@ export const matches = computed(() => {
   if (text) {
     const inSummary = textMatcher(text);
     const found = foundByStore.value;
-    tests.push((task) => inSummary(task) || (found.text === text && found.ids.has(task.id)));
+    // A task that has changed since the snapshot came with its description.
+    const inText = (/** @type {Task} */ task) =>
+      inSummary(
+        task.description ? { ...task, subject: `${task.subject} ${task.description}` } : task,
+      );
+    tests.push((task) => inText(task) || (found.text === text && found.ids.has(task.id)));
   }
   return tests.length ? (/** @type {Task} */ task) => tests.every((test) => test(task)) : null;
 });
