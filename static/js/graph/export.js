@@ -1,6 +1,7 @@
 // Saves the whole graph, as it is shown, to a file.
 
 import { STATES } from "../states.js";
+import { download } from "../ui/download.js";
 import { inflate } from "./geometry.js";
 import { CanvasPen, traceArrow } from "./pen.js";
 import { Picture } from "./picture.js";
@@ -24,9 +25,7 @@ const PNG = { scale: 2, side: 16_000, pixels: 48e6 };
 export async function save(format, name, scene, emphasis, theme) {
   const area = inflate(scene.bounds, MARGIN);
   const file = await { svg: toSvg, png: toPng }[format](area, scene, emphasis, theme);
-  const href = URL.createObjectURL(file);
-  Object.assign(document.createElement("a"), { href, download: `${name}.${format}` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  download(file, `${name}.${format}`);
 }
 
 /** @param {Picture} picture @param {Pen} pen @param {Rect} area */
