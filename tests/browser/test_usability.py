@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.pages import button, card, panel, row, section
+from tests.support.server import wait_for
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 # Preloading copies imported style sheets into inline ones, which the page's policy forbids.
@@ -147,3 +148,28 @@ def test_markup_in_every_field_stays_text(plan, visit):
     expect(page.get_by_role("option", name=MARKUP)).to_have_count(3)
     assert injected.count() == 0
     assert page.evaluate("window.ran") is None
+
+
+def test_the_first_frame_is_already_dark(plan, visit):
+    page = visit(color_scheme="dark")
+    page.add_init_script(
+        "requestAnimationFrame(() => window.first = document.documentElement.dataset.theme ?? '')"
+    )
+    held = []
+    page.route("**/js/main.js", lambda route: held.append(route))
+    page.reload(wait_until="commit")
+    page.wait_for_timeout(300)  # A browser that does not wait would draw by now.
+    wait_for(lambda: page.evaluate("1") and held)
+    held[0].continue_()
+    page.locator("html[data-ready]").wait_for()
+    assert page.evaluate("first") == "dark"
+
+
+def test_opening_the_graph_does_not_wait_for_the_locale(plan, visit):
+    """Intl takes tens of milliseconds to start."""
+    plan.chain("One", "Two")
+    plan.finish(1)
+    page = visit()
+    page.add_init_script("Number.prototype.toLocaleString = () => { throw new Error('Intl') }")
+    page.reload()
+    expect(page.get_by_role("button", name="Finished 1")).to_be_visible()

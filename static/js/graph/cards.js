@@ -42,9 +42,10 @@ export class Cards {
   /**
    * Adds and removes cards to match the view. With no scene there are none.
    * @param {Scene | null} scene @param {Camera} camera
+   * @param {(node: Node) => boolean} changed whether a card that stays must be drawn again
    * @returns {boolean} whether a card moved
    */
-  follow(scene, camera) {
+  follow(scene, camera, changed) {
     this.#followOrigin(camera);
     const area = inflate(camera.visible, MARGIN / camera.zoom);
     const nodes = scene?.nodesIn(area).filter((node) => overlaps(cardOf(node), area)) ?? [];
@@ -53,19 +54,11 @@ export class Cards {
     let moved = false;
     for (const node of nodes) {
       const old = this.#cards.get(node.id)?.node;
-      if (old !== node) this.#show(node);
+      if (old !== node || changed(node)) this.#show(node);
       if (old && (old.x !== node.x || old.y !== node.y)) moved = true;
       if (node.levels) this.#keepTitleInView(node, camera);
     }
     return moved;
-  }
-
-  /** @param {Iterable<string>} [ids] by default, all */
-  redraw(ids = this.#cards.keys()) {
-    for (const id of ids) {
-      const card = this.#cards.get(id);
-      if (card) this.#show(card.node);
-    }
   }
 
   /** @param {Camera} camera */

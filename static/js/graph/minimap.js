@@ -50,10 +50,12 @@ export class Minimap {
   redraw(nodes) {
     if (!this.#painted) return;
     const { block, group } = this.#painted.theme;
+    let loaded = ""; // Setting a colour costs more than filling with it.
     for (const node of nodes) {
       if (node.levels && nodes !== this.#painted.scene.nodes) continue;
       const { x, y, width, height } = this.#shrink(node);
-      this.#context.fillStyle = node.levels ? group : block[this.#emphasis.glance(node)];
+      const colour = node.levels ? group : block[this.#emphasis.glance(node)];
+      if (colour !== loaded) this.#context.fillStyle = loaded = colour;
       this.#context.fillRect(x, y, Math.max(1, width), Math.max(1, height));
     }
   }

@@ -1,6 +1,5 @@
 // Turns the tasks to show into nodes and edges. A folded group stands in for all that is in it.
 
-import { CARD_HEIGHT, CARD_WIDTH } from "./geometry.js";
 import { kindOf } from "./plan.js";
 
 /** @import { Task } from "../types.js" */
@@ -28,12 +27,13 @@ export class Node {
     this.ins = [];
     /** @type {Edge[]} */
     this.outs = [];
-    this.x = 0;
-    this.y = 0;
-    this.width = CARD_WIDTH;
-    this.height = CARD_HEIGHT;
-    this.column = 0;
-    this.span = 1;
+    // The scene fills these in. Had they begun as integers, V8 would then rebuild every node.
+    this.x = NaN;
+    this.y = NaN;
+    this.width = NaN;
+    this.height = NaN;
+    this.column = NaN;
+    this.span = NaN;
     /** @type {number[] | undefined} */
     this.lane = undefined;
   }

@@ -90,7 +90,9 @@ export class Scene {
     }
     const fields = PLACE_FIELDS.map((name) => {
       const values = this.#layout[name];
-      return [name, new Float64Array(olds.map((old) => (old < 0 ? NaN : values[old])))];
+      const kept = new Float64Array(olds.length);
+      for (let i = 0; i < olds.length; i++) kept[i] = olds[i] < 0 ? NaN : values[olds[i]];
+      return [name, kept];
     });
     const path = [];
     for (let node = toggled; node; node = node.parent ?? undefined) path.push(node.index);

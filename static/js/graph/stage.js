@@ -168,8 +168,8 @@ export class Stage {
 
   /** @param {Scene | null} scene */
   #drawCards(scene) {
-    const moved = this.cards.follow(scene, this.camera);
-    this.cards.redraw(this.#stale ? undefined : [...this.#changed].map((node) => node.id));
+    const changed = (/** @type {Node} */ node) => this.#stale || this.#changed.has(node);
+    const moved = this.cards.follow(scene, this.camera, changed);
     // Edges cannot slide with the cards, so they fade in as the cards arrive.
     if (moved && !prefersStillness()) this.#backdrop.element.animate({ opacity: [0, 0.1, 1] }, 260);
     const active = this.cards.elementOf(this.#emphasis.primary);

@@ -1,5 +1,6 @@
 // The graph's own controls: what to show, the zoom, and what to say when there is nothing to show.
 
+import { number } from "../format.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
 
@@ -38,7 +39,7 @@ export function Toolbar(props) {
     html`<button class="button quiet" title=${title} onClick=${() => run(id)} ...${more}>
       <svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d=${GLYPHS[id]} /></svg>
       <span class="graph-tool-label">${label}</span>
-      ${count ? html`<span class="graph-tool-count">${count.toLocaleString()}</span>` : null}
+      ${count ? html`<span class="graph-tool-count">${number(count)}</span>` : null}
     </button>`;
   const pressed = (/** @type {unknown} */ on) => ({ "aria-pressed": Boolean(on) });
   const finishedState = { ...pressed(options.finished), disabled: narrowed || options.waves };
@@ -78,7 +79,7 @@ function More({ options, implied, hasGroups, run }) {
     html`<button class="button quiet" onClick=${() => run(id)} ...${more}>${label}</button>`;
   const count = html`${options.implied ? "Hide" : "Show"} implied edges<span
       class="graph-tool-count"
-      >${implied.toLocaleString()}</span
+      >${number(implied)}</span
     >`;
   return html`<details
     class="graph-more"

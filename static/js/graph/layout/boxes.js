@@ -20,12 +20,15 @@ export class Box {
     /** @type {Box[]} */
     this.outs = [];
     this.column = 0;
-    this.y = 0;
+    this.y = NaN;
     this.span = 1;
     this.height = CARD_HEIGHT;
     this.rank = 0;
     /** Its place in the list that is being worked on. */
     this.slot = -1;
+    /** After an edit: whether it had a place before, and whether its new one is decided. */
+    this.known = false;
+    this.placed = false;
     /**
      * The lane that its long edges share: a height below `y` for each column to its right.
      * @type {number[] | null}
@@ -58,7 +61,6 @@ export function buildBoxes({ parent, weight, from, to }, implied) {
     const [source, target] = siblingsAbove(boxes[from[i]], boxes[to[i]]);
     if (source !== target) source.outs.push(target);
   }
-  for (const box of boxes) if (box.outs.length > 1) box.outs = [...new Set(box.outs)];
   return { root, boxes };
 }
 
@@ -80,8 +82,8 @@ export function siblingsAbove(a, b) {
 }
 
 /**
- * Siblings in an order where every link leads forward. Drops the links that close a cycle,
- * and fills in `ins`.
+ * Siblings in an order where every link leads forward. Drops the links that close a cycle or
+ * repeat another, and fills in `ins`.
  * @param {Box[]} siblings
  */
 export function sortLinked(siblings) {
@@ -94,16 +96,20 @@ export function sortLinked(siblings) {
     visited[start.slot] = 0;
     for (const path = [start]; path.length;) {
       const box = path[path.length - 1];
+      if (visited[box.slot] === box.outs.length) {
+        finished.push(/** @type {Box} */ (path.pop()));
+        continue;
+      }
       const next = box.outs[visited[box.slot]++];
-      if (!next) finished.push(/** @type {Box} */ (path.pop()));
-      else if (visited[next.slot] < 0) visited[path[path.push(next) - 1].slot] = 0;
+      if (visited[next.slot] < 0) visited[path[path.push(next) - 1].slot] = 0;
     }
   }
   const sorted = finished.reverse();
   sorted.forEach((box, slot) => (box.slot = slot));
   for (const box of sorted) {
-    box.outs = box.outs.filter((next) => next.slot > box.slot);
-    for (const next of box.outs) next.ins.push(box);
+    box.outs = box.outs.filter(
+      (next) => next.slot > box.slot && next.ins.at(-1) !== box && next.ins.push(box),
+    );
   }
   return sorted;
 }

@@ -3,7 +3,7 @@ import { layOut } from "./index.js";
 /** @import { Layout, Sketch } from "./index.js" */
 
 /** Nodes plus edges. A sketch this small is laid out in less time than a worker takes to start. */
-const SMALL = 1500;
+const SMALL = 3000;
 
 /** Lays out one sketch at a time, large ones off the main thread. */
 export class LayoutClient {

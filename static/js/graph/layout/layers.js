@@ -22,9 +22,9 @@ export class Vertex {
     /** @type {Vertex[]} */
     this.outs = [];
     this.order = -1;
-    this.key = 0;
+    this.key = NaN;
     /** `y` is where edges attach. The vertex needs the room `above` and `below` it. */
-    this.y = 0;
+    this.y = NaN;
     this.port = box ? (box.children.length ? HEADER_HEIGHT : CARD_HEIGHT) / 2 : 0;
     const margin = box ? (box.children.length ? GAP : GAP / 2) : LANE_MARGIN;
     this.above = this.port + margin;

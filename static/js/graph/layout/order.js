@@ -6,7 +6,7 @@
 const MOST_SWEEPS = 24;
 const PATIENCE = 4;
 /** Sweeps times vertices, so that a huge component gets fewer sweeps. */
-const EFFORT = 400_000;
+const EFFORT = 40_000;
 /** Comparing two hubs costs the product of their degrees, and seldom pays. */
 const MOST_PAIRS = 400;
 /** A component this small can afford a second start, from its other end. */
@@ -117,17 +117,27 @@ function savedBySwap(uppers, lowers) {
  * @param {Vertex[][]} layers
  */
 function countCrossings(layers) {
-  const tree = new Array(layers.reduce((most, layer) => Math.max(most, layer.length), 0) + 1);
+  const tree = new Int32Array(layers.reduce((most, layer) => Math.max(most, layer.length), 0) + 1);
   let crossings = 0;
   for (let rank = 1; rank < layers.length; rank++) {
     const size = layers[rank].length;
     tree.fill(0, 0, size + 1);
-    for (const { outs } of layers[rank - 1]) {
-      for (const { order } of outs) {
-        for (let i = size - order - 1; i > 0; i -= i & -i) crossings += tree[i];
-      }
-      for (const { order } of outs) for (let i = size - order; i <= size; i += i & -i) tree[i]++;
-    }
+    for (const { outs } of layers[rank - 1]) crossings += enter(outs, tree, size);
   }
   return crossings;
+}
+
+/**
+ * Adds one vertex's edges to the tree, and returns how many earlier ones they cross.
+ * @param {Vertex[]} targets @param {Int32Array} tree @param {number} size
+ */
+function enter(targets, tree, size) {
+  let crossed = 0;
+  for (let n = 0; n < targets.length; n++) {
+    for (let i = size - targets[n].order - 1; i > 0; i -= i & -i) crossed += tree[i];
+  }
+  for (let n = 0; n < targets.length; n++) {
+    for (let i = size - targets[n].order; i <= size; i += i & -i) tree[i]++;
+  }
+  return crossed;
 }

@@ -15,6 +15,7 @@ const IDLE_PULL = 0.01;
  */
 export function positionLayers(layers) {
   const backward = layers.toReversed();
+  for (const layer of layers) for (const vertex of layer) vertex.y = 0;
   for (const layer of layers) align(layer, true, false);
   for (let round = 0; round < 2; round++) {
     for (const layer of backward) align(layer, true, true);

@@ -13,19 +13,23 @@ import { GAP, GROUP_TOP } from "../geometry.js";
  * @param {boolean} outermost the top level may also grow left and up
  */
 export function settle(sorted, previous, outermost) {
-  const known = new Set(sorted.filter((box) => recall(box, previous)));
-  makeRoom([...known], previous);
-  const staying = chooseColumns(sorted, known, outermost);
+  for (const box of sorted) box.known = box.placed = recall(box, previous);
+  if (previous.toggled.length)
+    makeRoom(
+      sorted.filter((box) => box.known),
+      previous,
+    );
+  chooseColumns(sorted, outermost);
+  const staying = sorted.filter((box) => box.placed);
   const floor = new Floor(outermost ? -Infinity : 0);
-  for (const box of [...staying].sort((a, b) => a.y - b.y)) floor.pushDown(box);
-  const placed = new Set(staying);
-  const arriving = sorted.filter((box) => !staying.has(box));
+  for (const box of staying.toSorted((a, b) => a.y - b.y)) floor.pushDown(box);
+  const arriving = sorted.filter((box) => !box.placed);
   for (const box of arriving.filter((box) => !box.loose)) {
-    floor.placeNear(box, known.has(box) ? box.y : besideNeighbours(box, placed, floor));
-    placed.add(box);
+    floor.placeNear(box, box.known ? box.y : besideNeighbours(box, floor));
+    box.placed = true;
   }
   const loose = arriving.filter((box) => box.loose);
-  if (loose.length) addToGrid(loose, [...placed], floor, outermost ? previous.gridTop : 0);
+  if (loose.length) addToGrid(loose, staying, floor, outermost ? previous.gridTop : 0);
 }
 
 /**
@@ -63,36 +67,34 @@ function makeRoom(boxes, { toggled, span, height, roomSpan, roomHeight }) {
 }
 
 /**
- * Gives every linked box a column right of its blockers, and returns those that kept theirs.
- * @param {Box[]} sorted @param {Set<Box>} known @param {boolean} outermost
+ * Gives every linked box a column right of its blockers. One that has to move loses its place.
+ * @param {Box[]} sorted @param {boolean} outermost
  */
-function chooseColumns(sorted, known, outermost) {
-  const staying = new Set(known);
-  const anchored = new Set(known);
+function chooseColumns(sorted, outermost) {
+  const anchored = sorted.map((box) => box.known);
   for (const box of sorted.toReversed()) {
-    const latest = least(box.outs, (next) => (anchored.has(next) ? next.column : Infinity));
-    const free = !known.has(box) || (!box.ins.length && latest < box.column + box.span);
+    const latest = least(box.outs, (next) => (anchored[next.slot] ? next.column : Infinity));
+    const free = !box.known || (!box.ins.length && latest < box.column + box.span);
     if (!free) continue;
     box.column = latest < Infinity ? Math.max(latest - box.span, outermost ? -Infinity : 0) : 0;
-    if (latest < Infinity) anchored.add(box);
-    staying.delete(box);
+    if (latest < Infinity) anchored[box.slot] = true;
+    box.placed = false;
   }
   for (const box of sorted) {
     const earliest = -least(box.ins, (blocker) => -(blocker.column + blocker.span));
-    if (earliest > box.column || (box.ins.length && !anchored.has(box))) {
+    if (earliest > box.column || (box.ins.length && !anchored[box.slot])) {
       box.column = earliest;
-      staying.delete(box);
+      box.placed = false;
     }
   }
-  return staying;
 }
 
 /** @param {Box[]} boxes @param {(box: Box) => number} value */
 const least = (boxes, value) => boxes.reduce((low, box) => Math.min(low, value(box)), Infinity);
 
-/** @param {Box} box @param {Set<Box>} placed @param {Floor} floor */
-function besideNeighbours(box, placed, floor) {
-  const neighbours = [...box.ins, ...box.outs].filter((other) => placed.has(other));
+/** @param {Box} box @param {Floor} floor */
+function besideNeighbours(box, floor) {
+  const neighbours = [...box.ins, ...box.outs].filter((other) => other.placed);
   if (!neighbours.length) return floor.bottom(box);
   return Math.round(neighbours.reduce((sum, other) => sum + other.y, 0) / neighbours.length);
 }
