@@ -1,6 +1,6 @@
 """Seeded task graphs for benchmarks and tests.
 
-    python benchmarks/graphs.py PROJECT [--size 10000] [--shape layers] [--seed 1]
+    python -m benchmarks.graphs PROJECT [--size 10000] [--shape layers] [--seed 1]
 
 Tasks are numbered from 1, and each waits only for tasks with lower numbers.
 """

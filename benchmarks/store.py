@@ -1,6 +1,6 @@
 """The store beside its floors.
 
-    python benchmarks/store.py [contention] [opening] [analysis] [batch] [scaling] [--seed N]
+    python -m benchmarks.store [contention] [opening] [analysis] [batch] [scaling] [--seed N]
 
 With no names it runs all but `scaling`, which takes a few minutes.
 """
@@ -20,10 +20,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-import graphs
 import pydantic
 
 import graphstore
+from benchmarks import graphs
 from graphstore.graph.plan import Schedule
 
 ROUNDS = 3
