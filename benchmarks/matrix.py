@@ -89,13 +89,9 @@ def main() -> None:
                 figures.append(exercise(store))
         small, large = figures
         rows += [(large[op] / small[op], op, kind, shape, small[op], large[op]) for op in small]
-    print(
-        f"Milliseconds at {options.sizes[0]:,} and {options.sizes[1]:,} tasks, seed {options.seed}"
-    )
-    for growth, operation, kind, shape, small_ms, large_ms in sorted(rows, reverse=True):
-        print(
-            f"{operation:<14} {kind:<11} {shape:<9} {small_ms:>7.2f} {large_ms:>8.2f} {growth:>6.1f}x"
-        )
+    print("Milliseconds at {:,} and {:,} tasks, seed {}".format(*options.sizes, options.seed))
+    for row in sorted(rows, reverse=True):
+        print("{1:<14} {2:<11} {3:<9} {4:>7.2f} {5:>8.2f} {0:>6.1f}x".format(*row))
 
 
 if __name__ == "__main__":

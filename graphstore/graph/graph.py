@@ -1,5 +1,6 @@
 """The state of every task, updated at the cost of a change's neighbourhood."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import get_args
@@ -8,6 +9,8 @@ from graphstore.graph.links import Delta, Links
 from graphstore.graph.queue import Queue
 from graphstore.graph.trouble import Trouble
 from graphstore.task import State, Task, id_order
+
+RESORT = 100  # after more changes at once, sorting afresh beats moving ids one by one
 
 
 class Graph(Links):
@@ -59,6 +62,8 @@ class Graph(Links):
         for parent in self.children.keys() & touched:
             if parent in inheriting or self._blockers_changed(parent, changes, delta):
                 touched.update(self.descendants(parent))
+        if len(changes) > RESORT:
+            self._ordered = None
         for task_id, task in changes.items():
             self._file(task_id, task)
         made_ready = [task_id for task_id in touched if self._restate(task_id) == "ready"]
@@ -100,7 +105,7 @@ class Graph(Links):
         """Keep the indexes that rest on the task's own record."""
         gone = task is not None and task.gone
         if task is None or task_id not in self.states or gone != (task_id in self.gone):
-            self._ordered = None
+            self._reorder(task_id, listed=task is not None and not gone)
             if state := self.states.pop(task_id, None):
                 self.by_state[state].discard(task_id)
             (self.gone.add if gone else self.gone.discard)(task_id)
@@ -110,6 +115,12 @@ class Graph(Links):
             self.rewound.discard(task_id)
         if task is not None and (time := task.changed_at) and time > self.changed_at:
             self.changed_at = time
+
+    def _reorder(self, task_id: str, listed: bool) -> None:
+        if (ordered := self._ordered) is not None:
+            start = bisect_left(ordered, id_order(task_id), key=id_order)
+            end = start + (ordered[start : start + 1] == [task_id])
+            ordered[start:end] = [task_id] if listed else []
 
     def _restate(self, task_id: str) -> State | None:
         """Work out the task's state, and return it if it is new."""

@@ -59,6 +59,7 @@ def model_of(tasks):
 
 def check(graph, model):
     assert graph.states == {i: model.state(i) for i in model}
+    assert graph.ordered() == sorted(model.keys() - graph.gone, key=lambda i: (len(i), i))
     assert graph.by_state == {state: model.in_state(state) for state in graph.by_state}
     assert graph.edges == sum(len(record.blockers) for record in model.values())
     named = {i for record in model.values() for i in (*record.blockers, record.parent) if i}
