@@ -1,6 +1,7 @@
 """The table of operations, each a typed method of every kind of store."""
 
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Mapping
 from typing import Any, Self, TypeVar
 
@@ -8,10 +9,10 @@ from graphstore.errors import TaskError
 from graphstore.live.updates import Updates
 from graphstore.operations import archive as archiving
 from graphstore.operations import claims, editing, exchange, history, reading, recovery, runs
-from graphstore.operations.definition import Operation
+from graphstore.operations.definition import Operation, digest
 from graphstore.operations.doctor import doctor
 from graphstore.operations.undo import undo
-from graphstore.results import Offer, TaskView
+from graphstore.results import Offer, TaskView, Undo
 
 R = TypeVar("R")
 
@@ -69,6 +70,7 @@ class Client(ABC):
             raise TaskError("invalid_arguments", message)
         self.agent = agent.strip()
         self.claims: dict[str, str] = {}  # tokens by task id
+        self._spent: deque[str] = deque(maxlen=1000)  # an undo may bring their claims back
 
     def __enter__(self) -> Self:
         return self
@@ -109,8 +111,9 @@ class Client(ABC):
         tokens = self._tokens(operation, checked, named) if named else {}
         result = self._run(operation, checked | tokens, key)
         if tokens and operation is not claims.heartbeat:
-            for task_id in named:
-                self.claims.pop(task_id, None)
+            self._spent.extend(filter(None, [self.claims.pop(task_id, None) for task_id in named]))
+        if isinstance(result, Undo):
+            self._revive_claims(result)
         self.remember_claim(result)
         return result
 
@@ -118,6 +121,13 @@ class Client(ABC):
         task = result.task if isinstance(result, Offer) else result
         if isinstance(task, TaskView) and task.claim:
             self.claims[task.id] = task.claim
+
+    def _revive_claims(self, undone: Undo) -> None:
+        spent = {digest(token): token for token in self._spent.copy()}
+        for change in undone.changes:
+            claim = (change.after or {}).get("claim")
+            if claim and claim["digest"] in spent:
+                self.claims[change.id] = spent[claim["digest"]]
 
     def _tokens(
         self, operation: Operation[..., R], given: Mapping[str, Any], ids: list[str]

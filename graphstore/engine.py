@@ -101,7 +101,7 @@ class Engine:
         if answer := request.key and self.backend.ledger.answers.get(request.key):
             return request.replay(answer)
         for _ in range(ATTEMPTS):
-            txn = Transaction(self.graph, self.backend, request.actor)
+            txn = Transaction(self.graph, self.backend, request.actor, request.withheld)
             try:
                 return self._attempt(request, txn, waited)
             except Outdated:

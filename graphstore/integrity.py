@@ -70,7 +70,7 @@ def _check_targets(txn: "Transaction", edges: list[Edge], moved: list[Task]) -> 
     named = {task_id for edge in edges for task_id in edge}
     named.update(task.parent for task in moved if task.parent)
     txn.basis |= named
-    if missing := sorted(named.difference(txn.graph.tasks)):
+    if missing := sorted(named.difference(txn.graph.tasks, txn.long_missing)):
         message = f"There is no task {missing[0]} to link to. Create it first, or check the id."
         raise TaskError("task_not_found", message, task_id=missing[0])
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from msgspec.structs import replace
 
 from graphstore import faults
-from graphstore.client import Client
+from graphstore.client import OPERATIONS, Client
 from graphstore.engine import Engine
 from graphstore.operations.definition import Operation, Request
 from graphstore.operations.reading import explain_task
@@ -17,13 +17,16 @@ if TYPE_CHECKING:
 
 R = TypeVar("R")
 
+_ADMINISTRATIVE = {name for name, operation in OPERATIONS.items() if operation.administrative}
+
 
 class Store(Client):
     """Safe to share between threads. A read never waits for the store's lock."""
 
-    def __init__(self, engine: Engine, agent: str) -> None:
+    def __init__(self, engine: Engine, agent: str, administrator: bool = True) -> None:
         super().__init__(agent)
         self.engine = engine
+        self._withheld = () if administrator else _ADMINISTRATIVE
 
     @property
     def location(self) -> str:
@@ -37,8 +40,9 @@ class Store(Client):
     def read_only(self) -> bool:
         return self.engine.backend.read_only
 
-    def acting_as(self, agent: str) -> "Store":
-        return Store(self.engine, agent)
+    def acting_as(self, agent: str, *, administrator: bool = True) -> "Store":
+        """A server says who is no administrator: they cannot undo an administrator's work."""
+        return Store(self.engine, agent, administrator and not self._withheld)
 
     def follow(self, *, record: bool = False) -> "Follower":
         """Hear of every change. With `record`, also enter other programs' in the history."""
@@ -79,7 +83,7 @@ class Store(Client):
         self.engine.close()
 
     def _run(self, operation: Operation[..., R], arguments: dict[str, Any], key: str | None) -> R:
-        request = Request(operation, arguments, self.agent, key)
+        request = Request(operation, arguments, self.agent, key, self._withheld)
         if not arguments.get("wait_seconds"):
             with operation.around(arguments):
                 return self.engine.run(request)

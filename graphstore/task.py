@@ -101,6 +101,23 @@ class Task(Struct, frozen=True, omit_defaults=True, gc=False):
         return self.lease_expires_at or heard + silence
 
 
+def same(one: Any, other: Any) -> bool:
+    """Equality for tasks and their fields. Python finds 1, 1.0 and True equal; JSON does not."""
+    return one is other or (one == other and _typed_alike(one, other))
+
+
+def _typed_alike(one: Any, other: Any) -> bool:
+    if one is other:
+        return True
+    if isinstance(one, Task):
+        return _typed_alike(one.metadata, other.metadata) and _typed_alike(one.extra, other.extra)
+    if isinstance(one, dict):
+        return all(_typed_alike(value, other[key]) for key, value in one.items())
+    if isinstance(one, list):
+        return all(map(_typed_alike, one, other))
+    return all(isinstance(one, kind) == isinstance(other, kind) for kind in (bool, float))
+
+
 def id_order(task_id: str) -> tuple[int, str]:
     """Sorts numbers by value, and other ids of one style by their text."""
     return len(task_id), task_id

@@ -1,6 +1,6 @@
 """What an operation works with: the graph, and changes to it that can be taken back."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +11,7 @@ from graphstore.backends import Backend
 from graphstore.errors import TaskError
 from graphstore.graph import Graph
 from graphstore.history.past import Past
-from graphstore.task import Task
+from graphstore.task import Task, same
 from graphstore.views import Views
 
 
@@ -22,10 +22,13 @@ class Transaction:
     anything that it does outside the graph belongs in `before_commit`.
     """
 
-    def __init__(self, graph: Graph, backend: Backend, actor: str) -> None:
+    def __init__(
+        self, graph: Graph, backend: Backend, actor: str, withheld: Collection[str] = ()
+    ) -> None:
         self.graph = graph
         self.backend = backend
         self.actor = actor
+        self.withheld = withheld  # the operations that the actor's role does not cover
         self.now = backend.now()
         self.views = Views(graph, backend, self.now)
         self.before: dict[str, Task | None] = {}
@@ -35,6 +38,7 @@ class Transaction:
         self.highest_id = 0  # once this commits, ids up to it are never handed out
         self.undoes: tuple[int, ...] = ()
         self.repairing = False  # damaged files may be replaced; the backend keeps their bytes
+        self.long_missing: set[str] = set()  # edges to these ids may be put back as they were
         self.verbatim = False  # the tasks once stood like this, so their edges are not checked
 
     @cached_property
@@ -44,7 +48,7 @@ class Transaction:
     @property
     def after(self) -> dict[str, Task | None]:
         tasks = self.graph.tasks
-        return {i: tasks.get(i) for i, old in self.before.items() if tasks.get(i) != old}
+        return {i: tasks.get(i) for i, old in self.before.items() if not same(tasks.get(i), old)}
 
     def find(self, task_id: str) -> Task:
         """A task to look at, which may be damaged or gone."""
@@ -78,7 +82,7 @@ class Transaction:
 
     def put(self, *tasks: Task) -> list[str]:
         """Add or change tasks, and return the ids that this made ready."""
-        changed = [task for task in tasks if task != self.graph.tasks.get(task.id)]
+        changed = [task for task in tasks if not same(task, self.graph.tasks.get(task.id))]
         return self.stage({task.id: self._stamp(task) for task in changed})
 
     def link(self, dependant: str, blockers: Iterable[str]) -> None:

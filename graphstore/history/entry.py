@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, astuple
 
 from graphstore.results import Change, Event
-from graphstore.task import Task
+from graphstore.task import Task, same
 
 OUTSIDE = "outside"  # the actor and the operation of another program's change
 
@@ -33,13 +33,13 @@ class Entry(Event, frozen=True):
 def diff(before: Task | None, after: Task | None) -> Change | None:
     """What differs, as plain JSON values. A whole task leaves out the fields at their defaults."""
     task = after or before
-    if task is None or before == after:
+    if task is None or same(before, after):
         return None
     if before is None or after is None:
         return Change(task.id, task.subject, *msgspec.to_builtins([before, after]))
     old, new = {}, {}
     for name, was, now in zip(Task.__struct_fields__, astuple(before), astuple(after), strict=True):
-        if was is not now and was != now:
+        if was is not now and not same(was, now):
             old[name], new[name] = was, now
     return Change(task.id, task.subject, *msgspec.to_builtins([old, new]))
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from graphstore.history import OUTSIDE, diff
 from graphstore.results import Change, Event, Update
 from graphstore.store import Store
-from graphstore.task import Task
+from graphstore.task import Task, same
 
 
 class Lookahead:
@@ -53,7 +53,7 @@ class Lookahead:
         now, before = self._engine.graph.tasks.get(task_id), self._seen.pop(task_id, recorded)
         if now is None and recorded is None:
             self._told.pop(task_id, None)
-        if now is None or now == recorded:
+        if now is None or same(now, recorded):
             return None
         self._seen[task_id] = now
         if now.noticed_at is None:  # Our own writer's, whose entry follows.

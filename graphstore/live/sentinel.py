@@ -86,8 +86,9 @@ class Sentinel:
             self.failure = Problem("damaged", None, None, error.message, remedy, ())
         delays = [1.0 if self.failure else engine.backend.patience, *self._record()]
         with engine.mutex:
+            delays += self._until_stale()  # first, or a lease could lapse between the two unseen
             self.announce(time_passed=True)
-            return 0 if self._closed else min(delays + self._until_stale())
+            return 0 if self._closed else min(delays)
 
     def _record(self) -> list[float]:
         """Enter other programs' changes, never waiting long for a lock that someone holds."""

@@ -2,7 +2,7 @@
 
 import hashlib
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property, wraps
 from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, Self, TypeVar, overload
@@ -38,7 +38,7 @@ class Operation(Generic[P, R]):
         self.result: type[R] = handler.__annotations__["return"]
         self.writes = kind.writes
         self.destructive = kind.destructive
-        self.administrative = kind.administrative
+        self.administrative: bool = kind.administrative
         self.thorough = kind.thorough
         self.lenient = kind.lenient
         self.writes_if = kind.writes_if
@@ -125,7 +125,7 @@ class operation:
     ) -> None:
         self.writes = writes or destructive or writes_if is not None
         self.destructive = destructive
-        self.administrative = administrative
+        self.administrative: bool = administrative
         self.thorough = thorough
         self.lenient = lenient
         self.writes_if = writes_if
@@ -144,10 +144,12 @@ class Request(Generic[R]):
         arguments: dict[str, Any],
         actor: str,
         key: str | None = None,
+        withheld: Collection[str] = (),
     ) -> None:
         self.operation = operation
         self.arguments = arguments
         self.actor = actor
+        self.withheld = withheld
         self.writes = operation.writes_if(arguments) if operation.writes_if else operation.writes
         self.lenient = operation.lenient
         self.key = digest(f"{actor}\n{key}") if key and self.writes else None

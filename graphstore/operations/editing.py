@@ -117,8 +117,7 @@ def update_task(
     fields |= {"parent": parent or None, "phase": phase or None, "hold": hold or None}
     fields["labels"] = labels if labels is KEEP else _unique(labels)
     if metadata:
-        merged = (task.metadata or {}) | metadata
-        fields["metadata"] = {k: v for k, v in merged.items() if v is not None} or None
+        fields["metadata"] = _merged(task.metadata or {}, metadata) or None
     if note:
         fields["notes"] = (*task.notes, Note(note, txn.actor, txn.now))
     txn.update(task, **{name: value for name, value in fields.items() if value is not KEEP})
@@ -181,6 +180,11 @@ def _build(task_id: str, draft: NewTask, keys: Mapping[str, str]) -> Task:
         hold=draft.get("hold") or None,
         metadata=draft.get("metadata") or None,
     )
+
+
+def _merged(stored: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
+    """Only a null that is given removes its key. One that was stored is a value like any other."""
+    return {k: v for k, v in (stored | given).items() if v is not None or k not in given}
 
 
 def _unique(values: Sequence[str]) -> tuple[str, ...]:

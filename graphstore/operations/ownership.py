@@ -28,11 +28,12 @@ def take(
     attempt: int | None = None,
 ) -> str:
     """Give the task to the caller if it can be had, and return the claim's token."""
-    lapsed = (task.lease_expires_at or txn.now + 1) <= txn.now
+    lapsed = has_lapsed(txn, task)
     if task.status != "pending" and not (task.status == "in_progress" and (lapsed or force)):
         raise wrong_state(task)
     if not lapsed:
         respect_owner(txn, task, force)
+        txn.forced |= task.lease_expires_at is not None  # even under the same name
     txn.rely_on_readiness(task)
     if not txn.graph.can_start(task):
         raise _blocked(txn, task)
@@ -52,6 +53,10 @@ def held(txn: Transaction, task_id: str, token: str | None, force: bool = False)
     if refusal := _objection(txn, task, token):
         _override(txn, force, refusal)
     return task
+
+
+def has_lapsed(txn: Transaction, task: Task) -> bool:
+    return (task.lease_expires_at or txn.now + 1) <= txn.now
 
 
 def respect_owner(txn: Transaction, task: Task, force: bool) -> None:

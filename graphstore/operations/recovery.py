@@ -13,7 +13,7 @@ from graphstore.operations import bundles
 from graphstore.operations.arguments import Force
 from graphstore.operations.definition import operation
 from graphstore.results import RecoveryPoint, RecoveryPoints, Restoration
-from graphstore.task import Task, id_order
+from graphstore.task import Task, id_order, same
 from graphstore.transaction import Transaction
 
 FOLDER = "snapshots"
@@ -58,7 +58,7 @@ def restore(
     saved = {task.id: task for task in bundles.read(txn.backend.shelf, bundle)}
     tasks = txn.graph.tasks
     added = [i for i, task in saved.items() if i not in tasks and not task.gone]
-    changed = [i for i in saved if i in tasks and _essence(saved[i]) != _essence(tasks[i])]
+    changed = [i for i in saved if i in tasks and not same(_essence(saved[i]), _essence(tasks[i]))]
     removed = [i for i in txn.graph.ordered() if i not in saved and not tasks[i].damage]
     _respect_claims(txn, changed + removed, force)
     if added or changed or removed:

@@ -10,10 +10,11 @@ from pydantic import Field
 from graphstore.errors import TaskError
 from graphstore.graph import Graph
 from graphstore.history import Entry, diff, patch
-from graphstore.operations.arguments import Position
+from graphstore.operations import ownership
+from graphstore.operations.arguments import Force, Position
 from graphstore.operations.definition import operation
 from graphstore.results import Change, Undo
-from graphstore.task import Task
+from graphstore.task import Task, same
 from graphstore.transaction import Transaction
 
 # These move with any change, so they are neither compared nor taken back.
@@ -28,13 +29,16 @@ def undo(
     txn: Transaction,
     steps: Annotated[int, Field(ge=1, le=10_000)] = 1,
     position: Annotated[Position, Field(description="Undo this event, anyone's")] | None = None,
+    force: Force = False,
 ) -> Undo:
     """Take back your last operations, or one named event. Refused if later work rests on it."""
     entries = _latest(txn, steps) if position is None else [_named(txn, position)]
+    _check_role(txn, entries[0])
     txn.repairing = True
     starts = _starts(txn, entries)
     for entry in entries:
-        _revert(txn, entry, starts)
+        _revert(txn, entry, starts, force)
+    txn.long_missing = _long_missing(txn, entries[-1])
     txn.undoes = tuple(entry.position for entry in entries)
     changes = [diff(txn.before[task_id], task) for task_id, task in txn.after.items()]
     return Undo(list(filter(None, changes)), [entry.event() for entry in entries])
@@ -62,14 +66,54 @@ def _latest(txn: Transaction, steps: int) -> list[Entry]:
 def _named(txn: Transaction, position: int) -> Entry:
     for entry in _standing(txn, since=position - 1):
         if entry.position == position:
+            if entry.operation == "heartbeat":
+                message = f"Event {position} is a heartbeat, which is not undone. Release the task."
+                raise TaskError("task_invalid_state", message)
             return entry
     message = f"Event {position} is already undone, or is not in the history. See the history."
     raise TaskError("task_invalid_state", message)
 
 
-def _revert(txn: Transaction, entry: Entry, starts: dict[str, int]) -> None:
+def _check_role(txn: Transaction, entry: Entry) -> None:
+    """Undoing an undo does the first thing again, so it takes the same role."""
+    if entry.actor == txn.actor or not txn.withheld:
+        return
+    for earlier in _origins(txn, entry):
+        if earlier.operation in txn.withheld:
+            message = (
+                f"Event {entry.position} comes of {earlier.actor}'s {earlier.operation}, so "
+                "undoing it needs the administrator role. Ask an administrator."
+            )
+            raise TaskError("forbidden", message, position=entry.position)
+
+
+def _origins(txn: Transaction, entry: Entry) -> Iterator[Entry]:
+    """The entry, those that it undid, those that they undid, and so on."""
+    wanted = {entry.position}
+    for earlier in txn.past.backwards(before=entry.position + 1):
+        if earlier.position in wanted:
+            yield earlier
+            wanted.remove(earlier.position)
+            wanted.update(earlier.undoes)
+        if not wanted:
+            return
+
+
+def _long_missing(txn: Transaction, oldest: Entry) -> set[str]:
+    """The ids that tasks name in vain, and did so before this event."""
+    graph = txn.graph
+    missing = {i for i in (*graph.absent, *graph.declared, *graph.children) if i not in graph.tasks}
+    for entry in txn.past.backwards(since=oldest.position - 1) if missing else ():
+        missing.difference_update(change.id for change in entry.changes)
+    return missing
+
+
+def _revert(txn: Transaction, entry: Entry, starts: dict[str, int], force: bool) -> None:
     graph = txn.graph
     reverted = {change.id: _reverted(txn, entry, change) for change in entry.changes}
+    for task_id, task in reverted.items():
+        if (current := graph.tasks.get(task_id)) and _ends_live_claim(txn, entry, current, task):
+            ownership.respect_owner(txn, current, force)
     started = [i for i in _begun_near(graph, reverted) if starts.get(i, 0) > entry.position]
     txn.put(*filter(None, reverted.values()))
     txn.stage({task_id: None for task_id, task in reverted.items() if task is None})
@@ -81,6 +125,20 @@ def _revert(txn: Transaction, entry: Entry, starts: dict[str, int]) -> None:
     for task_id in started:
         if task_id in graph.tasks and not graph.can_start(graph.tasks[task_id]):
             raise _refusal(entry, f"task {task_id} has been started because of it")
+
+
+def _ends_live_claim(txn: Transaction, entry: Entry, current: Task, reverted: Task | None) -> bool:
+    if current.status != "in_progress" or ownership.has_lapsed(txn, current):
+        return False
+    if reverted and reverted.status == "in_progress" and _holder(reverted) == _holder(current):
+        return False
+    # The caller's own import or restore may have brought in a claim that nobody is working under.
+    taken_up = current.claim and current.claim.seen_at > entry.time
+    return bool(entry.actor != txn.actor or entry.undoes or taken_up)
+
+
+def _holder(task: Task) -> tuple[str | None, str | None]:
+    return task.owner, task.claim.digest if task.claim else None
 
 
 def _starts(txn: Transaction, undoing: list[Entry]) -> dict[str, int]:
@@ -117,20 +175,25 @@ def _reverted(txn: Transaction, entry: Entry, change: Change) -> Task | None:
     if change.before is None:
         _check_unchanged(entry, change.id, now, _fields(patch(None, change.after)), {"blocks"})
         return None
-    _check_unchanged(entry, change.id, now, change.after, _COLLECTIONS)
-    if "status" in change.after and current.status == "in_progress":
-        txn.forced |= current.owner not in (None, txn.actor)
-    fields = {name: value for name, value in change.before.items() if name not in _BOOKKEEPING}
+    incidental = _BOOKKEEPING | _sign_of_life(change.before, change.after)
+    _check_unchanged(entry, change.id, now, change.after, _COLLECTIONS | incidental)
+    fields = {name: value for name, value in change.before.items() if name not in incidental}
     for name in _COLLECTIONS & fields.keys():
         fields[name] = _items_reverted(now[name], change.before[name], change.after[name])
     return _readable(entry, patch(current, fields))
+
+
+def _sign_of_life(before: dict[str, Any], after: dict[str, Any]) -> set[str]:
+    """An owner's edit also renews its claim. Taking that back would make a lease lapse."""
+    was, now = ((side.get("claim") or {}) | {"seenAt": 0} for side in (before, after))
+    return {"claim"} if was == now else set()
 
 
 def _check_unchanged(
     entry: Entry, task_id: str, now: dict[str, Any], left: dict[str, Any], ignored: set[str]
 ) -> None:
     for name in sorted(left.keys() - _BOOKKEEPING - ignored, key=lambda name: name != "status"):
-        if _essence(name, now[name]) != _essence(name, left[name]):
+        if not same(_essence(name, now[name]), _essence(name, left[name])):
             raise _refusal(entry, f"the {name.replace('_', ' ')} of task {task_id} has changed")
 
 

@@ -58,6 +58,9 @@ class Caller:
     def can(self, role: Role, store: str) -> bool:
         return any(grant.role >= role and grant.covers(store) for grant in self.grants)
 
+    def administers(self, store: str) -> bool:
+        return self.can(Role.ADMINISTRATOR, store)
+
     @property
     def is_staff(self) -> bool:
         return self.marked_staff or any(grant.role == Role.ADMINISTRATOR for grant in self.grants)

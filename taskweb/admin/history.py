@@ -56,7 +56,8 @@ def undo(request: HttpRequest, name: str) -> HttpResponse:
     def say(done: Undo) -> str:
         return f"Undid event {done.undone[0].position}, {done.undone[0].operation}."
 
-    attempt(request, name, "undo", say, position=request.POST.get("position", ""))
+    position, force = request.POST.get("position", ""), "force" in request.POST
+    attempt(request, name, "undo", say, position=position, force=force)
     query = request.GET.copy()
     query["store"] = name
     return redirect(f"{reverse('admin:history')}?{query.urlencode()}")

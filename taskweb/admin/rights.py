@@ -39,7 +39,8 @@ def served(request: HttpRequest, store: str, operation: str | None = None) -> Se
 
 
 def open_store(request: HttpRequest, store: str, operation: str | None = None) -> Store:
-    return served(request, store, operation).store.acting_as(caller_of(request).name)
+    caller, opened = caller_of(request), served(request, store, operation).store
+    return opened.acting_as(caller.name, administrator=caller.administers(store))
 
 
 def run(request: HttpRequest, store: str, operation: str, /, **arguments: Any) -> Any:

@@ -10,6 +10,7 @@ from taskweb.refusals import Refusal
 # Any other code is a refusal by the graph's rules, which is a conflict with its present state.
 STATUSES = {
     "invalid_arguments": 400,
+    "forbidden": 403,
     "task_not_found": 404,
     "task_storage_error": 500,
     "task_lock_timeout": 503,

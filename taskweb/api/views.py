@@ -42,7 +42,8 @@ async def run_operation(request: ApiRequest, store: str, operation: str) -> Any:
     served = await access.aauthorize(request.caller, store, OPERATIONS[operation])
     arguments = json_body(request)
     identity = request.caller.identity(text_header(request, "Taskweb-Agent"))
-    call = served.call(identity, operation, arguments, _idempotency_key(request))
+    key, administrator = _idempotency_key(request), request.caller.administers(store)
+    call = served.call(identity, operation, arguments, key, administrator=administrator)
     if arguments.get("wait_seconds"):
         return await first_of(call, _refuse_when_revoked(request, store, operation))
     return await call

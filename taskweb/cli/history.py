@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 import msgspec
 
-from taskweb.cli.options import given, task_argument
+from taskweb.cli.options import force_option, given, task_argument
 from taskweb.cli.rows import dim, heading
 from taskweb.cli.session import Aside, Session, pass_session
 from taskweb.cli.text import columns, fit, line, moment
@@ -42,8 +42,9 @@ def log(session: Session, /, **filters: Any) -> None:
 @click.command()
 @click.argument("steps", type=int, required=False)
 @click.option("--position", type=int, help="Undo this event of the log, whoever made it.")
+@force_option
 @pass_session
-def undo(session: Session, steps: int | None, position: int | None) -> None:
+def undo(session: Session, steps: int | None, position: int | None, force: bool) -> None:
     """Take back your last change, or your last STEPS changes.
 
     It is refused if later work rests on the change.
@@ -55,7 +56,7 @@ def undo(session: Session, steps: int | None, position: int | None) -> None:
     """
     if steps is not None and position is not None:
         raise click.UsageError("Give STEPS or --position, not both.")
-    session.show(session.store.undo(**given(steps=steps, position=position)), _undone)
+    session.show(session.store.undo(**given(steps=steps, position=position), force=force), _undone)
 
 
 def _history(history: "History") -> Iterator[str]:

@@ -54,13 +54,20 @@ class ServedStore:
             return self._store
 
     async def call(
-        self, identity: str, name: str, arguments: dict[str, Any], key: str | None = None
+        self,
+        identity: str,
+        name: str,
+        arguments: dict[str, Any],
+        key: str | None = None,
+        *,
+        administrator: bool = False,
     ) -> Any:
         """Run an operation off the event loop. Cancelling a wait for work claims nothing."""
         self._calls += 1
         try:
             store = self._store or await asyncio.to_thread(lambda: self.store)
-            return await self._call(store.acting_as(identity), name, arguments, key)
+            client = store.acting_as(identity, administrator=administrator)
+            return await self._call(client, name, arguments, key)
         finally:
             self.wanted_at = time.monotonic()
             self._calls -= 1

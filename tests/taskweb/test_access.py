@@ -213,3 +213,16 @@ def test_each_user_is_listed_only_their_stores_with_their_rights(people):
     assert listed("editor") == {"shop": (True, False)}
     assert listed("outside-administrator") == {"other": (True, True)}
     assert "shop" not in people["outsider"].send("GET", "/").text
+
+
+def test_an_editor_cannot_undo_an_administrators_work(server, people):
+    def run(who, operation, **arguments):
+        return people[who].send("POST", f"/api/v1/stores/shop/ops/{operation}", json=arguments)
+
+    task_id = run("editor", "create_task", subject="Old").json()["id"]
+    run("editor", "complete_task", task_id=task_id, claim_first=True)
+    run("administrator", "archive", task_ids=[task_id])
+    position = run("viewer", "get_summary").json()["position"]
+    refusal = run("editor", "undo", position=position, force=True)
+    assert (refusal.status_code, refusal.json()["error"]["code"]) == (403, "forbidden")
+    assert server.call("shop", "undo", position=position)["undone"][0]["operation"] == "archive"

@@ -22,7 +22,7 @@ from graphstore.backends.folder.reconcile import reconcile
 from graphstore.backends.folder.shelf import SIDE
 from graphstore.history import Entry, Ledger
 from graphstore.results import Problem
-from graphstore.task import Task
+from graphstore.task import Task, same
 
 
 class Mirror:
@@ -137,7 +137,7 @@ class Mirror:
         self.files.stamps.update(dict.fromkeys(self.names(ids), UNKNOWN))
         if self.unrecorded:
             seen_differently = [i for i in ids if i in self.unrecorded]
-            self.doubt(i for i in seen_differently if self.unrecorded.pop(i) != self.get(i))
+            self.doubt(i for i in seen_differently if not same(self.unrecorded.pop(i), self.get(i)))
 
     def _merge(self, task_id: str, sighting: Sighting, batch: Mapping[str, Sighting]) -> None:
         known, layout = self.get(task_id), self.files.layout

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from graphstore.backends.folder.files import Sighting
 from graphstore.backends.folder.layouts import Layout
-from graphstore.task import Task
+from graphstore.task import Task, same
 
 
 def reconcile(layout: Layout, task_id: str, known: Task | None, seen: Sighting) -> Task | None:
@@ -25,7 +25,7 @@ def reconcile(layout: Layout, task_id: str, known: Task | None, seen: Sighting) 
         return replace(known, damage=None, gone=True) if known.status == "completed" else None
     if known is None or not known.subject or (known.gone and known.subject != seen.task.subject):
         return seen.task if seen.task.updated_at else replace(seen.task, noticed_at=seen.modified)
-    if known == seen.task:
+    if same(known, seen.task):
         return known
     if edits := _edits(layout, known, seen.task):
         edits |= _versions(layout, known, seen.task) | {"noticed_at": seen.modified}
@@ -41,8 +41,8 @@ def _edits(layout: Layout, known: Task, found: Task) -> dict[str, Any]:
     edits = {
         name: value
         for name in layout.fields
-        if (value := getattr(found, name)) != getattr(filed, name)
-        and (name == "version" or value != getattr(known, name))
+        if not same(value := getattr(found, name), getattr(filed, name))
+        and (name == "version" or not same(value, getattr(known, name)))
     }
     if layout.traits.foreign and ("status" in edits or "owner" in edits):
         edits |= {"status": found.status, "owner": found.owner, "claim": None, "reason": None}

@@ -3,7 +3,7 @@ import { call } from "../api.js";
 import { taskRef } from "../format.js";
 import { position } from "../model/plan.js";
 import { boot } from "../socket.js";
-import { toast } from "../ui/notices.js";
+import { refuse, toast } from "../ui/notices.js";
 
 /** @import { HistoryEvent } from "../types.js" */
 
@@ -81,13 +81,39 @@ export const rewire = (id, blocker, waits) =>
     },
   );
 
+/**
+ * Runs an undo. If that would take someone else's claim, asks first.
+ * @param {(force: boolean) => Promise<unknown>} undo
+ */
+export async function askingToForce(undo) {
+  try {
+    await undo(false);
+  } catch (error) {
+    const { code, details } = /** @type {any} */ (error);
+    if (code !== "task_owner_mismatch") throw error;
+    refuse(`Task ${details.task_id} belongs to ${details.owner}.`, undefined, {
+      label: "Undo anyway",
+      run: () => import("./actions.js").then(({ attempt }) => attempt(null, () => undo(true))),
+    });
+  }
+}
+
 export async function undoLast() {
   const gesture = gestures.pop();
   if (!gesture) return toast("Nothing to undo here. The timeline can undo earlier changes.");
+  await askingToForce((force) => takeBack(gesture, force));
+}
+
+/**
+ * @param {(typeof gestures)[number]} gesture
+ * @param {boolean} force
+ */
+async function takeBack(gesture, force) {
   const events = await gesture.events;
   if (!events.length) return toast("The history has no change for that. See the timeline.");
   try {
-    for (; events.length; events.pop()) await call("undo", { position: events.at(-1)?.position });
+    for (; events.length; events.pop())
+      await call("undo", { position: events.at(-1)?.position, force });
   } catch (error) {
     // A refusal is final, and must not bar the way to earlier gestures. An outage is not.
     if (/** @type {any} */ (error).code === "unreachable") gestures.push(gesture);

@@ -1,5 +1,5 @@
 import { attempt } from "../actions/actions.js";
-import { change } from "../actions/undo.js";
+import { askingToForce, change } from "../actions/undo.js";
 import { plural, taskRef } from "../format.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
@@ -14,7 +14,9 @@ import { Person, ShortList, TaskLink, Time } from "../ui/parts.js";
 function Entry({ happening: { position, time, actor, verb, detail, first, count }, undone }) {
   const undo = (/** @type {{ currentTarget: Element }} */ { currentTarget }) =>
     attempt(currentTarget, () =>
-      change(`Undid a change to ${taskRef(first.id)}`, "undo", { position }),
+      askingToForce((force) =>
+        change(`Undid a change to ${taskRef(first.id)}`, "undo", { position, force }),
+      ),
     );
   return html`<li class="happening" data-position=${position}>
     <${Person} name=${actor} /><span class="verb">${verb}</span>

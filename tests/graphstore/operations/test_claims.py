@@ -293,3 +293,10 @@ def test_waiting_threads_share_out_new_tasks(store, other):
         waits = [pool.submit(a.claim_next, wait_seconds=120, stay=True) for a in agents]
         made = plan(other, a="", b="", c="") + plan(other, d="") + plan(other, e="", f="")
         assert {wait.result(60).task.id for wait in waits} == set(made)
+
+
+def test_forcing_a_live_lease_is_recorded_even_under_the_same_name(store, opener):
+    (a,) = plan(store, a="")
+    store.claim_task(a, lease_seconds=600)
+    opener("alice").claim_task(a, force=True)
+    assert store.get_history().changes[-1].forced

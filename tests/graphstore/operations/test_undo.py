@@ -1,3 +1,5 @@
+import time
+
 import pytest
 from msgspec.structs import replace
 
@@ -110,10 +112,107 @@ def test_a_named_event_is_undone_once(store, other):
         store.undo(position=2)
 
 
-def test_undoing_someone_elses_claim_is_recorded_as_forced(store, other):
-    other.claim_task(*plan(store, a=""))
+def latest(store):
+    return store.get_history().changes[-1]
+
+
+@pytest.mark.parametrize("taken_over", [False, True])
+def test_undoing_someone_elses_claim_needs_force_and_is_recorded(store, other, taken_over):
+    (a,) = plan(store, a="")
+    if taken_over:
+        store.claim_task(a)
+    other.claim_task(a, force=taken_over)
+    position = latest(store).position
+    with refused("task_owner_mismatch", "bob"):
+        store.undo(position=position)
+    assert store.get_task(a).owner == other.agent
+    store.undo(position=position, force=True)
+    assert store.get_task(a).owner == (store.agent if taken_over else None)
+    assert latest(store).forced
+
+
+def test_a_claim_that_was_given_back_is_not_taken_again_without_force(store, other):
+    (a,) = plan(store, a="")
+    other.claim_task(a)
+    store.delete_task(a, force=True)
+    store.undo()
+    with refused("task_owner_mismatch"):
+        store.undo(position=latest(store).position)
+
+
+def test_undoing_a_lapsed_claim_needs_no_force(store, other):
+    (a,) = plan(store, a="")
+    other.claim_task(a, lease_seconds=0.0001)
     store.undo(position=2)
-    assert store.get_history().changes[-1].forced
+    assert states(store, a) == ["ready"]
+    assert not latest(store).forced
+
+
+def test_a_claim_that_ones_own_restore_brought_back_needs_no_force(store, other):
+    (a,) = plan(store, a="")
+    other.claim_task(a)
+    point = store.snapshot()
+    other.release_task(a)
+    store.restore(point.name)
+    store.undo()
+    assert states(store, a) == ["ready"]
+
+
+def test_undoing_an_owners_edit_leaves_its_lease_alone(store, other):
+    (a,) = plan(store, a="")
+    other.claim_task(a, lease_seconds=600)
+    time.sleep(0.002)
+    expiry = other.update_task(a, subject="edited").lease_expires_at
+    store.undo(position=3)
+    time.sleep(0.002)
+    task = store.get_task(a)
+    assert (task.subject, task.lease_expires_at) == ("a", expiry)
+    other.heartbeat(a)
+    with refused("task_invalid_state", "heartbeat"):
+        store.undo(position=store.get_summary().position)
+
+
+def test_a_leased_task_can_be_completed_again_after_an_undo(store):
+    (a,) = plan(store, a="")
+    store.claim_task(a, lease_seconds=600)
+    store.complete_task(a, "too soon")
+    store.undo()
+    assert store.complete_task(a, "done").task.status == "completed"
+
+
+@pytest.mark.parametrize("kind", ["taskweb"])
+def test_only_an_administrator_undoes_or_redoes_an_administrators_work(store):
+    editor = store.acting_as("ed", administrator=False)
+    a, b = plan(store, a="", b="")
+    finish(store, a)
+    store.archive(task_ids=[a])
+    for _ in range(3):
+        position = latest(store).position
+        with refused("forbidden", "archive"):
+            editor.undo(position=position)
+        store.acting_as("ada").undo(position=position)
+    store.update_task(b, subject="edited")
+    for _ in range(2):
+        editor.undo(position=latest(store).position)
+
+
+@pytest.mark.parametrize("kind", ["taskweb"])
+@pytest.mark.parametrize("keys", [{"blockedBy": [99]}, {"parent": 99}, {"blocks": [99]}])
+def test_a_deleted_task_comes_back_with_its_dangling_reference(store, folder, opener, keys):
+    (a,) = plan(store, a="")
+    folder.edit(a, **keys)
+    opener().delete_task(a)
+    opener().undo()
+    assert keys.items() <= folder.read(a).items()
+
+
+@pytest.mark.parametrize("kind", ["taskweb"])
+def test_undo_makes_no_new_dangling_edge(store, other):
+    a, b = plan(store, a="", b="a")
+    store.delete_task(b)
+    other.delete_task(a)
+    with refused("task_not_found", a):
+        store.undo()
 
 
 def test_an_undone_creation_does_not_free_its_id(store, opener):

@@ -98,6 +98,15 @@ def test_an_event_is_undone_unless_later_work_rests_on_it(admin, store, url):
     assert store.get_task(2).subject == "Build"
 
 
+def test_undoing_someone_elses_claim_takes_a_tick(admin, store, url):
+    store.claim_task(1)
+    page = admin.post(f"{url}undo/", position=3)
+    assert "belongs to bob" in page.text
+    assert 'name="force"' in page.html
+    assert "forced" in admin.post(f"{url}undo/", position=3, force="on").text
+    assert store.get_task(1).state == "ready"
+
+
 def test_the_latest_history_is_always_what_a_fresh_search_finds(admin, served, store, name):
     def shown(**query):
         page = admin.get("/admin/history/", store=name, **query)

@@ -55,6 +55,14 @@ def test_an_edge_to_a_deleted_file_can_be_removed(cli):
     assert cli("unlink", 1, 7).endswith("It is ready.\n")
 
 
+def test_undoing_someone_elses_claim_needs_force(cli):
+    cli.diamond()("claim", 1, agent="bob")
+    position = cli.store.get_summary().position
+    assert "belongs to bob" in cli.refusal("undo", "--position", position)
+    cli("undo", "--position", position, "--force")
+    assert "by alice (forced)" in cli("log", 1)
+
+
 def test_a_deleted_task_comes_back_with_undo(cli):
     cli.diamond()("note", 2, "keep this")
     cli("rm", 2)
