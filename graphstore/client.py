@@ -12,7 +12,7 @@ from graphstore.operations import claims, editing, exchange, history, reading, r
 from graphstore.operations.definition import Operation, digest
 from graphstore.operations.doctor import doctor
 from graphstore.operations.undo import undo
-from graphstore.results import Offer, TaskView, Undo
+from graphstore.results import Completion, Completions, Offer, TaskView, Undo
 
 R = TypeVar("R")
 
@@ -111,7 +111,8 @@ class Client(ABC):
         tokens = self._tokens(operation, checked, named) if named else {}
         result = self._run(operation, checked | tokens, key)
         if tokens and operation is not claims.heartbeat:
-            self._spent.extend(filter(None, [self.claims.pop(task_id, None) for task_id in named]))
+            ended = set(named) - _still_held(result)
+            self._spent.extend(filter(None, [self.claims.pop(task_id, None) for task_id in ended]))
         if isinstance(result, Undo):
             self._revive_claims(result)
         self.remember_claim(result)
@@ -138,6 +139,14 @@ class Client(ABC):
         if "claims" in operation.signature.parameters:
             return {"claims": known | (given.get("claims") or {})}
         return {}
+
+
+def _still_held(result: object) -> set[str]:
+    """A task that a runner holds stays in progress when its agent completes it."""
+    if not isinstance(result, Completion | Completions):
+        return set()
+    tasks = [result.task] if isinstance(result, Completion) else result.tasks
+    return {task.id for task in tasks if task.status == "in_progress"}
 
 
 OPERATIONS: dict[str, Operation[..., Any]] = {

@@ -22,6 +22,7 @@ from graphstore.operations.arguments import (
     Subject,
     TaskId,
     Text,
+    Token,
 )
 from graphstore.operations.definition import KEEP, operation
 from graphstore.results import Tasks, TaskView
@@ -127,9 +128,15 @@ def update_task(
 
 
 @operation(destructive=True)
-def delete_task(txn: Transaction, task_id: TaskId, force: Force = False) -> TaskView:
+def delete_task(
+    txn: Transaction, task_id: TaskId, claim: Token | None = None, force: Force = False
+) -> TaskView:
     """Remove a task with its edges; its children move up a level. To keep a record, abandon it."""
-    ownership.respect_owner(txn, txn.find(task_id), force)
+    task = txn.find(task_id)
+    if task.status == "in_progress":
+        ownership.held(txn, task_id, claim, force)
+    else:
+        ownership.respect_owner(txn, task, force)
     deleted = txn.views.detail(task_id)
     txn.remove([task_id])
     return deleted

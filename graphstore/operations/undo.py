@@ -180,7 +180,10 @@ def _reverted(txn: Transaction, entry: Entry, change: Change) -> Task | None:
     fields = {name: value for name, value in change.before.items() if name not in incidental}
     for name in _COLLECTIONS & fields.keys():
         fields[name] = _items_reverted(now[name], change.before[name], change.after[name])
-    return _readable(entry, patch(current, fields))
+    reverted = patch(current, fields)
+    if reverted and reverted.gone and not reverted.completed:
+        raise _refusal(entry, f"the file of task {change.id} has been removed")
+    return _readable(entry, reverted)
 
 
 def _sign_of_life(before: dict[str, Any], after: dict[str, Any]) -> set[str]:

@@ -9,6 +9,7 @@ from taskweb.cli.options import (
     F,
     Several,
     TakesSeveral,
+    claim_option,
     force_option,
     given,
     split_commas,
@@ -185,9 +186,10 @@ def note(session: Session, task_id: str, text: str) -> None:
 
 @click.command()
 @task_argument()
+@claim_option
 @force_option
 @pass_session
-def rm(session: Session, task_id: str, force: bool) -> None:
+def rm(session: Session, task_id: str, claim: str | None, force: bool) -> None:
     """Delete a task with its edges.
 
     Its children move up a level. To keep a record of it, use `drop`.
@@ -196,7 +198,7 @@ def rm(session: Session, task_id: str, force: bool) -> None:
     Example:
       taskweb rm 4
     """
-    task = session.store.delete_task(task_id, force)
+    task = session.store.delete_task(task_id, claim, force)
     session.show(task, lambda task: [f"Deleted {named(task)}. `taskweb undo` brings it back."])
 
 

@@ -300,3 +300,15 @@ def test_forcing_a_live_lease_is_recorded_even_under_the_same_name(store, opener
     store.claim_task(a, lease_seconds=600)
     opener("alice").claim_task(a, force=True)
     assert store.get_history().changes[-1].forced
+
+
+def test_deleting_a_leased_task_needs_its_token_even_under_the_same_name(store, opener):
+    (a,) = plan(store, a="")
+    store.claim_task(a, lease_seconds=0.0001)
+    successor = opener("alice")
+    successor.claim_task(a, lease_seconds=600)
+    with refused("task_lease_expired"):
+        store.delete_task(a)
+    with refused("task_claim_mismatch"):
+        opener("alice").delete_task(a)
+    assert successor.delete_task(a).id == a

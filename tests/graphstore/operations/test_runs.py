@@ -67,3 +67,9 @@ def test_a_log_needs_its_token_and_has_a_cap(store, run):
 def test_a_missing_log_is_explained(store, run):
     with pytest.raises(TaskError, match="go up to 1"):
         store.read_log(run["task_id"], attempt=2)
+
+
+def test_an_agent_keeps_its_token_while_its_runner_holds_the_task(store, run):
+    store.claims[run["task_id"]] = run["claim"]
+    store.complete_task(run["task_id"], "Looks done")
+    assert store.fail_task(run["task_id"], "It is not").status == "failed"

@@ -3,7 +3,7 @@ import time
 import pytest
 from msgspec.structs import replace
 
-from tests.support.stores import finish, picture, plan, refused, states
+from tests.support.stores import LAYOUTS, finish, picture, plan, refused, states
 
 
 def content(store):
@@ -213,6 +213,18 @@ def test_undo_makes_no_new_dangling_edge(store, other):
     other.delete_task(a)
     with refused("task_not_found", a):
         store.undo()
+
+
+@pytest.mark.parametrize("kind", LAYOUTS)
+def test_a_completion_is_undone_only_once_its_removed_file_is_back(store, folder, opener):
+    a, _ = plan(store, a="", b="")
+    finish(store, a)
+    folder.file(a).unlink()
+    with refused("task_conflict", "file of task .* has been removed"):
+        opener().undo()
+    store.undo(position=latest(store).position)
+    store.undo()
+    assert folder.read(a)["status"] == "pending"
 
 
 def test_an_undone_creation_does_not_free_its_id(store, opener):
