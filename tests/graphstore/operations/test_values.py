@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 
-from tests.support.stores import LAYOUTS, refused
+from tests.support.stores import refused
 
 VALUES = [1, True, 1.0, 1, [{"n": 0}], [{"n": False}]]
 
@@ -35,7 +35,7 @@ def test_a_change_of_type_stops_an_undo_and_is_restored(store, other):
     assert stored(other, task.id) == "1"
 
 
-@pytest.mark.parametrize("kind", LAYOUTS)
+@pytest.mark.parametrize("kind", ["taskweb", "claude", "learn"])  # tutorial allows neither key
 @pytest.mark.parametrize("key", ["metadata", "unknown"])
 def test_another_programs_change_of_type_survives_a_rewrite(store, folder, opener, key):
     task = store.create_task("a")
