@@ -10,7 +10,7 @@ from graphstore.exchange.reports import Difference, Outcome, Verification
 from graphstore.exchange.translation import Translation, note
 from graphstore.operations import archive, bundles
 from graphstore.operations.recovery import safeguard
-from graphstore.task import Task, id_order
+from graphstore.task import Task, id_order, same
 from graphstore.transaction import without
 
 CYCLE = {
@@ -156,7 +156,7 @@ class Import:
 
     def _decide(self, key: str, draft: Task) -> None:
         here = None if key in self.source.new else self.source.here(key)
-        if draft == here:
+        if same(draft, here):
             return
         if here and self._is_claimed(key, here):
             if not self._force:
@@ -180,7 +180,7 @@ class Import:
         txn, source = self._txn, self.source
         tasks, position = txn.graph.tasks, txn.backend.ledger.position + 1
         bases = ((k, replace(b, created_at=tasks[b.id].created_at)) for k, b in self._bases.items())
-        rows = {key: base for key, base in bases if base != source.earlier.get(key)}
+        rows = {key: base for key, base in bases if not same(base, source.earlier.get(key))}
         lineage = source.lineage.number if source.lineage else position
         origin = source.name, source.format
         return receipts.Receipt(lineage, *origin, position, txn.now, txn.actor, rows)

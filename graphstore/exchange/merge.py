@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from graphstore.task import Note, Task
+from graphstore.task import Note, Task, same
 
 Items = tuple[str | Note, ...]
 
@@ -29,7 +29,7 @@ def merge(base: Task, row: Task, here: Task, force: bool) -> tuple[Task, list[st
     for name in _SETS:
         if getattr(base, name) != getattr(row, name):
             fields[name] = _merge_items(*(getattr(task, name) for task in (base, row, here)))
-    if base.metadata != row.metadata:
+    if not same(base.metadata, row.metadata):
         fields["metadata"], clash = _merge_keys(*(t.metadata or {} for t in (base, row, here)))
         conflicts += ["metadata"] if clash else []
     return replace(here, **fields), conflicts
@@ -49,7 +49,7 @@ def _holds(here: Task, row: Task, name: str) -> bool:
     if name in _SETS:
         return _identities(wanted) <= _identities(now)
     if name == "metadata":
-        return bool((wanted or {}).items() <= (now or {}).items())
+        return all(k in (now or {}) and same(v, now[k]) for k, v in (wanted or {}).items())
     return wanted == now or (name == "owner" and wanted is None)
 
 
@@ -89,9 +89,9 @@ def _merge_keys(
     merged, clash = dict(here), False
     for name in {**base, **row}:
         was, wanted, now = base.get(name), row.get(name), here.get(name)
-        if wanted in (was, now):
+        if same(wanted, was) or same(wanted, now):
             continue
-        if now != was:
+        if not same(now, was):
             clash = True
         elif wanted is None:
             del merged[name]

@@ -51,3 +51,14 @@ def test_a_stored_null_stays_until_it_is_named(store):
     task = store.create_task("a", metadata={"k": None})
     assert store.update_task(task.id, metadata={"n": 1}).metadata == {"k": None, "n": 1}
     assert store.update_task(task.id, metadata={"k": None}).metadata == {"n": 1}
+
+
+@pytest.mark.parametrize("kind", ["taskweb"])
+def test_importing_a_plan_again_applies_a_change_of_type(store, fresh_store):
+    task = store.create_task("a")
+    with fresh_store() as opener:
+        copy = opener()
+        for value in VALUES:
+            store.update_task(task.id, metadata={"k": value})
+            copy.import_tasks(content=store.export_tasks(format="json").content, name="plan.json")
+            assert stored(copy, task.id) == repr(value)
