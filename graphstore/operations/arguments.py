@@ -1,7 +1,7 @@
 """The types of the arguments that operations share."""
 
-import math
 import re
+import sys
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, WithJsonSchema
@@ -34,9 +34,11 @@ def _plain(value: Any, levels: int) -> Any:
         return {key: _plain(item, levels - 1) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_plain(item, levels - 1) for item in value]
-    finite = isinstance(value, float) and math.isfinite(value)
-    if value is None or finite or isinstance(value, str | int):
+    finite = isinstance(value, int | float) and abs(value) <= sys.float_info.max
+    if value is None or finite or isinstance(value, str):
         return value
+    if isinstance(value, int):
+        raise ValueError("It holds a number too large for JSON")
     raise ValueError(f"{value!r:.40} is not a JSON value")
 
 

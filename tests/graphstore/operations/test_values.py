@@ -62,3 +62,8 @@ def test_importing_a_plan_again_applies_a_change_of_type(store, fresh_store):
             store.update_task(task.id, metadata={"k": value})
             copy.import_tasks(content=store.export_tasks(format="json").content, name="plan.json")
             assert stored(copy, task.id) == repr(value)
+
+
+def test_a_number_too_large_for_json_is_refused(store):
+    with refused("invalid_arguments", "too large"):
+        store.create_task("a", metadata={"n": 10**5000})
