@@ -4,8 +4,10 @@ import os
 import shutil
 import tempfile
 from pathlib import Path
+from unittest import mock
 
 import pytest
+from django.conf import settings
 
 # Set on import, because Django reads its settings before any fixture runs.
 SCRATCH = Path(tempfile.mkdtemp(prefix="taskweb-tests-"))
@@ -21,6 +23,12 @@ os.environ.update(
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as failed")
+
+
+def pytest_configure():
+    # pytest-django's own option would load the settings before the scratch home is in place.
+    with mock.patch.dict(os.environ, DJANGO_SETTINGS_MODULE="taskweb.settings"):
+        assert Path(settings.DATABASES["default"]["NAME"]).is_relative_to(SCRATCH)
 
 
 def pytest_unconfigure():
