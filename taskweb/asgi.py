@@ -11,15 +11,16 @@ pages: Any = get_asgi_application()
 # These import models, so they have to wait until Django is set up.
 from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 
-from taskweb import assets, recovery  # noqa: E402
+from taskweb import assets  # noqa: E402
 from taskweb.api.handler import ApiHandler  # noqa: E402
-from taskweb.guard import Guard  # noqa: E402
-from taskweb.live.consumer import urlpatterns as sockets  # noqa: E402
+from taskweb.api.sockets import urlpatterns as sockets  # noqa: E402
 from taskweb.live.signals import store_changed, store_loaded  # noqa: E402
 from taskweb.mcp import http as mcp  # noqa: E402
 from taskweb.metrics import monitor  # noqa: E402
 from taskweb.metrics.timing import timed  # noqa: E402
-from taskweb.protocol import Application, Receive, Scope, Send  # noqa: E402
+from taskweb.stores import recovery  # noqa: E402
+from taskweb.web.guard import Guard  # noqa: E402
+from taskweb.web.protocol import Application, Receive, Scope, Send  # noqa: E402
 
 store_loaded.connect(monitor.on_store_loaded)
 store_loaded.connect(recovery.on_store_loaded)

@@ -15,7 +15,7 @@ from django.conf import settings
 from django.contrib.staticfiles import finders
 
 from taskweb import linker
-from taskweb.protocol import Receive, Scope, Send, header, respond
+from taskweb.web.protocol import Receive, Scope, Send, header, respond
 
 PREFIX = "/static/"
 FOR_EVER = "public, max-age=31536000, immutable"

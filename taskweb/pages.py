@@ -12,10 +12,10 @@ from django.views.decorators.http import require_safe
 
 from taskweb.accounts import access
 from taskweb.accounts.middleware import CallerRequest
-from taskweb.api.errors import CSRF_FAILED, refuse
 from taskweb.api.listing import list_stores
-from taskweb.refusals import Refusal
 from taskweb.stores import registry
+from taskweb.web.errors import CSRF_FAILED, refuse
+from taskweb.web.refusals import Refusal
 
 
 @require_safe

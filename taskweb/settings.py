@@ -7,7 +7,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from graphstore import limits
-from taskweb import assets, deployment, hosts
+from taskweb import assets
+from taskweb.config import deployment, hosts
 
 PACKAGE = Path(__file__).resolve().parent
 # The wheel holds templates/ and static/ inside the package; a checkout has them beside it.

@@ -10,8 +10,8 @@ from django.contrib.auth.models import User
 
 from graphstore.operations.definition import Operation
 from taskweb.accounts.models import GroupAccess, Role
-from taskweb.refusals import Refusal
 from taskweb.stores import ServedStore, registry
+from taskweb.web.refusals import Refusal
 
 AnyOperation = Operation[..., Any]
 

@@ -17,7 +17,7 @@ from django.http.cookie import parse_cookie
 from taskweb.accounts.access import Caller
 from taskweb.accounts.models import digest_of
 from taskweb.accounts.tokens import holder_of
-from taskweb.api.errors import DATABASE_AWAY
+from taskweb.web.errors import DATABASE_AWAY
 
 # The session's note of the token that opened it, so that it ends when the token does.
 OPENED_BY = "taskweb_token"

@@ -5,7 +5,7 @@ from django.utils.deprecation import MiddlewareMixin
 
 from taskweb.accounts.access import Caller
 from taskweb.accounts.credentials import session_caller
-from taskweb.api.errors import DATABASE_AWAY, refuse
+from taskweb.web.errors import DATABASE_AWAY, refuse
 
 
 class CallerRequest(HttpRequest):

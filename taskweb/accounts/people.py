@@ -8,8 +8,8 @@ from functools import cache
 from django.contrib.auth.hashers import make_password
 from django.contrib.auth.models import Group, User
 
-from taskweb import deployment
 from taskweb.accounts.models import GroupAccess, Role
+from taskweb.config import deployment
 
 
 @cache

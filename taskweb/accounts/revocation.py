@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from taskweb.accounts.access import Caller
 from taskweb.accounts.credentials import Credential
-from taskweb.refusals import Refusal
+from taskweb.web.refusals import Refusal
 
 Check = Callable[[Caller | None], bool]
 

@@ -15,7 +15,7 @@ from django.template.response import TemplateResponse
 from graphstore import OPERATIONS, TaskError
 from taskweb.admin import rights
 from taskweb.admin.models import Task
-from taskweb.refusals import Refusal
+from taskweb.web.refusals import Refusal
 
 MOST_REFUSALS = 5
 MOST_LISTED = 50

@@ -12,8 +12,8 @@ from graphstore import Store
 from graphstore.live.follower import Follower
 from graphstore.results import Problem, TaskView
 from taskweb.admin.models import Task, fingerprint, store_key, task_key
-from taskweb.chores import Chore
 from taskweb.stores import ServedStore, StoreSummary, places, registry
+from taskweb.stores.chores import Chore
 
 IDLE_SECONDS = 600
 DELETE_BATCH = 500

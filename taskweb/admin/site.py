@@ -20,8 +20,8 @@ from taskweb.accounts.views import Login
 from taskweb.admin import accounts, history, stores
 from taskweb.admin.models import Task
 from taskweb.admin.tasks import TaskAdmin
-from taskweb.api.errors import STATUSES
-from taskweb.refusals import Refusal
+from taskweb.web.errors import STATUSES
+from taskweb.web.refusals import Refusal
 
 NOT_STAFF = Refusal(403, "forbidden", "The admin is for administrators, and users marked as staff.")
 NOT_ALLOWED = Refusal(403, "forbidden", "Your role, or --read-only, does not allow that.")

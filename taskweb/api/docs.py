@@ -5,7 +5,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from taskweb.api import openapi
-from taskweb.api.errors import json_response
+from taskweb.web.errors import json_response
 
 
 @require_safe

@@ -12,8 +12,8 @@ from django.views.decorators.csrf import csrf_exempt
 
 from graphstore import TaskError
 from taskweb.accounts import access, credentials
-from taskweb.api.errors import CSRF_FAILED, TOO_LARGE, error_response, json_response
-from taskweb.refusals import Refusal
+from taskweb.web.errors import CSRF_FAILED, TOO_LARGE, error_response, json_response
+from taskweb.web.refusals import Refusal
 
 View = Callable[..., Awaitable[Any]]
 

@@ -7,7 +7,7 @@ from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
 from django.core.handlers.exception import convert_exception_to_response
 
-from taskweb.protocol import Receive
+from taskweb.web.protocol import Receive
 
 
 class ApiHandler(ASGIHandler):

@@ -6,15 +6,15 @@ from typing import Any, NoReturn
 import msgspec
 
 from graphstore import OPERATIONS
-from taskweb import markdown
 from taskweb.accounts import access
 from taskweb.accounts.revocation import until_refused
+from taskweb.api import markdown
 from taskweb.api.endpoint import ApiRequest, endpoint, json_body, text_header
 from taskweb.api.listing import StoreList, list_stores
 from taskweb.live.health import Health
-from taskweb.racing import first_of
-from taskweb.refusals import Refusal
 from taskweb.stores import ServedStore
+from taskweb.web.racing import first_of
+from taskweb.web.refusals import Refusal
 
 LONGEST_KEY = 255
 

@@ -203,7 +203,7 @@ def _isolation(options: dict[str, Any]) -> "Isolation | None":
         return None
     if "branch" in given and given.get("merge") == "patch":
         raise click.UsageError("--branch has no use with --merge patch.")
-    from taskweb import home
+    from taskweb.config import home
 
     return Isolation(home.folder() / "worktrees", **given)
 

@@ -13,9 +13,9 @@ from urllib.parse import urlencode
 
 import click
 
-from taskweb import hosts
 from taskweb.cli.session import Session, pass_session
 from taskweb.cli.text import line
+from taskweb.config import hosts
 
 DEFAULT_PORT = 8700
 BACKLOG = 1024
@@ -133,7 +133,7 @@ def _run(
         set_up()
         name = "localhost" if host in hosts.EVERY_ADDRESS else hosts.in_url(host)
         address = f"http://{name}:{listener.getsockname()[1]}"
-        from taskweb import server
+        from taskweb.server import daphne
 
         def ready() -> None:
             _announce(session, address, open_browser=not no_open)
@@ -141,7 +141,7 @@ def _run(
 
         registry.start()
         try:
-            server.run(listener, ready)
+            daphne.run(listener, ready)
         finally:
             registry.stop()
 
@@ -150,7 +150,7 @@ def set_up() -> None:
     from django.core.exceptions import ImproperlyConfigured
     from django.db import DatabaseError
 
-    from taskweb.startup import set_up_django
+    from taskweb.server.startup import set_up_django
 
     try:
         set_up_django()

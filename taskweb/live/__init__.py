@@ -1,1 +1,1 @@
-"""Pushes each store's changes to its open pages."""
+"""One numbered feed of changes for each store, whoever listens."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from graphstore import OPERATIONS, TaskError, limits
 from graphstore.results import Completion, Completions, Offer, TaskView
-from taskweb.refusals import Refusal
+from taskweb.web.refusals import Refusal
 
 Perform = Callable[[str, dict[str, Any]], Awaitable[Any]]
 

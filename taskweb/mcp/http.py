@@ -9,9 +9,9 @@ from urllib.parse import parse_qsl
 from graphstore import OPERATIONS
 from taskweb.accounts import access, credentials
 from taskweb.accounts.revocation import until_refused
-from taskweb.protocol import Receive, Scope, Send, header, respond
-from taskweb.racing import first_of
-from taskweb.refusals import Refusal
+from taskweb.web.protocol import Receive, Scope, Send, header, respond
+from taskweb.web.racing import first_of
+from taskweb.web.refusals import Refusal
 
 PREFIX = "/mcp/"
 

@@ -13,7 +13,7 @@ from mcp.server.lowlevel import Server
 from graphstore import TaskError
 from graphstore.results import TaskPage
 from taskweb.mcp import replies, tools
-from taskweb.refusals import Refusal
+from taskweb.web.refusals import Refusal
 
 Context = ServerRequestContext[Any]
 

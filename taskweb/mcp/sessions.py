@@ -19,9 +19,9 @@ from taskweb.accounts import access
 from taskweb.mcp.agent import Agent, fresh_name
 from taskweb.mcp.http import Admission
 from taskweb.mcp.server import Context, Visitor, build
-from taskweb.protocol import Message, Scope, Send, header, respond
-from taskweb.racing import first_of
-from taskweb.refusals import Refusal
+from taskweb.web.protocol import Message, Scope, Send, header, respond
+from taskweb.web.racing import first_of
+from taskweb.web.refusals import Refusal
 
 IDLE_SECONDS = 8 * 3600
 

@@ -15,11 +15,11 @@ from prometheus_client import generate_latest
 from graphstore import Store, TaskError
 from graphstore.history.entry import OUTSIDE
 from graphstore.results import GraphView, Update, Vitals
-from taskweb.chores import Chore
 from taskweb.live.feed import NO_COUNTS, Feed
 from taskweb.metrics import series
 from taskweb.metrics.tally import Tally
 from taskweb.stores import ServedStore, StoreSummary, places, registry
+from taskweb.stores.chores import Chore
 from taskweb.stores.lists import has_tasks
 
 MOST_DORMANT_LISTS = 100

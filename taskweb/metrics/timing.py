@@ -3,7 +3,7 @@
 import time
 
 from taskweb.metrics.series import REQUEST_DURATION
-from taskweb.protocol import Application, Message, Receive, Scope, Send
+from taskweb.web.protocol import Application, Message, Receive, Scope, Send
 
 # By a path's first part. A fixed set, so that no client can add a series.
 ROUTES = {"": "page", "s": "page", "logout": "login", "password": "login"} | {

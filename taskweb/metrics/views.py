@@ -5,9 +5,9 @@ from django.views.decorators.http import require_safe
 
 from taskweb.accounts import credentials
 from taskweb.accounts.middleware import CallerRequest
-from taskweb.api.errors import error_response
 from taskweb.metrics.monitor import scrape
-from taskweb.refusals import Refusal
+from taskweb.web.errors import error_response
+from taskweb.web.refusals import Refusal
 
 TEXT_FORMAT = "text/plain; version=0.0.4; charset=utf-8"
 NO_TOKEN = Refusal(

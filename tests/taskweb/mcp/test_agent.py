@@ -2,7 +2,7 @@ import asyncio
 
 import graphstore
 from taskweb.mcp.agent import Agent
-from taskweb.refusals import Refusal
+from taskweb.web.refusals import Refusal
 
 
 def test_renewal_outlasts_an_outage(tmp_path, monkeypatch):

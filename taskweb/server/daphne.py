@@ -16,9 +16,9 @@ from django.urls import get_resolver
 from twisted.internet import reactor as twisted_reactor
 from twisted.internet.protocol import Protocol
 
-from taskweb.api.errors import TOO_LARGE
 from taskweb.asgi import application
-from taskweb.protocol import Message
+from taskweb.web.errors import TOO_LARGE
+from taskweb.web.protocol import Message
 
 reactor: Any = twisted_reactor
 MESSAGE_LIMIT = 4 * 1024 * 1024

@@ -13,10 +13,10 @@ from django.urls import path, re_path
 from taskweb.accounts import access, credentials
 from taskweb.accounts.revocation import until_refused
 from taskweb.live.feed import Feed
-from taskweb.protocol import Scope, header
-from taskweb.racing import first_of
-from taskweb.refusals import Refusal
 from taskweb.stores import registry
+from taskweb.web.protocol import Scope, header
+from taskweb.web.racing import first_of
+from taskweb.web.refusals import Refusal
 
 ACCESS_LOST = 4403
 NO_LONGER_SERVED = 4404

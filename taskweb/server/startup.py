@@ -9,7 +9,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
-from taskweb import deployment, home
+from taskweb.config import deployment, home
 
 ADVISORY_LOCK = int.from_bytes(b"taskweb")
 

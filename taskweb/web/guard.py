@@ -3,9 +3,9 @@
 from django.conf import settings
 from django.http.request import split_domain_port, validate_host
 
-from taskweb import hosts
-from taskweb.protocol import Application, Message, Receive, Scope, Send, header, respond
-from taskweb.refusals import Refusal
+from taskweb.config import hosts
+from taskweb.web.protocol import Application, Message, Receive, Scope, Send, header, respond
+from taskweb.web.refusals import Refusal
 
 POLICY = (
     b"default-src 'self'; img-src 'self' data: blob:; object-src 'none'; "

@@ -5,8 +5,8 @@ import time
 
 from graphstore import Store, TaskError, limits
 from graphstore.operations.recovery import is_due
-from taskweb.chores import Chore
 from taskweb.stores import ServedStore, registry
+from taskweb.stores.chores import Chore
 
 logger = logging.getLogger(__name__)
 _followed: set[ServedStore] = set()

@@ -9,7 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from graphstore import TaskError
 from graphstore.backends.postgres import Address, is_database
-from taskweb import home
+from taskweb.config import home
 
 SHORTEST_KEY = 50
 

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from graphstore import TaskError
-from taskweb.refusals import Refusal
+from taskweb.web.refusals import Refusal
 
 # Any other code is a refusal by the graph's rules, which is a conflict with its present state.
 STATUSES = {

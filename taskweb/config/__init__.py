@@ -1,0 +1,1 @@
+"""What the server reads from its environment and keeps in its private folder."""

@@ -1,0 +1,1 @@
+"""The running process: setting Django up, then serving it under Daphne."""

@@ -1,0 +1,1 @@
+"""What the HTTP and WebSocket interfaces share. It knows no store and no user."""
