@@ -1,12 +1,12 @@
 """The seam between the rules and the storage. A backend stores, and knows no rule."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Literal, Protocol, runtime_checkable
 
 from msgspec import Struct
 
-from graphstore.history import Entry, Ledger, Segment
+from graphstore.history import Chapter, Checkpoint, Entry, Ledger, Segment
 from graphstore.results import LockHolder, Problem
 from graphstore.task import Task
 
@@ -117,6 +117,9 @@ class Backend(Protocol):
 
     def segments(self) -> Sequence[Segment]:
         """The history that is kept, oldest first."""
+
+    def inherit(self, chapters: Iterable[Chapter], start: Checkpoint) -> None:
+        """Under the lock, with no task stored: make these the history, and go on from `start`."""
 
     def watch(self, wake: Callable[[], None]) -> AbstractContextManager[None]:
         """Have `wake` called, from any thread, whenever `poll` may have news."""

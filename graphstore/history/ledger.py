@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from graphstore.history.entry import Answer, Entry, patch
+from graphstore.results import Event
 from graphstore.task import Task, is_number
 
 # An idempotency key is remembered while a client may still retry, then until a bound is reached.
@@ -22,6 +23,13 @@ class Checkpoint(Struct, omit_defaults=True):
     tasks: list[Task] = []
     highest_id: int = 0
     answers: list[Answer] = []
+
+
+class Chapter(Struct):
+    """A segment as it travels between stores: no backend's marks, and no stored replies."""
+
+    checkpoint: Checkpoint
+    events: list[Event]
 
 
 class Segment(Protocol):

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 
 import msgspec
@@ -14,7 +14,7 @@ from graphstore.backends.folder.journal import Journal
 from graphstore.backends.folder.layouts import LAYOUTS, Layout, recognise
 from graphstore.backends.folder.mirror import Mirror
 from graphstore.backends.folder.shelf import FolderShelf
-from graphstore.history import Entry, Ledger, Segment
+from graphstore.history import Chapter, Checkpoint, Entry, Ledger, Segment
 from graphstore.results import LockHolder, Problem
 from graphstore.task import Task
 
@@ -126,6 +126,12 @@ class FolderBackend:
 
     def segments(self) -> Sequence[Segment]:
         return self._mirror.journal.segments() or list(self._committer.memory.segments)
+
+    def inherit(self, chapters: Iterable[Chapter], start: Checkpoint) -> None:
+        self._layout.retire(start.highest_id)
+        self._mirror.outdated = True
+        self._mirror.journal.rewrite(chapters, start)
+        self._reload()
 
     @contextmanager
     def watch(self, wake: Callable[[], None]) -> Iterator[None]:

@@ -15,7 +15,7 @@ from msgspec import Struct
 from graphstore.backends.folder import disk
 from graphstore.backends.folder.shelf import SIDE, FolderShelf
 from graphstore.errors import TaskError
-from graphstore.history import Checkpoint, Entry, retention
+from graphstore.history import Chapter, Checkpoint, Entry, retention
 
 FORMAT = 1
 CURRENT = "journal/current.jsonl"
@@ -149,20 +149,29 @@ class Journal:
 
     def start_segment(self, baseline: Baseline) -> None:
         """Seal the current segment, if there is one, and begin the next."""
-        line = msgspec.json.encode(baseline) + b"\n"
-        position, former = baseline.checkpoint.position, self._segment
+        former = self._segment
         if self.exists and former and former.header:
             identity = former.header.journal
-            disk.duplicate(self.path, self._shelf.path(f"journal/{former.start:012}.jsonl"))
+            disk.duplicate(self.path, self._shelf.path(_sealed_name(former.start)))
         else:
             identity = os.urandom(8).hex()
             self._set_aside(identity)
-        header = msgspec.json.encode(Header(FORMAT, identity, position, len(line))) + b"\n"
         path = self._shelf.path(CURRENT, prepare=True)
-        disk.replace(path, header + line, f"{path}.tmp")
+        disk.replace(path, _opening(identity, baseline), f"{path}.tmp")
         self._begin(SegmentFile(path))
         self.exists = True
         self._drop_oldest()
+
+    def rewrite(self, chapters: Iterable[Chapter], start: Checkpoint) -> None:
+        """Sealed segments count only beside a current one, so that goes first and comes last."""
+        for path in (self.path, *(path for path, _ in self._sealed())):
+            disk.remove(path)
+        identity = os.urandom(8).hex()
+        for chapter in chapters:
+            opening = _opening(identity, Baseline(chapter.checkpoint, {}))
+            lines = msgspec.json.Encoder().encode_lines(chapter.events)
+            self._shelf.write(_sealed_name(chapter.checkpoint.position), opening + lines)
+        self._shelf.write(CURRENT, _opening(identity, Baseline(start, {})))
 
     def segments(self) -> list[SegmentFile | SealedSegment]:
         if not (self.exists and self._segment):
@@ -222,6 +231,16 @@ class Journal:
         paths = [path for path, _ in reversed(self._sealed())]
         for path in paths[retention.kept([os.stat(path).st_size for path in paths]) :]:
             disk.remove(path)
+
+
+def _sealed_name(start: int) -> str:
+    return f"journal/{start:012}.jsonl"
+
+
+def _opening(identity: str, baseline: Baseline) -> bytes:
+    line = msgspec.json.encode(baseline) + b"\n"
+    header = Header(FORMAT, identity, baseline.checkpoint.position, len(line))
+    return msgspec.json.encode(header) + b"\n" + line
 
 
 def _entries(lines: Iterable[bytes]) -> Iterator[Entry]:

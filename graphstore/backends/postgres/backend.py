@@ -1,19 +1,19 @@
 """PostgreSQL behind the backend seam. Only Taskweb writes here, so the entries tell all."""
 
 import time
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
-from itertools import count
+from itertools import chain, count
 
 import msgspec
 
 from graphstore.backends import News, Traits
 from graphstore.backends.postgres import Address, listener, schema, segments
-from graphstore.backends.postgres.link import Link, Rows, database_errors
+from graphstore.backends.postgres.link import Link, Rows, connect, database_errors
 from graphstore.backends.postgres.lock import StoreLock
 from graphstore.backends.postgres.shelf import PostgresShelf
 from graphstore.errors import TaskError
-from graphstore.history import Checkpoint, Entry, Ledger, Segment, retention
+from graphstore.history import Chapter, Checkpoint, Entry, Ledger, Segment, retention
 from graphstore.results import LockHolder, Problem
 from graphstore.task import Task
 
@@ -112,6 +112,14 @@ class PostgresBackend:
 
     def segments(self) -> Sequence[Segment]:
         return segments.segments(self._link, self._store)
+
+    def inherit(self, chapters: Iterable[Chapter], start: Checkpoint) -> None:
+        with database_errors(), connect(self._dsn) as connection, connection.transaction():
+            segments.rewrite(connection, self._store, chain(chapters, [Chapter(start, [])]))
+            # If the lock was lost meanwhile, another writer's entries would be wiped out.
+            self._lock.transaction.execute("SELECT 1")
+            connection.execute("SELECT pg_notify(%s, '')", [listener.channel(self._store)])
+        self._load()
 
     def watch(self, wake: Callable[[], None]) -> AbstractContextManager[None]:
         return listener.listen(self._dsn, self._store, wake)

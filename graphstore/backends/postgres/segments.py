@@ -1,13 +1,13 @@
 """History as rows: each checkpoint starts a segment."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 import msgspec
 
-from graphstore.backends.postgres.link import Link
+from graphstore.backends.postgres.link import Connection, Link
 from graphstore.errors import TaskError
-from graphstore.history import Checkpoint, Entry, retention
+from graphstore.history import Chapter, Checkpoint, Entry, retention
 
 PAGE = 500
 END = 2**62
@@ -69,7 +69,7 @@ def start_segment(link: Link, store: int, checkpoint: Checkpoint) -> int:
     sealed = link.rows(
         """
         SELECT start, size + (
-            SELECT sum(length(body)) FROM taskweb.entries
+            SELECT coalesce(sum(length(body)), 0) FROM taskweb.entries
             WHERE store = %(store)s AND position > start AND position <= following
         ) FROM (
             SELECT position AS start, length(body) AS size,
@@ -82,6 +82,17 @@ def start_segment(link: Link, store: int, checkpoint: Checkpoint) -> int:
     if (kept := retention.kept([size for _, size in sealed])) < len(sealed):
         _drop_before(link, store, sealed[kept - 1][0])
     return len(body)
+
+
+def rewrite(connection: Connection, store: int, chapters: Iterable[Chapter]) -> None:
+    connection.execute("DELETE FROM taskweb.checkpoints WHERE store = %s", [store])
+    connection.execute("DELETE FROM taskweb.entries WHERE store = %s", [store])
+    for chapter in chapters:
+        row = store, chapter.checkpoint.position, msgspec.json.encode(chapter.checkpoint)
+        connection.execute("INSERT INTO taskweb.checkpoints VALUES (%s, %s, %s)", row)
+        with connection.cursor().copy("COPY taskweb.entries FROM STDIN") as rows:
+            for event in chapter.events:
+                rows.write_row((store, event.position, msgspec.json.encode(event)))
 
 
 def _drop_before(link: Link, store: int, position: int) -> None:
