@@ -165,7 +165,11 @@ def _complete(
     claim_first: bool,
     force: bool,
 ) -> list[str]:
-    if claim_first and (task := txn.task(task_id)).status == "pending":
+    task = txn.task(task_id)
+    # A lapsed claim is anyone's for the taking, but a token says which claim the caller means.
+    if claim_first and (
+        task.status == "pending" or (ownership.has_lapsed(txn, task) and not token)
+    ):
         token = ownership.take(txn, task, None, force)
     task = ownership.held(txn, task_id, token, force)
     if task.claim and task.claim.attempt and not txn.forced:

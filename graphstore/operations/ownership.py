@@ -107,9 +107,10 @@ def _override(txn: Transaction, force: bool, refusal: TaskError) -> None:
 
 def _not_yours(txn: Transaction, task: Task) -> TaskError:
     token = " --claim TOKEN" if task.lease_expires_at else ""
+    advice = "Its lease has ended, so claim it" if has_lapsed(txn, task) else "Take another task"
     return TaskError(
         "task_owner_mismatch",
-        f"Task {task.id} belongs to {task.owner}, and you are {txn.actor}. Take another task or, "
+        f"Task {task.id} belongs to {task.owner}, and you are {txn.actor}. {advice} or, "
         f"if it is yours, pass --as {shlex.quote(task.owner or '')}{token} on the command line.",
         task_id=task.id,
         owner=task.owner,

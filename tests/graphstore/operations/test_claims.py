@@ -312,3 +312,13 @@ def test_deleting_a_leased_task_needs_its_token_even_under_the_same_name(store, 
     with refused("task_claim_mismatch"):
         opener("alice").delete_task(a)
     assert successor.delete_task(a).id == a
+
+
+def test_claim_first_takes_over_a_lapsed_claim_but_not_for_its_former_holder(store, opener):
+    (a,) = plan(store, a="")
+    lapse(store, a)
+    lapse(opener("bob"), a)
+    with refused("task_lease_expired"):
+        store.complete_task(a, claim_first=True)
+    carol = opener("carol")
+    assert carol.complete_task(a, claim_first=True).task.owner == carol.agent
