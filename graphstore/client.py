@@ -1,18 +1,16 @@
 """The table of operations, each a typed method of every kind of store."""
 
 from abc import ABC, abstractmethod
-from collections import deque
-from collections.abc import Mapping
 from typing import Any, Self, TypeVar
 
 from graphstore.errors import TaskError
+from graphstore.keyring import Keyring
 from graphstore.live.updates import Updates
 from graphstore.operations import archive as archiving
 from graphstore.operations import claims, editing, exchange, history, reading, recovery, runs
-from graphstore.operations.definition import Operation, digest
+from graphstore.operations.definition import Operation
 from graphstore.operations.doctor import doctor
 from graphstore.operations.undo import undo
-from graphstore.results import Completion, Completions, Offer, TaskView, Undo
 
 R = TypeVar("R")
 
@@ -69,8 +67,7 @@ class Client(ABC):
             message = f"An agent's name is 1 to 200 printable characters, not {agent[:50]!r}."
             raise TaskError("invalid_arguments", message)
         self.agent = agent.strip()
-        self.claims: dict[str, str] = {}  # tokens by task id
-        self._spent: deque[str] = deque(maxlen=1000)  # an undo may bring their claims back
+        self.claims = Keyring()
 
     def __enter__(self) -> Self:
         return self
@@ -107,46 +104,10 @@ class Client(ABC):
 
     def perform(self, operation: Operation[..., R], arguments: object, key: str | None = None) -> R:
         checked = operation.check(arguments)
-        named = [i for i in checked.get("task_ids") or [checked.get("task_id")] if i in self.claims]
-        tokens = self._tokens(operation, checked, named) if named else {}
-        result = self._run(operation, checked | tokens, key)
-        if tokens and operation is not claims.heartbeat:
-            ended = set(named) - _still_held(result)
-            self._spent.extend(filter(None, [self.claims.pop(task_id, None) for task_id in ended]))
-        if isinstance(result, Undo):
-            self._revive_claims(result)
-        self.remember_claim(result)
+        checked |= self.claims.tokens_for(operation, checked)
+        result = self._run(operation, checked, key)
+        self.claims.learn(operation, checked, result)
         return result
-
-    def remember_claim(self, result: object) -> None:
-        task = result.task if isinstance(result, Offer) else result
-        if isinstance(task, TaskView) and task.claim:
-            self.claims[task.id] = task.claim
-
-    def _revive_claims(self, undone: Undo) -> None:
-        spent = {digest(token): token for token in self._spent.copy()}
-        for change in undone.changes:
-            claim = (change.after or {}).get("claim")
-            if claim and claim["digest"] in spent:
-                self.claims[change.id] = spent[claim["digest"]]
-
-    def _tokens(
-        self, operation: Operation[..., R], given: Mapping[str, Any], ids: list[str]
-    ) -> dict[str, Any]:
-        known = {task_id: self.claims.get(task_id) for task_id in ids}
-        if "claim" in operation.signature.parameters:
-            return {"claim": given.get("claim") or known[ids[0]]}
-        if "claims" in operation.signature.parameters:
-            return {"claims": known | (given.get("claims") or {})}
-        return {}
-
-
-def _still_held(result: object) -> set[str]:
-    """A task that a runner holds stays in progress when its agent completes it."""
-    if not isinstance(result, Completion | Completions):
-        return set()
-    tasks = [result.task] if isinstance(result, Completion) else result.tasks
-    return {task.id for task in tasks if task.status == "in_progress"}
 
 
 OPERATIONS: dict[str, Operation[..., Any]] = {

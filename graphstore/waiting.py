@@ -15,8 +15,9 @@ from graphstore.results import Offer
 
 if TYPE_CHECKING:
     import asyncio
-    from concurrent.futures import Executor
+    from concurrent.futures import Executor, Future
 
+    from graphstore.client import Client
     from graphstore.store import Store
 
 
@@ -91,21 +92,22 @@ async def claim_when_ready(
             except asyncio.CancelledError:
                 # With a key, the caller can come back for the answer, so the claim stands.
                 if key is None:
-                    attempt.add_done_callback(lambda done: _give_back(store, done))
+                    attempt.add_done_callback(lambda done: give_back(store, done))
                 raise
             if offer:
-                store.remember_claim(offer)
+                store.claims.keep(offer)
                 return offer
             with suppress(TimeoutError):
                 await asyncio.wait_for(woken.wait(), wait.remaining)
             woken.clear()
 
 
-def _give_back(store: "Store", attempt: "asyncio.Future[Offer | None]") -> None:
+def give_back(store: "Client", attempt: "asyncio.Future[Any] | Future[Any]") -> None:
+    """Nobody heard which task `claim_next` took, so nobody would work on it."""
     offer = None if attempt.cancelled() or attempt.exception() else attempt.result()
 
     def release() -> None:
-        if offer and offer.task:
+        if isinstance(offer, Offer) and offer.task:
             with suppress(TaskError):
                 store.release_task(offer.task.id, claim=offer.task.claim)
 

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from graphstore import OPERATIONS, TaskError, limits
-from graphstore.results import Completion, Completions, Offer, TaskView
+from graphstore.keyring import Keyring
 from taskweb.web.refusals import Refusal
 
 Perform = Callable[[str, dict[str, Any]], Awaitable[Any]]
@@ -26,38 +26,28 @@ class Agent:
     """
 
     def __init__(self, renew: Perform | None = None) -> None:
-        self.tokens: dict[str, str] = {}
+        self.tokens = Keyring()
         self._renew = renew
         self._lease = limits.setting("TASKWEB_MCP_LEASE", 60)
         self._leased: dict[str, str] = {}
         self._renewing: asyncio.Task[None] | None = None
 
     async def call(self, perform: Perform, name: str, arguments: dict[str, Any]) -> Any:
+        operation = OPERATIONS[name]
+        if "task_id" in arguments or "task_ids" in arguments:
+            arguments = operation.check(arguments)
+            arguments |= self.tokens.tokens_for(operation, arguments)
         leasing = name in _CLAIMING and self._renew and arguments.get("lease_seconds") is None
         lease = {"lease_seconds": self._lease} if leasing and self._lease else {}
-        result = await perform(name, arguments | lease | self._tokens_for(name, arguments))
-        task = result.task if isinstance(result, Offer) else result
-        if isinstance(task, TaskView) and task.claim:
-            self.tokens[task.id] = task.claim
-            if lease:
-                self._keep(task.id, task.claim)
-        elif not {"claim", "claims"}.isdisjoint(OPERATIONS[name].signature.parameters):
-            for ended in _ended(result):
-                self.tokens.pop(ended, None)
-                self._leased.pop(ended, None)
+        result = await perform(name, arguments | lease)
+        self.tokens.learn(operation, arguments, result)
+        if lease and (task := self.tokens.keep(result)):
+            self._keep(task.id, self.tokens[task.id])
         return result
 
     def leave(self) -> None:
         """Stop renewing. What it holds lapses within one lease."""
         self._leased.clear()
-
-    def _tokens_for(self, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
-        parameters = OPERATIONS[name].signature.parameters
-        if "claim" in parameters and not arguments.get("claim"):
-            return {"claim": self.tokens.get(str(arguments.get("task_id")))}
-        if "claims" in parameters and not arguments.get("claims"):
-            return {"claims": dict(self.tokens)}
-        return {}
 
     def _keep(self, task_id: str, token: str) -> None:
         self._leased[task_id] = token
@@ -68,10 +58,8 @@ class Agent:
         while self._leased:
             await asyncio.sleep(self._lease / 3)
             for task_id, token in list(self._leased.items()):
-                if (
-                    not await self._still_held(task_id, token)
-                    and self._leased.get(task_id) == token
-                ):
+                held = self.tokens.get(task_id) == token and await self._still_held(task_id, token)
+                if not held and self._leased.get(task_id) == token:
                     del self._leased[task_id]
 
     async def _still_held(self, task_id: str, token: str) -> bool:
@@ -81,10 +69,3 @@ class Agent:
         except (TaskError, Refusal) as error:
             return error.code in _PASSING
         return True
-
-
-def _ended(result: object) -> list[str]:
-    """The tasks whose claims a call has ended. One that a runner holds stays in progress."""
-    task = result.task if isinstance(result, Completion) else result
-    tasks = result.tasks if isinstance(result, Completions) else [task]
-    return [one.id for one in tasks if isinstance(one, TaskView) and one.status != "in_progress"]

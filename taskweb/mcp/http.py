@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl
 
 from graphstore import OPERATIONS
 from taskweb.accounts import access, credentials
-from taskweb.accounts.revocation import until_refused
+from taskweb.accounts.revocation import refuse_when_revoked
 from taskweb.web.protocol import Receive, Scope, Send, header, respond
 from taskweb.web.racing import first_of
 from taskweb.web.refusals import Refusal
@@ -34,12 +34,8 @@ class Admission:
         call = served.call(self.caller.identity(agent), operation, arguments)
         if not arguments.get("wait_seconds"):
             return await call
-        return await first_of(call, self._refuse_when_gone(), self.refuse_when_revoked(operation))
-
-    async def refuse_when_revoked(self, operation: str) -> NoReturn:
-        needed = OPERATIONS[operation]
-        await until_refused(self.credential, lambda now: access.permits(now, self.store, needed))
-        raise Refusal(403, "forbidden", "Your access to this store ended while you waited.")
+        revoked = refuse_when_revoked(self.credential, self.store, OPERATIONS[operation])
+        return await first_of(call, self._refuse_when_gone(), revoked)
 
     async def _refuse_when_gone(self) -> NoReturn:
         """In a session the SDK lets a call run on after its client has hung up."""

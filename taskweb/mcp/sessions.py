@@ -16,6 +16,7 @@ from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS
 
 from graphstore import OPERATIONS, limits
 from taskweb.accounts import access
+from taskweb.accounts.revocation import refuse_when_revoked
 from taskweb.mcp.agent import Agent, fresh_name
 from taskweb.mcp.http import Admission
 from taskweb.mcp.server import Context, Visitor, build
@@ -120,7 +121,8 @@ class Sessions:
         stream = self._manager.handle_request(scope, admission.receive, send_and_note)
         try:
             with suppress(Refusal):
-                return await first_of(stream, admission.refuse_when_revoked("get_task"))
+                revoked = refuse_when_revoked(admission.credential, admission.store)
+                return await first_of(stream, revoked)
             if session:
                 await send({"type": "http.response.body", "body": b""})
         finally:

@@ -4,16 +4,15 @@ import asyncio
 import gc
 import os
 import signal
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 from mcp.server.stdio import stdio_server
 
 import graphstore
-from graphstore import Client, Store, TaskError
-from graphstore.results import Offer
-from graphstore.waiting import claim_when_ready
+from graphstore import Client, Store
+from graphstore.waiting import claim_when_ready, give_back
 from taskweb.mcp.agent import Agent, fresh_name
 from taskweb.mcp.server import build
 
@@ -62,12 +61,5 @@ class _Parent:
         try:
             return await asyncio.wrap_future(running)
         except asyncio.CancelledError:
-            running.add_done_callback(self._give_back)
+            running.add_done_callback(partial(give_back, store))
             raise
-
-    def _give_back(self, finished: Future[Any]) -> None:
-        """Nobody heard which task `claim_next` took, so nobody would work on it."""
-        offer = None if finished.cancelled() or finished.exception() else finished.result()
-        if isinstance(offer, Offer) and offer.task:
-            with suppress(TaskError):
-                self._store.release_task(offer.task.id)

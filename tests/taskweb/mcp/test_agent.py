@@ -46,3 +46,20 @@ def test_a_token_is_forgotten_once_its_claim_has_ended(tmp_path):
         call("complete_task", task_id=1)
         call("complete_tasks", task_ids=[2, 3])
     assert list(agent.tokens) == ["4"]
+
+
+def test_undoing_a_completion_brings_its_token_back(tmp_path):
+    agent = Agent()
+
+    async def perform(operation, arguments):
+        return store.acting_as("ada").call(operation, arguments)
+
+    async def work():
+        await agent.call(perform, "claim_next", {"lease_seconds": 600})
+        await agent.call(perform, "complete_task", {"task_id": 1})
+        await agent.call(perform, "undo", {})
+        return await agent.call(perform, "fail_task", {"task_id": 1})
+
+    with graphstore.open(graphstore.init(tmp_path)) as store:
+        store.create_task("a")
+        assert asyncio.run(work()).status == "failed"
