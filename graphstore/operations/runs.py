@@ -75,7 +75,9 @@ def finish_run(
     ending = _current(txn, task)
     if outcome == "completed":
         task = ownership.held(txn, task_id, claim)
-        claims.conclude(txn, task, None if task.claim and task.claim.reported else result)
+        if not (task.claim and task.claim.reported):
+            task = replace(task, result=result)  # and not what an attempt that failed reported
+        claims.conclude(txn, task, None)
     else:
         claims.fail_task.handler(txn, task_id, reason, claim, aborted=outcome == "aborted")
     return _end(txn, task_id, ending, outcome, reason)
