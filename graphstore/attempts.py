@@ -9,6 +9,8 @@ from graphstore.backends import Shelf
 from graphstore.limits import MIB
 from graphstore.results import Result, TaskView
 
+FOLDER = "runs"
+
 # A log keeps its beginning and its end, which is where a command says what went wrong.
 HEAD_BYTES = 2 * MIB
 TAIL_BYTES = MIB // 8
@@ -61,7 +63,7 @@ class Logbook:
 
     def __init__(self, shelf: Shelf, task_id: str) -> None:
         self._shelf = shelf
-        self._stem = f"runs/{task_id}"
+        self._stem = f"{FOLDER}/{task_id}"
 
     def attempts(self) -> dict[int, Attempt]:
         found = {}

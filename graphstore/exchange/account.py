@@ -37,6 +37,8 @@ def report(job: Import, dry_run: bool) -> ImportReport:
         source.txn.views.counts(),
         len(source.archived),
         former if former != source.name else None,
+        plan.inheritance if source.annals else None,
+        source.left_behind,
     )
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from graphstore.exchange.annals import Annals
 from graphstore.task import State, Task
 
 
@@ -16,6 +17,7 @@ class Excerpt(NamedTuple):
     unsound: bool = False
     archived: Sequence[Task] = ()
     highest_id: int = 0  # of all that the store has used
+    annals: Annals | None = None
 
     def outline(self) -> Iterator[tuple[int, Task]]:
         """Each task with its depth, children after their parent, and the top level by phase."""

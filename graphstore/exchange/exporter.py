@@ -5,10 +5,12 @@ from collections.abc import Collection, Iterator
 
 from msgspec.structs import replace
 
-from graphstore.exchange import formats
+from graphstore import limits
+from graphstore.errors import TaskError
+from graphstore.exchange import annals, formats
 from graphstore.exchange.excerpt import Excerpt
-from graphstore.exchange.identity import archived
 from graphstore.exchange.reports import Export, ExportFormat
+from graphstore.operations import vault
 from graphstore.task import Task, id_order, is_number
 from graphstore.transaction import Transaction
 
@@ -34,7 +36,9 @@ _WORDS = {
 }
 
 
-def export(txn: Transaction, format: ExportFormat, chosen: Collection[str] | None) -> Export:
+def export(
+    txn: Transaction, format: ExportFormat, chosen: Collection[str] | None, history: bool
+) -> Export:
     """With nothing `chosen`, every task, and for JSON the archive and broken links as well."""
     graph, writer = txn.graph, formats.writer(format)
     ids = sorted(graph.tasks if chosen is None else chosen, key=id_order)
@@ -44,16 +48,31 @@ def export(txn: Transaction, format: ExportFormat, chosen: Collection[str] | Non
     tasks = [_portable(txn, task_id, None if unsound else present) for task_id in present]
     excerpt = Excerpt(tasks, graph.states, txn.backend.traits.layout, unsound)
     if whole:
-        excerpt = excerpt._replace(archived=archived(txn), highest_id=_highest_id(txn))
+        archived = list(vault.tasks(txn).values())
+        excerpt = excerpt._replace(archived=archived, highest_id=_highest_id(txn))
+    if history:
+        excerpt = excerpt._replace(annals=_annals(txn, whole))
+    content = writer.write(excerpt)
+    if history and len(content.encode()) > limits.IMPORT_BYTES:
+        message = "With its history, the store is over the 256 MiB that an import takes."
+        raise TaskError("request_too_large", message)
     return Export(
         format,
         f"tasks.{writer.SUFFIX}",
         writer.MEDIA_TYPE,
         len(tasks),
         list(_omissions(txn, tasks, writer, lacks_archive=chosen is None and not whole)),
-        writer.write(excerpt),
+        content,
         tuple(_unreadable(txn, ids)),
     )
+
+
+def _annals(txn: Transaction, whole: bool) -> annals.Annals:
+    if not whole:
+        message = "History goes only with every task, as JSON. Drop the filter or the format."
+        raise TaskError("invalid_arguments", message)
+    annals.require_administrator(txn)
+    return annals.gather(txn)
 
 
 def _highest_id(txn: Transaction) -> int:
@@ -89,7 +108,7 @@ def _omissions(
     cut += sum(task.parent != graph.tasks[task.id].parent for task in tasks)
     if cut:
         yield f"Links to tasks outside the export are left out: {cut:,}."
-    if lacks_archive and archived(txn):
+    if lacks_archive and vault.tasks(txn):
         yield "Archived tasks are left out. Only JSON carries them."
 
 

@@ -18,10 +18,13 @@ class Content(NamedTuple):
     format: ImportFormat | None = None
 
 
-def read(path: str | os.PathLike[str]) -> Content:
-    """A file, a task folder in any layout, or a store's URL. None of them is changed."""
-    if "://" in str(path) or Path(path).expanduser().is_dir():
-        return _read_store(os.fspath(path))
+def read(path: str | os.PathLike[str], *, history: bool = False) -> Content:
+    """A file, a task folder in any layout, or a store's URL. None of them is changed.
+
+    With `history`, a store is read whole, to move it into a new one.
+    """
+    if is_store(path):
+        return _read_store(os.fspath(path), history)
     path = Path(path).expanduser()
     try:
         with path.open("rb") as stream:
@@ -29,6 +32,10 @@ def read(path: str | os.PathLike[str]) -> Content:
             return read_stream(stream, str(path.resolve()))
     except OSError as error:
         raise TaskError("invalid_arguments", f"{path} cannot be read: {error.strerror}.") from None
+
+
+def is_store(path: str | os.PathLike[str]) -> bool:
+    return "://" in str(path) or Path(path).expanduser().is_dir()
 
 
 def read_stream(stream: BinaryIO, name: str) -> Content:
@@ -53,9 +60,9 @@ def _check_size(size: int, name: str) -> None:
         raise TaskError("invalid_arguments", f"{name} is over the limit of 256 MiB. Split it.")
 
 
-def _read_store(place: str) -> Content:
+def _read_store(place: str, history: bool) -> Content:
     with graphstore.open(place, read_only=True) as source:
-        export = source.export_tasks("json")
+        export = source.export_tasks("json", history=history)
         if export.unreadable:
             message = f"{source.location}: {export.unreadable[0]} Repair it, then import again."
             raise TaskError("invalid_arguments", message)

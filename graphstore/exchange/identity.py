@@ -9,8 +9,8 @@ from graphstore.backends.folder.layouts.document import fold
 from graphstore.backends.folder.layouts.native import NativeLayout
 from graphstore.exchange.plan import Plan
 from graphstore.exchange.receipts import Lineage
-from graphstore.operations import archive, bundles
-from graphstore.task import Task, id_order
+from graphstore.operations import vault
+from graphstore.task import Task
 from graphstore.transaction import Transaction
 
 STAMP = "imported"  # the key in a task's metadata that says where it came from
@@ -48,18 +48,11 @@ def keeps_ids(txn: Transaction, plan: Plan, any_style: bool) -> bool:
     """Our own exports keep their ids in an empty store, unless its program would reject them."""
     if plan.fidelity == "foreign" or txn.graph.tasks:
         return False
-    if not {task.id for task in archived(txn)} <= {task.id for task in plan.archived}:
+    if not vault.tasks(txn).keys() <= {task.id for task in plan.archived}:
         return False
     ids = [next(txn.backend.new_ids()), *plan.rows, *(task.id for task in plan.archived)]
     styles = [_ANY_ID] if any_style and not txn.backend.traits.foreign else _ID_STYLES
     return any(all(map(style.fullmatch, ids)) for style in styles)
-
-
-def archived(txn: Transaction) -> list[Task]:
-    shelf = txn.backend.shelf
-    names = reversed(bundles.names(shelf, archive.FOLDER))
-    latest = {task.id: task for name in names for task in bundles.read(shelf, name)}
-    return [latest[i] for i in sorted(latest.keys() - txn.graph.tasks.keys(), key=id_order)]
 
 
 def fit_extra(txn: Transaction, plan: Plan, task: Task, same_id: bool) -> Task:

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from graphstore.exchange import cycles, merge, progress, receipts
+from graphstore.exchange import annals, cycles, merge, progress, receipts
 from graphstore.exchange.cycles import Link
 from graphstore.exchange.reports import Difference, Outcome, Verification
 from graphstore.exchange.translation import Translation, note
-from graphstore.operations import archive, bundles
+from graphstore.history import Checkpoint
+from graphstore.operations import vault
 from graphstore.operations.recovery import safeguard
 from graphstore.task import Task, id_order, same
 from graphstore.transaction import without
@@ -40,10 +41,9 @@ class Import:
 
     def apply(self, *, dry_run: bool) -> None:
         txn, source = self._txn, self.source
-        if source.archived and not dry_run:
-            shelf = txn.backend.shelf
-            name = f"{archive.FOLDER}/{bundles.next_number(shelf, archive.FOLDER)}-{txn.now}"
-            txn.before_commit.append(lambda: bundles.write(shelf, name, source.archived))
+        if source.annals:
+            annals.require_administrator(txn)
+        position = txn.backend.ledger.position if dry_run else self._furnish()
         if not self.changed:
             return
         progress.announce("Checking" if dry_run else f"Writing {len(self.changed):,} tasks")
@@ -56,8 +56,9 @@ class Import:
             task = self.changed[key]
             txn.unlink(task.id, set(txn.graph.declared.get(task.id, ())) - set(task.blocked_by))
         if not dry_run:
-            safeguard(txn, "import")
-            receipts.keep(txn, self._receipt())
+            if not source.annals:  # its own recovery points have just come in
+                safeguard(txn, "import")
+            receipts.keep(txn, self._receipt(position + 1))
 
     def verify(self) -> Verification:
         source, found = self.source, []
@@ -72,6 +73,20 @@ class Import:
         graph = self._txn.graph
         index = graph.dependants if link.kind == "edge" else graph.children
         return link.task in index.get(link.target, ())
+
+    def _furnish(self) -> int:
+        """Bring in what a store has besides tasks. Return the position that it will be at."""
+        txn, source, plan = self._txn, self.source, self.source.plan
+        position = txn.backend.ledger.position
+        if source.annals and plan.inheritance:
+            position = plan.inheritance.position + 1
+            annals.adopt(txn, source.annals, Checkpoint(position, highest_id=plan.highest_id))
+        elif source.unused and source.keeps_ids and not (self.changed or position):
+            # There will be no commit to say which ids are used.
+            annals.adopt(txn, annals.Annals([], {}), Checkpoint(highest_id=plan.highest_id))
+        if source.archived:
+            vault.keep(txn, source.archived)
+        return position
 
     def _draft(self, key: str) -> None:
         source, row = self.source, self.source.wanted[key]
@@ -176,9 +191,9 @@ class Import:
         as_imported = earlier and (earlier.status, earlier.owner) == (here.status, here.owner)
         return here.status == "in_progress" and (here.claim is not None or not as_imported)
 
-    def _receipt(self) -> receipts.Receipt:
+    def _receipt(self, position: int) -> receipts.Receipt:
         txn, source = self._txn, self.source
-        tasks, position = txn.graph.tasks, txn.backend.ledger.position + 1
+        tasks = txn.graph.tasks
         bases = ((k, replace(b, created_at=tasks[b.id].created_at)) for k, b in self._bases.items())
         rows = {key: base for key, base in bases if not same(base, source.earlier.get(key))}
         lineage = source.lineage.number if source.lineage else position

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from graphstore import limits
 from graphstore.errors import TaskError
-from graphstore.exchange.reports import About, Outcome, Remark
+from graphstore.exchange.annals import Annals
+from graphstore.exchange.reports import About, Inheritance, Outcome, Remark
 from graphstore.task import Task
 
 EDGES = 10 * limits.TASKS
@@ -48,6 +49,8 @@ class Plan:
         self.layout: str | None = None
         self.archived: list[Task] = []
         self.highest_id = 0
+        self.annals: Annals | None = None
+        self.inheritance: Inheritance | None = None  # what the annals hold
         self.unsound = False  # its store had cycles or missing tasks, and a copy has them too
         self._rows_skipped = 0
         self._characters = 0

@@ -13,12 +13,11 @@ from pathlib import PurePosixPath
 import msgspec
 from msgspec import Struct
 
+from graphstore.exchange.annals import RECEIPTS
 from graphstore.exchange.plan import Plan
 from graphstore.exchange.reports import ImportFormat, Source
 from graphstore.task import Task
 from graphstore.transaction import Transaction
-
-FOLDER = "imports"
 
 
 class Receipt(Struct):
@@ -67,7 +66,7 @@ def short_name(name: str) -> str:
 def keep(txn: Transaction, receipt: Receipt) -> None:
     def write() -> None:
         data = gzip.compress(msgspec.json.encode(receipt), compresslevel=1)
-        txn.backend.shelf.write(f"{FOLDER}/{receipt.position:012}.json.gz", data)
+        txn.backend.shelf.write(f"{RECEIPTS}/{receipt.position:012}.json.gz", data)
 
     txn.before_commit.append(write)
 
@@ -103,7 +102,7 @@ def _alike(earlier: Task, row: Task) -> bool:
 
 def _read(txn: Transaction) -> Iterator[Receipt]:
     shelf = txn.backend.shelf
-    for name in shelf.names(FOLDER):
+    for name in shelf.names(RECEIPTS):
         # Without a receipt, rows are still matched by their source ids; they only merge less.
         with suppress(zlib.error, msgspec.DecodeError, UnicodeDecodeError):
             data = zlib.decompress(shelf.read(name) or b"", wbits=31)
@@ -115,13 +114,16 @@ def _standing(txn: Transaction, receipts: list[Receipt]) -> list[Receipt]:
         return []
     undone: set[int] = set()
     times: dict[int, int] = {}
-    restored: dict[str, int] = {}  # when a restore last removed each task
+    restored: dict[str, int] = {}  # when a restore, or the undoing of an import, removed each task
     for entry in txn.past.backwards(since=receipts[0].position - 1):
         if entry.position not in undone:
             undone.update(entry.undoes)
             times[entry.position] = entry.time
             for change in entry.changes if entry.operation == "restore" else ():
                 restored.setdefault(change.id, 0 if change.after else entry.position)
+        elif entry.operation == "import_tasks":  # a move brings the receipts of earlier imports
+            for change in (change for change in entry.changes if change.before is None):
+                restored.setdefault(change.id, entry.position)
     kept = [r for r in receipts if r.position <= txn.past.begins or times.get(r.position) == r.time]
     for receipt in kept if restored else ():
         rows = receipt.rows.items()

@@ -44,6 +44,15 @@ class Links(Result, frozen=True):
     reinterpreted: int
 
 
+class Inheritance(Result, frozen=True):
+    """What comes with a whole store. Its history ends at `position`."""
+
+    position: int
+    events: int
+    recovery_points: int
+    run_logs: int
+
+
 class ImportReport(Result, frozen=True):
     source: str
     format: ImportFormat
@@ -57,6 +66,8 @@ class ImportReport(Result, frozen=True):
     counts: Counts  # of the whole store, afterwards
     archived: int = 0  # tasks that went straight into the archive, and are not among `rows`
     taken_for: str | None = None  # the name of an earlier import, if this plan is that one moved
+    inherited: Inheritance | None = None
+    left_behind: str | None = None  # why a whole store's history did not come with it
 
 
 class Difference(Result, frozen=True):

@@ -4,9 +4,10 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
-from graphstore.exchange import identity, namesakes, progress, receipts
+from graphstore.exchange import annals, identity, namesakes, progress, receipts
 from graphstore.exchange.plan import Plan
 from graphstore.exchange.reports import ImportFormat
+from graphstore.operations import vault
 from graphstore.task import Note, Task
 from graphstore.transaction import Transaction
 
@@ -18,7 +19,8 @@ class Translation:
         self, txn: Transaction, plan: Plan, name: str, format: ImportFormat, anew: bool
     ) -> None:
         self.txn, self.name, self.format = txn, name, format
-        self.lineage = None if anew else receipts.recall(txn, plan, name)
+        self.unused = plan.fidelity == "exact" and annals.is_unused(txn)
+        self.lineage = None if anew or self.unused else receipts.recall(txn, plan, name)
         self.earlier = self.lineage.rows if self.lineage else {}
         self.plan = plan = plan.copy(namesakes.align(plan, self.earlier))
         self._file = self.lineage.file if self.lineage else receipts.short_name(name)
@@ -30,6 +32,8 @@ class Translation:
         strict = txn.backend.traits.strict
         self.verbatim = keeps_ids and self._moves and plan.unsound and not strict
         self.archived = self._to_archive()
+        self.left_behind = self._why_no_history() if plan.annals else None
+        self.annals = None if self.left_behind else plan.annals
         added = (key for key in plan.rows if key in self.new)
         self.ids = known | {key: key if keeps_ids else txn.new_id() for key in added}
         self._blockers: dict[str, list[str]] = defaultdict(list)
@@ -51,13 +55,23 @@ class Translation:
     def _to_archive(self) -> list[Task]:
         """Archived tasks name their neighbours by id, so they come along only if ids are kept."""
         txn, plan = self.txn, self.plan
-        known = {task.id for task in identity.archived(txn)} if plan.archived else set()
-        lacking = [task for task in plan.archived if task.id not in known]
-        if self.keeps_ids:
-            return [identity.fit_extra(txn, plan, task, same_id=True) for task in lacking]
-        for task in lacking:
+        if self.keeps_ids and (plan.rows or self.unused):
+            return [identity.fit_extra(txn, plan, task, same_id=True) for task in plan.archived]
+        known = vault.tasks(txn) if plan.archived else {}
+        for task in (task for task in plan.archived if task.id not in known):
             plan.skip(task.id, "It is archived, and only an empty store takes in an archive.")
         return []
+
+    def _why_no_history(self) -> str | None:
+        """Old events name tasks by id, and hold keys that only their own layout is safe with."""
+        layouts = {self.plan.layout, self.txn.backend.traits.layout}
+        if not self.unused:
+            return "This store has a history of its own. Move into a new store to keep the other."
+        if not (self.keeps_ids and (len(layouts) == 1 or layouts.issubset(_OUR_LAYOUTS))):
+            return "History does not pass to or from another program's layout."
+        if self.plan.skipped:
+            return "History comes only with every task."
+        return None
 
     def _translate(self, key: str) -> Task:
         row, ids = self.plan.rows[key], self.ids

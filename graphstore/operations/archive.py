@@ -1,10 +1,6 @@
-"""Moving finished tasks out of the way, and back.
+"""Moving finished tasks out of the way, and back."""
 
-The bundle is written before the tasks are removed, and is never changed. A task counts
-as archived when a bundle holds it and the store does not.
-"""
-
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Annotated
 
 from msgspec.structs import replace
@@ -12,7 +8,7 @@ from pydantic import Field
 
 from graphstore.errors import TaskError
 from graphstore.graph import Graph, walks
-from graphstore.operations import bundles
+from graphstore.operations import vault
 from graphstore.operations.arguments import Limit, Reference, TaskId
 from graphstore.operations.definition import operation
 from graphstore.operations.recovery import DAY, safeguard
@@ -20,8 +16,6 @@ from graphstore.results import TaskPage, Tasks, TaskView
 from graphstore.task import Task, id_order
 from graphstore.transaction import Transaction
 from graphstore.views import Views
-
-FOLDER = "archive"
 
 
 @operation(writes=True, administrative=True, thorough=True)
@@ -44,9 +38,7 @@ def archive(
     views = [replace(txn.views.card(task_id), archived=True) for task_id in ids]
     if ids:
         safeguard(txn, "archive")
-        tasks, shelf = [_with_all_edges(graph, task_id) for task_id in ids], txn.backend.shelf
-        name = f"{FOLDER}/{bundles.next_number(shelf, FOLDER)}-{txn.now}"
-        txn.before_commit.append(lambda: bundles.write(shelf, name, tasks))
+        vault.keep(txn, [_with_all_edges(graph, task_id) for task_id in ids])
         txn.remove(ids)
     return Tasks(views)
 
@@ -56,8 +48,8 @@ def list_archived(
     txn: Transaction, limit: Limit = 1000, cursor: Reference | None = None
 ) -> TaskPage:
     """A page of the archived tasks. get_task reads one in full."""
-    tasks = _archived(txn)
-    ids = [i for i in sorted(tasks, key=id_order) if not cursor or id_order(i) > id_order(cursor)]
+    tasks = vault.tasks(txn)
+    ids = [i for i in tasks if not cursor or id_order(i) > id_order(cursor)]
     page = [_view(txn, tasks[task_id]) for task_id in ids[:limit]]
     return TaskPage(page, len(tasks), page[-1].id if len(ids) > limit else None, [])
 
@@ -65,7 +57,7 @@ def list_archived(
 @operation(writes=True, administrative=True)
 def unarchive(txn: Transaction, task_ids: Annotated[list[TaskId], Field(min_length=1)]) -> Tasks:
     """Bring archived tasks back, with their parents and their edges to the tasks in the store."""
-    archived = _archived(txn)
+    archived = vault.tasks(txn)
     if missing := [task_id for task_id in task_ids if task_id not in archived]:
         message = f"Task {missing[0]} is not in the archive. List the archive to see what is."
         raise TaskError("task_not_found", message, task_id=missing[0])
@@ -76,7 +68,7 @@ def unarchive(txn: Transaction, task_ids: Annotated[list[TaskId], Field(min_leng
 
 
 def find_archived(txn: Transaction, task_id: str) -> TaskView | None:
-    task = next((task for task in _newest_first(txn) if task.id == task_id), None)
+    task = vault.find(txn, task_id)
     return _view(txn, task) if task else None
 
 
@@ -111,16 +103,6 @@ def _among(task: Task, present: set[str]) -> Task:
         blocks=tuple(i for i in task.blocks if i in present),
         parent=task.parent if task.parent in present else None,
     )
-
-
-def _newest_first(txn: Transaction) -> Iterator[Task]:
-    for name in bundles.names(txn.backend.shelf, FOLDER):
-        yield from bundles.read(txn.backend.shelf, name)
-
-
-def _archived(txn: Transaction) -> dict[str, Task]:
-    tasks = reversed(list(_newest_first(txn)))
-    return {task.id: task for task in tasks if task.id not in txn.graph.tasks}
 
 
 def _view(txn: Transaction, task: Task) -> TaskView:

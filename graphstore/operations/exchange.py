@@ -27,6 +27,9 @@ Content = Annotated[str, Field(max_length=limits.IMPORT_BYTES, description="The 
 Name = Annotated[str, Field(min_length=1, max_length=4096, description="The file's name")]
 Format = Annotated[ImportFormat, Field(description="Recognised from the content if left out")]
 OnlyCompleted = Annotated[bool, Field(description="Skip the rows that are not completed")]
+WithHistory = Annotated[
+    bool, Field(description="Also history, recovery points and run logs, for an administrator")
+]
 
 _UNNAMED = "plan"
 
@@ -93,15 +96,16 @@ def export_tasks(
     phase: Phase | None = None,
     search: Annotated[str, Field(max_length=1000, description="Words to look for")] | None = None,
     task_ids: Annotated[Sequence[Reference], Field(description="Only these")] | None = None,
+    history: WithHistory = False,
 ) -> Export:
-    """The tasks, or those that pass a filter, as the text of a file. Only JSON loses nothing."""
+    """The tasks, or those that pass a filter, as the text of a file. Only JSON has every field."""
     from graphstore.exchange import exporter
 
     chosen = None if task_ids is None else {txn.find(task_id).id for task_id in task_ids}
     if state or owner or label or phase or search:
         page = list_tasks.handler(txn, state, owner, label, phase, search, limits.TASKS)
         chosen = {task.id for task in page.tasks if chosen is None or task.id in chosen}
-    return exporter.export(txn, format, chosen)
+    return exporter.export(txn, format, chosen, history)
 
 
 def _translate(

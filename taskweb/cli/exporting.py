@@ -35,17 +35,19 @@ FORMATS = {
 @click.option("--label", help="Only tasks with this label.")
 @click.option("--phase", help="Only tasks in this phase.")
 @click.option("--search", help="Only tasks that mention these words.")
+@click.option("--history", is_flag=True, help="Also history, recovery points and run logs.")
 @pass_session
 def export(
     session: Session, /, task_ids: tuple[str, ...], format: str | None, output: str, **filters: Any
 ) -> None:
     """Write the tasks as JSON, Markdown, CSV, Mermaid, DOT or swarm YAML.
 
-    JSON loses nothing. For the others, what is left out is said on standard error.
+    JSON has every field, and with --history it is the whole store. For the others, what is left
+    out is said on standard error.
 
     \b
     Example:
-      taskweb export -o backup.json
+      taskweb export --history -o backup.json
       taskweb export --format dot --state unfinished | dot -Tsvg > plan.svg
     """
     suffix = Path(output).suffix.lower()

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 import click
 import msgspec
 
+from graphstore.errors import TaskError
 from taskweb.cli.progress import progress
 from taskweb.cli.session import Session, pass_session
 from taskweb.cli.text import columns, count, fit, line
 
 if TYPE_CHECKING:
-    from graphstore.exchange.files import Content
     from graphstore.exchange.reports import ImportReport, Links, Remark, Sources, Verification
 
 FORMATS = ("json", "markdown", "csv", "swarm", "beads", "taskmaster", "taskwarrior", "todos")
@@ -34,6 +34,7 @@ BAR = 24
 @click.option("--status", is_flag=True, help="List what has been imported from where.")
 @click.option("--anew", is_flag=True, help="Add it again as new tasks, ignoring earlier imports.")
 @click.option("--force", is_flag=True, help="Also change tasks that someone has claimed.")
+@click.option("--no-history", is_flag=True, help="Move a store's tasks without its history.")
 @click.option("--verbose", "-v", is_flag=True, help="Show every remark.")
 @pass_session
 def import_plan(
@@ -43,6 +44,7 @@ def import_plan(
     format: str | None,
     verify: bool,
     status: bool,
+    no_history: bool,
     verbose: bool,
     **options: Any,
 ) -> None:
@@ -50,20 +52,28 @@ def import_plan(
 
     FILE is a Markdown checklist, CSV, swarm YAML, a Beads, Task Master or Taskwarrior file, to-do
     JSON, a Taskweb export, a task folder or a store's URL. Use - for standard input. Importing it
-    again applies only what has changed, and one `taskweb undo` takes an import back.
+    again applies only what has changed, and one `taskweb undo` takes an import back. A store
+    that goes into a new one moves whole, with its history, recovery points and run logs.
 
     \b
     Example:
       taskweb import .beads/issues.jsonl --dry-run
       task export | taskweb import - --verify
     """
+    from graphstore.exchange import files
+
     if status:
         return session.show(session.store.list_imports(), _describe_sources)
     if source is None:
         raise click.UsageError("Name a file to import, or pass --status.")
     store = session.store
-    with _progress_bar():
-        plan: dict[str, Any] = _read(source)._asdict() | ({"format": format} if format else {})
+    history = not no_history and files.is_store(source) and not store.get_summary().counts.total
+    with _progress_bar(), _suggesting_less(history):
+        if source == "-":
+            content = files.read_stream(sys.stdin.buffer, "standard input")
+        else:
+            content = files.read(source, history=history)
+        plan: dict[str, Any] = content._asdict() | ({"format": format} if format else {})
         report = store.import_tasks(**plan, **options)
         plan["only_completed"] = options["only_completed"]
         checked = store.verify_import(**plan) if verify else None
@@ -73,12 +83,14 @@ def import_plan(
     return None
 
 
-def _read(source: str) -> "Content":
-    from graphstore.exchange import files
-
-    if source == "-":
-        return files.read_stream(sys.stdin.buffer, "standard input")
-    return files.read(source)
+@contextmanager
+def _suggesting_less(history: bool) -> Iterator[None]:
+    try:
+        yield
+    except TaskError as error:
+        if history and (error.code == "request_too_large" or "history" in error.message.lower()):
+            error.message += " To move only the tasks, pass --no-history."
+        raise
 
 
 @contextmanager
@@ -105,20 +117,28 @@ def _show(
 
 def _describe(report: "ImportReport", most: int | None) -> Iterator[str]:
     rows = report.rows
-    wrote = rows.added or rows.updated or report.archived
+    wrote = rows.added or rows.updated or report.archived or report.inherited
     verb = "Would import" if report.dry_run else "Imported" if wrote else "Nothing new in"
     yield click.style(f"{verb} {line(report.source)} ({report.format})", bold=True)
     yield _tally("Rows", **msgspec.structs.asdict(rows))
     yield from _link_tallies(Edges=report.edges, Parents=report.parents)
     if report.archived:
         yield f"  Archive  {count(report.archived, 'task')}"
+    if past := report.inherited:
+        points, logs = (
+            count(past.recovery_points, "recovery point"),
+            count(past.run_logs, "run log"),
+        )
+        yield f"  History  {count(past.events, 'event')}, {points}, {logs}"
+    if report.left_behind:
+        yield click.style(f"\nThe history stays behind. {report.left_behind}", fg="yellow")
     if report.taken_for:
         yield f"\nIts rows match {line(report.taken_for)}. If it is another plan, use --anew."
     yield from _remarks(report.remarks, most)
     if report.dry_run:
         yield from _preview(report)
         yield "\nNothing was written."
-    elif wrote:
+    elif rows.added or rows.updated:
         total, ready = count(report.counts.total, "task"), report.counts.ready
         yield f"\nThe store has {total}, {ready:,} ready. `taskweb undo` takes this back."
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from graphstore.backends.folder.layouts import document
 from graphstore.backends.folder.layouts.native import NativeLayout
+from graphstore.exchange import annals
 from graphstore.exchange.excerpt import Excerpt
 from graphstore.exchange.plan import Malformed, Plan
 from graphstore.exchange.rows import BLOCKS, WAITS, Row, records
@@ -26,6 +27,7 @@ def write(excerpt: Excerpt) -> str:
     header |= {name: value for name, value in optional.items() if value}
     parts = [msgspec.json.encode(header)[:-1], _listed(b"tasks", excerpt.tasks)]
     parts += [_listed(b"archived", excerpt.archived)] if excerpt.archived else []
+    parts += [b'"annals":' + msgspec.json.encode(excerpt.annals)] if excerpt.annals else []
     return (b",".join(parts) + b"}\n").decode()
 
 
@@ -65,6 +67,14 @@ def _read_header(top: Row, plan: Plan) -> None:
     plan.unsound = top.get("unsound") is True
     plan.highest_id = int(highest) if is_number(highest := top.key("highest_id")) else 0
     plan.archived = [_task(*found) for found in records(top.get("archived"), "archived task")]
+    if top.has("annals"):
+        try:
+            plan.annals = msgspec.convert(top.get("annals"), annals.Annals)
+            plan.inheritance = annals.inspect(plan.annals)
+        except msgspec.ValidationError as error:
+            raise Malformed(f"{error}.", "its history") from None
+        except annals.Unsound as error:
+            raise Malformed(str(error), "its history") from None
 
 
 def _task(record: Any, where: int | str) -> Task:

@@ -130,7 +130,7 @@ def test_converting_between_layouts_keeps_tasks_edges_and_states(
 
 
 @pytest.mark.parametrize("kind", ["postgresql", "remote"])
-def test_a_store_moves_whole_and_back(store, tmp_path):
+def test_an_export_keeps_the_archive_claims_and_broken_links(store, tmp_path):
     with graphstore.open(graphstore.init(tmp_path / "a"), agent="ada") as source:
         a, b, c, d = plan(source, a="", b="", c="b", d="c")
         finish(source, a, b)

@@ -82,3 +82,41 @@ def test_a_task_that_others_need_stays_out_of_the_archive(store):
         store.archive(task_ids=[dropped])
     with refused("task_not_found", "not in the archive"):
         store.unarchive([dropped])
+
+
+def archived(store):
+    return ids(store.list_archived().tasks)
+
+
+def test_a_task_deleted_after_its_return_is_no_longer_archived(store, other):
+    (a,) = plan(store, a="")
+    finish(store, a)
+    store.archive(days=0)
+    store.unarchive([a])
+    store.delete_task(a)
+    assert archived(other) == []
+    with refused("task_not_found"):
+        other.get_task(a)
+    store.undo()
+    store.undo()
+    assert archived(other) == [a]
+
+
+def test_a_task_whose_archiving_and_creation_are_undone_is_not_archived(store):
+    (a,) = plan(store, a="")
+    finish(store, a)
+    store.archive(days=0)
+    store.undo()
+    store.undo(2)
+    assert (store.list_tasks().total, archived(store)) == (0, [])
+
+
+def test_a_task_that_was_deleted_and_restored_can_be_archived(store):
+    a, b = plan(store, a="", b="")
+    finish(store, a, b)
+    store.archive(task_ids=[b])
+    point = store.snapshot()
+    store.delete_task(a)
+    store.restore(point.name)
+    store.archive(days=0)
+    assert archived(store) == [a, b]

@@ -7,8 +7,10 @@ from contextlib import suppress
 import pytest
 
 import graphstore
+from tests.support import postgres
 from tests.support.cli import spawn, taskweb, taskweb_json
 from tests.support.plans import beads, issue
+from tests.support.server import serve
 
 
 @pytest.fixture
@@ -82,3 +84,24 @@ def test_a_terminal_sees_progress_while_an_import_lasts(project):
         assert "1 added" in process.communicate("- [ ] a\n")[0]
     os.close(screen)
     assert b"Reading (" in shown
+
+
+@pytest.mark.parametrize("through_a_file", [True, False])
+def test_a_store_moves_to_postgresql_with_its_history(project, through_a_file):
+    taskweb("import", "issues.jsonl")
+    taskweb("export", "--history", "-o", "whole.json")
+    url = postgres.shared().new_store()
+    moved = taskweb("import", "whole.json" if through_a_file else ".", "--verify", store=url)
+    assert "History  1 event, 1 recovery point, 0 run logs" in moved.stdout
+    events = taskweb_json("call", "get_history", store=url)["changes"]
+    assert events[:1] == taskweb_json("call", "get_history")["changes"]
+
+
+def test_an_editor_of_a_server_moves_only_the_tasks(project):
+    taskweb("import", "issues.jsonl")
+    with serve(graphstore.init(project / "shop")) as server:
+        options = {"store": f"{server.url}/s/shop"}
+        options["env"] = {"TASKWEB_TOKEN": server.add_user("eve", "editor")}
+        assert "administrator role" in taskweb("export", "--history", **options).stderr
+        assert "pass --no-history" in taskweb("import", ".", **options).stderr
+        assert "2 added" in taskweb("import", ".", "--no-history", **options).stdout

@@ -1,0 +1,158 @@
+"""What a whole store has besides its tasks: history, recovery points, run logs and receipts."""
+
+import gzip
+import re
+import zlib
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from graphstore import attempts, limits
+from graphstore.errors import TaskError
+from graphstore.exchange.reports import Inheritance
+from graphstore.history import Chapter, Checkpoint, Segment
+from graphstore.operations import recovery
+from graphstore.results import Change, Event
+from graphstore.task import Task
+from graphstore.transaction import Transaction
+
+RECEIPTS = "imports"
+EXPANDED_BYTES = 4 * limits.IMPORT_BYTES
+
+_FOLDERS = (recovery.FOLDER, attempts.FOLDER, RECEIPTS)
+_NAME = re.compile(rf"({'|'.join(_FOLDERS)})/\w[\w.-]{{0,200}}\.(gz|jsonl|log|tail)", re.ASCII)
+_LAST_POSITION = 10**11
+_LAST_TIME = 2**47  # a calendar ends soon after
+_FIELDS = frozenset(Task.__struct_fields__)
+
+
+class Annals(Struct):
+    """Every part is gzipped. The chapters are oldest first, and the shelf is by name."""
+
+    chapters: list[bytes]
+    shelf: dict[str, bytes]
+
+
+class Unsound(Exception):
+    """Its text is a sentence."""
+
+
+def require_administrator(txn: Transaction) -> None:
+    """Recovery points are an administrator's, and history says who did what."""
+    if recovery.restore.name in txn.withheld:
+        raise TaskError("forbidden", "Moving a store's history needs the administrator role.")
+
+
+def gather(txn: Transaction) -> Annals:
+    shelf, last = txn.backend.shelf, txn.backend.ledger.position
+    chapters = (_chapter(segment, last) for segment in txn.backend.segments())
+    names = [name for folder in _FOLDERS for name in shelf.names(folder) if _NAME.fullmatch(name)]
+    return Annals(
+        [_pack(msgspec.json.encode(chapter)) for chapter in chapters if chapter.events],
+        {name: _pack(data) for name in names if (data := shelf.read(name)) is not None},
+    )
+
+
+def inspect(annals: Annals) -> Inheritance:
+    """Raises `Unsound` for anything that a store could not read back later."""
+    position = events = expanded = 0
+    for data in annals.chapters:
+        expanded = _within_limit(expanded + len(text := _unpack(data)))
+        chapter = _decode(text)
+        position, events = _check(chapter, position), events + len(chapter.events)
+    for name, data in annals.shelf.items():
+        if not _NAME.fullmatch(name):
+            raise Unsound(f"{name[:60]!r} is not a recovery point, a run log or a receipt.")
+        text = _unpack(data)
+        expanded = _within_limit(expanded + len(_unpack(text) if name.endswith(".gz") else text))
+    points = sum(name.startswith(recovery.FOLDER) for name in annals.shelf)
+    logs = sum(name.endswith(".log") for name in annals.shelf)
+    return Inheritance(position, events, points, logs)
+
+
+def is_unused(txn: Transaction) -> bool:
+    """A move that was cut short leaves a history that ends in a gap, and can be made again."""
+    if txn.graph.tasks:
+        return False
+    if position := txn.backend.ledger.position:
+        return not any(txn.past.backwards(since=position - 1))
+    return not any(point.tasks for point in recovery.list_snapshots.handler(txn).snapshots)
+
+
+def adopt(txn: Transaction, annals: Annals, start: Checkpoint) -> None:
+    """History goes first: its gap marks the rest as a move's until the tasks are committed."""
+    backend, shelf = txn.backend, txn.backend.shelf
+
+    def write() -> None:
+        backend.inherit((_decode(_unpack(data)) for data in annals.chapters), start)
+        for name in [name for folder in _FOLDERS for name in shelf.names(folder)]:
+            shelf.delete(name)
+        for name, data in annals.shelf.items():
+            shelf.write(name, _unpack(data))
+
+    txn.before_commit.append(write)
+
+
+def _chapter(segment: Segment, last: int) -> Chapter:
+    """The stored replies stay behind, because they hold claim tokens."""
+    events = [entry.event() for entry in segment.backwards() if entry.position <= last]
+    return Chapter(replace(segment.checkpoint(), answers=[]), events[::-1])
+
+
+def _check(chapter: Chapter, position: int) -> int:
+    """Return the position at which the chapter ends."""
+    if not chapter.events or chapter.checkpoint.position < position:
+        raise Unsound(f"It is out of order after position {position}.")
+    position = chapter.checkpoint.position
+    for event in chapter.events:
+        if not position < event.position <= _LAST_POSITION:
+            raise Unsound(f"It is out of order after position {position}.")
+        position = event.position
+        if not _is_sound(event):
+            raise Unsound(f"Event {position} is not one that Taskweb wrote.")
+    return position
+
+
+def _is_sound(event: Event) -> bool:
+    earlier = all(0 < undone < event.position for undone in event.undoes)
+    try:
+        return earlier and 0 <= event.time < _LAST_TIME and all(map(_applies, event.changes))
+    except msgspec.ValidationError:
+        return False
+
+
+def _applies(change: Change) -> bool:
+    sides = [side for side in (change.before, change.after) if side is not None]
+    if not sides or sides[0].keys() != sides[-1].keys() or sides[0].keys() - _FIELDS:
+        return False
+    known = {"id": change.id, "subject": ""} if len(sides) == 2 else {}
+    return all(msgspec.convert(known | side, Task).id == change.id for side in sides)
+
+
+def _decode(text: bytes) -> Chapter:
+    try:
+        return msgspec.json.decode(text, type=Chapter)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise Unsound(f"It cannot be read: {error}.") from None
+
+
+def _pack(data: bytes) -> bytes:
+    return gzip.compress(data, compresslevel=1, mtime=0)
+
+
+def _unpack(data: bytes) -> bytes:
+    stream = zlib.decompressobj(wbits=31)
+    try:
+        text = stream.decompress(data, limits.IMPORT_BYTES)
+    except zlib.error as error:
+        raise Unsound(f"A part of it is damaged: {error}.") from None
+    if not stream.eof:
+        raise Unsound("A part of it is cut short, or expands to over 256 MiB.")
+    return text
+
+
+def _within_limit(expanded: int) -> int:
+    if expanded > EXPANDED_BYTES:
+        raise Unsound("It expands to over the limit of 1 GiB.")
+    return expanded

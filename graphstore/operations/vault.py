@@ -1,0 +1,85 @@
+"""Which tasks are archived.
+
+A bundle is written before its tasks are removed, and is never changed. So it still holds a task
+that has come back, and a task counts as archived only while the store lacks it and it has not
+been struck off, as a deletion does.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+
+import msgspec
+
+from graphstore.backends import Shelf
+from graphstore.history import Entry
+from graphstore.operations import bundles
+from graphstore.task import Task, id_order
+from graphstore.transaction import Transaction
+
+FOLDER = "archive"
+STRUCK = f"{FOLDER}/struck.jsonl"  # each line says of some ids whether they are; the last holds
+
+
+def tasks(txn: Transaction) -> dict[str, Task]:
+    """In id order."""
+    latest = {task.id: task for task in reversed(list(_newest_first(txn.backend.shelf)))}
+    ids = latest.keys() - txn.graph.tasks.keys() - _struck(txn.backend.shelf)
+    return {task_id: latest[task_id] for task_id in sorted(ids, key=id_order)}
+
+
+def find(txn: Transaction, task_id: str) -> Task | None:
+    task = next((task for task in _newest_first(txn.backend.shelf) if task.id == task_id), None)
+    return task if task and task_id not in _struck(txn.backend.shelf) else None
+
+
+def keep(txn: Transaction, records: Sequence[Task]) -> None:
+    shelf = txn.backend.shelf
+    name = f"{FOLDER}/{bundles.next_number(shelf, FOLDER)}-{txn.now}"
+    txn.before_commit.append(lambda: bundles.write(shelf, name, records))
+    _mark(txn, dict.fromkeys(_struck(shelf).intersection(task.id for task in records), False))
+
+
+def strike(txn: Transaction, task_id: str) -> None:
+    """Whether a bundle holds it is not looked up, which would cost a reading of them all."""
+    if bundles.names(txn.backend.shelf, FOLDER):
+        _mark(txn, {task_id: True})
+
+
+def follow_undo(
+    txn: Transaction, entries: Iterable[Entry], origins: Callable[[Entry], Iterable[Entry]]
+) -> None:
+    """Leave the archive as it was before these events, given what each of them comes of."""
+    shelf, marks = txn.backend.shelf, dict[str, bool]()
+    for entry in entries if bundles.names(shelf, FOLDER) else ():
+        going = {c.id: c.before is None for c in entry.changes if None in (c.before, c.after)}
+        for origin in origins(entry) if going else ():
+            if origin.operation not in ("undo", "restore"):
+                deletes = origin.operation not in ("archive", "unarchive")
+                marks |= {c.id: deletes and going[c.id] for c in origin.changes if c.id in going}
+            if origin.operation == "import_tasks":
+                marks |= dict.fromkeys(_kept_at(shelf, origin.time), any(going.values()))
+    _mark(txn, marks)
+
+
+def _kept_at(shelf: Shelf, time: int) -> list[str]:
+    names = [name for name in bundles.names(shelf, FOLDER) if name.endswith(f"-{time}")]
+    return [task.id for name in names for task in bundles.read(shelf, name)]
+
+
+def _newest_first(shelf: Shelf) -> Iterator[Task]:
+    for name in bundles.names(shelf, FOLDER):
+        yield from bundles.read(shelf, name)
+
+
+def _mark(txn: Transaction, marks: Mapping[str, bool]) -> None:
+    if marks:
+        line = b"\n" + msgspec.json.encode(marks)
+        txn.before_commit.append(lambda: txn.backend.shelf.append(STRUCK, line))
+
+
+def _struck(shelf: Shelf) -> set[str]:
+    marks: dict[str, bool] = {}
+    for line in (shelf.read(STRUCK) or b"").splitlines():
+        with suppress(msgspec.DecodeError, UnicodeDecodeError):  # a crash may tear a line
+            marks |= msgspec.json.decode(line, type=dict[str, bool])
+    return {task_id for task_id, struck in marks.items() if struck}
