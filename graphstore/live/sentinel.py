@@ -9,6 +9,7 @@ from graphstore import limits
 from graphstore.errors import TaskError
 from graphstore.history import Entry
 from graphstore.live.room import WaitingRoom
+from graphstore.pace import Pace
 from graphstore.results import Problem
 
 if TYPE_CHECKING:
@@ -62,8 +63,10 @@ class Sentinel:
         self.room.rouse(regardless=time_passed)
 
     def _run(self) -> None:
+        pace = Pace()
         with self._engine.backend.watch(self._wake.set):
             while self._needed():
+                pace.rest()
                 self._wake.clear()
                 self._wake.wait(self._catch_up())
 

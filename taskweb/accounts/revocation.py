@@ -5,36 +5,43 @@ The database is asked, not told, because a token may be revoked by another proce
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Callable
 from contextlib import suppress
+from typing import NoReturn
 
-from taskweb.accounts.access import Caller
+from taskweb.accounts import access
 from taskweb.accounts.credentials import Credential
 from taskweb.web.refusals import Refusal
 
-Check = Callable[[Caller | None], bool]
+Right = tuple[str, access.AnyOperation | None]  # to run an operation on a store, or to view it
 
 SHORTEST_PAUSE_SECONDS = 1.0
-# A lookup takes under a millisecond, so this keeps the sweep near 1% of a core.
+# A lookup takes about 0.2 ms, so this keeps the sweep under half a percent of a core.
 PAUSE_PER_CREDENTIAL = 0.05
 
-_watched: defaultdict[Credential, dict[asyncio.Event, Check]] = defaultdict(dict)
+_watched: defaultdict[Credential, defaultdict[Right, set[asyncio.Event]]] = defaultdict(
+    lambda: defaultdict(set)
+)
 _sweeper: asyncio.Task[None] | None = None
 
 
-async def until_refused(credential: Credential, allowed: Check) -> None:
-    """Return once the credential's caller no longer passes the check."""
+async def refuse_when_revoked(
+    credential: Credential, store: str, operation: access.AnyOperation | None = None
+) -> NoReturn:
+    """Wait until `authorize` would refuse the credential's caller, then raise a `Refusal`."""
     global _sweeper
-    refused = asyncio.Event()
-    _watched[credential][refused] = allowed
+    right, rights, refused = (store, operation), _watched[credential], asyncio.Event()
+    rights[right].add(refused)
     if _sweeper is None or _sweeper.done():
         _sweeper = asyncio.create_task(_sweep())
     try:
         await refused.wait()
     finally:
-        del _watched[credential][refused]
-        if not _watched[credential]:
+        rights[right].remove(refused)
+        if not rights[right]:
+            del rights[right]
+        if not rights:
             del _watched[credential]
+    raise Refusal(403, "forbidden", "Your access to this store ended while you waited.")
 
 
 async def _sweep() -> None:
@@ -47,6 +54,8 @@ async def _sweep() -> None:
 
 async def _recheck(credential: Credential) -> None:
     caller = await credential.acaller(used=False)
-    for refused, allowed in _watched.get(credential, {}).items():
-        if not allowed(caller):
-            refused.set()
+    if credential in _watched:
+        for right, waits in _watched[credential].items():
+            if not access.permits(caller, *right):
+                for refused in waits:
+                    refused.set()

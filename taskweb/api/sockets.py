@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from typing import Any
 from urllib.parse import parse_qs
 
@@ -10,8 +10,9 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.urls import path, re_path
 
+from graphstore.backends.folder import watcher
 from taskweb.accounts import access, credentials
-from taskweb.accounts.revocation import until_refused
+from taskweb.accounts.revocation import refuse_when_revoked
 from taskweb.live.feed import Feed
 from taskweb.stores import registry
 from taskweb.web.protocol import Scope, header
@@ -50,8 +51,8 @@ class FeedConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
             self._streaming = asyncio.create_task(self._stream(served.follow(), credential))
 
     async def _stream(self, feed: Feed, credential: credentials.Credential) -> None:
-        refused = until_refused(credential, lambda caller: access.permits(caller, feed.name))
-        await first_of(self._forward(feed), refused)
+        with watcher.prompt(), suppress(Refusal):
+            await first_of(self._forward(feed), refuse_when_revoked(credential, feed.name))
         if registry.get(feed.name) is None:
             await self.close(NO_LONGER_SERVED)
         else:

@@ -1,13 +1,13 @@
 """Each view translates a request into one operation, and adds no rule of its own."""
 
 import asyncio
-from typing import Any, NoReturn
+from typing import Any
 
 import msgspec
 
 from graphstore import OPERATIONS
 from taskweb.accounts import access
-from taskweb.accounts.revocation import until_refused
+from taskweb.accounts.revocation import refuse_when_revoked
 from taskweb.api import markdown
 from taskweb.api.endpoint import ApiRequest, endpoint, json_body, text_header
 from taskweb.api.listing import StoreList, list_stores
@@ -45,7 +45,8 @@ async def run_operation(request: ApiRequest, store: str, operation: str) -> Any:
     key, administrator = _idempotency_key(request), request.caller.administers(store)
     call = served.call(identity, operation, arguments, key, administrator=administrator)
     if arguments.get("wait_seconds"):
-        return await first_of(call, _refuse_when_revoked(request, store, operation))
+        revoked = refuse_when_revoked(request.credential, store, OPERATIONS[operation])
+        return await first_of(call, revoked)
     return await call
 
 
@@ -83,12 +84,6 @@ def _idempotency_key(request: ApiRequest) -> str | None:
         message = f"An Idempotency-Key takes up to {LONGEST_KEY} characters."
         raise Refusal(400, "invalid_arguments", message)
     return key
-
-
-async def _refuse_when_revoked(request: ApiRequest, store: str, operation: str) -> NoReturn:
-    definition = OPERATIONS[operation]
-    await until_refused(request.credential, lambda now: access.permits(now, store, definition))
-    raise Refusal(403, "forbidden", "Your access to this store ended while you waited.")
 
 
 def _detail(served: ServedStore, task_id: str) -> dict[str, Any]:

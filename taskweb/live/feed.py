@@ -15,6 +15,7 @@ from msgspec.structs import replace
 
 from graphstore import Store, TaskError
 from graphstore.live.follower import Follower
+from graphstore.pace import Pace
 from graphstore.results import Counts, GraphView, Problem, TaskView, Update
 from taskweb.live import messages
 from taskweb.live.health import Activity
@@ -70,6 +71,10 @@ class Feed:
         with self._state:
             return self._view()
 
+    def snapshot(self) -> list[str]:
+        """The messages that a new socket would begin with, or none while the store loads."""
+        return self._after(None)[1] if self._tried.is_set() else []
+
     async def messages(self, since: int | None) -> AsyncGenerator[str, None]:
         """Everything after `since`, without a gap, until the feed stops."""
         self._loop, news = asyncio.get_running_loop(), asyncio.Event()
@@ -110,6 +115,7 @@ class Feed:
         )
 
     def _run(self, open_store: Callable[[], Store], record: bool) -> None:
+        pace = Pace()
         while not self._stopping.is_set():
             try:
                 with open_store().follow(record=record) as follower:
@@ -117,6 +123,7 @@ class Feed:
                     self._load(follower.snapshot())
                     while not self._stopping.is_set() and (update := follower.next()):
                         self._publish(update)
+                        pace.rest()
             except Exception as error:
                 self._report(error)
             self._stopping.wait(RETRY_SECONDS)

@@ -8,7 +8,6 @@ import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
 from prometheus_client import generate_latest
 
@@ -20,7 +19,6 @@ from taskweb.metrics import series
 from taskweb.metrics.tally import Tally
 from taskweb.stores import ServedStore, StoreSummary, places, registry
 from taskweb.stores.chores import Chore
-from taskweb.stores.lists import has_tasks
 
 MOST_DORMANT_LISTS = 100
 
@@ -115,11 +113,7 @@ def _sweep() -> None:
 
 def _dormant_lists() -> dict[ServedStore, StoreSummary]:
     """The newest of those that have tasks."""
-    found = [
-        (served, served.summary())
-        for served in registry.all()
-        if not served.feed and isinstance(served.location, Path) and has_tasks(served.location)
-    ]
+    found = [(served, served.summary()) for served in registry.in_use() if not served.feed]
     found.sort(key=lambda pair: pair[1].updated_at or 0, reverse=True)
     return dict([pair for pair in found if pair[1].counts.total][:MOST_DORMANT_LISTS])
 

@@ -16,6 +16,7 @@ from django.urls import get_resolver
 from twisted.internet import reactor as twisted_reactor
 from twisted.internet.protocol import Protocol
 
+from graphstore.backends.folder import watcher
 from taskweb.asgi import application
 from taskweb.web.errors import TOO_LARGE
 from taskweb.web.protocol import Message
@@ -23,7 +24,8 @@ from taskweb.web.protocol import Message
 reactor: Any = twisted_reactor
 MESSAGE_LIMIT = 4 * 1024 * 1024
 LINGER_SECONDS = 10
-PING_SECONDS = 45  # Rare enough to leave the server idle, and within a proxy's usual 60.
+CHECK_PAUSE_SECONDS = 4
+PING_SECONDS = 50  # Rare enough to leave the server idle, and within a proxy's usual 60.
 # Connections inherit these. macOS calls the first TCP_KEEPALIVE.
 KEEPALIVE = {"TCP_KEEPIDLE": 20, "TCP_KEEPALIVE": 20, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 3}
 OPEN_FILES = 10_240  # The most that macOS grants.
@@ -34,6 +36,7 @@ def run(listener: socket.socket, on_ready: Callable[[], None]) -> None:
     get_resolver().url_patterns  # noqa: B018 (imports the views now, not on the first request)
     twisted_loop.set_default_executor(ThreadPoolExecutor(64, thread_name_prefix="worker"))
     _allow_many_sockets()
+    watcher.relax()
     gc.freeze()  # Collections need not walk Django and Twisted each time.
     _Server(listener, on_ready).run()
 
@@ -89,6 +92,13 @@ class _Server(Server):  # type: ignore[misc]
             await protocol.valve.open.wait()
         if message["type"] == "websocket.accept":
             protocol.valve = _Valve(protocol.transport)
+
+    def application_checker(self) -> None:
+        """Both of Daphne's checks walk every connection, and then call for themselves again."""
+        reactor.callLater(CHECK_PAUSE_SECONDS, super().application_checker)
+
+    def timeout_checker(self) -> None:
+        reactor.callLater(CHECK_PAUSE_SECONDS, super().timeout_checker)
 
     def kill_all_applications(self) -> Any:
         # Daphne's own trips over connections whose application has already ended.

@@ -15,7 +15,7 @@ from graphstore.backends.postgres import is_database
 from taskweb.stores import lists, naming, places
 from taskweb.stores.served import ServedStore
 
-SCAN_SECONDS = 1.0
+SCAN_SECONDS = 2.0
 ASK_SECONDS = 5.0
 FOLLOW_SECONDS = 600
 # Each feed costs two threads and a regular rescan.
@@ -84,14 +84,18 @@ class Registry:
         return list(self._stores.values())
 
     def listed(self) -> list[ServedStore]:
-        """The stores worth showing, newest first. Most of Claude Code's lists are empty."""
+        """The stores worth showing, newest first."""
         self._ensure_configured()
+        self.refresh()
+        shown = self.in_use()
+        return sorted(shown, key=lambda served: served.summary().updated_at or 0, reverse=True)
+
+    def in_use(self) -> list[ServedStore]:
+        """All but the lists that were empty at the last look, as most of Claude Code's are."""
         with self._changing:
-            self.refresh()
             known = [entry for found in self._lists.values() for entry in found.values()]
             empty = {entry.served for entry in known if not entry.has_tasks}
-        shown = [served for served in self.all() if served.pinned or served not in empty]
-        return sorted(shown, key=lambda served: served.summary().updated_at or 0, reverse=True)
+        return [served for served in self.all() if served.pinned or served not in empty]
 
     def healthy(self) -> bool:
         """Whether every store that was asked for can be read at this moment."""

@@ -15,6 +15,8 @@ from typing import NamedTuple
 from watchfiles import Change
 from watchfiles._rust_notify import RustNotify  # documented; `watch()` cannot say when it is armed
 
+from graphstore.pace import Pace
+
 RECHECK_MS = 250  # how often to see whether a folder has appeared or been replaced
 BUSY_STEP_MS, IDLE_STEP_MS = 1, 10  # a step is a wake-up, so idle folders take long ones
 RELAXED_STEP_MS = 125
@@ -33,7 +35,8 @@ class Watcher:
         self._subscriptions: list[Subscription] = []
         self._resubscribed = threading.Event()
         self._thread: threading.Thread | None = None
-        self.idle_step = IDLE_STEP_MS
+        self.relaxed = False
+        self.onlookers: set[object] = set()
 
     def add(self, subscription: Subscription) -> None:
         with self._guard:
@@ -80,9 +83,10 @@ class Watcher:
         self, notify: RustNotify, subscriptions: list[Subscription], inodes: dict[str, int]
     ) -> None:
         """Pass events on until the watches have to be set up again."""
-        busy_until = 0.0
+        busy_until, pace = 0.0, Pace()
         while not self._resubscribed.is_set() and _inodes(subscriptions) == inodes:
-            step = BUSY_STEP_MS if time.monotonic() < busy_until else self.idle_step
+            idle_step = RELAXED_STEP_MS if self.relaxed and not self.onlookers else IDLE_STEP_MS
+            step = BUSY_STEP_MS if time.monotonic() < busy_until else idle_step
             try:
                 events = notify.watch(25, step, RECHECK_MS, self._resubscribed)
             except RuntimeError:
@@ -94,6 +98,7 @@ class Watcher:
             if any(kind == Change.deleted and path in inodes for kind, path in events):
                 return
             _deliver(subscriptions, [path for _, path in events])
+            pace.rest()
 
 
 def _deliver(subscriptions: list[Subscription], paths: list[str]) -> None:
@@ -126,8 +131,18 @@ if hasattr(os, "register_at_fork"):
 
 
 def relax() -> None:
-    """Trade promptness after a quiet spell for fewer wake-ups, where nobody sees the changes."""
-    _watcher.idle_step = RELAXED_STEP_MS
+    """Trade promptness after a quiet spell for fewer wake-ups, except within `prompt`."""
+    _watcher.relaxed = True
+
+
+@contextmanager
+def prompt() -> Iterator[None]:
+    """For as long as a person may be looking at the changes."""
+    _watcher.onlookers.add(onlooker := object())
+    try:
+        yield
+    finally:
+        _watcher.onlookers.discard(onlooker)
 
 
 @contextmanager
