@@ -5,11 +5,13 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
+from itertools import count
 from typing import Any
 
 from graphstore.attempts import Assignment, Attempt
 from graphstore.errors import TaskError
 from graphstore.results import TaskView, Update
+from graphstore.runner import strays
 from graphstore.runner.job import Job, Workshop
 from graphstore.runner.report import Line
 
@@ -29,23 +31,21 @@ class Crew:
         self._post = post
         self._last: dict[str, object] = {}  # for each task, the latest claim made here
         self._losses: Counter[str] = Counter()
-        settings = workshop.settings
-        self._claim = partial(workshop.store.start_run, settings.lease, workshop.lifeline.name)
 
     @property
     def shunned(self) -> list[str]:
         return [task_id for task_id, losses in self._losses.items() if losses >= MOST_LOSSES]
 
-    def start(self, **choice: Any) -> str | None:
-        """Claim a task and set a job going on it. Return its id, if there was one."""
+    def start(self, **choice: Any) -> bool:
+        """Claim a task and set a job going on it, if there is one."""
         # A task that was taken from a job may be ready again while its command is still ending.
-        assignment = self._claim(skip=[*self.jobs, *self.shunned], **choice)
+        workshop = self._seat()
+        assignment = workshop.claim(skip=[*self.jobs, *self.shunned], **choice)
         if assignment.task is None:
-            return None
-        threading.Thread(
-            target=self._see_through, args=[self._hire(assignment)], daemon=True
-        ).start()
-        return assignment.task.id
+            return False
+        job = self._hire(workshop, assignment)
+        threading.Thread(target=self._see_through, args=[job], daemon=True).start()
+        return True
 
     def halt(self, why: str, hurry: bool = False) -> None:
         self.halted = self.halted or why
@@ -67,9 +67,18 @@ class Crew:
         for task_id in self.jobs.keys() & update.removed:
             self.jobs[task_id].stop("the task was removed.")
 
-    def _hire(self, assignment: Assignment, failure: str = "") -> Job:
+    def _seat(self) -> Workshop:
+        """The workshop as the next job uses it, under a name that no running job has."""
+        workshop, store = self._workshop, self._workshop.store
+        if not workshop.settings.own_names:
+            return workshop
+        taken = {job.workshop.store.agent for job in list(self.jobs.values())}
+        names = (f"{store.agent}.{number}" for number in count(1))
+        return workshop._replace(store=store.acting_as(next(n for n in names if n not in taken)))
+
+    def _hire(self, workshop: Workshop, assignment: Assignment, failure: str = "") -> Job:
         assert assignment.task
-        job = Job(self._workshop, assignment.task, assignment.attempt, failure)
+        job = Job(workshop, assignment.task, assignment.attempt, failure)
         self.jobs[job.task.id] = job
         self._last[job.task.id] = _tenure(job.task)
         if self.halted:
@@ -83,9 +92,9 @@ class Crew:
                 ended = self._attempt(job)
                 retries -= ended.outcome == "failed"
                 deserving = retries >= 0 if ended.outcome == "failed" else job.cut_off
-                if not (again := deserving and self._retry(task_id)):
+                if not (again := deserving and self._retry(job.workshop, task_id)):
                     break
-                job = self._hire(again, ended.reason or "")
+                job = self._hire(job.workshop, again, ended.reason or "")
             self._post(partial(self._dismiss, job, ended))
         except BaseException as error:
             self._post(partial(self._collapse, task_id, error))
@@ -103,20 +112,22 @@ class Crew:
         observer.ended(task, ended)
         return ended
 
-    def _retry(self, task_id: str) -> Assignment | None:
+    def _retry(self, workshop: Workshop, task_id: str) -> Assignment | None:
         """Not after a person has failed it over the runner's head, or has given it up."""
         if self.halted:
             return None
         with suppress(TaskError):
-            store = self._workshop.store
+            store = workshop.store
             forced = any(event.forced for event in store.get_history(task_id, limit=1).changes)
             if not forced and store.get_task(task_id).status != "abandoned":
-                return self._claim(retry=task_id)
+                return workshop.claim(retry=task_id)
         return None
 
     def _dismiss(self, job: Job, ended: Attempt) -> None:
         task, kept = job.task, str(job.kept) if job.kept else None
         del self.jobs[task.id]
+        if not self.jobs:  # Until now, a daemon that one command left may have served another.
+            strays.end(self._workshop.lifeline.mark, lambda: job.hurried)
         if kept:
             self.kept[task.id] = kept
         if ended.outcome == "completed":

@@ -83,7 +83,7 @@ class Git:
         done = self.run("merge-tree", *options, ours, theirs)
         tree, *files = done.stdout.decode(errors="replace").rstrip("\0").split("\0")
         if done.returncode == 1 and tree:
-            raise Conflict(", ".join(files[:20]) + (", …" if files[20:] else ""))
+            raise Conflict(some(files))
         if done.returncode:
             raise _failure(done)
         return self("commit-tree", "-p", ours, "-p", theirs, tree, stdin=message)
@@ -91,6 +91,10 @@ class Git:
     def checkout_of(self, branch: str) -> str | None:
         """The worktree, if any, that has the branch checked out."""
         return self("for-each-ref", "--format=%(worktreepath)", f"refs/heads/{branch}") or None
+
+
+def some(files: list[str]) -> str:
+    return ", ".join(files[:20]) + (", …" if files[20:] else "")
 
 
 def _failure(done: subprocess.CompletedProcess[bytes]) -> GitError:

@@ -6,14 +6,14 @@ import time
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from urllib.parse import urlsplit
 
-from graphstore.attempts import Attempt
+from graphstore.attempts import Assignment, Attempt
 from graphstore.client import Client
 from graphstore.errors import TaskError
 from graphstore.results import TaskView
-from graphstore.runner import prompt
+from graphstore.runner import prompt, strays
 from graphstore.runner.git import GitError
 from graphstore.runner.keeper import OUTAGE, Keeper, insist
 from graphstore.runner.lifeline import Lifeline
@@ -38,6 +38,9 @@ class Workshop(NamedTuple):
     observer: Observer
     lifeline: Lifeline
     worktrees: "Worktrees | None"
+
+    def claim(self, **choice: Any) -> Assignment:
+        return self.store.start_run(self.settings.lease, self.lifeline.name, **choice)
 
     def worktree(self, task: TaskView, attempt: int) -> "Worktree | None":
         if self.worktrees is None:
@@ -65,7 +68,8 @@ class Job:
         self.attempt = attempt
         self.kept: Path | None = None
         self.hurried = False  # skip the grace between SIGTERM and SIGKILL
-        self._workshop = workshop
+        self.workshop = workshop
+        self._mark = workshop.lifeline.new_mark()
         self._prompt = prompt.render(settings.template, task, failure)
         self._environment = prompt.environment(task, attempt, address, store.agent)
         self._transcript = Transcript(secrets, lambda text: observer.printed(task, text))
@@ -84,7 +88,7 @@ class Job:
 
     def run(self) -> Attempt:
         """Raises `TaskError` if the store cannot be told how it went."""
-        finish = partial(self._workshop.store.perform, Client.finish_run)
+        finish = partial(self.workshop.store.perform, Client.finish_run)
         report = {"task_id": self.task.id, "attempt": self.attempt, "claim": self.task.claim}
         with self._keeper:
             try:
@@ -93,13 +97,15 @@ class Job:
                 report |= {"outcome": setback.outcome, "reason": setback.reason}
             except (GitError, OSError, TaskError) as error:
                 report |= {"outcome": "failed", "reason": str(error)}
+            if report["outcome"] != "completed":  # before another attempt can begin
+                strays.end(self._mark, lambda: self.hurried)
             if self._worktree and (kept := self._worktree.tidy()):
                 self.kept = kept
                 self._transcript.remark(f"The worktree is kept at {kept}")
         return insist(lambda: finish(report), OUTAGE, lambda: self.hurried)
 
     def _work(self) -> str:
-        settings = self._workshop.settings
+        settings = self.workshop.settings
         if self._worktree:
             self._worktree.create(self._upstream)
         result = self._execute("The command", settings.command)
@@ -113,18 +119,18 @@ class Job:
         return result
 
     def _upstream(self) -> list[TaskView]:
-        store = self._workshop.store
+        store = self.workshop.store
         ids, view = set(store.explain_task(self.task.id).upstream), store.get_graph()
         return [task for task in (*view.tasks, *view.gone) if task.id in ids]
 
     def _execute(self, name: str, command: Sequence[str]) -> str:
         """Run a command to success, and return the end of what it printed."""
-        timeout = self._workshop.settings.timeout
+        timeout = self.workshop.settings.timeout
         deadline = time.monotonic() + (timeout or math.inf)
         folder = self._worktree.folder if self._worktree else None
-        setup = (self._prompt, folder, self._environment, self._transcript.hear)
+        setup = (self._mark, self._prompt, folder, self._environment, self._transcript.hear)
         self._go_on()
-        with Process(self._workshop.lifeline, command, *setup) as process:
+        with Process(self.workshop.lifeline, command, *setup) as process:
             status = process.wait(
                 lambda: self._obstacle() or time.monotonic() > deadline, lambda: self.hurried
             )
@@ -139,6 +145,8 @@ class Job:
         # A task that has passed to someone else must not get its work merged twice.
         if not self._keeper.confirm():
             self._go_on()
+        if ignored := worktree.ignored():
+            self._transcript.remark(f"Left out, because git ignores them: {ignored}")
         self.kept = worktree.deliver()
         if self.kept:
             self._transcript.remark(f"The patch is at {self.kept}")

@@ -6,6 +6,7 @@ import re
 import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import count
 
 _PREFIX = "taskweb-run-"
 
@@ -13,18 +14,23 @@ _PREFIX = "taskweb-run-"
 # watchdog reads a pipe that only the runner can write, so it wakes however the runner dies.
 # It outlasts SIGTERM, which also keeps the group's id from being reused before SIGKILL.
 # `signal` reaches the session's other groups first. In a stat line, the group and the session
-# are the third and fourth words after the name.
+# are the third and fourth words after the name. What has left the session is known by the mark in
+# its environment, which no watchdog has, so that they cannot kill each other.
 _WATCHED = """
 signal() {
   for stat in /proc/[0-9]*/stat; do
     read -r line <"$stat" && set -- "$1" ${line##*") "} &&
       [ "$5" = $$ ] && [ "$4" != $$ ] && kill -s "$1" "${line%% *}"
   done
+  for file in $(grep -lF "$run" /proc/[0-9]*/environ); do
+    file=${file%/*} && kill -s "$1" "${file##*/}"
+  done
   kill -s "$1" 0
 }
 ( trap '' TERM INT HUP
-  ( read _ <"/dev/fd/$1"; signal TERM; sleep 1; signal KILL ) >/dev/null 2>&1 & )
-shift
+  ( run=${2%%:*}:; read _ <"/dev/fd/$1"; signal TERM; sleep 1; signal KILL ) >/dev/null 2>&1 & )
+export TASKWEB_RUN="$TASKWEB_RUN$2"
+shift 2
 exec "$@"
 """
 
@@ -38,10 +44,15 @@ class Lifeline:
         self._read, self._write = os.pipe()
         self.name = os.path.basename(self._path)
         self.descriptors = (self._read, self._lock)
+        self.mark = f"{self.name}:"  # begins the mark of each of its attempts
+        self._attempts = count()
 
-    def watched(self, command: Sequence[str]) -> list[str]:
+    def new_mark(self) -> str:
+        return f"{self.mark}{next(self._attempts)}:"
+
+    def watched(self, command: Sequence[str], mark: str) -> list[str]:
         """The command's words pass through the shell unread."""
-        return ["/bin/sh", "-c", _WATCHED, "sh", str(self._read), *command]
+        return ["/bin/sh", "-c", _WATCHED, "sh", str(self._read), mark, *command]
 
     def close(self) -> None:
         with suppress(FileNotFoundError):

@@ -12,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Literal, Self
 
+from graphstore.runner import strays
 from graphstore.runner.lifeline import Lifeline
 
 Stream = Literal["out", "err"]
@@ -26,6 +27,7 @@ class Process:
         self,
         lifeline: Lifeline,
         command: Sequence[str],
+        mark: str,
         prompt: str,
         folder: Path | None,
         environment: Mapping[str, str],
@@ -37,7 +39,7 @@ class Process:
             source.write(prompt.encode(errors="replace"))
             source.seek(0)
             self._child = subprocess.Popen(
-                lifeline.watched(command),
+                lifeline.watched(command, mark),
                 stdin=source,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
@@ -94,21 +96,9 @@ class Process:
 
     def _signal(self, number: signal.Signals) -> None:
         session = self._child.pid
-        for group in (*_groups(session) - {session}, session):
+        for group in (*strays.groups_in(session) - {session}, session):
             with suppress(ProcessLookupError, PermissionError):  # macOS refuses a group of zombies
                 os.killpg(group, number)
-
-
-def _groups(session: int) -> set[int]:
-    """Programs such as `timeout` move to a group of their own. Only /proc lists them cheaply."""
-    found = set()
-    for name in filter(str.isdecimal, os.listdir("/proc") if os.path.isdir("/proc") else ()):
-        try:
-            if os.getsid(int(name)) == session:
-                found.add(os.getpgid(int(name)))
-        except OSError:
-            continue  # it has just ended
-    return found
 
 
 def describe(status: int) -> str:

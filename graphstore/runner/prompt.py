@@ -2,6 +2,8 @@
 
 import os
 import re
+import shutil
+import sysconfig
 from collections.abc import Iterable
 
 import msgspec
@@ -10,9 +12,8 @@ from graphstore.errors import TaskError
 from graphstore.results import TaskView
 
 DEFAULT = """\
-{{role_line}}# Task {{id}}: {{subject}}
-
-{{description}}{{notes_section}}{{inputs_section}}{{failure_section}}
+{{role_line}}# Task {{id}}: {{subject}}\
+{{description_section}}{{notes_section}}{{inputs_section}}{{failure_section}}
 
 ## How to finish
 
@@ -50,6 +51,7 @@ def render(template: str | None, task: TaskView, failure: str = "") -> str:
         "role": role,
         "model": _metadata(task, "model"),
         "role_line": role and f"Your role: {role}\n\n",
+        "description_section": f"\n\n{task.description}" if task.description else "",
         "notes_section": _section("Notes", notes),
         "inputs_section": _section("Results of the tasks before this one", inputs),
         "failure_section": _section("Why the last attempt failed", failure),
@@ -72,6 +74,8 @@ def environment(task: TaskView, attempt: int, store: str, agent: str) -> dict[st
         "TASKWEB_ROLE": _metadata(task, "role").replace("\0", "")[:_VARIABLE_LENGTH],
         "TASKWEB_MODEL": _metadata(task, "model").replace("\0", "")[:_VARIABLE_LENGTH],
     }
+    if not shutil.which("taskweb"):  # which the prompt tells the agent to run
+        ours["PATH"] = os.pathsep.join((*os.get_exec_path(), sysconfig.get_path("scripts")))
     merged = inherited_environment() | ours
     return {name: value for name, value in merged.items() if value or name not in ours}
 

@@ -42,7 +42,9 @@ class Runner:
     _scope: Scope
 
     def __init__(self, store: Client, settings: Settings, observer: Observer | None = None) -> None:
-        self._store = store
+        self._planner = store  # a pipeline's copies are the user's own change
+        name = f"{store.agent}/run-{os.urandom(2).hex()}"
+        self._store = store.acting_as(name) if settings.own_names else store
         self._settings = settings
         self._observer = observer or Observer()
         self._until = [store.get_task(task_id).id for task_id in settings.until]
@@ -65,7 +67,7 @@ class Runner:
         began = time.monotonic()
         settings, worktrees = self._checked(), self._worktrees()
         if self._rounds:
-            copies = Pipeline(self._store, self._look()).extend(settings.iterations)
+            copies = Pipeline(self._planner, self._look()).extend(settings.iterations)
             self._until += [copy for (task_id, _), copy in copies.items() if task_id in self._until]
         with closing(Lifeline()) as lifeline, self._store.follow() as updates:
             workshop = Workshop(self._store, settings, self._observer, lifeline, worktrees)
@@ -73,6 +75,7 @@ class Runner:
             self._crew = Crew(workshop, self._calls.put)
             threading.Thread(target=self._relay, args=[updates], daemon=True).start()
             self._news_of_failure(self._scope)
+            self._check_label()
             if not self._interrupts:
                 resume(workshop, self._scope, self._calls.put)
                 self._loop()
@@ -108,6 +111,12 @@ class Runner:
             raise TaskError("invalid_arguments", f"The command {name!r} {cause}.{hint}")
         # In full, since a worktree is somewhere else, and may not have the user's script.
         return replace(settings, command=[os.path.abspath(program), *arguments])
+
+    def _check_label(self) -> None:
+        """A slip in typing it would otherwise pass for a finished plan."""
+        label = self._settings.label
+        if label and not any(label in task.labels for task in self._scope.tasks.values()):
+            self._observer.remarked(f"No task has the label {label!r}.")
 
     def _worktrees(self) -> "Worktrees | None":
         if self._settings.isolation is None:
@@ -170,7 +179,7 @@ class Runner:
             return self._start_in_wave(scope)
         among = list(scope.unfinished) if self._until else None
         oldest = settings.mode == "sequential"
-        return bool(self._crew.start(label=settings.label, among=among, oldest=oldest))
+        return self._crew.start(label=settings.label, among=among, oldest=oldest)
 
     def _start_in_wave(self, scope: Scope) -> bool:
         """The next wave is what is ready once this one has ended, whoever took part in it."""
@@ -181,7 +190,7 @@ class Runner:
             return False
         ready = self._store.list_tasks("ready", limit=limits.TASKS).tasks
         self._wave = scope.startable | {task.id for task in ready if scope.chosen(task)}
-        return bool(self._wave and crew.start(among=list(self._wave)))
+        return bool(self._wave) and crew.start(among=list(self._wave))
 
     def _over(self) -> bool:
         if self._crew.halted:

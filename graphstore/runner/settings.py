@@ -33,6 +33,7 @@ class Settings(Struct, frozen=True):
     lease: float = 90
     template: str | None = None
     isolation: Isolation | None = None
+    own_names: bool = False  # each job acts under its own name, so `undo` finds only its changes
     address: str | None = None  # the store as commands should open it, if not its `location`
 
     @property

@@ -11,7 +11,7 @@ from filelock import FileLock
 from graphstore.operations.definition import digest
 from graphstore.results import TaskView
 from graphstore.runner.delivery import Delivery, Integration, Patches, Upstream, ref_name
-from graphstore.runner.git import Git, GitError
+from graphstore.runner.git import Git, GitError, some
 from graphstore.runner.settings import Isolation
 
 
@@ -87,6 +87,11 @@ class Worktree:
         for path in nested:
             if f" {path}\n".encode() not in (listed or b""):
                 raise GitError(f"{path} is a git repository of its own, so it cannot be merged.")
+
+    def ignored(self) -> str:
+        """The files and folders that no commit will hold, for a person to read."""
+        options = ("--others", "--ignored", "--exclude-standard", "--directory", "-z")
+        return some(self._git("ls-files", *options).split("\0")[:-1])
 
     def deliver(self) -> Path | None:
         assert self._base

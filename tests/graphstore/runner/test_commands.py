@@ -1,5 +1,7 @@
 """What a command is given, and what is made of how it ends."""
 
+import os
+
 import pytest
 
 from graphstore import TaskError
@@ -29,7 +31,7 @@ def test_the_environment_names_the_task_and_inherits_no_other_tasks_role(project
     project.run('env | grep ^TASKWEB_ > "$MARKS/env"')
     seen = dict(line.split("=", 1) for line in project.awaited("env").splitlines())
     assert len(seen.pop("TASKWEB_CLAIM")) > 16
-    del seen["TASKWEB_HOME"]
+    del seen["TASKWEB_HOME"], seen["TASKWEB_RUN"]
     assert seen == {
         "TASKWEB_TASK_ID": "1",
         "TASKWEB_STORE": str(project.folder),
@@ -194,3 +196,17 @@ def test_a_child_in_a_group_of_its_own_ends_too(project, rest):
             runner.interrupt()
         report()
     wait_for(lambda: not alive(pid))
+
+
+def test_an_agent_can_run_taskweb_though_the_user_started_it_by_its_path(project, monkeypatch):
+    monkeypatch.setenv("PATH", os.defpath)
+    project.plan([])
+    project.run('command taskweb fail $id "It cannot be done"; true')
+    assert project.store.get_task(1).reason == "It cannot be done"
+
+
+def test_what_a_failed_attempt_reported_is_not_the_next_ones_result(project):
+    project.plan([])
+    text = '[ $TASKWEB_ATTEMPT = 2 ] || { taskweb done $id --result "Wrong"; exit 1; }'
+    assert project.run(text, retries=1).ok
+    assert project.store.get_task(1).result is None

@@ -243,3 +243,10 @@ def test_a_new_submodule_is_merged(project):
     text = f"git -c protocol.file.allow=always submodule -q add '{project.root}' lib"
     assert project.run(text, isolation=project.isolation()).ok
     assert files() == [".gitmodules", "lib"]
+
+
+def test_the_log_names_the_ignored_files_that_are_not_kept(project):
+    project.plan([])
+    project.commit(**{".gitignore": "out/\n"})
+    assert project.run("mkdir out; echo 1 > out/report", isolation=project.isolation()).ok
+    assert "git ignores them: out/\n" in project.store.read_log(1).text
