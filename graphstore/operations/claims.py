@@ -167,9 +167,8 @@ def _complete(
 ) -> list[str]:
     task = txn.task(task_id)
     # A lapsed claim is anyone's for the taking, but a token says which claim the caller means.
-    if claim_first and (
-        task.status == "pending" or (ownership.has_lapsed(txn, task) and not token)
-    ):
+    forsaken = ownership.has_lapsed(txn, task) and not (token or force)
+    if claim_first and (task.status == "pending" or forsaken):
         token = ownership.take(txn, task, None, force)
     task = ownership.held(txn, task_id, token, force)
     if task.claim and task.claim.attempt and not txn.forced:

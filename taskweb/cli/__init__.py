@@ -2,7 +2,7 @@
 
 import click
 
-from taskweb.cli.root import Root
+from taskweb.cli.root import Root, show_version
 
 # Help's headings, then each command's name and its `module:function` in this package.
 COMMANDS = {
@@ -42,8 +42,8 @@ COMMANDS = {
     },
     "Run": {
         "run": "run:run",
-        "output": "run:output",
-        "stop": "run:stop",
+        "output": "attempts:output",
+        "stop": "attempts:stop",
     },
     "Recover": {
         "undo": "history:undo",
@@ -66,7 +66,13 @@ COMMANDS = {
 
 
 @click.group("taskweb", cls=Root, table=COMMANDS)
-@click.version_option(package_name="taskweb", message="taskweb %(version)s")
+@click.option(
+    "--version",
+    is_flag=True,
+    expose_value=False,
+    callback=show_version,
+    help="Show the version and exit.",
+)
 def main() -> None:
     """Plan work as a graph of tasks, and share it between people and agents.
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from taskweb.cli import kanban, tree
-from taskweb.cli.options import F, label_option, task_ids
+from taskweb.cli.options import label_option, task_ids, together
 from taskweb.cli.rows import dim, warnings
 from taskweb.cli.scene import Scene
 from taskweb.cli.session import Session, pass_session
@@ -27,27 +27,23 @@ _RESIZE_SECONDS = 0.25
 _CLOCK_SECONDS = 5
 
 
-def _scene_options(command: F) -> F:
-    options: list[Callable[[F], F]] = [
-        click.option(
-            "--focus",
-            metavar="ID",
-            shell_complete=task_ids(),
-            help="Only this task, what it waits for, and what waits for it.",
-        ),
-        click.option(
-            "--depth",
-            type=click.IntRange(1),
-            metavar="N",
-            help="Fold what lies below N levels or, with --focus, over N steps away.",
-        ),
-        label_option,
-        click.option("-a", "--all", "everything", is_flag=True, help="Leave nothing out."),
-        click.option("-w", "--watch", is_flag=True, help="Redraw on every change, until Ctrl-C."),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+_scene_options = together(
+    click.option(
+        "--focus",
+        metavar="ID",
+        shell_complete=task_ids(),
+        help="Only this task, what it waits for, and what waits for it.",
+    ),
+    click.option(
+        "--depth",
+        type=click.IntRange(1),
+        metavar="N",
+        help="Fold what lies below N levels or, with --focus, over N steps away.",
+    ),
+    label_option,
+    click.option("-a", "--all", "everything", is_flag=True, help="Leave nothing out."),
+    click.option("-w", "--watch", is_flag=True, help="Redraw on every change, until Ctrl-C."),
+)
 
 
 @click.command()

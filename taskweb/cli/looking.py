@@ -26,11 +26,18 @@ def _states(context: click.Context, _: click.Parameter, typed: str) -> list[str]
     return [state for state in get_args(Selection) if state.startswith(typed)]
 
 
+def _state(context: click.Context, _: click.Parameter, typed: str | None) -> str | None:
+    """Also as the listings and the commands spell it."""
+    state = typed and typed.replace("-", "_").replace(" ", "_")
+    return {"done": "completed", "dropped": "abandoned"}.get(state or "", state)
+
+
 @click.command("list")
 @click.argument("words", metavar="[WORD]...", nargs=-1)
 @click.option(
     "-s",
     "--state",
+    callback=_state,
     shell_complete=_states,
     help="Only tasks in this state, or: pending, unfinished, stuck, stale, gone.",
 )

@@ -1,7 +1,5 @@
 """`taskweb mcp`. The SDK is imported only once it runs."""
 
-import os
-
 import click
 
 from taskweb.cli.session import Session, pass_session
@@ -24,5 +22,4 @@ def mcp(session: Session, all_tools: bool) -> None:
     """
     from taskweb.mcp import stdio
 
-    name = session.agent or os.environ.get("TASKWEB_AGENT")
-    stdio.serve(session.place, name, all_tools)
+    stdio.serve(session.place, session.given_name, all_tools)

@@ -1,8 +1,10 @@
 """Arguments and options that several commands share."""
 
+import math
 import re
 import sys
 from collections.abc import Callable, Iterator
+from functools import reduce
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -16,8 +18,28 @@ if TYPE_CHECKING:
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+A_YEAR = 365 * 86_400
+
+_UNITS = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600}
 _COMPLETIONS = 200
 _LIKE_IDS = re.compile(r"(?=.*\d)\w[\w.,-]*")
+
+
+class Seconds(click.ParamType[float]):
+    name = "time"
+
+    def __init__(self, least: float) -> None:
+        self.least = least
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        match = re.fullmatch(r"(\d*\.?\d+) ?(s|m|min|h|)", str(value))
+        seconds = float(match[1]) * _UNITS[match[2]] if match else math.nan
+        if not self.least <= seconds <= A_YEAR:
+            limits = f"from {self.least:g} s to a year"
+            self.fail(f"Give a time such as 90, 15m or 2h, {limits}, not {value!r}", param, ctx)
+        return seconds
 
 
 class Several(click.Option):
@@ -90,6 +112,11 @@ def task_ids(*states: str) -> Callable[..., "list[CompletionItem]"]:
 def task_argument(*states: str, **settings: Any) -> Callable[[F], F]:
     settings = {"metavar": "TASK"} | settings
     return click.argument("task_id", shell_complete=task_ids(*states), **settings)
+
+
+def together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
+    """Several options as one decorator, listed in this order."""
+    return lambda command: reduce(lambda made, option: option(made), reversed(options), command)
 
 
 def given(**values: Any) -> dict[str, Any]:

@@ -1,12 +1,11 @@
 """Commands that shape the plan."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from taskweb.cli.options import (
-    F,
     Several,
     TakesSeveral,
     claim_option,
@@ -16,12 +15,14 @@ from taskweb.cli.options import (
     task_argument,
     task_ids,
     text_or_stdin,
+    together,
 )
 from taskweb.cli.rows import condition, named, paint, remark
 from taskweb.cli.session import Session, pass_session, warn
 from taskweb.cli.text import line, listed
 
 if TYPE_CHECKING:
+    from graphstore import Client
     from graphstore.results import TaskView
 
 
@@ -31,38 +32,32 @@ def _pairs(context: click.Context, _: click.Parameter, pairs: Sequence[str]) -> 
     return {key: value or None for key, _, value in (pair.partition("=") for pair in pairs)}
 
 
-def _field_options(command: F) -> F:
-    options: list[Callable[[F], F]] = [
-        click.option(
-            "-d", "--description", callback=text_or_stdin, help="The details; - reads stdin."
-        ),
-        click.option("--after", cls=Several, help="Tasks that this one waits for."),
-        click.option(
-            "--parent", metavar="ID", shell_complete=task_ids(), help="The task that it is part of."
-        ),
-        click.option("-p", "--priority", type=int, help="0 goes first; a new task has 2."),
-        click.option(
-            "-l",
-            "--label",
-            "labels",
-            multiple=True,
-            callback=split_commas,
-            help="Add a label. Repeat it, or use commas.",
-        ),
-        click.option("--phase", help="The stage of the plan that it belongs to."),
-        click.option("--hold", metavar="REASON", help="Keep it from being handed out."),
-        click.option(
-            "--meta",
-            "metadata",
-            metavar="KEY=VALUE",
-            multiple=True,
-            callback=_pairs,
-            help="Set metadata, such as role=reviewer.",
-        ),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+_field_options = together(
+    click.option("-d", "--description", callback=text_or_stdin, help="The details; - reads stdin."),
+    click.option("--after", cls=Several, help="Tasks that this one waits for."),
+    click.option(
+        "--parent", metavar="ID", shell_complete=task_ids(), help="The task that it is part of."
+    ),
+    click.option("-p", "--priority", type=int, help="0 goes first; a new task has 2."),
+    click.option(
+        "-l",
+        "--label",
+        "labels",
+        multiple=True,
+        callback=split_commas,
+        help="Add a label. Repeat it, or use commas.",
+    ),
+    click.option("--phase", help="The stage of the plan that it belongs to."),
+    click.option("--hold", metavar="REASON", help="Keep it from being handed out."),
+    click.option(
+        "--meta",
+        "metadata",
+        metavar="KEY=VALUE",
+        multiple=True,
+        callback=_pairs,
+        help="Set metadata, such as role=reviewer.",
+    ),
+)
 
 
 @click.command(cls=TakesSeveral)
@@ -116,19 +111,22 @@ def edit(
         raise click.UsageError("Give --hold or --unhold, not both.")
     changes = given(add_blocked_by=after, **fields) | given(hold="" if unhold else None)
     if labels or unlabel:
-        current = session.store.get_task(task_id)
-        kept = [label for label in (*current.labels, *labels) if label not in unlabel]
-        changes = {"version": current.version, "labels": kept} | changes
-    if not changes.keys() - {"version"}:
+        task = _relabel(session.store, task_id, labels, unlabel, changes)
+    elif changes.keys() - {"version"}:
+        task = session.store.update_task(task_id, **changes)
+    else:
         raise click.UsageError("Name something to change, such as --subject or --priority.")
-    task = session.store.update_task(task_id, **changes)
     session.show(task, lambda task: [outcome("Updated", task)])
 
 
-def _blockers_argument(command: F) -> F:
-    settings: dict[str, Any] = {"nargs": -1, "required": True, "shell_complete": task_ids()}
-    declare = click.argument("blockers", metavar="BLOCKER...", callback=split_commas, **settings)
-    return declare(command)
+_blockers_argument = click.argument(
+    "blockers",
+    metavar="BLOCKER...",
+    nargs=-1,
+    required=True,
+    callback=split_commas,
+    shell_complete=task_ids(),
+)
 
 
 @click.command()
@@ -215,6 +213,23 @@ def _standing(task: "TaskView") -> str:
     if why.startswith("held:"):
         return word + why.removeprefix("held")
     return f"{word} ({why})" if why else word
+
+
+def _relabel(
+    store: "Client", task_id: str, added: list[str], removed: list[str], changes: dict[str, Any]
+) -> "TaskView":
+    """Labels are replaced as a whole, so they are read again if another write comes between."""
+    from graphstore import TaskError
+
+    while True:
+        current = store.get_task(task_id)
+        labels = [label for label in (*current.labels, *added) if label not in removed]
+        arguments: dict[str, Any] = {"version": current.version, "labels": labels} | changes
+        try:
+            return store.update_task(task_id, **arguments)
+        except TaskError as error:
+            if "version" in changes or "task" not in error.details:
+                raise
 
 
 def _added(task: "TaskView") -> Iterator[str]:

@@ -21,6 +21,22 @@ def _remember(context: click.Context, option: click.Parameter, value: object) ->
         setattr(context.ensure_object(Session), str(option.name).removeprefix("session_"), value)
 
 
+def _show_help(context: click.Context, _: object, wanted: bool) -> None:
+    if wanted and not context.resilient_parsing:
+        text = context.get_help()
+        context.ensure_object(Session).show({"help": text}, lambda _: [text])
+        context.exit()
+
+
+def show_version(context: click.Context, _: object, wanted: bool) -> None:
+    if wanted and not context.resilient_parsing:
+        from importlib.metadata import version
+
+        number = version("taskweb")
+        context.ensure_object(Session).show({"version": number}, lambda _: [f"taskweb {number}"])
+        context.exit()
+
+
 def _global(*names: str, **settings: Any) -> click.Option:
     return click.Option(names, expose_value=False, is_eager=True, callback=_remember, **settings)
 
@@ -42,12 +58,20 @@ GLOBAL_OPTIONS = [
     _global(
         "--json", "session_json", is_flag=True, help="Print the result, or the error, as JSON."
     ),
+    click.Option(
+        ("-h", "--help"),
+        is_flag=True,
+        expose_value=False,
+        is_eager=True,
+        callback=_show_help,
+        help="Show this message and exit.",
+    ),
 ]
 
 
 class Root(click.Group):
     def __init__(self, *args: Any, table: Mapping[str, Mapping[str, str]], **named: Any) -> None:
-        super().__init__(*args, context_settings={"help_option_names": ["-h", "--help"]}, **named)
+        super().__init__(*args, context_settings={"help_option_names": []}, **named)
         self.table = table
         self.homes = {name: home for section in table.values() for name, home in section.items()}
         _add_global_options(self)
@@ -67,9 +91,8 @@ class Root(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if args[0] == "help":
-            args = [*args[1:], "--help"]
-            if args == ["--help"] and not ctx.resilient_parsing:
-                raise click.exceptions.NoArgsIsHelpError(ctx)
+            args = [*(word for word in args[1:] if word != "--json"), "--help"]
+            _show_help(ctx, None, len(args) == 1)
         if args[0] not in self.homes and not ctx.resilient_parsing:
             from difflib import get_close_matches
 

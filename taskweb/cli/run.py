@@ -1,10 +1,7 @@
-"""Running the plan, and looking in on a run."""
+"""`taskweb run`."""
 
-import math
 import os
-import re
 import signal
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,36 +9,17 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from taskweb.cli.options import label_option, task_argument
+from taskweb.cli.options import Seconds, label_option
 from taskweb.cli.root import INTERRUPTED
 from taskweb.cli.session import Session, pass_session, warn
-from taskweb.cli.text import block, line
 
 if TYPE_CHECKING:
     from graphstore.runner import Isolation, Runner, Settings
 
-_UNITS = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600}
 _NO_SUSPENDING = (
     "A run cannot be suspended: its commands would outlast their claims. "
     "Ctrl-C stops it, and running again resumes."
 )
-
-
-class Seconds(click.ParamType[float]):
-    name = "time"
-
-    def __init__(self, least: float) -> None:
-        self.least = least
-
-    def convert(
-        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
-    ) -> float:
-        match = re.fullmatch(r"(\d*\.?\d+) ?(s|m|min|h|)", str(value))
-        seconds = float(match[1]) * _UNITS[match[2]] if match else math.nan
-        if not self.least <= seconds <= 365 * 86_400:
-            limits = f"from {self.least:g} s to a year"
-            self.fail(f"Give a time such as 90, 15m or 2h, {limits}, not {value!r}", param, ctx)
-        return seconds
 
 
 # The first word that is not an option begins the command, whose own options are left alone.
@@ -130,53 +108,6 @@ def run(session: Session, /, dry_run: bool, verbose: bool, **options: Any) -> No
         click.get_current_context().exit(INTERRUPTED if report.interrupted else 1)
 
 
-@click.command()
-@task_argument("in_progress")
-@pass_session
-def stop(session: Session, task_id: str) -> None:
-    """Stop the command that a runner has started on a task.
-
-    The task stays aborted until it is retried. The rest of the run goes on.
-
-    \b
-    Example:
-      taskweb stop 7
-    """
-    stopped = session.store.stop_run(task_id)
-    session.show(stopped, lambda _: [f"Stopped {stopped.id}: {line(stopped.subject)}"])
-
-
-@click.command()
-@task_argument()
-@click.option("--attempt", type=click.IntRange(1), help="Which attempt.  [default: the latest]")
-@click.option("-f", "--follow", is_flag=True, help="Keep printing until the attempt ends.")
-@pass_session
-def output(session: Session, task_id: str, attempt: int | None, follow: bool) -> None:
-    """Print what a runner's command has written for a task.
-
-    \b
-    Example:
-      taskweb output 7 --follow
-    """
-    from graphstore.runner.transcript import plain
-
-    store = session.store
-    numbers = [each.number for each in store.list_attempts(task_id).attempts]
-    attempt = attempt or max(numbers, default=None)
-    log = store.read_log(task_id, attempt)
-    if session.json:
-        session.show(log, lambda _: [])
-        return
-    click.echo(block(plain(log.text)), nl=False)
-    while follow and log.running:
-        time.sleep(0.3)
-        log = store.read_log(task_id, attempt, log.offset)
-        click.echo(block(plain(log.text)), nl=False)
-    if log.tail:
-        gap = f"\n[taskweb] {log.tail.omitted:,} bytes left out\n" if log.tail.omitted else ""
-        click.echo(gap + block(plain(log.tail.text)), nl=False)
-
-
 def _settings(session: Session, options: dict[str, Any]) -> "Settings":
     from graphstore.runner import Settings
 
@@ -184,6 +115,7 @@ def _settings(session: Session, options: dict[str, Any]) -> "Settings":
         raise click.UsageError("--iterations needs --mode pipeline.")
     place = session.place or os.environ.get("TASKWEB_STORE", "")
     derived: dict[str, Any] = {
+        "own_names": not session.given_name,
         "isolation": _isolation(options),
         "iterations": options["iterations"] or 1,
         "template": options["template"] and _read_template(options["template"]),

@@ -136,7 +136,8 @@ def summary(report: Report) -> Iterator[str]:
         "in other hands": report.elsewhere,
         "not started": report.not_started,
     }
-    yield from _listing("Patches", [done for done in report.completed if done.kept])
+    patches = [done for done in report.completed if done.kept]
+    yield from _listing("Patches", patches, len(patches))
     for kind, lines in kinds.items():
         yield from _listing(kind.capitalize(), lines)
     others = "".join(f", {len(lines):,} {kind}" for kind, lines in kinds.items() if lines)

@@ -13,6 +13,7 @@ from urllib.parse import urlencode
 
 import click
 
+from taskweb.cli.options import together
 from taskweb.cli.session import Session, pass_session
 from taskweb.cli.text import line
 from taskweb.config import hosts
@@ -21,28 +22,24 @@ DEFAULT_PORT = 8700
 BACKLOG = 1024
 
 
-def _address_options(command: Callable[..., None]) -> Callable[..., None]:
-    options = [
-        click.option(
-            "--host",
-            default="127.0.0.1",
-            envvar="TASKWEB_HOST",
-            show_default=True,
-            help="The address to listen on; 0.0.0.0 lets other machines in.",
-        ),
-        click.option(
-            "--port",
-            type=click.IntRange(0, 65535),
-            default=DEFAULT_PORT,
-            envvar="TASKWEB_PORT",
-            show_default=True,
-            help="The port; 0 takes any free one.",
-        ),
-        click.option("--no-open", is_flag=True, help="Print the login link without opening it."),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+_address_options = together(
+    click.option(
+        "--host",
+        default="127.0.0.1",
+        envvar="TASKWEB_HOST",
+        show_default=True,
+        help="The address to listen on; 0.0.0.0 lets other machines in.",
+    ),
+    click.option(
+        "--port",
+        type=click.IntRange(0, 65535),
+        default=DEFAULT_PORT,
+        envvar="TASKWEB_PORT",
+        show_default=True,
+        help="The port; 0 takes any free one.",
+    ),
+    click.option("--no-open", is_flag=True, help="Print the login link without opening it."),
+)
 
 
 @click.command()

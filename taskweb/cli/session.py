@@ -1,6 +1,7 @@
 """What one run of the command knows: its store, its identity, and how it prints."""
 
 import gc
+import os
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
@@ -31,6 +32,11 @@ class Session:
         self.agent: str | None = None
         self.json = json
         self.can_force = False
+
+    @property
+    def given_name(self) -> str | None:
+        """The name that the user chose, as opposed to the login name that stands in for one."""
+        return self.agent or os.environ.get("TASKWEB_AGENT")
 
     @cached_property
     def store(self) -> "Client":

@@ -9,6 +9,8 @@ import click
 
 from taskweb.cli.details import details
 from taskweb.cli.options import (
+    A_YEAR,
+    Seconds,
     claim_option,
     force_option,
     given,
@@ -27,7 +29,6 @@ from taskweb.cli.text import line, listed
 if TYPE_CHECKING:
     from graphstore.results import Offer, TaskView
 
-A_YEAR = 365 * 86_400
 _WHY_NOTHING = {
     "waiting": "Nothing is ready yet. `taskweb next --wait` waits for a task.",
     "stuck": "Nothing is ready, and what is left needs a person. `taskweb board` shows why.",
@@ -36,9 +37,8 @@ _WHY_NOTHING = {
 
 _lease_option = click.option(
     "--lease",
-    type=float,
-    metavar="SECONDS",
-    help="Let the claim lapse unless `taskweb heartbeat` comes this often.",
+    type=Seconds(0.01),
+    help="Let the claim lapse unless `taskweb heartbeat` comes this often: 90, 15m, 2h.",
 )
 _reason_argument = click.argument("reason", required=False, callback=text_or_stdin)
 
@@ -48,10 +48,10 @@ _reason_argument = click.argument("reason", required=False, callback=text_or_std
 @_lease_option
 @click.option(
     "--wait",
-    type=float,
+    type=Seconds(0),
     is_flag=False,
     flag_value=A_YEAR,
-    metavar="[SECONDS]",
+    metavar="[TIME]",
     help="Wait until a task is ready or all are finished, or at most this long.",
 )
 @click.option("--stay", is_flag=True, help="Wait even after the last task finishes.")
@@ -76,7 +76,7 @@ def next_task(
     store, seconds = session.store, A_YEAR if stay and wait is None else wait
     with progress("Waiting for a task"):
         offer = store.claim_next(label, lease, seconds or 0, stay)
-    session.show(offer, _bare if quiet else partial(_offered, session))
+    session.show(offer, _bare if quiet else partial(_offered, session, label))
 
 
 @click.command()
@@ -226,9 +226,11 @@ def drop(
     session.show(task, lambda task: _ended("Dropped", task))
 
 
-def _offered(session: Session, offer: "Offer") -> Iterator[str]:
+def _offered(session: Session, label: str | None, offer: "Offer") -> Iterator[str]:
     if offer.task:
         yield from _claimed(session, offer.task)
+    elif label and offer.reason == "finished":
+        yield line(f"No unfinished task has the label {label!r}.")
     else:
         yield _WHY_NOTHING[offer.reason or "waiting"]
 

@@ -93,3 +93,10 @@ def test_log_says_what_changed(cli):
         "  1 “Design”: pending → completed, owner alice",
     ]
     assert cli("log", "--by", "bob").count("\n") == 2
+
+
+def test_a_state_may_be_spelled_as_it_is_shown(cli):
+    cli.diamond()("done", 1)
+    cli("claim", 2)
+    for state, expected in {"done": "1", "in progress": "2", "in-progress": "2"}.items():
+        assert [task["id"] for task in cli.json("list", "--state", state)["tasks"]] == [expected]

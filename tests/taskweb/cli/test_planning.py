@@ -1,5 +1,7 @@
 import pytest
 
+from graphstore import Store
+
 
 @pytest.mark.parametrize(
     "words",
@@ -85,3 +87,18 @@ def test_a_deleted_task_comes_back_with_undo(cli):
 def test_what_is_past_a_limit_is_refused(cli, words, stdin, cause):
     assert cause in cli.refusal("add", *words, input=stdin)
     assert cli.json("add", "x" * 1000)["id"] == "1"
+
+
+def test_labels_added_at_the_same_moment_are_all_kept(cli, monkeypatch):
+    cli.diamond()
+    read, rivals = Store.get_task, ["theirs"]
+
+    def read_and_be_overtaken(store, task_id):
+        task = read.__get__(store, Store)(task_id)
+        if rivals:
+            cli.store.update_task(task_id, labels=[rivals.pop()])
+        return task
+
+    monkeypatch.setattr(Store, "get_task", read_and_be_overtaken)
+    assert cli.json("edit", 1, "--label", "ours")["labels"] == ["theirs", "ours"]
+    assert "has changed" in cli.refusal("edit", 1, "--label", "late", "--version", 1)

@@ -17,7 +17,7 @@ DAY = """\
 init; add New --after 1; edit 5 -p 0; link 5 2; unlink 5 2; note 5 hi; list; ready; show 1; why 4
 plan; board; graph; next; heartbeat 1; release 1; claim 1; fail 1; retry 1; done 1; done 2 3; drop 5
 snapshot; snapshot --list; rm 5; undo; restore; restore 1; archive --days 0; archive --list; log
-doctor; call get_summary; completion zsh"""
+doctor; call get_summary; completion zsh; --version; --help; help; help add; token list -h"""
 WORDS = [command.split() for line in DAY.splitlines() for command in line.split("; ")]
 
 
@@ -49,7 +49,7 @@ def test_json_is_one_value_for_every_command(cli):
         ("show ../1", 1, "invalid_arguments"),
         ("add \udcff", 1, "invalid_arguments"),
         ("list --store /nowhere/\udcff", 1, "task_storage_error"),
-        ("next --wait nan", 1, "invalid_arguments"),
+        ("next --wait nan", 2, "invalid_arguments"),
         ("add", 2, "invalid_arguments"),
         ("add x --meta role", 2, "invalid_arguments"),
         ("edit 1", 2, "invalid_arguments"),

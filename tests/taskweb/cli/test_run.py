@@ -96,3 +96,27 @@ def test_a_terminal_shows_what_is_running_and_obeys_no_task(project):
     assert runner.wait(PATIENCE) == 0
     assert b"0 completed, 1 running" in shown
     assert b"\x1b]" not in shown
+
+
+def test_undo_finds_only_ones_own_changes_in_an_unnamed_run(project):
+    project.plan([], [])
+    taskweb("note", 1, "the user's")
+    text = """
+        taskweb note $id "by $id"; mark $id; await 1; await 2
+        if [ $id = 1 ]; then taskweb undo; mark undone; else await undone; fi
+    """
+    assert taskweb("run", "--", *script(f"[ $id = 1 ] || await 1; {text}")).exit_code == 0
+    assert taskweb("undo").exit_code == 0
+    assert [[note.text for note in project.store.get_task(i).notes] for i in "12"] == [[], ["by 2"]]
+    assert project.states() == ["completed", "completed"]
+
+
+def test_a_named_run_keeps_its_name(project):
+    project.plan([])
+    taskweb("run", "true", agent="ada")
+    assert project.store.get_task(1).owner == "ada"
+
+
+def test_a_mistyped_label_is_remarked_on(project):
+    project.plan([], labels=["backend"])
+    assert "No task has the label 'bakend'." in taskweb("run", "-l", "bakend", "true").stderr

@@ -77,3 +77,12 @@ def test_a_person_but_no_script_is_told_of_force(cli):
     for command, told in (("done", True), ("heartbeat", False)):
         with Terminal(command, 1, "--store", cli.folder) as terminal:
             assert ("pass --force" in terminal.read()) == told
+
+
+def test_a_lease_and_a_wait_take_units(cli):
+    task = cli.diamond().json("next", "--lease", "15m", "--wait", "1h")["task"]
+    assert task["lease_expires_at"] - task["started_at"] == 15 * 60_000
+
+
+def test_a_mistyped_label_does_not_pass_for_a_finished_plan(cli):
+    assert cli.diamond()("next", "-l", "bakend") == "No unfinished task has the label 'bakend'.\n"
