@@ -1,7 +1,8 @@
 """What the holder of the lock does: finish, record and commit, with the journal in step."""
 
+import os
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import ExitStack, suppress
 
 import msgspec
@@ -56,7 +57,7 @@ class Committer:
             except BaseException:
                 mirror.doubt(tasks)
                 raise
-        self._seal_if_full()
+        self._seal_if_full(writes)
 
     def deferred(self) -> ExitStack:
         """What the commits so far have left for after the unlock, so that nobody waits for it."""
@@ -148,9 +149,12 @@ class Committer:
         if not self._mirror.journal.exists:
             self._mirror.journal.start_segment(self._mirror.baseline())
 
-    def _seal_if_full(self) -> None:
+    def _seal_if_full(self, writes: Sequence[Write] = ()) -> None:
         mirror = self._mirror
         if mirror.journal.full:
             with suppress(OSError):  # the segment grows on, and the next writer tries again
+                for write in writes:
+                    if write.new:
+                        mirror.files.vouch(os.path.basename(write.path), write.new)
                 mirror.look(mirror.files.changed())  # fresh stamps spare later opens the reading
                 mirror.journal.start_segment(mirror.baseline())

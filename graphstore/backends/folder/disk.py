@@ -57,8 +57,12 @@ def read(path: str, offset: int = 0) -> bytes | None:
 def write_new(path: str, data: bytes, mode: int | None = None, sync: bool = True) -> None:
     """Write a temporary file, or leave none."""
     # Never truncate: after a crash, a leftover may be a second name for a task's file.
-    remove(path)
-    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL | SAFE, 0o666)
+    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | SAFE
+    try:
+        descriptor = os.open(path, flags, 0o666)
+    except FileExistsError:
+        remove(path)
+        descriptor = os.open(path, flags, 0o666)
     try:
         if mode is not None:
             os.fchmod(descriptor, stat.S_IMODE(mode))

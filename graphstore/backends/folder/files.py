@@ -69,6 +69,12 @@ class TaskFiles:
             or disk.stamp(status) != stamp
         ]
 
+    def vouch(self, name: str, written: bytes) -> None:
+        """Stamp a file that still holds what we wrote, which spares decoding it."""
+        status, data = self._fetch(name)
+        if data == written:
+            self.stamps[name] = _settled_stamp(status)
+
     def content(self, name: str) -> bytes | None:
         """The file's bytes; none at all for a file that we refuse to read."""
         try:
