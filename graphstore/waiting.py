@@ -12,6 +12,7 @@ from graphstore.live.room import Seat
 from graphstore.operations.claims import claim_next
 from graphstore.operations.definition import Request
 from graphstore.results import Offer
+from graphstore.transaction import Transaction
 
 if TYPE_CHECKING:
     import asyncio
@@ -57,6 +58,15 @@ class Wait:
         return None
 
 
+class _Withdrawable(Request[Offer]):
+    """Its caller may go while it queues for a thread or for the lock."""
+
+    withdrawn = False
+
+    def decide(self, txn: Transaction) -> Offer:
+        return Offer(None, "waiting") if self.withdrawn else super().decide(txn)
+
+
 def wait_for_task(engine: Engine, request: Request[Offer]) -> Offer:
     woken = threading.Event()
     with Wait(engine, request, woken.set) as wait:
@@ -75,7 +85,7 @@ async def claim_when_ready(
     """`claim_next` that holds no thread while it waits. Cancelled, it leaves nothing claimed."""
     import asyncio
 
-    request = Request(
+    request = _Withdrawable(
         claim_next, {"wait_seconds": 0} | claim_next.check(arguments), store.agent, key
     )
     loop, woken = asyncio.get_running_loop(), asyncio.Event()
@@ -90,7 +100,8 @@ async def claim_when_ready(
             try:
                 offer = await asyncio.shield(attempt)
             except asyncio.CancelledError:
-                # With a key, the caller can come back for the answer, so the claim stands.
+                request.withdrawn = True
+                # A claim that is being written is a lost reply: a key lets the caller collect it.
                 if key is None:
                     attempt.add_done_callback(lambda done: give_back(store, done))
                 raise
@@ -98,7 +109,8 @@ async def claim_when_ready(
                 store.claims.keep(offer)
                 return offer
             with suppress(TimeoutError):
-                await asyncio.wait_for(woken.wait(), wait.remaining)
+                async with asyncio.timeout(wait.remaining):  # `wait_for` can swallow a cancel
+                    await woken.wait()
             woken.clear()
 
 

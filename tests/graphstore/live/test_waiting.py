@@ -1,5 +1,6 @@
 import asyncio
 import os
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -28,6 +29,20 @@ def test_a_cancelled_wait_passes_its_turn_to_the_next(store, other):
         return await second
 
     assert asyncio.run(scenario()).task.owner == "carol"
+
+
+@pytest.mark.parametrize("key", [None, "once"])
+def test_a_wait_cancelled_in_the_queue_for_the_lock_claims_nothing(store, other, key):
+    async def scenario(pool):
+        waiting = asyncio.create_task(claim_when_ready(store, {"wait_seconds": 120}, key, pool))
+        await until_seated(store, 1)
+        waiting.cancel()
+        await until_seated(store, 0)
+
+    plan(other, a="")
+    with ThreadPoolExecutor() as pool, other.engine.backend.lock("other", 60):
+        asyncio.run(scenario(pool))
+    assert [event.operation for event in other.get_history().changes] == ["create_tasks"]
 
 
 def test_closing_a_store_ends_its_waits_and_followers(store):
