@@ -118,11 +118,12 @@ class Feed:
         pace = Pace()
         while not self._stopping.is_set():
             try:
-                with open_store().follow(record=record) as follower:
+                store = open_store()
+                with store.follow(record=record) as follower:
                     self._follower, self.failing = follower, False
-                    self._load(follower.snapshot())
+                    self._load(store, follower.snapshot())
                     while not self._stopping.is_set() and (update := follower.next()):
-                        self._publish(update)
+                        self._publish(store, update)
                         pace.rest()
             except Exception as error:
                 self._report(error)
@@ -138,10 +139,10 @@ class Feed:
         problem = Problem("damaged", None, None, cause, "The server keeps trying to read it.", ())
         self._show(replace(self.view(), problems=[problem]))
 
-    def _load(self, view: GraphView) -> None:
+    def _load(self, store: Store, view: GraphView) -> None:
         self.activity.note(view.counts, [])
         self._show(view, loaded=True)
-        store_loaded.send_robust(Feed, name=self.name, view=view)
+        store_loaded.send_robust(Feed, name=self.name, store=store, view=view)
 
     def _show(self, view: GraphView, *, loaded: bool = False) -> None:
         with self._state:
@@ -153,14 +154,14 @@ class Feed:
         self._tried.set()
         self._wake()
 
-    def _publish(self, update: Update) -> None:
+    def _publish(self, store: Store, update: Update) -> None:
         text = messages.change(self.seq + 1, update, self.problems)
         with self._state:
             self._apply(update)
             self._advance(text)
         self.activity.note(update.counts, update.events)
         self._wake()
-        store_changed.send_robust(Feed, name=self.name, update=update)
+        store_changed.send_robust(Feed, name=self.name, store=store, update=update)
 
     def _apply(self, update: Update) -> None:
         for task_id in update.removed:

@@ -2,5 +2,5 @@
 
 from django.dispatch import Signal
 
-store_loaded = Signal()  # name, view
-store_changed = Signal()  # name, update
+store_loaded = Signal()  # name, store, view
+store_changed = Signal()  # name, store, update

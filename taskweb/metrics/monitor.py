@@ -48,18 +48,17 @@ def scrape() -> bytes:
         return generate_latest(series.REGISTRY)
 
 
-def on_store_loaded(name: str, view: GraphView, **_: object) -> None:
+def on_store_loaded(name: str, store: Store, view: GraphView, **_: object) -> None:
     _start()
-    if served := registry.get(name):
-        _watch(name).tally.resume(served.store, view)
+    _watch(name).tally.resume(store, view)
 
 
-def on_store_changed(name: str, update: Update, **_: object) -> None:
+def on_store_changed(name: str, store: Store, update: Update, **_: object) -> None:
     now, tally = time.time(), _watch(name).tally
     for event in update.events:
         if event.operation != OUTSIDE:  # Those are shown first, and timed only when recorded.
             series.FEED_DELAY.labels(name).observe(max(now - event.time / 1000, 0))
-    tally.count_update(update)
+    tally.count_update(store, update)
 
 
 def _watch(name: str) -> _Watch:
@@ -124,6 +123,7 @@ def _measure_dormant(served: ServedStore, summary: StoreSummary) -> None:
     if watch.summary is not summary or counts.stale < counts.in_progress:
         with suppress(TaskError), places.open_at(served.location, read_only=True) as store:
             watch.vitals, watch.summary = store.vitals(), summary
+            watch.tally.meet(store.recall())
     series.STORE_UP.labels(served.name).set(watch.summary is summary)
     series.LOCK_HELD.labels(served.name).set(0)  # Taking a list's lock would wake it.
 

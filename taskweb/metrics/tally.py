@@ -8,8 +8,9 @@ from collections.abc import Iterable
 from graphstore import Store
 from graphstore.history import OUTSIDE
 from graphstore.live.lookahead import Lookahead
-from graphstore.results import Change, Event, Fault, GraphView, Update
+from graphstore.results import Change, Event, Fault, GraphView, TaskView, Update
 from taskweb.metrics import series
+from taskweb.metrics.sightings import Sightings
 
 SERVER_STARTED = time.time_ns() // 1_000_000
 
@@ -26,21 +27,32 @@ class Tally:
         self._started: dict[str, int | None] = {}  # when each running task was claimed
         self._faults: Counter[Fault] = Counter()
         self._reads = 0
-        self._lookahead: Lookahead | None = None
+        self._lookahead = Lookahead()
+        self._sightings = Sightings()
+
+    def meet(self, tasks: Iterable[TaskView]) -> None:
+        """Note a dormant list's tasks, so that the change which wakes it can be told from them."""
+        untouched = [task for task in tasks if (task.updated_at or 0) < SERVER_STARTED]
+        self._sightings.begin_with(untouched)
+        self._started = _running(untouched) | self._started
 
     def resume(self, store: Store, view: GraphView) -> None:
         """A feed begins at `view`. Count what happened while there was none."""
         starts = {task.id: task.started_at for task in view.tasks}
         self._started = starts | self._started
-        self._count_events(_missed(store, self._position, view.position))
-        running = (task for task in view.tasks if task.status == "in_progress")
-        self._started = {task.id: task.started_at or task.updated_at for task in running}
-        self._position = view.position
-        self._lookahead = Lookahead(store) if store.read_only else None
+        missed = _missed(store, self._position, view.position)
+        sighted = self._sightings.compare(view.tasks, time.time_ns() // 1_000_000)
+        if not view.position and sighted.changes and not store.engine.backend.segments():
+            missed.append(sighted)
+        if store.read_only:
+            self._lookahead.doubt_all(store)
+        self._advance(store, missed, view.position)
+        self._started = _running(view.tasks)
 
-    def count_update(self, update: Update) -> None:
-        self._count_events(self._lookahead.events(update) if self._lookahead else update.events)
-        self._position = update.position
+    def count_update(self, store: Store, update: Update) -> None:
+        self._sightings.follow(update)
+        changed = [*update.removed, *(task.id for task in update.tasks)]
+        self._advance(store, update.events, update.position, changed)
 
     def count_faults(self, log: Iterable[Fault]) -> None:
         """The log loses its oldest lines as it grows, so news is found by comparing."""
@@ -54,6 +66,14 @@ class Tally:
         reopened = total < self._reads
         series.READS.labels(self._name).inc(total if reopened else total - self._reads)
         self._reads = total
+
+    def _advance(
+        self, store: Store, events: Iterable[Event], position: int, changed: Iterable[str] = ()
+    ) -> None:
+        if store.read_only:
+            events = self._lookahead.events(store, events, position, changed)
+        self._count_events(events)
+        self._position = position
 
     def _count_events(self, events: Iterable[Event]) -> None:
         for event in events:
@@ -86,6 +106,10 @@ class Tally:
         elif was != "in_progress":  # Started and ended in one step, so it has no duration.
             series.EXECUTIONS.labels(self._name).inc()
         OUTCOMES[status].labels(self._name).inc()
+
+
+def _running(tasks: Iterable[TaskView]) -> dict[str, int | None]:
+    return {t.id: t.started_at or t.updated_at for t in tasks if t.status == "in_progress"}
 
 
 def _predates_us(event: Event, change: Change) -> bool:

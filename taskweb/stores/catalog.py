@@ -61,9 +61,10 @@ class Registry:
         return list(self._lists)
 
     def start(self) -> None:
-        for served in self.all():
+        named = self.all()
+        self.refresh()  # First, so that whoever hears of a loaded store finds the lists too.
+        for served in named:
             served.follow()
-        self.refresh()
         if self._lists:
             threading.Thread(target=self._keep_scanning, name="discovery", daemon=True).start()
         if self._databases:

@@ -141,6 +141,37 @@ def test_another_programs_work_counts_once_and_only_since_the_start(tmp_path, ar
             assert found["task_persistence_writes_total"] == 6
             expect(3, 2)
 
+            for writes, task_id in [(7, 4), (8, 3)]:
+                (folder / f"{task_id}.json").unlink()
+                settled(server, "list", task_persistence_writes_total=writes)
+            store.create_task("This enters the removals.")
+            store.claim_next()
+            assert expect(4, 2)["task_persistence_writes_total"] == 10
+
+
+@pytest.mark.parametrize("args", [[], ["--read-only"]])
+@pytest.mark.parametrize("history", [False, True])
+def test_the_change_that_wakes_a_list_is_counted(tmp_path, args, history):
+    folder = tmp_path / "claude/tasks/list"
+    write_claude_task(folder, 1, status="completed")
+    write_claude_task(folder, 2, status="in_progress")
+    if history:
+        with graphstore.open(folder) as store:
+            store.update_task(1, note="Now the list has a history.")
+    os.utime(folder, (1, 1))
+    with serve(home=tmp_path, args=args) as server:
+        server.stores()
+        settled(server, "list", task_execution_concurrency=1, task_persistence_writes_total=0)
+        write_claude_task(folder, 1, "Renamed", "completed")
+        write_claude_task(folder, 2, status="completed")
+        os.utime(folder)
+        found = settled(server, "list", task_execution_success_total=1)
+        assert found["task_execution_total"] == 0  # It started before the server did.
+
+        write_claude_task(tmp_path / "claude/tasks/new", 1, status="in_progress")
+        settled(server, "new", task_execution_total=1, task_persistence_writes_total=1)
+        assert values(server, "list")["task_execution_success_total"] == 1
+
 
 def test_other_processes_faults_are_counted_once(served, store, expect, monkeypatch):
     store.create_task("a")
