@@ -113,7 +113,7 @@ def _may(request: HttpRequest, task: Task | None, operation: str) -> bool:
 
 
 def _row(request: HttpRequest, store: str, task: TaskView) -> Task:
-    return Task.of(store_key(rights.served(request, store)), task)
+    return Task(**Task.cells(store_key(rights.served(request, store)), task))
 
 
 def _find(request: HttpRequest, object_id: str) -> tuple[Task, TaskView]:

@@ -2,11 +2,11 @@
 
 import threading
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
-from itertools import islice
+from operator import itemgetter
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from graphstore import Store
 from graphstore.live.follower import Follower
@@ -16,8 +16,14 @@ from taskweb.stores import ServedStore, StoreSummary, places, registry
 from taskweb.stores.chores import Chore
 
 IDLE_SECONDS = 600
-DELETE_BATCH = 500
-COLUMNS = [column.name for column in Task._meta.fields if not column.primary_key]
+
+# Written out, because `bulk_create` spends longer composing a row than the database storing it.
+COLUMNS = [column.name for column in Task._meta.fields]
+UPSERT = f"""
+    INSERT INTO tasks_task ({", ".join(COLUMNS)}) VALUES ({", ".join(["%s"] * len(COLUMNS))})
+    ON CONFLICT (key) DO UPDATE SET {", ".join(f"{name} = excluded.{name}" for name in COLUMNS)}
+"""
+DELETE = "DELETE FROM tasks_task WHERE key = %s"
 
 
 class Mirror:
@@ -86,24 +92,18 @@ class Mirror:
     def _copy_all(self, store: Store) -> None:
         tasks = store.recall()
         known = dict(self._rows.values_list("key", "fingerprint"))
-        changed = [t for t in tasks if known.pop(task_key(self._key, t.id), "") != fingerprint(t)]
+        copies = ((task, known.pop(task_key(self._key, task.id), None)) for task in tasks)
+        changed = [task for task, copied in copies if not copied or copied != fingerprint(task)]
         self._write(changed, removed=list(known))
         self._total = len(tasks)
 
     def _write(self, tasks: Sequence[TaskView], removed: Sequence[str]) -> None:
-        rows = [Task.of(self._key, task) for task in tasks]
+        in_order = itemgetter(*COLUMNS)
+        rows = [in_order(Task.cells(self._key, task)) for task in tasks]
         if rows or removed:
-            with transaction.atomic():
-                _delete(removed)
-                Task.objects.bulk_create(
-                    rows, 1000, update_conflicts=True, unique_fields=["key"], update_fields=COLUMNS
-                )
-
-
-def _delete(keys: Iterable[str]) -> None:
-    remaining = iter(keys)
-    while batch := list(islice(remaining, DELETE_BATCH)):
-        Task.objects.filter(key__in=batch).delete()
+            with transaction.atomic(), connection.cursor() as cursor:
+                cursor.executemany(DELETE, [(key,) for key in removed])
+                cursor.executemany(UPSERT, rows)
 
 
 _mirrors: dict[ServedStore, Mirror] = {}

@@ -1,5 +1,5 @@
 import hashlib
-from typing import Self
+from typing import Any
 
 import msgspec
 from django.db import models
@@ -58,27 +58,27 @@ class Task(models.Model):
     def __str__(self) -> str:
         return f"#{self.task_id} {self.subject}"
 
-    @classmethod
-    def of(cls, store: str, task: TaskView) -> Self:
+    @staticmethod
+    def cells(store: str, task: TaskView) -> dict[str, Any]:
         words = [task.subject, task.description, task.owner, task.phase, task.hold, task.result]
         words += [task.reason, *task.labels, *(note.text for note in task.notes)]
-        return cls(
-            key=task_key(store, task.id),
-            store=store,
-            task_id=task.id,
-            rank=f"{len(task.id):03}{task.id}",
-            subject=storable_text(task.subject),
-            state=task.state,
-            trouble="stuck" if task.stuck else "stale" if task.stale else "",
-            owner=_indexed(task.owner or ""),
-            priority=_storable(task.priority),
-            phase=_indexed(task.phase or ""),
-            labels=_indexed("\n".join(("", *task.labels, ""))),
-            waiting_on=storable_text(", ".join(task.waiting_on[:10])),
-            updated_at=_storable(task.updated_at or 0),
-            text=storable_text("\n".join(filter(None, words))).casefold(),
-            fingerprint=fingerprint(task),
-        )
+        return {
+            "key": task_key(store, task.id),
+            "store": store,
+            "task_id": task.id,
+            "rank": f"{len(task.id):03}{task.id}",
+            "subject": storable_text(task.subject),
+            "state": task.state,
+            "trouble": "stuck" if task.stuck else "stale" if task.stale else "",
+            "owner": _indexed(task.owner or ""),
+            "priority": _storable(task.priority),
+            "phase": _indexed(task.phase or ""),
+            "labels": _indexed("\n".join(("", *task.labels, ""))),
+            "waiting_on": storable_text(", ".join(task.waiting_on[:10])),
+            "updated_at": _storable(task.updated_at or 0),
+            "text": storable_text("\n".join(filter(None, words))).casefold(),
+            "fingerprint": fingerprint(task),
+        }
 
     @property
     def store_name(self) -> str:
