@@ -1,8 +1,11 @@
 """Opening the page, and a file change until it is painted, beside Backlog.md's board.
 
 Run it with `python -m benchmarks.page`. It needs Chromium, and npm for the peer, which it installs
-into a scratch folder. Our clock stops at the frame that shows the tasks. The peer's stops earlier,
-as soon as the text is in its document.
+into a scratch folder. Both clocks stop once the browser has laid out and painted the frame that
+shows the text.
+
+Each visit starts from a small JSON page of the same server, so neither includes a new browser
+process. From about:blank only ours would, because it sends Cross-Origin-Opener-Policy.
 """
 
 import argparse
@@ -47,11 +50,11 @@ OUR_CLOCK = """window.expectText = (text) => new Promise((resolve) => {
 });"""
 PEER_CLOCK = """window.expectText = (text) => new Promise((resolve) => {
   new MutationObserver((records, observer) => {
-    const now = performance.timeOrigin + performance.now();
     const nodes = records.flatMap((one) => one.addedNodes[0] ? [...one.addedNodes] : one.target);
     if (!nodes.some((node) => node.textContent.includes(text))) return;
     observer.disconnect();
-    resolve(now);
+    const stop = () => resolve(performance.timeOrigin + performance.now());
+    requestAnimationFrame(() => setTimeout(stop));
   }).observe(document, { childList: true, characterData: true, subtree: true });
 });"""
 ANY_SUBJECT = "0)"  # Each generated subject ends with its number in brackets.
@@ -59,6 +62,7 @@ ANY_SUBJECT = "0)"  # Each generated subject ends with its number in brackets.
 
 class Board(NamedTuple):
     url: str
+    start_url: str
     login_url: str | None
     clock: str
     file_in_view: Callable[[Page], tuple[Path, str]]  # and the subject that it holds
@@ -73,7 +77,8 @@ def taskweb(project: Path, nodes: list[graphs.Node]) -> Iterator[Board]:
         return folder / f"task_{number}.json", nodes[number - 1].subject
 
     with serve(folder) as server:
-        yield Board(f"{server.url}/s/{project.name}", server.login_url, OUR_CLOCK, file_in_view)
+        url, start_url = f"{server.url}/s/{project.name}", f"{server.url}/healthz"
+        yield Board(url, start_url, server.login_url, OUR_CLOCK, file_in_view)
 
 
 def write_backlog(project: Path, nodes: list[graphs.Node]) -> Path:
@@ -115,13 +120,14 @@ def backlog(project: Path, nodes: list[graphs.Node]) -> Iterator[Board]:
     with subprocess.Popen(command, cwd=project, env=env, stdout=subprocess.DEVNULL) as process:
         try:
             wait_for(lambda: accepts(port))
-            yield Board(f"http://127.0.0.1:{port}/", None, PEER_CLOCK, lambda _: in_view)
+            url = f"http://127.0.0.1:{port}/"
+            yield Board(url, f"{url}api/version", None, PEER_CLOCK, lambda _: in_view)
         finally:
             process.kill()
 
 
 def time_open(page: Page, board: Board) -> float:
-    page.goto("about:blank")
+    page.goto(board.start_url)
     time.sleep(SETTLE_SECONDS)
     page.goto(board.url, wait_until="commit")
     return float(page.evaluate("async () => (await opened) - performance.timeOrigin"))

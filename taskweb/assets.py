@@ -57,9 +57,16 @@ def _files() -> dict[str, Path]:
 
 @cache
 def _content(path: Path, compressed: bool) -> bytes:
-    linked = path in map(_files().get, linker.ENTRIES)
-    data = linker.link(path).encode() if linked else path.read_bytes()
+    data = _linked(path)
     return gzip.compress(data, compresslevel=4) if compressed else data
+
+
+def _linked(path: Path) -> bytes:
+    files = _files()
+    for entry, base in linker.SCRIPTS.items():
+        if path == files[entry]:
+            return linker.link(path, files[base] if base else None).encode()
+    return linker.link_styles(path).encode() if path == files[linker.STYLES] else path.read_bytes()
 
 
 def _content_type(path: Path) -> str:

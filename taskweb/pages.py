@@ -1,4 +1,4 @@
-"""The HTML pages. The dashboard is one template, which boots from a little JSON."""
+"""The HTML pages. The dashboard is one template, which carries the tasks with it."""
 
 from typing import Any
 
@@ -8,12 +8,13 @@ from django.db import DatabaseError, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import render
+from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
 from taskweb.accounts import access
 from taskweb.accounts.middleware import CallerRequest
 from taskweb.api.listing import list_stores
-from taskweb.stores import registry
+from taskweb.stores import ServedStore, registry
 from taskweb.web.errors import CSRF_FAILED, refuse
 from taskweb.web.refusals import Refusal
 
@@ -24,23 +25,31 @@ def dashboard(
 ) -> HttpResponse:
     if request.caller is None:
         return redirect_to_login(request.get_full_path())
-    try:
-        boot = _boot(request.caller, store)
-    except Refusal as refusal:
-        return refuse(request, refusal)
+    shown = access.visible(request.caller)
+    if store is None:  # `/` lists the stores, unless there is only one to look at.
+        current = shown[0] if len(shown) == 1 and "all" not in request.GET else None
+    else:
+        try:
+            current = access.authorize(request.caller, store)
+        except Refusal as refusal:
+            return refuse(request, refusal)
+    snapshot = current.follow().snapshot() if current else []
+    boot = _boot(request.caller, shown, current)
     has_password = request.user.is_authenticated and request.user.has_usable_password()
-    boot.update(task=task_id, has_password=has_password, csrf_token=get_token(request))
-    return render(request, "app.html", {"boot": boot})
+    boot.update(has_password=has_password, csrf_token=get_token(request))
+    return render(request, "app.html", {"boot": boot, "snapshot": map(_as_script, snapshot)})
 
 
-def _boot(caller: access.Caller, requested: str | None) -> dict[str, Any]:
-    shown = access.visible(caller)
-    if requested is None:
-        current = access.main_store(shown)
-    elif (current := access.authorize(caller, requested)) not in shown:
-        shown.append(current)
-    if current is not None:
-        current.follow()  # The store loads while the browser fetches the scripts.
+def _as_script(json: str) -> SafeString:
+    """Only `<` can end a script element, and JSON has it only in strings."""
+    return SafeString(json.replace("<", "\\u003c"))
+
+
+def _boot(
+    caller: access.Caller, shown: list[ServedStore], current: ServedStore | None
+) -> dict[str, Any]:
+    if current and current not in shown:
+        shown = [*shown, current]
     stores = list_stores(caller, shown).stores
     entry = stores[shown.index(current)] if current else None
     return {

@@ -1,4 +1,4 @@
-import { boot } from "./socket.js";
+import { boot } from "./boot.js";
 
 export const STORE_API = `/api/v1/stores/${encodeURIComponent(boot.store ?? "")}`;
 

@@ -1,12 +1,13 @@
 // Everything that the palette, the menu, the buttons and the keyboard can ask for.
-import { attempt } from "./actions/actions.js";
+import { attempt } from "./actions/attempt.js";
 import { createTask } from "./actions/editor.js";
 import { notificationsOn, toggleNotifications } from "./actions/notify.js";
 import { taskCommands } from "./actions/task-commands.js";
 import { undoLast } from "./actions/undo.js";
 import { storeUrl } from "./api.js";
+import { boot } from "./boot.js";
 import { canExport, chooseExport } from "./exchange/export.js";
-import { chooseImport, listenForDrops } from "./exchange/import.js";
+import { chooseImport } from "./exchange/import.js";
 import { capital } from "./format.js";
 import { clearFilter, matches } from "./model/filter.js";
 import { editable, position, refreshStores, stores } from "./model/plan.js";
@@ -22,7 +23,6 @@ import {
 } from "./model/route.js";
 import { graph } from "./shell/graph.js";
 import { theme } from "./shell/settings.js";
-import { boot } from "./socket.js";
 import { chooseFilter } from "./ui/filter-menu.js";
 import { keyOf, showShortcuts } from "./ui/keys.js";
 import { dismissRefusal } from "./ui/notices.js";
@@ -260,5 +260,3 @@ function onKeyDown(event) {
 }
 
 export const listenForKeys = () => addEventListener("keydown", onKeyDown);
-
-listenForDrops();

@@ -1,18 +1,19 @@
 // The server sends this module with everything that it imports: see taskweb/linker.py.
 import { render } from "../vendor/vendor.js";
+import { boot } from "./boot.js";
 import { html } from "./html.js";
+import { later } from "./lazy.js";
 import { connection, follow } from "./model/plan.js";
 import { App } from "./shell/app.js";
-import { loadTheRest } from "./shell/lazy.js";
 import { applyTheme } from "./shell/settings.js";
-import { boot } from "./socket.js";
+import { connect } from "./socket.js";
 
 const LONGEST_WAIT_MS = 1500;
 
 applyTheme();
 if (!boot.store) connection.value = "live";
-render(html`<${App} />`, /** @type {Element} */ (document.getElementById("app")));
 follow();
+render(html`<${App} />`, /** @type {Element} */ (document.getElementById("app")));
 
 /** The rest waits for the graph's first frame, if there is going to be one soon. */
 const painted = new Promise((resolve) => {
@@ -22,4 +23,4 @@ const painted = new Promise((resolve) => {
     type: "mark",
   });
 });
-painted.then(() => setTimeout(loadTheRest));
+painted.then(connect).then(later);

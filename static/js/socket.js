@@ -1,35 +1,26 @@
-// The store's feed. The page loads this file on its own and first, so that the snapshot is on its
-// way while the other modules are still arriving.
+// The store's feed: the snapshot that came with the page, then a socket that goes on from there.
+import { boot, takeSnapshot } from "./boot.js";
 
-/** @import { Boot } from "./types.js" */
 /** @typedef {{ type: "lost" } | { type: "snapshot" | "change", seq: number } & Record<string, any>} Message */
 
 const FIRST_RETRY_MS = 200;
 const LONGEST_RETRY_MS = 3000;
 
-/** @type {Boot} */
-export const boot = JSON.parse(document.getElementById("boot")?.textContent ?? "");
-
-// `/` lists the stores, unless there is only one to look at.
-if (location.pathname === "/" && (boot.stores.length > 1 || location.search === "?all")) {
-  Object.assign(boot, { store: null, can_edit: false });
-}
-
-/** @type {Message[]} */
-const backlog = [];
 /** @type {(message: Message) => void} */
-let deliver = (message) => void backlog.push(message);
+let deliver;
 /** @type {WebSocket | undefined} */
 let socket;
+let resume = "";
 let retryMs = FIRST_RETRY_MS;
 let retryTimer = 0;
 
-/** Connects, unless already connected. Each connection starts with a snapshot, so none has a gap. */
+/** Connects, unless already connected. A second connection starts with a new snapshot. */
 export function connect() {
   if (!boot.store || socket) return;
   clearTimeout(retryTimer);
   const origin = location.origin.replace(/^http/, "ws");
-  socket = new WebSocket(`${origin}/ws/v1/stores/${encodeURIComponent(boot.store)}`);
+  socket = new WebSocket(`${origin}/ws/v1/stores/${encodeURIComponent(boot.store)}${resume}`);
+  resume = "";
   socket.onmessage = ({ data }) => {
     retryMs = FIRST_RETRY_MS;
     deliver(JSON.parse(data));
@@ -43,12 +34,17 @@ export function connect() {
   };
 }
 
-/** @param {(message: Message) => void} listener Gets every message since the page opened. */
+/**
+ * A page that came with its snapshot draws that first, and calls `connect` afterwards.
+ * @param {(message: Message) => void} listener
+ */
 export function listen(listener) {
   deliver = listener;
-  backlog.splice(0).forEach(listener);
+  for (const part of takeSnapshot()) {
+    resume = `?since=${part.seq}`;
+    deliver(part);
+  }
+  if (!resume) connect();
+  addEventListener("online", connect);
+  document.addEventListener("visibilitychange", connect);
 }
-
-connect();
-addEventListener("online", connect);
-document.addEventListener("visibilitychange", connect);

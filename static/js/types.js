@@ -90,7 +90,6 @@
 /**
  * @typedef {object} Boot
  * @property {string | null} store
- * @property {string | null} task
  * @property {StoreSummary[]} stores
  * @property {string} user
  * @property {boolean} can_edit

@@ -2,13 +2,13 @@ import subprocess
 
 import pytest
 
-from taskweb.linker import link
+from taskweb.linker import link, link_styles
 from tests.support.programs import require
 
 MODULES = {
     "package.json": '{"type": "module"}',
     "vendor/vendor.js": "const a=1;export{a as one};",
-    "js/socket.js": "export const two = 2;",
+    "js/two.js": "export const two = 2;",
     "js/sums/add.js": """
 import { one } from "../../vendor/vendor.js";
 /** @type {import("./no-such-file.js").Type} */
@@ -22,19 +22,19 @@ console.log("add runs once");
     "js/late.js": """
 import { add } from "./sums/add.js";
 console.log("late runs on demand");
-export default function late() {
+export function late() {
   return add(40);
 }
 """,
     "js/main.js": """
-import { two } from "./socket.js";
+import { two } from "./two.js";
 import {
   next as after,
   where,
 } from "./sums/index.js";
 after(two).then(async (n) => {
   console.log(n, where);
-  console.log(await (await import("./late.js")).default());
+  console.log(await (await import("./late.js")).late());
 });
 """,
 }
@@ -56,8 +56,11 @@ def test_the_linked_module_does_what_the_separate_ones_do(tmp_path):
     entry = write(tmp_path, MODULES)
     separately = run(entry)
 
-    entry.write_text(link(entry))
-    for name in ["js/sums/add.js", "js/sums/index.js", "js/late.js"]:
+    late = entry.with_name("late.js")
+    linked = {entry: link(entry), late: link(late, entry)}
+    for path, source in linked.items():
+        path.write_text(source)
+    for name in ["js/sums/add.js", "js/sums/index.js", "js/two.js", "vendor/vendor.js"]:
         (tmp_path / name).unlink()
 
     assert run(entry) == separately
@@ -71,3 +74,9 @@ def test_a_form_that_it_cannot_link_is_named(tmp_path, line):
     with pytest.raises(ValueError, match=r"main\.js: use named imports") as refusal:
         link(write(tmp_path, {"js/main.js": line}))
     assert line in str(refusal.value)
+
+
+def test_style_sheets_are_joined_in_order(tmp_path):
+    sheets = {"all.css": '@import "b.css";\n@import "a.css";\n', "a.css": "a {}", "b.css": "b {}"}
+    write(tmp_path, sheets)
+    assert link_styles(tmp_path / "all.css") == "b {}\na {}\n"

@@ -18,12 +18,33 @@ def browser(shared_server):
     return lambda path: session.get(shared_server.url + path)
 
 
-def test_the_page_boots_on_the_store_and_task_in_its_address(served, browser):
+def test_the_page_boots_on_the_store_in_its_address(served, browser):
     served.call("create_task", subject="a")
     data = boot(browser(f"/s/{served.name}/tasks/1"))
-    assert (data["store"], data["task"]) == (served.name, "1")
+    assert data["store"] == served.name
     assert (data["can_edit"], data["is_staff"]) == (True, True)
     assert served.name in [store["name"] for store in data["stores"]]
+
+
+def test_the_page_carries_the_tasks_and_a_socket_goes_on_from_them(served, browser):
+    subject = "</script><!--<script> & \u2028"
+    served.call("create_task", subject=subject + "a")
+    with served.server.socket(served.name) as feed:
+        feed.until(lambda: feed.tasks["1"])
+    page = browser(f"/s/{served.name}").text
+    [snapshot] = map(json.loads, re.findall(r'class="snapshot">([^<]*)</script>', page))
+    assert [task["subject"] for task in snapshot["tasks"]] == [subject + "a"]
+
+    served.call("create_task", subject="b")
+    with served.server.socket(served.name, since=snapshot["seq"]) as feed:
+        assert list(feed.until(lambda: feed.tasks["2"]).tasks) == ["2"]
+
+
+def test_the_list_of_stores_carries_no_tasks(served, browser):
+    served.call("create_task", subject="a")
+    response = browser("/?all")
+    assert boot(response)["store"] is None
+    assert 'class="snapshot"' not in response.text
 
 
 def test_an_unknown_store_gets_a_page_that_says_so(browser):

@@ -1,14 +1,15 @@
 // What a person can do to tasks. `offered` only picks the buttons to show: the store decides.
-import { Refusal, call } from "../api.js";
+import { call } from "../api.js";
 import { plural, taskRef } from "../format.js";
 import { position } from "../model/plan.js";
 import { select, selection } from "../model/route.js";
-import { graph } from "../shell/graph.js";
 import { isFinished } from "../states.js";
 import { ask } from "../ui/dialog.js";
 import { dismissRefusal, refuse, toast } from "../ui/notices.js";
+import { placeOf } from "./attempt.js";
 import { remember } from "./undo.js";
 
+/** @import { Refusal } from "../api.js" */
 /** @import { Task } from "../types.js" */
 
 /**
@@ -104,30 +105,6 @@ export const ACTIONS = {
 
 /** @param {string[]} ids */
 export const naming = (ids) => (ids.length === 1 ? taskRef(ids[0]) : plural(ids.length, "task"));
-
-/**
- * Where a refusal goes. The anchor may be redrawn before the answer comes, so it is measured now.
- * @param {Element | null | undefined} anchor
- */
-const placeOf = (anchor) =>
-  (anchor?.isConnected ? anchor : document.querySelector(".side-actions"))?.getBoundingClientRect();
-
-/**
- * Runs the work, and shows a refusal beside the anchor.
- * @param {Element | null | undefined} anchor
- * @param {() => unknown} work
- */
-export async function attempt(anchor, work) {
-  const place = placeOf(anchor);
-  dismissRefusal();
-  try {
-    await work();
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    refuse(error.message, place);
-    if (error.details.cycle) graph()?.showCycle(error.details.cycle, "This would be a cycle.");
-  }
-}
 
 /**
  * Tries every task, since one refusal says nothing about the next.

@@ -4,7 +4,8 @@ import { selection } from "../model/route.js";
 import { toast } from "../ui/notices.js";
 import { PRIORITIES } from "../ui/parts.js";
 import { pick, pickTask } from "../ui/picker.js";
-import { actionsFor, attempt, perform, prioritise } from "./actions.js";
+import { actionsFor, perform, prioritise } from "./actions.js";
+import { attempt } from "./attempt.js";
 import { createTask, editTask } from "./editor.js";
 import { rewire } from "./undo.js";
 

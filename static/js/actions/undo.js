@@ -1,9 +1,10 @@
 // Ctrl-Z takes back this page's own gestures, never what an agent did in the meantime.
 import { call } from "../api.js";
+import { boot } from "../boot.js";
 import { taskRef } from "../format.js";
 import { position } from "../model/plan.js";
-import { boot } from "../socket.js";
 import { refuse, toast } from "../ui/notices.js";
+import { attempt } from "./attempt.js";
 
 /** @import { HistoryEvent } from "../types.js" */
 
@@ -45,10 +46,7 @@ export function remember(summary, writes) {
   const events = eventsOf(writes).catch(() => []);
   gestures.push({ summary, events });
   if (gestures.length > MOST_GESTURES) gestures.shift();
-  toast(`${summary}.`, {
-    label: "Undo",
-    run: () => import("../commands.js").then(({ runCommand }) => runCommand("undo")),
-  });
+  toast(`${summary}.`, { label: "Undo", run: () => attempt(null, undoLast) });
 }
 
 /**
@@ -93,7 +91,7 @@ export async function askingToForce(undo) {
     if (code !== "task_owner_mismatch") throw error;
     refuse(`Task ${details.task_id} belongs to ${details.owner}.`, undefined, {
       label: "Undo anyway",
-      run: () => import("./actions.js").then(({ attempt }) => attempt(null, () => undo(true))),
+      run: () => attempt(null, () => undo(true)),
     });
   }
 }

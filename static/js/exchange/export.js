@@ -1,9 +1,9 @@
-import { attempt } from "../actions/actions.js";
+import { attempt } from "../actions/attempt.js";
 import { call } from "../api.js";
+import { boot } from "../boot.js";
 import { plural } from "../format.js";
 import { matches } from "../model/filter.js";
 import { replaying, tasks } from "../model/plan.js";
-import { boot } from "../socket.js";
 import { download } from "../ui/download.js";
 import { toast } from "../ui/notices.js";
 import { pick } from "../ui/picker.js";

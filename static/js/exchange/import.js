@@ -1,12 +1,12 @@
 // A dropped or chosen file is tried as a dry run, and is written only once the person has seen that.
 import { useState } from "../../vendor/vendor.js";
-import { attempt } from "../actions/actions.js";
+import { attempt } from "../actions/attempt.js";
 import { remember } from "../actions/undo.js";
 import { Refusal, call } from "../api.js";
+import { boot } from "../boot.js";
 import { number, plural } from "../format.js";
 import { html } from "../html.js";
 import { editable, position } from "../model/plan.js";
-import { boot } from "../socket.js";
 import { openDialog } from "../ui/dialog.js";
 import { ShortList, StateLabel, useLoaded } from "../ui/parts.js";
 

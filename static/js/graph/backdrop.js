@@ -41,7 +41,8 @@ export class Backdrop {
   /** @param {Picture} picture @param {Camera} camera @param {boolean} cards whether to draw them too */
   paint(picture, camera, cards) {
     const { zoom, width, height } = camera;
-    const [dx, dy] = [width, height].map((size) => Math.round(size * OVERSCAN));
+    const overscan = this.#painted ? OVERSCAN : 0; // The first frame is the one in a hurry.
+    const [dx, dy] = [width, height].map((size) => Math.round(size * overscan));
     const area = inflate(camera.visible, dx / zoom, dy / zoom);
     const pixels = [width + 2 * dx, height + 2 * dy].map((size) =>
       Math.ceil(size * devicePixelRatio),

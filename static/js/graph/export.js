@@ -22,7 +22,7 @@ const PNG = { scale: 2, side: 16_000, pixels: 48e6 };
  * @param {"svg" | "png"} format @param {string} name
  * @param {Scene} scene @param {Emphasis} emphasis @param {Theme} theme
  */
-export async function save(format, name, scene, emphasis, theme) {
+export async function saveGraph(format, name, scene, emphasis, theme) {
   const area = inflate(scene.bounds, MARGIN);
   const file = await { svg: toSvg, png: toPng }[format](area, scene, emphasis, theme);
   download(file, `${name}.${format}`);

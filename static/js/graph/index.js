@@ -2,6 +2,7 @@
 
 import { render } from "../../vendor/vendor.js";
 import { html } from "../html.js";
+import { later } from "../lazy.js";
 import { listCommands } from "./commands.js";
 import { Director } from "./director.js";
 import { Editor } from "./editor.js";
@@ -171,8 +172,10 @@ export class GraphView {
     const { stage, emphasis } = this.#director;
     const { scene, theme } = stage;
     if (!scene?.nodes.length) return;
-    import("./export.js")
-      .then(({ save }) => save(format, this.#host.name ?? "graph", scene, emphasis, theme))
+    later()
+      .then(({ saveGraph }) =>
+        saveGraph(format, this.#host.name ?? "graph", scene, emphasis, theme),
+      )
       .catch((error) => this.#director.fail("The graph could not be exported", error));
   }
 

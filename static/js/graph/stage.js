@@ -146,7 +146,8 @@ export class Stage {
       this.#minimap.follow(scene, this.theme, camera);
       this.#minimap.redraw(this.#changed);
       this.#changed.clear();
-      if (this.#newData) markPainted();
+      // The browser lays the cards out and paints them after this callback, and before a timer.
+      if (this.#newData) setTimeout(markPainted);
       this.#stale = this.#newData = false;
     }
     this.#listener.onFrame();

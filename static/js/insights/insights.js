@@ -146,7 +146,7 @@ function Health() {
   </section>`;
 }
 
-export default function Insights() {
+export function Insights() {
   const [agents, setAgents] = useState(DEFAULT_AGENTS);
   const { data: plan, error } = useLoaded(
     () => call("get_plan", { agents }),

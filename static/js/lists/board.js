@@ -189,7 +189,7 @@ function Column({ lane }) {
   </section>`;
 }
 
-export default function Board() {
+export function Board() {
   return html`<div class="view board" onKeyDown=${changeColumn}>
     ${LANES.map((lane) => html`<${Column} lane=${lane} />`)}
   </div>`;

@@ -151,7 +151,7 @@ function Row({ task, index, selected, onClick }) {
   </div>`;
 }
 
-export default function Table() {
+export function Table() {
   const named = sort.value?.replace(/^-/, "") ?? "";
   const [by, reversed] = Object.hasOwn(COLUMNS, named)
     ? [named, named !== sort.value]

@@ -1,7 +1,8 @@
 // The page's copy of the store. A change costs what it touches: views hear of the changed tasks only.
 import { batch, computed, signal } from "../../vendor/vendor.js";
 import { request } from "../api.js";
-import { boot, listen } from "../socket.js";
+import { boot } from "../boot.js";
+import { listen } from "../socket.js";
 
 /** @import { Signal } from "@preact/signals" */
 /** @import { Counts, HistoryEvent, Problem, StoreSummary, Task } from "../types.js" */

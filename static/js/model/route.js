@@ -1,7 +1,7 @@
 // The view, the filter and the selection live in the URL, so links and Back work.
 import { computed, signal } from "../../vendor/vendor.js";
 import { storeUrl } from "../api.js";
-import { boot } from "../socket.js";
+import { boot } from "../boot.js";
 
 export const VIEWS = /** @type {const} */ (["graph", "board", "table", "timeline", "insights"]);
 

@@ -1,15 +1,16 @@
 // Everything that only a person can move, each with its remedy.
-import { ACTIONS, attempt, perform } from "../actions/actions.js";
+import { ACTIONS, perform } from "../actions/actions.js";
+import { attempt } from "../actions/attempt.js";
 import { notificationsOn, toggleNotifications } from "../actions/notify.js";
 import { change, rewire } from "../actions/undo.js";
 import { call } from "../api.js";
+import { boot } from "../boot.js";
 import { taskRef } from "../format.js";
 import { html, withCode } from "../html.js";
 import { StateIcon } from "../icons.js";
 import { counts, editable, problemCount, problems, tasks } from "../model/plan.js";
 import { go, select } from "../model/route.js";
 import { needsAttention, useTaskList } from "../model/task-list.js";
-import { boot } from "../socket.js";
 import { STATES, lookOf } from "../states.js";
 import { ShortList, TaskLink, useLoaded } from "../ui/parts.js";
 import { troubleWith } from "./links.js";
@@ -163,7 +164,7 @@ const Group = ({ title, items, each }) =>
     ><${ShortList} items=${items} each=${each}
   /><//>`;
 
-export default function Attention() {
+export function Attention() {
   const { items } = useTaskList(needsAttention);
   const unlisted = problemCount.value - problems.value.length;
   const notify = html`<label class="row faint"

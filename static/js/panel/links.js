@@ -1,5 +1,5 @@
 // The panel's sections about a task's place in the graph.
-import { attempt } from "../actions/actions.js";
+import { attempt } from "../actions/attempt.js";
 import { addBlocker, addDependant } from "../actions/task-commands.js";
 import { rewire } from "../actions/undo.js";
 import { capital, plural, taskRef } from "../format.js";

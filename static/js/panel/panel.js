@@ -1,14 +1,15 @@
-import { actionsFor, attempt, naming, perform } from "../actions/actions.js";
+import { actionsFor, naming, perform } from "../actions/actions.js";
+import { attempt } from "../actions/attempt.js";
 import { editTask } from "../actions/editor.js";
 import { selectedTasks, taskCommands } from "../actions/task-commands.js";
 import { request, storeUrl } from "../api.js";
+import { boot } from "../boot.js";
 import { asChoices } from "../commands.js";
 import { taskRef } from "../format.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
 import { editable, replaying, revision, tasks } from "../model/plan.js";
 import { select, selection, side } from "../model/route.js";
-import { boot } from "../socket.js";
 import { ShortList, StateLabel, TaskLink, useLoaded } from "../ui/parts.js";
 import { pick } from "../ui/picker.js";
 import { SECTIONS } from "./sections.js";
@@ -112,7 +113,7 @@ const NoTask = ({ id }) =>
     </div>
   <//>`;
 
-export default function Panel() {
+export function Panel() {
   revision.value; // Reading it redraws the panel when any task changes.
   const [id, ...others] = selection.value;
   if (others.length) return html`<${ManyTasks} />`;

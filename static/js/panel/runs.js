@@ -1,6 +1,6 @@
 // A runner's attempts at a task, with the log of the one that is open.
 import { useEffect, useLayoutEffect, useRef, useState } from "../../vendor/vendor.js";
-import { attempt as tryTo } from "../actions/actions.js";
+import { attempt as tryTo } from "../actions/attempt.js";
 import { call } from "../api.js";
 import { duration, number } from "../format.js";
 import { html } from "../html.js";

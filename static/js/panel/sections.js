@@ -1,6 +1,6 @@
 // The parts of the task panel. Each gets the task from the feed, and its detail once that has loaded.
 import { useState } from "../../vendor/vendor.js";
-import { attempt } from "../actions/actions.js";
+import { attempt } from "../actions/attempt.js";
 import { submitOnControlEnter } from "../actions/editor.js";
 import { change } from "../actions/undo.js";
 import { call } from "../api.js";

@@ -1,26 +1,26 @@
 import { computed, useSignalEffect } from "../../vendor/vendor.js";
+import { boot } from "../boot.js";
 import { html } from "../html.js";
+import { command, lazy } from "../lazy.js";
 import { loaded, mayWrite, revision, store, tasks } from "../model/plan.js";
 import { replayAt, selection, side, view } from "../model/route.js";
-import { boot } from "../socket.js";
 import { Banners } from "./banners.js";
 import { Graph } from "./graph.js";
 import { Header } from "./header.js";
-import { command, lazy } from "./lazy.js";
 import { Toolbar } from "./toolbar.js";
 
 /** The graph chooses its opening view for the room that a panel leaves it. */
 const emptySide = html`<div class="side"></div>`;
-const Panel = lazy(() => import("../panel/panel.js"), "panel", emptySide);
-const Attention = lazy(() => import("../panel/attention.js"), "panel", emptySide);
+const Panel = lazy((parts) => parts.Panel, emptySide);
+const Attention = lazy((parts) => parts.Attention, emptySide);
 const LAZY_VIEWS = {
-  board: lazy(() => import("../lists/board.js"), "lists"),
-  table: lazy(() => import("../lists/table.js"), "lists"),
-  timeline: lazy(() => import("../timeline/timeline.js"), "timeline"),
-  insights: lazy(() => import("../insights/insights.js"), "insights"),
+  board: lazy((parts) => parts.Board),
+  table: lazy((parts) => parts.Table),
+  timeline: lazy((parts) => parts.Timeline),
+  insights: lazy((parts) => parts.Insights),
 };
-const Replay = lazy(() => import("../timeline/replay.js"), "timeline");
-const Home = lazy(() => import("./home.js"), "home");
+const Replay = lazy((parts) => parts.Replay);
+const Home = lazy((parts) => parts.Home);
 
 const empty = computed(() => revision.value > 0 && tasks().size === 0);
 

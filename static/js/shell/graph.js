@@ -1,12 +1,13 @@
 // Ties the graph view to the plan and the route. Changes go straight to it, not through Preact.
 import { effect, untracked, useLayoutEffect, useRef } from "../../vendor/vendor.js";
 import { call } from "../api.js";
+import { boot } from "../boot.js";
 import { GraphView } from "../graph/index.js";
 import { html } from "../html.js";
+import { later } from "../lazy.js";
 import { matches } from "../model/filter.js";
 import { editable, loaded, problems, replaying, store, tasks, watch } from "../model/plan.js";
 import { fromRoute, go, select, selection } from "../model/route.js";
-import { boot } from "../socket.js";
 
 const SWITCHES = ["finished", "implied", "critical", "waves"];
 
@@ -31,7 +32,7 @@ function keepOptions(chosen) {
 
 /** @param {boolean} waits */
 const rewire = (waits) => async (/** @type {string} */ blocker, /** @type {string} */ id) => {
-  await (await import("../actions/undo.js")).rewire(id, blocker, waits);
+  await (await later()).rewire(id, blocker, waits);
 };
 
 export const focusPanel = () =>

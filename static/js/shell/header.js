@@ -1,11 +1,11 @@
+import { boot } from "../boot.js";
 import { capital, number } from "../format.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
+import { command } from "../lazy.js";
 import { connection, editable, mayWrite, problemCount, replaying, store } from "../model/plan.js";
 import { VIEWS, link, selection, side, view, viewParameter } from "../model/route.js";
 import { needsAttention, useTaskList } from "../model/task-list.js";
-import { boot } from "../socket.js";
-import { command } from "./lazy.js";
 
 const CONNECTION_WORDS = {
   connecting: "Connecting",

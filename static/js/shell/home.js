@@ -96,7 +96,7 @@ const Begin = () =>
       )}
     </ul>`;
 
-export default function Home() {
+export function Home() {
   useEvery(REFRESH_MS, refreshStores);
   const found = stores.value;
   return html`<main class="home">

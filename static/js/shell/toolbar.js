@@ -1,12 +1,12 @@
 import { number } from "../format.js";
 import { html } from "../html.js";
 import { Icon, StateIcon } from "../icons.js";
+import { command } from "../lazy.js";
 import { chosen, clearFilter, isChosen, matches, query, toggle, wordFor } from "../model/filter.js";
 import { counts, loaded } from "../model/plan.js";
 import { go, view } from "../model/route.js";
 import { useTaskList } from "../model/task-list.js";
 import { STATES } from "../states.js";
-import { command } from "./lazy.js";
 
 /** @import { Counts, Task } from "../types.js" */
 /** @import { Look } from "../states.js" */

@@ -1,11 +1,11 @@
-import { attempt } from "../actions/actions.js";
+import { attempt } from "../actions/attempt.js";
 import { askingToForce, change } from "../actions/undo.js";
 import { plural, taskRef } from "../format.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
+import { command } from "../lazy.js";
 import { editable } from "../model/plan.js";
 import { link } from "../model/route.js";
-import { command } from "../shell/lazy.js";
 import { Person, ShortList, TaskLink, Time } from "../ui/parts.js";
 
 /** @import { Happening, useHistory } from "./history.js" */

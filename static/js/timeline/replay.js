@@ -38,7 +38,7 @@ function Caption({ event }) {
     >`;
 }
 
-export default function Replay() {
+export function Replay() {
   const at = Math.max(0, Math.trunc(Number(replayAt.value)) || 0);
   const [playing, setPlaying] = useState(false);
   const slider = useRef(/** @type {HTMLInputElement | null} */ (null));

@@ -164,7 +164,7 @@ function passesFilter(id) {
   return !matches.value || Boolean(task && matches.value(task));
 }
 
-export default function Timeline() {
+export function Timeline() {
   const history = useHistory();
   const [, setTick] = useState(0);
   useEvery(1000, () => setTick((tick) => tick + 1));

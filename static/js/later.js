@@ -1,0 +1,19 @@
+// Everything that the graph's first frame can do without. lazy.js fetches it.
+import { listenForKeys } from "./commands.js";
+import { listenForDrops } from "./exchange/import.js";
+
+export { rewire } from "./actions/undo.js";
+export { runCommand } from "./commands.js";
+export { saveGraph } from "./graph/export.js";
+export { Insights } from "./insights/insights.js";
+export { Board } from "./lists/board.js";
+export { Table } from "./lists/table.js";
+export { Attention } from "./panel/attention.js";
+export { Panel } from "./panel/panel.js";
+export { Home } from "./shell/home.js";
+export { Replay } from "./timeline/replay.js";
+export { Timeline } from "./timeline/timeline.js";
+
+listenForKeys();
+listenForDrops();
+document.documentElement.dataset.ready = "";

@@ -1,0 +1,31 @@
+// Only the shell and the graph come before the first paint. The rest follows when it is needed, or
+// just afterwards, so that it is there even if the server later is not.
+import { signal } from "../vendor/vendor.js";
+import { html } from "./html.js";
+
+/** @typedef {typeof import("./later.js")} Later */
+
+const arrived = signal(/** @type {Later | null} */ (null));
+
+export const later = async () => (arrived.value = await import("./later.js"));
+
+/**
+ * @param {(parts: Later) => Function} choose a component
+ * @param {unknown} [standIn] keeps its room until it is there
+ */
+export const lazy =
+  (choose, standIn = null) =>
+  () => {
+    if (arrived.value) return html`<${choose(arrived.value)} />`;
+    later();
+    return standIn;
+  };
+
+/**
+ * A click handler that runs a command beside the button.
+ * @param {string} id
+ */
+export const command = (id) => (/** @type {Event} */ event) => {
+  const anchor = /** @type {Element} */ (event.currentTarget);
+  later().then(({ runCommand }) => runCommand(id, anchor));
+};
