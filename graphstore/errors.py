@@ -30,6 +30,7 @@ _REMEDIES = {
     errno.EPERM: "Check the folder's permissions.",
     errno.EROFS: "The folder can only be viewed from here.",
     errno.ENOENT: "Check the path, or create a store with `taskweb init`.",
+    errno.ENOTDIR: "Check the path: part of it is a file.",
     errno.ELOOP: "Replace the link with a real file: links are not followed.",
 }
 

@@ -33,7 +33,7 @@ def enforce(txn: "Transaction") -> None:
         _check_size(task)
     if (edges or moved) and not txn.verbatim:
         _check_targets(txn, edges, moved)
-        _check_cycles(graph, edges, moved)
+        _check_cycles(graph, edges, moved, txn.keys)
         for task in moved:
             _check_depth(graph, task)
     if txn.backend.traits.edges == "until_completed":
@@ -75,7 +75,7 @@ def _check_targets(txn: "Transaction", edges: list[Edge], moved: list[Task]) -> 
         raise TaskError("task_not_found", message, task_id=missing[0])
 
 
-def _check_cycles(graph: Graph, edges: list[Edge], moved: list[Task]) -> None:
+def _check_cycles(graph: Graph, edges: list[Edge], moved: list[Task], keys: dict[str, str]) -> None:
     """Refuse a new wait that lies on a cycle. A cycle that was there already is a problem."""
     heads = {dependant for _, dependant in edges} | {task.id for task in moved}
     heads.update([child for head in heads for child in graph.descendants(head)])
@@ -86,7 +86,7 @@ def _check_cycles(graph: Graph, edges: list[Edge], moved: list[Task]) -> None:
             back = [then]
             if first != then:
                 back = walks.shortest_path(first, then, graph.prerequisites, tangle_of[then])
-            cycle = [then, *back]
+            cycle = [keys.get(task_id, task_id) for task_id in (then, *back)]
             message = f"That would close a cycle: {name_cycle(cycle)}. Leave out one of these."
             raise TaskError("task_graph_error", message, cycle=cycle)
 

@@ -35,6 +35,7 @@ class Transaction:
         self.basis: set[str] = set()
         self.before_commit: list[Callable[[], object]] = []
         self.forced = False
+        self.keys: dict[str, str] = {}  # what the caller calls new tasks, whose ids it never saw
         self.highest_id = 0  # once this commits, ids up to it are never handed out
         self.undoes: tuple[int, ...] = ()
         self.repairing = False  # damaged files may be replaced; the backend keeps their bytes
@@ -55,7 +56,7 @@ class Transaction:
         self.basis.add(task_id)
         if task := self.graph.tasks.get(task_id):
             return task
-        message = f"There is no task {task_id}. List the tasks to see their ids."
+        message = f"There is no task {task_id}. List the tasks, or the archive, to see the ids."
         raise TaskError("task_not_found", message, task_id=task_id)
 
     def task(self, task_id: str) -> Task:

@@ -90,6 +90,10 @@ class Operation(Generic[P, R]):
             where, text = ".".join(map(str, fault["loc"][:6])), fault["msg"]
             if fault["type"] == "extra_forbidden" and len(fault["loc"]) == 1:
                 text = f"Unknown argument; use {', '.join(self.signature.parameters) or 'none'}"
+            elif fault["type"] == "extra_forbidden":
+                text = "Unknown key"
+            elif "Sequence" in text:
+                text = "Input should be a list"
             elif fault["type"] == "model_type":
                 text = "The arguments should be a JSON object"
             text = text.removeprefix("Value error, ")

@@ -146,6 +146,7 @@ def delete_task(
 def _create(txn: Transaction, drafts: Sequence[NewTask]) -> list[str]:
     ids = [txn.new_id() for _ in drafts]
     keys = _keys(txn, drafts, ids)
+    txn.keys = {task_id: key for key, task_id in keys.items()}
     reported: dict[str, list[str]] = defaultdict(list)
     for task_id, draft in zip(ids, drafts, strict=True):
         for dependant in draft.get("reports_to", ()):

@@ -1,5 +1,6 @@
 import pytest
 
+from graphstore import TaskError
 from tests.support.stores import LOCAL, finish, ids, picture, plan, refused, states
 
 
@@ -237,3 +238,16 @@ def test_a_write_sent_again_with_its_key_happens_once(store, opener):
         store.call("create_task", {"subject": "b"}, key="k")
     assert opener("bob").call("create_task", {"subject": "a"}, key="k").id != first.id
     assert store.list_tasks().total == 2
+
+
+def test_a_cycle_in_a_batch_is_told_in_the_callers_keys(store):
+    drafts = [{"key": k, "subject": k, "blocked_by": [b]} for k, b in ("xy", "yx")]
+    with pytest.raises(TaskError, match=r"[xy] waits for [xy]") as refusal:
+        store.create_tasks(drafts)
+    assert set(refusal.value.details["cycle"]) == {"x", "y"}
+
+
+@pytest.mark.parametrize("given", ["1", {"1"}, None])
+def test_what_should_be_a_list_is_refused_in_plain_words(store, given):
+    with refused("invalid_arguments", "blocked_by: Input should be a list"):
+        store.create_task("a", blocked_by=given)

@@ -29,6 +29,7 @@ class NativeLayout(Layout):
     template = "task_{}.json"
     keys: ClassVar[document.Keys] = {
         **COMMON_KEYS,
+        "dependsOn": ("blocked_by", document.identifiers),
         "reportsTo": ("blocks", document.identifiers),
         "parent": ("parent", document.optional_identifier),
         "priority": ("priority", document.priority),

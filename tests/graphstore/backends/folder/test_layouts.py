@@ -131,6 +131,7 @@ def test_unknown_keys_survive_a_rewrite(store, folder):
     [
         '"status": "pending", "blockedBy": [1]',
         '"status": "waiting", "blocked_by": ["1", 1]',
+        '"status": "pending", "blockedBy": [], "depends_on": [1]',
         '"Status": "Pending", "blockedBy": "1", "owner": null, "priority": "high"',
         '"status": "pending", "blockedBy": 1.0, "createdAt": "2030-01-01"',
     ],
