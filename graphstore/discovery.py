@@ -12,6 +12,7 @@ from graphstore.errors import TaskError, storage_errors
 Place = str | os.PathLike[str]
 
 _HOMES = list(dict.fromkeys(layout.home for layout in LAYOUTS.values() if layout.home))
+_TRACKED, _UNTRACKED = b".lock\n", b"*\n"  # the task folder's .gitignore
 
 
 class Worktree(NamedTuple):
@@ -25,15 +26,16 @@ def locate(place: Place | None = None, *, must_exist: bool = True) -> Path:
     """The task folder that `place` names, else `TASKWEB_STORE`, else the nearest one."""
     place = place or os.environ.get("TASKWEB_STORE")
     with storage_errors():
-        start = Path(place or ".").expanduser().resolve()
+        start = _resolve(place)
         folder = _at(start) if place else _nearest(start)
     if folder:
         return folder.resolve()
     if not must_exist and not start.is_file():
-        is_folder = start.name == ".tasks" or start.parent == claude_lists().resolve()
-        return start if is_folder else _shared(start) / ".tasks"
+        return start if start.name == ".tasks" or _is_list(start) else _shared(start) / ".tasks"
     where = f"at {start}" if place else f"in {start} or above it"
     message = f"There is no task store {where}. Check the path, or create one: `taskweb init`."
+    if start == claude_lists().resolve():
+        message = f"Each folder in {start} is a store of its own. Name one of them."
     raise TaskError("task_storage_error", message, errno="ENOENT")
 
 
@@ -49,10 +51,13 @@ def init(place: Place | None = None, *, layout: str | None = None, track: bool =
     with storage_errors():
         if layout == "claude" and not place:
             place = claude_lists() / Path.cwd().name
-        start = Path(place or ".").expanduser().resolve()
+        start = _resolve(place)
         existing = _at(start)
         if existing and any(existing.iterdir()):
-            return _same_layout(existing, layout)
+            folder, ignore = _same_layout(existing, layout), existing / ".gitignore"
+            if track and ignore.is_file() and ignore.read_bytes() == _UNTRACKED:
+                ignore.write_bytes(_TRACKED)
+            return folder
         return _create(start, layout or "taskweb", track)
 
 
@@ -72,13 +77,21 @@ def claude_lists() -> Path:
     return Path(lists_folder())
 
 
+def _resolve(place: Place | None) -> Path:
+    return Path(os.path.expanduser(place or ".")).resolve()
+
+
+def _is_list(path: Path) -> bool:
+    return path.parent == claude_lists().resolve()
+
+
 def _create(start: Path, name: str, track: bool) -> Path:
     layout = LAYOUTS[name]
     named_itself = layout.home is None or start.name == ".tasks"
     folder = start if named_itself else _shared(start) / (layout.home or "")
     layout(str(folder)).create()
     if layout.home:
-        (folder / ".gitignore").write_text(".lock\n" if track else "*\n")
+        (folder / ".gitignore").write_bytes(_TRACKED if track else _UNTRACKED)
     return _same_layout(folder, name)
 
 
@@ -98,6 +111,8 @@ def _at(path: Path) -> Path | None:
 
 
 def _nearest(start: Path) -> Path | None:
+    if _is_list(start):
+        return start
     shared = _shared(start)
     projects = [shared, *shared.parents, start, *start.parents]
     return next(filter(None, map(_in_project, projects)), None)

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
+
+from graphstore.errors import TaskError
 
 Mode = Literal["parallel", "waves", "sequential", "pipeline"]
 
@@ -35,6 +37,19 @@ class Settings(Struct, frozen=True):
     isolation: Isolation | None = None
     own_names: bool = False  # each job acts under its own name, so `undo` finds only its changes
     address: str | None = None  # the store as commands should open it, if not its `location`
+
+    def __post_init__(self) -> None:
+        for name, sound, expected in (
+            ("command", not isinstance(self.command, str), "a list of words"),
+            ("until", not isinstance(self.until, str), "a list of ids"),
+            ("mode", self.mode in get_args(Mode), f"one of {', '.join(get_args(Mode))}"),
+            ("jobs", self.jobs > 0, "1 or more"),
+            ("iterations", self.iterations > 0, "1 or more"),
+            ("lease", self.lease > 0, "a number of seconds"),
+        ):
+            if not sound:
+                message = f"`{name}` should be {expected}, not {getattr(self, name)!r}."
+                raise TaskError("invalid_arguments", message)
 
     @property
     def slots(self) -> int:

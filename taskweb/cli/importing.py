@@ -11,6 +11,7 @@ import click
 import msgspec
 
 from graphstore.errors import TaskError
+from taskweb.cli.options import paths
 from taskweb.cli.progress import progress
 from taskweb.cli.session import Session, pass_session
 from taskweb.cli.text import columns, count, fit, line
@@ -24,7 +25,7 @@ BAR = 24
 
 
 @click.command()
-@click.argument("source", metavar="[FILE]", required=False)
+@click.argument("source", metavar="[FILE]", required=False, shell_complete=paths)
 @click.option(
     "--format", type=click.Choice(FORMATS), help="Read it as this, whatever it looks like."
 )

@@ -109,6 +109,11 @@ def task_ids(*states: str) -> Callable[..., "list[CompletionItem]"]:
     return complete
 
 
+def paths(context: click.Context, option: click.Parameter, typed: str) -> "list[CompletionItem]":
+    """Completes paths, for a parameter that may also be something else."""
+    return click.Path().shell_complete(context, option, typed)
+
+
 def task_argument(*states: str, **settings: Any) -> Callable[[F], F]:
     settings = {"metavar": "TASK"} | settings
     return click.argument("task_id", shell_complete=task_ids(*states), **settings)

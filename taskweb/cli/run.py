@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from taskweb.cli.options import Seconds, label_option
+from taskweb.cli.options import Seconds, label_option, paths, task_ids
 from taskweb.cli.root import INTERRUPTED
 from taskweb.cli.session import Session, pass_session, warn
 
@@ -24,7 +24,7 @@ _NO_SUSPENDING = (
 
 # The first word that is not an option begins the command, whose own options are left alone.
 @click.command(context_settings={"allow_interspersed_args": False})
-@click.argument("command", nargs=-1)
+@click.argument("command", nargs=-1, shell_complete=paths)
 @click.option(
     "-j",
     "--jobs",
@@ -42,7 +42,13 @@ _NO_SUSPENDING = (
 )
 @click.option("--iterations", type=click.IntRange(1, 10_000), help="Rounds of a pipeline.")
 @label_option
-@click.option("--until", multiple=True, metavar="TASK", help="Only this task and what it needs.")
+@click.option(
+    "--until",
+    multiple=True,
+    metavar="TASK",
+    shell_complete=task_ids(),
+    help="Only this task and what it needs.",
+)
 @click.option("--dry-run", is_flag=True, help="Print the waves, and run nothing.")
 @click.option("--watch", is_flag=True, help="Stay up for new work.")
 @click.option("--verify", metavar="COMMAND", help="A line of shell that must pass for each task.")

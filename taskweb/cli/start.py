@@ -5,6 +5,7 @@ import shlex
 import shutil
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,9 @@ import click
 
 from taskweb.cli.session import Session, pass_session
 from taskweb.cli.text import line
+
+# Off until someone loads it, as on a new Mac.
+_ZSH_COMPLETION = "(( $+functions[compdef] )) || { autoload -Uz compinit; compinit }"
 
 
 @click.command()
@@ -39,7 +43,8 @@ def init(session: Session, place: str | None, layout: str | None, track: bool) -
     address = str(location) if isinstance(location, Path) else location.without_password
     program, *words = _program()
     server = {"command": program, "args": [*words, "mcp", "--store", address]}
-    session.show({"store": str(location), "mcpServers": {"taskweb": server}}, _welcome)
+    made = {"store": str(location), "mcpServers": {"taskweb": server}}
+    session.show(made, partial(_welcome, [] if _is_default(location) else ["--store", address]))
 
 
 @click.command()
@@ -61,6 +66,8 @@ def completion(session: Session, shell: str) -> None:
     kind = {"bash": BashComplete, "zsh": ZshComplete, "fish": FishComplete}[shell]
     root = click.get_current_context().find_root().command
     script = kind(root, {}, "taskweb", "_TASKWEB_COMPLETE").source()
+    if shell == "zsh":  # after its first line, which names the command
+        script = script.replace("\n", f"\n{_ZSH_COMPLETION}\n", 1)
     session.show({"script": script}, lambda _: [script])
 
 
@@ -70,11 +77,22 @@ def _program() -> list[str]:
     return [script] if script else [sys.executable, "-m", "taskweb"]
 
 
-def _welcome(made: dict[str, Any]) -> Iterator[str]:
+def _is_default(location: object) -> bool:
+    """Whether a command run here finds this store without being told."""
+    import graphstore
+
+    try:
+        return graphstore.locate() == location
+    except graphstore.TaskError:
+        return False
+
+
+def _welcome(options: list[str], made: dict[str, Any]) -> Iterator[str]:
+    taskweb = line(shlex.join(["taskweb", *options]))
     server = made["mcpServers"]["taskweb"]
     command = line(shlex.join([server["command"], *server["args"]]))
     sections = {
-        "Add a task, and watch the graph": ['taskweb add "My first task"', "taskweb serve"],
+        "Add a task, and watch the graph": [f'{taskweb} add "My first task"', f"{taskweb} serve"],
         "Connect Claude Code": [f"claude mcp add taskweb -- {command}"],
         "Connect Codex": [f"codex mcp add taskweb -- {command}"],
         "Connect Cursor (.cursor/mcp.json), Gemini CLI (.gemini/settings.json) or Claude Desktop": [

@@ -8,7 +8,15 @@ from typing import Any
 
 import msgspec
 
-from graphstore.results import Completion, Completions, Explanation, TaskPage, Tasks, TaskView
+from graphstore.results import (
+    Completion,
+    Completions,
+    Explanation,
+    History,
+    TaskPage,
+    Tasks,
+    TaskView,
+)
 
 PAGE_CHARACTERS = 7_000
 
@@ -37,6 +45,10 @@ def _shape(result: object, small: bool) -> object:
             return {"task": _brief(result.task), **_unblocked(result.unblocked)}
         case Completions():
             return {"tasks": _briefs(result.tasks), **_unblocked(result.unblocked)}
+        case History():
+            # One import is one event, with every task that it added.
+            history: dict[str, Any] = msgspec.to_builtins(result)
+            return history | {"changes": [_cut(e, ["changes"], _IDS) for e in history["changes"]]}
         case Explanation():
             lists = ("waits", "root_causes", "upstream", "downstream", "frees")
             return _cut(msgspec.to_builtins(result), lists, _CAUSES) | {"task": _brief(result.task)}

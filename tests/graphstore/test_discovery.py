@@ -63,3 +63,23 @@ def test_git_sees_the_tasks_only_when_they_are_tracked(tmp_path, track, seen):
     with graphstore.open(graphstore.init(tmp_path, track=track)) as store:
         store.create_task("a")
     assert git(tmp_path / ".tasks", "ls-files", "--others", "--exclude-standard").split() == seen
+
+
+def test_a_store_can_be_tracked_later(tmp_path):
+    git(tmp_path, "init")
+    graphstore.init(tmp_path)
+    graphstore.init(tmp_path, track=True)
+    assert ".tasks/.format" in git(tmp_path, "ls-files", "--others", "--exclude-standard")
+
+
+def test_a_claude_list_is_found_from_within_and_its_parent_says_so(tmp_path, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path))
+    monkeypatch.chdir(folder := graphstore.init(tmp_path / "tasks/list", layout="claude"))
+    assert graphstore.locate() == folder
+    with refused("task_storage_error", "Name one of them"):
+        graphstore.locate(folder.parent)
+
+
+def test_an_unknown_users_home_is_a_wrong_path_like_any_other():
+    with refused("task_storage_error", "no task store"):
+        graphstore.open("~nobody-at-all/shop")

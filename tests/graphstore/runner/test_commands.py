@@ -210,3 +210,11 @@ def test_what_a_failed_attempt_reported_is_not_the_next_ones_result(project):
     text = '[ $TASKWEB_ATTEMPT = 2 ] || { taskweb done $id --result "Wrong"; exit 1; }'
     assert project.run(text, retries=1).ok
     assert project.store.get_task(1).result is None
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"command": "true"}, {"until": "12"}, {"mode": "wave"}, {"jobs": 0}, {"lease": 0}]
+)
+def test_a_wrong_setting_is_named(wrong):
+    with pytest.raises(TaskError, match=f"`{next(iter(wrong))}` should be"):
+        Settings(**{"command": ["true"]} | wrong)

@@ -11,6 +11,7 @@ import pytest
 from graphstore import OPERATIONS
 from taskweb.cli import main
 from tests.support.cli import COMMAND, Terminal, spawn, taskweb, taskweb_json
+from tests.support.programs import require
 
 # Each everyday command, in an order in which all of them succeed on a diamond.
 DAY = """\
@@ -137,6 +138,9 @@ def test_init_prints_a_database_address_that_lacks_only_the_password(monkeypatch
         ("add x --af", ["--after"]),
         ("list --state st", ["stuck", "stale"]),
         ("call claim_", ["claim_task", "claim_next"]),
+        ("run --until 3", ["3"]),
+        ("run -- ./ag", ["file,./ag"]),
+        ("import PL", ["file,PL"]),
         ("show --store /nowhere ", []),
     ],
 )
@@ -145,6 +149,21 @@ def test_completion(cli, typed, offered):
     env = {"_TASKWEB_COMPLETE": "bash_complete", "COMP_CWORD": str(words.count(" "))}
     printed = taskweb(env=env | {"COMP_WORDS": words}).stdout
     assert [entry.removeprefix("plain,") for entry in printed.split()] == offered
+
+
+def test_completion_loads_in_a_bare_zsh(tmp_path):
+    script = taskweb("completion", "zsh").stdout + "echo $_comps[taskweb]"
+    zsh = [require("zsh"), "-f", "-c", 'eval "$1"', "zsh", script]
+    done = subprocess.run(zsh, env=os.environ | {"HOME": str(tmp_path)}, capture_output=True)
+    assert (done.stdout, done.stderr) == (b"_taskweb_completion\n", b"")
+
+
+@pytest.mark.parametrize("words", ["", "--layout claude", "elsewhere"])
+def test_the_first_command_that_init_suggests_works(tmp_path, monkeypatch, words):
+    monkeypatch.chdir(tmp_path)
+    printed = taskweb("init", *words.split()).stdout.splitlines()
+    suggested = shlex.split(next(text for text in printed if "My first task" in text))
+    assert (taskweb(*suggested[1:]).exit_code, "--store" in suggested) == (0, bool(words))
 
 
 def test_a_closed_pipe_is_no_error_message(cli):

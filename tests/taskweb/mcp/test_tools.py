@@ -86,3 +86,9 @@ def test_one_huge_task_does_not_burst_a_small_page(store):
     page = json.loads(text)
     assert len(text) < 8000
     assert (page["tasks"][0]["clipped"], page["total"], page["next_cursor"]) == (True, 2, "1")
+
+
+def test_a_large_event_is_cut_short_and_says_so(store):
+    store.create_tasks([{"subject": "a"}] * 100)
+    (event,) = shaped(store.get_history())["changes"]
+    assert (len(event["changes"]), event["changes_total"]) == (20, 100)
