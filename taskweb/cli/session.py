@@ -54,8 +54,9 @@ class Session:
         return click.get_current_context().find_root().with_resource(store)
 
     def options(self) -> list[str]:
-        """What a later command must repeat. A URL is left out, because it may hold a password."""
-        store = ["--store", self.place] if self.place and "://" not in self.place else []
+        """What a later command must repeat. A URL as it was given may hold a password."""
+        place = self.store.location if "://" in (self.place or "") else self.place
+        store = ["--store", place] if place else []
         return store + (["--as", self.agent] if self.agent else [])
 
     def show(self, result: R, describe: Callable[[R], Iterable[str]]) -> None:

@@ -128,3 +128,10 @@ def test_plan_claim_and_complete(served, interface):
         assert bob("get_task", task_id="9")["error"]["code"] == "task_not_found"
         states = [task["state"] for task in alice("list_tasks")["tasks"]]
         assert states == ["completed", "in_progress", "blocked", "blocked"]
+
+
+def test_the_command_that_a_claim_suggests_names_its_server(served, monkeypatch):
+    monkeypatch.setenv("TASKWEB_TOKEN", served.server.token)
+    url = f"{served.server.url}/s/{served.name}"
+    served.call("create_task", subject="a")
+    assert f"taskweb done 1 --store {url}\n" in taskweb("next", store=url).stdout
