@@ -34,6 +34,7 @@ class Process:
         hear: Callable[[Stream, bytes], None],
     ) -> None:
         self._hear = hear
+        self._mark = mark
         # A file, unlike a pipe, takes a prompt of any size whether or not the command reads it.
         with tempfile.TemporaryFile() as source:
             source.write(prompt.encode(errors="replace"))
@@ -73,6 +74,8 @@ class Process:
         status = self._child.returncode
         if status is not None:
             self._drain(DRAIN, hurry)
+        else:
+            strays.send(signal.SIGTERM, self._mark, outside=self._child.pid)
         self._signal(signal.SIGTERM)
         self._drain(GRACE if status is None else 1, hurry)
         return status

@@ -20,22 +20,23 @@ def groups_in(session: int) -> set[int]:
     return found
 
 
-def end(mark: str, hurry: Callable[[], object] = bool) -> None:
-    """End the processes that inherited this mark, which `setsid` does not shake off."""
+def end(mark: str, hurry: Callable[[], object]) -> None:
     deadline = time.monotonic() + GRACE
-    found = _signal(mark, signal.SIGTERM)
+    found = send(signal.SIGTERM, mark)
     while found and time.monotonic() < deadline and not hurry():
         time.sleep(0.02)
-        found = _signal(mark, 0)
+        found = send(0, mark)
     if found:
-        _signal(mark, signal.SIGKILL)
+        send(signal.SIGKILL, mark)
 
 
-def _signal(mark: str, number: int) -> bool:
+def send(number: int, mark: str, outside: int | None = None) -> bool:
+    """Signal the processes that inherited this mark, which `setsid` does not shake off."""
     found = False
     for pid in _processes():
         with suppress(OSError):  # it has just ended, or is another user's
-            if mark.encode() in Path(f"/proc/{pid}/environ").read_bytes():
+            marked = mark.encode() in Path(f"/proc/{pid}/environ").read_bytes()
+            if marked and os.getsid(pid) != outside:
                 os.kill(pid, number)
                 found = True
     return found

@@ -57,3 +57,13 @@ def test_another_runs_processes_are_left_alone(project):
         assert alive(child)
         project.mark("go")
         assert report().ok
+
+
+def test_one_that_holds_the_commands_output_does_not_delay_a_stop(project, monkeypatch):
+    monkeypatch.setattr("graphstore.runner.process.GRACE", 600)
+    project.plan([])
+    with project.running("setsid sh -c ': > $MARKS/left; exec sleep 600' & wait") as run:
+        runner, report = run
+        project.awaited("left")
+        runner.interrupt()
+        assert report().aborted
