@@ -13,11 +13,16 @@ import statistics
 import tempfile
 import time
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 
 import graphstore
+from benchmarks.store import report
+from benchmarks.usage import idle_percent
 from tests.support.folders import own_store, write_claude_task
 from tests.support.server import Server, serve
+
+PING, PONG = b"\x89", b"\x8a"
 
 
 def open_socket(server: Server, store: str) -> socket.socket:
@@ -60,15 +65,14 @@ def fan_out(sockets: selectors.BaseSelector, folder: Path, changes: int) -> tupl
     return times, lost
 
 
-def idle_percent(server: Server, seconds: float) -> float:
-    def used() -> float:
-        fields = Path(f"/proc/{server.process.pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-
-    time.sleep(6)  # The file watcher stays alert for five seconds after a change.
-    before = used()
-    time.sleep(seconds)
-    return (used() - before) / seconds * 100
+def answer_pings(sockets: selectors.BaseSelector, seconds: float) -> None:
+    """As a browser does. A pong is the ping's payload, under a mask of zeroes."""
+    deadline = time.monotonic() + seconds
+    while (left := deadline - time.monotonic()) > 0:
+        for key, _ in sockets.select(left):
+            frame = key.data.recv(1 << 20)
+            assert frame[:1] == PING, f"an idle socket got {frame[:80]!r}"
+            key.data.sendall(PONG + bytes([0x80 | frame[1]]) + bytes(4) + frame[2:])
 
 
 def request_ms(server: Server, store: str, operation: str, arguments: dict[str, object]) -> float:
@@ -85,11 +89,6 @@ def request_ms(server: Server, store: str, operation: str, arguments: dict[str, 
     return statistics.median(times)
 
 
-def row(what: str, ours: float, unit: str, beside: float, target: str) -> None:
-    ratio = f"{ours / beside:.2f}" if beside else ""
-    print(f"{what:48}{ours:8.1f} {unit:3}{beside:8.1f}{ratio:>7}  {target}", flush=True)
-
-
 def measure_sockets(root: Path, count: int, idle_seconds: float) -> None:
     folder = own_store(root / "shop", tasks=100)
     for number in range(300):
@@ -99,25 +98,19 @@ def measure_sockets(root: Path, count: int, idle_seconds: float) -> None:
         os.utime(lists, (0, 0))
     with serve(home=root / "home", cwd=folder.parent) as server, ExitStack() as stack:
         assert len(server.stores()) == 31, "the server did not find the lists"
-        row(
-            "Idle CPU, one store and 300 lists",
-            idle_percent(server, idle_seconds),
-            "%",
-            1,
-            "under 1",
-        )
+        report("Idle CPU, one store and 300 lists", idle_percent(server, 15), 1, "%", "<=", 1)
         sockets = stack.enter_context(selectors.DefaultSelector())
         for _ in range(count):
             connection = stack.enter_context(open_socket(server, "shop"))
             sockets.register(connection, selectors.EVENT_READ, connection)
         assert wait_for_all(sockets, b'"counts"') == 0, "a socket got no snapshot"
         times, lost = fan_out(sockets, folder, changes=30)
-        row(
-            f"One change to {count} sockets, median", statistics.median(times), "ms", 100, "under 1"
-        )
-        row(f"One change to {count} sockets, worst", max(times), "ms", 100, "")
-        row("Messages lost", lost, "", 0, "none")
-        row(f"Idle CPU with {count} sockets", idle_percent(server, idle_seconds), "%", 1, "under 1")
+        assert not lost, f"{lost} messages were lost"
+        what = f"One change to {count} sockets, none lost"
+        report(f"{what}, median", statistics.median(times), 100, "ms", "<=", 1)
+        report(f"{what}, worst", max(times), 100, "ms", "<=", 1)
+        idle = idle_percent(server, idle_seconds, partial(answer_pings, sockets))
+        report(f"Idle CPU with {count} sockets", idle, 1, "%", "<=", 1)
 
 
 def measure_requests(root: Path) -> None:
@@ -125,15 +118,15 @@ def measure_requests(root: Path) -> None:
     with serve(own_store(root / "small", 100), own_store(root / "large", 10_000)) as server:
         for operation, arguments in calls.items():
             small, large = (request_ms(server, s, operation, arguments) for s in ("small", "large"))
-            row(f"REST {operation}, 10,000 tasks beside 100", large, "ms", small, "near 1")
+            report(f"REST {operation}, 10,000 tasks beside 100", large, small, "ms", "<=", 1.5)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sockets", type=int, default=500)
-    parser.add_argument("--idle-seconds", type=float, default=15)
+    parser.add_argument("--idle-seconds", type=float, default=54, help="one round of pings")
     options = parser.parse_args()
-    print(f"{'':48}{'ours':>8}    {'beside':>8}{'ratio':>7}  target")
+    print(f"{'':<50} {'ours':>10} {'beside':>10} {'':<5} {'ratio':>6}  target")
     with tempfile.TemporaryDirectory() as scratch:
         measure_sockets(Path(scratch), options.sockets, options.idle_seconds)
         measure_requests(Path(scratch))

@@ -5,7 +5,6 @@ share the machine with the server and the database. It reads /proc, so it needs 
 """
 
 import argparse
-import os
 import resource
 import statistics
 import tempfile
@@ -17,20 +16,28 @@ from pathlib import Path
 
 import graphstore
 from benchmarks import graphs
+from benchmarks.store import report
+from benchmarks.usage import cpu_seconds, idle_percent
 from tests.support.postgres import Postgres
 from tests.support.server import Server, replica_env, serve
 
 
-def cpu_seconds(server: Server) -> float:
-    fields = Path(f"/proc/{server.process.pid}/stat").read_text().rpartition(")")[2].split()
-    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+def own_cost(location: str) -> float:
+    """The CPU seconds that a write with an idempotency key costs with no server in between."""
+    with graphstore.open(location) as store:
+        store.claim_next(label="none")  # Builds the operation's schema.
+        started = time.process_time()
+        for number in range(100):
+            task = store.call("claim_next", key=f"claim {number}").task
+            store.call("complete_task", {"task_id": task.id}, key=f"complete {number}")
+        return (time.process_time() - started) / 200
 
 
 def connect(server: Server, agent: str = "bench") -> graphstore.Client:
     return graphstore.open(f"{server.url}/s/tasks", token=server.token, agent=agent)
 
 
-def drain(server: Server, workers: int, seconds: float) -> str:
+def drain(server: Server, workers: int, seconds: float, own: float) -> str:
     """Claim and complete for a while, timing each call."""
     latencies: list[float] = []
 
@@ -45,14 +52,14 @@ def drain(server: Server, workers: int, seconds: float) -> str:
         deadline = started + seconds
         list(pool.map(work, (store.acting_as(f"w{number}") for number in range(workers))))
         elapsed, used = time.perf_counter() - started, cpu_seconds(server) - used
-    cuts = statistics.quantiles(latencies, n=100)
+    cuts, each = statistics.quantiles(latencies, n=100), used / len(latencies)
     return (
         f"{workers:>7} {len(latencies) / elapsed:>9.0f} {cuts[49] * 1000:>8.1f}"
-        f" {cuts[98] * 1000:>8.1f} {used / len(latencies) * 1000:>15.2f}"
+        f" {cuts[98] * 1000:>8.1f} {each * 1000:>14.2f} {own * 1000:>12.2f} {each / own:>6.2f}"
     )
 
 
-def cross_replica(writer: Server, reader: Server) -> str:
+def cross_replica(writer: Server, reader: Server) -> None:
     delays = []
     with connect(writer) as store, reader.socket("tasks") as page:
         page.until()
@@ -62,10 +69,12 @@ def cross_replica(writer: Server, reader: Server) -> str:
             page.until(lambda: page.tasks["1"]["subject"] == subject)
             delays.append((time.perf_counter() - started) * 1000)
             time.sleep(0.02)
-    return f"median {statistics.median(delays):.1f} ms, worst {max(delays):.1f} ms"
+    what = "A write to a page on another replica"
+    report(f"{what}, median", statistics.median(delays), 100, "ms", "<=", 1)
+    report(f"{what}, worst", max(delays), 100, "ms", "<=", 1)
 
 
-def waiting(server: Server, agents: int) -> str:
+def waiting(server: Server, agents: int) -> None:
     """Seat the agents, measure the quiet server, then give them one task."""
 
     def claim(store: graphstore.Client) -> str | None:
@@ -75,21 +84,22 @@ def waiting(server: Server, agents: int) -> str:
         return None
 
     with ThreadPoolExecutor(agents) as pool, connect(server) as store:
+        store.create_task("warms up both ends")
         waits = [pool.submit(claim, store.acting_as(f"idle{number}")) for number in range(agents)]
         used = -1.0
         while cpu_seconds(server) - used > 0.05:  # until all of them are seated
             used = cpu_seconds(server)
             time.sleep(1)
-        used = cpu_seconds(server)
-        time.sleep(8)
-        idle = (cpu_seconds(server) - used) / 8 * 100
+        idle = idle_percent(server, 12)
         started = time.perf_counter()
         store.create_task("the only one", labels=["rare"])
         wait(waits, return_when="FIRST_COMPLETED")
         delay = (time.perf_counter() - started) * 1000
         time.sleep(1)
         answered = [future.result() for future in waits if future.done()]
-    return f"server at {idle:.1f}% of a core; {len(answered)} answered, after {delay:.0f} ms"
+    assert len(answered) == 1, f"{len(answered)} agents were answered"
+    report(f"Idle CPU with {agents:,} agents waiting", idle, 1, "%", "<=", 1)
+    report("A new task to exactly one of them", delay, 100, "ms", "<=", 1)
 
 
 def main() -> None:
@@ -109,14 +119,15 @@ def main() -> None:
         for name, (location, env) in backends.items():
             with graphstore.open(location) as store:
                 store.create_tasks(drafts)
+            own = own_cost(location)
             with serve(location, env=env) as server:
                 print(f"\n{name}, {options.tasks:,} tasks")
-                print("workers  writes/s   p50 ms   p99 ms  server CPU ms")
+                print("workers  writes/s   p50 ms   p99 ms  server CPU ms  store alone  ratio")
                 for workers in (1, 16, 200):
-                    print(drain(server, workers, options.seconds), flush=True)
-                print(f"{options.waiting:,} agents waiting: {waiting(server, options.waiting)}")
+                    print(drain(server, workers, options.seconds, own), flush=True)
+                waiting(server, options.waiting)
                 with serve(location, env=env) as replica:
-                    print(f"A write to a page on another replica: {cross_replica(server, replica)}")
+                    cross_replica(server, replica)
 
 
 if __name__ == "__main__":
