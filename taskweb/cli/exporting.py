@@ -2,27 +2,24 @@
 
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 import click
 import msgspec
 
+from graphstore.exchange.reports import ExportFormat
+from taskweb.cli.options import label_option, state_option
 from taskweb.cli.session import Session, pass_session, print_json, warn
 from taskweb.cli.text import block, count, line
 
-FORMATS = {
-    "json": (".json",),
-    "markdown": (".md", ".markdown"),
-    "csv": (".csv",),
-    "mermaid": (".mmd", ".mermaid"),
-    "dot": (".dot", ".gv"),
-    "swarm": (".yaml", ".yml"),
-}
+FORMATS = get_args(ExportFormat)
+_BY_SUFFIX = {name: name for name in FORMATS}
+_BY_SUFFIX |= {"md": "markdown", "mmd": "mermaid", "gv": "dot", "yaml": "swarm", "yml": "swarm"}
 
 
 @click.command()
 @click.argument("task_ids", metavar="[ID]...", nargs=-1)
-@click.option("--format", type=click.Choice(list(FORMATS)), help="By the output's name, else json.")
+@click.option("--format", type=click.Choice(FORMATS), help="By the output's name, else json.")
 @click.option(
     "--output",
     "-o",
@@ -30,9 +27,9 @@ FORMATS = {
     default="-",
     help="Write to this file instead of standard output.",
 )
-@click.option("--state", help="Only tasks in this state, or pending, unfinished, stuck or stale.")
+@state_option
 @click.option("--owner", help="Only tasks of this owner.")
-@click.option("--label", help="Only tasks with this label.")
+@label_option
 @click.option("--phase", help="Only tasks in this phase.")
 @click.option("--search", help="Only tasks that mention these words.")
 @click.option("--history", is_flag=True, help="Also history, recovery points and run logs.")
@@ -50,8 +47,7 @@ def export(
       taskweb export --history -o backup.json
       taskweb export --format dot --state unfinished | dot -Tsvg > plan.svg
     """
-    suffix = Path(output).suffix.lower()
-    filters["format"] = format or next((f for f, s in FORMATS.items() if suffix in s), "json")
+    filters["format"] = format or _BY_SUFFIX.get(Path(output).suffix[1:].lower(), "json")
     result = session.store.export_tasks(task_ids=task_ids or None, **filters)
     if output != "-":
         # A failed write must not cost the last good backup, but /dev/null must not be replaced.

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
 import msgspec
 
 from graphstore.errors import TaskError
+from graphstore.exchange.reports import ImportFormat
 from taskweb.cli.options import paths
 from taskweb.cli.progress import progress
 from taskweb.cli.session import Session, pass_session
@@ -19,7 +20,7 @@ from taskweb.cli.text import columns, count, fit, line
 if TYPE_CHECKING:
     from graphstore.exchange.reports import ImportReport, Links, Remark, Sources, Verification
 
-FORMATS = ("json", "markdown", "csv", "swarm", "beads", "taskmaster", "taskwarrior", "todos")
+FORMATS = [name for name in get_args(ImportFormat) if name != "folder"]  # which a path shows
 SHOWN = 10  # of each kind of remark, and of the tasks in a preview
 BAR = 24
 

@@ -7,7 +7,7 @@ import click
 from msgspec.structs import replace
 
 from taskweb.cli.details import details, paragraphs
-from taskweb.cli.options import given, label_option, task_argument
+from taskweb.cli.options import given, label_option, state_option, task_argument
 from taskweb.cli.rows import condition, heading, named, paint, table, warnings
 from taskweb.cli.session import Aside, Session, pass_session
 from taskweb.cli.text import count, duration, listed
@@ -18,29 +18,9 @@ if TYPE_CHECKING:
 _CAUSES_SHOWN = 20
 
 
-def _states(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
-    from typing import get_args
-
-    from graphstore.operations.reading import Selection
-
-    return [state for state in get_args(Selection) if state.startswith(typed)]
-
-
-def _state(context: click.Context, _: click.Parameter, typed: str | None) -> str | None:
-    """Also as the listings and the commands spell it."""
-    state = typed and typed.replace("-", "_").replace(" ", "_")
-    return {"done": "completed", "dropped": "abandoned"}.get(state or "", state)
-
-
 @click.command("list")
 @click.argument("words", metavar="[WORD]...", nargs=-1)
-@click.option(
-    "-s",
-    "--state",
-    callback=_state,
-    shell_complete=_states,
-    help="Only tasks in this state, or: pending, unfinished, stuck, stale, gone.",
-)
+@state_option
 @label_option
 @click.option("--phase", help="Only tasks in this phase.")
 @click.option("--owner", metavar="NAME", help="Only this agent's tasks.")

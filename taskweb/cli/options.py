@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from functools import reduce
 from itertools import islice
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
 import click
 
@@ -114,6 +114,18 @@ def paths(context: click.Context, option: click.Parameter, typed: str) -> "list[
     return click.Path().shell_complete(context, option, typed)
 
 
+def _states(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
+    from graphstore.operations.reading import Selection
+
+    return [state for state in get_args(Selection) if state.startswith(typed)]
+
+
+def _state(context: click.Context, _: click.Parameter, typed: str | None) -> str | None:
+    """Also as the listings and the commands spell it."""
+    state = typed and typed.replace("-", "_").replace(" ", "_")
+    return {"done": "completed", "dropped": "abandoned"}.get(state or "", state)
+
+
 def task_argument(*states: str, **settings: Any) -> Callable[[F], F]:
     settings = {"metavar": "TASK"} | settings
     return click.argument("task_id", shell_complete=task_ids(*states), **settings)
@@ -137,3 +149,10 @@ claim_option = click.option(
     help="The token of a leased claim.  [default: $TASKWEB_CLAIM]",
 )
 label_option = click.option("-l", "--label", help="Only tasks with this label.")
+state_option = click.option(
+    "-s",
+    "--state",
+    callback=_state,
+    shell_complete=_states,
+    help="Only tasks in this state, or: pending, unfinished, stuck, stale, gone.",
+)
