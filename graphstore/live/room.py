@@ -44,13 +44,17 @@ class WaitingRoom:
         if not (self._changes.take().touched or regardless) or not self._seats:
             return
         graph, now = self._engine.graph, self._engine.backend.now()
-        seats, finished = list(self._seats), cache(graph.queue.finished)
-        spare = len(graph.by_state["ready"]) + len(graph.queue.lapsed(now))
+        seats, queue = list(self._seats), graph.queue
+        finished = cache(queue.finished)
+        for_anyone = cache(lambda label: queue.next_for(None, label, now) is not None)
+        spare = len(graph.by_state["ready"]) + len(queue.lapsed(now))
         spare -= sum(seat.called for seat in seats)
         for seat in seats:
             if seat.called:
                 continue
-            offered = spare > 0 and graph.queue.next_for(seat.agent, seat.label, now) is not None
+            offered = spare > 0 and (
+                for_anyone(seat.label) or queue.has_assigned(seat.agent, seat.label)
+            )
             spare -= offered
             if offered or (not seat.stay and finished(seat.label)):
                 seat.called = True
