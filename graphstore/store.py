@@ -9,6 +9,7 @@ from graphstore import faults
 from graphstore.client import OPERATIONS, Client
 from graphstore.engine import Engine
 from graphstore.operations.definition import Operation, Request
+from graphstore.operations.history import past_task
 from graphstore.operations.reading import explain_task
 from graphstore.results import Explanation, Fault, Health, Offer, TaskView, Vitals
 
@@ -55,6 +56,10 @@ class Store(Client):
         request = Request(explain_task, explain_task.check({"task_id": task_id}), self.agent)
         request.lenient = True
         return self.engine.run(request)
+
+    def task_at(self, task_id: str, position: int | str) -> TaskView:
+        """One task in full, as it stood at a position in the history."""
+        return self.perform(past_task, {"task_id": task_id, "position": position})
 
     def health(self) -> Health:
         engine = self.engine

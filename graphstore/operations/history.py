@@ -6,10 +6,11 @@ from typing import Annotated
 from msgspec.structs import replace
 from pydantic import Field
 
+from graphstore.errors import TaskError
 from graphstore.graph import Graph
 from graphstore.operations.arguments import Label, Limit, Position, TaskId
 from graphstore.operations.definition import operation
-from graphstore.results import Event, GraphView, History
+from graphstore.results import Event, GraphView, History, TaskView
 from graphstore.transaction import Transaction
 from graphstore.views import Views
 
@@ -43,11 +44,27 @@ def get_history(
 @operation(lenient=True)
 def get_graph(txn: Transaction, position: Position | None = None) -> GraphView:
     """Every task without its long text: now, or as it stood at a position in the history."""
-    if position is None or (position == txn.past.position == txn.past.begins):
+    if position is None:
         return txn.views.whole(txn.backend.ledger.position)
+    return _views_at(txn, position).whole(position)
+
+
+@operation(lenient=True)
+def past_task(txn: Transaction, task_id: TaskId, position: Position) -> TaskView:
+    """One task in full, as it stood at a position in the history."""
+    views = _views_at(txn, position)
+    if task_id not in views.graph.tasks:
+        message = f"There was no task {task_id} at position {position}."
+        raise TaskError("task_not_found", message, task_id=task_id)
+    return views.detail(task_id)
+
+
+def _views_at(txn: Transaction, position: int) -> Views:
+    if position == txn.past.position == txn.past.begins:
+        return txn.views
     graph = Graph()
     graph.apply(txn.past.ledger_at(position).tasks)
-    return Views(graph, txn.backend, graph.changed_at).whole(position)
+    return Views(graph, txn.backend, graph.changed_at)
 
 
 def _about(event: Event, task_id: str | None) -> Event:

@@ -65,7 +65,7 @@ async def task(request: ApiRequest, store: str, task_id: str) -> Any:
 async def task_detail(request: ApiRequest, store: str, task_id: str) -> dict[str, Any]:
     """What the page's panel shows. It works even while the store refuses operations."""
     served = await access.aauthorize(request.caller, store)
-    return await asyncio.to_thread(_detail, served, task_id)
+    return await asyncio.to_thread(_detail, served, task_id, request.GET.get("at"))
 
 
 @endpoint("GET")
@@ -86,9 +86,12 @@ def _idempotency_key(request: ApiRequest) -> str | None:
     return key
 
 
-def _detail(served: ServedStore, task_id: str) -> dict[str, Any]:
-    explanation = served.store.inspect(task_id)
-    shown = explanation.task
+def _detail(served: ServedStore, task_id: str, at: str | None) -> dict[str, Any]:
+    if at is None:
+        explanation = served.store.inspect(task_id)
+        shown = explanation.task
+    else:
+        explanation, shown = None, served.store.task_at(task_id, at)
     html = {
         "description": markdown.to_html(shown.description),
         "result": markdown.to_html(shown.result),

@@ -75,6 +75,18 @@ def test_the_slider_shows_the_past_while_the_present_moves_on(plan, visit):
     expect(count(page, "completed")).to_have_text("2")
 
 
+def test_the_past_has_the_description_and_notes_of_its_moment(plan, visit):
+    plan.store.create_task(subject="Design", description="The **first** idea")
+    plan.store.update_task(task_id=1, description="The second idea", note="Changed my mind")
+    page = visit(f"/tasks/1?at={plan.store.get_graph().position}")
+    expect(section(page, "Replay")).to_contain_text("#1 Design")
+    expect(section(page, "Notes")).to_contain_text("Changed my mind")
+
+    page.get_by_role("slider").press("ArrowLeft")
+    expect(section(page, "Description").locator("strong")).to_have_text("first")
+    expect(section(page, "Notes")).to_have_count(0)
+
+
 def test_a_list_that_claude_code_wiped_can_be_replayed(site, open_page):
     folder = site.claude / "tasks" / "wiped"
     folder.mkdir(parents=True)

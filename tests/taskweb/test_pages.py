@@ -90,6 +90,16 @@ def test_the_detail_renders_each_text_as_safe_markdown(served):
     assert served.server.get(f"/s/{served.name}/tasks/9/detail").status_code == 404
 
 
+def test_the_detail_of_a_past_moment(served):
+    served.call("create_task", subject="a", description="before")
+    at = served.call("get_graph")["position"]
+    served.call("delete_task", task_id=1)
+    url = f"/s/{served.name}/tasks/1/detail?at="
+    assert served.server.get(f"{url}{at}").json()["html"]["description"] == "<p>before</p>\n"
+    refused = [served.server.get(f"{url}{bad}").status_code for bad in (at + 1, at + 9, "x")]
+    assert refused == [404, 400, 400]
+
+
 def test_a_damaged_tutorial_store_refuses_operations_but_can_be_viewed(tmp_path):
     first, second = tutorial_store(tmp_path / "course")
     first.write_text("{")

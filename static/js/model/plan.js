@@ -8,7 +8,7 @@ import { listen } from "../socket.js";
 /** @import { Counts, HistoryEvent, Problem, StoreSummary, Task } from "../types.js" */
 
 /**
- * @typedef {{ tasks: Map<string, Task>, counts: Counts, problems: Problem[], unlisted?: number }} Picture
+ * @typedef {{ tasks: Map<string, Task>, counts: Counts, problems: Problem[], unlisted?: number, at?: number }} Picture
  * @typedef {{ id: string, before?: Task, after?: Task }} Change
  * @typedef {(changes: Change[] | null) => void} Watcher Null means that every task was replaced.
  */
@@ -33,6 +33,8 @@ export const position = signal(0);
 /** @type {Signal<Picture | null>} */
 const past = signal(null);
 export const replaying = computed(() => past.value !== null);
+/** The position in the history that is on show, during a replay. */
+export const pastPosition = computed(() => past.value?.at);
 export const mayWrite = boot.can_edit;
 export const editable = computed(() => mayWrite && !replaying.value);
 
@@ -79,6 +81,7 @@ export function showPast(graph) {
   batch(() => {
     past.value = graph && {
       tasks: fill(new Map(), graph),
+      at: graph.position,
       counts: graph.counts,
       problems: graph.problems ?? [],
     };

@@ -8,7 +8,7 @@ import { asChoices } from "../commands.js";
 import { taskRef } from "../format.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
-import { editable, replaying, revision, tasks } from "../model/plan.js";
+import { editable, pastPosition, replaying, revision, tasks } from "../model/plan.js";
 import { select, selection, side } from "../model/route.js";
 import { ShortList, StateLabel, TaskLink, useLoaded } from "../ui/parts.js";
 import { pick } from "../ui/picker.js";
@@ -60,8 +60,9 @@ function MoreButton() {
 
 /** @param {{ task: Task }} props */
 function OneTask({ task }) {
-  const url = `${storeUrl(boot.store ?? "")}/tasks/${encodeURIComponent(task.id)}/detail`;
-  const stored = !replaying.value && !task.gone && task.state !== "invalid";
+  const when = replaying.value ? `?at=${pastPosition.value}` : "";
+  const url = `${storeUrl(boot.store ?? "")}/tasks/${encodeURIComponent(task.id)}/detail${when}`;
+  const stored = !task.gone && task.state !== "invalid";
   const { data, error } = useLoaded(
     async () => (stored ? request(url) : undefined),
     [revision.value],
