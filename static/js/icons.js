@@ -22,14 +22,16 @@ const PATHS = {
   left: "M9.5 4.5 6 8l3.5 3.5",
   more: "M3 8h.5M7.75 8h.5M12.5 8h.5",
   edit: "M3 13l.6-3L11 2.6 13.4 5 6 12.4ZM9.5 4.1l2.4 2.4",
-  link: "M6.5 9.5l3-3M7.5 4.5l1-1a2.8 2.8 0 0 1 4 4l-1 1M8.5 11.5l-1 1a2.8 2.8 0 0 1-4-4l1-1",
   undo: "M5.5 3 2.5 6l3 3M2.5 6H10a3.5 3.5 0 0 1 0 7H7",
   play: "M5 3v10l8-5Z",
   pause: "M5.5 3v10M10.5 3v10",
   fit: "M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10",
-  download: "M8 2.5v8M4.5 7 8 10.5 11.5 7M3 13.5h10",
   history: "M2.5 8a5.5 5.5 0 1 0 1.7-4M2.5 2.5v3h3M8 5v3l2 1.5",
-  command: "M2 3h12v10H2ZM4.5 6.5l2 1.5-2 1.5M8.5 10h3",
+  finished: STATES.completed.stroke,
+  critical: "M9 1.8 3.5 9H8l-1 5.2L12.5 7H8Z",
+  waves: "M3 3v10M8 5v6M13 3v10",
+  focus: "M8 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8ZM8 1.5V4M8 12v2.5M1.5 8H4M12 8h2.5",
+  tidy: "M2.5 2.5h4v4h-4ZM9.5 2.5h4v4h-4ZM2.5 9.5h4v4h-4ZM9.5 9.5h4v4h-4Z",
 };
 
 /** @typedef {keyof typeof PATHS} IconName */

@@ -33,6 +33,22 @@ test("an edit to a forest moves under 5% of the cards", () => {
   for (let edit = 0; edit < 60; edit++) assert.ok(drawing.edit(roll).length < 25);
 });
 
+test("an edit to one long connected graph moves under 5% of the cards", () => {
+  const roll = dice(3);
+  const drawing = new Drawing(SHAPES.connected(1000, roll));
+  for (let edit = 0; edit < 60; edit++) assert.ok(drawing.edit(roll).length < 50);
+  assertNoOverlap(drawing.scene);
+  assertRoutesAvoidCards(drawing.scene);
+});
+
+test("an edge that would push a long chain doubles back, and a short one is pushed", () => {
+  const chain = (length) => [...SHAPES.chain(length), task("side", [0])];
+  const [long, short] = [new Drawing(chain(100)), new Drawing(chain(10))];
+  assert.deepEqual(long.change([task(1, [0, "side"])]), []);
+  assert.equal(short.change([task(1, [0, "side"])]).length, 9);
+  assertEdgesPointRight(short.scene);
+});
+
 test("a new task takes the nearest free slot and moves nothing", () => {
   const drawing = new Drawing([task(1), task(2, [1]), task(3, [2])]);
   assert.deepEqual(drawing.change([task(4, [1])]), []);

@@ -4,7 +4,7 @@ import { selection } from "../model/route.js";
 import { toast } from "../ui/notices.js";
 import { PRIORITIES } from "../ui/parts.js";
 import { pick, pickTask } from "../ui/picker.js";
-import { actionsFor, perform, prioritise } from "./actions.js";
+import { ACTIONS, actionsFor, perform, prioritise } from "./actions.js";
 import { attempt } from "./attempt.js";
 import { createTask, editTask } from "./editor.js";
 import { rewire } from "./undo.js";
@@ -48,37 +48,31 @@ const choosePriority = (ids, anchor) =>
       })),
   });
 
-/**
- * @param {Task} task
- * @returns {Command[]}
- */
-const forOne = (task) => [
-  { id: "edit", label: "Edit", key: "E", run: () => editTask(task.id) },
+/** @type {(Omit<Command, "run"> & { run(task: Task, anchor?: Element | null): unknown })[]} */
+const FOR_ONE = [
+  { id: "edit", label: "Edit", key: "E", run: ({ id }) => editTask(id) },
   {
     id: "note",
     label: "Add a note",
     key: "N",
     run: () => document.getElementById("note")?.focus(),
   },
-  {
-    id: "wait",
-    label: "Wait for another task…",
-    key: "W",
-    run: (anchor) => addBlocker(task, anchor),
-  },
-  {
-    id: "block",
-    label: "Block another task…",
-    key: "B",
-    run: (anchor) => addDependant(task, anchor),
-  },
-  { id: "subtask", label: "Add a subtask", run: () => createTask({ parent: task.id }) },
+  { id: "wait", label: "Wait for another task…", key: "W", run: addBlocker },
+  { id: "block", label: "Block another task…", key: "B", run: addDependant },
+  { id: "subtask", label: "Add a subtask", run: ({ id }) => createTask({ parent: id }) },
   {
     id: "follow-up",
     label: "Add a follow-up task",
-    run: () => createTask({ blocked_by: [task.id] }),
+    run: ({ id }) => createTask({ blocked_by: [id] }),
   },
 ];
+const PRIORITY = { id: "priority", label: "Set priority…", key: "P" };
+
+/** For the page's list of shortcuts. */
+export const TASK_KEYS = [...FOR_ONE, PRIORITY, ...Object.values(ACTIONS)];
+
+/** @param {Task} task @returns {Command[]} */
+const forOne = (task) => FOR_ONE.map((one) => ({ ...one, run: (anchor) => one.run(task, anchor) }));
 
 /** @type {Command} */
 const COPY_LINK = {
@@ -97,12 +91,7 @@ export function taskCommands() {
     : [];
   const ids = changeable.map(({ id }) => id);
   /** @type {Command} */
-  const priority = {
-    id: "priority",
-    label: "Set priority…",
-    key: "P",
-    run: (anchor) => choosePriority(ids, anchor),
-  };
+  const priority = { ...PRIORITY, run: (anchor) => choosePriority(ids, anchor) };
   /** @type {Command[]} */
   const actions = actionsFor(changeable).map(({ action, ids }) => ({
     id: action.label,

@@ -50,11 +50,6 @@ export class Arranger {
     queueMicrotask(() => this.#run().catch(this.#listener.onError));
   }
 
-  stop() {
-    this.#next = null;
-    this.client.stop();
-  }
-
   async #run() {
     try {
       for (let request; (request = this.#next);) {

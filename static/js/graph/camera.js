@@ -20,8 +20,6 @@ export class Camera {
   zoom = 1;
   width = 0;
   height = 0;
-  /** How much of the bottom something else covers. */
-  covered = 0;
   /** @type {Rect} */
   bounds = { x: 0, y: 0, width: 0, height: 0 };
   /** @type {View | null} */
@@ -49,12 +47,11 @@ export class Camera {
   /** The part of the screen that nothing covers. @returns {Rect} */
   get clear() {
     const { side, top, bottom } = MARGIN;
-    const height = this.height - top - Math.max(bottom, this.covered + side);
     return {
       x: side,
       y: top,
       width: Math.max(1, this.width - 2 * side),
-      height: Math.max(1, height),
+      height: Math.max(1, this.height - top - bottom),
     };
   }
 

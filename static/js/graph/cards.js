@@ -47,7 +47,8 @@ export class Cards {
    */
   follow(scene, camera, changed) {
     this.#followOrigin(camera);
-    const area = inflate(camera.visible, MARGIN / camera.zoom);
+    // The first frame makes only the cards that can be seen.
+    const area = inflate(camera.visible, this.#cards.size ? MARGIN / camera.zoom : 0);
     const nodes = scene?.nodesIn(area).filter((node) => overlaps(cardOf(node), area)) ?? [];
     const wanted = new Set(nodes.map((node) => node.id));
     for (const id of this.#cards.keys()) if (!wanted.has(id)) this.#remove(id);
@@ -115,6 +116,7 @@ export class Cards {
 function classesOf(node, face) {
   const flags = {
     "is-group": node.levels,
+    "is-narrow": node.levels && node.span === 1,
     "is-folded": node.folded,
     "is-selected": face.selected,
     "is-finished": face.finished,

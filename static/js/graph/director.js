@@ -26,6 +26,8 @@ export class Director {
   });
   /** What the camera should do once there is a scene and a size. */
   #due = { open: true, reveal: false };
+  /** The task that the person has just acted on, until the next scene. */
+  watched = "";
   #watcher;
   #onSceneShown;
 
@@ -94,7 +96,9 @@ export class Director {
   /** @param {Node} node */
   toggleFold(node) {
     this.lens.folds.set(node.id, !node.folded);
-    this.arranger.request({ toggled: node.id });
+    this.watched = node.id;
+    const leavesHole = !node.folded && this.stage.scene?.keepsRoomFor(node);
+    this.arranger.request(leavesHole ? { fresh: true } : { toggled: node.id });
   }
 
   /** Lays the graph out afresh. */
@@ -114,21 +118,12 @@ export class Director {
     this.stage.requestFrame();
   }
 
-  destroy() {
-    this.#watcher.stop();
-    this.arranger.stop();
-    this.stage.destroy();
-  }
-
-  get #current() {
-    const { primary } = this.emphasis;
-    return primary === undefined ? undefined : this.stage.scene?.nodeOf.get(primary);
-  }
-
   /** @param {Scene} scene @param {boolean} fresh */
   #onScene(scene, fresh) {
     const { stage, emphasis } = this;
-    const before = fresh ? this.#landmark(scene) : undefined;
+    const watched = stage.scene?.own(this.watched);
+    const before = watched ?? (fresh ? this.#landmark(scene) : this.stage.current);
+    this.watched = "";
     const wanted = this.plan.tasks.get(emphasis.primary ?? "");
     this.error = "";
     stage.show(scene);
@@ -137,7 +132,8 @@ export class Director {
     if (this.#due.reveal && wanted && !scene.own(wanted.id) && !this.lens.waves) {
       this.expose([wanted.id]);
     }
-    if (fresh && !this.#holdStill(before)) this.#due.open = true;
+    if (!fresh) this.#keepInView(before);
+    else if (!this.#holdStill(before, Boolean(watched))) this.#due.open = true;
     this.#aim();
   }
 
@@ -156,16 +152,24 @@ export class Director {
 
   /**
    * After a fresh layout that card stays where it is on screen, unless everything now fits.
-   * @param {Node} [before] its node in the previous scene
+   * @param {Node | undefined} before its node in the previous scene @param {boolean} regardless
    */
-  #holdStill(before) {
+  #holdStill(before, regardless) {
     const { scene, camera } = this.stage;
     const after = before && scene?.own(before.id);
     if (!before || !after) return false;
-    if (camera.fitting(camera.bounds).zoom >= camera.zoom * 0.7) return false;
+    if (!regardless && camera.fitting(camera.bounds).zoom >= camera.zoom * 0.7) return false;
     const { x, y, zoom } = camera;
     camera.jump({ x: x + (before.x - after.x) * zoom, y: y + (before.y - after.y) * zoom, zoom });
     return true;
+  }
+
+  /** Follows a card that an edge has pushed off the screen. @param {Node} [before] */
+  #keepInView(before) {
+    const { scene, camera } = this.stage;
+    const after = before && scene?.own(before.id);
+    if (!before || !after || (before.x === after.x && before.y === after.y)) return;
+    if (overlaps(camera.visible, handleOf(before))) camera.glide(camera.showing(handleOf(after)));
   }
 
   #aim() {
@@ -188,7 +192,7 @@ export class Director {
   /** A panel that opens must not cover the card that it describes. */
   #onResize() {
     const { camera } = this.stage;
-    const node = this.#current;
+    const node = this.stage.current;
     if (this.#due.open || this.#due.reveal) return this.#aim();
     if (node && this.#wasInView(node)) camera.glide(camera.showing(handleOf(node)));
   }

@@ -12,7 +12,7 @@ import { nearestOn, routeOf } from "./routes.js";
 /** @import { Node } from "./projection.js" */
 /** @import { Stage } from "./stage.js" */
 /** @typedef {(blockerId: string, taskId: string) => unknown} Change */
-/** @typedef {{ message: string, cycle?: unknown[], details?: { cycle?: unknown[] } }} Refusal */
+/** @typedef {{ message: string, details?: { cycle?: unknown[] } }} Refusal */
 
 const EDGE_REACH = 7;
 /** A link dragged this near the border scrolls the graph. */
@@ -182,8 +182,8 @@ export class Editor {
     try {
       await change?.(blockerId, taskId);
     } catch (error) {
-      const { message, cycle, details } = /** @type {Refusal} */ (error);
-      const ids = (cycle ?? details?.cycle ?? []).map(String);
+      const { message, details } = /** @type {Refusal} */ (error);
+      const ids = (details?.cycle ?? []).map(String);
       const [source, target] = [blockerId, taskId].map((id) => this.#stage.scene?.own(id));
       if (ids.length && source && target) this.#emphasis.refused = new Edge(source, target, true);
       this.refuse(message, taskId, ids);

@@ -19,12 +19,11 @@ export { GRAPH_KEYS } from "./keys.js";
 /** @import { Change } from "./editor.js" */
 /** @import { Options, Schedule } from "./lens.js" */
 /** @import { Controls } from "./toolbar.js" */
-/** @typedef {Options} GraphOptions */
 
 /**
  * @typedef {object} Host What the graph tells and asks of the page.
  * @property {string} [name] for exported files
- * @property {number} [size] tasks plus edges, if known, so that the worker starts before they arrive
+ * @property {number} [size] tasks plus edges, so that the worker starts before it is needed
  * @property {(ids: string[]) => void} [onSelect] the last id is the primary
  * @property {(id: string) => void} [onOpen]
  * @property {Change} [onLink] throws the store's refusal
@@ -62,7 +61,11 @@ export class GraphView {
       onOpen: (id) => host.onOpen?.(id),
       onFold: (node) => director.toggleFold(node),
     });
-    this.#editor = new Editor(stage, emphasis, { ...host, onCycle: (ids) => this.#onCycle(ids) });
+    this.#editor = new Editor(stage, emphasis, {
+      onLink: (blocker, id) => host.onLink?.(blocker, (director.watched = id)),
+      onUnlink: host.onUnlink,
+      onCycle: (ids) => this.#onCycle(ids),
+    });
     this.commands = listCommands({
       stage,
       lens,
@@ -80,7 +83,6 @@ export class GraphView {
     const all = [...tasks];
     const known = this.#director.plan.tasks;
     const ids = new Set(known.size ? all.map((task) => task.id) : []);
-    this.#director.arranger.client.prepare(all.length);
     this.#director.update(
       all,
       [...known.keys()].filter((id) => !ids.has(id)),
@@ -132,14 +134,6 @@ export class GraphView {
     this.#director.stage.surface.focus({ preventScroll: true });
   }
 
-  destroy() {
-    this.#editor.dismiss();
-    this.#director.destroy();
-    render(null, this.#toolbar);
-    render(null, this.#overlays);
-    this.#root.replaceChildren();
-  }
-
   /** @param {string[]} ids */
   #onSelect(ids) {
     this.#editor.dismiss();
@@ -150,6 +144,7 @@ export class GraphView {
 
   /** @param {string[]} ids */
   #onCycle(ids) {
+    this.#director.watched = "";
     if (ids.length) this.#director.expose(ids);
     this.#director.relight();
   }

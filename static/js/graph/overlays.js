@@ -14,7 +14,7 @@ import { iconButton } from "./toolbar.js";
 /** @import { Rect } from "./geometry.js" */
 /** @import { Stage } from "./stage.js" */
 
-/** Half the greatest width of a note, as in graph.css, and a margin. */
+/** Half the greatest width of a note, as in graph-controls.css, and a margin. */
 const NOTE_REACH = 168;
 const NOTE_HEIGHT = 110;
 

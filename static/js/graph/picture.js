@@ -17,7 +17,7 @@ import { CAPTION_HEIGHT } from "./scene.js";
 
 /** The zooms below which each thing is left out. */
 export const SHOWS = { details: 0.6, icons: 0.38, subjects: 0.24, curves: 0.1, edges: 0.02 };
-/** The same sizes as in graph.css. */
+/** The same sizes as in graph-cards.css. */
 const SUBJECT = { size: 13, farSize: 18, padding: 10 };
 const RADIUS = 8;
 const LABEL = { size: 11, height: 18, narrowest: 44 };
@@ -251,10 +251,9 @@ export class Picture {
   }
 }
 
-/** The parts of a progress bar, from the left, and their colours. */
+/** The parts of a progress bar, and their colours. Ready tasks would fill one that has not begun. */
 export const PROGRESS_PARTS = /** @type {const} */ ([
   ["done", "completed"],
   ["in_progress", "in_progress"],
-  ["ready", "ready"],
   ["trouble", "failed"],
 ]);

@@ -53,6 +53,11 @@ export class Scene {
     return node?.id === id ? node : undefined;
   }
 
+  /** Whether a group was first placed open, so that nothing closes in when it folds. @param {Node} node */
+  keepsRoomFor(node) {
+    return this.#layout.roomHeight[node.index] > CARD_HEIGHT;
+  }
+
   /** Groups come before what is in them. @param {Rect} area */
   nodesIn(area) {
     return this.#nodes.within(area);

@@ -31,8 +31,4 @@ export class ScheduleWatcher {
     }
     this.#busy = false;
   }
-
-  stop() {
-    this.#fetch = undefined;
-  }
 }

@@ -30,10 +30,8 @@ export class Selector {
     this.#listener = listener;
   }
 
-  /** The node of the primary selection. */
   get current() {
-    const { primary } = this.#emphasis;
-    return primary === undefined ? undefined : this.#stage.scene?.nodeOf.get(primary);
+    return this.#stage.current;
   }
 
   /** @param {Point} at on screen @param {Element} [target] what the pointer hit, if known */

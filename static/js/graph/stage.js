@@ -31,9 +31,8 @@ export class Stage {
   #theme = null;
   #stale = false;
   #newData = false;
-  #frame = 0;
+  #frameDue = false;
   #settling = 0;
-  #observers;
   #minimap;
   #emphasis;
   #listener;
@@ -57,15 +56,19 @@ export class Stage {
     });
     this.surface.append(this.#backdrop.element, this.cards.element);
     root.append(this.surface, this.#minimap.element);
-    const sizes = new ResizeObserver(() => this.measure());
+    new ResizeObserver(() => this.measure()).observe(this.surface);
     const themes = new MutationObserver(() => this.#onTheme());
-    sizes.observe(this.surface);
     themes.observe(document.documentElement, { attributeFilter: ["data-theme"] });
-    this.#observers = [sizes, themes];
   }
 
   get theme() {
     return (this.#theme ??= readTheme(document.documentElement));
+  }
+
+  /** The node of the primary selection. */
+  get current() {
+    const { primary } = this.#emphasis;
+    return primary === undefined ? undefined : this.scene?.nodeOf.get(primary);
   }
 
   /** @param {Scene} scene */
@@ -91,7 +94,8 @@ export class Stage {
   }
 
   requestFrame() {
-    this.#frame ||= requestAnimationFrame(() => this.#draw());
+    if (!this.#frameDue) requestAnimationFrame(() => this.#draw());
+    this.#frameDue = true;
   }
 
   /** Where a pointer is on the surface. @param {{ clientX: number, clientY: number }} event */
@@ -102,20 +106,11 @@ export class Stage {
 
   measure() {
     const { clientWidth: width, clientHeight: height } = this.surface;
-    const covered = getComputedStyle(this.surface).getPropertyValue("--graph-covered-bottom");
     const same = width === this.camera.width && height === this.camera.height;
-    Object.assign(this.camera, { width, height, covered: parseFloat(covered) || 0 });
+    Object.assign(this.camera, { width, height });
     if (same || !width || !height) return;
     this.#listener.onResize();
     this.requestFrame();
-  }
-
-  destroy() {
-    this.camera.stop();
-    cancelAnimationFrame(this.#frame);
-    clearTimeout(this.#settling);
-    this.scene = null;
-    for (const observer of this.#observers) observer.disconnect();
   }
 
   #onTheme() {
@@ -133,7 +128,7 @@ export class Stage {
   }
 
   #draw() {
-    this.#frame = 0;
+    this.#frameDue = false;
     const { scene, camera } = this;
     if (scene && camera.width && camera.height) {
       const near = camera.zoom >= SHOWS.details;

@@ -4,6 +4,7 @@ import { number } from "../format.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
 
+/** @import { IconName } from "../icons.js" */
 /** @import { Options } from "./lens.js" */
 
 /**
@@ -23,21 +24,13 @@ import { Icon } from "../icons.js";
 
 /** @typedef {{ run(id: string): void, reach(steps: number): void, unfocus(): void }} Actions */
 
-const GLYPHS = {
-  finished: "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2ZM5.5 8.2l1.8 1.8 3.3-3.7",
-  critical: "M9 1.8 3.5 9H8l-1 5.2L12.5 7H8Z",
-  waves: "M3 3v10M8 5v6M13 3v10",
-  focus: "M8 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8ZM8 1.5V4M8 12v2.5M1.5 8H4M12 8h2.5",
-  tidy: "M2.5 2.5h4v4h-4ZM9.5 2.5h4v4h-4ZM2.5 9.5h4v4h-4ZM9.5 9.5h4v4h-4Z",
-};
-
 /** @param {Controls & Actions} props */
 export function Toolbar(props) {
   const { options, finished, critical, narrowed, hasSelection, run } = props;
-  /** @param {keyof typeof GLYPHS} id @param {string} label @param {string} title @param {object} [more] */
+  /** @param {IconName} id @param {string} label @param {string} title @param {object} [more] */
   const tool = (id, label, title, more, /** @type {number | undefined} */ count = undefined) =>
     html`<button class="button quiet" title=${title} onClick=${() => run(id)} ...${more}>
-      <svg class="icon" viewBox="0 0 16 16" aria-hidden="true"><path d=${GLYPHS[id]} /></svg>
+      <${Icon} name=${id} />
       <span class="graph-tool-label">${label}</span>
       ${count ? html`<span class="graph-tool-count">${number(count)}</span>` : null}
     </button>`;
@@ -103,7 +96,7 @@ function More({ options, implied, hasGroups, run }) {
   </details>`;
 }
 
-/** @param {import("../icons.js").IconName} icon @param {string} label @param {() => void} onClick */
+/** @param {IconName} icon @param {string} label @param {() => void} onClick */
 export const iconButton = (icon, label, onClick, disabled = false) =>
   html`<button
     class="button quiet square"

@@ -3,7 +3,7 @@ import { STORE_API, call, request } from "../api.js";
 import { duration, number, plural } from "../format.js";
 import { html } from "../html.js";
 import { matches } from "../model/filter.js";
-import { revision, tasks } from "../model/plan.js";
+import { counts, revision, tasks } from "../model/plan.js";
 import { link } from "../model/route.js";
 import { useHistory } from "../timeline/history.js";
 import { TaskLink, useEvery, useLoaded } from "../ui/parts.js";
@@ -133,8 +133,8 @@ function Health() {
     "Write time": seconds(data?.write_seconds),
     "Lock wait, median": seconds(waits.p50),
     "Lock wait, p99": seconds(waits.p99),
-    "Working now": data?.concurrency ?? "–",
-    "Working at the peak": data?.peak_concurrency ?? "–",
+    "Working now": counts.value.in_progress ?? 0,
+    "Working at the peak": Math.max(data?.peak_concurrency ?? 0, counts.value.in_progress ?? 0),
   };
   const lock = holder
     ? `${holder.who ?? "Another program"} has held the lock for ${seconds(holder.seconds)}.`

@@ -134,7 +134,7 @@ function taskItem(task) {
   return html`<${Item}
     key=${task.id}
     heading=${html`<${TaskLink} id=${task.id} />`}
-    words=${troubleWith(task)}
+    words=${task.state === "held" ? task.hold : troubleWith(task)}
     remedies=${remediesForTask(task)}
   />`;
 }

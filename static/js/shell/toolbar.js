@@ -11,17 +11,17 @@ import { STATES } from "../states.js";
 /** @import { Counts, Task } from "../types.js" */
 /** @import { Look } from "../states.js" */
 
-/** @type {Look[]} */
+/** What needs a person comes early, since a phone shows only the first few. @type {Look[]} */
 const COUNTED = [
   "in_progress",
-  "stale",
   "ready",
-  "blocked",
-  "stuck",
-  "held",
   "failed",
   "aborted",
   "invalid",
+  "stuck",
+  "stale",
+  "held",
+  "blocked",
   "completed",
   "abandoned",
 ];

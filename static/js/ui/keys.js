@@ -1,4 +1,4 @@
-import { ACTIONS } from "../actions/actions.js";
+import { TASK_KEYS } from "../actions/task-commands.js";
 import { GRAPH_KEYS } from "../graph/index.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
@@ -15,13 +15,6 @@ const LIST_KEYS = [
   { label: "Select all", key: "Ctrl A" },
   { label: "Go to the panel", key: "Enter" },
   { label: "Close the panel", key: "Escape" },
-];
-const EDITING_KEYS = [
-  { label: "Edit", key: "E" },
-  { label: "Add a note", key: "N" },
-  { label: "Wait for another task", key: "W" },
-  { label: "Block another task", key: "B" },
-  { label: "Set priority", key: "P" },
 ];
 
 /** @param {KeyboardEvent} event Spelled like "E", "Ctrl K" or "?". Command counts as Ctrl. */
@@ -70,7 +63,7 @@ const Shortcuts = ({ groups, close }) =>
 export function showShortcuts(commands) {
   const groups = {
     Anywhere: commands.filter(({ when }) => !when || when()),
-    ...(mayWrite && { "Selected tasks": [...EDITING_KEYS, ...Object.values(ACTIONS)] }),
+    ...(mayWrite && { "Selected tasks": TASK_KEYS }),
     "Board and table": LIST_KEYS,
     Graph: GRAPH_KEYS,
   };

@@ -24,6 +24,17 @@ def test_dragging_from_card_to_card_adds_an_edge(plan, visit):
     expect(card(page, 1)).to_have_attribute("data-state", "ready")
 
 
+def test_the_view_follows_a_group_that_a_new_edge_pushes_away(plan, visit):
+    plan.chain(*"ABCDE")
+    plan.write(6, subject="Epic")
+    plan.write(7, parent=6)
+    page = visit()
+    drag(page, middle(page, 5), middle(page, 7))
+    expect(card(page, 7)).to_have_attribute("data-state", "blocked")
+    assert box(page, 5)["x"] < box(page, 7)["x"]
+    expect(card(page, 7)).to_be_in_viewport(ratio=1)
+
+
 def test_escape_abandons_a_drag(plan, visit):
     plan.write(1)
     plan.write(2)

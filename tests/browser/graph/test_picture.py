@@ -2,6 +2,7 @@
 
 from xml.etree import ElementTree
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.drawing import box, drag, expect_cards, from_menu, pixels, settle, tool, viewport
@@ -166,6 +167,20 @@ def test_a_folded_group_shows_its_progress(plan, visit):
     expect(card(page, 1)).to_contain_text("1/2")
     from_menu(page, "Unfold all groups")
     expect_cards(page, 1, 2, 3)
+
+
+def test_folding_a_group_closes_its_space_and_leaves_it_under_the_pointer(plan, visit):
+    plan.write(1, subject="Epic")
+    for number in 2, 3, 4:
+        plan.write(number, parent=1, blockedBy=[number - 1] if number > 2 else [])
+    plan.write(5, blockedBy=[1])
+    page = visit()
+    before = box(page, 1)
+    card(page, 1).locator(".graph-card-fold").click()
+    expect_cards(page, 1, 5)
+    folded = box(page, 1)
+    assert (folded["x"], folded["y"]) == pytest.approx((before["x"], before["y"]), abs=1)
+    assert box(page, 5)["x"] - folded["x"] < 2 * folded["width"]
 
 
 def test_a_group_expands_while_a_task_completes(plan, visit):

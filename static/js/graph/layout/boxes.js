@@ -19,6 +19,8 @@ export class Box {
     this.ins = [];
     /** @type {Box[]} */
     this.outs = [];
+    /** Itself and everything in it. */
+    this.cards = 1;
     this.column = 0;
     this.y = NaN;
     this.span = 1;

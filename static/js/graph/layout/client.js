@@ -25,15 +25,11 @@ export class LayoutClient {
     return new Promise((resolve, reject) => {
       worker.onmessage = ({ data }) => resolve(data);
       worker.onerror = (event) => {
-        this.stop();
+        worker.terminate();
+        this.#worker = null;
         reject(new Error(event.message ?? "the layout worker did not load"));
       };
       worker.postMessage(sketch);
     });
-  }
-
-  stop() {
-    this.#worker?.terminate();
-    this.#worker = null;
   }
 }

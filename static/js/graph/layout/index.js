@@ -83,6 +83,7 @@ function wrapChildren(group) {
   let bottom = 0;
   for (const child of group.children) {
     group.weight += child.weight;
+    group.cards += child.cards;
     group.span = Math.max(group.span, child.column + child.span);
     bottom = Math.max(bottom, child.y + child.height);
     for (const height of child.lane ?? []) if (child.y + height > bottom) bottom = child.y + height;

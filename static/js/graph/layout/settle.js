@@ -1,9 +1,13 @@
 // Rearranges siblings after an edit, moving as few as possible.
 
-import { GAP, GROUP_TOP } from "../geometry.js";
+import { GROUP_TOP } from "../geometry.js";
+import { Floor } from "./floor.js";
 
 /** @import { Box } from "./boxes.js" */
 /** @import { Previous } from "./index.js" */
+
+/** How many cards new edges may push: a screenful, or this share of a large graph. */
+const MOST_PUSHED = { cards: 40, share: 0.04 };
 
 /**
  * A box stays put unless an edge forces it right or a growing group pushes it down.
@@ -19,7 +23,8 @@ export function settle(sorted, previous, outermost) {
       sorted.filter((box) => box.known),
       previous,
     );
-  chooseColumns(sorted, outermost);
+  const allowance = Math.max(MOST_PUSHED.cards, MOST_PUSHED.share * previous.y.length);
+  chooseColumns(sorted, outermost, allowance);
   const staying = sorted.filter((box) => box.placed);
   const floor = new Floor(outermost ? -Infinity : 0);
   for (const box of staying.toSorted((a, b) => a.y - b.y)) floor.pushDown(box);
@@ -68,9 +73,10 @@ function makeRoom(boxes, { toggled, span, height, roomSpan, roomHeight }) {
 
 /**
  * Gives every linked box a column right of its blockers. One that has to move loses its place.
- * @param {Box[]} sorted @param {boolean} outermost
+ * An edge that would push too many doubles back instead, until the next fresh layout.
+ * @param {Box[]} sorted @param {boolean} outermost @param {number} allowance in cards
  */
-function chooseColumns(sorted, outermost) {
+function chooseColumns(sorted, outermost, allowance) {
   const anchored = sorted.map((box) => box.known);
   for (const box of sorted.toReversed()) {
     const latest = least(box.outs, (next) => (anchored[next.slot] ? next.column : Infinity));
@@ -81,12 +87,37 @@ function chooseColumns(sorted, outermost) {
     box.placed = false;
   }
   for (const box of sorted) {
-    const earliest = -least(box.ins, (blocker) => -(blocker.column + blocker.span));
-    if (earliest > box.column || (box.ins.length && !anchored[box.slot])) {
-      box.column = earliest;
-      box.placed = false;
+    if (box.ins.length && !anchored[box.slot]) box.column = -Infinity;
+    for (const { column, span } of box.ins) {
+      if (column + span <= box.column) continue;
+      if (box.known) allowance -= pushRight(box, column + span, allowance);
+      else box.column = column + span;
     }
   }
+}
+
+/**
+ * Moves a box and whatever must stay right of it, or nothing if that is more than is allowed.
+ * @param {Box} first @param {number} column @param {number} allowance
+ * @returns {number} how many cards lost their places
+ */
+function pushRight(first, column, allowance) {
+  /** @type {Map<Box, number>} */
+  const columns = new Map();
+  /** @type {[Box, number][]} */
+  const pushes = [[first, column]];
+  let cards = 0;
+  for (const [box, to] of pushes) {
+    if (to <= (columns.get(box) ?? box.column)) continue;
+    if (box.placed && !columns.has(box)) cards += box.cards;
+    if (cards > allowance) return 0;
+    columns.set(box, to);
+    for (const next of box.outs) {
+      if (next.known && next.column >= box.column + box.span) pushes.push([next, to + box.span]);
+    }
+  }
+  for (const [box, to] of columns) Object.assign(box, { column: to, placed: false });
+  return cards;
 }
 
 /** @param {Box[]} boxes @param {(box: Box) => number} value */
@@ -116,60 +147,5 @@ function addToGrid(arriving, placed, floor, top) {
     const { column, y } = ends.reduce((a, b) => (b.y < a.y ? b : a));
     box.column = column;
     floor.placeNear(box, y);
-  }
-}
-
-/** Which heights are taken in each column. */
-class Floor {
-  /** @type {Map<number, Box[]>} */
-  #columns = new Map();
-  /** @type {Map<number, number>} */
-  #bottoms = new Map();
-  #ceiling;
-
-  /** @param {number} ceiling */
-  constructor(ceiling) {
-    this.#ceiling = ceiling;
-  }
-
-  /**
-   * The first height under everything in these columns.
-   * @param {{ column: number, span: number }} box @param {number} [otherwise] if they are empty
-   */
-  bottom({ column, span }, otherwise = 0) {
-    let y = -Infinity;
-    for (let i = column; i < column + span; i++) y = Math.max(y, this.#bottoms.get(i) ?? y);
-    return y === -Infinity ? otherwise : y;
-  }
-
-  /** Boxes must come from the top down. @param {Box} box */
-  pushDown(box) {
-    this.#take(box, Math.max(box.y, this.bottom(box, box.y)));
-  }
-
-  /** @param {Box} box @param {number} wanted */
-  placeNear(box, wanted) {
-    const taken = Array.from(
-      { length: box.span },
-      (_, i) => this.#columns.get(box.column + i) ?? [],
-    )
-      .flat()
-      .sort((a, b) => a.y - b.y);
-    let [best, top] = [Infinity, this.#ceiling];
-    for (const { y, height } of [...taken, { y: Infinity, height: 0 }]) {
-      const nearest = Math.min(Math.max(wanted, top), y - GAP - box.height);
-      if (nearest >= top && Math.abs(nearest - wanted) <= Math.abs(best - wanted)) best = nearest;
-      top = Math.max(top, y + height + GAP);
-    }
-    this.#take(box, best);
-  }
-
-  /** @param {Box} box @param {number} y */
-  #take(box, y) {
-    box.y = y;
-    for (let column = box.column; column < box.column + box.span; column++) {
-      if (!this.#columns.get(column)?.push(box)) this.#columns.set(column, [box]);
-      this.#bottoms.set(column, Math.max(y + box.height + GAP, this.#bottoms.get(column) ?? y));
-    }
   }
 }
