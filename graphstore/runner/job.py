@@ -1,19 +1,18 @@
 """One attempt at a task: prepare, run, verify, merge, and tell the store."""
 
 import math
-import os
 import time
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
-from urllib.parse import urlsplit
 
 from graphstore.attempts import Assignment, Attempt
 from graphstore.client import Client
 from graphstore.errors import TaskError
 from graphstore.results import TaskView
 from graphstore.runner import prompt, strays
+from graphstore.runner.censor import secrets_in
 from graphstore.runner.git import GitError
 from graphstore.runner.keeper import OUTAGE, Keeper, insist
 from graphstore.runner.lifeline import Lifeline
@@ -62,8 +61,6 @@ class Job:
     def __init__(self, workshop: Workshop, task: TaskView, attempt: int, failure: str = "") -> None:
         store, settings, observer = workshop.store, workshop.settings, workshop.observer
         address = settings.address or store.location
-        password = urlsplit(address).password if "://" in address else None
-        secrets = [task.claim, os.environ.get("TASKWEB_TOKEN", "").strip(), password]
         self.task = task
         self.attempt = attempt
         self.kept: Path | None = None
@@ -72,7 +69,9 @@ class Job:
         self._mark = workshop.lifeline.new_mark()
         self._prompt = prompt.render(settings.template, task, failure)
         self._environment = prompt.environment(task, attempt, address, store.agent)
-        self._transcript = Transcript(secrets, lambda text: observer.printed(task, text))
+        self._transcript = Transcript(
+            secrets_in(self._environment), partial(observer.printed, task)
+        )
         self._keeper = Keeper(store, task, attempt, settings.lease, self._transcript)
         self._worktree = workshop.worktree(task, attempt)
         self._stopped: Setback | None = None

@@ -1,44 +1,24 @@
 """An attempt's output on its way to the store, in bounded memory and without secrets."""
 
-import codecs
 import re
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 from graphstore.attempts import HEAD_BYTES, TAIL_BYTES
+from graphstore.runner.censor import Censor
 from graphstore.runner.process import Stream
 
 RESULT_LENGTH = 4_000
-_SHORTEST_SECRET = 8  # hiding a shorter one would mangle ordinary words
 _ESCAPES = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\)|[(-+].)")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-
-
-class Censor:
-    """Decodes a stream, holding back an ending that may turn out to begin a secret."""
-
-    def __init__(self, secrets: list[str]) -> None:
-        self._secrets = secrets
-        self._decode = codecs.getincrementaldecoder("utf-8")("replace").decode
-        self._held = ""
-
-    def feed(self, data: bytes, final: bool = False) -> str:
-        text = self._held + self._decode(data, final)
-        for secret in self._secrets:
-            text = text.replace(secret, "[hidden]")
-        begun = (n for s in self._secrets for n in range(len(s)) if text.endswith(s[:n]))
-        cut = len(text) - (0 if final else max(begun, default=0))
-        self._held = text[cut:]
-        return text[:cut]
 
 
 class Transcript:
     """One thread hears the command, and another sends what it has said."""
 
-    def __init__(self, secrets: Iterable[str | None], echo: Callable[[str], None]) -> None:
-        hidden = [secret for secret in secrets if secret and len(secret) >= _SHORTEST_SECRET]
-        self._censors: dict[Stream, Censor] = {"out": Censor(hidden), "err": Censor(hidden)}
+    def __init__(self, secrets: list[str], echo: Callable[[str], None]) -> None:
+        self._censors: dict[Stream, Censor] = {"out": Censor(secrets), "err": Censor(secrets)}
         self._endings = dict.fromkeys(self._censors, "")
         self._echo = echo
         self._guard = threading.Lock()

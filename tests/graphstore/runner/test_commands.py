@@ -218,3 +218,13 @@ def test_what_a_failed_attempt_reported_is_not_the_next_ones_result(project):
 def test_a_wrong_setting_is_named(wrong):
     with pytest.raises(TaskError, match=f"`{next(iter(wrong))}` should be"):
         Settings(**{"command": ["true"]} | wrong)
+
+
+def test_keys_in_the_environment_are_hidden_but_ordinary_words_are_not(project, monkeypatch):
+    monkeypatch.setenv("SOME_API_KEY", "sk-0123456789abcdef")
+    monkeypatch.setenv("POSTGRES_PASSWORD", "postgres")
+    project.plan([])
+    text = "echo $SOME_API_KEY for $POSTGRES_PASSWORD at $TASKWEB_STORE"
+    assert project.run(text, address="postgresql://me:pw@db.invalid/x").ok
+    assert project.store.get_task(1).result == "[hidden] for postgres at [hidden]"
+    assert project.store.read_log(1).text == "[hidden] for postgres at [hidden]\n"
