@@ -12,6 +12,7 @@ from graphstore.errors import TaskError, storage_errors
 Place = str | os.PathLike[str]
 
 _HOMES = list(dict.fromkeys(layout.home for layout in LAYOUTS.values() if layout.home))
+_NAMES = {Path(home).name for home in _HOMES}
 _TRACKED, _UNTRACKED = b".lock\n", b"*\n"  # the task folder's .gitignore
 
 
@@ -31,7 +32,7 @@ def locate(place: Place | None = None, *, must_exist: bool = True) -> Path:
     if folder:
         return folder.resolve()
     if not must_exist and not start.is_file():
-        return start if start.name == ".tasks" or _is_list(start) else _shared(start) / ".tasks"
+        return start if start.name in _NAMES or _is_list(start) else _shared(start) / ".tasks"
     where = f"at {start}" if place else f"in {start} or above it"
     message = f"There is no task store {where}. Check the path, or create one: `taskweb init`."
     if start == claude_lists().resolve():
@@ -68,7 +69,10 @@ def default_agent() -> str:
         login = getpass.getuser()
     except (KeyError, OSError):  # a container's user may have no name
         login = "user"
-    worktree = _worktree(Path.cwd())
+    try:
+        worktree = _worktree(Path.cwd())
+    except FileNotFoundError:  # the working directory has been deleted
+        return login
     return f"{login}@{worktree.root.name}" if worktree else login
 
 
@@ -87,7 +91,7 @@ def _is_list(path: Path) -> bool:
 
 def _create(start: Path, name: str, track: bool) -> Path:
     layout = LAYOUTS[name]
-    named_itself = layout.home is None or start.name == ".tasks"
+    named_itself = layout.home is None or start.name in _NAMES
     folder = start if named_itself else _shared(start) / (layout.home or "")
     layout(str(folder)).create()
     if layout.home:
@@ -105,7 +109,7 @@ def _same_layout(folder: Path, wanted: str | None) -> Path:
 
 def _at(path: Path) -> Path | None:
     """The store of a project, or the path itself if it is a task folder."""
-    if path.name != ".tasks" and (folder := _in_project(_shared(path)) or _in_project(path)):
+    if path.name not in _NAMES and (folder := _in_project(_shared(path)) or _in_project(path)):
         return folder
     return path if path.is_dir() and recognise(str(path)) else None
 

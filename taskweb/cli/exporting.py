@@ -50,10 +50,7 @@ def export(
     filters["format"] = format or _BY_SUFFIX.get(Path(output).suffix[1:].lower(), "json")
     result = session.store.export_tasks(task_ids=task_ids or None, **filters)
     if output != "-":
-        # A failed write must not cost the last good backup, but /dev/null must not be replaced.
-        atomic = Path(output).is_file() or not Path(output).exists()
-        with click.open_file(output, "wb", atomic=atomic) as file:
-            file.write(result.content.encode())
+        _write(Path(output), result.content)
         summary = msgspec.structs.replace(result, content="", file_name=output)
         session.show(summary, lambda _: [f"Wrote {count(result.tasks, 'task')} to {line(output)}."])
     elif session.json:
@@ -64,3 +61,12 @@ def export(
         )
     for sentence in () if session.json else (*result.unreadable, *result.omitted):
         warn(sentence)
+
+
+def _write(path: Path, content: str) -> None:
+    # A failed write must not cost the last good backup, but /dev/null must not be replaced.
+    try:
+        with click.open_file(path, "wb", atomic=path.is_file() or not path.exists()) as file:
+            file.write(content.encode())
+    except OSError as error:
+        raise click.ClickException(f"{path} cannot be written: {error.strerror}.") from None

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from taskweb.cli.details import details, paragraphs
 from taskweb.cli.options import given, label_option, state_option, task_argument
-from taskweb.cli.rows import condition, heading, named, paint, table, warnings
-from taskweb.cli.session import Aside, Session, pass_session
+from taskweb.cli.rows import condition, heading, listing, named, paint, table, warnings
+from taskweb.cli.session import Session, pass_session
 from taskweb.cli.text import count, duration, listed
 
 if TYPE_CHECKING:
@@ -101,14 +101,6 @@ def plan(session: Session, agents: int | None) -> None:
     session.show(store.get_plan(**given(agents=agents)), lambda plan: _plan(plan, session))
 
 
-def listing(page: "TaskPage", empty: str) -> Iterator[str]:
-    yield from table(page.tasks) if page.tasks else [empty]
-    if len(page.tasks) < page.total:
-        onward = f", or go on with --cursor {page.next_cursor}" if page.next_cursor else ""
-        yield Aside(f"Showing {len(page.tasks):,} of {page.total:,}. Raise --limit{onward}.")
-    yield from warnings(page.problems)
-
-
 def _page(session: Session, **filters: Any) -> "TaskPage":
     store = session.store
     from graphstore import limits
@@ -123,7 +115,7 @@ def _explanation(found: "Explanation") -> Iterator[str]:
     yield from (paint(text, state) for text in (first, *rest))
     yield from paragraphs(task.damage or task.reason or "") if task.damage or task.reason else ()
     yield from _waits(found.waits)
-    if found.root_causes:
+    if found.root_causes and found.root_causes != found.waits:
         yield heading("\nRoot causes")
         yield from _waits(found.root_causes)
     if found.downstream and task.state != "completed":

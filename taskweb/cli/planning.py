@@ -17,8 +17,8 @@ from taskweb.cli.options import (
     text_or_stdin,
     together,
 )
-from taskweb.cli.rows import condition, named, paint, remark
-from taskweb.cli.session import Session, pass_session, warn
+from taskweb.cli.rows import condition, named, outcome, paint
+from taskweb.cli.session import Session, pass_session
 from taskweb.cli.text import line, listed
 
 if TYPE_CHECKING:
@@ -198,21 +198,6 @@ def rm(session: Session, task_id: str, claim: str | None, force: bool) -> None:
     """
     task = session.store.delete_task(task_id, claim, force)
     session.show(task, lambda task: [f"Deleted {named(task)}. `taskweb undo` brings it back."])
-
-
-def outcome(verb: str, task: "TaskView") -> str:
-    """What was done to a task, and where that leaves it."""
-    if task.notice:
-        warn(task.notice)
-    return f"{verb} {named(task)}: {_standing(task)}."
-
-
-def _standing(task: "TaskView") -> str:
-    state, why = condition(task), remark(task).removesuffix(".")
-    word = paint(state.replace("_", " "), state)
-    if why.startswith("held:"):
-        return word + why.removeprefix("held")
-    return f"{word} ({why})" if why else word
 
 
 def _relabel(

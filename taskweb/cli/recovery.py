@@ -6,10 +6,9 @@ from typing import TYPE_CHECKING
 import click
 
 from taskweb.cli.details import paragraphs
-from taskweb.cli.looking import listing
 from taskweb.cli.options import Several, TakesSeveral, force_option, given, task_ids
 from taskweb.cli.progress import progress
-from taskweb.cli.rows import dim, paint
+from taskweb.cli.rows import dim, listing, paint
 from taskweb.cli.session import Session, pass_session
 from taskweb.cli.text import count, line, listed, moment
 

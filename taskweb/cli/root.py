@@ -4,6 +4,7 @@ import io
 import os
 import sys
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from importlib import import_module
 from itertools import takewhile
 from typing import Any, NoReturn
@@ -17,7 +18,9 @@ INTERRUPTED = 130
 
 
 def _remember(context: click.Context, option: click.Parameter, value: object) -> None:
-    if value is not None and value is not False:
+    if value == "":  # as from a variable that is not set, where the default would be a guess
+        raise click.BadParameter("It is empty.")
+    if value:
         setattr(context.ensure_object(Session), str(option.name).removeprefix("session_"), value)
 
 
@@ -128,9 +131,10 @@ class Root(click.Group):
                 sys.exit(0)
             status, reply = _refusal(error)
         if session.json:
-            print_json(reply)
-        else:
-            click.echo(_sentence(reply["error"], session), err=True)
+            with suppress(OSError):  # stdout itself may be what failed
+                print_json(reply)
+                sys.exit(status)
+        click.echo(_sentence(reply["error"], session), err=True)
         sys.exit(status)
 
 
@@ -174,6 +178,7 @@ def _refusal(error: Exception) -> tuple[int, dict[str, Any]]:
         bare = isinstance(error, click.exceptions.NoArgsIsHelpError)
         sentence = "Missing command" if bare else error.format_message()
         sentence += "" if sentence.endswith((".", "?", "?)")) else "."
+        sentence += " Text with spaces needs quotes." if "extra argument" in sentence else ""
         command = error.ctx.command_path if error.ctx else "taskweb"
         return 2, wire("invalid_arguments", f"{sentence} See `{command} --help`.")
     if isinstance(error, click.ClickException):

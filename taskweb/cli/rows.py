@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from taskweb.cli.session import Aside
+from taskweb.cli.session import Aside, warn
 from taskweb.cli.text import UNLIMITED, columns, count, duration, fit, line, listed, pad, width
 
 if TYPE_CHECKING:
-    from graphstore.results import Problem, TaskView
+    from graphstore.results import Problem, TaskPage, TaskView
 
 # Each state's mark and colour. Red is for trouble, so an ordinary blocked task has none.
 LOOKS = {
@@ -86,6 +86,21 @@ def full_remark(task: "TaskView") -> str:
     return f"{state}: {text}" if text else state
 
 
+def outcome(verb: str, task: "TaskView") -> str:
+    """What was done to a task, and where that leaves it."""
+    if task.notice:
+        warn(task.notice)
+    return f"{verb} {named(task)}: {_standing(task)}."
+
+
+def _standing(task: "TaskView") -> str:
+    state, why = condition(task), remark(task).removesuffix(".")
+    word = paint(state.replace("_", " "), state)
+    if why.startswith("held:"):
+        return word + why.removeprefix("held")
+    return f"{word} ({why})" if why else word
+
+
 def subject(task: "TaskView", text: str) -> str:
     return dim(text) if task.state in FINISHED else text
 
@@ -114,6 +129,14 @@ def table(tasks: Sequence["TaskView"], indent: str = "") -> Iterator[str]:
         yield f"{indent}{task.id.rjust(ids)}  {marks[condition(task)]}  {first}"
         if second:
             yield " " * lead + second
+
+
+def listing(page: "TaskPage", empty: str) -> Iterator[str]:
+    yield from table(page.tasks) if page.tasks else [empty]
+    if len(page.tasks) < page.total:
+        onward = f", or go on with --cursor {page.next_cursor}" if page.next_cursor else ""
+        yield Aside(f"Showing {len(page.tasks):,} of {page.total:,}. Raise --limit{onward}.")
+    yield from warnings(page.problems)
 
 
 def warnings(problems: Sequence["Problem"]) -> Iterator[Aside]:

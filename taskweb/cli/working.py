@@ -20,9 +20,8 @@ from taskweb.cli.options import (
     task_ids,
     text_or_stdin,
 )
-from taskweb.cli.planning import outcome
 from taskweb.cli.progress import progress
-from taskweb.cli.rows import named, table
+from taskweb.cli.rows import named, outcome, table
 from taskweb.cli.session import Session, pass_session
 from taskweb.cli.text import line, listed
 
@@ -123,6 +122,8 @@ def done(
     Example:
       taskweb done 4 --result "The API is under /v2"
     """
+    if any(" " in word for word in ids):
+        raise click.UsageError("Each TASK is an id. Text goes after --result.")
     if len(ids) == 1:
         one = session.store.complete_task(ids[0], result, claim, claim_first=True, force=force)
         session.show(one, lambda _: _completed(named(one.task), [one.task], one.unblocked))

@@ -58,6 +58,7 @@ def test_json_is_one_value_for_every_command(cli):
         ("--nonsense list", 2, "invalid_arguments"),
         ("lsit", 2, "invalid_arguments"),
         ("link 4 ,", 2, "invalid_arguments"),
+        ("rm 4 --store=", 2, "invalid_arguments"),
     ],
 )
 def test_a_refusal_is_one_line_or_one_json_error(cli, words, status, code):
@@ -177,6 +178,32 @@ def test_closed_streams_are_no_error(cli):
     closing = ["sh", "-c", '"$@" <&- >&- 2>&-', "sh", *COMMAND]
     subprocess.run([*closing, "next", "--store", cli.diamond().folder], check=True)
     assert cli.store.get_task("1").state == "in_progress"
+
+
+@pytest.mark.parametrize(
+    ("words", "advice"),
+    [
+        (["add", "Fix", "it"], "needs quotes"),
+        (["done", "1", "It works"], "after --result"),
+        (["export", "-o", "/nowhere/plan.json"], "/nowhere/plan.json cannot be written"),
+    ],
+)
+def test_a_likely_slip_gets_its_own_advice(cli, words, advice):
+    assert advice in cli.diamond().run(*words).stderr
+
+
+def test_an_output_that_cannot_be_written_is_one_line(cli):
+    words = ("list", "--json", "--store", cli.folder)
+    with open(os.devnull) as unwritable, spawn(*words, stdout=unwritable) as process:
+        assert process.stderr.readline().startswith("Storage failed")
+        assert "Traceback" not in process.stderr.read()
+
+
+def test_a_named_store_works_from_a_deleted_folder(cli, tmp_path, monkeypatch):
+    (gone := tmp_path / "gone").mkdir()
+    monkeypatch.chdir(gone)
+    gone.rmdir()
+    assert cli("add", "a", "-q", agent=None) == "1\n"
 
 
 def test_a_missing_subcommand_is_json_too():
