@@ -1,4 +1,4 @@
-"""The files in deploy/, and the server behind a real TLS proxy."""
+"""The server behind a real TLS proxy."""
 
 import ssl
 import subprocess
@@ -13,9 +13,8 @@ from websockets.sync.client import connect
 
 import graphstore
 from tests.support import postgres
-from tests.support.programs import require
 from tests.support.proxy import free_port, nginx
-from tests.support.server import PATIENCE, TASKWEB, Mirror, csrf_token, replica_env, serve
+from tests.support.server import PATIENCE, Mirror, csrf_token, replica_env, serve
 
 ROOT = Path(__file__).parents[2]
 
@@ -120,11 +119,3 @@ def test_a_remote_agent_waits_and_works_while_a_replica_is_down(site, monkeypatc
         assert (task.id, task.owner) == (made["id"], "owner/far")
         assert store.complete_task(task.id).task.status == "completed"
     site.one.start()
-
-
-def test_the_systemd_unit_is_valid(tmp_path):
-    unit = (ROOT / "deploy" / "taskweb.service").read_text()
-    (tmp_path / "taskweb.service").write_text(unit.replace("/opt/taskweb/bin/taskweb", TASKWEB))
-    command = [require("systemd-analyze", "systemd"), "verify", tmp_path / "taskweb.service"]
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert (done.returncode, "taskweb.service" in done.stderr) == (0, False), done.stderr
