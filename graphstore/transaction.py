@@ -111,7 +111,7 @@ class Transaction:
 
     def stage(self, tasks: Mapping[str, Task | None]) -> list[str]:
         """Change records exactly as given, leaving versions and times alone."""
-        for task_id in tasks.keys() - self.before.keys():
+        for task_id in [i for i in tasks if i not in self.before]:  # history keeps this order
             old = self.graph.tasks.get(task_id)
             if old:
                 self._refuse_damaged(old)
