@@ -140,7 +140,7 @@ class Checklist:
         )
 
     def _text(self) -> str:
-        return files.read(self.path).content if self.path.exists() else ""
+        return files.read_file(self.path).content if self.path.exists() else ""
 
     def _append(self, lines: list[str]) -> None:
         if not lines:

@@ -25,7 +25,10 @@ def read(path: str | os.PathLike[str], *, history: bool = False) -> Content:
     """
     if is_store(path):
         return _read_store(os.fspath(path), history)
-    path = Path(path).expanduser()
+    return read_file(Path(path).expanduser())
+
+
+def read_file(path: Path) -> Content:
     try:
         with path.open("rb") as stream:
             _check_size(os.fstat(stream.fileno()).st_size, str(path))
@@ -66,4 +69,4 @@ def _read_store(place: str, history: bool) -> Content:
         if export.unreadable:
             message = f"{source.location}: {export.unreadable[0]} Repair it, then import again."
             raise TaskError("invalid_arguments", message)
-        return Content(export.content, source.location, "folder")
+        return Content(export.content, source.location, "store")

@@ -5,7 +5,7 @@ from typing import Literal
 from graphstore.results import Counts, Result, TaskView
 
 ImportFormat = Literal[
-    "json", "markdown", "csv", "swarm", "beads", "taskmaster", "taskwarrior", "todos", "folder"
+    "json", "markdown", "csv", "swarm", "beads", "taskmaster", "taskwarrior", "todos", "store"
 ]
 ExportFormat = Literal["json", "markdown", "csv", "mermaid", "dot", "swarm"]
 

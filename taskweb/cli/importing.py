@@ -20,7 +20,7 @@ from taskweb.cli.text import columns, count, fit, line
 if TYPE_CHECKING:
     from graphstore.exchange.reports import ImportReport, Links, Remark, Sources, Verification
 
-FORMATS = [name for name in get_args(ImportFormat) if name != "folder"]  # which a path shows
+FORMATS = [name for name in get_args(ImportFormat) if name != "store"]  # which a path shows
 SHOWN = 10  # of each kind of remark, and of the tasks in a preview
 BAR = 24
 

@@ -1,8 +1,8 @@
 """`taskweb todo`: a Markdown checklist beside the graph."""
 
 import sys
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import click
 
@@ -14,25 +14,22 @@ if TYPE_CHECKING:
     from graphstore.checklist.results import Destination, Item, Overview, Pull, Routing, Sync
     from graphstore.results import TaskView
 
-F = TypeVar("F", bound=Callable[..., Any])
-
 _COLOURS = {"claimed": "blue", "completed": "green", "taken": "yellow", "refused": "red"}
 
 
-def _file_option(command: F) -> F:
+def _remember_file(context: click.Context, _: click.Parameter, path: str | None) -> None:
     """Like the other shared options, it works before a subcommand or after it."""
+    if path:
+        context.meta["todo.file"] = path
 
-    def remember(context: click.Context, _: click.Parameter, path: str | None) -> None:
-        if path:
-            context.meta["todo.file"] = path
 
-    return click.option(
-        "--file",
-        type=click.Path(dir_okay=False),
-        callback=remember,
-        expose_value=False,
-        help="The checklist. By default TASKWEB_TODO_FILE, else TODO.md.",
-    )(command)
+_file_option = click.option(
+    "--file",
+    type=click.Path(dir_okay=False),
+    callback=_remember_file,
+    expose_value=False,
+    help="The checklist. By default TASKWEB_TODO_FILE, else TODO.md.",
+)
 
 
 def _checklist(session: Session) -> "Checklist":

@@ -15,7 +15,7 @@ from graphstore.exchange.plan import Malformed, Plan
 from graphstore.exchange.reports import ExportFormat, ImportFormat
 from graphstore.task import Task
 
-_MODULES = {"json": "native", "folder": "native", "csv": "spreadsheet"}
+_MODULES = {"json": "native", "store": "native", "csv": "spreadsheet"}
 
 
 class Writer(Protocol):
