@@ -3,6 +3,7 @@
 import gzip
 import re
 import zlib
+from contextlib import suppress
 
 import msgspec
 from msgspec import Struct
@@ -64,8 +65,7 @@ def inspect(annals: Annals) -> Inheritance:
     for name, data in annals.shelf.items():
         if not _NAME.fullmatch(name):
             raise Unsound(f"{name[:60]!r} is not a recovery point, a run log or a receipt.")
-        text = _unpack(data)
-        expanded = _within_limit(expanded + len(_unpack(text) if name.endswith(".gz") else text))
+        expanded = _within_limit(expanded + _weight(name, _unpack(data)))
     points = sum(name.startswith(recovery.FOLDER) for name in annals.shelf)
     logs = sum(name.endswith(".log") for name in annals.shelf)
     return Inheritance(position, events, points, logs)
@@ -150,6 +150,16 @@ def _unpack(data: bytes) -> bytes:
     if not stream.eof:
         raise Unsound("A part of it is cut short, or expands to over 256 MiB.")
     return text
+
+
+def _weight(name: str, data: bytes) -> int:
+    """The size once read. A damaged recovery point moves as it is, and says so when restored."""
+    with suppress(zlib.error):
+        if name.endswith(".gz"):
+            data = zlib.decompressobj(wbits=31).decompress(data, limits.IMPORT_BYTES + 1)
+    if len(data) > limits.IMPORT_BYTES:
+        raise Unsound(f"{name} expands to over 256 MiB.")
+    return len(data)
 
 
 def _within_limit(expanded: int) -> int:

@@ -16,7 +16,8 @@ import { ShortList, StateLabel, useLoaded } from "../ui/parts.js";
  * @typedef {{ about: string, outcome: string, row: string, reason: string, line?: number }} Remark
  * @typedef {Record<string, number>} Tally
  * @typedef {{ format: string, rows: Tally, edges: Tally, parents: Tally, remarks: Remark[],
- *   preview: Task[], archived?: number, taken_for?: string }} Report
+ *   preview: Task[], archived?: number, taken_for?: string,
+ *   inherited?: object, left_behind?: string }} Report
  */
 
 const MOST_BYTES = 16 * 1024 * 1024;
@@ -68,7 +69,8 @@ function Remarks({ outcome, title, remarks }) {
 }
 
 /** @param {{ report: Report }} props */
-function Preview({ report: { rows, edges, parents, remarks, preview, taken_for } }) {
+function Preview({ report }) {
+  const { rows, edges, parents, remarks, preview, taken_for, inherited, left_behind } = report;
   const each = (/** @type {Task} */ task) =>
     html`<li class="row">
       <${StateLabel} task=${task} /><span class="clip">${task.subject}</span>
@@ -80,6 +82,8 @@ function Preview({ report: { rows, edges, parents, remarks, preview, taken_for }
     </dl>
     <div class="exchange-details">
       ${taken_for && html`<p>${`Its rows match ${taken_for}, so it updates that import.`}</p>`}
+      ${inherited && html`<p>Its history, recovery points and run logs come with it.</p>`}
+      ${left_behind && html`<p>${`The history stays behind. ${left_behind}`}</p>`}
       ${Object.entries(OUTCOMES).map(
         ([outcome, title]) =>
           html`<${Remarks} outcome=${outcome} title=${title} remarks=${remarks} />`,

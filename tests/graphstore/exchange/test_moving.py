@@ -3,6 +3,7 @@
 import base64
 import gzip
 import json
+from itertools import product
 
 import pytest
 
@@ -151,18 +152,18 @@ def test_a_dry_run_moves_nothing(source, store):
     assert (store.get_history().position, store.list_snapshots().snapshots) == (0, [])
 
 
-@local
-@pytest.mark.parametrize("step", ["shelf.write", "commit"])
+@pytest.mark.parametrize(
+    ("kind", "step"),
+    [("taskweb", "journal/current"), *product(["taskweb", "postgresql"], ["runs/", "commit"])],
+)
 def test_a_move_that_is_cut_short_shows_no_task_and_can_be_made_again(source, opener, step):
-    def crash(name, *arguments):
-        if not str(name).startswith("journal"):
-            raise KeyboardInterrupt
-        write(name, *arguments)
+    def crash(*arguments):
+        raise KeyboardInterrupt
 
     dying = opener()
     backend = dying.engine.backend
-    write = backend.shelf.write
-    setattr(*((backend, "commit") if step == "commit" else (backend.shelf, "write")), crash)
+    write, backend.commit = backend.shelf.write, crash
+    backend.shelf.write = lambda name, data: (crash if name.startswith(step) else write)(name, data)
     with pytest.raises(KeyboardInterrupt):
         dying.import_tasks(whole(source))
     store = opener()
@@ -182,6 +183,14 @@ def test_a_store_with_only_an_archive_keeps_its_ids_used(store, opener, tmp_path
         source.archive(days=0)
         store.import_tasks(source.export_tasks(history=history).content)
     assert (store.list_archived().total, opener().create_task("next").id) == (2, "3")
+
+
+@ours
+def test_a_damaged_recovery_point_does_not_stop_a_move(source, store):
+    min(Folder(source.location, "taskweb").side.glob("snapshots/*")).write_bytes(b"lost")
+    assert store.import_tasks(whole(source)).inherited.recovery_points == 2
+    with refused("task_storage_error", "cannot be read"):
+        store.restore("1")
 
 
 def test_an_export_holds_no_claim_token(source):
