@@ -1,7 +1,9 @@
 """A small log of lock timeouts and storage errors, which the journal cannot hold."""
 
 import time
+from collections import deque
 from contextlib import suppress
+from weakref import WeakKeyDictionary
 
 import msgspec
 
@@ -12,21 +14,28 @@ from graphstore.results import Fault
 LOG = "faults.jsonl"
 LOG_BYTES = 128 * 1024
 
+# A full disk refuses the line about it too, and is the fault that most needs to be seen.
+_unlogged: WeakKeyDictionary[Shelf, deque[Fault]] = WeakKeyDictionary()
+
 
 def note(shelf: Shelf, actor: str, operation: str, error: TaskError) -> None:
-    """Log the error if the storage is at fault, and the storage still lets us."""
+    """Log the error if the storage is at fault."""
     if error.code != "task_lock_timeout" and "errno" not in error.details:
         return
-    with suppress(OSError, TaskError):
-        fault = Fault(time.time_ns() // 1_000_000, actor, operation, error.code, error.message)
+    fault = Fault(time.time_ns() // 1_000_000, actor, operation, error.code, error.message)
+    try:
         size = shelf.append(LOG, msgspec.json.encode(fault) + b"\n")
-        if size > LOG_BYTES:
+    except (OSError, TaskError):
+        _unlogged.setdefault(shelf, deque(maxlen=1000)).append(fault)
+        return
+    if size > LOG_BYTES:
+        with suppress(OSError, TaskError):
             shelf.write(LOG, shelf.read(LOG, size // 2) or b"")
 
 
 def read(shelf: Shelf) -> list[Fault]:
-    faults = []
+    faults = list(_unlogged.get(shelf, ()))
     for line in (shelf.read(LOG) or b"").splitlines():
         with suppress(msgspec.DecodeError, UnicodeDecodeError):  # the first line may be cut
             faults.append(msgspec.json.decode(line, type=Fault))
-    return faults
+    return sorted(faults, key=lambda fault: fault.time)

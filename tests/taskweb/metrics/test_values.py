@@ -192,6 +192,12 @@ def test_other_processes_faults_are_counted_once(served, store, expect, monkeypa
         expect(task_persistence_lock_timeouts_total=2, task_persistence_errors_total=1, **{held: 0})
 
 
+def test_a_write_that_cannot_even_be_logged_is_counted(served, expect):
+    (served.folder / ".taskweb").write_text("A file stands where the side folder would be made.")
+    assert served.post("create_task", {"subject": "a"}).status_code == 500
+    expect(task_persistence_errors_total=1)
+
+
 def test_the_servers_own_work(served, store, expect):
     store.create_task("a")
     with served.socket() as feed:
