@@ -20,7 +20,7 @@ from taskweb.accounts.views import Login
 from taskweb.admin import accounts, history, stores
 from taskweb.admin.models import Task
 from taskweb.admin.tasks import TaskAdmin
-from taskweb.web.errors import STATUSES
+from taskweb.web.errors import status_of
 from taskweb.web.refusals import Refusal
 
 NOT_STAFF = Refusal(403, "forbidden", "The admin is for administrators, and users marked as staff.")
@@ -99,7 +99,7 @@ def _respond(view: Callable[..., Any], request: HttpRequest, *args: Any, **kwarg
     except Refusal as error:
         refusal = error
     except TaskError as error:
-        refusal = Refusal(STATUSES.get(error.code, 409), error.code, error.message)
+        refusal = Refusal(status_of(error), error.code, error.message)
     context = {"title": "That cannot be done", "refusal": refusal}
     return TemplateResponse(request, "admin/refusal.html", context, status=refusal.status)
 

@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl
 from graphstore import OPERATIONS
 from taskweb.accounts import access, credentials
 from taskweb.accounts.revocation import refuse_when_revoked
-from taskweb.web.protocol import Receive, Scope, Send, header, respond
+from taskweb.web.protocol import Receive, Scope, Send, header, send_refusal
 from taskweb.web.racing import first_of
 from taskweb.web.refusals import Refusal
 
@@ -49,9 +49,7 @@ async def application(scope: Scope, receive: Receive, send: Send) -> None:
     try:
         admission = await _admit(scope, receive)
     except Refusal as refusal:
-        challenge = {"www-authenticate": "Bearer"} if refusal.status == 401 else {}
-        headers = {"content-type": "application/json", **challenge}
-        await respond(send, refusal.status, headers, refusal.to_json())
+        await send_refusal(send, refusal)
         return
     if _sessions is None:  # The SDK takes a second to import, which most servers need not pay.
         module = await asyncio.to_thread(import_module, "taskweb.mcp.sessions")

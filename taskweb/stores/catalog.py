@@ -1,6 +1,5 @@
 """Which stores are served, kept current as Claude Code's lists come and go."""
 
-import logging
 import os
 import threading
 import time
@@ -13,6 +12,7 @@ import graphstore
 from graphstore import TaskError
 from graphstore.backends.postgres import is_database
 from taskweb.stores import lists, naming, places
+from taskweb.stores.chores import Chore
 from taskweb.stores.served import ServedStore
 
 SCAN_SECONDS = 2.0
@@ -20,8 +20,6 @@ ASK_SECONDS = 5.0
 FOLLOW_SECONDS = 600
 # Each feed costs two threads and a regular rescan.
 MOST_UNWATCHED_FEEDS = 16
-
-logger = logging.getLogger(__name__)
 
 
 @dataclass
@@ -66,9 +64,10 @@ class Registry:
         for served in named:
             served.follow()
         if self._lists:
-            threading.Thread(target=self._keep_scanning, name="discovery", daemon=True).start()
-        if self._databases:
-            threading.Thread(target=self._keep_asking, name="databases", daemon=True).start()
+            Chore("discovery", SCAN_SECONDS, self.refresh).start()
+            threading.Thread(target=self.listed, daemon=True).start()  # before a page asks
+        if self._databases:  # Apart, since a database that is away may take seconds to say so.
+            Chore("databases", ASK_SECONDS, self._ask_databases).start()
 
     def stop(self) -> None:
         self._stopping.set()
@@ -124,24 +123,12 @@ class Registry:
             self.configure()
             self.start()
 
-    def _keep_scanning(self) -> None:
-        self.listed()  # Reads the summaries before the first page asks for them.
-        while not self._stopping.wait(SCAN_SECONDS):
-            try:
-                self.refresh()
-            except Exception:
-                logger.exception("Looking for stores failed")
-
-    def _keep_asking(self) -> None:
-        """On a thread of its own, since a database that is away may take seconds to say so."""
-        while not self._stopping.wait(ASK_SECONDS):
-            self._ask_databases()
-
     def _ask_databases(self) -> None:
         for url in self._databases:
             with suppress(TaskError):
                 for location in places.find(url):
-                    self._pin(location).follow()
+                    if not self._stopping.is_set():
+                        self._pin(location).follow()
 
     def _add(self, place: str) -> None:
         if "://" not in place and (root := lists.root_at(Path(place).expanduser().resolve())):

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from graphstore import TaskError
-from taskweb.web.refusals import Refusal
+from taskweb.web.refusals import HEADERS, Refusal
 
 # Any other code is a refusal by the graph's rules, which is a conflict with its present state.
 STATUSES = {
@@ -15,7 +15,6 @@ STATUSES = {
     "task_storage_error": 500,
     "task_lock_timeout": 503,
 }
-HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
 
 TOO_LARGE = Refusal(413, "request_too_large", "A request may hold 16 MiB. Send less at a time.")
 DATABASE_AWAY = Refusal(
@@ -35,7 +34,7 @@ def json_response(value: object, status: int = 200) -> HttpResponse:
 
 
 def error_response(error: Refusal | TaskError) -> HttpResponse:
-    return json_response(error.to_wire(), _status(error))
+    return json_response(error.to_wire(), status_of(error))
 
 
 def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
@@ -45,7 +44,7 @@ def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     return render(None, "refusal.html", {"refusal": refusal}, status=refusal.status)
 
 
-def _status(error: Refusal | TaskError) -> int:
+def status_of(error: Refusal | TaskError) -> int:
     if isinstance(error, Refusal):
         return error.status
     away = error.details.get("errno") == "ECONNRESET"

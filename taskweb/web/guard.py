@@ -4,7 +4,7 @@ from django.conf import settings
 from django.http.request import split_domain_port, validate_host
 
 from taskweb.config import hosts
-from taskweb.web.protocol import Application, Message, Receive, Scope, Send, header, respond
+from taskweb.web.protocol import Application, Message, Receive, Scope, Send, header, send_refusal
 from taskweb.web.refusals import Refusal
 
 POLICY = (
@@ -40,8 +40,7 @@ class Guard:
         if _host_is_known(scope):
             await self.application(scope, receive, send_with_headers if is_http else send)
         elif is_http:
-            headers = {"content-type": "application/json"}
-            await respond(send_with_headers, UNKNOWN_HOST.status, headers, UNKNOWN_HOST.to_json())
+            await send_refusal(send_with_headers, UNKNOWN_HOST)
         else:
             await send({"type": "websocket.close"})
 

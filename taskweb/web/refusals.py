@@ -4,6 +4,8 @@ from typing import Any
 
 import msgspec
 
+HEADERS = {401: {"WWW-Authenticate": "Bearer"}, 503: {"Retry-After": "1"}}
+
 
 class Refusal(Exception):
     def __init__(self, status: int, code: str, message: str) -> None:
