@@ -41,7 +41,7 @@ class Segment(Protocol):
     def checkpoint(self) -> Checkpoint: ...
 
     def backwards(self, mentioning: str | None = None) -> Iterator[Entry]:
-        """Newest first. Entries that do not change the task `mentioning` may be left out."""
+        """Newest first. What does not concern the task `mentioning` may be left out."""
 
 
 class Ledger:

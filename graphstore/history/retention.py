@@ -10,7 +10,9 @@ SEGMENT_BYTES = limits.MIB
 
 def is_full(entry_bytes: int, checkpoint_bytes: int) -> bool:
     """Whether replaying a segment's entries costs about as much as loading a checkpoint."""
-    return entry_bytes > max(min(SEGMENT_BYTES, limits.history_bytes() // 4), checkpoint_bytes // 4)
+    if entry_bytes <= checkpoint_bytes // 4:
+        return False
+    return entry_bytes > min(SEGMENT_BYTES, limits.history_bytes() // 4)
 
 
 def kept(sizes: Sequence[int]) -> int:

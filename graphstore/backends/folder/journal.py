@@ -15,14 +15,13 @@ from msgspec import Struct
 from graphstore.backends.folder import disk
 from graphstore.backends.folder.shelf import SIDE, FolderShelf
 from graphstore.errors import TaskError
-from graphstore.history import Chapter, Checkpoint, Entry, retention
+from graphstore.history import Chapter, Checkpoint, Entry, lines, retention
 
 FORMAT = 1
 CURRENT = "journal/current.jsonl"
 _SEAM_BYTES = 64
 
 _BAD_LINE = (msgspec.DecodeError, UnicodeDecodeError)
-_decode_entry = msgspec.json.Decoder(Entry).decode
 
 
 class Header(Struct):
@@ -80,9 +79,8 @@ class SegmentFile:
         raise TaskError("task_storage_error", message)
 
     def backwards(self, mentioning: str | None = None) -> Iterator[Entry]:
-        lines = self.read(self.entries_offset).split(b"\n")[:-1]
-        needle = b'"id":' + msgspec.json.encode(mentioning) if mentioning else b""
-        return _entries(line for line in reversed(lines) if needle in line)
+        data = self.read(self.entries_offset)
+        return _entries(_last_first(data, lines.mention(mentioning)), mentioning)
 
 
 class SealedSegment:
@@ -169,8 +167,8 @@ class Journal:
         identity = os.urandom(8).hex()
         for chapter in chapters:
             opening = _opening(identity, Baseline(chapter.checkpoint, {}))
-            lines = msgspec.json.Encoder().encode_lines(chapter.events)
-            self._shelf.write(_sealed_name(chapter.checkpoint.position), opening + lines)
+            events = msgspec.json.Encoder().encode_lines(chapter.events)
+            self._shelf.write(_sealed_name(chapter.checkpoint.position), opening + events)
         self._shelf.write(CURRENT, _opening(identity, Baseline(start, {})))
 
     def segments(self) -> list[SegmentFile | SealedSegment]:
@@ -243,9 +241,17 @@ def _opening(identity: str, baseline: Baseline) -> bytes:
     return msgspec.json.encode(header) + b"\n" + line
 
 
-def _entries(lines: Iterable[bytes]) -> Iterator[Entry]:
-    for line in lines:
+def _last_first(data: bytes, needle: bytes) -> Iterator[bytes]:
+    """The whole lines that contain the needle. Those in between cost only the search."""
+    end = data.rfind(b"\n")
+    while end > 0 and (found := data.rfind(needle, 0, end)) >= 0:
+        end = data.rfind(b"\n", 0, found)
+        yield data[end + 1 : data.index(b"\n", found)]
+
+
+def _entries(found: Iterable[bytes], task_id: str | None = None) -> Iterator[Entry]:
+    for line in found:
         try:
-            yield _decode_entry(line)
+            yield lines.decode(line, task_id)
         except _BAD_LINE:
             continue  # the files still hold the change, and a rescan finds it

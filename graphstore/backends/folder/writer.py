@@ -37,8 +37,8 @@ class Writer:
         self._files = files
         self._layout = files.layout
         self._shelf = shelf
-        self._side = os.path.join(files.layout.folder, SIDE)
-        self._intent = os.path.join(self._side, INTENT)
+        self._side = files.path(SIDE)
+        self._intent = f"{self._side}/{INTENT}"
 
     def plan(self, task_id: str, known: Task | None, task: Task | None) -> Write:
         layout, write = self._layout, self._rewrite(task_id, task, existing=known is not None)

@@ -13,7 +13,7 @@ from graphstore.backends.postgres.link import Link, Rows, connect, database_erro
 from graphstore.backends.postgres.lock import StoreLock
 from graphstore.backends.postgres.shelf import PostgresShelf
 from graphstore.errors import TaskError
-from graphstore.history import Chapter, Checkpoint, Entry, Ledger, Segment, retention
+from graphstore.history import Chapter, Checkpoint, Entry, Ledger, Segment, lines, retention
 from graphstore.results import LockHolder, Problem
 from graphstore.task import Task
 
@@ -154,7 +154,7 @@ class PostgresBackend:
         raise schema.no_such_store(self.location)
 
     def _replay(self, bodies: list[bytes]) -> list[Entry]:
-        entries = list(map(segments.decode_entry, bodies))
+        entries = list(map(lines.decode, bodies))
         for entry, body in zip(entries, bodies, strict=True):
             self.ledger.replay(entry)
             self._entry_bytes += len(body) if entry.position > (self._segment_start or 0) else 0

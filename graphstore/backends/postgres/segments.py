@@ -7,12 +7,10 @@ import msgspec
 
 from graphstore.backends.postgres.link import Connection, Link
 from graphstore.errors import TaskError
-from graphstore.history import Chapter, Checkpoint, Entry, retention
+from graphstore.history import Chapter, Checkpoint, Entry, lines, retention
 
 PAGE = 500
 END = 2**62
-
-decode_entry = msgspec.json.Decoder(Entry).decode
 
 
 class RowSegment:
@@ -32,7 +30,7 @@ class RowSegment:
         raise TaskError("invalid_arguments", message)
 
     def backwards(self, mentioning: str | None = None) -> Iterator[Entry]:
-        needle = b'"id":' + msgspec.json.encode(mentioning) if mentioning else b""
+        needle = lines.mention(mentioning)
         last = self._end
         while rows := self._link.rows(
             """
@@ -43,7 +41,7 @@ class RowSegment:
             """,
             {**self._where, "last": last, "needle": needle, "page": PAGE},
         ):
-            yield from (decode_entry(body) for _, body in rows)
+            yield from (lines.decode(body, mentioning) for _, body in rows)
             last = rows[-1][0] - 1
 
 

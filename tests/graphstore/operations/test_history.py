@@ -64,3 +64,19 @@ def test_a_follower_hears_of_trouble_far_downstream(store, other):
     with other.follow() as follower:
         store.abandon_task(a)
         assert {task.id for task in follower.next(60).tasks if task.stuck} == {b, c}
+
+
+def test_the_history_of_a_task_holds_its_own_changes_only(store):
+    ids = [task.id for task in store.create_tasks([{"subject": str(n)} for n in range(12)]).tasks]
+    first, *others = ids
+    lookalike = {"changes": [{"id": first, "subject": "0"}]}
+    store.update_task(others[-1], metadata=lookalike)
+    store.complete_tasks(ids, claim_first=True)
+    expected = [
+        (event.position, [change for change in event.changes if change.id == first])
+        for event in store.get_history().changes
+        if event.operation != "update_task"
+    ]
+    events = store.get_history(task_id=first).changes
+    assert [(event.position, event.changes) for event in events] == expected
+    assert [len(changes) for _, changes in expected] == [1, 1]
