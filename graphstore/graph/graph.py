@@ -5,6 +5,8 @@ from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import get_args
 
+from msgspec.structs import replace
+
 from graphstore.graph.links import Delta, Links
 from graphstore.graph.queue import Queue
 from graphstore.graph.trouble import Trouble
@@ -70,6 +72,15 @@ class Graph(Links):
         for observer in self._observers:
             observer.add(delta)
         return made_ready
+
+    def would_free(self, task: Task) -> list[str]:
+        """Complete the task, see what becomes ready, and put it back before anyone hears of it."""
+        observers, self._observers = self._observers, []
+        try:
+            return self.apply({task.id: replace(task, status="completed", damage=None)})
+        finally:
+            self.apply({task.id: task})
+            self._observers = observers
 
     def unfinished(self) -> dict[str, Collection[str]]:
         """Each unfinished task, in order, with the tasks that it obstructs."""

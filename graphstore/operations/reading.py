@@ -4,10 +4,9 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from typing import Annotated, Literal
 
-from msgspec.structs import replace
 from pydantic import Field
 
-from graphstore.graph import Graph, explain, walks
+from graphstore.graph import explain, walks
 from graphstore.graph.plan import Schedule
 from graphstore.operations.archive import find_archived
 from graphstore.operations.arguments import Label, Limit, Phase, Reference, TaskId
@@ -73,7 +72,7 @@ def explain_task(txn: Transaction, task_id: TaskId) -> Explanation:
         root_causes=explain.root_causes(graph, task) if waiting else [],
         upstream=walks.beyond(task_id, graph.prerequisites),
         downstream=walks.beyond(task_id, graph.successors),
-        frees=_frees(graph, task),
+        frees=sorted(graph.would_free(task), key=id_order),
     )
 
 
@@ -111,10 +110,3 @@ def _mentions(task: Task, words: list[str]) -> bool:
     parts = (task.subject, task.description, task.owner or "", task.phase or "", *task.labels)
     text = "\n".join(parts).casefold()
     return all(word in text or word == task.id for word in words)
-
-
-def _frees(graph: Graph, task: Task) -> list[str]:
-    """Complete the task in memory, see what becomes ready, and put it back."""
-    freed = graph.apply({task.id: replace(task, status="completed", damage=None)})
-    graph.apply({task.id: task})
-    return sorted(freed, key=id_order)

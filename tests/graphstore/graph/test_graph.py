@@ -3,6 +3,7 @@
 import random
 
 import pytest
+from msgspec.structs import replace
 
 from benchmarks import graphs
 from graphstore.graph import Graph, walks
@@ -88,6 +89,20 @@ def test_every_derived_fact_follows_any_change(tangled):
             assert set(made_ready) == graph.by_state["ready"] - ready
             if rng.random() < 0.6:  # the lazy parts must also cope with several changes at once
                 check(graph, model_of(graph.tasks))
+
+
+def test_asking_what_a_task_would_free_changes_nothing():
+    for seed in range(SEEDS):
+        rng, graph, fields = random.Random(seed), Graph(), {}
+        for _ in range(12):
+            graph.apply(random_changes(rng, fields, tangled=seed % 2))
+        before, observer = model_of(graph.tasks), graph.observe()
+        for task in list(graph.tasks.values()):
+            done = replace(task, status="completed", damage=None)
+            after = model_of(graph.tasks | {task.id: done})
+            assert set(graph.would_free(task)) == after.in_state("ready") - before.in_state("ready")
+        assert not observer.touched
+        check(graph, before)
 
 
 @pytest.mark.parametrize("shape", graphs.SHAPES)
