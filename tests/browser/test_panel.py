@@ -22,6 +22,18 @@ def test_it_explains_a_task_down_to_the_root_cause(plan, visit):
     expect(section(page, "Result").locator("em")).to_have_text("sketch")
 
 
+def test_links_and_the_title_follow_the_tasks_that_they_name(plan, visit):
+    plan.chain("Design", "Build")
+    page = visit("/tasks/2")
+    link = section(page, "Waits for").get_by_role("link")
+    expect(link).to_have_attribute("title", "Ready: Design")
+    plan.store.update_task(task_id=1, subject="Sketch")
+    plan.finish(1)
+    expect(link).to_have_attribute("title", "Completed: Sketch")
+    plan.store.update_task(task_id=2, subject="Make")
+    expect(page).to_have_title(f"Make · {plan.name} · Taskweb")
+
+
 def test_a_link_to_a_missing_task_says_so(plan, visit):
     plan.chain("Design")
     expect(panel(visit("/tasks/99"))).to_contain_text("No such task")

@@ -1,5 +1,5 @@
 // The commands that act on the selected tasks.
-import { editable, tasks } from "../model/plan.js";
+import { editable, liveTask } from "../model/plan.js";
 import { selection } from "../model/route.js";
 import { toast } from "../ui/notices.js";
 import { PRIORITIES } from "../ui/parts.js";
@@ -12,7 +12,7 @@ import { rewire } from "./undo.js";
 /** @import { Command } from "../commands.js" */
 /** @import { Task } from "../types.js" */
 
-export const selectedTasks = () => selection.value.flatMap((id) => tasks().get(id) ?? []);
+export const selectedTasks = () => selection.value.flatMap((id) => liveTask(id) ?? []);
 
 /**
  * @param {Task} task

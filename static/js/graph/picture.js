@@ -114,7 +114,7 @@ export class Picture {
     /** @type {Map<EdgeTone, number[][]>} */
     const routes = new Map();
     for (const edge of this.scene.edgesIn(area)) {
-      const tone = this.emphasis.edgeTone(edge);
+      const tone = (edge.tone = this.emphasis.edgeTone(edge));
       if (tone) append(routes, tone, this.#route(edge));
     }
     if (this.emphasis.refused) routes.set("refused", [routeOf(this.scene, this.emphasis.refused)]);

@@ -3,6 +3,7 @@
 import { kindOf } from "./plan.js";
 
 /** @import { Task } from "../types.js" */
+/** @import { EdgeTone } from "./emphasis.js" */
 /** @import { Plan } from "./plan.js" */
 
 /** How much a task draws the eye, and so how near the top left its component goes. */
@@ -51,6 +52,8 @@ export class Edge {
     this.implied = false;
     /** Filled in when it is first drawn. @type {number[] | null} */
     this.route = null;
+    /** How it was last drawn. @type {EdgeTone | null | undefined} */
+    this.tone = undefined;
   }
 }
 

@@ -156,7 +156,9 @@ export class Stage {
       this.#backdrop.paint(picture, camera, withCards);
     } else {
       const cards = withCards ? [...this.#changed].map((node) => damageOf(node, camera.zoom)) : [];
-      const edges = [...this.#changed].flatMap((node) => node.outs.filter((edge) => edge.route));
+      const edges = [...this.#changed]
+        .flatMap((node) => node.outs)
+        .filter((edge) => edge.tone && edge.tone !== this.#emphasis.edgeTone(edge));
       this.#backdrop.patch([...cards, ...edges.map(reach)]);
     }
     this.#backdrop.follow(camera);

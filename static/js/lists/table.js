@@ -34,14 +34,16 @@ const STATE_ORDER = [
   "abandoned",
 ];
 
-const collator = new Intl.Collator([], { numeric: true });
+/** Made on first use, since it takes as long as a frame. @type {Intl.Collator | undefined} */
+let collator;
 const sort = parameter("sort");
 const everything = () => true;
 const hasPhase = (/** @type {Task} */ task) => Boolean(task.phase);
 
 /** @type {(text: (task: Task) => string | null | undefined) => Order} Blanks go last. */
 const byText = (text) => (a, b) =>
-  +!text(a) - +!text(b) || collator.compare(text(a) ?? "", text(b) ?? "");
+  +!text(a) - +!text(b) ||
+  (collator ??= new Intl.Collator([], { numeric: true })).compare(text(a) ?? "", text(b) ?? "");
 /** @type {(amount: (task: Task) => number) => Order} */
 const byAmount = (amount) => (a, b) => amount(a) - amount(b);
 const byState = byAmount((task) => STATE_ORDER.indexOf(lookOf(task)));

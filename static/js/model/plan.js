@@ -51,6 +51,12 @@ const shown = () => past.peek() ?? present;
 /** The tasks on show. Reading them subscribes to nothing: use `revision` or `watch`. */
 export const tasks = () => shown().tasks;
 
+/** One task. A component that reads it is drawn again when any changes. @param {string} id */
+export function liveTask(id) {
+  revision.value;
+  return tasks().get(id);
+}
+
 /** @param {Watcher} watcher */
 export function watch(watcher) {
   watchers.add(watcher);

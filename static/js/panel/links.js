@@ -5,7 +5,7 @@ import { rewire } from "../actions/undo.js";
 import { capital, plural, taskRef } from "../format.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
-import { editable, tasks } from "../model/plan.js";
+import { editable, liveTask } from "../model/plan.js";
 import { isFinished, lookOf } from "../states.js";
 import { ShortList, TaskLink } from "../ui/parts.js";
 import { Section } from "./side.js";
@@ -16,7 +16,7 @@ import { Section } from "./side.js";
 
 /** @param {string} id */
 const finished = (id) => {
-  const task = tasks().get(id);
+  const task = liveTask(id);
   return Boolean(task && isFinished(task));
 };
 

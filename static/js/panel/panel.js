@@ -8,7 +8,7 @@ import { asChoices } from "../commands.js";
 import { taskRef } from "../format.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
-import { editable, pastPosition, replaying, revision, tasks } from "../model/plan.js";
+import { editable, liveTask, pastPosition, replaying, revision } from "../model/plan.js";
 import { select, selection, side } from "../model/route.js";
 import { ShortList, StateLabel, TaskLink, useLoaded } from "../ui/parts.js";
 import { pick } from "../ui/picker.js";
@@ -115,9 +115,8 @@ const NoTask = ({ id }) =>
   <//>`;
 
 export function Panel() {
-  revision.value; // Reading it redraws the panel when any task changes.
   const [id, ...others] = selection.value;
   if (others.length) return html`<${ManyTasks} />`;
-  const task = tasks().get(id);
+  const task = liveTask(id);
   return task ? html`<${OneTask} key=${id} task=${task} />` : html`<${NoTask} id=${id} />`;
 }

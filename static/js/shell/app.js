@@ -2,7 +2,7 @@ import { computed, useSignalEffect } from "../../vendor/vendor.js";
 import { boot } from "../boot.js";
 import { html } from "../html.js";
 import { command, lazy } from "../lazy.js";
-import { loaded, mayWrite, revision, store, tasks } from "../model/plan.js";
+import { liveTask, loaded, mayWrite, revision, store, tasks } from "../model/plan.js";
 import { replayAt, selection, side, view } from "../model/route.js";
 import { Banners } from "./banners.js";
 import { Graph } from "./graph.js";
@@ -57,7 +57,7 @@ function Side() {
 
 function useTitle() {
   useSignalEffect(() => {
-    const task = loaded.value && tasks().get(selection.value.at(-1) ?? "");
+    const task = loaded.value && liveTask(selection.value.at(-1) ?? "");
     const parts = [task && task.subject, store.value?.title, "Taskweb"];
     document.title = parts.filter(Boolean).join(" · ");
   });

@@ -3,7 +3,7 @@ import { signal, useEffect, useRef, useState } from "../../vendor/vendor.js";
 import { ago, moment, taskRef } from "../format.js";
 import { html } from "../html.js";
 import { StateIcon } from "../icons.js";
-import { tasks } from "../model/plan.js";
+import { liveTask } from "../model/plan.js";
 import { link } from "../model/route.js";
 import { STATES, lookOf } from "../states.js";
 
@@ -50,7 +50,7 @@ export function StateLabel({ task }) {
 
 /** @param {{ id: string, subject?: string }} props `subject` stands in when the task is gone. */
 export function TaskLink({ id, subject }) {
-  const task = tasks().get(id);
+  const task = liveTask(id);
   const look = task ? lookOf(task) : subject ? "abandoned" : "invalid";
   const content = html`<${StateIcon} look=${look} /><span class="id">${taskRef(id)}</span>
     <span class="clip">${task?.subject ?? subject ?? "No such task"}</span>`;
