@@ -5,7 +5,6 @@ import signal
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from pathlib import Path
 
 GRACE = 1  # between SIGTERM and SIGKILL
 
@@ -34,9 +33,9 @@ def send(number: int, mark: str, outside: int | None = None) -> bool:
     """Signal the processes that inherited this mark, which `setsid` does not shake off."""
     found = False
     for pid in _processes():
-        with suppress(OSError):  # it has just ended, or is another user's
-            marked = mark.encode() in Path(f"/proc/{pid}/environ").read_bytes()
-            if marked and os.getsid(pid) != outside:
+        # One that has just ended cannot be read, and nor can another user's.
+        with suppress(OSError), open(f"/proc/{pid}/environ", "rb", buffering=0) as environment:
+            if mark.encode() in environment.read() and os.getsid(pid) != outside:
                 os.kill(pid, number)
                 found = True
     return found
