@@ -106,6 +106,8 @@ class FolderBackend:
             mirror.look([name for name in names if self._layout.ids_of(name)])
             if names:
                 mirror.marks.append(mark)
+        if locked:
+            self._layout.lock.call_next()
         return self._conclude(locked)
 
     def recheck(self, ids: Collection[str], *, locked: bool = False) -> News:

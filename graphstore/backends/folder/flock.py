@@ -37,6 +37,7 @@ class Flock(FolderLock):
         self._turn = threading.Lock()  # so that one process takes one place in the queue
         self._lock = _LockFile(path, create)
         self._gate = _LockFile(os.path.join(os.path.dirname(path), SIDE, "gate"), create)
+        self._held_gate: int | None = None
         self._stranger: tuple[int, float] | None = None  # a holder's pid, and when first seen
 
     @contextmanager
@@ -55,7 +56,14 @@ class Flock(FolderLock):
                 self._note(descriptor, b"")
                 _release(descriptor)
         finally:
+            self.call_next()
             self._turn.release()
+
+    def call_next(self) -> None:
+        """Not as the lock changes hands: the process that wakes would take the holder's core."""
+        gate, self._held_gate = self._held_gate, None
+        if gate is not None:
+            _release(gate)
 
     def holder(self) -> LockHolder | None:
         pid, since, actor = self._noted()
@@ -71,14 +79,12 @@ class Flock(FolderLock):
         if (descriptor := self._lock.take()) is not None:
             return descriptor
         soon = min(deadline, time.monotonic() + _USUAL_WAIT)
-        with ExitStack() as stack:
-            with suppress(OSError):  # there may be no side folder yet
-                if (gate := self._gate.take(soon)) is not None:
-                    stack.callback(_release, gate)
-            when_next()
-            descriptor = self._lock.take(soon, _GLANCES)
-        if descriptor is not None:
+        with suppress(OSError):  # there may be no side folder yet
+            self._held_gate = self._gate.take(soon)
+        when_next()
+        if (descriptor := self._lock.take(soon, _GLANCES)) is not None:
             return descriptor
+        self.call_next()
         self.holder()  # starts the clock on a holder that left no note
         return self._lock.take(deadline)
 

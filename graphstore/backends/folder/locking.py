@@ -13,6 +13,9 @@ class FolderLock:
         """A lock that knows who is next in its queue calls `when_next` at that point."""
         raise NotImplementedError
 
+    def call_next(self) -> None:
+        """While holding the lock, let the next in the queue get ready."""
+
     def holder(self) -> LockHolder | None:
         """Who has it, found without taking it."""
         raise NotImplementedError
