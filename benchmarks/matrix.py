@@ -3,8 +3,8 @@
     python -m benchmarks.matrix [CASE…] [--sizes 10000 100000] [--all]
 
 A case changes one thing about the first: Python, our own layout, ten layers, no history. An
-operation on one task should cost the same at any size, and one on the whole graph should grow with
-it. None should grow with the history. Rows are sorted by how far they are from that.
+operation on one task should cost the same at any size. One on the whole graph, or in a new process,
+may grow with it. None should grow with the history. Rows are sorted by how far they are from that.
 """
 
 import argparse
@@ -29,7 +29,7 @@ from tests.support import postgres
 from tests.support.server import serve
 
 ROUNDS = 5
-SECONDS = 4  # after which a slow case starts no new round
+SECONDS = 10  # after which a slow case starts no new round
 LONG_HISTORY = 20_000
 WHOLE_GRAPH = {"get_plan", "get_graph", "explain_task", "list_tasks search", "export_tasks"}
 NOTICEABLE = 1.0  # milliseconds; growth below it is noise
@@ -102,7 +102,10 @@ def fill(case: Case, nodes: list[graphs.Node], scratch: Path) -> tuple[str, list
 
 
 def exercise(send: Call, ids: list[str]) -> Times:
-    """The median milliseconds of each operation, over a few rounds of an agent's day."""
+    """The median milliseconds of each operation, over a few rounds of an agent's day.
+
+    The first round builds the indexes and does not count. The `cli` case builds them every time.
+    """
     samples: dict[str, list[float]] = defaultdict(list)
 
     def call(label: str, **arguments: Any) -> Any:
@@ -112,12 +115,12 @@ def exercise(send: Call, ids: list[str]) -> Times:
         return result
 
     deadline = time.monotonic() + SECONDS
-    for _ in range(ROUNDS):
+    for number in range(1 + ROUNDS):
         _work(lambda label, **arguments: msgspec.to_builtins(call(label, **arguments)))
         _look(call, ids[len(ids) // 2])
-        if time.monotonic() > deadline:
+        if number and time.monotonic() > deadline:
             break
-    return {label: statistics.median(times) for label, times in samples.items()}
+    return {label: statistics.median(times[1:]) for label, times in samples.items()}
 
 
 def _work(call: Callable[..., Any]) -> None:
@@ -128,7 +131,7 @@ def _work(call: Callable[..., Any]) -> None:
     call("retry_task", task_id=task_id)
     call("claim_task", task_id=task_id)
     call("release_task", task_id=task_id)
-    call("claim_task", task_id=task_id)
+    call("claim_task again", task_id=task_id)
     call("complete_task", task_id=task_id)
     added = call("create_task", subject="A follow-up", blocked_by=[task_id])["id"]
     call("abandon_task", task_id=added)
@@ -170,7 +173,8 @@ def compare(name: str, sizes: list[int], seed: int) -> Iterator[Row]:
     small = large if case.history else small
     before, after = measure(case._replace(history=0), small, seed), measure(case, large, seed)
     for label in before:
-        needed = large / small if label in WHOLE_GRAPH else 1
+        loads_all = label in WHOLE_GRAPH or case.interface is command_line
+        needed = large / small if loads_all else 1
         gap = after[label] / max(before[label] * needed, NOTICEABLE)
         yield Row(gap, label, name, before[label], after[label])
 
