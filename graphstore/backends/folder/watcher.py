@@ -19,7 +19,7 @@ from graphstore.pace import Pace
 
 RECHECK_MS = 250  # how often to see whether a folder has appeared or been replaced
 BUSY_STEP_MS, IDLE_STEP_MS = 1, 10  # a step is a wake-up, so idle folders take long ones
-RELAXED_STEP_MS = 125
+RELAXED_SECONDS = 0.2
 BUSY_SECONDS = 5
 
 
@@ -37,11 +37,12 @@ class Watcher:
         self._thread: threading.Thread | None = None
         self.relaxed = False
         self.onlookers: set[object] = set()
+        self.roused = threading.Event()
 
     def add(self, subscription: Subscription) -> None:
         with self._guard:
             self._subscriptions = [*self._subscriptions, subscription]
-            self._resubscribed.set()
+            self._resubscribe()
             if self._thread is None:
                 self._thread = threading.Thread(target=self._run, name="file-events", daemon=True)
                 self._thread.start()
@@ -49,15 +50,19 @@ class Watcher:
     def remove(self, subscription: Subscription) -> None:
         with self._guard:
             self._subscriptions = [s for s in self._subscriptions if s is not subscription]
-            self._resubscribed.set()
+            self._resubscribe()
 
     def stop(self) -> None:
         """A thread that is inside Rust when the interpreter exits aborts the process."""
         with self._guard:
             self._subscriptions, thread = [], self._thread
-            self._resubscribed.set()
+            self._resubscribe()
         if thread:
             thread.join(2)
+
+    def _resubscribe(self) -> None:
+        self._resubscribed.set()
+        self.roused.set()
 
     def _run(self) -> None:
         while subscriptions := self._current():
@@ -85,10 +90,8 @@ class Watcher:
         """Pass events on until the watches have to be set up again."""
         busy_until, pace = 0.0, Pace()
         while not self._resubscribed.is_set() and _inodes(subscriptions) == inodes:
-            idle_step = RELAXED_STEP_MS if self.relaxed and not self.onlookers else IDLE_STEP_MS
-            step = BUSY_STEP_MS if time.monotonic() < busy_until else idle_step
             try:
-                events = notify.watch(25, step, RECHECK_MS, self._resubscribed)
+                events = self._next(notify, busy=time.monotonic() < busy_until)
             except RuntimeError:
                 return
             if isinstance(events, str):
@@ -99,6 +102,15 @@ class Watcher:
                 return
             _deliver(subscriptions, [path for _, path in events])
             pace.rest()
+
+    def _next(self, notify: RustNotify, *, busy: bool) -> set[tuple[int, str]] | str:
+        """Events, or the reason that there are none."""
+        step, timeout = BUSY_STEP_MS if busy else IDLE_STEP_MS, RECHECK_MS
+        if self.relaxed and not busy and not self.onlookers:
+            self.roused.wait(RELAXED_SECONDS)  # Events gather meanwhile.
+            self.roused.clear()
+            step = timeout = BUSY_STEP_MS
+        return notify.watch(25, step, timeout, self._resubscribed)
 
 
 def _deliver(subscriptions: list[Subscription], paths: list[str]) -> None:
@@ -139,6 +151,7 @@ def relax() -> None:
 def prompt() -> Iterator[None]:
     """For as long as a person may be looking at the changes."""
     _watcher.onlookers.add(onlooker := object())
+    _watcher.roused.set()
     try:
         yield
     finally:
