@@ -9,6 +9,7 @@ from websockets.exceptions import ConnectionClosed
 
 import graphstore
 from tests.support import postgres
+from tests.support.admin import Admin
 from tests.support.server import replica_env, serve, wait_for
 
 
@@ -38,6 +39,16 @@ def test_replicas_keep_nothing_of_their_own_and_never_show_the_password(replicas
         page = replica.session().get(f"{replica.url}/s/shop").text
         assert (metrics := replica.get("/metrics")).status_code == 200, replica.output
         assert postgres.PASSWORD not in replica.output + page + metrics.text
+
+
+def test_the_admins_table_follows_the_store_from_either_replica(replicas):
+    one, two = (Admin(replica) for replica in replicas)
+    task_id = replicas[0].call("shop", "create_task", subject="Mirrored first")["id"]
+    assert one.tasks(q="mirrored") == ["Mirrored first"]
+    replicas[1].call("shop", "update_task", task_id=task_id, subject="Mirrored again")
+    assert two.tasks(q="mirrored") == ["Mirrored again"]
+    replicas[0].call("shop", "delete_task", task_id=task_id)
+    assert one.tasks(q="mirrored") == []
 
 
 def test_a_page_works_with_its_requests_spread_over_both(replicas):
