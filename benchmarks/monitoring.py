@@ -11,6 +11,7 @@ import statistics
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
@@ -57,7 +58,10 @@ def milliseconds(request: Callable[[], object]) -> float:
 
 
 def measure(folder: Path, edited: int, rounds: int) -> Figures:
-    with graphstore.open(folder) as store, serve(folder) as server:
+    with ExitStack() as stack:
+        store = stack.enter_context(graphstore.open(folder))
+        store.update_task(edited, subject="The history begins before the server starts")
+        server = stack.enter_context(serve(folder))
         browser = server.session()
 
         def get(path: str) -> str:
