@@ -22,12 +22,18 @@ class Queue:
         self._chains: dict[str, int] = {}  # with any task, holds everything that it obstructs
         self._lanes: dict[Lane, list[Rank]] = {}
 
-    def next_for(self, agent: str | None, label: str | None, now: int) -> Task | None:
+    def next_for(self, agent: str, label: str | None, now: int) -> Task | None:
         self.catch_up()
         ranks = [self._head((None, label)), self._head((agent, label))]
         ranks += [self.rank(task) for task in self.lapsed(now) if _carries(task, label)]
         best = min(filter(None, ranks), default=None)
         return self._graph.tasks[best[-1]] if best else None
+
+    def on_offer(self, label: str | None, now: int) -> int:
+        """How many tasks any agent could take. Outdated entries can make it a little too high."""
+        self.catch_up()
+        ready = len(self._lanes[None, label]) if self._head((None, label)) else 0
+        return ready + sum(_carries(task, label) for task in self.lapsed(now))
 
     def has_assigned(self, agent: str, label: str | None) -> bool:
         """Whether a ready task is meant for this agent alone. Call `catch_up` first."""

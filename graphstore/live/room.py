@@ -1,7 +1,8 @@
 """Agents that wait for work. One new task wakes one of them."""
 
+from collections import Counter
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -46,16 +47,14 @@ class WaitingRoom:
         graph, now = self._engine.graph, self._engine.backend.now()
         seats, queue = list(self._seats), graph.queue
         finished = cache(queue.finished)
-        for_anyone = cache(lambda label: queue.next_for(None, label, now) is not None)
-        spare = len(graph.by_state["ready"]) + len(queue.lapsed(now))
-        spare -= sum(seat.called for seat in seats)
+        on_offer = cache(partial(queue.on_offer, now=now))
+        called = Counter(seat.label for seat in seats if seat.called)
         for seat in seats:
             if seat.called:
                 continue
-            offered = spare > 0 and (
-                for_anyone(seat.label) or queue.has_assigned(seat.agent, seat.label)
-            )
-            spare -= offered
+            spare = on_offer(seat.label) > called[seat.label]
+            offered = spare or queue.has_assigned(seat.agent, seat.label)
             if offered or (not seat.stay and finished(seat.label)):
+                called[seat.label] += 1
                 seat.called = True
                 seat.wake()

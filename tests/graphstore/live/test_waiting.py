@@ -1,10 +1,12 @@
 import asyncio
 import os
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 
 import graphstore
+from graphstore.live.room import Seat
 from graphstore.waiting import claim_when_ready
 from tests.support.stores import plan
 
@@ -43,6 +45,19 @@ def test_a_wait_cancelled_in_the_queue_for_the_lock_claims_nothing(store, other,
     with ThreadPoolExecutor() as pool, other.engine.backend.lock("other", 60):
         asyncio.run(scenario(pool))
     assert [event.operation for event in other.get_history().changes] == ["create_tasks"]
+
+
+def test_a_new_task_wakes_one_of_those_who_wait_for_its_label(store):
+    plan(store, a="", b="", c="")  # ready, but for none of them
+    woken = []
+    for agent in "vwxyz":
+        seat = Seat(agent, "rare", True, partial(woken.append, agent))
+        seat.called = False
+        store.engine.watched().room.enter(seat)
+    store.create_task("d", labels=["rare"])
+    assert woken == ["v"]
+    store.create_task("e", labels=["rare"])
+    assert woken == ["v", "w"]
 
 
 def test_closing_a_store_ends_its_waits_and_followers(store):
