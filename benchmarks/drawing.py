@@ -30,7 +30,7 @@ MOVE = """async ([kind, frames]) => {
     const at = { clientX: 700, clientY: 450 };
     if (wheel) surface.dispatchEvent(new WheelEvent("wheel", { ...wheel, ...at }));
     times.push(await frame());
-    views.add(document.querySelector(".graph-cards").style.transform);
+    views.add([...surface.children].map((layer) => layer.style.transform).join());
   }
   if (kind !== "rest" && views.size < frames / 4) throw new Error("the view did not follow");
   const gaps = times.slice(1).map((time, i) => time - times[i]);
