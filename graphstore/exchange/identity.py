@@ -31,7 +31,7 @@ def match(txn: Transaction, plan: Plan, file: str, lineage: Lineage | None) -> d
     if plan.fidelity != "foreign":
         taken = set(ids.values())
         strays = (row for key, row in plan.rows.items() if key not in ids and key not in taken)
-        ids |= {row.id: row.id for row in strays if row.id in tasks and is_same(row, tasks[row.id])}
+        ids |= {row.id: row.id for row in strays if is_among(row, tasks)}
     if lineage is None:  # the side folder may have been lost, or the store cloned
         ids = _by_stamp(txn, plan, file) | ids
     return ids
@@ -44,11 +44,16 @@ def is_same(row: Task, task: Task) -> bool:
     return row.subject == task.subject
 
 
+def is_among(row: Task, tasks: dict[str, Task]) -> bool:
+    return row.id in tasks and is_same(row, tasks[row.id])
+
+
 def keeps_ids(txn: Transaction, plan: Plan, any_style: bool) -> bool:
     """Our own exports keep their ids in an empty store, unless its program would reject them."""
     if plan.fidelity == "foreign" or txn.graph.tasks:
         return False
-    if not vault.tasks(txn).keys() <= {task.id for task in plan.archived}:
+    archive = vault.tasks(txn)
+    if archive.keys() - {task.id for task in plan.archived if is_among(task, archive)}:
         return False
     ids = [next(txn.backend.new_ids()), *plan.rows, *(task.id for task in plan.archived)]
     styles = [_ANY_ID] if any_style and not txn.backend.traits.foreign else _ID_STYLES

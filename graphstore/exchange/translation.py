@@ -58,7 +58,7 @@ class Translation:
         if self.keeps_ids and (plan.rows or self.unused):
             return [identity.fit_extra(txn, plan, task, same_id=True) for task in plan.archived]
         known = vault.tasks(txn) if plan.archived else {}
-        for task in (task for task in plan.archived if task.id not in known):
+        for task in (task for task in plan.archived if not identity.is_among(task, known)):
             plan.skip(task.id, "It is archived, and only an empty store takes in an archive.")
         return []
 

@@ -185,6 +185,17 @@ def test_a_store_with_only_an_archive_keeps_its_ids_used(store, opener, tmp_path
     assert (store.list_archived().total, opener().create_task("next").id) == (2, "3")
 
 
+@local
+@pytest.mark.parametrize("history", [True, False])
+def test_an_archive_is_not_replaced_by_another_with_the_same_ids(source, store, history):
+    finish(store, *plan(store, mine=""))
+    store.archive(days=0)
+    report = store.import_tasks(source.export_tasks(history=history).content)
+    assert [(task.id, task.subject) for task in store.list_archived().tasks] == [("1", "mine")]
+    assert (report.rows.added, report.archived) == (5, 0)
+    assert any("It is archived" in remark.reason for remark in report.remarks)
+
+
 @ours
 def test_a_damaged_recovery_point_does_not_stop_a_move(source, store):
     min(Folder(source.location, "taskweb").side.glob("snapshots/*")).write_bytes(b"lost")
