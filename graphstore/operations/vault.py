@@ -6,9 +6,6 @@ been struck off, as a deletion does.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
-
-import msgspec
 
 from graphstore.backends import Shelf
 from graphstore.history import Entry
@@ -17,7 +14,7 @@ from graphstore.task import Task, id_order
 from graphstore.transaction import Transaction
 
 FOLDER = "archive"
-STRUCK = f"{FOLDER}/struck.jsonl"  # each line says of some ids whether they are; the last holds
+STRUCK = f"{FOLDER}/struck.txt"  # an id on each line
 
 
 def tasks(txn: Transaction) -> dict[str, Task]:
@@ -36,7 +33,7 @@ def keep(txn: Transaction, records: Sequence[Task]) -> None:
     shelf = txn.backend.shelf
     name = f"{FOLDER}/{bundles.next_number(shelf, FOLDER)}-{txn.now}"
     txn.before_commit.append(lambda: bundles.write(shelf, name, records))
-    _mark(txn, dict.fromkeys(_struck(shelf).intersection(task.id for task in records), False))
+    _mark(txn, {task.id: False for task in records})
 
 
 def strike(txn: Transaction, task_id: str) -> None:
@@ -72,14 +69,14 @@ def _newest_first(shelf: Shelf) -> Iterator[Task]:
 
 
 def _mark(txn: Transaction, marks: Mapping[str, bool]) -> None:
-    if marks:
-        line = b"\n" + msgspec.json.encode(marks)
-        txn.before_commit.append(lambda: txn.backend.shelf.append(STRUCK, line))
+    shelf = txn.backend.shelf
+    before = _struck(shelf) if marks else set()
+    after = {task_id for task_id in before | marks.keys() if marks.get(task_id, True)}
+    if after != before:
+        # Not an append, which a power cut may lose: a task just archived would then be nowhere.
+        data = "".join(f"{task_id}\n" for task_id in sorted(after)).encode()
+        txn.before_commit.append(lambda: shelf.write(STRUCK, data))
 
 
 def _struck(shelf: Shelf) -> set[str]:
-    marks: dict[str, bool] = {}
-    for line in (shelf.read(STRUCK) or b"").splitlines():
-        with suppress(msgspec.DecodeError, UnicodeDecodeError):  # a crash may tear a line
-            marks |= msgspec.json.decode(line, type=dict[str, bool])
-    return {task_id for task_id, struck in marks.items() if struck}
+    return set((shelf.read(STRUCK) or b"").decode(errors="replace").splitlines())

@@ -1,3 +1,7 @@
+import os
+from pathlib import Path
+
+import graphstore
 from tests.support.stores import finish, ids, plan, refused, states
 
 
@@ -119,4 +123,23 @@ def test_a_task_that_was_deleted_and_restored_can_be_archived(store):
     store.delete_task(a)
     store.restore(point.name)
     store.archive(days=0)
-    assert archived(store) == [a, b]
+    assert set(archived(store)) == {a, b}
+
+
+def test_what_the_archive_holds_is_on_disk_before_its_tasks_go(tmp_path, monkeypatch):
+    synced = set()
+    monkeypatch.setattr(os, "fsync", lambda descriptor: synced.add(os.fstat(descriptor).st_ino))
+    with graphstore.open(graphstore.init(tmp_path)) as store:
+        a, b = plan(store, a="", b="")
+        finish(store, a, b)
+        store.archive(task_ids=[b])
+        point = store.snapshot()
+        store.delete_task(a)
+        store.restore(point.name)
+        folder = Path(store.location, ".archive")
+        before = {path: path.read_bytes() for path in folder.iterdir()}
+        synced.clear()
+        store.archive(days=0)
+    written = [path for path in folder.iterdir() if path.read_bytes() != before.get(path)]
+    assert len(written) == 2
+    assert {path.stat().st_ino for path in written} <= synced
