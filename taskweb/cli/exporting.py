@@ -64,9 +64,14 @@ def export(
 
 
 def _write(path: Path, content: str) -> None:
-    # A failed write must not cost the last good backup, but /dev/null must not be replaced.
+    """A failed write must not cost the last good backup, as it does with click's `atomic`."""
+    from graphstore.backends.folder import disk
+
     try:
-        with click.open_file(path, "wb", atomic=path.is_file() or not path.exists()) as file:
-            file.write(content.encode())
+        mode = path.stat().st_mode if path.exists() else None
+        if mode is None or path.is_file():
+            disk.replace(str(path.resolve()), content.encode(), mode=mode)
+        else:  # such as /dev/null or a pipe
+            path.write_bytes(content.encode())
     except OSError as error:
         raise click.ClickException(f"{path} cannot be written: {error.strerror}.") from None

@@ -76,10 +76,10 @@ def write_new(path: str, data: bytes, mode: int | None = None, sync: bool = True
         os.close(descriptor)
 
 
-def replace(path: str, data: bytes, temporary: str | None = None) -> None:
+def replace(path: str, data: bytes, temporary: str | None = None, mode: int | None = None) -> None:
     """Put a whole file in place, durably."""
     temporary = temporary or f"{path}.{os.urandom(4).hex()}.tmp"
-    retrying(write_new, temporary, data)
+    retrying(write_new, temporary, data, mode)
     try:
         retrying(os.replace, temporary, path)
     except BaseException:

@@ -2,7 +2,9 @@
 
 import os
 import pty
+import resource
 from contextlib import suppress
+from functools import partial
 
 import pytest
 
@@ -58,6 +60,20 @@ def test_export_to_a_pipe_and_to_a_file(project):
     assert "does not carry metadata" in done.stderr
     assert taskweb("export", "-o", "plan.dot").stdout == "Wrote 2 tasks to plan.dot.\n"
     assert '"1" -> "2"' in (project / "plan.dot").read_text()
+
+
+def test_a_failed_export_leaves_the_last_backup(project):
+    taskweb("add", "Long", "--description", "x" * 100_000)
+    (folder := project / "backups").mkdir()
+    (backup := folder / "backup.json").write_text("good")
+    backup.chmod(0o600)
+    (project / "latest.json").symlink_to(backup)
+    small_disk = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (50_000, 50_000))
+    _, said = spawn("export", "-o", "latest.json", preexec_fn=small_disk).communicate()
+    assert "cannot be written" in said
+    assert (list(folder.iterdir()), backup.read_text()) == ([backup], "good")
+    taskweb("export", "-o", "latest.json")
+    assert ("Long" in backup.read_text(), backup.stat().st_mode & 0o777) == (True, 0o600)
 
 
 def test_a_checklist_from_add_to_sync(project):
