@@ -35,6 +35,14 @@ def test_each_agent_has_a_lane_and_the_feed_is_live(plan, visit):
     expect(panel(page).get_by_role("heading", name="Design")).to_be_visible()
 
 
+def test_a_change_too_large_for_one_message_reaches_the_activity(plan, visit):
+    plan.chain("Design")
+    page = visit("?view=timeline")
+    expect(page.locator(".happening")).to_have_count(1)
+    plan.store.create_tasks([{"subject": f"{number} {'x' * 900}"} for number in range(400)])
+    expect(page.locator(".happening").first).to_contain_text("399 more tasks")
+
+
 def test_dragging_along_the_axis_zooms_in(plan, visit):
     for number, hour in enumerate([1, 5, 9], 1):
         times = {"startedAt": hour * HOUR, "completedAt": (hour + 1) * HOUR}

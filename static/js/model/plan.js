@@ -29,6 +29,8 @@ export const problems = signal([]);
 export const problemCount = signal(0);
 /** The newest position in the store's history. */
 export const position = signal(0);
+/** Counts the times that the feed passed over events, as it does for a large change or a move. */
+export const leaps = signal(0);
 
 /** @type {Signal<Picture | null>} */
 const past = signal(null);
@@ -101,6 +103,7 @@ export function showPast(graph) {
  */
 function takeTotals(picture, message) {
   picture.counts = message.counts;
+  if (message.position > position.peek() + (message.events?.length ?? 0)) leaps.value++;
   position.value = message.position;
   if (!message.problems) return;
   picture.problems = message.problems;

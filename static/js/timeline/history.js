@@ -1,7 +1,7 @@
 // The latest stretch of history, kept current while a view needs it, and bounded.
 import { useEffect, useState } from "../../vendor/vendor.js";
 import { call } from "../api.js";
-import { connection, eventListeners } from "../model/plan.js";
+import { connection, eventListeners, leaps } from "../model/plan.js";
 import { describe } from "./describe.js";
 
 /** @import { HistoryEvent } from "../types.js" */
@@ -81,6 +81,6 @@ export function useHistory() {
       (error) => add([], { loading: false, error: error.message }),
     );
     return () => void eventListeners.delete(hear);
-  }, [live, limit]);
+  }, [live, limit, leaps.value]);
   return { ...state, loadEarlier: () => setLimit(limit + PAGE) };
 }
