@@ -82,16 +82,21 @@ def is_unused(txn: Transaction) -> bool:
 
 def adopt(txn: Transaction, annals: Annals, start: Checkpoint) -> None:
     """History goes first: its gap marks the rest as a move's until the tasks are committed."""
-    backend, shelf = txn.backend, txn.backend.shelf
+    shelf = txn.backend.shelf
+    adopt_history(txn, annals, start)
 
     def write() -> None:
-        backend.inherit((_decode(_unpack(data)) for data in annals.chapters), start)
         for name in [name for folder in _FOLDERS for name in shelf.names(folder)]:
             shelf.delete(name)
         for name, data in annals.shelf.items():
             shelf.write(name, _unpack(data))
 
     txn.before_commit.append(write)
+
+
+def adopt_history(txn: Transaction, annals: Annals, start: Checkpoint) -> None:
+    chapters = (_decode(_unpack(data)) for data in annals.chapters)
+    txn.before_commit.append(lambda: txn.backend.inherit(chapters, start))
 
 
 def _chapter(segment: Segment, last: int) -> Chapter:

@@ -86,6 +86,10 @@ class Import:
             annals.adopt(txn, annals.Annals([], {}), Checkpoint(highest_id=plan.highest_id))
         if source.archived:
             vault.keep(txn, source.archived)
+        if source.annals and plan.inheritance and not self.changed:
+            # No commit will follow the gap, so close it: the move would pass for one cut short.
+            end = Checkpoint(plan.inheritance.position, highest_id=plan.highest_id)
+            annals.adopt_history(txn, source.annals, end)
         return position
 
     def _draft(self, key: str) -> None:

@@ -186,6 +186,20 @@ def test_a_store_with_only_an_archive_keeps_its_ids_used(store, opener, tmp_path
 
 
 @local
+def test_a_moved_store_with_no_task_keeps_its_history_from_a_second_move(source, store, tmp_path):
+    with graphstore.open(graphstore.init(tmp_path / "emptied"), agent="eve") as emptied:
+        task = emptied.create_task("deleted")
+        emptied.snapshot()
+        emptied.delete_task(task.id)
+        store.import_tasks(whole(emptied))
+        history, [point] = emptied.get_history(), emptied.list_snapshots().snapshots
+    assert store.get_history() == history
+    assert store.import_tasks(whole(source)).inherited is None
+    assert store.get_history(before=history.position + 1).changes == history.changes
+    assert point in store.list_snapshots().snapshots
+
+
+@local
 @pytest.mark.parametrize("history", [True, False])
 def test_an_archive_is_not_replaced_by_another_with_the_same_ids(source, store, history):
     finish(store, *plan(store, mine=""))
