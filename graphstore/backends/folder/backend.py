@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager, suppress
 
 import msgspec
 
-from graphstore.backends import News, Traits
+from graphstore.backends import News, Outdated, Traits
 from graphstore.backends.folder import disk
 from graphstore.backends.folder.committer import INTERRUPTED, Committer
 from graphstore.backends.folder.journal import Journal
@@ -33,6 +33,7 @@ class FolderBackend:
         self._scanned_at = 0.0
         self._hints: list[Collection[str] | None] = []  # None asks for a rescan
         self._watchers = 0
+        self._names_lost = 0  # races in a row for the name of a new file
         self._prepare: Callable[[], None] = lambda: None
 
     @property
@@ -118,13 +119,20 @@ class FolderBackend:
 
     def new_ids(self) -> Iterator[str]:
         layout, taken = self._layout, self._mirror.files.stamps
-        ids = layout.new_ids(self.ledger.highest_id)
+        # A program that takes no lock may number its tasks faster than we sync ours, so leap.
+        ids = layout.new_ids(self.ledger.highest_id + max(2**self._names_lost // 2 - 1, 0))
         return (task_id for task_id in ids if layout.file_name(task_id) not in taken)
 
     def commit(
         self, entry: Entry, tasks: Mapping[str, Task | None], basis: Collection[str]
     ) -> None:
-        self._committer.commit(entry, tasks, basis)
+        try:
+            self._committer.commit(entry, tasks, basis)
+        except Outdated:
+            new = self._mirror.names(i for i in tasks if i not in self.ledger.tasks)
+            self._names_lost += any(disk.look(self._mirror.files.path(name)) for name in new)
+            raise
+        self._names_lost = 0
 
     def segments(self) -> Sequence[Segment]:
         return self._mirror.journal.segments() or list(self._committer.memory.segments)

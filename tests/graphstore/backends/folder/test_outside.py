@@ -114,6 +114,25 @@ def test_a_rival_that_wins_the_next_name_is_not_overwritten(store, folder):
 
 
 @lenient_layouts
+@pytest.mark.parametrize("batch", [1, 4])
+def test_a_rival_that_makes_tasks_faster_is_overtaken(store, folder, batch):
+    theirs = list(plan(store, theirs=""))
+
+    def take_the_next_three(_):
+        for _ in range(3):
+            number = str(int(theirs[-1]) + 1)
+            if not folder.file(number).exists():
+                folder.write({"id": folder.spell(number), "subject": "theirs", "status": "pending"})
+                theirs.append(number)
+
+    with workers.intercepted(["link"], take_the_next_three):
+        ours = store.create_tasks([{"subject": "ours"}] * batch).tasks
+    expected = dict.fromkeys(theirs, "theirs") | {task.id: "ours" for task in ours}
+    assert {task.id: task.subject for task in store.list_tasks().tasks} == expected
+    assert len(expected) == len(theirs) + batch
+
+
+@lenient_layouts
 def test_bad_edges_are_reported_and_can_be_removed(store, folder):
     folder.write(
         {"id": folder.spell("1"), "subject": "a", "status": "pending", "blockedBy": [1, 2]}
