@@ -115,13 +115,18 @@ def test_a_task_whose_archiving_and_creation_are_undone_is_not_archived(store):
     assert (store.list_tasks().total, archived(store)) == (0, [])
 
 
-def test_a_task_that_was_deleted_and_restored_can_be_archived(store):
+def delete_and_restore_beside_an_archive(store):
     a, b = plan(store, a="", b="")
     finish(store, a, b)
     store.archive(task_ids=[b])
     point = store.snapshot()
     store.delete_task(a)
     store.restore(point.name)
+    return a, b
+
+
+def test_a_task_that_was_deleted_and_restored_can_be_archived(store):
+    a, b = delete_and_restore_beside_an_archive(store)
     store.archive(days=0)
     assert set(archived(store)) == {a, b}
 
@@ -130,12 +135,7 @@ def test_what_the_archive_holds_is_on_disk_before_its_tasks_go(tmp_path, monkeyp
     synced = set()
     monkeypatch.setattr(os, "fsync", lambda descriptor: synced.add(os.fstat(descriptor).st_ino))
     with graphstore.open(graphstore.init(tmp_path)) as store:
-        a, b = plan(store, a="", b="")
-        finish(store, a, b)
-        store.archive(task_ids=[b])
-        point = store.snapshot()
-        store.delete_task(a)
-        store.restore(point.name)
+        delete_and_restore_beside_an_archive(store)
         folder = Path(store.location, ".archive")
         before = {path: path.read_bytes() for path in folder.iterdir()}
         synced.clear()
