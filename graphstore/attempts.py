@@ -1,11 +1,11 @@
-"""Runners' attempts at a task, and their logs. They live on the shelf, not in the journal."""
+"""Runners' attempts at a task, and their logs. They live in the blob store, not in the journal."""
 
 from contextlib import suppress
 from typing import Literal
 
 import msgspec
 
-from graphstore.backends import Shelf
+from graphstore.backends import BlobStore
 from graphstore.limits import MIB
 from graphstore.results import Result, TaskView
 
@@ -61,35 +61,35 @@ class Log(Result, frozen=True):
 class Logbook:
     """One task's attempts, as lines that are only appended: the last for a number holds."""
 
-    def __init__(self, shelf: Shelf, task_id: str) -> None:
-        self._shelf = shelf
+    def __init__(self, blobs: BlobStore, task_id: str) -> None:
+        self._blobs = blobs
         self._stem = f"{FOLDER}/{task_id}"
 
     def attempts(self) -> dict[int, Attempt]:
         found = {}
-        for line in (self._shelf.read(f"{self._stem}.jsonl") or b"").splitlines():
+        for line in (self._blobs.read(f"{self._stem}.jsonl") or b"").splitlines():
             with suppress(msgspec.DecodeError, UnicodeDecodeError):  # a crash may tear a line
                 attempt = msgspec.json.decode(line, type=Attempt)
                 found[attempt.number] = attempt
         return found
 
     def record(self, attempt: Attempt) -> None:
-        self._shelf.append(f"{self._stem}.jsonl", b"\n" + msgspec.json.encode(attempt))
+        self._blobs.append(f"{self._stem}.jsonl", b"\n" + msgspec.json.encode(attempt))
 
     def head(self, number: int, offset: int) -> bytes:
-        return self._shelf.read(f"{self._stem}.{number}.log", offset) or b""
+        return self._blobs.read(f"{self._stem}.{number}.log", offset) or b""
 
     def extend(self, number: int, offset: int, data: bytes) -> None:
         """Bytes that are already there are skipped, so a repeated call adds nothing."""
         fresh = data[len(self.head(number, offset)) :]
         if fresh and not self.head(number, max(HEAD_BYTES - len(fresh), 0)):
-            self._shelf.append(f"{self._stem}.{number}.log", fresh)
+            self._blobs.append(f"{self._stem}.{number}.log", fresh)
 
     def tail(self, number: int) -> Tail | None:
-        data = self._shelf.read(f"{self._stem}.{number}.tail")
+        data = self._blobs.read(f"{self._stem}.{number}.tail")
         with suppress(msgspec.DecodeError, UnicodeDecodeError):
             return msgspec.json.decode(data or b"", type=Tail)
         return None
 
     def replace_tail(self, number: int, tail: Tail) -> None:
-        self._shelf.write(f"{self._stem}.{number}.tail", msgspec.json.encode(tail))
+        self._blobs.write(f"{self._stem}.{number}.tail", msgspec.json.encode(tail))

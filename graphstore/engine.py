@@ -7,16 +7,16 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
 from graphstore import faults, limits
-from graphstore.backends import Backend, News, Outdated, Queueing
+from graphstore.backends import Backend, Changes, Outdated, Queueing
 from graphstore.errors import TaskError, storage_errors
 from graphstore.graph import Graph
-from graphstore.history import Answer, Entry, diff
-from graphstore.operations.definition import Request
+from graphstore.history import Entry, StoredReply, diff
+from graphstore.operations.definition import Invocation
 from graphstore.transaction import Transaction
 from graphstore.views import Views
 
 if TYPE_CHECKING:
-    from graphstore.live.sentinel import Sentinel
+    from graphstore.live.store_watcher import StoreWatcher
 
 R = TypeVar("R")
 
@@ -31,7 +31,7 @@ class Engine:
         self.backend = backend
         self.graph = Graph()
         self.mutex = threading.RLock()
-        self.sentinel: Sentinel | None = None  # made for the first follower or waiter
+        self.watcher: StoreWatcher | None = None  # made for the first follower or waiter
         self.reads = 0
         self.write_seconds: float | None = None
         if isinstance(backend, Queueing):
@@ -39,16 +39,16 @@ class Engine:
         self.refresh()
         self.load_seconds = time.perf_counter() - started
 
-    def watched(self) -> "Sentinel":
-        from graphstore.live.sentinel import Sentinel
+    def watched(self) -> "StoreWatcher":
+        from graphstore.live.store_watcher import StoreWatcher
 
         with _SETUP:
-            self.sentinel = self.sentinel or Sentinel(self)
-        return self.sentinel
+            self.watcher = self.watcher or StoreWatcher(self)
+        return self.watcher
 
     def close(self) -> None:
-        if self.sentinel:
-            self.sentinel.close()
+        if self.watcher:
+            self.watcher.close()
         with self.mutex:
             self.backend.close()
 
@@ -63,28 +63,28 @@ class Engine:
         with storage_errors(), self.backend.lock("taskweb", timeout), self._exclusive():
             self._absorb(self.backend.poll(locked=True))
 
-    def run(self, request: Request[R]) -> R:
-        if not request.writes:
+    def run(self, call: Invocation[R]) -> R:
+        if not call.writes:
             with self._exclusive():
                 self.reads += 1
-                return self._settle(request, waited=None)
+                return self._settle(call, waited=None)
         if self.backend.read_only:
             message = "This store is open read-only. Open it where it can be written."
             raise TaskError("task_storage_error", message, errno="EROFS")
         try:
-            return self._write(request)
+            return self._write(call)
         except TaskError as error:
-            faults.note(self.backend.shelf, request.actor, request.operation.name, error)
+            faults.note(self.backend.blobs, call.actor, call.operation.name, error)
             raise
 
-    def _write(self, request: Request[R]) -> R:
+    def _write(self, call: Invocation[R]) -> R:
         if self.backend.overdue:
             self.refresh()
         asked = time.perf_counter()
-        with storage_errors(), self.backend.lock(request.actor, limits.lock_timeout()):
+        with storage_errors(), self.backend.lock(call.actor, limits.lock_timeout()):
             granted = time.perf_counter()
             with self._exclusive():
-                result = self._settle(request, waited=granted - asked)
+                result = self._settle(call, waited=granted - asked)
         self.write_seconds = time.perf_counter() - granted
         return result
 
@@ -94,16 +94,16 @@ class Engine:
             self._absorb(self.backend.recheck(()))
             self.graph.settle()
 
-    def _settle(self, request: Request[R], waited: float | None) -> R:
+    def _settle(self, call: Invocation[R], waited: float | None) -> R:
         """Decide from memory, and again whenever the disk turns out to disagree."""
-        locked = request.writes
-        self._absorb(self.backend.poll(locked=locked, thorough=request.operation.thorough))
-        if answer := request.key and self.backend.ledger.answers.get(request.key):
-            return request.replay(answer)
+        locked = call.writes
+        self._absorb(self.backend.poll(locked=locked, thorough=call.operation.thorough))
+        if answer := call.key and self.backend.journal_state.answers.get(call.key):
+            return call.replay(answer)
         for _ in range(ATTEMPTS):
-            txn = Transaction(self.graph, self.backend, request.actor, request.withheld)
+            txn = Transaction(self.graph, self.backend, call.actor, call.withheld)
             try:
-                return self._attempt(request, txn, waited)
+                return self._attempt(call, txn, waited)
             except Outdated:
                 self._absorb(self.backend.recheck(txn.basis, locked=locked))
             except TaskError:
@@ -111,31 +111,31 @@ class Engine:
                     raise
         raise TaskError("task_conflict", "Another program keeps changing these tasks. Try again.")
 
-    def _attempt(self, request: Request[R], txn: Transaction, waited: float | None) -> R:
+    def _attempt(self, call: Invocation[R], txn: Transaction, waited: float | None) -> R:
         try:
-            if self.backend.traits.strict and not request.lenient:
+            if self.backend.traits.strict and not call.lenient:
                 _refuse_problems(txn)
-            result = request.decide(txn)
+            result = call.decide(txn)
             txn.seal()
             if waited is not None and (txn.after or txn.before_commit):
-                self._commit(txn, request.operation.name, waited, request.answer(result, txn.now))
+                self._commit(txn, call.operation.name, waited, call.answer(result, txn.now))
                 return result
         except BaseException:
             txn.roll_back()
             raise
         txn.roll_back()  # a read may stage changes to see what would follow
-        if self._learns_more(txn, request.writes):
+        if self._learns_more(txn, call.writes):
             raise Outdated
         return result
 
     def _commit(
-        self, txn: Transaction, operation: str, waited: float, answer: Answer | None
+        self, txn: Transaction, operation: str, waited: float, answer: StoredReply | None
     ) -> None:
         for step in txn.before_commit:
             step()
         if tasks := txn.after:
             entry = Entry(
-                self.backend.ledger.position + 1,
+                self.backend.journal_state.position + 1,
                 txn.now,
                 txn.actor,
                 operation,
@@ -147,22 +147,22 @@ class Engine:
                 highest_id=txn.highest_id,
             )
             self.backend.commit(entry, tasks, txn.basis)
-            self._absorb(News(entries=[entry]))
+            self._absorb(Changes(entries=[entry]))
 
     def _learns_more(self, txn: Transaction, locked: bool) -> bool:
         """Whether the tasks that a decision rested on have changed behind the journal's back."""
         if not txn.basis:
             return False
-        news = self.backend.recheck(txn.basis, locked=locked)
-        self._absorb(news)
-        journaled = () if locked else [c.id for entry in news.entries for c in entry.changes]
-        return bool(news.tasks.keys() - journaled)
+        changes = self.backend.recheck(txn.basis, locked=locked)
+        self._absorb(changes)
+        journaled = () if locked else [c.id for entry in changes.entries for c in entry.changes]
+        return bool(changes.tasks.keys() - journaled)
 
-    def _absorb(self, news: News) -> None:
-        if news.tasks:
-            self.graph.apply(news.tasks)
-        if news.entries and self.sentinel:
-            self.sentinel.collect(news.entries)
+    def _absorb(self, changes: Changes) -> None:
+        if changes.tasks:
+            self.graph.apply(changes.tasks)
+        if changes.entries and self.watcher:
+            self.watcher.collect(changes.entries)
 
     @contextmanager
     def _exclusive(self) -> Iterator[None]:
@@ -170,8 +170,8 @@ class Engine:
             try:
                 yield
             finally:
-                if self.sentinel:
-                    self.sentinel.announce()
+                if self.watcher:
+                    self.watcher.announce()
 
 
 _SETUP = threading.Lock()

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 import msgspec
 
-from graphstore.backends import Shelf
+from graphstore.backends import BlobStore
 from graphstore.errors import TaskError
 from graphstore.results import Fault
 
@@ -15,27 +15,27 @@ LOG = "faults.jsonl"
 LOG_BYTES = 128 * 1024
 
 # A full disk refuses the line about it too, and is the fault that most needs to be seen.
-_unlogged: WeakKeyDictionary[Shelf, deque[Fault]] = WeakKeyDictionary()
+_unlogged: WeakKeyDictionary[BlobStore, deque[Fault]] = WeakKeyDictionary()
 
 
-def note(shelf: Shelf, actor: str, operation: str, error: TaskError) -> None:
+def note(blobs: BlobStore, actor: str, operation: str, error: TaskError) -> None:
     """Log the error if the storage is at fault."""
     if error.code != "task_lock_timeout" and "errno" not in error.details:
         return
     fault = Fault(time.time_ns() // 1_000_000, actor, operation, error.code, error.message)
     try:
-        size = shelf.append(LOG, msgspec.json.encode(fault) + b"\n")
+        size = blobs.append(LOG, msgspec.json.encode(fault) + b"\n")
     except (OSError, TaskError):
-        _unlogged.setdefault(shelf, deque(maxlen=1000)).append(fault)
+        _unlogged.setdefault(blobs, deque(maxlen=1000)).append(fault)
         return
     if size > LOG_BYTES:
         with suppress(OSError, TaskError):
-            shelf.write(LOG, shelf.read(LOG, size // 2) or b"")
+            blobs.write(LOG, blobs.read(LOG, size // 2) or b"")
 
 
-def read(shelf: Shelf) -> list[Fault]:
-    faults = list(_unlogged.get(shelf, ()))
-    for line in (shelf.read(LOG) or b"").splitlines():
+def read(blobs: BlobStore) -> list[Fault]:
+    faults = list(_unlogged.get(blobs, ()))
+    for line in (blobs.read(LOG) or b"").splitlines():
         with suppress(msgspec.DecodeError, UnicodeDecodeError):  # the first line may be cut
             faults.append(msgspec.json.decode(line, type=Fault))
     return sorted(faults, key=lambda fault: fault.time)

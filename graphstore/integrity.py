@@ -79,13 +79,13 @@ def _check_cycles(graph: Graph, edges: list[Edge], moved: list[Task], keys: dict
     """Refuse a new wait that lies on a cycle. A cycle that was there already is a problem."""
     heads = {dependant for _, dependant in edges} | {task.id for task in moved}
     heads.update([child for head in heads for child in graph.descendants(head)])
-    tangles = walks.tangles(walks.region(heads, graph.successors))
-    tangle_of = {task_id: tangle for tangle in tangles for task_id in tangle}
-    for first, then in _new_waits(graph, edges, moved) if tangles else ():
-        if first in tangle_of.get(then, ()):
+    cycle_groups = walks.cycle_groups(walks.region(heads, graph.successors))
+    group_of = {task_id: group for group in cycle_groups for task_id in group}
+    for first, then in _new_waits(graph, edges, moved) if cycle_groups else ():
+        if first in group_of.get(then, ()):
             back = [then]
             if first != then:
-                back = walks.shortest_path(first, then, graph.prerequisites, tangle_of[then])
+                back = walks.shortest_path(first, then, graph.prerequisites, group_of[then])
             cycle = [keys.get(task_id, task_id) for task_id in (then, *back)]
             message = f"That would close a cycle: {name_cycle(cycle)}. Leave out one of these."
             raise TaskError("task_graph_error", message, cycle=cycle)

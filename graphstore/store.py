@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from graphstore import faults
 from graphstore.client import OPERATIONS, Client
 from graphstore.engine import Engine
-from graphstore.operations.definition import Operation, Request
+from graphstore.operations.definition import Invocation, Operation
 from graphstore.operations.history import past_task
 from graphstore.operations.reading import explain_task
 from graphstore.results import Explanation, Fault, Health, Offer, TaskView, Vitals
@@ -53,9 +53,9 @@ class Store(Client):
 
     def inspect(self, task_id: str) -> Explanation:
         """`explain_task`, even while problems make the layout refuse operations."""
-        request = Request(explain_task, explain_task.check({"task_id": task_id}), self.agent)
-        request.lenient = True
-        return self.engine.run(request)
+        call = Invocation(explain_task, explain_task.check({"task_id": task_id}), self.agent)
+        call.lenient = True
+        return self.engine.run(call)
 
     def task_at(self, task_id: str, position: int | str) -> TaskView:
         """One task in full, as it stood at a position in the history."""
@@ -69,8 +69,8 @@ class Store(Client):
     def vitals(self) -> Vitals:
         """From memory, without a look at the storage. A follower keeps that current."""
         with self.engine.mutex:
-            vitals, sentinel = self.engine.views().vitals(), self.engine.sentinel
-        return replace(vitals, unreadable=bool(sentinel and sentinel.failure))
+            vitals, watcher = self.engine.views().vitals(), self.engine.watcher
+        return replace(vitals, unreadable=bool(watcher and watcher.failure))
 
     def recall(self, ids: Iterable[str] | None = None) -> list[TaskView]:
         """Those of these tasks that exist, or else all tasks, in full and from memory."""
@@ -81,17 +81,17 @@ class Store(Client):
 
     def faults(self) -> list[Fault]:
         """Recent lock timeouts and storage errors of every process, oldest first."""
-        return faults.read(self.engine.backend.shelf)
+        return faults.read(self.engine.backend.blobs)
 
     def close(self) -> None:
         """Stop watching, for every agent that shares this store."""
         self.engine.close()
 
     def _run(self, operation: Operation[..., R], arguments: dict[str, Any], key: str | None) -> R:
-        request = Request(operation, arguments, self.agent, key, self._withheld)
+        call = Invocation(operation, arguments, self.agent, key, self._withheld)
         if not arguments.get("wait_seconds"):
             with operation.around(arguments):
-                return self.engine.run(request)
+                return self.engine.run(call)
         from graphstore.waiting import wait_for_task
 
-        return cast(R, wait_for_task(self.engine, cast(Request[Offer], request)))
+        return cast(R, wait_for_task(self.engine, cast(Invocation[Offer], call)))

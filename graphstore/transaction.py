@@ -10,7 +10,7 @@ from graphstore import integrity
 from graphstore.backends import Backend
 from graphstore.errors import TaskError
 from graphstore.graph import Graph
-from graphstore.history.past import Past
+from graphstore.history.reader import HistoryReader
 from graphstore.task import Task, same
 from graphstore.views import Views
 
@@ -43,8 +43,8 @@ class Transaction:
         self.verbatim = False  # the tasks once stood like this, so their edges are not checked
 
     @cached_property
-    def past(self) -> Past:
-        return Past(self.backend.segments(), self.backend.ledger.position)
+    def past(self) -> HistoryReader:
+        return HistoryReader(self.backend.segments(), self.backend.journal_state.position)
 
     @property
     def after(self) -> dict[str, Task | None]:

@@ -45,7 +45,7 @@ class Views:
             hold=task.hold,
             why=explain.why(graph, task) if unexplained else None,
             reason=task.reason and task.reason[:CLIP],
-            stuck=state == "blocked" and task_id in graph.trouble.stuck,
+            stuck=state == "blocked" and task_id in graph.stuck_index.stuck,
             stale=state == "in_progress" and self._is_stale(task),
             gone=task.gone,
             damage=task.damage,
@@ -96,10 +96,10 @@ class Views:
         return Counts(
             total=len(graph),
             pending=states["ready"] + states["blocked"] + states["held"],
-            stuck=len(graph.trouble.stuck),
+            stuck=len(graph.stuck_index.stuck),
             stale=len(self.stale()),
             edges=graph.edges - sum(len(graph.blockers.get(i, ())) for i in graph.gone),
-            cycles=len(graph.trouble.cycles),
+            cycles=len(graph.stuck_index.cycles),
             **states,
         )
 
@@ -111,7 +111,7 @@ class Views:
         owners = {graph.tasks[task_id].owner for task_id in graph.by_state["in_progress"]}
         return Summary(
             self._backend.traits.layout,
-            self._backend.ledger.position,
+            self._backend.journal_state.position,
             self.counts(),
             self.problems(),
             sorted(filter(None, owners)),

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any, Self
 
 from graphstore.engine import Engine
 from graphstore.errors import TaskError
-from graphstore.live.room import Seat
+from graphstore.live.waiters import Waiter
 from graphstore.operations.claims import claim_next
-from graphstore.operations.definition import Request
+from graphstore.operations.definition import Invocation
 from graphstore.results import Offer
 from graphstore.transaction import Transaction
 
@@ -25,22 +25,22 @@ if TYPE_CHECKING:
 class Wait:
     """A seat is taken before the first try, so no wake-up can fall between the two."""
 
-    def __init__(self, engine: Engine, request: Request[Offer], wake: Callable[[], None]) -> None:
-        arguments = request.arguments
+    def __init__(self, engine: Engine, call: Invocation[Offer], wake: Callable[[], None]) -> None:
+        arguments = call.arguments
         self._engine = engine
-        self._request = request
-        self._sentinel = engine.watched()
-        self._seat = Seat(request.actor, arguments.get("label"), arguments.get("stay", False), wake)
+        self._call = call
+        self._watcher = engine.watched()
+        self._seat = Waiter(call.actor, arguments.get("label"), arguments.get("stay", False), wake)
         self._deadline: float = time.monotonic() + arguments["wait_seconds"]
 
     def __enter__(self) -> Self:
-        self._sentinel.room.enter(self._seat)
+        self._watcher.room.enter(self._seat)
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._sentinel.room.leave(self._seat)
-        if self._sentinel.room:
-            self._sentinel.nudge()  # a call that this seat did not use goes to another
+        self._watcher.room.leave(self._seat)
+        if self._watcher.room:
+            self._watcher.nudge()  # a call that this seat did not use goes to another
 
     @property
     def remaining(self) -> float:
@@ -48,17 +48,17 @@ class Wait:
 
     def attempt(self) -> Offer | None:
         """The answer, or None to keep waiting."""
-        offer = self._engine.run(self._request)
+        offer = self._engine.run(self._call)
         ended = offer.reason == "finished" and not self._seat.stay
-        if offer.task or ended or not self.remaining or self._sentinel.room.closed:
+        if offer.task or ended or not self.remaining or self._watcher.room.closed:
             return offer
         self._seat.called = False
-        self._sentinel.start()
-        self._sentinel.nudge()
+        self._watcher.start()
+        self._watcher.nudge()
         return None
 
 
-class _Withdrawable(Request[Offer]):
+class _Withdrawable(Invocation[Offer]):
     """Its caller may go while it queues for a thread or for the lock."""
 
     withdrawn = False
@@ -67,9 +67,9 @@ class _Withdrawable(Request[Offer]):
         return Offer(None, "waiting") if self.withdrawn else super().decide(txn)
 
 
-def wait_for_task(engine: Engine, request: Request[Offer]) -> Offer:
+def wait_for_task(engine: Engine, call: Invocation[Offer]) -> Offer:
     woken = threading.Event()
-    with Wait(engine, request, woken.set) as wait:
+    with Wait(engine, call, woken.set) as wait:
         while (offer := wait.attempt()) is None:
             woken.wait(wait.remaining)
             woken.clear()
@@ -85,7 +85,7 @@ async def claim_when_ready(
     """`claim_next` that holds no thread while it waits. Cancelled, it leaves nothing claimed."""
     import asyncio
 
-    request = _Withdrawable(
+    call = _Withdrawable(
         claim_next, {"wait_seconds": 0} | claim_next.check(arguments), store.agent, key
     )
     loop, woken = asyncio.get_running_loop(), asyncio.Event()
@@ -94,13 +94,13 @@ async def claim_when_ready(
         with suppress(RuntimeError):  # the loop has closed
             loop.call_soon_threadsafe(woken.set)
 
-    with await asyncio.to_thread(Wait, store.engine, request, wake) as wait:
+    with await asyncio.to_thread(Wait, store.engine, call, wake) as wait:
         while True:
             attempt = loop.run_in_executor(executor, wait.attempt)
             try:
                 offer = await asyncio.shield(attempt)
             except asyncio.CancelledError:
-                request.withdrawn = True
+                call.withdrawn = True
                 # A claim that is being written is a lost reply: a key lets the caller collect it.
                 if key is None:
                     attempt.add_done_callback(lambda done: give_back(store, done))

@@ -6,7 +6,7 @@ from typing import Literal, Protocol, runtime_checkable
 
 from msgspec import Struct
 
-from graphstore.history import Chapter, Checkpoint, Entry, Ledger, Segment
+from graphstore.history import Checkpoint, Entry, JournalState, Segment, SegmentExport
 from graphstore.results import LockHolder, Problem
 from graphstore.task import Task
 
@@ -21,7 +21,7 @@ class Traits(Struct, frozen=True):
     edges: Literal["dependant", "both", "until_completed"] = "dependant"
 
 
-class News(Struct):
+class Changes(Struct):
     """The tasks that are no longer as last reported, and the entries read on the way."""
 
     tasks: dict[str, Task | None] = {}
@@ -32,7 +32,7 @@ class Outdated(Exception):
     """A commit rested on a task that another program has changed. Nothing was written."""
 
 
-class Shelf(Protocol):
+class BlobStore(Protocol):
     """Named bytes beside the tasks: recovery points, the archive, logs. Needs no lock."""
 
     def read(self, name: str, offset: int = 0) -> bytes | None: ...
@@ -67,10 +67,10 @@ class Backend(Protocol):
     def traits(self) -> Traits: ...
 
     @property
-    def ledger(self) -> Ledger: ...
+    def journal_state(self) -> JournalState: ...
 
     @property
-    def shelf(self) -> Shelf: ...
+    def blobs(self) -> BlobStore: ...
 
     @property
     def read_only(self) -> bool: ...
@@ -101,10 +101,10 @@ class Backend(Protocol):
 
     def lock_holder(self) -> LockHolder | None: ...
 
-    def poll(self, *, locked: bool = False, thorough: bool = False) -> News:
+    def poll(self, *, locked: bool = False, thorough: bool = False) -> Changes:
         """What changed since the last call, as a consistent whole."""
 
-    def recheck(self, ids: Collection[str], *, locked: bool = False) -> News:
+    def recheck(self, ids: Collection[str], *, locked: bool = False) -> Changes:
         """Like `poll`, but sure to notice any change to these tasks."""
 
     def new_ids(self) -> Iterator[str]:
@@ -118,7 +118,7 @@ class Backend(Protocol):
     def segments(self) -> Sequence[Segment]:
         """The history that is kept, oldest first."""
 
-    def inherit(self, chapters: Iterable[Chapter], start: Checkpoint) -> None:
+    def inherit(self, chapters: Iterable[SegmentExport], start: Checkpoint) -> None:
         """Under the lock, with no task stored: make these the history, and go on from `start`."""
 
     def watch(self, wake: Callable[[], None]) -> AbstractContextManager[None]:

@@ -6,13 +6,13 @@ import zlib
 from contextlib import suppress
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from graphstore import attempts, limits
 from graphstore.errors import TaskError
 from graphstore.exchange.reports import Inheritance
-from graphstore.history import Chapter, Checkpoint, Segment
+from graphstore.history import Checkpoint, Segment, SegmentExport
 from graphstore.operations import recovery
 from graphstore.results import Change, Event
 from graphstore.task import Task
@@ -29,10 +29,10 @@ _FIELDS = frozenset(Task.__struct_fields__)
 
 
 class Annals(Struct):
-    """Every part is gzipped. The chapters are oldest first, and the shelf is by name."""
+    """Every part is gzipped. The chapters are oldest first, and the blobs are by name."""
 
     chapters: list[bytes]
-    shelf: dict[str, bytes]
+    blobs: dict[str, bytes] = field(name="shelf")
 
 
 class Unsound(Exception):
@@ -46,12 +46,12 @@ def require_administrator(txn: Transaction) -> None:
 
 
 def gather(txn: Transaction) -> Annals:
-    shelf, last = txn.backend.shelf, txn.backend.ledger.position
+    blobs, last = txn.backend.blobs, txn.backend.journal_state.position
     chapters = (_chapter(segment, last) for segment in txn.backend.segments())
-    names = [name for folder in _FOLDERS for name in shelf.names(folder) if _NAME.fullmatch(name)]
+    names = [name for folder in _FOLDERS for name in blobs.names(folder) if _NAME.fullmatch(name)]
     return Annals(
         [_pack(msgspec.json.encode(chapter)) for chapter in chapters if chapter.events],
-        {name: _pack(data) for name in names if (data := shelf.read(name)) is not None},
+        {name: _pack(data) for name in names if (data := blobs.read(name)) is not None},
     )
 
 
@@ -62,12 +62,12 @@ def inspect(annals: Annals) -> Inheritance:
         expanded = _within_limit(expanded + len(text := _unpack(data)))
         chapter = _decode(text)
         position, events = _check(chapter, position), events + len(chapter.events)
-    for name, data in annals.shelf.items():
+    for name, data in annals.blobs.items():
         if not _NAME.fullmatch(name):
             raise Unsound(f"{name[:60]!r} is not a recovery point, a run log or a receipt.")
         expanded = _within_limit(expanded + _weight(name, _unpack(data)))
-    points = sum(name.startswith(recovery.FOLDER) for name in annals.shelf)
-    logs = sum(name.endswith(".log") for name in annals.shelf)
+    points = sum(name.startswith(recovery.FOLDER) for name in annals.blobs)
+    logs = sum(name.endswith(".log") for name in annals.blobs)
     return Inheritance(position, events, points, logs)
 
 
@@ -75,21 +75,21 @@ def is_unused(txn: Transaction) -> bool:
     """A move that was cut short leaves a history that ends in a gap, and can be made again."""
     if txn.graph.tasks:
         return False
-    if position := txn.backend.ledger.position:
+    if position := txn.backend.journal_state.position:
         return not any(txn.past.backwards(since=position - 1))
     return not any(point.tasks for point in recovery.list_snapshots.handler(txn).snapshots)
 
 
 def adopt(txn: Transaction, annals: Annals, start: Checkpoint) -> None:
     """History goes first: its gap marks the rest as a move's until the tasks are committed."""
-    shelf = txn.backend.shelf
+    blobs = txn.backend.blobs
     adopt_history(txn, annals, start)
 
     def write() -> None:
-        for name in [name for folder in _FOLDERS for name in shelf.names(folder)]:
-            shelf.delete(name)
-        for name, data in annals.shelf.items():
-            shelf.write(name, _unpack(data))
+        for name in [name for folder in _FOLDERS for name in blobs.names(folder)]:
+            blobs.delete(name)
+        for name, data in annals.blobs.items():
+            blobs.write(name, _unpack(data))
 
     txn.before_commit.append(write)
 
@@ -99,13 +99,13 @@ def adopt_history(txn: Transaction, annals: Annals, start: Checkpoint) -> None:
     txn.before_commit.append(lambda: txn.backend.inherit(chapters, start))
 
 
-def _chapter(segment: Segment, last: int) -> Chapter:
+def _chapter(segment: Segment, last: int) -> SegmentExport:
     """The stored replies stay behind, because they hold claim tokens."""
     events = [entry.event() for entry in segment.backwards() if entry.position <= last]
-    return Chapter(replace(segment.checkpoint(), answers=[]), events[::-1])
+    return SegmentExport(replace(segment.checkpoint(), answers=[]), events[::-1])
 
 
-def _check(chapter: Chapter, position: int) -> int:
+def _check(chapter: SegmentExport, position: int) -> int:
     """Return the position at which the chapter ends."""
     if not chapter.events or chapter.checkpoint.position < position:
         raise Unsound(f"It is out of order after position {position}.")
@@ -135,9 +135,9 @@ def _applies(change: Change) -> bool:
     return all(msgspec.convert(known | side, Task).id == change.id for side in sides)
 
 
-def _decode(text: bytes) -> Chapter:
+def _decode(text: bytes) -> SegmentExport:
     try:
-        return msgspec.json.decode(text, type=Chapter)
+        return msgspec.json.decode(text, type=SegmentExport)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise Unsound(f"It cannot be read: {error}.") from None
 

@@ -29,14 +29,14 @@ def untangle(old: Iterable[Link], new: Sequence[Link], order: Callable[[Link], A
     """The new links that must go. Edges are placed before parent links, and each in `order`."""
     settled = [arc for link in old for arc in link.arcs()]
     events = _events([*settled, *(arc for link in new for arc in link.arcs())])
-    tangle_of = {event: n for n, tangle in enumerate(walks.tangles(events)) for event in tangle}
-    if not tangle_of:
+    group_of = {event: n for n, group in enumerate(walks.cycle_groups(events)) for event in group}
+    if not group_of:
         return []
 
     def tangled(arcs: Iterable[Arc]) -> list[Arc]:
-        return [(a, b) for a, b in arcs if tangle_of.get(a, -1) == tangle_of.get(b, -2)]
+        return [(a, b) for a, b in arcs if group_of.get(a, -1) == group_of.get(b, -2)]
 
-    lifetimes = [(event, f">{event[1:]}") for event in tangle_of if event[0] == "<"]
+    lifetimes = [(event, f">{event[1:]}") for event in group_of if event[0] == "<"]
     web = _Web(tangled([*settled, *lifetimes]))
     suspects = [link for link in new if tangled(link.arcs())]
     suspects.sort(key=lambda link: (link.kind == "parent", order(link)))

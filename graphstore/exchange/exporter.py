@@ -10,7 +10,7 @@ from graphstore.errors import TaskError
 from graphstore.exchange import annals, formats
 from graphstore.exchange.excerpt import Excerpt
 from graphstore.exchange.reports import Export, ExportFormat
-from graphstore.operations import vault
+from graphstore.operations import archive_index
 from graphstore.task import Task, id_order, is_number
 from graphstore.transaction import Transaction
 
@@ -44,11 +44,11 @@ def export(
     ids = sorted(graph.tasks if chosen is None else chosen, key=id_order)
     present = {task_id: None for task_id in ids if graph.tasks[task_id].subject}
     whole = chosen is None and format == "json"
-    unsound = whole and bool(graph.absent or graph.trouble.cycles)
+    unsound = whole and bool(graph.absent or graph.stuck_index.cycles)
     tasks = [_portable(txn, task_id, None if unsound else present) for task_id in present]
     excerpt = Excerpt(tasks, graph.states, txn.backend.traits.layout, unsound)
     if whole:
-        archived = list(vault.tasks(txn).values())
+        archived = list(archive_index.tasks(txn).values())
         excerpt = excerpt._replace(archived=archived, highest_id=_highest_id(txn))
     if history:
         excerpt = excerpt._replace(annals=_annals(txn, whole))
@@ -108,7 +108,7 @@ def _omissions(
     cut += sum(task.parent != graph.tasks[task.id].parent for task in tasks)
     if cut:
         yield f"Links to tasks outside the export are left out: {cut:,}."
-    if lacks_archive and vault.tasks(txn):
+    if lacks_archive and archive_index.tasks(txn):
         yield "Archived tasks are left out. Only JSON carries them."
 
 

@@ -9,7 +9,7 @@ from graphstore.backends.folder.layouts.document import fold
 from graphstore.backends.folder.layouts.native import NativeLayout
 from graphstore.exchange.plan import Plan
 from graphstore.exchange.receipts import Lineage
-from graphstore.operations import vault
+from graphstore.operations import archive_index
 from graphstore.task import Task
 from graphstore.transaction import Transaction
 
@@ -52,7 +52,7 @@ def keeps_ids(txn: Transaction, plan: Plan, any_style: bool) -> bool:
     """Our own exports keep their ids in an empty store, unless its program would reject them."""
     if plan.fidelity == "foreign" or txn.graph.tasks:
         return False
-    archive = vault.tasks(txn)
+    archive = archive_index.tasks(txn)
     if archive.keys() - {task.id for task in plan.archived if is_among(task, archive)}:
         return False
     ids = [next(txn.backend.new_ids()), *plan.rows, *(task.id for task in plan.archived)]

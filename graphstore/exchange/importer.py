@@ -9,7 +9,7 @@ from graphstore.exchange.cycles import Link
 from graphstore.exchange.reports import Difference, Outcome, Verification
 from graphstore.exchange.translation import Translation, note
 from graphstore.history import Checkpoint
-from graphstore.operations import vault
+from graphstore.operations import archive_index
 from graphstore.operations.recovery import safeguard
 from graphstore.task import Task, id_order, same
 from graphstore.transaction import without
@@ -43,7 +43,7 @@ class Import:
         txn, source = self._txn, self.source
         if source.annals:
             annals.require_administrator(txn)
-        position = txn.backend.ledger.position if dry_run else self._furnish()
+        position = txn.backend.journal_state.position if dry_run else self._furnish()
         if not self.changed:
             return
         progress.announce("Checking" if dry_run else f"Writing {len(self.changed):,} tasks")
@@ -77,7 +77,7 @@ class Import:
     def _furnish(self) -> int:
         """Bring in what a store has besides tasks. Return the position that it will be at."""
         txn, source, plan = self._txn, self.source, self.source.plan
-        position = txn.backend.ledger.position
+        position = txn.backend.journal_state.position
         if source.annals and plan.inheritance:
             position = plan.inheritance.position + 1
             annals.adopt(txn, source.annals, Checkpoint(position, highest_id=plan.highest_id))
@@ -85,7 +85,7 @@ class Import:
             # There will be no commit to say which ids are used.
             annals.adopt(txn, annals.Annals([], {}), Checkpoint(highest_id=plan.highest_id))
         if source.archived:
-            vault.keep(txn, source.archived)
+            archive_index.keep(txn, source.archived)
         if source.annals and plan.inheritance and not self.changed:
             # No commit will follow the gap, so close it: the move would pass for one cut short.
             end = Checkpoint(plan.inheritance.position, highest_id=plan.highest_id)

@@ -66,7 +66,7 @@ def short_name(name: str) -> str:
 def keep(txn: Transaction, receipt: Receipt) -> None:
     def write() -> None:
         data = gzip.compress(msgspec.json.encode(receipt), compresslevel=1)
-        txn.backend.shelf.write(f"{RECEIPTS}/{receipt.position:012}.json.gz", data)
+        txn.backend.blobs.write(f"{RECEIPTS}/{receipt.position:012}.json.gz", data)
 
     txn.before_commit.append(write)
 
@@ -101,11 +101,11 @@ def _alike(earlier: Task, row: Task) -> bool:
 
 
 def _read(txn: Transaction) -> Iterator[Receipt]:
-    shelf = txn.backend.shelf
-    for name in shelf.names(RECEIPTS):
+    blobs = txn.backend.blobs
+    for name in blobs.names(RECEIPTS):
         # Without a receipt, rows are still matched by their source ids; they only merge less.
         with suppress(zlib.error, msgspec.DecodeError, UnicodeDecodeError):
-            data = zlib.decompress(shelf.read(name) or b"", wbits=31)
+            data = zlib.decompress(blobs.read(name) or b"", wbits=31)
             yield msgspec.json.decode(data, type=Receipt)
 
 

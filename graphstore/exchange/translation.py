@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from graphstore.exchange import annals, identity, namesakes, progress, receipts
 from graphstore.exchange.plan import Plan
 from graphstore.exchange.reports import ImportFormat
-from graphstore.operations import vault
+from graphstore.operations import archive_index
 from graphstore.task import Note, Task
 from graphstore.transaction import Transaction
 
@@ -57,7 +57,7 @@ class Translation:
         txn, plan = self.txn, self.plan
         if self.keeps_ids and (plan.rows or self.unused):
             return [identity.fit_extra(txn, plan, task, same_id=True) for task in plan.archived]
-        known = vault.tasks(txn) if plan.archived else {}
+        known = archive_index.tasks(txn) if plan.archived else {}
         for task in (task for task in plan.archived if not identity.is_among(task, known)):
             plan.skip(task.id, "It is archived, and only an empty store takes in an archive.")
         return []

@@ -80,7 +80,7 @@ def _causes_at(graph: Graph, task_id: str) -> list[Wait]:
         Wait(hold.kind, hold.task_id, f"Task {_describe(graph, hold.task_id)}: {hold.message}")
         for hold in _holds(graph, graph.tasks[task_id], in_own_words=True)
     ]
-    if task_id in graph.trouble.circular:
+    if task_id in graph.stuck_index.circular:
         causes.append(Wait("circular", task_id, f"{named} is on a cycle. Remove one edge of it."))
     return causes
 

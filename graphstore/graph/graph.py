@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from graphstore.graph.links import Delta, Links
 from graphstore.graph.queue import Queue
-from graphstore.graph.trouble import Trouble
+from graphstore.graph.stuck_index import StuckIndex
 from graphstore.task import State, Task, id_order
 
 RESORT = 100  # after more changes at once, sorting afresh beats moving ids one by one
@@ -34,8 +34,8 @@ class Graph(Links):
         return Queue(self)
 
     @cached_property
-    def trouble(self) -> Trouble:
-        return Trouble(self)
+    def stuck_index(self) -> StuckIndex:
+        return StuckIndex(self)
 
     def settle(self) -> None:
         """Do now what the next claim would otherwise have to."""

@@ -46,7 +46,7 @@ def _missing(graph: Graph, file_of: FileOf) -> Iterator[Problem]:
 
 
 def _cycles(graph: Graph, file_of: FileOf) -> Iterator[Problem]:
-    for cycle in graph.trouble.cycles:
+    for cycle in graph.stuck_index.cycles:
         if not graph.gone.issuperset(cycle):
             message = f"There is a cycle: {name_cycle(cycle)}."
             remedy = "Remove one of its edges with `taskweb unlink`, or change a parent."

@@ -52,7 +52,7 @@ class Queue:
         if self._any(by_state["in_progress"], label) or self._any(by_state["ready"], label):
             return "waiting"
         if by_state["in_progress"] or by_state["ready"]:
-            stuck = self._graph.trouble.stuck
+            stuck = self._graph.stuck_index.stuck
             if self._any((i for i in by_state["blocked"] if i not in stuck), label):
                 return "waiting"
         return "finished" if self.finished(label) else "stuck"

@@ -43,7 +43,7 @@ def waves(edges: Edges) -> list[list[str]]:
     return found
 
 
-def tangles(edges: Edges) -> list[set[str]]:
+def cycle_groups(edges: Edges) -> list[set[str]]:
     """The groups of nodes that wait for one another in a circle."""
     remaining = list(edges.keys() - chain.from_iterable(waves(edges)))
     if not remaining:

@@ -1,16 +1,16 @@
 """What was changed, by whom, and the state that those changes add up to."""
 
-from graphstore.history.entry import OUTSIDE, Answer, Entry, diff, patch
-from graphstore.history.ledger import Chapter, Checkpoint, Ledger, Segment
+from graphstore.history.entry import OUTSIDE, Entry, StoredReply, diff, patch
+from graphstore.history.state import Checkpoint, JournalState, Segment, SegmentExport
 
 __all__ = [
     "OUTSIDE",
-    "Answer",
-    "Chapter",
     "Checkpoint",
     "Entry",
-    "Ledger",
+    "JournalState",
     "Segment",
+    "SegmentExport",
+    "StoredReply",
     "diff",
     "patch",
 ]

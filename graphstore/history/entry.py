@@ -12,7 +12,7 @@ from graphstore.task import Task, same
 OUTSIDE = "outside"  # the actor and the operation of another program's change
 
 
-class Answer(Struct, frozen=True):
+class StoredReply(Struct, frozen=True):
     """The reply to a write that came with an idempotency key."""
 
     key: str
@@ -22,7 +22,7 @@ class Answer(Struct, frozen=True):
 
 
 class Entry(Event, frozen=True):
-    answer: Answer | None = None
+    answer: StoredReply | None = None
     mark: int = 0  # the backend's own note of how its storage looked afterwards
     highest_id: int = 0  # ids up to it are used, though no task here may have had them
 

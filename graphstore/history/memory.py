@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 
 from graphstore.history.entry import Entry
-from graphstore.history.ledger import Checkpoint, Ledger
+from graphstore.history.state import Checkpoint, JournalState
 
 SEGMENT_ENTRIES = 5_000
 
@@ -26,7 +26,7 @@ class MemoryJournal:
     def __init__(self) -> None:
         self.segments: deque[MemorySegment] = deque(maxlen=2)
 
-    def append(self, entry: Entry, before: Ledger) -> None:
+    def append(self, entry: Entry, before: JournalState) -> None:
         if not self.segments or len(self.segments[-1].entries) >= SEGMENT_ENTRIES:
             self.segments.append(MemorySegment(before.checkpoint()))
         self.segments[-1].entries.append(entry)

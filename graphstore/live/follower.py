@@ -25,7 +25,7 @@ class Follower(Updates):
     def __init__(self, engine: "Engine", records: bool) -> None:
         self.records = records
         self._engine = engine
-        self._sentinel = engine.watched()
+        self._watcher = engine.watched()
         self._entries: deque[Entry] = deque(maxlen=BACKLOG)
         self._roused = threading.Event()
         self._closed = False
@@ -34,10 +34,10 @@ class Follower(Updates):
             views = engine.views()
             self._changes = engine.graph.observe()
             self._cards = {task_id: views.card(task_id) for task_id in engine.graph.tasks}
-            self._stuck, self._stale = engine.graph.trouble.stuck, views.stale()
+            self._stuck, self._stale = engine.graph.stuck_index.stuck, views.stale()
             self._last = self._update(views, [], [], [])
-            self._sentinel.followers = [*self._sentinel.followers, self]
-        self._sentinel.start()
+            self._watcher.followers = [*self._watcher.followers, self]
+        self._watcher.start()
 
     def snapshot(self) -> GraphView:
         with self._engine.mutex:
@@ -61,7 +61,7 @@ class Follower(Updates):
         with self._engine.mutex:
             if not self._closed:
                 self._closed = True
-                self._sentinel.followers = [f for f in self._sentinel.followers if f is not self]
+                self._watcher.followers = [f for f in self._watcher.followers if f is not self]
                 self._engine.graph.unobserve(self._changes)
             self._roused.set()
 
@@ -89,14 +89,14 @@ class Follower(Updates):
             if card is None or card.gone:
                 removed.append(task_id)
         update = self._update(views, tasks, removed, gone)
-        news = tasks or removed or update.events or update.problems != self._last.problems
+        changes = tasks or removed or update.events or update.problems != self._last.problems
         self._last = replace(update, tasks=[], removed=[], gone=[], events=[])
-        return update if news else None
+        return update if changes else None
 
     def _candidates(self, views: Views) -> set[str]:
         """Being stuck or stale comes from far away, or from the clock."""
         ids = self._changes.take().touched
-        stuck, stale = views.graph.trouble.stuck, views.stale()
+        stuck, stale = views.graph.stuck_index.stuck, views.stale()
         if stuck is not self._stuck:
             ids |= stuck ^ self._stuck
         ids |= stale ^ self._stale
@@ -107,11 +107,11 @@ class Follower(Updates):
         self, views: Views, tasks: list[TaskView], removed: list[str], gone: list[TaskView]
     ) -> Update:
         events = [_brief(self._entries.popleft()) for _ in range(len(self._entries))]
-        position = self._engine.backend.ledger.position
+        position = self._engine.backend.journal_state.position
         return Update(position, tasks, removed, gone, views.counts(), self._problems(views), events)
 
     def _problems(self, views: Views) -> list[Problem]:
-        failure = self._sentinel.failure
+        failure = self._watcher.failure
         return [failure] if failure else views.problems()
 
 

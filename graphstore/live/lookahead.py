@@ -24,7 +24,9 @@ class Lookahead:
     def doubt_all(self, store: Store) -> None:
         """Any file may have changed while nobody followed the store."""
         with (engine := store.engine).mutex:
-            self._unexamined.update(engine.graph.tasks, engine.backend.ledger.tasks, self._seen)
+            self._unexamined.update(
+                engine.graph.tasks, engine.backend.journal_state.tasks, self._seen
+            )
 
     def events(
         self, store: Store, entered: Iterable[Event], position: int, changed: Iterable[str] = ()
@@ -33,7 +35,7 @@ class Lookahead:
         for event in entered:
             # Our own writer removes a file before it enters that, so it may have been told too.
             own = event.operation != OUTSIDE and not any(map(self._told_removed, event.changes))
-            changes = [news for change in event.changes if (news := self._untold(change))]
+            changes = [changes for change in event.changes if (changes := self._untold(change))]
             if own:
                 yield event
             elif changes and event.operation == OUTSIDE:
@@ -59,13 +61,13 @@ class Lookahead:
 
     def _ahead_of(self, engine: Engine, position: int) -> list[Change]:
         with engine.mutex:
-            if engine.backend.ledger.position != position:
+            if engine.backend.journal_state.position != position:
                 return []  # The entries in between have to be told first, and are on their way.
             ids, self._unexamined = self._unexamined, set()
             return [change for task_id in ids if (change := self._examine(engine, task_id))]
 
     def _examine(self, engine: Engine, task_id: str) -> Change | None:
-        recorded = engine.backend.ledger.tasks.get(task_id)
+        recorded = engine.backend.journal_state.tasks.get(task_id)
         now, before = engine.graph.tasks.get(task_id), self._seen.pop(task_id, recorded)
         if same(now, recorded):
             return diff(before, now) if self._told.pop(task_id, None) else None

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from graphstore.errors import TaskError
 from graphstore.graph import Graph, walks
-from graphstore.operations import vault
+from graphstore.operations import archive_index
 from graphstore.operations.arguments import Limit, Reference, TaskId
 from graphstore.operations.definition import operation
 from graphstore.operations.recovery import DAY, safeguard
@@ -38,7 +38,7 @@ def archive(
     views = [replace(txn.views.card(task_id), archived=True) for task_id in ids]
     if ids:
         safeguard(txn, "archive")
-        vault.keep(txn, [_with_all_edges(graph, task_id) for task_id in ids])
+        archive_index.keep(txn, [_with_all_edges(graph, task_id) for task_id in ids])
         txn.remove(ids)
     return Tasks(views)
 
@@ -48,7 +48,7 @@ def list_archived(
     txn: Transaction, limit: Limit = 1000, cursor: Reference | None = None
 ) -> TaskPage:
     """A page of the archived tasks. get_task reads one in full."""
-    tasks = vault.tasks(txn)
+    tasks = archive_index.tasks(txn)
     ids = [i for i in tasks if not cursor or id_order(i) > id_order(cursor)]
     page = [_view(txn, tasks[task_id]) for task_id in ids[:limit]]
     return TaskPage(page, len(tasks), page[-1].id if len(ids) > limit else None, [])
@@ -57,7 +57,7 @@ def list_archived(
 @operation(writes=True, administrative=True)
 def unarchive(txn: Transaction, task_ids: Annotated[list[TaskId], Field(min_length=1)]) -> Tasks:
     """Bring archived tasks back, with their parents and their edges to the tasks in the store."""
-    archived = vault.tasks(txn)
+    archived = archive_index.tasks(txn)
     if missing := [task_id for task_id in task_ids if task_id not in archived]:
         message = f"Task {missing[0]} is not in the archive. List the archive to see what is."
         raise TaskError("task_not_found", message, task_id=missing[0])
@@ -68,7 +68,7 @@ def unarchive(txn: Transaction, task_ids: Annotated[list[TaskId], Field(min_leng
 
 
 def find_archived(txn: Transaction, task_id: str) -> TaskView | None:
-    task = vault.find(txn, task_id)
+    task = archive_index.find(txn, task_id)
     return _view(txn, task) if task else None
 
 

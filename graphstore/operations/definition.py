@@ -11,7 +11,7 @@ import msgspec
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
 from graphstore.errors import TaskError
-from graphstore.history import Answer
+from graphstore.history import StoredReply
 from graphstore.transaction import Transaction
 
 if TYPE_CHECKING:
@@ -139,7 +139,7 @@ class operation:
         return Operation(handler, self)
 
 
-class Request(Generic[R]):
+class Invocation(Generic[R]):
     """One call of an operation, with checked arguments."""
 
     def __init__(
@@ -161,13 +161,13 @@ class Request(Generic[R]):
     def decide(self, txn: Transaction) -> R:
         return self.operation.handler(txn, **self.arguments)
 
-    def answer(self, result: R, now: int) -> Answer | None:
+    def answer(self, result: R, now: int) -> StoredReply | None:
         """What to keep, so that the same key gets the same reply."""
         if self.key is None:
             return None
-        return Answer(self.key, self._fingerprint(), msgspec.json.encode(result).decode(), now)
+        return StoredReply(self.key, self._fingerprint(), msgspec.json.encode(result).decode(), now)
 
-    def replay(self, answer: Answer) -> R:
+    def replay(self, answer: StoredReply) -> R:
         if answer.request != self._fingerprint():
             message = "This idempotency key was used for a different request. Send a new key."
             raise TaskError("task_conflict", message)

@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 
 from graphstore import limits
 from graphstore.errors import TaskError
-from graphstore.operations import ownership, vault
+from graphstore.operations import archive_index, ownership
 from graphstore.operations.arguments import (
     Force,
     Hold,
@@ -139,7 +139,7 @@ def delete_task(
         ownership.respect_owner(txn, task, force)
     deleted = txn.views.detail(task_id)
     txn.remove([task_id])
-    vault.strike(txn, task_id)
+    archive_index.strike(txn, task_id)
     return deleted
 
 

@@ -45,7 +45,7 @@ def get_history(
 def get_graph(txn: Transaction, position: Position | None = None) -> GraphView:
     """Every task without its long text: now, or as it stood at a position in the history."""
     if position is None:
-        return txn.views.whole(txn.backend.ledger.position)
+        return txn.views.whole(txn.backend.journal_state.position)
     return _views_at(txn, position).whole(position)
 
 
@@ -63,7 +63,7 @@ def _views_at(txn: Transaction, position: int) -> Views:
     if position == txn.past.position == txn.past.begins:
         return txn.views
     graph = Graph()
-    graph.apply(txn.past.ledger_at(position).tasks)
+    graph.apply(txn.past.state_at(position).tasks)
     return Views(graph, txn.backend, graph.changed_at)
 
 

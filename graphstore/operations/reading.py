@@ -96,7 +96,7 @@ def _select(txn: Transaction, selection: Selection | None) -> list[str]:
         case "pending":
             ids = graph.by_state["ready"] | graph.by_state["blocked"] | graph.by_state["held"]
         case "stuck":
-            ids = graph.trouble.stuck
+            ids = graph.stuck_index.stuck
         case "stale":
             ids = txn.views.stale()
         case "gone":

@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec.structs import replace
 from pydantic import Field
 
-from graphstore.backends import Shelf
+from graphstore.backends import BlobStore
 from graphstore.errors import TaskError
 from graphstore.graph.explain import name_ids
 from graphstore.operations import bundles
@@ -35,8 +35,8 @@ def snapshot(
     daily: Annotated[bool, Field(description="Only after a day, and a change")] = False,
 ) -> RecoveryPoint:
     """Keep a copy of every task, to restore later. The last 10 are kept."""
-    latest = next(iter(_points(txn.backend.shelf).values()), None)
-    if daily and latest and not is_due(latest, txn.backend.ledger.position, txn.now):
+    latest = next(iter(_points(txn.backend.blobs).values()), None)
+    if daily and latest and not is_due(latest, txn.backend.journal_state.position, txn.now):
         return latest
     return safeguard(txn, "daily" if daily else "manual")
 
@@ -44,7 +44,7 @@ def snapshot(
 @operation(administrative=True, lenient=True)
 def list_snapshots(txn: Transaction) -> RecoveryPoints:
     """The recovery points, newest first."""
-    return RecoveryPoints(list(_points(txn.backend.shelf).values()))
+    return RecoveryPoints(list(_points(txn.backend.blobs).values()))
 
 
 @operation(destructive=True, administrative=True, thorough=True, lenient=True)
@@ -54,8 +54,8 @@ def restore(
     force: Force = False,
 ) -> Restoration:
     """Put every task back as it was at a recovery point. A new point is taken first."""
-    bundle, point = _find(txn.backend.shelf, name)
-    saved = {task.id: task for task in bundles.read(txn.backend.shelf, bundle)}
+    bundle, point = _find(txn.backend.blobs, name)
+    saved = {task.id: task for task in bundles.read(txn.backend.blobs, bundle)}
     tasks = txn.graph.tasks
     added = [i for i, task in saved.items() if i not in tasks and not task.gone]
     changed = [i for i in saved if i in tasks and not same(_essence(saved[i]), _essence(tasks[i]))]
@@ -71,16 +71,16 @@ def restore(
 
 def safeguard(txn: Transaction, reason: str) -> RecoveryPoint:
     """Have the tasks, as they were when the operation began, kept before it commits."""
-    shelf, position = txn.backend.shelf, txn.backend.ledger.position
+    blobs, position = txn.backend.blobs, txn.backend.journal_state.position
     # A damaged task is kept as its last good content, if it ever had any.
     tasks = [replace(t, damage=None) for t in (txn.graph.tasks | txn.before).values() if t]
     tasks = [task for task in tasks if task.subject]
-    number, count = bundles.next_number(shelf, FOLDER), sum(not task.gone for task in tasks)
+    number, count = bundles.next_number(blobs, FOLDER), sum(not task.gone for task in tasks)
 
     def keep() -> None:
-        bundles.write(shelf, f"{FOLDER}/{number}-{txn.now}-{position}-{count}-{reason}", tasks)
-        for outdated in list(_points(shelf))[KEPT:]:
-            shelf.delete(outdated + bundles.SUFFIX)
+        bundles.write(blobs, f"{FOLDER}/{number}-{txn.now}-{position}-{count}-{reason}", tasks)
+        for outdated in list(_points(blobs))[KEPT:]:
+            blobs.delete(outdated + bundles.SUFFIX)
 
     txn.before_commit.append(keep)
     return RecoveryPoint(str(int(number)), txn.now, position, count, reason)
@@ -93,15 +93,15 @@ def is_due(latest: RecoveryPoint | None, position: int, now: int) -> bool:
     return latest.position != position and now - latest.time >= DAY
 
 
-def _points(shelf: Shelf) -> dict[str, RecoveryPoint]:
-    matches = filter(None, map(_NAME.fullmatch, bundles.names(shelf, FOLDER)))
+def _points(blobs: BlobStore) -> dict[str, RecoveryPoint]:
+    matches = filter(None, map(_NAME.fullmatch, bundles.names(blobs, FOLDER)))
     return {
         m[0]: RecoveryPoint(str(int(m[1])), int(m[2]), int(m[3]), int(m[4]), m[5]) for m in matches
     }
 
 
-def _find(shelf: Shelf, name: str) -> tuple[str, RecoveryPoint]:
-    points = _points(shelf)
+def _find(blobs: BlobStore, name: str) -> tuple[str, RecoveryPoint]:
+    points = _points(blobs)
     for bundle, point in points.items():
         if point.name == name:
             return bundle, point

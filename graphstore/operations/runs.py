@@ -48,7 +48,7 @@ def start_run(
     task = txn.task(retry) if retry else _choose(txn, label, among, skip, oldest)
     if task is None:
         return Assignment(None)
-    logbook = Logbook(txn.backend.shelf, task.id)
+    logbook = Logbook(txn.backend.blobs, task.id)
     number = max(logbook.attempts(), default=0) + 1
     token = ownership.take(txn, task, lease_seconds, attempt=number)
     attempt = Attempt(number, txn.actor, txn.now, "running", runner=runner, digest=digest(token))
@@ -105,7 +105,7 @@ def stop_run(
 @operation(lenient=True)
 def list_attempts(txn: Transaction, task_id: TaskId) -> Attempts:
     """Each time that a runner has run its command on a task, oldest first."""
-    task, attempts = txn.find(task_id), Logbook(txn.backend.shelf, task_id).attempts()
+    task, attempts = txn.find(task_id), Logbook(txn.backend.blobs, task_id).attempts()
     return Attempts([_public(_as_it_stands(attempt, task)) for attempt in attempts.values()])
 
 
@@ -117,7 +117,7 @@ def read_log(
     offset: Offset = 0,
 ) -> Log:
     """What a runner's command printed. To follow it, ask again with the reply's offset."""
-    task, logbook = txn.find(task_id), Logbook(txn.backend.shelf, task_id)
+    task, logbook = txn.find(task_id), Logbook(txn.backend.blobs, task_id)
     attempts = logbook.attempts()
     found = attempts.get(attempt or max(attempts, default=0))
     if found is None:
@@ -147,7 +147,7 @@ def append_log(
     if offset + len(data) > HEAD_BYTES or len(tail.encode()) > TAIL_BYTES:
         message = f"A log keeps its first {HEAD_BYTES:,} bytes and its last {TAIL_BYTES:,}."
         raise TaskError("invalid_arguments", message)
-    logbook = Logbook(txn.backend.shelf, task_id)
+    logbook = Logbook(txn.backend.blobs, task_id)
     logbook.extend(attempt, offset, data)
     if tail:
         logbook.replace_tail(attempt, Tail(tail, omitted))
@@ -179,7 +179,7 @@ def _available(txn: Transaction, among: Ids | None) -> Iterable[Task]:
 
 def _own_attempt(txn: Transaction, task_id: str, number: int, token: str) -> Attempt:
     """The token that opened an attempt still names it after the claim has ended."""
-    known = Logbook(txn.backend.shelf, task_id).attempts().get(number)
+    known = Logbook(txn.backend.blobs, task_id).attempts().get(number)
     if known is None or known.digest != digest(token):
         message = f"That is not the token of attempt {number} at task {task_id}."
         raise TaskError("task_claim_mismatch", message, task_id=task_id)
@@ -193,7 +193,7 @@ def _current(txn: Transaction, task: Task) -> Attempt:
         raise TaskError("task_invalid_state", message, task_id=task.id, status=task.status)
     claim = task.claim
     rebuilt = Attempt(task.claim.attempt, claim.owner, claim.claimed_at, "running")
-    known = Logbook(txn.backend.shelf, task.id).attempts().get(rebuilt.number, rebuilt)
+    known = Logbook(txn.backend.blobs, task.id).attempts().get(rebuilt.number, rebuilt)
     return replace(known, digest=claim.digest)
 
 
@@ -212,7 +212,7 @@ def _end(
     txn: Transaction, task_id: str, attempt: Attempt, outcome: Outcome, reason: str | None
 ) -> Attempt:
     ended = replace(attempt, outcome=outcome, reason=reason, ended_at=txn.now)
-    txn.before_commit.append(lambda: Logbook(txn.backend.shelf, task_id).record(ended))
+    txn.before_commit.append(lambda: Logbook(txn.backend.blobs, task_id).record(ended))
     return _public(ended)
 
 

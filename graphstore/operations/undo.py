@@ -10,7 +10,7 @@ from pydantic import Field
 from graphstore.errors import TaskError
 from graphstore.graph import Graph
 from graphstore.history import Entry, diff, patch
-from graphstore.operations import ownership, vault
+from graphstore.operations import archive_index, ownership
 from graphstore.operations.arguments import Force, Position
 from graphstore.operations.definition import operation
 from graphstore.results import Change, Undo
@@ -38,7 +38,7 @@ def undo(
     starts = _starts(txn, entries)
     for entry in entries:
         _revert(txn, entry, starts, force)
-    vault.follow_undo(txn, entries, lambda entry: _origins(txn, entry))
+    archive_index.follow_undo(txn, entries, lambda entry: _origins(txn, entry))
     txn.long_missing = _long_missing(txn, entries[-1])
     txn.undoes = tuple(entry.position for entry in entries)
     changes = [diff(txn.before[task_id], task) for task_id, task in txn.after.items()]

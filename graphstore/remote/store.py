@@ -10,7 +10,7 @@ from graphstore import limits
 from graphstore.client import Client
 from graphstore.errors import TaskError
 from graphstore.live.updates import Updates
-from graphstore.operations.definition import Operation, Request
+from graphstore.operations.definition import Invocation, Operation
 from graphstore.remote.retries import Retries
 from graphstore.remote.server import CONNECT_SECONDS, Server, Unreachable
 from graphstore.results import Offer
@@ -68,7 +68,7 @@ class RemoteStore(Client):
 
     def _run(self, operation: Operation[..., R], arguments: dict[str, Any], key: str | None) -> R:
         headers = {"Content-Type": "application/json", "Taskweb-Agent": self._name}
-        if Request(operation, arguments, self.agent).writes:
+        if Invocation(operation, arguments, self.agent).writes:
             if self._read_only:
                 message = "This store is open read-only. Open it without `read_only` to change it."
                 raise TaskError("task_storage_error", message, errno="EROFS")

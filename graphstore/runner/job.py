@@ -12,15 +12,15 @@ from graphstore.client import Client
 from graphstore.errors import TaskError
 from graphstore.results import TaskView
 from graphstore.runner import prompt, strays
-from graphstore.runner.censor import secrets_in
 from graphstore.runner.git import GitError
-from graphstore.runner.keeper import OUTAGE, Keeper, insist
-from graphstore.runner.lifeline import Lifeline
+from graphstore.runner.lease_renewer import OUTAGE, LeaseRenewer, retry
 from graphstore.runner.process import Process, describe
+from graphstore.runner.redaction import secrets_in
 from graphstore.runner.report import Observer
 from graphstore.runner.scope import INTERRUPTED
 from graphstore.runner.settings import Settings
 from graphstore.runner.transcript import Transcript
+from graphstore.runner.watchdog import Watchdog
 
 if TYPE_CHECKING:
     from graphstore.runner.worktrees import Worktree, Worktrees
@@ -29,17 +29,17 @@ if TYPE_CHECKING:
 CUT_OFF = "the store was out of reach for the whole lease."
 
 
-class Workshop(NamedTuple):
+class RunContext(NamedTuple):
     """What all the jobs of a run share."""
 
     store: Client
     settings: Settings
     observer: Observer
-    lifeline: Lifeline
+    watchdog: Watchdog
     worktrees: "Worktrees | None"
 
     def claim(self, **choice: Any) -> Assignment:
-        return self.store.start_run(self.settings.lease, self.lifeline.name, **choice)
+        return self.store.start_run(self.settings.lease, self.watchdog.name, **choice)
 
     def worktree(self, task: TaskView, attempt: int) -> "Worktree | None":
         if self.worktrees is None:
@@ -49,7 +49,7 @@ class Workshop(NamedTuple):
         return Worktree(self.worktrees, task, attempt)
 
 
-class Setback(Exception):
+class AttemptEnded(Exception):
     """Ends an attempt short of completion."""
 
     def __init__(self, outcome: Literal["failed", "aborted"], reason: str) -> None:
@@ -58,23 +58,25 @@ class Setback(Exception):
 
 
 class Job:
-    def __init__(self, workshop: Workshop, task: TaskView, attempt: int, failure: str = "") -> None:
-        store, settings, observer = workshop.store, workshop.settings, workshop.observer
+    def __init__(
+        self, context: RunContext, task: TaskView, attempt: int, failure: str = ""
+    ) -> None:
+        store, settings, observer = context.store, context.settings, context.observer
         address = settings.address or store.location
         self.task = task
         self.attempt = attempt
         self.kept: Path | None = None
         self.hurried = False  # skip the grace between SIGTERM and SIGKILL
-        self.workshop = workshop
-        self._mark = workshop.lifeline.new_mark()
+        self.context = context
+        self._mark = context.watchdog.new_mark()
         self._prompt = prompt.render(settings.template, task, failure)
         self._environment = prompt.environment(task, attempt, address, store.agent)
         self._transcript = Transcript(
             secrets_in(self._environment), partial(observer.printed, task)
         )
-        self._keeper = Keeper(store, task, attempt, settings.lease, self._transcript)
-        self._worktree = workshop.worktree(task, attempt)
-        self._stopped: Setback | None = None
+        self._renewer = LeaseRenewer(store, task, attempt, settings.lease, self._transcript)
+        self._worktree = context.worktree(task, attempt)
+        self._stopped: AttemptEnded | None = None
 
     @property
     def cut_off(self) -> bool:
@@ -83,17 +85,17 @@ class Job:
 
     def stop(self, why: str) -> None:
         """Any thread may call this, and so may a signal handler."""
-        self._stopped = self._stopped or Setback("aborted", INTERRUPTED + why)
+        self._stopped = self._stopped or AttemptEnded("aborted", INTERRUPTED + why)
 
     def run(self) -> Attempt:
         """Raises `TaskError` if the store cannot be told how it went."""
-        finish = partial(self.workshop.store.perform, Client.finish_run)
+        finish = partial(self.context.store.perform, Client.finish_run)
         report = {"task_id": self.task.id, "attempt": self.attempt, "claim": self.task.claim}
-        with self._keeper:
+        with self._renewer:
             try:
                 report |= {"outcome": "completed", "result": self._work() or None}
-            except Setback as setback:
-                report |= {"outcome": setback.outcome, "reason": setback.reason}
+            except AttemptEnded as ended:
+                report |= {"outcome": ended.outcome, "reason": ended.reason}
             except (GitError, OSError, TaskError) as error:
                 report |= {"outcome": "failed", "reason": str(error)}
             if report["outcome"] != "completed":  # before another attempt can begin
@@ -101,10 +103,10 @@ class Job:
             if self._worktree and (kept := self._worktree.tidy()):
                 self.kept = kept
                 self._transcript.remark(f"The worktree is kept at {kept}")
-        return insist(lambda: finish(report), OUTAGE, lambda: self.hurried)
+        return retry(lambda: finish(report), OUTAGE, lambda: self.hurried)
 
     def _work(self) -> str:
-        settings = self.workshop.settings
+        settings = self.context.settings
         if self._worktree:
             self._worktree.create(self._upstream)
         result = self._execute("The command", settings.command)
@@ -118,18 +120,18 @@ class Job:
         return result
 
     def _upstream(self) -> list[TaskView]:
-        store = self.workshop.store
+        store = self.context.store
         ids, view = set(store.explain_task(self.task.id).upstream), store.get_graph()
         return [task for task in (*view.tasks, *view.gone) if task.id in ids]
 
     def _execute(self, name: str, command: Sequence[str]) -> str:
         """Run a command to success, and return the end of what it printed."""
-        timeout = self.workshop.settings.timeout
+        timeout = self.context.settings.timeout
         deadline = time.monotonic() + (timeout or math.inf)
         folder = self._worktree.folder if self._worktree else None
         setup = (self._mark, self._prompt, folder, self._environment, self._transcript.hear)
         self._go_on()
-        with Process(self.workshop.lifeline, command, *setup) as process:
+        with Process(self.context.watchdog, command, *setup) as process:
             status = process.wait(
                 lambda: self._obstacle() or time.monotonic() > deadline, lambda: self.hurried
             )
@@ -137,12 +139,14 @@ class Job:
         if status != 0 or (self._worktree and self._worktree.vanished):
             self._go_on()
             how = f"timed out after {timeout:g} s" if status is None else describe(status)
-            raise Setback("failed", "\n\n".join(filter(None, [f"{name} {how}.", output, errors])))
+            raise AttemptEnded(
+                "failed", "\n\n".join(filter(None, [f"{name} {how}.", output, errors]))
+            )
         return output or errors
 
     def _deliver(self, worktree: "Worktree") -> None:
         # A task that has passed to someone else must not get its work merged twice.
-        if not self._keeper.confirm():
+        if not self._renewer.confirm():
             self._go_on()
         if ignored := worktree.ignored():
             self._transcript.remark(f"Left out, because git ignores them: {ignored}")
@@ -154,13 +158,13 @@ class Job:
         if obstacle := self._obstacle():
             raise obstacle
 
-    def _obstacle(self) -> Setback | None:
+    def _obstacle(self) -> AttemptEnded | None:
         """The first reason to stop, which stands even if it later goes away."""
-        if self._keeper.refusal:
-            self.stop(f"the claim could not be renewed. {self._keeper.refusal}")
-        elif self._keeper.lapsed:
+        if self._renewer.refusal:
+            self.stop(f"the claim could not be renewed. {self._renewer.refusal}")
+        elif self._renewer.lapsed:
             self.stop(CUT_OFF)
         elif self._worktree and self._worktree.vanished:
-            gone = Setback("failed", f"Its worktree vanished from {self._worktree.root}.")
+            gone = AttemptEnded("failed", f"Its worktree vanished from {self._worktree.root}.")
             self._stopped = self._stopped or gone
         return self._stopped

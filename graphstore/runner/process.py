@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Literal, Self
 
 from graphstore.runner import strays
-from graphstore.runner.lifeline import Lifeline
+from graphstore.runner.watchdog import Watchdog
 
 Stream = Literal["out", "err"]
 
@@ -25,7 +25,7 @@ DRAIN = 0.2  # for output still on its way through a `tee` when the command exit
 class Process:
     def __init__(
         self,
-        lifeline: Lifeline,
+        watchdog: Watchdog,
         command: Sequence[str],
         mark: str,
         prompt: str,
@@ -40,13 +40,13 @@ class Process:
             source.write(prompt.encode(errors="replace"))
             source.seek(0)
             self._child = subprocess.Popen(
-                lifeline.watched(command, mark),
+                watchdog.watched(command, mark),
                 stdin=source,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
                 cwd=folder,
                 env=environment,
-                pass_fds=lifeline.descriptors,
+                pass_fds=watchdog.descriptors,
                 start_new_session=True,
             )
         assert self._child.stdout

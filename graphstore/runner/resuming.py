@@ -8,19 +8,19 @@ from functools import partial
 
 from graphstore.errors import TaskError
 from graphstore.results import TaskView
-from graphstore.runner.job import Workshop
-from graphstore.runner.lifeline import outlive
+from graphstore.runner.job import RunContext
 from graphstore.runner.scope import INTERRUPTED, Scope, resumable
+from graphstore.runner.watchdog import outlive
 
 Held = list[tuple[TaskView, int]]  # tasks, with the number of the attempt that holds each
 
 
-def resume(workshop: Workshop, scope: Scope, post: Callable[[Callable[[], None]], None]) -> None:
+def resume(context: RunContext, scope: Scope, post: Callable[[Callable[[], None]], None]) -> None:
     """Retry what was aborted, and take over from this machine's runners once they are dead.
 
     A runner on another machine cannot be seen to die, so its tasks wait for their leases.
     """
-    store = workshop.store
+    store = context.store
     runners: dict[str, Held] = defaultdict(list)
     for task in scope.left():
         with suppress(TaskError):  # another runner is doing the same
@@ -33,18 +33,18 @@ def resume(workshop: Workshop, scope: Scope, post: Callable[[Callable[[], None]]
 
     def succeed(runner: str) -> None:
         if outlive(runner):
-            post(partial(_reopen, workshop, runners[runner]))
+            post(partial(_reopen, context, runners[runner]))
 
     for runner in runners:
         threading.Thread(target=succeed, args=[runner], daemon=True).start()
 
 
-def _reopen(workshop: Workshop, held: Held) -> None:
+def _reopen(context: RunContext, held: Held) -> None:
     for task, attempt in held:
         with suppress(TaskError):  # it ended properly after all, or has been taken over
-            workshop.store.stop_run(task.id, f"{INTERRUPTED}its runner was killed.", attempt)
-            workshop.store.retry_task(task.id)
-            workshop.observer.remarked(f"The runner of task {task.id} was killed. It starts again.")
-        worktree = workshop.worktree(task, attempt)
+            context.store.stop_run(task.id, f"{INTERRUPTED}its runner was killed.", attempt)
+            context.store.retry_task(task.id)
+            context.observer.remarked(f"The runner of task {task.id} was killed. It starts again.")
+        worktree = context.worktree(task, attempt)
         if kept := worktree and worktree.tidy():
-            workshop.observer.remarked(f"Unmerged work on task {task.id} is kept at {kept}")
+            context.observer.remarked(f"Unmerged work on task {task.id} is kept at {kept}")

@@ -18,16 +18,16 @@ from graphstore.errors import TaskError, storage_errors
 from graphstore.live.updates import Updates
 from graphstore.results import GraphView, Update
 from graphstore.runner import prompt
-from graphstore.runner.crew import Crew
 from graphstore.runner.git import GitError
-from graphstore.runner.job import Workshop
-from graphstore.runner.keeper import OUTAGE, passing
-from graphstore.runner.lifeline import Lifeline
+from graphstore.runner.job import RunContext
+from graphstore.runner.job_pool import JobPool
+from graphstore.runner.lease_renewer import OUTAGE, is_transient
 from graphstore.runner.pipeline import Pipeline
 from graphstore.runner.report import Line, Observer, Preview, Report
 from graphstore.runner.resuming import resume
 from graphstore.runner.scope import Scope
 from graphstore.runner.settings import Settings
+from graphstore.runner.watchdog import Watchdog
 
 if TYPE_CHECKING:
     from graphstore.runner.worktrees import Worktrees
@@ -38,7 +38,7 @@ RETRY_GAP = 1  # seconds within which another runner retries a task that it has 
 class Runner:
     """The thread that calls `run` makes every decision, from calls that the others post."""
 
-    _crew: Crew
+    _pool: JobPool
     _scope: Scope
 
     def __init__(self, store: Client, settings: Settings, observer: Observer | None = None) -> None:
@@ -69,15 +69,15 @@ class Runner:
         if self._rounds:
             copies = Pipeline(self._planner, self._look()).extend(settings.iterations)
             self._until += [copy for (task_id, _), copy in copies.items() if task_id in self._until]
-        with closing(Lifeline()) as lifeline, self._store.follow() as updates:
-            workshop = Workshop(self._store, settings, self._observer, lifeline, worktrees)
+        with closing(Watchdog()) as watchdog, self._store.follow() as updates:
+            context = RunContext(self._store, settings, self._observer, watchdog, worktrees)
             self._scope = self._look(updates.snapshot())
-            self._crew = Crew(workshop, self._calls.put)
+            self._pool = JobPool(context, self._calls.put)
             threading.Thread(target=self._relay, args=[updates], daemon=True).start()
             self._news_of_failure(self._scope)
             self._check_label()
             if not self._interrupts:
-                resume(workshop, self._scope, self._calls.put)
+                resume(context, self._scope, self._calls.put)
                 self._loop()
         return self._report(time.monotonic() - began)
 
@@ -88,7 +88,7 @@ class Runner:
         """
         self._interrupts += 1
         if hasattr(self, "_crew"):
-            self._crew.halt("the runner was stopped.", hurry=self._interrupts > 1)
+            self._pool.halt("the runner was stopped.", hurry=self._interrupts > 1)
         self._calls.put(lambda: None)
 
     def remark(self, message: str) -> None:
@@ -142,20 +142,20 @@ class Runner:
 
     def _absorb(self, update: Update) -> None:
         self._scope.apply(update)
-        self._crew.notice(update)
+        self._pool.notice(update)
 
     def _loop(self) -> None:
         while True:
             patience: float | None = None
             try:
                 self._fill(self._scope)
-                if not self._crew.jobs and self._over():
+                if not self._pool.jobs and self._over():
                     return
                 self._failing_since = None
             except TaskError as error:
                 patience = 1
                 self._endure(error)
-            others = [] if self._crew.jobs else self._crew.others(self._scope.awaited())
+            others = [] if self._pool.jobs else self._pool.others(self._scope.awaited())
             self._observer.progressed(len(self._scope.unfinished), others)
             self._attend(patience)
 
@@ -169,8 +169,8 @@ class Runner:
             return
 
     def _fill(self, scope: Scope) -> None:
-        crew, settings = self._crew, self._settings
-        while len(crew.jobs) < settings.slots and not crew.halted and self._start(scope):
+        pool, settings = self._pool, self._settings
+        while len(pool.jobs) < settings.slots and not pool.halted and self._start(scope):
             pass
 
     def _start(self, scope: Scope) -> bool:
@@ -179,27 +179,27 @@ class Runner:
             return self._start_in_wave(scope)
         among = list(scope.unfinished) if self._until else None
         oldest = settings.mode == "sequential"
-        return self._crew.start(label=settings.label, among=among, oldest=oldest)
+        return self._pool.start(label=settings.label, among=among, oldest=oldest)
 
     def _start_in_wave(self, scope: Scope) -> bool:
         """The next wave is what is ready once this one has ended, whoever took part in it."""
-        crew = self._crew
-        if self._wave and crew.start(among=list(self._wave)):
+        pool = self._pool
+        if self._wave and pool.start(among=list(self._wave)):
             return True
-        if crew.jobs or any(task.id in self._wave for task in scope.awaited()):
+        if pool.jobs or any(task.id in self._wave for task in scope.awaited()):
             return False
         ready = self._store.list_tasks("ready", limit=limits.TASKS).tasks
         self._wave = scope.startable | {task.id for task in ready if scope.chosen(task)}
-        return bool(self._wave) and crew.start(among=list(self._wave))
+        return bool(self._wave) and pool.start(among=list(self._wave))
 
     def _over(self) -> bool:
-        if self._crew.halted:
+        if self._pool.halted:
             return True
         if self._settings.watch or self._scope.awaited():
             return False
         # Updates come a moment late, so the last word is the store's own.
         tried_at = None
-        while not self._crew.jobs and not (scope := self._look()).awaited():
+        while not self._pool.jobs and not (scope := self._look()).awaited():
             if self._news_of_failure(scope):
                 time.sleep(RETRY_GAP)
             elif not scope.startable or scope.position == tried_at:
@@ -211,36 +211,36 @@ class Runner:
     def _news_of_failure(self, scope: Scope) -> bool:
         """Whether someone else has failed a task that was not known to have failed."""
         failed = {task.id for task in scope.left() if task.state == "failed"}
-        news = failed - self._failed - self._crew.failed
+        changes = failed - self._failed - self._pool.failed
         self._failed |= failed
-        return bool(news)
+        return bool(changes)
 
     def _endure(self, error: TaskError) -> None:
         if self._failing_since is None:
             self._failing_since = time.monotonic()
-            if passing(error):
+            if is_transient(error):
                 self._observer.remarked(f"Waiting for the store. {error}")
         hopeless = not self._settings.watch and time.monotonic() - self._failing_since > OUTAGE
-        if hopeless or not passing(error):
+        if hopeless or not is_transient(error):
             self._give_up(error)
 
     def _give_up(self, error: TaskError) -> None:
         self._error = self._error or error.message
-        self._crew.halt(error.message)
+        self._pool.halt(error.message)
 
     def _report(self, seconds: float) -> Report:
-        crew, isolation = self._crew, self._settings.isolation
+        pool, isolation = self._pool, self._settings.isolation
         try:
             scope = self._scope if self._failing_since else self._look()
         except TaskError as error:
             scope, self._error = self._scope, self._error or error.message
         groups: dict[str, list[Line]] = {"failed": [], "aborted": [], "in_progress": [], "": []}
         for task in scope.left():
-            line = Line(task.id, task.subject, scope.why_not(task), crew.kept.get(task.id))
+            line = Line(task.id, task.subject, scope.why_not(task), pool.kept.get(task.id))
             groups.get(task.state, groups[""]).append(line)
         failed, aborted, elsewhere, not_started = groups.values()
         return Report(
-            completed=crew.completed,
+            completed=pool.completed,
             failed=failed,
             aborted=aborted,
             elsewhere=elsewhere,

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 from graphstore.attempts import HEAD_BYTES, TAIL_BYTES
-from graphstore.runner.censor import Censor
 from graphstore.runner.process import Stream
+from graphstore.runner.redaction import Redactor
 
 RESULT_LENGTH = 4_000
 _ESCAPES = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\)|[(-+].)")
@@ -18,8 +18,11 @@ class Transcript:
     """One thread hears the command, and another sends what it has said."""
 
     def __init__(self, secrets: list[str], echo: Callable[[str], None]) -> None:
-        self._censors: dict[Stream, Censor] = {"out": Censor(secrets), "err": Censor(secrets)}
-        self._endings = dict.fromkeys(self._censors, "")
+        self._redactors: dict[Stream, Redactor] = {
+            "out": Redactor(secrets),
+            "err": Redactor(secrets),
+        }
+        self._endings = dict.fromkeys(self._redactors, "")
         self._echo = echo
         self._guard = threading.Lock()
         self._unsent = b""  # of the head
@@ -29,7 +32,7 @@ class Transcript:
         self._overflow_sent = 0
 
     def hear(self, stream: Stream, data: bytes, final: bool = False) -> None:
-        if text := self._censors[stream].feed(data, final):
+        if text := self._redactors[stream].feed(data, final):
             self._endings[stream] = (self._endings[stream] + text)[-4 * RESULT_LENGTH :]
             self._keep(text.encode())
             self._echo(text)
@@ -40,9 +43,9 @@ class Transcript:
 
     def take_endings(self) -> tuple[str, str]:
         """How the command's standard output and error ended. The next command starts afresh."""
-        for stream in self._censors:
+        for stream in self._redactors:
             self.hear(stream, b"", final=True)
-        endings, self._endings = self._endings, dict.fromkeys(self._censors, "")
+        endings, self._endings = self._endings, dict.fromkeys(self._redactors, "")
         return _ending(endings["out"]), _ending(endings["err"])
 
     def send(self, append: Callable[..., Any]) -> None:

@@ -13,7 +13,7 @@ from graphstore.live.follower import Follower
 from graphstore.results import Problem, TaskView
 from taskweb.admin.models import Task, fingerprint, store_key, task_key
 from taskweb.stores import ServedStore, StoreSummary, places, registry
-from taskweb.stores.chores import Chore
+from taskweb.stores.chores import PeriodicThread
 
 IDLE_SECONDS = 600
 
@@ -130,4 +130,4 @@ def _rest() -> None:
             del _mirrors[served]
 
 
-_resting = Chore("mirror", 60, _rest)
+_resting = PeriodicThread("mirror", 60, _rest)

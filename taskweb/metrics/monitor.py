@@ -18,7 +18,7 @@ from taskweb.live.feed import NO_COUNTS, Feed
 from taskweb.metrics import series
 from taskweb.metrics.tally import Tally
 from taskweb.stores import ServedStore, StoreSummary, places, registry
-from taskweb.stores.chores import Chore
+from taskweb.stores.chores import PeriodicThread
 
 MOST_DORMANT_LISTS = 100
 
@@ -136,8 +136,8 @@ def _sample() -> None:
                 _measure_storage(served.name, _watch(served.name).tally, served.store)
 
 
-_sweeps = Chore("metrics-sweep", 15, _sweep)
-_samples = Chore("metrics-sample", 1, _sample)
+_sweeps = PeriodicThread("metrics-sweep", 15, _sweep)
+_samples = PeriodicThread("metrics-sample", 1, _sample)
 
 
 def _start() -> None:

@@ -12,7 +12,7 @@ import graphstore
 from graphstore import TaskError
 from graphstore.backends.postgres import is_database
 from taskweb.stores import lists, naming, places
-from taskweb.stores.chores import Chore
+from taskweb.stores.chores import PeriodicThread
 from taskweb.stores.served import ServedStore
 
 SCAN_SECONDS = 2.0
@@ -64,10 +64,10 @@ class Registry:
         for served in named:
             served.follow()
         if self._lists:
-            Chore("discovery", SCAN_SECONDS, self.refresh).start()
+            PeriodicThread("discovery", SCAN_SECONDS, self.refresh).start()
             threading.Thread(target=self.listed, daemon=True).start()  # before a page asks
         if self._databases:  # Apart, since a database that is away may take seconds to say so.
-            Chore("databases", ASK_SECONDS, self._ask_databases).start()
+            PeriodicThread("databases", ASK_SECONDS, self._ask_databases).start()
 
     def stop(self) -> None:
         self._stopping.set()

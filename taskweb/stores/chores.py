@@ -8,7 +8,7 @@ from collections.abc import Callable
 logger = logging.getLogger(__name__)
 
 
-class Chore:
+class PeriodicThread:
     """Calls a function on a thread of its own, with a pause after each call."""
 
     def __init__(self, name: str, pause: float, work: Callable[[], None]) -> None:

@@ -6,7 +6,7 @@ import time
 from graphstore import Store, TaskError, limits
 from graphstore.operations.recovery import is_due
 from taskweb.stores import ServedStore, registry
-from taskweb.stores.chores import Chore
+from taskweb.stores.chores import PeriodicThread
 
 logger = logging.getLogger(__name__)
 _followed: set[ServedStore] = set()
@@ -32,7 +32,9 @@ def _check() -> None:
             logger.warning("No recovery point of %s was taken; retrying: %s", served.name, error)
 
 
-_daily = Chore("recovery", max(limits.setting("TASKWEB_RECOVERY_CHECK_SECONDS", 60), 0.1), _check)
+_daily = PeriodicThread(
+    "recovery", max(limits.setting("TASKWEB_RECOVERY_CHECK_SECONDS", 60), 0.1), _check
+)
 
 
 def on_store_loaded(**_: object) -> None:

@@ -91,7 +91,7 @@ class Machine(RuleBasedStateMachine):
             record.blockers = {self.pick(number) for number in blockers}
             record.parent = None if parent is None else self.pick(parent)
         after = Model(deepcopy(self.model), new=record)
-        refusal = "task_graph_error" if after.tangles() else None
+        refusal = "task_graph_error" if after.cycle_groups() else None
         arguments = {"blocked_by": sorted(record.blockers), "parent": record.parent}
         task = self.attempt(
             agent, "create_task", refusal, after, subject="s", priority=priority, **arguments
@@ -113,7 +113,7 @@ class Machine(RuleBasedStateMachine):
         else:
             arguments = {how: None if getattr(record, how) else other_id}
             after = self.changed(task_id, **arguments)
-        refusal = "task_graph_error" if after.tangles() else None
+        refusal = "task_graph_error" if after.cycle_groups() else None
         self.attempt(agent, "update_task", refusal, after, task_id=task_id, **arguments)
 
     @has_tasks
@@ -198,7 +198,7 @@ class Machine(RuleBasedStateMachine):
     def outside_edge(self, task, other):
         task_id, other_id, folder = self.pick(task), self.pick(other), self.folder
         after = self.changed(task_id, blockers=self.model[task_id].blockers | {other_id})
-        if after != self.model and not after.tangles():
+        if after != self.model and not after.cycle_groups():
             edges = [*folder.read(task_id)[folder.edge_key], folder.spell(other_id)]
             folder.edit(task_id, **{folder.edge_key: edges})
             self.model = after

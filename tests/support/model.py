@@ -84,7 +84,7 @@ class Model(dict):
             if any(self.state(o) in DEAD_ENDS or o in self.waits_for(o) for o in self.waits_for(i))
         }
 
-    def tangles(self):
+    def cycle_groups(self):
         before = {i: reach(i, self.prerequisites) for i in self}
         return {frozenset(j for j in before[i] if i in before.get(j, ())) for i in self} - {
             frozenset()

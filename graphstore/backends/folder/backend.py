@@ -7,14 +7,14 @@ from contextlib import ExitStack, contextmanager, suppress
 
 import msgspec
 
-from graphstore.backends import News, Outdated, Traits
+from graphstore.backends import Changes, Outdated, Traits
 from graphstore.backends.folder import disk
+from graphstore.backends.folder.blobs import FolderBlobStore
 from graphstore.backends.folder.committer import INTERRUPTED, Committer
 from graphstore.backends.folder.journal import Journal
 from graphstore.backends.folder.layouts import LAYOUTS, Layout, recognise
-from graphstore.backends.folder.mirror import Mirror
-from graphstore.backends.folder.shelf import FolderShelf
-from graphstore.history import Chapter, Checkpoint, Entry, Ledger, Segment
+from graphstore.backends.folder.state import FolderState
+from graphstore.history import Checkpoint, Entry, JournalState, Segment, SegmentExport
 from graphstore.results import LockHolder, Problem
 from graphstore.task import Task
 
@@ -25,11 +25,11 @@ FLOOD = 1_000  # so many events at once may have overflowed the kernel's queue
 class FolderBackend:
     def __init__(self, folder: str, *, read_only: bool = False) -> None:
         self.location = folder
-        self.shelf = FolderShelf(folder)
+        self.blobs = FolderBlobStore(folder)
         self._read_only = read_only
         self._layout = self._recognise()
-        self._mirror = Mirror(self._layout, Journal(folder, self.shelf))
-        self._committer = Committer(self._mirror, self.shelf)
+        self._state = FolderState(self._layout, Journal(folder, self.blobs))
+        self._committer = Committer(self._state, self.blobs)
         self._scanned_at = 0.0
         self._hints: list[Collection[str] | None] = []  # None asks for a rescan
         self._watchers = 0
@@ -41,8 +41,8 @@ class FolderBackend:
         return self._layout.traits
 
     @property
-    def ledger(self) -> Ledger:
-        return self._mirror.ledger
+    def journal_state(self) -> JournalState:
+        return self._state.journal_state
 
     @property
     def read_only(self) -> bool:
@@ -51,16 +51,16 @@ class FolderBackend:
 
     @property
     def unrecorded(self) -> bool:
-        return bool(self._mirror.unrecorded) and not self.read_only
+        return bool(self._state.unrecorded) and not self.read_only
 
     @property
     def patience(self) -> float:
         """Paced so that rescans take about a quarter of a percent of a core."""
-        return max(5, len(self._mirror.files.stamps) / 500)
+        return max(5, len(self._state.files.stamps) / 500)
 
     @property
     def overdue(self) -> bool:
-        small = len(self._mirror.files.stamps) <= ALWAYS_RESCAN
+        small = len(self._state.files.stamps) <= ALWAYS_RESCAN
         return small or time.monotonic() - self._scanned_at >= self.patience
 
     def now(self) -> int:
@@ -70,15 +70,15 @@ class FolderBackend:
         return self._layout.file_name(task_id)
 
     def problems(self) -> list[Problem]:
-        problems = [self._mirror.interruption] if self._mirror.interruption else []
-        for name in self.shelf.names(INTERRUPTED):
+        problems = [self._state.interruption] if self._state.interruption else []
+        for name in self.blobs.names(INTERRUPTED):
             with suppress(msgspec.DecodeError, UnicodeDecodeError):
-                problems.append(msgspec.json.decode(self.shelf.read(name) or b"", type=Problem))
+                problems.append(msgspec.json.decode(self.blobs.read(name) or b"", type=Problem))
         return problems
 
     def dismiss_problems(self) -> None:
-        for name in self.shelf.names(INTERRUPTED):
-            self.shelf.delete(name)
+        for name in self.blobs.names(INTERRUPTED):
+            self.blobs.delete(name)
 
     def when_next(self, prepare: Callable[[], None]) -> None:
         self._prepare = prepare
@@ -94,33 +94,33 @@ class FolderBackend:
     def lock_holder(self) -> LockHolder | None:
         return self._layout.lock.holder()
 
-    def poll(self, *, locked: bool = False, thorough: bool = False) -> News:
-        mirror = self._mirror
+    def poll(self, *, locked: bool = False, thorough: bool = False) -> Changes:
+        state = self._state
         hints = [self._hints.pop() for _ in range(len(self._hints))]
         names = {name for hint in hints for name in hint or ()}
         # Taken before the journal is read, so that any commit behind this stamp is in there.
         mark = self._committer.mark()
-        mirror.follow_journal()
+        state.follow_journal()
         if thorough or None in hints or len(names) > FLOOD or self._must_rescan(mark, locked):
             self._rescan(mark)
         else:
-            mirror.look([name for name in names if self._layout.ids_of(name)])
+            state.look([name for name in names if self._layout.ids_of(name)])
             if names:
-                mirror.marks.append(mark)
+                state.marks.append(mark)
         if locked:
             self._layout.lock.call_next()
         return self._conclude(locked)
 
-    def recheck(self, ids: Collection[str], *, locked: bool = False) -> News:
-        mirror = self._mirror
-        mirror.follow_journal()
-        mirror.look(mirror.files.stale(mirror.names(ids)))
+    def recheck(self, ids: Collection[str], *, locked: bool = False) -> Changes:
+        state = self._state
+        state.follow_journal()
+        state.look(state.files.stale(state.names(ids)))
         return self._conclude(locked)
 
     def new_ids(self) -> Iterator[str]:
-        layout, taken = self._layout, self._mirror.files.stamps
+        layout, taken = self._layout, self._state.files.stamps
         # A program that takes no lock may number its tasks faster than we sync ours, so leap.
-        ids = layout.new_ids(self.ledger.highest_id + max(2**self._names_lost // 2 - 1, 0))
+        ids = layout.new_ids(self.journal_state.highest_id + max(2**self._names_lost // 2 - 1, 0))
         return (task_id for task_id in ids if layout.file_name(task_id) not in taken)
 
     def commit(
@@ -129,18 +129,18 @@ class FolderBackend:
         try:
             self._committer.commit(entry, tasks, basis)
         except Outdated:
-            new = self._mirror.names(i for i in tasks if i not in self.ledger.tasks)
-            self._names_lost += any(disk.look(self._mirror.files.path(name)) for name in new)
+            new = self._state.names(i for i in tasks if i not in self.journal_state.tasks)
+            self._names_lost += any(disk.look(self._state.files.path(name)) for name in new)
             raise
         self._names_lost = 0
 
     def segments(self) -> Sequence[Segment]:
-        return self._mirror.journal.segments() or list(self._committer.memory.segments)
+        return self._state.journal.segments() or list(self._committer.memory.segments)
 
-    def inherit(self, chapters: Iterable[Chapter], start: Checkpoint) -> None:
+    def inherit(self, chapters: Iterable[SegmentExport], start: Checkpoint) -> None:
         self._layout.retire(start.highest_id)
-        self._mirror.outdated = True
-        self._mirror.journal.rewrite(chapters, start)
+        self._state.outdated = True
+        self._state.journal.rewrite(chapters, start)
         self._reload()
 
     @contextmanager
@@ -153,45 +153,45 @@ class FolderBackend:
 
         self._watchers += 1
         try:
-            with watcher.watch(self.location, os.path.dirname(self._mirror.journal.path), notice):
+            with watcher.watch(self.location, os.path.dirname(self._state.journal.path), notice):
                 yield
         finally:
             self._watchers -= 1
 
     def close(self) -> None:
-        self._mirror.journal.close()
+        self._state.journal.close()
 
     def _recognise(self) -> Layout:
         return (recognise(self.location) or LAYOUTS["taskweb"])(self.location)
 
     def _must_rescan(self, mark: int, locked: bool) -> bool:
-        unexplained = mark not in self._mirror.marks
+        unexplained = mark not in self._state.marks
         if locked:
-            return unexplained or self.traits.foreign or self._mirror.outdated
-        return self.overdue or self._mirror.outdated or (unexplained and not self._watchers)
+            return unexplained or self.traits.foreign or self._state.outdated
+        return self.overdue or self._state.outdated or (unexplained and not self._watchers)
 
     def _rescan(self, mark: int) -> None:
-        mirror, layout = self._mirror, self._recognise()
-        vanished = bool(self.ledger.tasks) and disk.look(self.location) is None
+        state, layout = self._state, self._recognise()
+        vanished = bool(self.journal_state.tasks) and disk.look(self.location) is None
         if type(layout) is not type(self._layout) or vanished:
-            self._layout, mirror.outdated = layout, True
-        if not mirror.outdated:
-            mirror.look(mirror.files.changed())
-        mirror.marks.append(mark)
+            self._layout, state.outdated = layout, True
+        if not state.outdated:
+            state.look(state.files.changed())
+        state.marks.append(mark)
         self._reload()
 
     def _reload(self) -> None:
-        while self._mirror.outdated:
+        while self._state.outdated:
             self._committer.memory.segments.clear()
-            self._mirror.load(self._layout)
+            self._state.load(self._layout)
         self._scanned_at = time.monotonic()
 
-    def _conclude(self, locked: bool) -> News:
-        mirror = self._mirror
-        if mirror.outdated:
+    def _conclude(self, locked: bool) -> Changes:
+        state = self._state
+        if state.outdated:
             self._reload()
         if locked:
             self._committer.tidy_up()
-        elif mirror.unrecorded and not mirror.journal.exists and self.read_only:
+        elif state.unrecorded and not state.journal.exists and self.read_only:
             self._committer.record_in_memory()
-        return mirror.take_news()
+        return state.take_changes()

@@ -26,7 +26,7 @@ Expected = Callable[[str], bool]
 UNKNOWN = 0  # the stamp of a file that must be read again
 
 
-class Sighting(NamedTuple):
+class FileRead(NamedTuple):
     """Neither a task nor damage means that no task is there."""
 
     task: Task | None = None
@@ -34,7 +34,7 @@ class Sighting(NamedTuple):
     modified: int = 0
 
 
-ABSENT = Sighting()
+ABSENT = FileRead()
 
 
 class TaskFiles:
@@ -86,18 +86,18 @@ class TaskFiles:
                 raise
             return b""
 
-    def read(self, names: Collection[str], expected: Expected) -> dict[str, Sighting]:
+    def read(self, names: Collection[str], expected: Expected) -> dict[str, FileRead]:
         """Look again before calling a file damaged, or an `expected` one deleted."""
         seen = {name: disk.retrying(self._sight, name) for name in names}
         started = time.monotonic()
-        doubtful = [name for name, sighting in seen.items() if sighting.task is None]
+        doubtful = [name for name, read in seen.items() if read.task is None]
         while doubtful := self._unsettled(doubtful, seen, expected, time.monotonic() - started):
             time.sleep(0.01)
             seen.update({name: disk.retrying(self._sight, name) for name in doubtful})
         return seen
 
     def _unsettled(
-        self, names: list[str], seen: dict[str, Sighting], expected: Expected, waited: float
+        self, names: list[str], seen: dict[str, FileRead], expected: Expected, waited: float
     ) -> list[str]:
         if not names or waited >= HALF_WRITTEN_SECONDS:
             return []
@@ -111,7 +111,7 @@ class TaskFiles:
             or (moving and seen[name] is ABSENT and expected(name))
         ]
 
-    def _sight(self, name: str) -> Sighting:
+    def _sight(self, name: str) -> FileRead:
         try:
             status, data = self._fetch(name)
         except (FileNotFoundError, NotADirectoryError):
@@ -121,13 +121,13 @@ class TaskFiles:
             if error.errno not in _REFUSALS:
                 raise
             self.stamps[name] = UNKNOWN
-            return Sighting(damage=_REFUSALS[error.errno])
+            return FileRead(damage=_REFUSALS[error.errno])
         self.stamps[name] = _settled_stamp(status)
         modified = status.st_mtime_ns // 1_000_000
         try:
-            return Sighting(self._decode(name, data), None, modified)
+            return FileRead(self._decode(name, data), None, modified)
         except Unreadable as error:
-            return Sighting(None, str(error), modified)
+            return FileRead(None, str(error), modified)
 
     def _fetch(self, name: str) -> tuple[os.stat_result, bytes]:
         descriptor = os.open(self._prefix + name, os.O_RDONLY | disk.SAFE)

@@ -14,8 +14,8 @@ from contextlib import ExitStack, contextmanager, suppress
 import msgspec
 
 from graphstore.backends.folder import disk
+from graphstore.backends.folder.blobs import SIDE
 from graphstore.backends.folder.locking import FolderLock
-from graphstore.backends.folder.shelf import SIDE
 from graphstore.backends.locking import timed_out
 from graphstore.results import LockHolder
 

@@ -13,9 +13,9 @@ import msgspec
 from msgspec import Struct
 
 from graphstore.backends.folder import disk
-from graphstore.backends.folder.shelf import SIDE, FolderShelf
+from graphstore.backends.folder.blobs import SIDE, FolderBlobStore
 from graphstore.errors import TaskError
-from graphstore.history import Chapter, Checkpoint, Entry, lines, retention
+from graphstore.history import Checkpoint, Entry, SegmentExport, lines, retention
 
 FORMAT = 1
 CURRENT = "journal/current.jsonl"
@@ -99,8 +99,8 @@ class SealedSegment:
 
 
 class Journal:
-    def __init__(self, folder: str, shelf: FolderShelf) -> None:
-        self._shelf = shelf
+    def __init__(self, folder: str, blobs: FolderBlobStore) -> None:
+        self._blobs = blobs
         self.path = os.path.join(folder, SIDE, CURRENT)
         self._segment: SegmentFile | None = None
         self._offset = 0  # the end of the last whole line read
@@ -150,17 +150,17 @@ class Journal:
         former = self._segment
         if self.exists and former and former.header:
             identity = former.header.journal
-            disk.duplicate(self.path, self._shelf.path(_sealed_name(former.start)))
+            disk.duplicate(self.path, self._blobs.path(_sealed_name(former.start)))
         else:
             identity = os.urandom(8).hex()
             self._set_aside(identity)
-        path = self._shelf.path(CURRENT, prepare=True)
+        path = self._blobs.path(CURRENT, prepare=True)
         disk.replace(path, _opening(identity, baseline), f"{path}.tmp")
         self._begin(SegmentFile(path))
         self.exists = True
         self._drop_oldest()
 
-    def rewrite(self, chapters: Iterable[Chapter], start: Checkpoint) -> None:
+    def rewrite(self, chapters: Iterable[SegmentExport], start: Checkpoint) -> None:
         """Sealed segments count only beside a current one, so that goes first and comes last."""
         for path in (self.path, *(path for path, _ in self._sealed())):
             disk.remove(path)
@@ -168,8 +168,8 @@ class Journal:
         for chapter in chapters:
             opening = _opening(identity, Baseline(chapter.checkpoint, {}))
             events = msgspec.json.Encoder().encode_lines(chapter.events)
-            self._shelf.write(_sealed_name(chapter.checkpoint.position), opening + events)
-        self._shelf.write(CURRENT, _opening(identity, Baseline(start, {})))
+            self._blobs.write(_sealed_name(chapter.checkpoint.position), opening + events)
+        self._blobs.write(CURRENT, _opening(identity, Baseline(start, {})))
 
     def segments(self) -> list[SegmentFile | SealedSegment]:
         if not (self.exists and self._segment):
@@ -179,7 +179,7 @@ class Journal:
 
     def _open_current(self) -> SegmentFile | None:
         try:
-            return SegmentFile(self._shelf.path(CURRENT))
+            return SegmentFile(self._blobs.path(CURRENT))
         except (FileNotFoundError, NotADirectoryError):
             return None
 
@@ -216,14 +216,14 @@ class Journal:
         return disk.append(self.path, line, sync=sync)
 
     def _sealed(self) -> list[tuple[str, int]]:
-        stems = {name: name[len("journal/") :][:-6] for name in self._shelf.names("journal")}
-        return [(self._shelf.path(n), int(stem)) for n, stem in stems.items() if stem.isdecimal()]
+        stems = {name: name[len("journal/") :][:-6] for name in self._blobs.names("journal")}
+        return [(self._blobs.path(n), int(stem)) for n, stem in stems.items() if stem.isdecimal()]
 
     def _set_aside(self, identity: str) -> None:
         """Keep what is left of a damaged journal, out of the way of the new one."""
-        if self._shelf.names("journal"):
-            kept = self._shelf.path(f"damaged/journal-{identity}", prepare=True)
-            os.rename(self._shelf.path("journal"), kept)
+        if self._blobs.names("journal"):
+            kept = self._blobs.path(f"damaged/journal-{identity}", prepare=True)
+            os.rename(self._blobs.path("journal"), kept)
 
     def _drop_oldest(self) -> None:
         paths = [path for path, _ in reversed(self._sealed())]

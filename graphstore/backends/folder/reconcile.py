@@ -8,12 +8,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from graphstore.backends.folder.files import Sighting
+from graphstore.backends.folder.files import FileRead
 from graphstore.backends.folder.layouts import Layout
 from graphstore.task import Task, same
 
 
-def reconcile(layout: Layout, task_id: str, known: Task | None, seen: Sighting) -> Task | None:
+def reconcile(layout: Layout, task_id: str, known: Task | None, seen: FileRead) -> Task | None:
     """The task now. It is `known` itself if nothing has changed."""
     if seen.damage:
         if known and known.damage == seen.damage:

@@ -12,9 +12,9 @@ from msgspec.structs import replace
 
 from graphstore.backends import Outdated
 from graphstore.backends.folder import disk
+from graphstore.backends.folder.blobs import SIDE, FolderBlobStore
 from graphstore.backends.folder.files import FILE_BYTES, TaskFiles
 from graphstore.backends.folder.intent import INTENT, Intent, Step, fingerprint
-from graphstore.backends.folder.shelf import SIDE, FolderShelf
 from graphstore.errors import TaskError
 from graphstore.history import Entry
 from graphstore.task import Task, is_number
@@ -33,10 +33,10 @@ class Write(NamedTuple):
 class Writer:
     """Only the holder of the lock uses this, so temporary files can have fixed names."""
 
-    def __init__(self, files: TaskFiles, shelf: FolderShelf) -> None:
+    def __init__(self, files: TaskFiles, blobs: FolderBlobStore) -> None:
         self._files = files
         self._layout = files.layout
-        self._shelf = shelf
+        self._blobs = blobs
         self._side = files.path(SIDE)
         self._intent = f"{self._side}/{INTENT}"
 
@@ -56,7 +56,7 @@ class Writer:
         for write in writes:
             if write.id in known and known[write.id].damage and write.old is not None:
                 name = f"damaged/{time.time_ns()}-{_plain(os.path.basename(write.path))}"
-                disk.duplicate(write.path, self._shelf.path(name, prepare=True))
+                disk.duplicate(write.path, self._blobs.path(name, prepare=True))
         if removed := [int(w.id) for w in writes if w.new is None and is_number(w.id)]:
             self._layout.retire(max(removed))
 
@@ -71,7 +71,7 @@ class Writer:
             self._discard(staged)
             raise
 
-    def promise(self, entry: Entry, writes: Sequence[Write]) -> dict[str, str]:
+    def write_intent(self, entry: Entry, writes: Sequence[Write]) -> dict[str, str]:
         """Record the intent. Once this returns, the change stands whatever happens next."""
         steps = [Step(w.id, w.task, fingerprint(w.old), fingerprint(w.new)) for w in writes]
         intent = Intent(os.stat(self._layout.folder).st_ino, replace(entry, changes=[]), steps)
@@ -86,7 +86,7 @@ class Writer:
             raise
         return staged
 
-    def fulfil(self, writes: Sequence[Write], staged: Mapping[str, str]) -> None:
+    def apply_intent(self, writes: Sequence[Write], staged: Mapping[str, str]) -> None:
         """Write the promised files. The caller journals the change, then calls `done`."""
         try:
             self._replace(writes, staged)

@@ -7,13 +7,21 @@ from itertools import chain, count
 
 import msgspec
 
-from graphstore.backends import News, Traits
+from graphstore.backends import Changes, Traits
 from graphstore.backends.postgres import Address, listener, schema, segments
+from graphstore.backends.postgres.blobs import PostgresBlobStore
 from graphstore.backends.postgres.link import Link, Rows, connect, database_errors
 from graphstore.backends.postgres.lock import StoreLock
-from graphstore.backends.postgres.shelf import PostgresShelf
 from graphstore.errors import TaskError
-from graphstore.history import Chapter, Checkpoint, Entry, Ledger, Segment, lines, retention
+from graphstore.history import (
+    Checkpoint,
+    Entry,
+    JournalState,
+    Segment,
+    SegmentExport,
+    lines,
+    retention,
+)
 from graphstore.results import LockHolder, Problem
 from graphstore.task import Task
 
@@ -47,11 +55,11 @@ class PostgresBackend:
     def __init__(self, address: Address, *, read_only: bool = False) -> None:
         self.location = str(address)
         self.read_only = read_only
-        self.ledger = Ledger()
+        self.journal_state = JournalState()
         self._dsn = address.dsn
         self._link = Link(address.dsn)
         self._store = self._find(address.name)
-        self.shelf = PostgresShelf(self._link, self._store)
+        self.blobs = PostgresBlobStore(self._link, self._store)
         self._lock = StoreLock(address.dsn, self._link, self._store, self.location)
         self._clock_offset = 0
         self._segment_start: int | None = None  # None until loaded
@@ -76,9 +84,9 @@ class PostgresBackend:
     def lock_holder(self) -> LockHolder | None:
         return self._lock.holder()
 
-    def poll(self, *, locked: bool = False, thorough: bool = False) -> News:
+    def poll(self, *, locked: bool = False, thorough: bool = False) -> Changes:
         loaded = self._segment_start is not None
-        known = self.ledger.position
+        known = self.journal_state.position
         [(clock, start, head, bodies)] = self._ask(known if loaded else segments.END, locked)
         self._clock_offset = clock - time.monotonic_ns() // 1_000_000
         # Entries are missing if we slept past the history's bound, or a backup was restored.
@@ -87,14 +95,14 @@ class PostgresBackend:
         if start != self._segment_start:
             self._segment_start, self._entry_bytes = start, 0
         entries = self._replay(bodies)
-        tasks = self.ledger.tasks
-        return News({c.id: tasks.get(c.id) for entry in entries for c in entry.changes}, entries)
+        tasks = self.journal_state.tasks
+        return Changes({c.id: tasks.get(c.id) for entry in entries for c in entry.changes}, entries)
 
-    def recheck(self, ids: Collection[str], *, locked: bool = False) -> News:
-        return News()
+    def recheck(self, ids: Collection[str], *, locked: bool = False) -> Changes:
+        return Changes()
 
     def new_ids(self) -> Iterator[str]:
-        return map(str, count(self.ledger.highest_id + 1))
+        return map(str, count(self.journal_state.highest_id + 1))
 
     def commit(
         self, entry: Entry, tasks: Mapping[str, Task | None], basis: Collection[str]
@@ -105,7 +113,7 @@ class PostgresBackend:
             transaction.execute(_APPEND, row | {"channel": listener.channel(self._store)})
         with database_errors("The change may have been made: look before you repeat it."):
             transaction.commit()
-        self.ledger.enter(entry, tasks)
+        self.journal_state.enter(entry, tasks)
         self._entry_bytes += len(body)
         if retention.is_full(self._entry_bytes, self._checkpoint_bytes):
             self._start_segment()
@@ -113,9 +121,9 @@ class PostgresBackend:
     def segments(self) -> Sequence[Segment]:
         return segments.segments(self._link, self._store)
 
-    def inherit(self, chapters: Iterable[Chapter], start: Checkpoint) -> None:
+    def inherit(self, chapters: Iterable[SegmentExport], start: Checkpoint) -> None:
         with database_errors(), connect(self._dsn) as connection, connection.transaction():
-            segments.rewrite(connection, self._store, chain(chapters, [Chapter(start, [])]))
+            segments.rewrite(connection, self._store, chain(chapters, [SegmentExport(start, [])]))
             # If the lock was lost meanwhile, another writer's entries would be wiped out.
             self._lock.transaction.execute("SELECT 1")
             connection.execute("SELECT pg_notify(%s, '')", [listener.channel(self._store)])
@@ -144,25 +152,28 @@ class PostgresBackend:
         with database_errors():
             return self._lock.transaction.execute(_POLL, values, binary=True).fetchall()
 
-    def _load(self) -> News:
+    def _load(self) -> Changes:
         for body, bodies in self._link.rows(_LOAD, {"store": self._store}):
-            former, self.ledger = self.ledger, Ledger(msgspec.json.decode(body, type=Checkpoint))
-            self._segment_start = self.ledger.position
+            former, self.journal_state = (
+                self.journal_state,
+                JournalState(msgspec.json.decode(body, type=Checkpoint)),
+            )
+            self._segment_start = self.journal_state.position
             self._checkpoint_bytes, self._entry_bytes = len(body), 0
             entries = [entry for entry in self._replay(bodies) if entry.position > former.position]
-            return News(dict.fromkeys(former.tasks) | self.ledger.tasks, entries)
+            return Changes(dict.fromkeys(former.tasks) | self.journal_state.tasks, entries)
         raise schema.no_such_store(self.location)
 
     def _replay(self, bodies: list[bytes]) -> list[Entry]:
         entries = list(map(lines.decode, bodies))
         for entry, body in zip(entries, bodies, strict=True):
-            self.ledger.replay(entry)
+            self.journal_state.replay(entry)
             self._entry_bytes += len(body) if entry.position > (self._segment_start or 0) else 0
         return entries
 
     def _start_segment(self) -> None:
         """A checkpoint only restates committed entries, so it needs no lock, and may fail."""
         with suppress(TaskError):
-            checkpoint = self.ledger.checkpoint()
+            checkpoint = self.journal_state.checkpoint()
             self._checkpoint_bytes = segments.start_segment(self._link, self._store, checkpoint)
             self._segment_start, self._entry_bytes = checkpoint.position, 0

@@ -7,7 +7,7 @@ import msgspec
 
 from graphstore.backends.postgres.link import Connection, Link
 from graphstore.errors import TaskError
-from graphstore.history import Chapter, Checkpoint, Entry, lines, retention
+from graphstore.history import Checkpoint, Entry, SegmentExport, lines, retention
 
 PAGE = 500
 END = 2**62
@@ -82,7 +82,7 @@ def start_segment(link: Link, store: int, checkpoint: Checkpoint) -> int:
     return len(body)
 
 
-def rewrite(connection: Connection, store: int, chapters: Iterable[Chapter]) -> None:
+def rewrite(connection: Connection, store: int, chapters: Iterable[SegmentExport]) -> None:
     connection.execute("DELETE FROM taskweb.checkpoints WHERE store = %s", [store])
     connection.execute("DELETE FROM taskweb.entries WHERE store = %s", [store])
     for chapter in chapters:

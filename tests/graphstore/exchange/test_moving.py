@@ -162,8 +162,8 @@ def test_a_move_that_is_cut_short_shows_no_task_and_can_be_made_again(source, op
 
     dying = opener()
     backend = dying.engine.backend
-    write, backend.commit = backend.shelf.write, crash
-    backend.shelf.write = lambda name, data: (crash if name.startswith(step) else write)(name, data)
+    write, backend.commit = backend.blobs.write, crash
+    backend.blobs.write = lambda name, data: (crash if name.startswith(step) else write)(name, data)
     with pytest.raises(KeyboardInterrupt):
         dying.import_tasks(whole(source))
     store = opener()

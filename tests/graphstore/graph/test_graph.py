@@ -68,14 +68,14 @@ def check(graph, model):
     assert {i: set(behind) for i, behind in graph.unfinished().items()} == {
         i: set(graph.obstructed(i)) for i in model if not model.finished(i)
     }
-    assert graph.trouble.stuck == model.stuck()
-    assert len(graph.trouble.cycles) == len(model.tangles())
-    for cycle in graph.trouble.cycles:
+    assert graph.stuck_index.stuck == model.stuck()
+    assert len(graph.stuck_index.cycles) == len(model.cycle_groups())
+    for cycle in graph.stuck_index.cycles:
         assert cycle[0] == cycle[-1]
         assert all(cycle[n + 1] in model.prerequisites(i) for n, i in enumerate(cycle[:-1]))
     offered = graph.queue.next_for("alice", None, 0)
     assert bool(offered) == bool(model.offers("alice"))
-    if offered and not model.tangles() and not model.in_state("invalid"):
+    if offered and not model.cycle_groups() and not model.in_state("invalid"):
         assert offered.id == min(model.offers("alice"), key=model.rank)
 
 
@@ -117,4 +117,4 @@ def test_large_shapes_need_no_recursion_and_enumerate_no_paths(shape):
     assert graph.queue.chain(first.id) == len(plan.critical_path) == len(plan.waves)
     counts = [len(walks.beyond(head, graph.successors)) for head in plan.waves[0]]
     assert [neck.holds_up for neck in plan.bottlenecks] == sorted(counts, reverse=True)[:10]
-    assert graph.trouble.cycles == []
+    assert graph.stuck_index.cycles == []

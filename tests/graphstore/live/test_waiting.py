@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 import graphstore
-from graphstore.live.room import Seat
+from graphstore.live.waiters import Waiter
 from graphstore.waiting import claim_when_ready
 from tests.support.stores import plan
 
@@ -51,7 +51,7 @@ def test_a_new_task_wakes_one_of_those_who_wait_for_its_label(store):
     plan(store, a="", b="", c="")  # ready, but for none of them
     woken = []
     for agent in "vwxyz":
-        seat = Seat(agent, "rare", True, partial(woken.append, agent))
+        seat = Waiter(agent, "rare", True, partial(woken.append, agent))
         seat.called = False
         store.engine.watched().room.enter(seat)
     store.create_task("d", labels=["rare"])

@@ -176,17 +176,17 @@ def test_history_is_bounded_and_a_sleeper_catches_up(store, other, opener, monke
 
 
 def test_the_shelf_reads_appended_parts_from_any_offset(store):
-    shelf = store.engine.backend.shelf
-    assert shelf.read("runs/1/log") is None
-    shelf.write("runs/1/log", b"ab")
-    assert [shelf.append("runs/1/log", part) for part in (b"cde", b"", b"f")] == [5, 5, 6]
-    assert [shelf.read("runs/1/log", n) for n in range(8)] == [b"abcdef"[n:] for n in range(8)]
-    shelf.write("runs/1/log", b"new")
-    shelf.write("runs-not/x", b"")
-    assert shelf.read("runs/1/log") == b"new"
-    assert (shelf.names("runs"), shelf.names("runs/1")) == (["runs/1"], ["runs/1/log"])
-    shelf.delete("runs/1/log")
-    assert shelf.names("runs") == []
+    blobs = store.engine.backend.blobs
+    assert blobs.read("runs/1/log") is None
+    blobs.write("runs/1/log", b"ab")
+    assert [blobs.append("runs/1/log", part) for part in (b"cde", b"", b"f")] == [5, 5, 6]
+    assert [blobs.read("runs/1/log", n) for n in range(8)] == [b"abcdef"[n:] for n in range(8)]
+    blobs.write("runs/1/log", b"new")
+    blobs.write("runs-not/x", b"")
+    assert blobs.read("runs/1/log") == b"new"
+    assert (blobs.names("runs"), blobs.names("runs/1")) == (["runs/1"], ["runs/1/log"])
+    blobs.delete("runs/1/log")
+    assert blobs.names("runs") == []
 
 
 def test_a_store_outlives_a_crash_of_its_database():

@@ -24,7 +24,7 @@ def secrets_in(environment: Mapping[str, str]) -> list[str]:
     return sorted(found, key=len, reverse=True)
 
 
-class Censor:
+class Redactor:
     """Decodes a stream, holding back an ending that may turn out to begin a secret."""
 
     def __init__(self, secrets: list[str]) -> None:

@@ -18,7 +18,7 @@ OUTAGE = 300  # seconds without the store before a run gives up
 _LASTING = ("EROFS", "EACCES", "EPERM", "ENOENT", "ELOOP")
 
 
-class Keeper:
+class LeaseRenewer:
     def __init__(
         self, store: Client, task: TaskView, attempt: int, lease: float, transcript: Transcript
     ) -> None:
@@ -49,7 +49,7 @@ class Keeper:
     def confirm(self) -> bool:
         """Whether the claim still stands, as the store says now."""
         try:
-            insist(self._heartbeat, self._lease)
+            retry(self._heartbeat, self._lease)
         except TaskError as error:
             self.refusal = error
         return self.refusal is None
@@ -70,24 +70,24 @@ class Keeper:
 
     def _send(self, patience: float) -> None:
         try:
-            insist(lambda: self._transcript.send(self._append), patience)
+            retry(lambda: self._transcript.send(self._append), patience)
         except TaskError:
             return  # what is unsent goes with the next piece, and no log is worth the work itself
 
 
-def passing(error: TaskError) -> bool:
+def is_transient(error: TaskError) -> bool:
     """Whether the store may well answer differently in a moment."""
     lasting = "file" in error.details or error.details.get("errno") in _LASTING
     return error.code in ("task_lock_timeout", "task_storage_error") and not lasting
 
 
-def insist(call: Callable[[], R], seconds: float, hurry: Callable[[], bool] = bool) -> R:
+def retry(call: Callable[[], R], seconds: float, hurry: Callable[[], bool] = bool) -> R:
     """Repeat a call, which must be safe to repeat, while the store is busy or out of reach."""
     deadline = time.monotonic() + seconds
     while True:
         try:
             return call()
         except TaskError as error:
-            if not passing(error) or time.monotonic() >= deadline or hurry():
+            if not is_transient(error) or time.monotonic() >= deadline or hurry():
                 raise
         time.sleep(PACE)

@@ -5,10 +5,10 @@ from itertools import dropwhile
 
 from graphstore.errors import TaskError
 from graphstore.history.entry import Entry
-from graphstore.history.ledger import Ledger, Segment
+from graphstore.history.state import JournalState, Segment
 
 
-class Past:
+class HistoryReader:
     """History up to `position`, over its segments, oldest first."""
 
     def __init__(self, segments: Sequence[Segment], position: int) -> None:
@@ -30,7 +30,7 @@ class Past:
             if segment.start <= since:
                 return
 
-    def ledger_at(self, position: int) -> Ledger:
+    def state_at(self, position: int) -> JournalState:
         if not self.begins <= position <= self.position:
             raise TaskError(
                 "invalid_arguments",
@@ -38,7 +38,7 @@ class Past:
                 f"not {position}. Choose a position in that range.",
             )
         segment = next(s for s in reversed(self._segments) if s.start <= position)
-        ledger = Ledger(segment.checkpoint())
+        journal_state = JournalState(segment.checkpoint())
         for entry in reversed(list(self.backwards(before=position + 1, since=segment.start))):
-            ledger.replay(entry)
-        return ledger
+            journal_state.replay(entry)
+        return journal_state

@@ -10,7 +10,7 @@ SIDE = ".taskweb"
 _NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*", re.ASCII)
 
 
-class FolderShelf:
+class FolderBlobStore:
     def __init__(self, folder: str) -> None:
         self._folder = folder
 

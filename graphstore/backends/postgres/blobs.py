@@ -5,7 +5,7 @@ from typing import Any, LiteralString
 from graphstore.backends.postgres.link import Link, Rows
 
 
-class PostgresShelf:
+class PostgresBlobStore:
     def __init__(self, link: Link, store: int) -> None:
         self._link = link
         self._store = store

@@ -12,16 +12,16 @@ DEAD_ENDS: tuple[State, ...] = ("failed", "aborted", "abandoned", "invalid")
 WAITING: tuple[State, ...] = ("blocked", "held")
 
 
-class Trouble:
+class StuckIndex:
     def __init__(self, graph: "Graph") -> None:
         self._graph = graph
         self._changes = graph.observe()
-        self._tangles = walks.tangles({i: graph.successors(i) for i in graph.tasks})
+        self._cycle_groups = walks.cycle_groups({i: graph.successors(i) for i in graph.tasks})
         self._survey()
 
     @property
     def cycles(self) -> list[list[str]]:
-        """One cycle from each tangle, as ids that each wait for the next, back to the first."""
+        """One cycle from each group, as ids that each wait for the next, back to the first."""
         self._catch_up()
         return self._cycles
 
@@ -41,12 +41,14 @@ class Trouble:
         if not self._changes.touched:
             return
         graph, delta = self._graph, self._changes.take()
-        tangled = set().union(*self._tangles)
+        tangled = set().union(*self._cycle_groups)
         if delta.rewired:
             # A new cycle passes through a rewired task, or through one that inherits from it.
             heads = [i for r in delta.rewired for i in (r, *graph.descendants(r))]
-            self._tangles = walks.tangles(walks.region([*heads, *tangled], graph.successors))
-            tangled = tangled.union(*self._tangles)
+            self._cycle_groups = walks.cycle_groups(
+                walks.region([*heads, *tangled], graph.successors)
+            )
+            tangled = tangled.union(*self._cycle_groups)
         if not tangled.isdisjoint(delta.touched) or any(map(self._near_trouble, delta.touched)):
             self._survey()
 
@@ -59,15 +61,15 @@ class Trouble:
 
     def _survey(self) -> None:
         graph = self._graph
-        firsts = {min(tangle, key=id_order): tangle for tangle in self._tangles}
+        firsts = {min(group, key=id_order): group for group in self._cycle_groups}
         self._cycles = [
             walks.shortest_path(first, first, graph.prerequisites, firsts[first])
             for first in sorted(firsts, key=id_order)
         ]
         # A cycle with a started or finished member will not hold anything up for ever.
-        waiting = {i for tangle in self._tangles for i in tangle if graph.states[i] in WAITING}
+        waiting = {i for group in self._cycle_groups for i in group if graph.states[i] in WAITING}
         live = {i: [o for o in graph.obstacles(i) if o in waiting] for i in waiting}
-        self._circular: set[str] = set().union(*walks.tangles(live))
+        self._circular: set[str] = set().union(*walks.cycle_groups(live))
         roots = self._circular.union(graph.absent, *(graph.by_state[s] for s in DEAD_ENDS))
         self._doomed = set(walks.region(roots, self._kept_waiting))
         self._stuck = self._doomed & graph.by_state["blocked"]

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from graphstore.engine import Engine
 
 
-class Seat:
+class Waiter:
     def __init__(self, agent: str, label: str | None, stay: bool, wake: Callable[[], None]) -> None:
         self.agent = agent
         self.label = label
@@ -18,10 +18,10 @@ class Seat:
         self.called = True  # it has been woken, or has just come, and has not tried yet
 
 
-class WaitingRoom:
+class Waiters:
     def __init__(self, engine: "Engine") -> None:
         self._engine = engine
-        self._seats: dict[Seat, None] = {}  # in order of arrival
+        self._seats: dict[Waiter, None] = {}  # in order of arrival
         with engine.mutex:
             self._changes = engine.graph.observe()
         self.closed = False
@@ -29,10 +29,10 @@ class WaitingRoom:
     def __bool__(self) -> bool:
         return bool(self._seats)
 
-    def enter(self, seat: Seat) -> None:
+    def enter(self, seat: Waiter) -> None:
         self._seats[seat] = None
 
-    def leave(self, seat: Seat) -> None:
+    def leave(self, seat: Waiter) -> None:
         del self._seats[seat]
 
     def close(self) -> None:

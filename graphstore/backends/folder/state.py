@@ -1,6 +1,6 @@
 """This process's picture of the folder, kept current without taking the lock.
 
-The picture has three layers. The ledger is what the journal adds up to. Over it lie the
+The picture has three layers. First comes what the journal adds up to. Over it lie the
 changes seen in the files that no writer has entered yet, and over those, the tasks of an
 intent that is not finished.
 """
@@ -12,29 +12,29 @@ from collections.abc import Collection, Iterable, Mapping
 
 from msgspec.structs import replace
 
-from graphstore.backends import News
+from graphstore.backends import Changes
 from graphstore.backends.folder import disk
-from graphstore.backends.folder.files import AWAY_SECONDS, UNKNOWN, Sighting, TaskFiles
+from graphstore.backends.folder.blobs import SIDE
+from graphstore.backends.folder.files import AWAY_SECONDS, UNKNOWN, FileRead, TaskFiles
 from graphstore.backends.folder.intent import INTENT, Intent, read_intent
 from graphstore.backends.folder.journal import Baseline, Journal
 from graphstore.backends.folder.layouts import Layout
 from graphstore.backends.folder.reconcile import reconcile
-from graphstore.backends.folder.shelf import SIDE
-from graphstore.history import Entry, Ledger
+from graphstore.history import Entry, JournalState
 from graphstore.results import Problem
 from graphstore.task import Task, same
 
 
-class Mirror:
+class FolderState:
     def __init__(self, layout: Layout, journal: Journal) -> None:
         self.journal = journal
-        self.ledger = Ledger()
+        self.journal_state = JournalState()
         self.files = TaskFiles(layout, {})
         self.unrecorded: dict[str, Task | None] = {}
         self.intent: Intent | None = None
         self.interruption: Problem | None = None
         self.marks: deque[int] = deque(maxlen=64)  # stamps of the folder that are accounted for
-        self.outdated = True  # the ledger must be loaded afresh
+        self.outdated = True  # the journal must be loaded afresh
         self._promised: dict[str, Task | None] = {}
         self._intent_path = os.path.join(layout.folder, SIDE, INTENT)
         self._intent_stamp = 0
@@ -43,7 +43,7 @@ class Mirror:
         self._entries: list[Entry] = []
 
     @property
-    def has_news(self) -> bool:
+    def has_changes(self) -> bool:
         return bool(self._changed)
 
     def get(self, task_id: str) -> Task | None:
@@ -51,15 +51,15 @@ class Mirror:
             return self._promised[task_id]
         if task_id in self.unrecorded:
             return self.unrecorded[task_id]
-        return self.ledger.tasks.get(task_id)
+        return self.journal_state.tasks.get(task_id)
 
     def names(self, ids: Iterable[str]) -> list[str]:
         return list(filter(None, map(self.files.layout.file_name, ids)))
 
-    def take_news(self) -> News:
-        news = News({task_id: self.get(task_id) for task_id in self._changed}, self._entries)
+    def take_changes(self) -> Changes:
+        changes = Changes({task_id: self.get(task_id) for task_id in self._changed}, self._entries)
         self._changed, self._entries = set(), []
-        return news
+        return changes
 
     def doubt(self, ids: Iterable[str]) -> None:
         """Have these tasks' files read at the next look."""
@@ -68,10 +68,10 @@ class Mirror:
     def load(self, layout: Layout) -> None:
         """Start over from the journal's baseline or, with no journal, from the files."""
         self.outdated = True
-        self._changed.update(self.ledger.tasks, self.unrecorded, self._promised)
-        seen_up_to = self.ledger.position if self.journal.exists else 0
+        self._changed.update(self.journal_state.tasks, self.unrecorded, self._promised)
+        seen_up_to = self.journal_state.position if self.journal.exists else 0
         baseline = self.journal.open()
-        self.ledger = Ledger(baseline.checkpoint if baseline else None)
+        self.journal_state = JournalState(baseline.checkpoint if baseline else None)
         self.files = TaskFiles(layout, baseline.stamps if baseline else {})
         self.unrecorded, self._promised, self._intent_stamp = {}, {}, 0
         self.outdated, reported = False, len(self._entries)
@@ -79,13 +79,13 @@ class Mirror:
         self._entries[reported:] = [e for e in self._entries[reported:] if e.position > seen_up_to]
         self.look(self.files.changed())
         if not self.journal.exists:
-            self.ledger.put(self.unrecorded)
+            self.journal_state.put(self.unrecorded)
             self.unrecorded = {}
-        self._changed.update(self.ledger.tasks)
+        self._changed.update(self.journal_state.tasks)
 
     def baseline(self) -> Baseline:
         unsure = dict.fromkeys(self.names(self.unrecorded) + list(self._doubts), UNKNOWN)
-        return Baseline(self.ledger.checkpoint(), self.files.stamps | unsure)
+        return Baseline(self.journal_state.checkpoint(), self.files.stamps | unsure)
 
     def follow_journal(self) -> set[str]:
         """Apply other writers' entries, and return the ids that they changed."""
@@ -94,7 +94,7 @@ class Mirror:
         if not entries:
             return set()
         for entry in entries:
-            self.ledger.replay(entry)
+            self.journal_state.replay(entry)
         ids = {change.id for entry in entries for change in entry.changes}
         self.marks.extend(entry.mark for entry in entries)
         self._entries += entries
@@ -104,7 +104,7 @@ class Mirror:
 
     def enter(self, entry: Entry, tasks: Mapping[str, Task | None], *, report: bool) -> None:
         """Apply an entry that this process wrote."""
-        self.ledger.enter(entry, tasks)
+        self.journal_state.enter(entry, tasks)
         self.marks.append(entry.mark)
         self._recorded(tasks)
         if report:
@@ -126,12 +126,12 @@ class Mirror:
         except BaseException:
             self._doubts.update(names)
             raise
-        for name, sighting in seen.items():
-            task_id = sighting.task.id if sighting.task else self._id_of(name)
+        for name, read in seen.items():
+            task_id = read.task.id if read.task else self._id_of(name)
             if task_id in overtaken or task_id in self._promised or self.outdated:
                 self._doubts.add(name)
             else:
-                self._merge(task_id, sighting, seen)
+                self._merge(task_id, read, seen)
 
     def _recorded(self, ids: Collection[str]) -> None:
         self.files.stamps.update(dict.fromkeys(self.names(ids), UNKNOWN))
@@ -139,29 +139,29 @@ class Mirror:
             seen_differently = [i for i in ids if i in self.unrecorded]
             self.doubt(i for i in seen_differently if not same(self.unrecorded.pop(i), self.get(i)))
 
-    def _merge(self, task_id: str, sighting: Sighting, batch: Mapping[str, Sighting]) -> None:
+    def _merge(self, task_id: str, read: FileRead, batch: Mapping[str, FileRead]) -> None:
         known, layout = self.get(task_id), self.files.layout
-        if known and known.blocked_by and sighting.task:
-            sighting = self._with_cleared_edges(known, sighting, batch)
-        task = reconcile(layout, task_id, known, sighting)
+        if known and known.blocked_by and read.task:
+            read = self._with_cleared_edges(known, read, batch)
+        task = reconcile(layout, task_id, known, read)
         if task is not known:
             self._changed.add(task_id)
             self.unrecorded[task_id] = task
 
     def _with_cleared_edges(
-        self, known: Task, sighting: Sighting, batch: Mapping[str, Sighting]
-    ) -> Sighting:
+        self, known: Task, read: FileRead, batch: Mapping[str, FileRead]
+    ) -> FileRead:
         """Keep the edges that a layout's program erases when their blocker completes."""
-        found = sighting.task
+        found = read.task
         if found is None or found.blocked_by == known.blocked_by:
-            return sighting
+            return read
         if self.files.layout.traits.edges != "until_completed":
-            return sighting
+            return read
         kept = [b for b in known.blocked_by if b in found.blocked_by or self._completes(b, batch)]
         blocked_by = tuple(dict.fromkeys((*kept, *found.blocked_by)))
-        return sighting._replace(task=replace(found, blocked_by=blocked_by))
+        return read._replace(task=replace(found, blocked_by=blocked_by))
 
-    def _completes(self, task_id: str, batch: Mapping[str, Sighting]) -> bool:
+    def _completes(self, task_id: str, batch: Mapping[str, FileRead]) -> bool:
         known = self.get(task_id)
         if known is None or known.completed:
             return known is not None
@@ -192,7 +192,7 @@ class Mirror:
 
     def _honour_intent(self, changed: bool) -> None:
         intent = self.intent
-        live = intent if intent and intent.entry.position > self.ledger.position else None
+        live = intent if intent and intent.entry.position > self.journal_state.position else None
         if not changed and (live or not self._promised):
             return
         standing = live.standing(self.files) if live else []

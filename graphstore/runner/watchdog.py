@@ -35,7 +35,7 @@ exec "$@"
 """
 
 
-class Lifeline:
+class Watchdog:
     """Every command inherits the lock, so it is free only once all of them are gone."""
 
     def __init__(self) -> None:

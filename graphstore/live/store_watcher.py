@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from graphstore import limits
 from graphstore.errors import TaskError
 from graphstore.history import Entry
-from graphstore.live.room import WaitingRoom
+from graphstore.live.waiters import Waiters
 from graphstore.pace import Pace
 from graphstore.results import Problem
 
@@ -20,10 +20,10 @@ RECORD_DELAY = 0.1  # followers hear first, and a burst of edits becomes one ent
 LINGER = 10  # a worker that waits again soon finds the watcher still armed
 
 
-class Sentinel:
+class StoreWatcher:
     def __init__(self, engine: "Engine") -> None:
         self._engine = engine
-        self.room = WaitingRoom(engine)
+        self.room = Waiters(engine)
         self.followers: list[Follower] = []
         self.failure: Problem | None = None  # why the store cannot be read just now
         self._wake = threading.Event()
@@ -37,7 +37,7 @@ class Sentinel:
         with self._guard:
             self._needed_at = time.monotonic()
             if not self._closed and not (self._thread and self._thread.is_alive()):
-                self._thread = threading.Thread(target=self._run, name="sentinel", daemon=True)
+                self._thread = threading.Thread(target=self._run, name="store-watcher", daemon=True)
                 self._thread.start()
 
     def nudge(self) -> None:

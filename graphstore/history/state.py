@@ -6,7 +6,7 @@ from typing import Protocol
 import msgspec
 from msgspec import Struct
 
-from graphstore.history.entry import Answer, Entry, patch
+from graphstore.history.entry import Entry, StoredReply, patch
 from graphstore.results import Event
 from graphstore.task import Task, is_number
 
@@ -17,15 +17,15 @@ ANSWER_BYTES = 16 * 1024 * 1024
 
 
 class Checkpoint(Struct, omit_defaults=True):
-    """A whole ledger, so that nothing before it need be read."""
+    """The whole state at one position, so that nothing before it need be read."""
 
     position: int = 0
     tasks: list[Task] = []
     highest_id: int = 0
-    answers: list[Answer] = []
+    answers: list[StoredReply] = []
 
 
-class Chapter(Struct):
+class SegmentExport(Struct):
     """A segment as it travels between stores: no backend's marks, and no stored replies."""
 
     checkpoint: Checkpoint
@@ -44,7 +44,7 @@ class Segment(Protocol):
         """Newest first. What does not concern the task `mentioning` may be left out."""
 
 
-class Ledger:
+class JournalState:
     def __init__(self, checkpoint: Checkpoint | None = None) -> None:
         checkpoint = checkpoint or Checkpoint()
         self.position = checkpoint.position
@@ -84,7 +84,7 @@ class Ledger:
                 self.highest_id = max(self.highest_id, int(task_id))
             self.tasks[task_id] = task
 
-    def _remember(self, answer: Answer) -> None:
+    def _remember(self, answer: StoredReply) -> None:
         while self.answers and (len(self.answers) >= ANSWERS or self._answer_bytes > ANSWER_BYTES):
             oldest = next(iter(self.answers.values()))
             if answer.time - oldest.time < ANSWER_MILLISECONDS:
