@@ -14,7 +14,7 @@ Arc = tuple[str, str]
 Arcs = dict[str, list[str]]
 
 
-class Link(NamedTuple):
+class TaskLink(NamedTuple):
     kind: Literal["edge", "parent"]
     task: str
     target: str  # its blocker or its parent
@@ -25,7 +25,9 @@ class Link(NamedTuple):
         return (f"<{self.target}", f"<{self.task}"), (f">{self.task}", f">{self.target}")
 
 
-def untangle(old: Iterable[Link], new: Sequence[Link], order: Callable[[Link], Any]) -> list[Link]:
+def untangle(
+    old: Iterable[TaskLink], new: Sequence[TaskLink], order: Callable[[TaskLink], Any]
+) -> list[TaskLink]:
     """The new links that must go. Edges are placed before parent links, and each in `order`."""
     settled = [arc for link in old for arc in link.arcs()]
     events = _events([*settled, *(arc for link in new for arc in link.arcs())])

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 
-from graphstore.exchange.excerpt import Excerpt
+from graphstore.exchange.export_data import ExportData
 from graphstore.task import State, Task
 
 CARRIES = ("id", "subject", "status", "blocked_by", "parent", "phase")
@@ -32,16 +32,16 @@ def printable(text: str) -> str:
     return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
 
 
-def phases(excerpt: Excerpt) -> dict[str | None, list[Task]]:
+def phases(data: ExportData) -> dict[str | None, list[Task]]:
     found: dict[str | None, list[Task]] = {}
-    for task in excerpt.tasks:
+    for task in data.tasks:
         found.setdefault(task.phase, []).append(task)
     return found
 
 
-def arrows(excerpt: Excerpt) -> Iterator[tuple[str, str, bool]]:
+def arrows(data: ExportData) -> Iterator[tuple[str, str, bool]]:
     """What comes first, what waits for it, and whether that is its parent."""
-    for task in excerpt.tasks:
+    for task in data.tasks:
         yield from ((blocker, task.id, False) for blocker in task.blocked_by)
         if task.parent:
             yield task.id, task.parent, True

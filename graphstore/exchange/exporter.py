@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from graphstore import limits
 from graphstore.errors import TaskError
-from graphstore.exchange import annals, formats
-from graphstore.exchange.excerpt import Excerpt
+from graphstore.exchange import formats, history_export
+from graphstore.exchange.export_data import ExportData
 from graphstore.exchange.reports import Export, ExportFormat
 from graphstore.operations import archive_index
 from graphstore.task import Task, id_order, is_number
@@ -46,13 +46,13 @@ def export(
     whole = chosen is None and format == "json"
     unsound = whole and bool(graph.absent or graph.stuck_index.cycles)
     tasks = [_portable(txn, task_id, None if unsound else present) for task_id in present]
-    excerpt = Excerpt(tasks, graph.states, txn.backend.traits.layout, unsound)
+    data = ExportData(tasks, graph.states, txn.backend.traits.layout, unsound)
     if whole:
         archived = list(archive_index.tasks(txn).values())
-        excerpt = excerpt._replace(archived=archived, highest_id=_highest_id(txn))
+        data = data._replace(archived=archived, highest_id=_highest_id(txn))
     if history:
-        excerpt = excerpt._replace(annals=_annals(txn, whole))
-    content = writer.write(excerpt)
+        data = data._replace(history=_history(txn, whole))
+    content = writer.write(data)
     if history and len(content.encode()) > limits.IMPORT_BYTES:
         message = "With its history, the store is over the 256 MiB that an import takes."
         raise TaskError("request_too_large", message)
@@ -67,12 +67,12 @@ def export(
     )
 
 
-def _annals(txn: Transaction, whole: bool) -> annals.Annals:
+def _history(txn: Transaction, whole: bool) -> history_export.HistoryExport:
     if not whole:
         message = "History goes only with every task, as JSON. Drop the filter or the format."
         raise TaskError("invalid_arguments", message)
-    annals.require_administrator(txn)
-    return annals.gather(txn)
+    history_export.require_administrator(txn)
+    return history_export.gather(txn)
 
 
 def _highest_id(txn: Transaction) -> int:
@@ -96,7 +96,7 @@ def _portable(txn: Transaction, task_id: str, among: Collection[str] | None) -> 
 
 
 def _omissions(
-    txn: Transaction, tasks: list[Task], writer: formats.Writer, lacks_archive: bool
+    txn: Transaction, tasks: list[Task], writer: formats.FormatWriter, lacks_archive: bool
 ) -> Iterator[str]:
     graph = txn.graph
     lost = [(name, getattr(_BLANK, name)) for name in _WORDS if name not in writer.CARRIES]

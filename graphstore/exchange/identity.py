@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from graphstore.backends.folder.layouts.document import fold
 from graphstore.backends.folder.layouts.native import NativeLayout
-from graphstore.exchange.plan import Plan
-from graphstore.exchange.receipts import Lineage
+from graphstore.exchange.import_history import ImportedPlan
+from graphstore.exchange.plan import ParsedPlan
 from graphstore.operations import archive_index
 from graphstore.task import Task
 from graphstore.transaction import Transaction
@@ -24,15 +24,17 @@ _ID_STYLES = [
 _OUR_KEYS = {fold(key) for key in NativeLayout.keys}
 
 
-def match(txn: Transaction, plan: Plan, file: str, lineage: Lineage | None) -> dict[str, str]:
+def match(
+    txn: Transaction, plan: ParsedPlan, file: str, imported: ImportedPlan | None
+) -> dict[str, str]:
     """The ids of the rows that have been here before. Some may have been removed since."""
     tasks = txn.graph.tasks
-    ids = {key: row.id for key, row in lineage.rows.items()} if lineage else {}
+    ids = {key: row.id for key, row in imported.rows.items()} if imported else {}
     if plan.fidelity != "foreign":
         taken = set(ids.values())
         strays = (row for key, row in plan.rows.items() if key not in ids and key not in taken)
         ids |= {row.id: row.id for row in strays if is_among(row, tasks)}
-    if lineage is None:  # the side folder may have been lost, or the store cloned
+    if imported is None:  # the side folder may have been lost, or the store cloned
         ids = _by_stamp(txn, plan, file) | ids
     return ids
 
@@ -48,7 +50,7 @@ def is_among(row: Task, tasks: dict[str, Task]) -> bool:
     return row.id in tasks and is_same(row, tasks[row.id])
 
 
-def keeps_ids(txn: Transaction, plan: Plan, any_style: bool) -> bool:
+def keeps_ids(txn: Transaction, plan: ParsedPlan, any_style: bool) -> bool:
     """Our own exports keep their ids in an empty store, unless its program would reject them."""
     if plan.fidelity == "foreign" or txn.graph.tasks:
         return False
@@ -60,7 +62,7 @@ def keeps_ids(txn: Transaction, plan: Plan, any_style: bool) -> bool:
     return any(all(map(style.fullmatch, ids)) for style in styles)
 
 
-def fit_extra(txn: Transaction, plan: Plan, task: Task, same_id: bool) -> Task:
+def fit_extra(txn: Transaction, plan: ParsedPlan, task: Task, same_id: bool) -> Task:
     """Another program's keys move into the metadata, unless they are sure to be harmless here."""
     traits, extra = txn.backend.traits, task.extra or {}
     if traits.layout == plan.layout and (same_id or not traits.foreign):
@@ -75,7 +77,7 @@ def stamp(task: Task, file: str, key: str) -> dict[str, Any]:
     return (task.metadata or {}) | {STAMP: {"from": file, "id": key}}
 
 
-def _by_stamp(txn: Transaction, plan: Plan, file: str) -> dict[str, str]:
+def _by_stamp(txn: Transaction, plan: ParsedPlan, file: str) -> dict[str, str]:
     ids = {}
     for task in txn.graph.tasks.values():
         origin = task.metadata and task.metadata.get(STAMP)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from graphstore.exchange import annals, cycles, merge, progress, receipts
-from graphstore.exchange.cycles import Link
+from graphstore.exchange import cycles, history_export, import_history, merge, progress
+from graphstore.exchange.cycles import TaskLink
 from graphstore.exchange.reports import Difference, Outcome, Verification
 from graphstore.exchange.translation import Translation, note
 from graphstore.history import Checkpoint
@@ -25,7 +25,7 @@ class Import:
 
     def __init__(self, source: Translation, force: bool = False) -> None:
         self.source = source
-        self.cut: set[Link] = set()
+        self.cut: set[TaskLink] = set()
         self.changed: dict[str, Task] = {}  # by key, like the next three
         self.verdicts: dict[str, tuple[Outcome, str]] = {}
         self._drafts: dict[str, Task] = {}
@@ -41,9 +41,11 @@ class Import:
 
     def apply(self, *, dry_run: bool) -> None:
         txn, source = self._txn, self.source
-        if source.annals:
-            annals.require_administrator(txn)
-        position = txn.backend.journal_state.position if dry_run else self._furnish()
+        if source.history:
+            history_export.require_administrator(txn)
+        position = (
+            txn.backend.journal_state.position if dry_run else self._adopt_history_and_archive()
+        )
         if not self.changed:
             return
         progress.announce("Checking" if dry_run else f"Writing {len(self.changed):,} tasks")
@@ -56,9 +58,9 @@ class Import:
             task = self.changed[key]
             txn.unlink(task.id, set(txn.graph.declared.get(task.id, ())) - set(task.blocked_by))
         if not dry_run:
-            if not source.annals:  # its own recovery points have just come in
+            if not source.history:  # its own recovery points have just come in
                 safeguard(txn, "import")
-            receipts.keep(txn, self._receipt(position + 1))
+            import_history.keep(txn, self._record(position + 1))
 
     def verify(self) -> Verification:
         source, found = self.source, []
@@ -69,27 +71,31 @@ class Import:
                 found.append(Difference(key, here.id, fields))
         return Verification(len(source.wanted), found)
 
-    def exists(self, link: Link) -> bool:
+    def exists(self, link: TaskLink) -> bool:
         graph = self._txn.graph
         index = graph.dependants if link.kind == "edge" else graph.children
         return link.task in index.get(link.target, ())
 
-    def _furnish(self) -> int:
+    def _adopt_history_and_archive(self) -> int:
         """Bring in what a store has besides tasks. Return the position that it will be at."""
         txn, source, plan = self._txn, self.source, self.source.plan
         position = txn.backend.journal_state.position
-        if source.annals and plan.inheritance:
+        if source.history and plan.inheritance:
             position = plan.inheritance.position + 1
-            annals.adopt(txn, source.annals, Checkpoint(position, highest_id=plan.highest_id))
+            history_export.adopt(
+                txn, source.history, Checkpoint(position, highest_id=plan.highest_id)
+            )
         elif source.unused and source.keeps_ids and not (self.changed or position):
             # There will be no commit to say which ids are used.
-            annals.adopt(txn, annals.Annals([], {}), Checkpoint(highest_id=plan.highest_id))
+            history_export.adopt(
+                txn, history_export.HistoryExport([], {}), Checkpoint(highest_id=plan.highest_id)
+            )
         if source.archived:
             archive_index.keep(txn, source.archived)
-        if source.annals and plan.inheritance and not self.changed:
+        if source.history and plan.inheritance and not self.changed:
             # No commit will follow the gap, so close it: the move would pass for one cut short.
             end = Checkpoint(plan.inheritance.position, highest_id=plan.highest_id)
-            annals.adopt_history(txn, source.annals, end)
+            history_export.adopt_history(txn, source.history, end)
         return position
 
     def _draft(self, key: str) -> None:
@@ -148,7 +154,7 @@ class Import:
         for link in sorted(self.cut, key=self._source_order):
             self._drop(link, CYCLE[link.kind].format(self._keys[link.target]))
 
-    def _old_links(self, drafts: dict[str, Task]) -> Iterator[Link]:
+    def _old_links(self, drafts: dict[str, Task]) -> Iterator[TaskLink]:
         graph = self._txn.graph
         for task in graph.tasks.values():
             if draft := drafts.get(task.id):
@@ -156,11 +162,11 @@ class Import:
             else:
                 yield from _links(task.id, graph.blockers.get(task.id, ()), task.parent)
 
-    def _source_order(self, link: Link) -> tuple[tuple[int, str], tuple[int, str], str]:
+    def _source_order(self, link: TaskLink) -> tuple[tuple[int, str], tuple[int, str], str]:
         """By the source's ids, so that the order of its rows decides nothing."""
         return id_order(self._keys[link.task]), id_order(self._keys[link.target]), link.kind
 
-    def _drop(self, link: Link, reason: str | None = None) -> None:
+    def _drop(self, link: TaskLink, reason: str | None = None) -> None:
         key = self._keys[link.task]
         draft = self._drafts[key] = _without(self._drafts[key], link)
         if reason:
@@ -195,22 +201,22 @@ class Import:
         as_imported = earlier and (earlier.status, earlier.owner) == (here.status, here.owner)
         return here.status == "in_progress" and (here.claim is not None or not as_imported)
 
-    def _receipt(self, position: int) -> receipts.Receipt:
+    def _record(self, position: int) -> import_history.ImportRecord:
         txn, source = self._txn, self.source
         tasks = txn.graph.tasks
         bases = ((k, replace(b, created_at=tasks[b.id].created_at)) for k, b in self._bases.items())
         rows = {key: base for key, base in bases if not same(base, source.earlier.get(key))}
-        lineage = source.lineage.number if source.lineage else position
+        imported = source.imported.number if source.imported else position
         origin = source.name, source.format
-        return receipts.Receipt(lineage, *origin, position, txn.now, txn.actor, rows)
+        return import_history.ImportRecord(imported, *origin, position, txn.now, txn.actor, rows)
 
 
-def _links(task_id: str, blockers: tuple[str, ...], parent: str | None) -> list[Link]:
-    links = [Link("edge", task_id, blocker) for blocker in blockers]
-    return [*links, Link("parent", task_id, parent)] if parent else links
+def _links(task_id: str, blockers: tuple[str, ...], parent: str | None) -> list[TaskLink]:
+    links = [TaskLink("edge", task_id, blocker) for blocker in blockers]
+    return [*links, TaskLink("parent", task_id, parent)] if parent else links
 
 
-def _without(task: Task, link: Link) -> Task:
+def _without(task: Task, link: TaskLink) -> Task:
     if link.kind == "parent":
         return replace(task, parent=None)
     return replace(task, blocked_by=without(task.blocked_by, {link.target}))

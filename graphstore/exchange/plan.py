@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from graphstore import limits
 from graphstore.errors import TaskError
-from graphstore.exchange.annals import Annals
+from graphstore.exchange.history_export import HistoryExport
 from graphstore.exchange.reports import About, Inheritance, Outcome, Remark
 from graphstore.task import Task
 
@@ -32,7 +32,7 @@ class Malformed(Exception):
         return TaskError("invalid_arguments", f"{name}{where}: {self.cause}", **details)
 
 
-class Plan:
+class ParsedPlan:
     """Rows are tasks that still have their source's ids, which here are called keys."""
 
     def __init__(self) -> None:
@@ -42,15 +42,15 @@ class Plan:
         self.remarks: list[Remark] = []
         self.skipped: set[str] = set()
         self.twins: dict[str, list[str]] = {}  # the keys given to later rows with the same id
-        self.namesakes: dict[str, list[str]] = defaultdict(list)  # keys made up, by subject
+        self.keys_by_subject: dict[str, list[str]] = defaultdict(list)  # keys made up, by subject
         # What our own exports add
         self.fidelity: Literal["foreign", "ids", "exact"] = "foreign"
         self.carries: Collection[str] = Task.__struct_fields__
         self.layout: str | None = None
         self.archived: list[Task] = []
         self.highest_id = 0
-        self.annals: Annals | None = None
-        self.inheritance: Inheritance | None = None  # what the annals hold
+        self.history: HistoryExport | None = None
+        self.inheritance: Inheritance | None = None  # what the history holds
         self.unsound = False  # its store had cycles or missing tasks, and a copy has them too
         self._rows_skipped = 0
         self._characters = 0
@@ -85,11 +85,11 @@ class Plan:
     def name_for(self, subject: str) -> str:
         """A key for a row that has no id. Unlike its line, its subject outlasts other edits."""
         name = subject[:200] or "(empty)"
-        keys = self.namesakes[name]
+        keys = self.keys_by_subject[name]
         keys.append(f"{name} #{len(keys) + 1}" if keys else name)
         return keys[-1]
 
-    def copy(self, keys: Mapping[str, str]) -> "Plan":
+    def copy(self, keys: Mapping[str, str]) -> "ParsedPlan":
         """A plan to add remarks to, in which some rows have other keys."""
 
         def new(key: str) -> str:

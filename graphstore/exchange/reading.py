@@ -7,10 +7,10 @@ from contextvars import ContextVar
 from functools import cache
 
 from graphstore.exchange import formats
-from graphstore.exchange.plan import Plan
+from graphstore.exchange.plan import ParsedPlan
 from graphstore.exchange.reports import ImportFormat
 
-Read = tuple[Plan, ImportFormat]
+Read = tuple[ParsedPlan, ImportFormat]
 Reader = Callable[[str, str, ImportFormat | None, bool], Read]
 
 

@@ -35,7 +35,7 @@ class Rows(Result, frozen=True):
     reinterpreted: int
 
 
-class Links(Result, frozen=True):
+class LinkCounts(Result, frozen=True):
     """`total` is `kept` + `skipped`. The `reinterpreted` are among the kept."""
 
     total: int
@@ -58,8 +58,8 @@ class ImportReport(Result, frozen=True):
     format: ImportFormat
     dry_run: bool
     rows: Rows
-    edges: Links
-    parents: Links
+    edges: LinkCounts
+    parents: LinkCounts
     remarks: list[Remark]
     ids: dict[str, str]  # task ids by source id
     preview: list[TaskView]  # the first tasks that were added or updated

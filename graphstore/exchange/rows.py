@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from graphstore.backends.folder.layouts import document
 from graphstore.exchange import progress
-from graphstore.exchange.plan import Malformed, Plan
+from graphstore.exchange.plan import Malformed, ParsedPlan
 from graphstore.task import DEFAULT_PRIORITY, Status
 
 T = TypeVar("T")
@@ -95,7 +95,7 @@ class Row:
         """Those of these fields that are set, to keep as metadata."""
         return {name: self.read(_json, name) for name in names if self.get(name) is not None}
 
-    def priority(self, plan: Plan, row_key: str, default: int = DEFAULT_PRIORITY) -> int:
+    def priority(self, plan: ParsedPlan, row_key: str, default: int = DEFAULT_PRIORITY) -> int:
         word = self.key("priority")
         try:
             return _priority(word) if word else default
@@ -103,7 +103,7 @@ class Row:
             plan.reinterpret(row_key, f"Its priority, {word[:40]!r}, is not known.", self.line)
             return default
 
-    def status(self, plan: Plan, row_key: str, word: str) -> tuple[Status, str | None]:
+    def status(self, plan: ParsedPlan, row_key: str, word: str) -> tuple[Status, str | None]:
         """The status and the hold. Work in a state that we do not know is never handed out."""
         if (folded := fold(word)) in _STATUSES:
             return _STATUSES[folded], None

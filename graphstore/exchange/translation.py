@@ -4,8 +4,14 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
-from graphstore.exchange import annals, identity, namesakes, progress, receipts
-from graphstore.exchange.plan import Plan
+from graphstore.exchange import (
+    duplicate_subjects,
+    history_export,
+    identity,
+    import_history,
+    progress,
+)
+from graphstore.exchange.plan import ParsedPlan
 from graphstore.exchange.reports import ImportFormat
 from graphstore.operations import archive_index
 from graphstore.task import Note, Task
@@ -16,15 +22,15 @@ _OUR_LAYOUTS = ("taskweb", "postgresql")
 
 class Translation:
     def __init__(
-        self, txn: Transaction, plan: Plan, name: str, format: ImportFormat, anew: bool
+        self, txn: Transaction, plan: ParsedPlan, name: str, format: ImportFormat, anew: bool
     ) -> None:
         self.txn, self.name, self.format = txn, name, format
-        self.unused = plan.fidelity == "exact" and annals.is_unused(txn)
-        self.lineage = None if anew or self.unused else receipts.recall(txn, plan, name)
-        self.earlier = self.lineage.rows if self.lineage else {}
-        self.plan = plan = plan.copy(namesakes.align(plan, self.earlier))
-        self._file = self.lineage.file if self.lineage else receipts.short_name(name)
-        known = {} if anew else identity.match(txn, plan, self._file, self.lineage)
+        self.unused = plan.fidelity == "exact" and history_export.is_unused(txn)
+        self.imported = None if anew or self.unused else import_history.recall(txn, plan, name)
+        self.earlier = self.imported.rows if self.imported else {}
+        self.plan = plan = plan.copy(duplicate_subjects.align(plan, self.earlier))
+        self._file = self.imported.file if self.imported else import_history.short_name(name)
+        known = {} if anew else identity.match(txn, plan, self._file, self.imported)
         self.new = {key for key in plan.rows if key not in known}
         # A move copies a store as it is. A conversion also tidies another program's folder.
         self._moves = format == "json" or plan.layout in _OUR_LAYOUTS
@@ -32,8 +38,8 @@ class Translation:
         strict = txn.backend.traits.strict
         self.verbatim = keeps_ids and self._moves and plan.unsound and not strict
         self.archived = self._to_archive()
-        self.left_behind = self._why_no_history() if plan.annals else None
-        self.annals = None if self.left_behind else plan.annals
+        self.left_behind = self._why_no_history() if plan.history else None
+        self.history = None if self.left_behind else plan.history
         added = (key for key in plan.rows if key in self.new)
         self.ids = known | {key: key if keeps_ids else txn.new_id() for key in added}
         self._blockers: dict[str, list[str]] = defaultdict(list)

@@ -57,11 +57,11 @@ def import_tasks(
     Reads Markdown checklists, CSV, swarm YAML, Beads, Task Master, Taskwarrior, to-do JSON and
     Taskweb's JSON. Importing a plan again applies only what has changed in it.
     """
-    from graphstore.exchange import account, importer
+    from graphstore.exchange import import_report, importer
 
     job = importer.Import(_translate(txn, content, name, format, only_completed, anew), force)
     job.apply(dry_run=dry_run)
-    return account.report(job, dry_run)
+    return import_report.report(job, dry_run)
 
 
 @operation(thorough=True, around=_read_ahead)
@@ -81,9 +81,9 @@ def verify_import(
 @operation(lenient=True)
 def list_imports(txn: Transaction) -> Sources:
     """What has been imported from where, newest first."""
-    from graphstore.exchange import receipts
+    from graphstore.exchange import import_history
 
-    return Sources([lineage.describe(txn) for lineage in receipts.lineages(txn)])
+    return Sources([imported.describe(txn) for imported in import_history.imported_plans(txn)])
 
 
 @operation(thorough=True, lenient=True)

@@ -18,7 +18,7 @@ from taskweb.cli.session import Session, pass_session
 from taskweb.cli.text import columns, count, fit, line
 
 if TYPE_CHECKING:
-    from graphstore.exchange.reports import ImportReport, Links, Remark, Sources, Verification
+    from graphstore.exchange.reports import ImportReport, LinkCounts, Remark, Sources, Verification
 
 FORMATS = [name for name in get_args(ImportFormat) if name != "store"]  # which a path shows
 SHOWN = 10  # of each kind of remark, and of the tasks in a preview
@@ -152,7 +152,7 @@ def _tally(title: str, total: int, reinterpreted: int, **outcomes: int) -> str:
     return f"  {title:<8} {total:,}{': ' if parts else ''}{', '.join(parts)}{aside}"
 
 
-def _link_tallies(**kinds: "Links") -> Iterator[str]:
+def _link_tallies(**kinds: "LinkCounts") -> Iterator[str]:
     for title, links in kinds.items():
         if links.total:
             yield _tally(title, **msgspec.structs.asdict(links))

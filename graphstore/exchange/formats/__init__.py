@@ -1,7 +1,7 @@
 """One module a format, loaded on use.
 
 A module that imports has `read(source, plan)`, where the source is the text or, for a JSON
-format, what that parses to. One that exports is a `Writer`.
+format, what that parses to. One that exports is a `FormatWriter`.
 """
 
 from collections.abc import Collection, Iterable
@@ -9,34 +9,34 @@ from importlib import import_module
 from typing import Any, Protocol
 
 from graphstore.exchange import progress
-from graphstore.exchange.excerpt import Excerpt
+from graphstore.exchange.export_data import ExportData
 from graphstore.exchange.formats.recognition import recognise
-from graphstore.exchange.plan import Malformed, Plan
+from graphstore.exchange.plan import Malformed, ParsedPlan
 from graphstore.exchange.reports import ExportFormat, ImportFormat
 from graphstore.task import Task
 
 _MODULES = {"json": "native", "store": "native", "csv": "spreadsheet"}
 
 
-class Writer(Protocol):
+class FormatWriter(Protocol):
     SUFFIX: str
     MEDIA_TYPE: str
     CARRIES: Collection[str]  # the fields of a task that it writes
 
-    def write(self, excerpt: Excerpt) -> str: ...
+    def write(self, data: ExportData) -> str: ...
 
     def caveats(self, tasks: list[Task]) -> Iterable[str]:
         """Sentences on losses that `CARRIES` does not show."""
 
 
-def writer(format: ExportFormat) -> Writer:
-    found: Writer = _module(format)
+def writer(format: ExportFormat) -> FormatWriter:
+    found: FormatWriter = _module(format)
     return found
 
 
-def read(content: str, name: str, format: ImportFormat | None) -> tuple[Plan, ImportFormat]:
+def read(content: str, name: str, format: ImportFormat | None) -> tuple[ParsedPlan, ImportFormat]:
     progress.announce("Reading")
-    plan = Plan()
+    plan = ParsedPlan()
     try:
         format, source = recognise(content.removeprefix("\ufeff"), name, format)
         _module(format).read(source, plan)

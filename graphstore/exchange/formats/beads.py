@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from graphstore.exchange.plan import Plan
+from graphstore.exchange.plan import ParsedPlan
 from graphstore.exchange.rows import BLOCKS, WAITS, Row, fold, rows, sections
 from graphstore.task import Note, Status, Task
 
@@ -43,7 +43,7 @@ class Dependency(NamedTuple):
         return f"Its link to {self.target} has {written}, read as {self.meaning}."
 
 
-def read(source: Any, plan: Plan) -> None:
+def read(source: Any, plan: ParsedPlan) -> None:
     dependencies: list[Dependency] = []
     # By age, because ids follow this order and older tasks are handed out first.
     for row in sorted(rows(source, "issue"), key=_age):
@@ -62,7 +62,7 @@ def _age(row: Row) -> tuple[int, str, str]:
     return row.moment("created_at") or 0, row.key("id"), row.text("title")
 
 
-def _task(row: Row, key: str, plan: Plan) -> Task:
+def _task(row: Row, key: str, plan: ParsedPlan) -> Task:
     word = row.text("status")
     status = _STATUSES.get(fold(word))
     if status is None:
@@ -109,7 +109,7 @@ def _dependencies(row: Row, key: str) -> list[Dependency]:
     return found
 
 
-def _link(dependencies: list[Dependency], plan: Plan) -> None:
+def _link(dependencies: list[Dependency], plan: ParsedPlan) -> None:
     children: dict[str, list[str]] = defaultdict(list)
     for link in dependencies:
         if link.meaning == "parent-child" and _nest(link, plan):
@@ -124,7 +124,7 @@ def _link(dependencies: list[Dependency], plan: Plan) -> None:
             plan.link(link.target, link.issue, link.reinterpreted)
 
 
-def _nest(link: Dependency, plan: Plan) -> bool:
+def _nest(link: Dependency, plan: ParsedPlan) -> bool:
     child = plan.rows.get(link.issue)
     if child is None or child.parent:
         why = "went with the row" if child is None else "is its second, and a task has one"
@@ -136,7 +136,7 @@ def _nest(link: Dependency, plan: Plan) -> bool:
     return True
 
 
-def _wait_for_children(link: Dependency, children: list[str], plan: Plan) -> None:
+def _wait_for_children(link: Dependency, children: list[str], plan: ParsedPlan) -> None:
     others = [child for child in children if child != link.issue]
     for child in others:
         plan.link(child, link.issue, f"It waits for {child}, as a child of {link.target}.")

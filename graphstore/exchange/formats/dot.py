@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from graphstore.exchange import diagram
-from graphstore.exchange.excerpt import Excerpt
+from graphstore.exchange.export_data import ExportData
 
 SUFFIX = "dot"
 MEDIA_TYPE = "text/vnd.graphviz"
@@ -18,20 +18,20 @@ _OPENING = """digraph tasks {
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 
 
-def write(excerpt: Excerpt) -> str:
+def write(data: ExportData) -> str:
     arrows = (
         f"  {_quote(first)} -> {_quote(then)}{' [style=dashed]' if parent else ''};"
-        for first, then, parent in diagram.arrows(excerpt)
+        for first, then, parent in diagram.arrows(data)
     )
-    return "\n".join([_OPENING, *_nodes(excerpt), *arrows, "}\n"])
+    return "\n".join([_OPENING, *_nodes(data), *arrows, "}\n"])
 
 
-def _nodes(excerpt: Excerpt) -> Iterator[str]:
-    for number, (phase, tasks) in enumerate(diagram.phases(excerpt).items()):
+def _nodes(data: ExportData) -> Iterator[str]:
+    for number, (phase, tasks) in enumerate(diagram.phases(data).items()):
         if phase:
             yield f"  subgraph cluster_{number} {{\n    label={_quote(diagram.printable(phase))};"
         for task in tasks:
-            fill, outline = diagram.COLOURS[state := excerpt.states[task.id]]
+            fill, outline = diagram.COLOURS[state := data.states[task.id]]
             look = f'label={_quote(*diagram.label(task, state))}, fillcolor="{fill}"'
             yield f'{"    " if phase else "  "}{_quote(task.id)} [{look}, color="{outline}"];'
         if phase:

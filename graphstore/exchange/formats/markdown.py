@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from graphstore.exchange import checkboxes
 from graphstore.exchange.checkboxes import MARKS, Box, escape, unescape
-from graphstore.exchange.excerpt import Excerpt
-from graphstore.exchange.plan import Malformed, Plan
+from graphstore.exchange.export_data import ExportData
+from graphstore.exchange.plan import Malformed, ParsedPlan
 from graphstore.task import DEFAULT_PRIORITY, Note, Task
 
 SUFFIX = "md"
@@ -27,7 +27,7 @@ _PLAIN_HEADINGS = ("todo", "todos", "to do", "to-do", "tasks", "checklist", "ste
 _FENCED = re.compile(r"(`{3,})text *\n(.*)\n\1\s*", re.DOTALL)
 
 
-def read(text: str, plan: Plan) -> None:
+def read(text: str, plan: ParsedPlan) -> None:
     outline = checkboxes.scan(text)
     if not (boxes := outline.boxes):
         raise Malformed("It has no checkboxes. A task is a line such as `- [ ] Write the tests`.")
@@ -46,10 +46,10 @@ def read(text: str, plan: Plan) -> None:
         plan.fidelity = "ids"
 
 
-def write(excerpt: Excerpt) -> str:
+def write(data: ExportData) -> str:
     lines: list[str] = []
     heading = None
-    for depth, task in excerpt.outline():
+    for depth, task in data.outline():
         if not depth and task.phase and task.phase != heading:
             heading = task.phase
             lines += [""] * bool(lines) + [f"## {escape(heading)}", ""]
@@ -70,7 +70,7 @@ def _phase(box: Box, titled: bool) -> str | None:
     return " / ".join(telling or [name for _, name in box.headings[-1:]]) or None
 
 
-def _task(box: Box, phase: str | None, plan: Plan) -> Task:
+def _task(box: Box, phase: str | None, plan: ParsedPlan) -> Task:
     key = str(box.tag["id"]) if box.tag and "id" in box.tag else plan.name_for(box.text)
     if box.mark not in MARKS:
         plan.reinterpret(key, f"Its mark, [{box.mark}], is not known, so it is pending.", box.line)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from graphstore.exchange import diagram
-from graphstore.exchange.excerpt import Excerpt
+from graphstore.exchange.export_data import ExportData
 from graphstore.task import Task
 
 SUFFIX = "mmd"
@@ -17,20 +17,20 @@ EDGES_DRAWN = 500  # Mermaid's own `maxEdges`
 _UNSAFE = re.compile(r"[!-&*:-@\[-`{-~]")
 
 
-def write(excerpt: Excerpt) -> str:
+def write(data: ExportData) -> str:
     # An id such as `end` would be a keyword, so nodes are numbered.
-    nodes = {task.id: f"t{number}" for number, task in enumerate(excerpt.tasks, 1)}
+    nodes = {task.id: f"t{number}" for number, task in enumerate(data.tasks, 1)}
     arrows = (
         f"  {nodes[first]} {'-.->' if parent else '-->'} {nodes[then]}"
-        for first, then, parent in diagram.arrows(excerpt)
+        for first, then, parent in diagram.arrows(data)
     )
-    used = {excerpt.states[task.id] for task in excerpt.tasks}
+    used = {data.states[task.id] for task in data.tasks}
     classes = (
         f"  classDef {state} fill:{fill},stroke:{outline},color:#1b1d22"
         for state, (fill, outline) in diagram.COLOURS.items()
         if state in used
     )
-    return "\n".join(["flowchart LR", *_nodes(excerpt, nodes), *arrows, *classes, ""])
+    return "\n".join(["flowchart LR", *_nodes(data, nodes), *arrows, *classes, ""])
 
 
 def caveats(tasks: list[Task]) -> list[str]:
@@ -39,12 +39,12 @@ def caveats(tasks: list[Task]) -> list[str]:
     return diagram.caveats(tasks) + [crowded] * (arrows > EDGES_DRAWN)
 
 
-def _nodes(excerpt: Excerpt, nodes: dict[str, str]) -> Iterator[str]:
-    for number, (phase, tasks) in enumerate(diagram.phases(excerpt).items()):
+def _nodes(data: ExportData, nodes: dict[str, str]) -> Iterator[str]:
+    for number, (phase, tasks) in enumerate(diagram.phases(data).items()):
         if phase:
             yield f"  subgraph p{number}[{_quote(diagram.printable(phase))}]"
         for task in tasks:
-            label = _quote(*diagram.label(task, state := excerpt.states[task.id]))
+            label = _quote(*diagram.label(task, state := data.states[task.id]))
             yield f"{'    ' if phase else '  '}{nodes[task.id]}[{label}]:::{state}"
         if phase:
             yield "  end"

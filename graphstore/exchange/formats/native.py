@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from graphstore.backends.folder.layouts import document
 from graphstore.backends.folder.layouts.native import NativeLayout
-from graphstore.exchange import annals
-from graphstore.exchange.excerpt import Excerpt
-from graphstore.exchange.plan import Malformed, Plan
+from graphstore.exchange import history_export
+from graphstore.exchange.export_data import ExportData
+from graphstore.exchange.plan import Malformed, ParsedPlan
 from graphstore.exchange.rows import BLOCKS, WAITS, Row, records
 from graphstore.task import Task, is_number
 
@@ -21,13 +21,13 @@ MEDIA_TYPE = "application/json"
 CARRIES = frozenset(Task.__struct_fields__)
 
 
-def write(excerpt: Excerpt) -> str:
-    optional = {"highest_id": excerpt.highest_id, "unsound": excerpt.unsound}
-    header = {"taskweb": VERSION, "layout": excerpt.layout}
+def write(data: ExportData) -> str:
+    optional = {"highest_id": data.highest_id, "unsound": data.unsound}
+    header = {"taskweb": VERSION, "layout": data.layout}
     header |= {name: value for name, value in optional.items() if value}
-    parts = [msgspec.json.encode(header)[:-1], _listed(b"tasks", excerpt.tasks)]
-    parts += [_listed(b"archived", excerpt.archived)] if excerpt.archived else []
-    parts += [b'"annals":' + msgspec.json.encode(excerpt.annals)] if excerpt.annals else []
+    parts = [msgspec.json.encode(header)[:-1], _listed(b"tasks", data.tasks)]
+    parts += [_listed(b"archived", data.archived)] if data.archived else []
+    parts += [b'"annals":' + msgspec.json.encode(data.history)] if data.history else []
     return (b",".join(parts) + b"}\n").decode()
 
 
@@ -35,7 +35,7 @@ def caveats(tasks: list[Task]) -> list[str]:
     return []
 
 
-def read(source: Any, plan: Plan) -> None:
+def read(source: Any, plan: ParsedPlan) -> None:
     """Also takes bare tasks, as task files and listings have them."""
     top = Row(source if type(source) is dict else {}, "the top")
     if top.has("taskweb"):
@@ -57,7 +57,7 @@ def _listed(name: bytes, tasks: Sequence[Task]) -> bytes:
     return b'"%b":[\n%b\n]' % (name, b",\n".join(map(msgspec.json.encode, tasks)))
 
 
-def _read_header(top: Row, plan: Plan) -> None:
+def _read_header(top: Row, plan: ParsedPlan) -> None:
     if (version := top.key("taskweb")) != str(VERSION):
         cause = f"Its `taskweb` version is {version[:20]!r}, and this release reads {VERSION}."
         raise Malformed(cause + " Upgrade Taskweb." * version.isdecimal())
@@ -69,11 +69,11 @@ def _read_header(top: Row, plan: Plan) -> None:
     plan.archived = [_task(*found) for found in records(top.get("archived"), "archived task")]
     if top.has("annals"):
         try:
-            plan.annals = msgspec.convert(top.get("annals"), annals.Annals)
-            plan.inheritance = annals.inspect(plan.annals)
+            plan.history = msgspec.convert(top.get("annals"), history_export.HistoryExport)
+            plan.inheritance = history_export.inspect(plan.history)
         except msgspec.ValidationError as error:
             raise Malformed(f"{error}.", "its history") from None
-        except annals.Unsound as error:
+        except history_export.InvalidHistory as error:
             raise Malformed(str(error), "its history") from None
 
 

@@ -15,8 +15,8 @@ from msgspec.structs import replace
 
 from graphstore import limits
 from graphstore.exchange import progress, rows
-from graphstore.exchange.excerpt import Excerpt
-from graphstore.exchange.plan import Malformed, Plan
+from graphstore.exchange.export_data import ExportData
+from graphstore.exchange.plan import Malformed, ParsedPlan
 from graphstore.exchange.rows import BLOCKS, STATUS, WAITS, Row, fold
 from graphstore.task import Note, Task
 
@@ -55,14 +55,14 @@ _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 csv.field_size_limit(max(csv.field_size_limit(), 2 * limits.TASK_BYTES))
 
 
-class Header(NamedTuple):
+class HeaderRow(NamedTuple):
     line: int
     delimiter: str
     cells: list[str]
     fields: dict[str, list[int]]  # the columns of each field that has any
 
 
-class _Links(NamedTuple):
+class _LinkCells(NamedTuple):
     """A row's cells that name other rows, which may come further down."""
 
     key: str
@@ -72,11 +72,11 @@ class _Links(NamedTuple):
     parent: list[str]
 
 
-def write(excerpt: Excerpt) -> str:
+def write(data: ExportData) -> str:
     out = io.StringIO()
     writer = csv.writer(out)
     writer.writerow(CARRIES)
-    writer.writerows([_cell(task, field) for field in CARRIES] for task in excerpt.tasks)
+    writer.writerows([_cell(task, field) for field in CARRIES] for task in data.tasks)
     text = out.getvalue()
     return text if text.isascii() else f"\ufeff{text}"  # without the mark, Excel garbles UTF-8
 
@@ -85,18 +85,18 @@ def caveats(tasks: list[Task]) -> list[str]:
     return []
 
 
-def find_header(text: str) -> Header | None:
+def find_header(text: str) -> HeaderRow | None:
     """Of the first rows, the one that names the most fields. A title may stand above it."""
     found = []
     lines = enumerate(islice(io.StringIO(text[:65536], newline=None), 30), 1)
     for (number, line), delimiter in product(lines, ",;\t|"):
         cells = [cell.strip() for cell in next(_reader([line], delimiter, strict=False), [])]
         if "subject" in (fields := _fields(cells)):
-            found.append(Header(number, delimiter, cells, fields))
+            found.append(HeaderRow(number, delimiter, cells, fields))
     return max(found, key=lambda h: (len(h.fields), len(h.cells), -h.line), default=None)
 
 
-def read(text: str, plan: Plan) -> None:
+def read(text: str, plan: ParsedPlan) -> None:
     header = find_header(text)
     if header is None:
         raise Malformed("No column is named subject, title, summary, task or name.", 1)
@@ -141,7 +141,7 @@ def _heading(cell: str) -> str:
     return heading if heading in _KNOWN else next(filter(_LINK_HEADINGS.__contains__, stems), "")
 
 
-def _records(text: str, header: Header) -> Iterator[tuple[int, list[str]]]:
+def _records(text: str, header: HeaderRow) -> Iterator[tuple[int, list[str]]]:
     lines = islice(io.StringIO(text, newline=""), header.line, None)
     reader, line, total = (
         _reader(lines, header.delimiter, strict=True),
@@ -170,7 +170,7 @@ def _value(cell: str) -> str:
     return cell.strip().replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _add(cells: list[str], line: int, header: Header, plan: Plan) -> _Links | None:
+def _add(cells: list[str], line: int, header: HeaderRow, plan: ParsedPlan) -> _LinkCells | None:
     def filled(field: str) -> list[str]:
         return [cells[column] for column in header.fields.get(field, ()) if cells[column]]
 
@@ -201,10 +201,10 @@ def _add(cells: list[str], line: int, header: Header, plan: Plan) -> _Links | No
         **text | _times(row, key, metadata, plan),
     )
     key = plan.add(replace(task, metadata=metadata or None), line)
-    return _Links(key, line, filled("blocked_by"), filled("blocks"), filled("parent"))
+    return _LinkCells(key, line, filled("blocked_by"), filled("blocks"), filled("parent"))
 
 
-def _other_cells(cells: list[str], header: Header) -> dict[str, str]:
+def _other_cells(cells: list[str], header: HeaderRow) -> dict[str, str]:
     used = {column for columns in header.fields.values() for column in columns}
     found: dict[str, str] = {}
     for column, cell in enumerate(cells):
@@ -213,14 +213,14 @@ def _other_cells(cells: list[str], header: Header) -> dict[str, str]:
     return found
 
 
-def _is_commentary(cells: list[str], row: Row, header: Header) -> bool:
+def _is_commentary(cells: list[str], row: Row, header: HeaderRow) -> bool:
     if len(header.cells) == 1:
         return False
     total = fold(cells[0]) in ("total", "totals", "grandtotal") and not row.get("status")
     return total or (cells[0].startswith("# ") and not any(cells[1:]))
 
 
-def _times(row: Row, key: str, metadata: dict[str, str], plan: Plan) -> dict[str, Any]:
+def _times(row: Row, key: str, metadata: dict[str, str], plan: ParsedPlan) -> dict[str, Any]:
     """01/02/2030 could be either of two days, so only ISO dates and epoch times are read."""
     times = {}
     for field in filter(row.get, _TIMES):
@@ -241,7 +241,7 @@ def _listed(cell: str) -> list[str]:
     return [item.strip() for item in re.split(r"[,;]", cell) if item.strip()]
 
 
-def _names(plan: Plan) -> dict[str, str]:
+def _names(plan: ParsedPlan) -> dict[str, str]:
     """People name a row by its id or by its subject, and Jira by a second id."""
     names = {task.subject.casefold(): key for key, task in reversed(plan.rows.items())}
     for key, task in plan.rows.items():
@@ -267,7 +267,9 @@ def _resolve(cell: str, names: dict[str, str]) -> list[str]:
     return found
 
 
-def _link(links: _Links, names: dict[str, str], subjects: Counter[str], plan: Plan) -> None:
+def _link(
+    links: _LinkCells, names: dict[str, str], subjects: Counter[str], plan: ParsedPlan
+) -> None:
     def named(cells: list[str]) -> Iterator[tuple[str, str | None]]:
         for cell, other in [(text, key) for text in cells for key in _resolve(text, names)]:
             subject = plan.rows[other].subject.casefold() if other in plan.rows else ""

@@ -8,8 +8,8 @@ import yaml
 
 from graphstore import limits
 from graphstore.exchange import plain_yaml, progress
-from graphstore.exchange.excerpt import Excerpt
-from graphstore.exchange.plan import Edge, Malformed, Plan, too_many_rows
+from graphstore.exchange.export_data import ExportData
+from graphstore.exchange.plan import Edge, Malformed, ParsedPlan, too_many_rows
 from graphstore.exchange.rows import BLOCKS, WAITS, Row, fold, sections
 from graphstore.graph import Graph
 from graphstore.task import Task
@@ -23,7 +23,7 @@ _AGENT_FIELDS = {"role", "task", "extracontext", "model", "waitsfor", "reportsto
 _VERDICTS = dict.fromkeys(WAITS, "read as waits_for") | dict.fromkeys(BLOCKS, "read as reports_to")
 
 
-def read(text: str, plan: Plan) -> None:
+def read(text: str, plan: ParsedPlan) -> None:
     swarm = _section(_section(plain_yaml.load(text), "The file", 1).get("swarm"), "`swarm`", 1)
     listed = swarm.get("agents")
     line = _section(listed, "`agents`", swarm.where).where
@@ -47,15 +47,15 @@ def read(text: str, plan: Plan) -> None:
             plan.reinterpret(name, f"Its field {field[:40]!r} is not known, and was {verdict}.")
 
 
-def write(excerpt: Excerpt) -> str:
+def write(data: ExportData) -> str:
     graph = Graph()  # a swarm has no parents, so the waits that follow from them are spelled out
-    graph.apply({task.id: task for task in excerpt.tasks})
-    names = {task.id: _name(task) for task in excerpt.tasks}
+    graph.apply({task.id: task for task in data.tasks})
+    names = {task.id: _name(task) for task in data.tasks}
     agents = {
         names[task.id]: _agent(
             task, [names[i] for i in dict.fromkeys(graph.prerequisites(task.id))]
         )
-        for task in excerpt.tasks
+        for task in data.tasks
     }
     swarm = {"name": "taskweb", "workspace": ".", "mode": "parallel", "agents": agents}
     return yaml.dump({"swarm": swarm}, Dumper=_Dumper, sort_keys=False, allow_unicode=True)
@@ -102,7 +102,7 @@ def _task(swarm: Row, name: str, agent: Row, number: int, rounds: int) -> Task:
     )
 
 
-def _join_rounds(names: list[str], edges: list[Edge], rounds: int, plan: Plan) -> None:
+def _join_rounds(names: list[str], edges: list[Edge], rounds: int, plan: ParsedPlan) -> None:
     known = set(names)
     sound = [edge for edge in edges if known.issuperset(edge) and edge[0] != edge[1]]
     blockers, dependants = {edge[0] for edge in sound}, {edge[1] for edge in sound}

@@ -4,14 +4,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from graphstore.exchange.plan import Malformed, Plan
+from graphstore.exchange.plan import Malformed, ParsedPlan
 from graphstore.exchange.rows import BLOCKS, CHILDREN, STATUS, WAITS, Row, rows, sections
 from graphstore.task import DEFAULT_PRIORITY, Task, id_order
 
 MAIN_TAG = "master"
 
 
-def read(source: Any, plan: Plan) -> None:
+def read(source: Any, plan: ParsedPlan) -> None:
     for tag, tasks in _tags(source).items():
         # The main tag's ids are bare, so they survive Task Master's own move to tags.
         prefix = "" if tag == MAIN_TAG else f"{tag}/"
@@ -54,7 +54,7 @@ def _id(row: Row) -> str:
     return row.key("id") or _title(row)
 
 
-def _add_subtasks(row: Row, parent: Task, plan: Plan, prefix: str, top: set[str]) -> None:
+def _add_subtasks(row: Row, parent: Task, plan: ParsedPlan, prefix: str, top: set[str]) -> None:
     listed = enumerate(row.items(*CHILDREN), 1)
     subtasks = _by_id([Row(item, f"{row.where}, subtask {number}") for number, item in listed])
     own = f"{row.key('id')}."
@@ -78,7 +78,7 @@ def _add_subtasks(row: Row, parent: Task, plan: Plan, prefix: str, top: set[str]
         _add_subtasks(subtask, plan.rows.get(key) or task, plan, prefix, top)
 
 
-def _task(row: Row, key: str, plan: Plan, parent: Task | None, tag: str) -> Task:
+def _task(row: Row, key: str, plan: ParsedPlan, parent: Task | None, tag: str) -> Task:
     status, hold = row.status(plan, key, row.text(*STATUS))
     parts = {"Details": row.text("details"), "Test strategy": row.text("testStrategy")}
     return Task(

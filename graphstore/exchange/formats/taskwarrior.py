@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from graphstore.exchange.plan import Plan
+from graphstore.exchange.plan import ParsedPlan
 from graphstore.exchange.rows import WAITS, Row, fold, rows
 from graphstore.task import Note, Task
 
 
-def read(source: Any, plan: Plan) -> None:
+def read(source: Any, plan: ParsedPlan) -> None:
     for row in sorted(rows(source), key=_age):
         task = _task(row, row.key("uuid").lower() or row.text("description"), plan)
         if fold(row.text("status")) == "recurring":
@@ -20,7 +20,7 @@ def _age(row: Row) -> tuple[int, str]:
     return row.moment("entry") or 0, row.key("uuid").lower()
 
 
-def _task(row: Row, key: str, plan: Plan) -> Task:
+def _task(row: Row, key: str, plan: ParsedPlan) -> Task:
     word = row.text("status")
     status, hold = row.status(plan, key, "" if fold(word) == "recurring" else word)
     if status == "pending" and row.get("start"):

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from graphstore.exchange.plan import Plan
+from graphstore.exchange.plan import ParsedPlan
 from graphstore.exchange.rows import BLOCKS, CHILDREN, STATUS, WAITS, Row, rows
 from graphstore.task import Note, Task
 
 
-def read(source: Any, plan: Plan) -> None:
+def read(source: Any, plan: ParsedPlan) -> None:
     if type(source) is dict:
         top = Row(source, "the top")
         source = top.get("phases", "todos") if top.has("phases", "todos") else source
@@ -23,7 +23,7 @@ def _item(item: Any, where: str) -> Row:
     return Row({"content": item} if isinstance(item, str) else item, where)
 
 
-def _add(row: Row, phase: str | None, plan: Plan, parent: str | None = None) -> None:
+def _add(row: Row, phase: str | None, plan: ParsedPlan, parent: str | None = None) -> None:
     subject = row.text("content", "title", "subject")
     key = row.key("id") or plan.name_for(subject)
     status, hold = row.status(plan, key, row.text(*STATUS))

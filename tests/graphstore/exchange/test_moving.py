@@ -280,14 +280,14 @@ BAD = [({"shelf": {name: packed(b"x")}}, "is not a recovery point") for name in 
 
 
 @ours
-@pytest.mark.parametrize(("annals", "cause"), BAD, ids=range(len(BAD)))
-def test_unsound_annals_are_refused_before_anything_is_written(
-    store, folder, monkeypatch, annals, cause
+@pytest.mark.parametrize(("history", "cause"), BAD, ids=range(len(BAD)))
+def test_invalid_history_is_refused_before_anything_is_written(
+    store, folder, monkeypatch, history, cause
 ):
     monkeypatch.setattr(limits, "IMPORT_BYTES", 100_000)
-    monkeypatch.setattr("graphstore.exchange.annals.EXPANDED_BYTES", 400_000)
+    monkeypatch.setattr("graphstore.exchange.history_export.EXPANDED_BYTES", 400_000)
     export = {"taskweb": 1, "layout": "taskweb", "tasks": [{"id": "1", "subject": "a"}]}
     before = folder.everything()
     with refused("invalid_arguments", f"its history: .*{cause}"):
-        store.import_tasks(json.dumps(export | {"annals": {"chapters": [], "shelf": {}} | annals}))
+        store.import_tasks(json.dumps(export | {"annals": {"chapters": [], "shelf": {}} | history}))
     assert folder.everything() == before

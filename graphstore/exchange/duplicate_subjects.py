@@ -7,20 +7,20 @@ from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping
 from itertools import count
 
-from graphstore.exchange.plan import Plan
+from graphstore.exchange.plan import ParsedPlan
 from graphstore.task import Task
 
 Place = tuple[str | None, ...]  # what surrounds a row, the most lasting first
 
 
-def align(plan: Plan, earlier: Mapping[str, Task]) -> dict[str, str]:
+def align(plan: ParsedPlan, earlier: Mapping[str, Task]) -> dict[str, str]:
     """Other keys for some rows, so that each has the one that it had in earlier imports."""
-    if not (earlier and plan.namesakes):
+    if not (earlier and plan.keys_by_subject):
         return {}
     by_id = {row.id: row for row in earlier.values()}
     keys: dict[str, str] = {}
     for name, former in _groups(plan, earlier).items():
-        present = [key for key in plan.namesakes[name] if key in plan.rows]
+        present = [key for key in plan.keys_by_subject[name] if key in plan.rows]
         if len(former) > 1 or len(present) > 1:
             now = {key: _place(plan.rows[key], plan.rows) for key in present}
             keys |= _pair(now, {key: _place(earlier[key], by_id) for key in former})
@@ -29,11 +29,11 @@ def align(plan: Plan, earlier: Mapping[str, Task]) -> dict[str, str]:
     return {key: new for key, new in keys.items() if key != new}
 
 
-def _groups(plan: Plan, earlier: Mapping[str, Task]) -> dict[str, list[str]]:
+def _groups(plan: ParsedPlan, earlier: Mapping[str, Task]) -> dict[str, list[str]]:
     groups = defaultdict(list)
     for key, row in earlier.items():
-        name = key if key in plan.namesakes else key.rpartition(" #")[0]
-        if name in plan.namesakes and row.subject[:200] == name:
+        name = key if key in plan.keys_by_subject else key.rpartition(" #")[0]
+        if name in plan.keys_by_subject and row.subject[:200] == name:
             groups[name].append(key)
     return groups
 
@@ -57,6 +57,6 @@ def _pair(now: dict[str, Place], then: dict[str, Place]) -> dict[str, str]:
     return pairs | (dict(zip(now, then, strict=True)) if len(now) == len(then) else {})
 
 
-def _unused(name: str, plan: Plan, earlier: Mapping[str, Task]) -> Iterator[str]:
+def _unused(name: str, plan: ParsedPlan, earlier: Mapping[str, Task]) -> Iterator[str]:
     numbered = (f"{name} #{number}" for number in count(2))
-    return (key for key in numbered if key not in earlier and key not in plan.namesakes)
+    return (key for key in numbered if key not in earlier and key not in plan.keys_by_subject)

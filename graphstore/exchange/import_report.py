@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from graphstore.exchange.cycles import Link
+from graphstore.exchange.cycles import TaskLink
 from graphstore.exchange.importer import CYCLE, Import
-from graphstore.exchange.reports import About, ImportReport, Links, Remark, Rows
+from graphstore.exchange.reports import About, ImportReport, LinkCounts, Remark, Rows
 
 PREVIEW = 100
 
@@ -14,15 +14,15 @@ PREVIEW = 100
 def report(job: Import, dry_run: bool) -> ImportReport:
     """Called once the changes are in the graph, so a link counts as kept only if it is there."""
     source, plan = job.source, job.source.plan
-    links, former = list(_links(job)), source.lineage.latest.name if source.lineage else None
+    links, former = list(_links(job)), source.imported.latest.name if source.imported else None
     remarks = [*_row_remarks(job), *filter(None, (remark for _, remark in links)), *plan.remarks]
     remarks.sort(key=lambda remark: not remark.reason.endswith("cycle."))  # these most need a look
     tally = Counter((remark.about, remark.outcome) for remark in remarks)
     kept = Counter(kind for kind, remark in links if not remark or remark.outcome != "skipped")
 
-    def count(kind: About) -> Links:
+    def count(kind: About) -> LinkCounts:
         skipped = tally[kind, "skipped"]
-        return Links(kept[kind] + skipped, kept[kind], skipped, tally[kind, "reinterpreted"])
+        return LinkCounts(kept[kind] + skipped, kept[kind], skipped, tally[kind, "reinterpreted"])
 
     return ImportReport(
         source.name,
@@ -37,7 +37,7 @@ def report(job: Import, dry_run: bool) -> ImportReport:
         source.txn.views.counts(),
         len(source.archived),
         former if former != source.name else None,
-        plan.inheritance if source.annals else None,
+        plan.inheritance if source.history else None,
         source.left_behind,
     )
 
@@ -64,13 +64,13 @@ def _row_remarks(job: Import) -> Iterator[Remark]:
 def _links(job: Import) -> Iterator[tuple[str, Remark | None]]:
     plan = job.source.plan
     for (blocker, key), reinterpreted in plan.edges.items():
-        yield "edge", _judge(job, Link("edge", key, blocker), reinterpreted)
+        yield "edge", _judge(job, TaskLink("edge", key, blocker), reinterpreted)
     for key, row in plan.rows.items():
         if row.parent:
-            yield "parent", _judge(job, Link("parent", key, row.parent), None)
+            yield "parent", _judge(job, TaskLink("parent", key, row.parent), None)
 
 
-def _judge(job: Import, named: Link, reinterpreted: str | None) -> Remark | None:
+def _judge(job: Import, named: TaskLink, reinterpreted: str | None) -> Remark | None:
     line = job.source.plan.lines.get(named.task)
     if reason := _why_absent(job, named):
         return Remark(named.kind, "skipped", named.task, reason, line)
@@ -79,13 +79,13 @@ def _judge(job: Import, named: Link, reinterpreted: str | None) -> Remark | None
     return None
 
 
-def _why_absent(job: Import, named: Link) -> str | None:
+def _why_absent(job: Import, named: TaskLink) -> str | None:
     source, (kind, key, target) = job.source, named
     if key not in source.plan.rows:
         return f"Its link to {target} has no task to start from."
     if target not in source.ids and not source.verbatim:
         return f"{'It waits for' if kind == 'edge' else 'Its parent is'} {source.absence(target)}."
-    link = Link(kind, source.ids[key], source.ids.get(target, target))
+    link = TaskLink(kind, source.ids[key], source.ids.get(target, target))
     if job.exists(link):
         return None
     if link in job.cut:

@@ -1,4 +1,4 @@
-"""What a whole store has besides its tasks: history, recovery points, run logs and receipts."""
+"""What a whole store has besides its tasks: history, recovery points, run logs and imports."""
 
 import gzip
 import re
@@ -18,24 +18,24 @@ from graphstore.results import Change, Event
 from graphstore.task import Task
 from graphstore.transaction import Transaction
 
-RECEIPTS = "imports"
+IMPORTS_FOLDER = "imports"
 EXPANDED_BYTES = 4 * limits.IMPORT_BYTES
 
-_FOLDERS = (recovery.FOLDER, attempts.FOLDER, RECEIPTS)
+_FOLDERS = (recovery.FOLDER, attempts.FOLDER, IMPORTS_FOLDER)
 _NAME = re.compile(rf"({'|'.join(_FOLDERS)})/\w[\w.-]{{0,200}}\.(gz|jsonl|log|tail)", re.ASCII)
 _LAST_POSITION = 10**11
 _LAST_TIME = 2**47  # a calendar ends soon after
 _FIELDS = frozenset(Task.__struct_fields__)
 
 
-class Annals(Struct):
-    """Every part is gzipped. The chapters are oldest first, and the blobs are by name."""
+class HistoryExport(Struct):
+    """Every part is gzipped. The segments are oldest first, and the blobs are by name."""
 
-    chapters: list[bytes]
+    segments: list[bytes] = field(name="chapters")
     blobs: dict[str, bytes] = field(name="shelf")
 
 
-class Unsound(Exception):
+class InvalidHistory(Exception):
     """Its text is a sentence."""
 
 
@@ -45,29 +45,29 @@ def require_administrator(txn: Transaction) -> None:
         raise TaskError("forbidden", "Moving a store's history needs the administrator role.")
 
 
-def gather(txn: Transaction) -> Annals:
+def gather(txn: Transaction) -> HistoryExport:
     blobs, last = txn.backend.blobs, txn.backend.journal_state.position
-    chapters = (_chapter(segment, last) for segment in txn.backend.segments())
+    segments = (_export_segment(segment, last) for segment in txn.backend.segments())
     names = [name for folder in _FOLDERS for name in blobs.names(folder) if _NAME.fullmatch(name)]
-    return Annals(
-        [_pack(msgspec.json.encode(chapter)) for chapter in chapters if chapter.events],
+    return HistoryExport(
+        [_pack(msgspec.json.encode(segment)) for segment in segments if segment.events],
         {name: _pack(data) for name in names if (data := blobs.read(name)) is not None},
     )
 
 
-def inspect(annals: Annals) -> Inheritance:
-    """Raises `Unsound` for anything that a store could not read back later."""
+def inspect(history: HistoryExport) -> Inheritance:
+    """Raises `InvalidHistory` for anything that a store could not read back later."""
     position = events = expanded = 0
-    for data in annals.chapters:
+    for data in history.segments:
         expanded = _within_limit(expanded + len(text := _unpack(data)))
-        chapter = _decode(text)
-        position, events = _check(chapter, position), events + len(chapter.events)
-    for name, data in annals.blobs.items():
+        segment = _decode(text)
+        position, events = _check(segment, position), events + len(segment.events)
+    for name, data in history.blobs.items():
         if not _NAME.fullmatch(name):
-            raise Unsound(f"{name[:60]!r} is not a recovery point, a run log or a receipt.")
+            raise InvalidHistory(f"{name[:60]!r} is not a recovery point, a log or an import.")
         expanded = _within_limit(expanded + _weight(name, _unpack(data)))
-    points = sum(name.startswith(recovery.FOLDER) for name in annals.blobs)
-    logs = sum(name.endswith(".log") for name in annals.blobs)
+    points = sum(name.startswith(recovery.FOLDER) for name in history.blobs)
+    logs = sum(name.endswith(".log") for name in history.blobs)
     return Inheritance(position, events, points, logs)
 
 
@@ -80,42 +80,42 @@ def is_unused(txn: Transaction) -> bool:
     return not any(point.tasks for point in recovery.list_snapshots.handler(txn).snapshots)
 
 
-def adopt(txn: Transaction, annals: Annals, start: Checkpoint) -> None:
+def adopt(txn: Transaction, history: HistoryExport, start: Checkpoint) -> None:
     """History goes first: its gap marks the rest as a move's until the tasks are committed."""
     blobs = txn.backend.blobs
-    adopt_history(txn, annals, start)
+    adopt_history(txn, history, start)
 
     def write() -> None:
         for name in [name for folder in _FOLDERS for name in blobs.names(folder)]:
             blobs.delete(name)
-        for name, data in annals.blobs.items():
+        for name, data in history.blobs.items():
             blobs.write(name, _unpack(data))
 
     txn.before_commit.append(write)
 
 
-def adopt_history(txn: Transaction, annals: Annals, start: Checkpoint) -> None:
-    chapters = (_decode(_unpack(data)) for data in annals.chapters)
-    txn.before_commit.append(lambda: txn.backend.inherit(chapters, start))
+def adopt_history(txn: Transaction, history: HistoryExport, start: Checkpoint) -> None:
+    segments = (_decode(_unpack(data)) for data in history.segments)
+    txn.before_commit.append(lambda: txn.backend.inherit(segments, start))
 
 
-def _chapter(segment: Segment, last: int) -> SegmentExport:
+def _export_segment(segment: Segment, last: int) -> SegmentExport:
     """The stored replies stay behind, because they hold claim tokens."""
     events = [entry.event() for entry in segment.backwards() if entry.position <= last]
     return SegmentExport(replace(segment.checkpoint(), answers=[]), events[::-1])
 
 
-def _check(chapter: SegmentExport, position: int) -> int:
-    """Return the position at which the chapter ends."""
-    if not chapter.events or chapter.checkpoint.position < position:
-        raise Unsound(f"It is out of order after position {position}.")
-    position = chapter.checkpoint.position
-    for event in chapter.events:
+def _check(segment: SegmentExport, position: int) -> int:
+    """Return the position at which the segment ends."""
+    if not segment.events or segment.checkpoint.position < position:
+        raise InvalidHistory(f"It is out of order after position {position}.")
+    position = segment.checkpoint.position
+    for event in segment.events:
         if not position < event.position <= _LAST_POSITION:
-            raise Unsound(f"It is out of order after position {position}.")
+            raise InvalidHistory(f"It is out of order after position {position}.")
         position = event.position
         if not _is_sound(event):
-            raise Unsound(f"Event {position} is not one that Taskweb wrote.")
+            raise InvalidHistory(f"Event {position} is not one that Taskweb wrote.")
     return position
 
 
@@ -139,7 +139,7 @@ def _decode(text: bytes) -> SegmentExport:
     try:
         return msgspec.json.decode(text, type=SegmentExport)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise Unsound(f"It cannot be read: {error}.") from None
+        raise InvalidHistory(f"It cannot be read: {error}.") from None
 
 
 def _pack(data: bytes) -> bytes:
@@ -151,9 +151,9 @@ def _unpack(data: bytes) -> bytes:
     try:
         text = stream.decompress(data, limits.IMPORT_BYTES)
     except zlib.error as error:
-        raise Unsound(f"A part of it is damaged: {error}.") from None
+        raise InvalidHistory(f"A part of it is damaged: {error}.") from None
     if not stream.eof:
-        raise Unsound("A part of it is cut short, or expands to over 256 MiB.")
+        raise InvalidHistory("A part of it is cut short, or expands to over 256 MiB.")
     return text
 
 
@@ -163,11 +163,11 @@ def _weight(name: str, data: bytes) -> int:
         if name.endswith(".gz"):
             data = zlib.decompressobj(wbits=31).decompress(data, limits.IMPORT_BYTES + 1)
     if len(data) > limits.IMPORT_BYTES:
-        raise Unsound(f"{name} expands to over 256 MiB.")
+        raise InvalidHistory(f"{name} expands to over 256 MiB.")
     return len(data)
 
 
 def _within_limit(expanded: int) -> int:
     if expanded > EXPANDED_BYTES:
-        raise Unsound("It expands to over the limit of 1 GiB.")
+        raise InvalidHistory("It expands to over the limit of 1 GiB.")
     return expanded

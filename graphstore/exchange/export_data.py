@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from graphstore.exchange.annals import Annals
+from graphstore.exchange.history_export import HistoryExport
 from graphstore.task import State, Task
 
 
-class Excerpt(NamedTuple):
+class ExportData(NamedTuple):
     """Tasks in id order. Unless it is `unsound`, every link is to one of them."""
 
     tasks: list[Task]
@@ -17,7 +17,7 @@ class Excerpt(NamedTuple):
     unsound: bool = False
     archived: Sequence[Task] = ()
     highest_id: int = 0  # of all that the store has used
-    annals: Annals | None = None
+    history: HistoryExport | None = None
 
     def outline(self) -> Iterator[tuple[int, Task]]:
         """Each task with its depth, children after their parent, and the top level by phase."""
