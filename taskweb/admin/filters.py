@@ -64,7 +64,7 @@ class StateFilter(_Filter):
     def condition(self, value: str) -> Q:
         if value == "unfinished":
             return ~Q(state__in=("completed", "abandoned"))
-        return Q(stuck_index=value) if value in ("stuck", "stale") else Q(state=value)
+        return Q(trouble=value) if value in ("stuck", "stale") else Q(state=value)
 
 
 class _ColumnFilter(_Filter):

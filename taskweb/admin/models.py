@@ -35,7 +35,7 @@ class Task(models.Model):
     rank = models.TextField()  # sorts as ids do
     subject = models.TextField()
     state = models.TextField()
-    stuck_index = models.TextField()  # "stuck", "stale" or nothing
+    trouble = models.TextField()  # "stuck", "stale" or nothing
     owner = models.TextField()
     priority = models.BigIntegerField()
     phase = models.TextField()

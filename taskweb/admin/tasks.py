@@ -46,7 +46,7 @@ class TaskAdmin(filters.OfferedFiltersOnly, TaskEditing):
 
     @admin.display(description="state", ordering="state")
     def look(self, task: Task) -> str:
-        return badge(task.stuck_index or task.state)
+        return badge(task.trouble or task.state)
 
     @admin.display(description="waits for")
     def waits(self, task: Task) -> str:

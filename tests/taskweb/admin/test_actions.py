@@ -61,7 +61,7 @@ def test_deleting_asks_first_from_the_list_and_from_the_task(admin, served, stor
 
 
 def test_select_all_reaches_past_the_page_but_not_past_the_filter(admin, store, name):
-    store.create_tasks([{"subject": "PeriodicThread"}] * 55)
+    store.create_tasks([{"subject": "Chore"}] * 55)
     everything = {"_selected_action": admin.key(name, 3), "select_across": 1, "index": 0}
     question = admin.post(f"{TASKS}?store={name}&q=chore", action="hold", **everything)
     assert "Held 55 tasks" in question.submit(hold="later").text
