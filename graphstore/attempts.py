@@ -14,8 +14,10 @@ FOLDER = "runs"
 # A log keeps its beginning and its end, which is where a command says what went wrong.
 HEAD_BYTES = 2 * MIB
 TAIL_BYTES = MIB // 8
+PATCH_LENGTH = MIB
+MOST_FILES = 5_000
 
-Outcome = Literal["running", "completed", "failed", "aborted", "lost"]
+Outcome = Literal["running", "completed", "failed", "aborted", "waiting", "lost"]
 
 
 class Attempt(Result, frozen=True):
@@ -58,6 +60,24 @@ class Log(Result, frozen=True):
     tail: Tail | None = None
 
 
+class FileChange(Result, frozen=True):
+    """The counts are of lines, and are null for a binary file."""
+
+    path: str
+    added: int | None
+    removed: int | None
+
+
+class Diff(Result, frozen=True):
+    """What a task's work changes, as of one attempt. `clipped` means that not all is shown."""
+
+    attempt: int
+    commit: str
+    files: list[FileChange]
+    patch: str
+    clipped: bool = False
+
+
 class Logbook:
     """One task's attempts, as lines that are only appended: the last for a number holds."""
 
@@ -90,6 +110,15 @@ class Logbook:
         with suppress(msgspec.DecodeError, UnicodeDecodeError):
             return msgspec.json.decode(data or b"", type=Tail)
         return None
+
+    def diff(self, number: int) -> Diff | None:
+        data = self._blobs.read(f"{self._stem}.{number}.diff")
+        with suppress(msgspec.DecodeError, UnicodeDecodeError):
+            return msgspec.json.decode(data or b"", type=Diff)
+        return None
+
+    def replace_diff(self, diff: Diff) -> None:
+        self._blobs.write(f"{self._stem}.{diff.attempt}.diff", msgspec.json.encode(diff))
 
     def replace_tail(self, number: int, tail: Tail) -> None:
         self._blobs.write(f"{self._stem}.{number}.tail", msgspec.json.encode(tail))

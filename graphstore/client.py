@@ -7,7 +7,17 @@ from graphstore.errors import TaskError
 from graphstore.keyring import Keyring
 from graphstore.live.updates import Updates
 from graphstore.operations import archive as archiving
-from graphstore.operations import claims, editing, exchange, history, reading, recovery, runs
+from graphstore.operations import (
+    changes,
+    claims,
+    editing,
+    exchange,
+    history,
+    reading,
+    recovery,
+    requests,
+    runs,
+)
 from graphstore.operations.definition import Operation
 from graphstore.operations.doctor import doctor
 from graphstore.operations.undo import undo
@@ -33,7 +43,14 @@ class Client(ABC):
     fail_task = claims.fail_task
     release_task = claims.release_task
     retry_task = claims.retry_task
+    retry_tasks = claims.retry_tasks
+    reopen_task = claims.reopen_task
     abandon_task = claims.abandon_task
+
+    ask_question = requests.ask_question
+    answer_request = requests.answer_request
+    approve_work = requests.approve_work
+    request_changes = requests.request_changes
 
     start_run = runs.start_run
     finish_run = runs.finish_run
@@ -41,6 +58,8 @@ class Client(ABC):
     list_attempts = runs.list_attempts
     append_log = runs.append_log
     read_log = runs.read_log
+    record_changes = changes.record_changes
+    get_changes = changes.get_changes
 
     explain_task = reading.explain_task
     get_plan = reading.get_plan

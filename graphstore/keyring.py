@@ -58,7 +58,9 @@ def _named(arguments: Mapping[str, Any]) -> list[str]:
 
 
 def _still_held(result: object) -> set[str]:
-    """A task that a runner holds stays in progress when its agent completes it."""
+    """A task that a runner holds stays in progress when its agent completes it or asks."""
+    if isinstance(result, TaskView) and result.request and result.status == "in_progress":
+        return {result.id}
     if not isinstance(result, Completion | Completions):
         return set()
     tasks = [result.task] if isinstance(result, Completion) else result.tasks

@@ -8,6 +8,7 @@ from graphstore.errors import TaskError
 MIB = 1024 * 1024
 
 SUBJECT_LENGTH = 1_000
+MESSAGE_LENGTH = 16_000
 TASK_BYTES = MIB
 NESTING = 64
 TASKS = 200_000

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from graphstore.task import Note, State, Status
+from graphstore.task import Note, Request, State, Status, Work
 
 Ids = tuple[str, ...]
 
@@ -38,6 +38,9 @@ class TaskView(Result, frozen=True, gc=False):
     result: str | None = None
     reason: str | None = None
     metadata: dict[str, Any] | None = None
+    request: Request | None = None
+    work: Work | None = None
+    failure: str | None = None
     stuck: bool = False
     stale: bool = False
     gone: bool = False
@@ -50,6 +53,7 @@ class TaskView(Result, frozen=True, gc=False):
     lease_expires_at: int | None = None
     claim: str | None = None
     inputs: "tuple[Input, ...]" = ()  # with a claim: what its blockers and children left
+    ancestors: "tuple[Ancestor, ...]" = ()  # with a claim: the tasks that it is a part of
     notice: str | None = None
 
 
@@ -57,6 +61,12 @@ class Input(Result, frozen=True):
     id: str
     subject: str
     result: str
+
+
+class Ancestor(Result, frozen=True):
+    id: str
+    subject: str
+    description: str
 
 
 class Problem(Result, frozen=True):
@@ -69,7 +79,7 @@ class Problem(Result, frozen=True):
 
 
 class Counts(Result, frozen=True):
-    """`pending` is `ready` + `blocked` + `held`. `stuck` and `stale` overlap with the states."""
+    """`pending` is `ready` + `blocked` + `held`. The counts from `stuck` on overlap with those."""
 
     total: int
     pending: int
@@ -86,6 +96,8 @@ class Counts(Result, frozen=True):
     stale: int
     edges: int
     cycles: int
+    questions: int
+    reviews: int
 
 
 class Tasks(Result, frozen=True):
@@ -116,6 +128,13 @@ class Completions(Result, frozen=True):
     unblocked: list[TaskView]
 
 
+class Reopening(Result, frozen=True):
+    """`started` are the tasks that have already built on this one."""
+
+    task: TaskView
+    started: list[TaskView]
+
+
 class Wait(Result, frozen=True):
     kind: Literal[
         # Why a task waits
@@ -123,6 +142,8 @@ class Wait(Result, frozen=True):
         "inherited",
         "child",
         "hold",
+        "request",
+        "merge",
         "rewound",
         "assigned",
         # What stands at the end of a chain of waits

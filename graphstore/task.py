@@ -45,6 +45,25 @@ class Claim(Struct, frozen=True, omit_defaults=True, gc=False, rename="camel"):
         return self.seen_at + int(self.lease_seconds * 1000)
 
 
+class Request(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Something that a person must decide before the task is handed out again."""
+
+    kind: Literal["question", "review"]
+    text: str
+    asked_by: str
+    asked_at: int
+    choices: tuple[str, ...] = ()
+
+
+class Work(Struct, frozen=True, omit_defaults=True, gc=False):
+    """What a runner's agent has made in a worktree, for as long as it is not merged."""
+
+    attempt: int  # the attempt that began it, from which a runner knows its worktree
+    place: str = ""  # where people find it; no program opens this
+    commit: str | None = None
+    approved: bool = False
+
+
 class Task(Struct, frozen=True, omit_defaults=True, gc=False):
     """Times are milliseconds since the epoch."""
 
@@ -70,6 +89,9 @@ class Task(Struct, frozen=True, omit_defaults=True, gc=False):
     started_at: int | None = None
     completed_at: int | None = None
     version: int = 0
+    request: Request | None = None
+    work: Work | None = None
+    failure: str | None = None  # why the last attempt failed, kept for the next one
     extra: dict[str, Any] | None = None  # keys of other programs, kept through a rewrite
 
     # What has been seen to happen to the file. Only the journal stores these.
@@ -86,6 +108,11 @@ class Task(Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def finished(self) -> bool:
         return self.status in ("completed", "abandoned") and not self.damage
+
+    @property
+    def awaits_merge(self) -> bool:
+        """Whether a person has approved its work, so that only a runner has more to do."""
+        return self.work is not None and self.work.approved
 
     @property
     def changed_at(self) -> int | None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
+from msgspec import to_builtins
 from msgspec.structs import replace
 
 from graphstore import integrity
@@ -59,13 +60,20 @@ class Transaction:
         message = f"There is no task {task_id}. List the tasks, or the archive, to see the ids."
         raise TaskError("task_not_found", message, task_id=task_id)
 
-    def task(self, task_id: str) -> Task:
-        """A task to change."""
+    def task(self, task_id: str, version: int | None = None) -> Task:
+        """A task to change, which must still be at the version that the caller has seen."""
         task = self.find(task_id)
         self._refuse_damaged(task)
         if task.gone:
             message = f"Task {task_id} was completed and its file removed. It can only be read."
             raise TaskError("task_invalid_state", message, task_id=task_id, status=task.status)
+        if version not in (None, task.version):
+            raise TaskError(
+                "task_conflict",
+                f"Task {task_id} has changed: it is at version {task.version}, not {version}. "
+                "Read it again and repeat the edit.",
+                task=to_builtins(self.views.detail(task_id)),
+            )
         return task
 
     def rely_on_readiness(self, task: Task) -> None:

@@ -8,7 +8,7 @@ from graphstore import limits
 from graphstore.backends import Backend
 from graphstore.graph import Graph, explain
 from graphstore.graph.problems import find_problems
-from graphstore.results import Counts, GraphView, Input, Problem, Summary, TaskView, Vitals
+from graphstore.results import Counts, GraphView, Problem, Summary, TaskView, Vitals
 from graphstore.task import Task, id_order
 
 CLIP = 280
@@ -45,6 +45,8 @@ class Views:
             hold=task.hold,
             why=explain.why(graph, task) if unexplained else None,
             reason=task.reason and task.reason[:CLIP],
+            request=task.request and replace(task.request, text=task.request.text[:CLIP]),
+            work=task.work,
             stuck=state == "blocked" and task_id in graph.stuck_index.stuck,
             stale=state == "in_progress" and self._is_stale(task),
             gone=task.gone,
@@ -62,7 +64,8 @@ class Views:
     def with_text(self, card: TaskView) -> TaskView:
         task = self.graph.tasks[card.id]
         longer = max(len(task.description), len(task.reason or "")) > CLIP
-        clipped = longer or bool(task.notes or task.result or task.metadata)
+        omitted = task.notes or task.result or task.metadata or task.failure
+        clipped = longer or bool(omitted) or task.request != card.request
         return replace(card, description=task.description[:CLIP], clipped=clipped)
 
     def detail(self, task_id: str) -> TaskView:
@@ -74,17 +77,11 @@ class Views:
             notes=task.notes,
             result=task.result,
             reason=task.reason,
+            request=task.request,
+            failure=task.failure,
             metadata=task.metadata and deepcopy(task.metadata),
             notice=self._notice(task),
         )
-
-    def briefing(self, task_id: str, token: str) -> TaskView:
-        """A claimed task, with what its agent needs to start."""
-        graph = self.graph
-        earlier = dict.fromkeys(graph.prerequisites(task_id))
-        tasks = [graph.tasks[i] for i in earlier if i in graph.tasks]
-        inputs = tuple(Input(task.id, task.subject, task.result) for task in tasks if task.result)
-        return replace(self.detail(task_id), claim=token, inputs=inputs)
 
     def stale(self) -> set[str]:
         tasks = self.graph.tasks
@@ -93,6 +90,7 @@ class Views:
     def counts(self) -> Counts:
         graph = self.graph
         states: dict[str, int] = {state: len(ids) for state, ids in graph.by_state.items()}
+        kinds = [request.kind for i in graph.requested if (request := graph.tasks[i].request)]
         return Counts(
             total=len(graph),
             pending=states["ready"] + states["blocked"] + states["held"],
@@ -100,6 +98,8 @@ class Views:
             stale=len(self.stale()),
             edges=graph.edges - sum(len(graph.blockers.get(i, ())) for i in graph.gone),
             cycles=len(graph.stuck_index.cycles),
+            questions=kinds.count("question"),
+            reviews=kinds.count("review"),
             **states,
         )
 
@@ -134,7 +134,7 @@ class Views:
         )
 
     def _is_stale(self, task: Task) -> bool:
-        return task.stale_at(self._silence) <= self._now
+        return not task.request and task.stale_at(self._silence) <= self._now
 
     def _notice(self, task: Task) -> str | None:
         traits = self._backend.traits

@@ -87,6 +87,11 @@ def _causes_at(graph: Graph, task_id: str) -> list[Wait]:
 
 def _holds(graph: Graph, task: Task, in_own_words: bool = False) -> list[Wait]:
     found = []
+    if task.request:
+        wanted = "an answer" if task.request.kind == "question" else "a review"
+        found.append(Wait("request", task.id, f"Waits for {wanted} from a person."))
+    elif task.awaits_merge:
+        found.append(Wait("merge", task.id, "Approved. Waits for a runner to merge it."))
     if task.rewound_from is not None:
         found.append(Wait("rewound", task.id, "Its file went back to an older version."))
     for holder in (task, *graph.ancestors(task)):

@@ -22,6 +22,8 @@ class Graph(Links):
         self.by_state: dict[State, set[str]] = {state: set() for state in get_args(State)}
         self.gone: set[str] = set()  # in `tasks` and `states`, but not counted in `by_state`
         self.rewound: set[str] = set()
+        self.requested: set[str] = set()  # these wait for a person
+        self.approved: set[str] = set()  # these wait for a runner to merge their work
         self.changed_at = 0
         self._observers: list[Delta] = []
         self._ordered: list[str] | None = None
@@ -120,10 +122,15 @@ class Graph(Links):
             if state := self.states.pop(task_id, None):
                 self.by_state[state].discard(task_id)
             (self.gone.add if gone else self.gone.discard)(task_id)
-        if task is not None and task.rewound_from is not None:
-            self.rewound.add(task_id)
-        elif self.rewound:
-            self.rewound.discard(task_id)
+        for index, belongs in (
+            (self.rewound, task and task.rewound_from is not None),
+            (self.requested, task and task.request),
+            (self.approved, task and task.awaits_merge),
+        ):
+            if belongs:
+                index.add(task_id)
+            elif index:
+                index.discard(task_id)
         if task is not None and (time := task.changed_at) and time > self.changed_at:
             self.changed_at = time
 
@@ -156,7 +163,7 @@ class Graph(Links):
         return state
 
     def _readiness(self, task: Task) -> State:
-        if task.hold or task.rewound_from is not None:
+        if task.hold or task.request or task.awaits_merge or task.rewound_from is not None:
             return "held"
         blocked = self.open_blockers.get(task.id) or self.open_children.get(task.id)
         if task.parent:

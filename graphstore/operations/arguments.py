@@ -63,4 +63,6 @@ Lease = Annotated[
     Field(gt=0, le=366 * 86_400, description="The claim lapses without a heartbeat this often"),
 ]
 Token = Annotated[str, Field(max_length=200, description="The token that came with the claim")]
+Version = Annotated[int, Field(description="Refuse if it has changed since")]
+Afresh = Annotated[bool, Field(description="Start again, without the work that was kept")]
 Force = Annotated[bool, Field(description="Act on someone else's claim")]

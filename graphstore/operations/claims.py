@@ -7,15 +7,19 @@ from msgspec.structs import replace
 from pydantic import Field
 
 from graphstore import limits
+from graphstore.briefing import brief
 from graphstore.errors import TaskError
 from graphstore.operations import ownership
-from graphstore.operations.arguments import Force, Label, Lease, TaskId, Text, Token
+from graphstore.operations.arguments import Afresh, Force, Label, Lease, TaskId, Text, Token
 from graphstore.operations.definition import operation
-from graphstore.results import Completion, Completions, Offer, TaskView
-from graphstore.task import Task, id_order
+from graphstore.results import Completion, Completions, Offer, Reopening, Tasks, TaskView
+from graphstore.task import Note, Task, id_order
 from graphstore.transaction import Transaction
 
 ClaimFirst = Annotated[bool, Field(description="Also claim it, if it is ready")]
+WithoutWork = Annotated[bool, Field(description="Even though its kept work is not merged")]
+
+RETRIABLE = ("failed", "aborted", "abandoned")
 
 
 @operation(writes=True)
@@ -24,7 +28,7 @@ def claim_task(
 ) -> TaskView:
     """Take one particular ready task. Exactly one caller gets it."""
     token = ownership.take(txn, txn.task(task_id), lease_seconds, force)
-    return txn.views.briefing(task_id, token)
+    return brief(txn, task_id, token)
 
 
 @operation(writes=True)
@@ -43,7 +47,7 @@ def claim_next(
     task = txn.graph.queue.next_for(txn.actor, label, txn.now)
     if task is None:
         return Offer(None, txn.graph.queue.outlook(label))
-    return Offer(txn.views.briefing(task.id, ownership.take(txn, task, lease_seconds)), None)
+    return Offer(brief(txn, task.id, ownership.take(txn, task, lease_seconds)), None)
 
 
 @operation(writes=True)
@@ -66,9 +70,10 @@ def complete_task(
     claim: Token | None = None,
     claim_first: ClaimFirst = False,
     force: Force = False,
+    without_work: WithoutWork = False,
 ) -> Completion:
     """Finish a task that you hold. The reply lists the tasks that this made ready."""
-    made_ready = _complete(txn, task_id, result, claim, claim_first, force)
+    made_ready = _complete(txn, task_id, result, claim, claim_first, force, without_work)
     task = txn.views.detail(task_id)
     if task.status == "in_progress":
         task = replace(task, notice="Recorded. Its runner completes it when your command exits.")
@@ -82,6 +87,7 @@ def complete_tasks(
     claims: Annotated[dict[str, Token], Field(description="Tokens by task id")] | None = None,
     claim_first: ClaimFirst = False,
     force: Force = False,
+    without_work: WithoutWork = False,
 ) -> Completions:
     """Finish several tasks that you hold, all or none."""
     waiting, made_ready = dict.fromkeys(task_ids), []
@@ -90,7 +96,8 @@ def complete_tasks(
     while waiting:
         task_id = stack.pop() if stack else next(iter(waiting))
         del waiting[task_id]
-        freed = _complete(txn, task_id, None, (claims or {}).get(task_id), claim_first, force)
+        token = (claims or {}).get(task_id)
+        freed = _complete(txn, task_id, None, token, claim_first, force, without_work)
         stack += [i for i in freed if i in waiting]
         made_ready += freed
     tasks = [txn.views.listing(task_id) for task_id in dict.fromkeys(task_ids)]
@@ -109,7 +116,10 @@ def fail_task(
     """Report that a task you hold cannot be done. Its dependants wait until it is retried."""
     task = ownership.held(txn, task_id, claim, force)
     status = "aborted" if aborted else "failed"
-    txn.update(task, status=status, owner=task.owner or txn.actor, claim=None, reason=reason)
+    if not txn.forced:
+        refuse_while_requested(task)
+    task = replace(task, status=status, owner=task.owner or txn.actor, reason=reason)
+    txn.update(task, claim=None, request=None)
     return txn.views.detail(task_id)
 
 
@@ -123,20 +133,56 @@ def release_task(
         ownership.respect_owner(txn, task, force)
     else:
         ownership.held(txn, task_id, claim, force)
-    return _reopen(txn, task)
+    put_back(txn, task)
+    return txn.views.detail(task_id)
 
 
 @operation(writes=True)
-def retry_task(txn: Transaction, task_id: TaskId) -> TaskView:
-    """Put a failed, aborted or abandoned task back in the queue."""
+def retry_task(txn: Transaction, task_id: TaskId, afresh: Afresh = False) -> TaskView:
+    """Put a failed, aborted or abandoned task back in the queue, with why it failed."""
     task = txn.task(task_id)
-    if task.status not in ("failed", "aborted", "abandoned"):
+    restarting = afresh and task.work and task.status == "pending" and not task.request
+    if task.status not in RETRIABLE and not restarting:
         message = (
             f"Task {task_id} is {task.status.replace('_', ' ')}. "
             "Only a failed, aborted or abandoned task can be retried."
         )
         raise TaskError("task_invalid_state", message, task_id=task_id, status=task.status)
-    return _reopen(txn, task)
+    put_back(txn, replace(task, work=None) if afresh else task)
+    return txn.views.detail(task_id)
+
+
+@operation(writes=True)
+def retry_tasks(
+    txn: Transaction,
+    task_ids: Annotated[list[TaskId], Field(min_length=1, max_length=limits.TASKS)] | None = None,
+    afresh: Afresh = False,
+) -> Tasks:
+    """Retry several tasks, all or none. With no ids, retry every failed and aborted task."""
+    by_state = txn.graph.by_state
+    ids = dict.fromkeys(task_ids or sorted(by_state["failed"] | by_state["aborted"], key=id_order))
+    for task_id in ids:
+        retry_task.handler(txn, task_id, afresh)
+    return Tasks([txn.views.listing(task_id) for task_id in ids])
+
+
+@operation(writes=True)
+def reopen_task(
+    txn: Transaction,
+    task_id: TaskId,
+    reason: Annotated[Text, Field(description="What is still to do, as a note")] | None = None,
+) -> Reopening:
+    """Put a completed task back in the queue. The reply names dependants that have started."""
+    graph, task = txn.graph, txn.task(task_id)
+    if not task.completed:
+        message = f"Task {task_id} is {task.status.replace('_', ' ')}, not completed."
+        raise TaskError("task_invalid_state", message, task_id=task_id, status=task.status)
+    notes = (*task.notes, Note(f"Reopened: {reason}", txn.actor, txn.now)) if reason else task.notes
+    put_back(txn, replace(task, completed_at=None, notes=notes))
+    later = sorted(set(graph.successors(task_id)), key=id_order)
+    txn.basis.update(later)
+    started = [i for i in later if graph.tasks[i].status not in ("pending", "abandoned")]
+    return Reopening(txn.views.detail(task_id), [txn.views.listing(i) for i in started])
 
 
 @operation(destructive=True)
@@ -153,7 +199,7 @@ def abandon_task(
         raise ownership.wrong_state(task)
     if task.status == "in_progress":
         ownership.held(txn, task_id, claim, force)
-    txn.update(task, status="abandoned", claim=None, reason=reason or task.reason)
+    txn.update(task, status="abandoned", claim=None, request=None, reason=reason or task.reason)
     return txn.views.detail(task_id)
 
 
@@ -164,8 +210,13 @@ def _complete(
     token: str | None,
     claim_first: bool,
     force: bool,
+    without_work: bool,
 ) -> list[str]:
     task = txn.task(task_id)
+    refuse_while_requested(task)
+    if task.status == "pending":
+        _refuse_unmerged(task, without_work)
+        task = replace(task, work=None)
     # A lapsed claim is anyone's for the taking, but a token says which claim the caller means.
     forsaken = ownership.has_lapsed(txn, task) and not (token or force)
     if claim_first and (task.status == "pending" or forsaken):
@@ -176,6 +227,7 @@ def _complete(
         if result is not None:
             txn.update(task, result=result, claim=replace(task.claim, reported=True))
         return []
+    _refuse_unmerged(task, without_work)
     return conclude(txn, task, result)
 
 
@@ -188,6 +240,8 @@ def conclude(txn: Transaction, task: Task, result: str | None) -> list[str]:
         claim=None,
         result=task.result if result is None else result,
         completed_at=txn.now,
+        work=None,
+        failure=None,
     )
 
 
@@ -196,6 +250,28 @@ def _still_ready(txn: Transaction, ids: Iterable[str]) -> list[TaskView]:
     return [txn.views.listing(task_id) for task_id in sorted(ready, key=id_order)]
 
 
-def _reopen(txn: Transaction, task: Task) -> TaskView:
-    txn.update(task, status="pending", owner=None, claim=None, reason=None, started_at=None)
-    return txn.views.detail(task.id)
+def put_back(txn: Transaction, task: Task) -> None:
+    """Make a task pending and nobody's. If it had failed, the next attempt is told why."""
+    failure = task.reason if task.status == "failed" else task.failure
+    task = replace(task, status="pending", owner=None, claim=None, started_at=None)
+    txn.update(task, reason=None, failure=failure)
+
+
+def refuse_while_requested(task: Task) -> None:
+    if task.request:
+        remedy = "Answer it" if task.request.kind == "question" else "Approve it or send it back"
+        message = f"Task {task.id} has an open {task.request.kind}. {remedy} first, as a person."
+        raise TaskError("task_invalid_state", message, task_id=task.id, status=task.status)
+
+
+def _refuse_unmerged(task: Task, without_work: bool) -> None:
+    if task.work and not without_work:
+        running = "Stop its run, then have" if task.claim and task.claim.attempt else "Have"
+        raise TaskError(
+            "task_invalid_state",
+            f"Task {task.id} has work that is not merged, so its dependants would start without "
+            f"it. {running} a person approve that work, and a runner merges it. If the task was "
+            "done in another way, complete it without that work (--without-work).",
+            task_id=task.id,
+            status=task.status,
+        )

@@ -39,6 +39,7 @@ class Operation(Generic[P, R]):
         self.writes = kind.writes
         self.destructive = kind.destructive
         self.administrative: bool = kind.administrative
+        self.people_only = kind.people_only
         self.thorough = kind.thorough
         self.lenient = kind.lenient
         self.writes_if = kind.writes_if
@@ -111,6 +112,7 @@ def _default(parameter: inspect.Parameter) -> Any:
 class operation:
     """Declare a handler as an operation. Its docstring is the help that people and models read.
 
+    `people_only` ones are offered to no model.
     `thorough` ones rescan every file first. `lenient` ones also work where a layout refuses
     everything else. `writes_if` tells from the arguments that a call only looks. `around` is
     entered with the arguments before the lock is taken, and left after it is freed.
@@ -122,6 +124,7 @@ class operation:
         writes: bool = False,
         destructive: bool = False,
         administrative: bool = False,
+        people_only: bool = False,
         thorough: bool = False,
         lenient: bool = False,
         writes_if: Callable[[Mapping[str, Any]], bool] | None = None,
@@ -130,6 +133,7 @@ class operation:
         self.writes = writes or destructive or writes_if is not None
         self.destructive = destructive
         self.administrative: bool = administrative
+        self.people_only = people_only
         self.thorough = thorough
         self.lenient = lenient
         self.writes_if = writes_if

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Required
 
-import msgspec
 from pydantic import ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
@@ -23,6 +22,7 @@ from graphstore.operations.arguments import (
     TaskId,
     Text,
     Token,
+    Version,
 )
 from graphstore.operations.definition import KEEP, operation
 from graphstore.results import Tasks, TaskView
@@ -105,15 +105,13 @@ def update_task(
     add_blocked_by: Blockers = (),
     remove_blocked_by: Sequence[Reference] = (),
     note: Annotated[Text, Field(min_length=1, description="Added to the notes")] | None = None,
-    version: Annotated[int, Field(description="Refuse if it has changed since")] | None = None,
+    version: Version | None = None,
 ) -> TaskView:
     """Change only the named fields, add or remove blockers, or leave a note.
 
     Null or "" clears parent, phase and hold. Metadata is merged, and null removes a key.
     """
-    task = txn.task(task_id)
-    if version is not None and version != task.version:
-        raise _conflict(txn, task, version)
+    task = txn.task(task_id, version)
     fields: dict[str, Any] = {"subject": subject, "description": description, "priority": priority}
     fields |= {"parent": parent or None, "phase": phase or None, "hold": hold or None}
     fields["labels"] = labels if labels is KEEP else _unique(labels)
@@ -198,12 +196,3 @@ def _merged(stored: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:
 
 def _unique(values: Sequence[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(values))
-
-
-def _conflict(txn: Transaction, task: Task, expected: int) -> TaskError:
-    return TaskError(
-        "task_conflict",
-        f"Task {task.id} has changed: it is at version {task.version}, not {expected}. "
-        "Read it again and repeat the edit.",
-        task=msgspec.to_builtins(txn.views.detail(task.id)),
-    )

@@ -13,7 +13,7 @@ from graphstore.transaction import Transaction
 
 _ADVICE = {
     "pending": "Claim it first.",
-    "completed": "Only undo reopens it.",
+    "completed": "Reopen it first.",
     "failed": "Retry it first.",
     "aborted": "Retry it first.",
     "abandoned": "Retry it first.",
@@ -26,6 +26,7 @@ def take(
     lease_seconds: float | None,
     force: bool = False,
     attempt: int | None = None,
+    merging: bool = False,
 ) -> str:
     """Give the task to the caller if it can be had, and return the claim's token."""
     lapsed = has_lapsed(txn, task)
@@ -35,7 +36,8 @@ def take(
         respect_owner(txn, task, force)
         txn.forced |= task.lease_expires_at is not None  # even under the same name
     txn.rely_on_readiness(task)
-    if not txn.graph.can_start(task):
+    # Approved work is held back from everyone but the runner that comes to merge it.
+    if not txn.graph.can_start(replace(task, work=None) if merging else task):
         raise _blocked(txn, task)
     token = (_lease_mark(task) if lease_seconds else "") + os.urandom(12).hex()
     replaced = task.claim.digest if task.claim else None

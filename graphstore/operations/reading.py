@@ -15,7 +15,7 @@ from graphstore.results import Explanation, Plan, Summary, TaskPage, TaskView
 from graphstore.task import State, Task, id_order
 from graphstore.transaction import Transaction
 
-Selection = Literal[State, "pending", "unfinished", "stuck", "stale", "gone"]
+Selection = Literal[State, "pending", "unfinished", "stuck", "stale", "requests", "gone"]
 
 
 @operation()
@@ -99,6 +99,8 @@ def _select(txn: Transaction, selection: Selection | None) -> list[str]:
             ids = graph.stuck_index.stuck
         case "stale":
             ids = txn.views.stale()
+        case "requests":
+            ids = graph.requested
         case "gone":
             ids = graph.gone
         case _:

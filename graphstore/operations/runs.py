@@ -18,6 +18,7 @@ from graphstore.attempts import (
     Outcome,
     Tail,
 )
+from graphstore.briefing import brief
 from graphstore.errors import TaskError
 from graphstore.operations import claims, ownership
 from graphstore.operations.arguments import Label, Lease, Position, Reference, TaskId, Text, Token
@@ -53,7 +54,7 @@ def start_run(
     token = ownership.take(txn, task, lease_seconds, attempt=number)
     attempt = Attempt(number, txn.actor, txn.now, "running", runner=runner, digest=digest(token))
     txn.before_commit.append(lambda: logbook.record(attempt))
-    return Assignment(txn.views.briefing(task.id, token), number)
+    return Assignment(brief(txn, task.id, token), number)
 
 
 @operation(writes=True)
@@ -70,7 +71,7 @@ def finish_run(
     txn.basis.add(task_id)
     task = txn.graph.tasks.get(task_id)
     if not (task and task.claim and task.claim.digest == digest(claim)):
-        known = _own_attempt(txn, task_id, attempt, claim)
+        known = own_attempt(txn, task_id, attempt, claim)
         return _public(known) if known.ended_at else _end(txn, task_id, known, *_fate(task))
     ending = _current(txn, task)
     if outcome == "completed":
@@ -143,7 +144,7 @@ def append_log(
     """For runners: add to an attempt's log. Text at an offset already written is skipped."""
     if txn.backend.read_only:
         raise TaskError("task_storage_error", "This store is open read-only.", errno="EROFS")
-    known, data = _own_attempt(txn, task_id, attempt, claim), text.encode()
+    known, data = own_attempt(txn, task_id, attempt, claim), text.encode()
     if offset + len(data) > HEAD_BYTES or len(tail.encode()) > TAIL_BYTES:
         message = f"A log keeps its first {HEAD_BYTES:,} bytes and its last {TAIL_BYTES:,}."
         raise TaskError("invalid_arguments", message)
@@ -177,7 +178,7 @@ def _available(txn: Transaction, among: Ids | None) -> Iterable[Task]:
     yield from (task for task in graph.queue.lapsed(txn.now) if among is None or task.id in among)
 
 
-def _own_attempt(txn: Transaction, task_id: str, number: int, token: str) -> Attempt:
+def own_attempt(txn: Transaction, task_id: str, number: int, token: str) -> Attempt:
     """The token that opened an attempt still names it after the claim has ended."""
     known = Logbook(txn.backend.blobs, task_id).attempts().get(number)
     if known is None or known.digest != digest(token):

@@ -17,6 +17,7 @@ EVERYDAY = (
     "claim_next",
     "heartbeat",
     "complete_task",
+    "ask_question",
     "fail_task",
     "release_task",
 )
@@ -25,6 +26,7 @@ A task graph that you share with other agents and people.
 Plan: add the work in one create_tasks call. blocked_by names what a task waits for.
 Work: claim_next gives you one ready task, its notes, and its blockers' results as `inputs`. \
 Do it, then complete_task with a short result for whoever comes next, and claim again. \
+If a person must decide something, use ask_question. \
 If you cannot finish, use fail_task or release_task. Never work on a task you have not claimed.
 With no task, reason "waiting" means call again with wait_seconds, "stuck" means tell the user, \
 and "finished" means stop.
@@ -40,7 +42,9 @@ _BOUNDS = ("maximum", "maxLength", "maxItems")
 
 
 def offered(everything: bool) -> tuple[str, ...]:
-    return tuple(OPERATIONS) if everything else EVERYDAY
+    if not everything:
+        return EVERYDAY
+    return tuple(name for name, operation in OPERATIONS.items() if not operation.people_only)
 
 
 @cache
@@ -67,7 +71,7 @@ def check(name: str, arguments: Mapping[str, Any], everything: bool) -> None:
     if name not in offered(everything):
         advice = (
             "It is offered with `taskweb mcp --all-tools`, or ?tools=all over HTTP."
-            if name in OPERATIONS
+            if name in offered(everything=True)
             else f"Use one of {', '.join(offered(everything))}."
         )
         raise TaskError("invalid_arguments", f"There is no tool {name[:50]!r} here. {advice}")

@@ -46,6 +46,7 @@ def _edits(layout: Layout, known: Task, found: Task) -> dict[str, Any]:
     }
     if layout.traits.foreign and ("status" in edits or "owner" in edits):
         edits |= {"status": found.status, "owner": found.owner, "claim": None, "reason": None}
+        edits["request"] = None
     return edits
 
 

@@ -85,7 +85,8 @@ class Layout(ABC):
 
     def filed(self, task: Task) -> Task:
         """The task as its file tells it: with a status that keeps other programs off it."""
-        if task.status in ("failed", "aborted", "abandoned"):
+        waiting = task.status == "pending" and (task.request or task.awaits_merge)
+        if waiting or task.status in ("failed", "aborted", "abandoned"):
             return replace(task, status="in_progress", owner=task.owner or "taskweb")
         return task
 

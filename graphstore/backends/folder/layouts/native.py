@@ -41,6 +41,9 @@ class NativeLayout(Layout):
         "reason": ("reason", None),
         "metadata": ("metadata", document.mapping),
         "claim": ("claim", None),
+        "waitingForPerson": ("request", None),
+        "unmergedWork": ("work", None),
+        "lastFailure": ("failure", None),
         "createdAt": ("created_at", document.moment),
         "updatedAt": ("updated_at", document.moment),
         "startedAt": ("started_at", document.moment),
@@ -76,9 +79,11 @@ class NativeLayout(Layout):
 
     def decode(self, data: bytes) -> Task | None:
         task = super().decode(data)
-        # An editor that changed the status or the owner may have left the claim behind.
+        # An editor that changed the status or the owner may have left these behind.
         if task and task.claim and (task.status, task.owner) != ("in_progress", task.claim.owner):
-            return replace(task, claim=None)
+            task = replace(task, claim=None)
+        if task and task.request and task.status not in ("pending", "in_progress"):
+            task = replace(task, request=None)
         return task
 
     def encode(self, task: Task, previous: bytes | None) -> bytes:
@@ -94,6 +99,9 @@ class NativeLayout(Layout):
             "reason": task.reason,
             "metadata": task.metadata,
             "claim": task.claim,
+            "waitingForPerson": task.request,
+            "unmergedWork": task.work,
+            "lastFailure": task.failure,
             "createdAt": task.created_at,
             "updatedAt": task.updated_at,
             "startedAt": task.started_at,

@@ -1,0 +1,62 @@
+"""The diff of a task's work. It is kept in the store, so that it can be read from anywhere."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from pydantic import Field
+
+from graphstore.attempts import MOST_FILES, PATCH_LENGTH, Diff, FileChange, Logbook
+from graphstore.errors import TaskError
+from graphstore.operations.arguments import Label, TaskId, Token
+from graphstore.operations.definition import operation
+from graphstore.operations.runs import Number, own_attempt
+from graphstore.results import Result
+from graphstore.transaction import Transaction
+
+Path = Annotated[str, Field(max_length=4096)]
+Lines = Annotated[int, Field(ge=0, le=2**53)] | None
+Files = Annotated[
+    Sequence[tuple[Path, Lines, Lines]],
+    Field(max_length=MOST_FILES, description="Each path, with its lines added and removed"),
+]
+
+
+class Recorded(Result, frozen=True):
+    attempt: int
+
+
+@operation(lenient=True)
+def get_changes(
+    txn: Transaction,
+    task_id: TaskId,
+    attempt: Annotated[Number, Field(description="By default, the latest with any")] | None = None,
+) -> Diff:
+    """The files that a runner's agent changed for a task, and the patch."""
+    logbook = Logbook(txn.backend.blobs, txn.find(task_id).id)
+    for number in [attempt] if attempt else sorted(logbook.attempts(), reverse=True):
+        if diff := logbook.diff(number):
+            return diff
+    which = f"attempt {attempt} at task" if attempt else "task"
+    message = f"No changes are recorded for {which} {task_id}. A run with worktrees records them."
+    raise TaskError("task_invalid_state", message, task_id=task_id)
+
+
+# It takes an editor's rights, but changes no task: so no lock, and no line in the journal.
+@operation(writes_if=lambda arguments: False, lenient=True)
+def record_changes(
+    txn: Transaction,
+    task_id: TaskId,
+    attempt: Number,
+    claim: Token,
+    commit: Label,
+    files: Files,
+    patch: Annotated[str, Field(max_length=PATCH_LENGTH)],
+    clipped: bool = False,
+) -> Recorded:
+    """For runners: store the diff of an attempt's work, in place of any earlier one."""
+    if txn.backend.read_only:
+        raise TaskError("task_storage_error", "This store is open read-only.", errno="EROFS")
+    own_attempt(txn, task_id, attempt, claim)
+    diff = Diff(attempt, commit, [FileChange(*file) for file in files], patch, clipped)
+    Logbook(txn.backend.blobs, task_id).replace_diff(diff)
+    return Recorded(attempt)

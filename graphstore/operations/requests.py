@@ -1,0 +1,122 @@
+"""Waiting for a person: questions, reviews, and what the person decides."""
+
+from typing import Annotated
+
+from msgspec.structs import replace
+from pydantic import Field, StringConstraints
+
+from graphstore import limits
+from graphstore.errors import TaskError
+from graphstore.operations import claims, ownership
+from graphstore.operations.arguments import Afresh, Label, TaskId, Token, Version
+from graphstore.operations.definition import operation
+from graphstore.results import TaskView
+from graphstore.task import Note, Request, Task
+from graphstore.transaction import Transaction
+
+Message = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=limits.MESSAGE_LENGTH)
+]
+Choices = Annotated[tuple[Label, ...], Field(max_length=20, description="Answers to pick from")]
+
+
+@operation(writes=True)
+def ask_question(
+    txn: Transaction,
+    task_id: TaskId,
+    text: Message,
+    choices: Choices = (),
+    claim: Token | None = None,
+) -> TaskView:
+    """Ask a person about a task that you hold, and give it up until they answer."""
+    task = ownership.held(txn, task_id, claim)
+    claims.refuse_while_requested(task)
+    task = replace(task, request=Request("question", text, txn.actor, txn.now, choices))
+    if task.claim and task.claim.attempt:
+        # The runner keeps the claim until it has put the agent's work away.
+        txn.put(task)
+        notice = "Asked. Stop now: your work is kept, and goes on once a person has answered."
+    else:
+        claims.put_back(txn, task)
+        notice = "Asked. Take another task: whoever takes this one next gets the answer."
+    return replace(txn.views.detail(task_id), notice=notice)
+
+
+@operation(writes=True, people_only=True)
+def answer_request(
+    txn: Transaction, task_id: TaskId, text: Message, version: Version | None = None
+) -> TaskView:
+    """Answer a task's question. Whoever takes the task next gets both as a note."""
+    task = _to_decide(txn, task_id, version)
+    if task.request is None:
+        raise _invalid(task, "has no open question. Leave a note instead")
+    if task.request.kind == "review":
+        raise _invalid(task, "waits for a review, not an answer. Approve it, or send it back")
+    notes = _noted(txn, task, f"Answer: {text}")
+    txn.update(task, request=None, notes=notes)
+    return txn.views.detail(task_id)
+
+
+@operation(writes=True, people_only=True)
+def approve_work(txn: Transaction, task_id: TaskId, version: Version | None = None) -> TaskView:
+    """Accept a task's work as it is. A runner then checks and merges it, without the agent.
+
+    A task that has nothing to merge is completed at once.
+    """
+    task = _with_work_to_judge(txn, task_id, version)
+    if task.work is None:
+        claims.conclude(txn, replace(task, request=None), None)
+    elif task.work.approved and task.status == "pending" and not task.request:
+        raise _invalid(task, "is already approved, and waits for a runner to merge it")
+    else:
+        claims.put_back(txn, replace(task, request=None, work=replace(task.work, approved=True)))
+    return txn.views.detail(task_id)
+
+
+@operation(writes=True, people_only=True)
+def request_changes(
+    txn: Transaction,
+    task_id: TaskId,
+    text: Message,
+    afresh: Afresh = False,
+    version: Version | None = None,
+) -> TaskView:
+    """Send a task's work back. The agent goes on from that work, with your text as a note."""
+    task = _with_work_to_judge(txn, task_id, version)
+    work = replace(task.work, approved=False) if task.work and not afresh else None
+    notes = _noted(txn, task, f"Changes requested: {text}")
+    claims.put_back(txn, replace(task, request=None, work=work, notes=notes, result=None))
+    return txn.views.detail(task_id)
+
+
+def _to_decide(txn: Transaction, task_id: str, version: int | None) -> Task:
+    task = txn.task(task_id, version)
+    if task.request and task.request.asked_by == txn.actor:
+        message = (
+            f"The {task.request.kind} on task {task_id} comes from {txn.actor}, and nobody "
+            "answers their own request. Someone else must, under their own name."
+        )
+        raise TaskError("task_owner_mismatch", message, task_id=task_id, owner=txn.actor)
+    return task
+
+
+def _with_work_to_judge(txn: Transaction, task_id: str, version: int | None) -> Task:
+    task = _to_decide(txn, task_id, version)
+    if task.status == "in_progress" and not ownership.has_lapsed(txn, task):
+        raise _invalid(task, f"is still with {task.owner}. Wait until that attempt has ended")
+    if task.completed or not (task.request or task.work):
+        raise _invalid(task, "has no work that waits for a review")
+    return task
+
+
+def _noted(txn: Transaction, task: Task, reply: str) -> tuple[Note, ...]:
+    """One note holds a question and its reply, so that no reader gets one without the other."""
+    request = task.request
+    if request and request.kind == "question":
+        reply = f"Question from {request.asked_by}: {request.text}\n\n{reply}"
+    return (*task.notes, Note(reply, txn.actor, txn.now))
+
+
+def _invalid(task: Task, predicate: str) -> TaskError:
+    message = f"Task {task.id} {predicate}."
+    return TaskError("task_invalid_state", message, task_id=task.id, status=task.status)
