@@ -8,6 +8,9 @@ from graphstore.task import id_order
 
 FileOf = Callable[[str], str | None]
 
+# The damage of a file that holds two versions, which no repair may settle by dropping one.
+CONFLICT_MARKERS = "It holds the markers of a merge conflict."
+
 
 def find_problems(graph: Graph, file_of: FileOf) -> list[Problem]:
     return [

@@ -36,7 +36,7 @@ def doctor(
     while fix and (repairs := list(filter(None, (_fix(txn, p) for p in txn.views.problems())))):
         fixed += repairs
     problems = txn.views.problems()
-    if fix and (interrupted := txn.backend.problems()):
+    if fix and (interrupted := [p for p in txn.backend.problems() if p.kind != "unread"]):
         txn.before_commit.append(txn.backend.dismiss_problems)
         fixed += [f"Noted: {problem.message}" for problem in interrupted]
         problems = [problem for problem in problems if problem not in interrupted]

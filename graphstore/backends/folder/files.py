@@ -11,6 +11,7 @@ from graphstore import limits
 from graphstore.backends.folder import disk
 from graphstore.backends.folder.layouts import Layout
 from graphstore.backends.folder.layouts.document import Unreadable
+from graphstore.backends.folder.unread import UnreadFiles
 from graphstore.errors import TaskError
 from graphstore.task import Task
 
@@ -41,6 +42,7 @@ class TaskFiles:
     def __init__(self, layout: Layout, stamps: dict[str, int]) -> None:
         self.layout = layout
         self.stamps = stamps
+        self.unread = UnreadFiles(layout)
         self._prefix = os.path.join(layout.folder, "")
 
     def path(self, name: str) -> str:
@@ -50,10 +52,14 @@ class TaskFiles:
         """The names of the files that have come, gone or changed since they were read."""
         stamps, ids_of = self.stamps, self.layout.ids_of
         try:
-            names = disk.retrying(os.listdir, self.layout.folder)
+            listed = disk.retrying(os.listdir, self.layout.folder)
         except (FileNotFoundError, NotADirectoryError):
-            names = []
-        names = [name for name in names if name in stamps or ids_of(name)]
+            listed = []
+        names: list[str] = []
+        others: list[str] = []
+        for name in listed:
+            (names if name in stamps or ids_of(name) else others).append(name)
+        self.unread.rescan(others)
         if len(names) > limits.TASKS:
             message = f"{self.layout.folder} holds over {limits.TASKS:,} tasks. Move some away."
             raise TaskError("task_storage_error", message)
@@ -88,12 +94,12 @@ class TaskFiles:
 
     def read(self, names: Collection[str], expected: Expected) -> dict[str, FileRead]:
         """Look again before calling a file damaged, or an `expected` one deleted."""
-        seen = {name: disk.retrying(self._sight, name) for name in names}
+        seen = {name: disk.retrying(self._read_one, name) for name in names}
         started = time.monotonic()
         doubtful = [name for name, read in seen.items() if read.task is None]
         while doubtful := self._unsettled(doubtful, seen, expected, time.monotonic() - started):
             time.sleep(0.01)
-            seen.update({name: disk.retrying(self._sight, name) for name in doubtful})
+            seen.update({name: disk.retrying(self._read_one, name) for name in doubtful})
         return seen
 
     def _unsettled(
@@ -111,7 +117,7 @@ class TaskFiles:
             or (moving and seen[name] is ABSENT and expected(name))
         ]
 
-    def _sight(self, name: str) -> FileRead:
+    def _read_one(self, name: str) -> FileRead:
         try:
             status, data = self._fetch(name)
         except (FileNotFoundError, NotADirectoryError):

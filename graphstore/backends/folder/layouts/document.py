@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from graphstore import limits
+from graphstore.graph.problems import CONFLICT_MARKERS
 from graphstore.task import Status, Task, is_number
 
 Document = dict[str, Any]
@@ -30,6 +31,10 @@ _SPELLINGS: dict[Status, str] = {
 _STATUSES = {word: name for name, words in _SPELLINGS.items() for word in (name, *words.split())}
 _PRIORITIES = {"critical": 0, "urgent": 0, "high": 1, "medium": 2, "normal": 2, "low": 3}
 _decode = msgspec.json.Decoder().decode
+# Whole pairs and escaped backslashes are matched too, so that no part of one passes for a half.
+_ESCAPE = re.compile(
+    rb"(?i)\\\\|\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|(?P<lone>\\ud[89a-f][0-9a-f]{2})"
+)
 
 
 def load(data: bytes) -> Any:
@@ -39,6 +44,10 @@ def load(data: bytes) -> Any:
     except RecursionError:
         raise Unreadable("It is nested too deeply.") from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        # JavaScript leaves half of a surrogate pair where it cuts text inside an emoji.
+        mended = _ESCAPE.sub(lambda escape: rb"\ufffd" if escape["lone"] else escape[0], data)
+        if mended != data:
+            return load(mended)
         raise Unreadable(_syntax_fault(data, error)) from None
 
 
@@ -64,6 +73,13 @@ def read_task(document: Any, keys: Keys) -> Task:
                 value = tuple(dict.fromkeys(fields[name] + value))
             fields[name] = value
     return _build(fields)
+
+
+def resembles_task(document: Any) -> bool:
+    """Whether its writer meant it as a task, however it falls short of one."""
+    keys = set(map(fold, document)) if type(document) is dict else set()
+    named, tracked = keys & {"subject", "title"}, keys & {"id", "status", "blockedby"}
+    return bool(named and tracked)
 
 
 def fold(key: str) -> str:
@@ -187,8 +203,10 @@ def _syntax_fault(data: bytes, error: Exception) -> str:
         return "It is empty."
     if isinstance(error, UnicodeDecodeError) or b"\0" in data[:4]:
         return "It is not UTF-8 text. Save it as UTF-8."
-    if re.search(rb"^<{7} ", data, re.MULTILINE):
-        return "It holds the markers of a merge conflict."
+    if re.search(rb"^={7,}\r?$", data, re.MULTILINE):
+        return CONFLICT_MARKERS
+    if re.search(rb"^(<{7}|>{7})", data, re.MULTILINE):
+        return "It holds one marker that was left from a merge conflict."
     if "truncated" in str(error):
         return "It ends before its JSON does."
     cause = re.fullmatch(r"JSON is malformed: (.*) \(byte (\d+)\)", str(error))

@@ -69,7 +69,9 @@ class LearnLayout(Layout):
 
     def decode(self, data: bytes) -> Task | None:
         parsed = document.load(data)
-        if type(parsed) is not dict or {"id", "subject"}.isdisjoint(map(str.lower, parsed)):
+        keyed = type(parsed) is dict and not {"id", "subject"}.isdisjoint(map(str.lower, parsed))
+        entries = parsed if type(parsed) is list else [parsed]
+        if not (keyed or any(map(document.resembles_task, entries))):
             return None
         task = document.read_task(parsed, self.keys)
         return replace(task, **_times(task.extra)) if task.extra else task
