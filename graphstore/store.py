@@ -70,7 +70,8 @@ class Store(Client):
         """From memory, without a look at the storage. A follower keeps that current."""
         with self.engine.mutex:
             vitals, watcher = self.engine.views().vitals(), self.engine.watcher
-        return replace(vitals, unreadable=bool(watcher and watcher.failure))
+            missing = any(p.kind == "missing" for p in self.engine.backend.problems())
+        return replace(vitals, unreadable=bool(missing or (watcher and watcher.failure)))
 
     def recall(self, ids: Iterable[str] | None = None) -> list[TaskView]:
         """Those of these tasks that exist, or else all tasks, in full and from memory."""

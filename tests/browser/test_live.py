@@ -51,7 +51,7 @@ def test_the_page_ends_equal_to_a_folder_that_was_deleted_and_recreated(plan, vi
     expect(subjects(page)).to_have_text(["Old"])
 
     shutil.rmtree(plan.folder)
-    expect(page.get_by_role("heading", name="No tasks yet")).to_be_visible()
+    expect(page.locator(".banner")).to_contain_text("has been moved or deleted")
 
     with Plan(plan.folder) as again:
         again.write(7, subject="New")

@@ -11,9 +11,10 @@ from graphstore.backends import Changes, Outdated, Traits
 from graphstore.backends.folder import disk
 from graphstore.backends.folder.blobs import FolderBlobStore
 from graphstore.backends.folder.committer import INTERRUPTED, Committer
-from graphstore.backends.folder.journal import Journal
+from graphstore.backends.folder.journal import Journal, SegmentFile
 from graphstore.backends.folder.layouts import LAYOUTS, Layout, recognise
 from graphstore.backends.folder.state import FolderState
+from graphstore.errors import TaskError
 from graphstore.history import Checkpoint, Entry, JournalState, Segment, SegmentExport
 from graphstore.results import LockHolder, Problem
 from graphstore.task import Task
@@ -35,6 +36,11 @@ class FolderBackend:
         self._watchers = 0
         self._names_lost = 0  # races in a row for the name of a new file
         self._prepare: Callable[[], None] = lambda: None
+        self._existed = False
+        self._reported = 0  # the position up to which entries have been handed on
+        self._reported_in: dict[str, int] = {}  # the same, for each journal that we have left
+        self._stale_up_to = 0  # entries that a reload has read again end here
+        self.missing: Problem | None = None
 
     @property
     def traits(self) -> Traits:
@@ -51,7 +57,7 @@ class FolderBackend:
 
     @property
     def unrecorded(self) -> bool:
-        return bool(self._state.unrecorded) and not self.read_only
+        return bool(self._state.unrecorded) and not (self.read_only or self.missing)
 
     @property
     def patience(self) -> float:
@@ -70,6 +76,8 @@ class FolderBackend:
         return self._layout.file_name(task_id)
 
     def problems(self) -> list[Problem]:
+        if self.missing:
+            return [self.missing]
         problems = [self._state.interruption] if self._state.interruption else []
         for name in self.blobs.names(INTERRUPTED):
             with suppress(msgspec.DecodeError, UnicodeDecodeError):
@@ -85,6 +93,7 @@ class FolderBackend:
 
     @contextmanager
     def lock(self, actor: str, timeout: float) -> Iterator[None]:
+        self._is_missing(self._committer.mark(), refuse=True)
         with ExitStack() as after_unlock, self._layout.lock.hold(actor, timeout, self._prepare):
             try:
                 yield
@@ -100,6 +109,8 @@ class FolderBackend:
         names = {name for hint in hints for name in hint or ()}
         # Taken before the journal is read, so that any commit behind this stamp is in there.
         mark = self._committer.mark()
+        if self._is_missing(mark, refuse=locked):
+            return Changes()
         state.follow_journal()
         if thorough or None in hints or len(names) > FLOOD or self._must_rescan(mark, locked):
             self._rescan(mark)
@@ -112,6 +123,8 @@ class FolderBackend:
         return self._conclude(locked)
 
     def recheck(self, ids: Collection[str], *, locked: bool = False) -> Changes:
+        if self._is_missing(self._committer.mark(), refuse=locked):
+            return Changes()
         state = self._state
         state.follow_journal()
         state.look(state.files.stale(state.names(ids)))
@@ -132,7 +145,7 @@ class FolderBackend:
             new = self._state.names(i for i in tasks if i not in self.journal_state.tasks)
             self._names_lost += any(disk.look(self._state.files.path(name)) for name in new)
             raise
-        self._names_lost = 0
+        self._names_lost, self._reported = 0, entry.position
 
     def segments(self) -> Sequence[Segment]:
         return self._state.journal.segments() or list(self._committer.memory.segments)
@@ -164,6 +177,20 @@ class FolderBackend:
     def _recognise(self) -> Layout:
         return (recognise(self.location) or LAYOUTS["taskweb"])(self.location)
 
+    def _is_missing(self, mark: int, *, refuse: bool) -> bool:
+        """While the folder is away, memory stays as it was, so that it can resume from there."""
+        if mark:
+            if self.missing:
+                self._hints.append(None)
+            self._existed, self.missing = True, None
+        elif self._existed:
+            message = f"The store's folder, {self.location}, has been moved or deleted."
+            remedy = "Put it back, and the store goes on where it was."
+            self.missing = Problem("missing", None, None, message, remedy, ())
+            if refuse:
+                raise TaskError("task_storage_error", f"{message} {remedy}", errno="ENOENT")
+        return self.missing is not None
+
     def _must_rescan(self, mark: int, locked: bool) -> bool:
         unexplained = mark not in self._state.marks
         if locked:
@@ -172,8 +199,7 @@ class FolderBackend:
 
     def _rescan(self, mark: int) -> None:
         state, layout = self._state, self._recognise()
-        vanished = bool(self.journal_state.tasks) and disk.look(self.location) is None
-        if type(layout) is not type(self._layout) or vanished:
+        if type(layout) is not type(self._layout):
             self._layout, state.outdated = layout, True
         if not state.outdated:
             state.look(state.files.changed())
@@ -182,16 +208,31 @@ class FolderBackend:
 
     def _reload(self) -> None:
         while self._state.outdated:
+            left = self._journal_identity()
+            self._reported_in[left] = max(self._reported, self._reported_in.get(left, 0))
             self._committer.memory.segments.clear()
             self._state.load(self._layout)
+            # A journal that was away for a while, as in a stash, holds nothing new up to here.
+            found = self._journal_identity()
+            self._reported = self._stale_up_to = self._reported_in.get(found, 0) if found else 0
         self._scanned_at = time.monotonic()
+
+    def _journal_identity(self) -> str:
+        current = next(reversed(self._state.journal.segments()), None)
+        return current.header.journal if isinstance(current, SegmentFile) and current.header else ""
 
     def _conclude(self, locked: bool) -> Changes:
         state = self._state
         if state.outdated:
             self._reload()
+        if state.has_changes and self._is_missing(self._committer.mark(), refuse=locked):
+            return Changes()  # it went while we were reading it
         if locked:
             self._committer.tidy_up()
         elif state.unrecorded and not state.journal.exists and self.read_only:
             self._committer.record_in_memory()
-        return state.take_changes()
+        changes = state.take_changes()
+        if self._stale_up_to:
+            changes.entries = [e for e in changes.entries if e.position > self._stale_up_to]
+        self._reported, self._stale_up_to = self.journal_state.position, 0
+        return changes

@@ -77,7 +77,7 @@ def test_a_folder_deleted_and_recreated_is_followed_again(served):
     with served.socket() as feed:
         feed.until(lambda: feed.tasks["1"])
         shutil.rmtree(served.folder)
-        feed.until(lambda: not feed.tasks)
+        feed.until(lambda: feed.problems)
         served.folder.mkdir()
         (served.folder / ".format").write_text("1\n")
         write_task(served.folder, 2, "new")

@@ -293,7 +293,7 @@ def test_a_follower_survives_the_folder_being_replaced(store, folder):
     plan(store, a="", b="")
     with store.follow() as follower:
         shutil.rmtree(folder.path)
-        follow_until(follower, lambda view: not view.tasks)
+        follow_until(follower, lambda view: view.problems)
         folder.path.mkdir()
         folder.write({"id": 7, "subject": "new", "status": "pending"})
         follow_until(follower, lambda view: ids(view.tasks) == ["7"])
