@@ -70,7 +70,17 @@ class Ancestor(Result, frozen=True):
 
 
 class Problem(Result, frozen=True):
-    kind: Literal["damaged", "missing_blocker", "missing_parent", "cycle", "rewound", "interrupted"]
+    kind: Literal[
+        "damaged",
+        "unread",
+        "unmerged",
+        "conflict",
+        "missing_blocker",
+        "missing_parent",
+        "cycle",
+        "rewound",
+        "interrupted",
+    ]
     task_id: str | None
     file: str | None
     message: str

@@ -18,6 +18,7 @@ State = Literal[
 ]
 
 DEFAULT_PRIORITY = 2
+OTHER_SIDE = "other_side_of_merge"  # a key of the metadata
 
 
 class Note(Struct, frozen=True, gc=False):
@@ -113,6 +114,12 @@ class Task(Struct, frozen=True, omit_defaults=True, gc=False):
     def awaits_merge(self) -> bool:
         """Whether a person has approved its work, so that only a runner has more to do."""
         return self.work is not None and self.work.approved
+
+    @property
+    def other_sides(self) -> list[dict[str, Any]]:
+        """The values that each merge set aside, kept until a person has chosen."""
+        kept = self.metadata and self.metadata.get(OTHER_SIDE)
+        return [side for side in kept if type(side) is dict] if type(kept) is list else []
 
     @property
     def changed_at(self) -> int | None:

@@ -95,6 +95,9 @@ def _holds(graph: Graph, task: Task, in_own_words: bool = False) -> list[Wait]:
     if task.rewound_from is not None:
         found.append(Wait("rewound", task.id, "Its file went back to an older version."))
     for holder in (task, *graph.ancestors(task)):
+        if holder.id in graph.conflicted:
+            whose = "it" if holder is task else f"its ancestor {holder.id}"
+            found.append(Wait("hold", holder.id, f"A merge left two versions of {whose}."))
         if holder.hold:
             lead = "Held" if holder is task or in_own_words else f"Its ancestor {holder.id} is held"
             found.append(Wait("hold", holder.id, f"{lead}: {holder.hold}"))

@@ -22,6 +22,7 @@ class Graph(Links):
         self.by_state: dict[State, set[str]] = {state: set() for state in get_args(State)}
         self.gone: set[str] = set()  # in `tasks` and `states`, but not counted in `by_state`
         self.rewound: set[str] = set()
+        self.conflicted: set[str] = set()  # a merge left two values for a person to choose from
         self.requested: set[str] = set()  # these wait for a person
         self.approved: set[str] = set()  # these wait for a runner to merge their work
         self.changed_at = 0
@@ -105,6 +106,8 @@ class Graph(Links):
         old = self.tasks.get(parent_id)
         if old is None or new is None:
             return True
+        if (parent_id in self.conflicted) != bool(new.other_sides):
+            return True
         return (old.hold, old.damage, old.finished) != (new.hold, new.damage, new.finished)
 
     def _blockers_changed(
@@ -124,6 +127,7 @@ class Graph(Links):
             (self.gone.add if gone else self.gone.discard)(task_id)
         for index, belongs in (
             (self.rewound, task and task.rewound_from is not None),
+            (self.conflicted, task and task.metadata and task.other_sides),
             (self.requested, task and task.request),
             (self.approved, task and task.awaits_merge),
         ):
@@ -165,10 +169,12 @@ class Graph(Links):
     def _readiness(self, task: Task) -> State:
         if task.hold or task.request or task.awaits_merge or task.rewound_from is not None:
             return "held"
+        if task.id in self.conflicted:
+            return "held"
         blocked = self.open_blockers.get(task.id) or self.open_children.get(task.id)
         if task.parent:
             for ancestor in self.ancestors(task):
-                if ancestor.hold:
+                if ancestor.hold or ancestor.id in self.conflicted:
                     return "held"
                 inherited = self.open_blockers.get(ancestor.id) and not ancestor.finished
                 blocked = blocked or inherited or bool(ancestor.damage)

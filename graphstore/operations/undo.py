@@ -9,7 +9,8 @@ from pydantic import Field
 
 from graphstore.errors import TaskError
 from graphstore.graph import Graph
-from graphstore.history import Entry, diff, patch
+from graphstore.graph.problems import CONFLICT_MARKERS
+from graphstore.history import OUTSIDE, Entry, diff, patch
 from graphstore.operations import archive_index, ownership
 from graphstore.operations.arguments import Force, Position
 from graphstore.operations.definition import operation
@@ -223,7 +224,9 @@ def _fields(task: Task | None) -> dict[str, Any]:
 
 
 def _readable(entry: Entry, task: Task | None) -> Task | None:
-    if task and task.damage:
+    # A conflict's markers come back, or taking a merge back would drop one of its sides.
+    merged = task and task.damage == CONFLICT_MARKERS and entry.operation != OUTSIDE
+    if task and task.damage and not merged:
         message = f"Undoing event {entry.position} would damage task {task.id} again. Edit it."
         raise TaskError("task_conflict", message, position=entry.position)
     return task

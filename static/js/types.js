@@ -43,7 +43,7 @@
 /**
  * @typedef {object} Problem
  * @property {"damaged" | "missing_blocker" | "missing_parent" | "cycle" | "rewound"
- *   | "interrupted"} kind
+ *   | "interrupted" | "unread" | "unmerged" | "conflict"} kind
  * @property {string | null} [task_id]
  * @property {string | null} [file]
  * @property {string} message

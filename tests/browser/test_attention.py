@@ -55,7 +55,7 @@ def test_problems_each_have_a_remedy(plan, visit):
     for remedy in [
         "Stop #2 waiting for #99",
         "Stop #3 waiting for #4",
-        "Restore the last good content",
+        "Repair the file",
     ]:
         button(section(page, "Problems"), remedy).click()
         expect(button(section(page, "Problems"), remedy)).to_have_count(0)

@@ -82,7 +82,7 @@ class FolderBackend:
         for name in self.blobs.names(INTERRUPTED):
             with suppress(msgspec.DecodeError, UnicodeDecodeError):
                 problems.append(msgspec.json.decode(self.blobs.read(name) or b"", type=Problem))
-        return problems
+        return problems + self._state.files.unread.problems
 
     def dismiss_problems(self) -> None:
         for name in self.blobs.names(INTERRUPTED):
@@ -117,6 +117,7 @@ class FolderBackend:
         else:
             state.look([name for name in names if self._layout.ids_of(name)])
             if names:
+                state.files.unread.look(names)
                 state.marks.append(mark)
         if locked:
             self._layout.lock.call_next()

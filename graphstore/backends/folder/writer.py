@@ -122,8 +122,18 @@ class Writer:
             message = f"The {layout.name} layout cannot hold a task with the id {task_id!r}."
             raise TaskError("invalid_arguments", message)
         old = self._files.content(name) if existing else None
+        if task and task.damage:
+            return Write(task_id, task, self._files.path(name), old, self._damaged_bytes(name))
         new = None if task is None or task.gone else layout.encode(task, old)
         return Write(task_id, task, self._files.path(name), old, new)
+
+    def _damaged_bytes(self, name: str) -> bytes:
+        """What the file held before its last repair, which an undo puts back."""
+        copies = [c for c in self._blobs.names("damaged") if c.partition("-")[2] == _plain(name)]
+        if copies and (data := self._blobs.read(copies[-1])):
+            return data
+        message = f"The bytes that {name} had before its repair are no longer kept."
+        raise TaskError("task_storage_error", message)
 
     def _stage(self, writes: Sequence[Write]) -> dict[str, str]:
         """Write the new bytes aside, so that a full disk is met before anything changes."""

@@ -96,10 +96,15 @@ function remediesForProblem({ kind, task_id: id, file, related = [] }) {
       ...doctoring("Accept the file", { accept: [id] }),
       ...doctoring("Restore the newer version", { revert: [id] }),
     ];
+  if (kind === "conflict")
+    return [
+      ...doctoring("Keep it as it is", { accept: [id] }),
+      ...doctoring("Take the other side", { revert: [id] }),
+    ];
   // Without a subject of its own the task was never readable, so there is nothing to restore.
   return tasks().get(id)?.subject === file
     ? []
-    : doctoring("Restore the last good content", { fix: true });
+    : doctoring("Repair the file", { fix: true });
 }
 
 /** @param {{ heading: unknown, words?: string, remedies: Remedy[] }} props */

@@ -4,7 +4,6 @@ import os
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cached_property
 from itertools import count
 from typing import ClassVar
@@ -99,6 +98,6 @@ class Layout(ABC):
             disk.replace(os.path.join(self.folder, HIGHWATERMARK), str(highest).encode())
 
     def _highwatermark(self) -> int:
-        with suppress(ValueError):
-            return int(disk.read(os.path.join(self.folder, HIGHWATERMARK)) or 0)
-        return 0
+        """A merge conflict leaves a number from each side in the file."""
+        lines = (disk.read(os.path.join(self.folder, HIGHWATERMARK)) or b"").splitlines()
+        return max((int(n) for n in lines if re.fullmatch(rb"\s*\d{1,15}\s*", n)), default=0)
