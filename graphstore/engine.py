@@ -113,6 +113,8 @@ class Engine:
 
     def _attempt(self, call: Invocation[R], txn: Transaction, waited: float | None) -> R:
         try:
+            if (missing := self.backend.missing) and not call.lenient:
+                raise TaskError("task_storage_error", f"{missing.message} {missing.remedy}")
             if self.backend.traits.strict and not call.lenient:
                 _refuse_problems(txn)
             result = call.decide(txn)

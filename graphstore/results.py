@@ -80,12 +80,15 @@ class Problem(Result, frozen=True):
         "cycle",
         "rewound",
         "interrupted",
+        "missing",
+        "wiped",
     ]
     task_id: str | None
     file: str | None
     message: str
     remedy: str
     related: Ids
+    restorable: bool = False  # `restore latest` brings back what was lost
 
 
 class Counts(Result, frozen=True):

@@ -76,6 +76,10 @@ class Backend(Protocol):
     def read_only(self) -> bool: ...
 
     @property
+    def missing(self) -> Problem | None:
+        """Set while the storage itself is gone. Memory then stays as it was last read."""
+
+    @property
     def unrecorded(self) -> bool:
         """Whether changes have been seen that a locked `poll` would enter in the journal."""
 

@@ -43,12 +43,13 @@
 /**
  * @typedef {object} Problem
  * @property {"damaged" | "missing_blocker" | "missing_parent" | "cycle" | "rewound"
- *   | "interrupted" | "unread" | "unmerged" | "conflict"} kind
+ *   | "interrupted" | "unread" | "unmerged" | "conflict" | "missing" | "wiped"} kind
  * @property {string | null} [task_id]
  * @property {string | null} [file]
  * @property {string} message
  * @property {string} remedy
  * @property {string[]} [related]
+ * @property {boolean} [restorable]
  */
 
 /**
