@@ -208,13 +208,18 @@ class Plan(Result, frozen=True):
     forecast: Forecast
 
 
-class Change(Struct, frozen=True, gc=False):
-    """The fields that changed. No `before` is a new task; no `after` is a removed one."""
+class Change(Struct, frozen=True, gc=False, omit_defaults=True):
+    """The fields that changed. No `before` is a new task; no `after` is a removed one.
+
+    Of a list or mapping named in `partial`, `before` has only the items that went and `after`
+    only those that came. `partial` gives the indexes that each of the two had in the whole.
+    """
 
     id: str
     subject: str
     before: dict[str, Any] | None
     after: dict[str, Any] | None
+    partial: dict[str, tuple[list[int], list[int]]] | None = None
 
 
 class Event(Result, frozen=True):
