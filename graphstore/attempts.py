@@ -8,6 +8,7 @@ import msgspec
 from graphstore.backends import BlobStore
 from graphstore.limits import MIB
 from graphstore.results import Result, TaskView
+from graphstore.task import Work
 
 FOLDER = "runs"
 
@@ -30,6 +31,9 @@ class Attempt(Result, frozen=True):
     ended_at: int | None = None
     reason: str | None = None
     runner: str | None = None  # the runner's own name for itself
+    work: Work | None = None  # its worktree, which the task names only while it builds on it
+    reported: bool = False  # its agent has said that it is done
+    asked: bool = False  # its agent has asked a question
     digest: str | None = None  # of the claim's token; never sent to a caller
 
 

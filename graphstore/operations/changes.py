@@ -1,8 +1,9 @@
-"""The diff of a task's work. It is kept in the store, so that it can be read from anywhere."""
+"""Where a task's unmerged work is, and its diff, which the store keeps for any machine to read."""
 
 from collections.abc import Sequence
 from typing import Annotated
 
+from msgspec.structs import replace
 from pydantic import Field
 
 from graphstore.attempts import MOST_FILES, PATCH_LENGTH, Diff, FileChange, Logbook
@@ -11,9 +12,11 @@ from graphstore.operations.arguments import Label, TaskId, Token
 from graphstore.operations.definition import operation
 from graphstore.operations.runs import Number, own_attempt
 from graphstore.results import Result
+from graphstore.task import Work
 from graphstore.transaction import Transaction
 
 Path = Annotated[str, Field(max_length=4096)]
+Commit = Annotated[str, Field(pattern=r"^[0-9a-f]{40,64}$")]
 Lines = Annotated[int, Field(ge=0, le=2**53)] | None
 Files = Annotated[
     Sequence[tuple[Path, Lines, Lines]],
@@ -39,6 +42,30 @@ def get_changes(
     which = f"attempt {attempt} at task" if attempt else "task"
     message = f"No changes are recorded for {which} {task_id}. A run with worktrees records them."
     raise TaskError("task_invalid_state", message, task_id=task_id)
+
+
+@operation(writes=True)
+def record_work(
+    txn: Transaction,
+    task_id: TaskId,
+    attempt: Number,
+    claim: Token,
+    place: Annotated[Path | None, Field(description="Null if nothing is left unmerged")],
+    commit: Commit | None = None,
+) -> Recorded:
+    """For runners: say where an attempt's unmerged work is, even if its claim has ended."""
+    task, logbook = txn.task(task_id), Logbook(txn.backend.blobs, task_id)
+    known = own_attempt(txn, task_id, attempt, claim)
+    if known.work is None:
+        message = f"Attempt {attempt} at task {task_id} was started without a worktree."
+        raise TaskError("task_invalid_state", message, task_id=task_id, status=task.status)
+    work = None if place is None else Work(known.work.attempt, place, commit)
+    txn.before_commit.append(lambda: logbook.record(replace(known, work=work)))
+    # A person may have chosen a fresh start since, or a later attempt may have moved the work on.
+    latest = attempt == max(logbook.attempts())
+    if latest and task.work and task.work.attempt == known.work.attempt:
+        txn.update(task, work=work and replace(work, approved=task.work.approved))
+    return Recorded(attempt)
 
 
 # It takes an editor's rights, but changes no task: so no lock, and no line in the journal.

@@ -21,7 +21,16 @@ from graphstore.attempts import (
 from graphstore.briefing import brief
 from graphstore.errors import TaskError
 from graphstore.operations import claims, ownership
-from graphstore.operations.arguments import Label, Lease, Position, Reference, TaskId, Text, Token
+from graphstore.operations.arguments import (
+    Force,
+    Label,
+    Lease,
+    Position,
+    Reference,
+    TaskId,
+    Text,
+    Token,
+)
 from graphstore.operations.definition import digest, operation
 from graphstore.results import TaskView
 from graphstore.task import Task, id_order
@@ -90,6 +99,7 @@ def stop_run(
     task_id: TaskId,
     reason: Text | None = None,
     attempt: Annotated[Number, Field(description="Only if this attempt is running")] | None = None,
+    force: Force = False,
 ) -> TaskView:
     """Stop the command that a runner has started on a task. It stays aborted until retried."""
     task = txn.task(task_id)
@@ -98,6 +108,7 @@ def stop_run(
         which = f"Attempt {attempt} at task" if attempt else "Task"
         message = f"{which} {task_id} is not being run by a runner, so there is nothing to stop."
         raise TaskError("task_invalid_state", message, task_id=task_id, status=task.status)
+    ownership.respect_owner(txn, task, force)
     reason = reason or f"Stopped by {txn.actor}."
     _end(txn, task_id, _current(txn, task), "aborted", reason)
     return claims.fail_task.handler(txn, task_id, reason, aborted=True, force=True)

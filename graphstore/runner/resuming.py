@@ -42,7 +42,9 @@ def resume(context: RunContext, scope: Scope, post: Callable[[Callable[[], None]
 def _reopen(context: RunContext, held: Held) -> None:
     for task, attempt in held:
         with suppress(TaskError):  # it ended properly after all, or has been taken over
-            context.store.stop_run(task.id, f"{INTERRUPTED}its runner was killed.", attempt)
+            context.store.stop_run(
+                task.id, f"{INTERRUPTED}its runner was killed.", attempt, force=True
+            )
             context.store.retry_task(task.id)
             context.observer.remarked(f"The runner of task {task.id} was killed. It starts again.")
         worktree = context.worktree(task, attempt)

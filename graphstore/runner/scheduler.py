@@ -87,7 +87,7 @@ class Runner:
         This is safe in a signal handler, and acts even while `run` is waiting for the store.
         """
         self._interrupts += 1
-        if hasattr(self, "_crew"):
+        if hasattr(self, "_pool"):
             self._pool.halt("the runner was stopped.", hurry=self._interrupts > 1)
         self._calls.put(lambda: None)
 

@@ -18,18 +18,22 @@ class Isolation(Struct, frozen=True):
     merge: Literal["branch", "patch"] = "branch"
     branch: str = "taskweb/integration"
     remote: str | None = None
+    setup: str | None = None  # a line for the shell, which prepares each new worktree
+    copy: Sequence[str] = ()  # ignored files of the user's checkout that each worktree gets
 
 
 class Settings(Struct, frozen=True):
     command: Sequence[str]
-    jobs: int = 4
+    jobs: int | None = None  # by default four, or one where they would share a git checkout
     mode: Mode = "parallel"
     iterations: int = 1
     label: str | None = None
     until: Sequence[str] = ()
     watch: bool = False
     verify: str | None = None  # a line for the shell
+    review: bool = False  # checked work waits for a person's approval
     retries: int = 0
+    backoff: float = 1  # seconds before a first retry, and in a first pause; 0 for neither
     timeout: float | None = None  # seconds, for the command and again for `verify`
     fail_fast: bool = False
     lease: float = 90
@@ -43,8 +47,9 @@ class Settings(Struct, frozen=True):
             ("command", not isinstance(self.command, str), "a list of words"),
             ("until", not isinstance(self.until, str), "a list of ids"),
             ("mode", self.mode in get_args(Mode), f"one of {', '.join(get_args(Mode))}"),
-            ("jobs", self.jobs > 0, "1 or more"),
+            ("jobs", self.jobs is None or self.jobs > 0, "1 or more"),
             ("iterations", self.iterations > 0, "1 or more"),
+            ("backoff", self.backoff >= 0, "a number of seconds"),
             ("lease", self.lease > 0, "a number of seconds"),
         ):
             if not sound:
@@ -53,4 +58,12 @@ class Settings(Struct, frozen=True):
 
     @property
     def slots(self) -> int:
-        return 1 if self.mode == "sequential" else self.jobs
+        if self.mode == "sequential":
+            return 1
+        return self.jobs or (1 if self.shares_checkout else 4)
+
+    @property
+    def shares_checkout(self) -> bool:
+        """Whether all the commands work in one git checkout, where they overwrite each other."""
+        here = Path.cwd()
+        return not self.isolation and any((up / ".git").exists() for up in (here, *here.parents))

@@ -21,7 +21,7 @@ def stop(session: Session, task_id: str) -> None:
     Example:
       taskweb stop 7
     """
-    stopped = session.store.stop_run(task_id)
+    stopped = session.store.stop_run(task_id, force=True)
     session.show(stopped, lambda _: [f"Stopped {stopped.id}: {line(stopped.subject)}"])
 
 

@@ -29,9 +29,7 @@ _NO_SUSPENDING = (
     "-j",
     "--jobs",
     type=click.IntRange(1, 128),
-    default=4,
-    show_default=True,
-    help="How many tasks to run at once.",
+    help="How many tasks to run at once.  [default: 4; in a git repository without --worktree, 1]",
 )
 @click.option(
     "--mode",
@@ -52,7 +50,15 @@ _NO_SUSPENDING = (
 @click.option("--dry-run", is_flag=True, help="Print the waves, and run nothing.")
 @click.option("--watch", is_flag=True, help="Stay up for new work.")
 @click.option("--verify", metavar="COMMAND", help="A line of shell that must pass for each task.")
+@click.option("--review", is_flag=True, help="Hold each task's checked work for approval.")
 @click.option("--retries", type=click.IntRange(0, 1000), default=0, help="More tries on failure.")
+@click.option(
+    "--backoff",
+    type=Seconds(0),
+    default="1",
+    show_default=True,
+    help="The first wait before a retry, or when task after task fails at once. 0 never waits.",
+)
 @click.option("--timeout", type=Seconds(0.01), help="Fail a command after this long: 90, 15m, 2h.")
 @click.option("--fail-fast", is_flag=True, help="Stop everything at the first failure.")
 @click.option(
@@ -61,6 +67,14 @@ _NO_SUSPENDING = (
     help="A file to make prompts from, with {{subject}}, {{description}} and so on.",
 )
 @click.option("--worktree", is_flag=True, help="Give each task a git worktree and a branch.")
+@click.option("--setup", metavar="LINE", help="A line of shell that prepares each new worktree.")
+@click.option(
+    "--copy",
+    multiple=True,
+    metavar="PATH",
+    shell_complete=paths,
+    help="An ignored file or folder, such as .env, to copy into each new worktree.",
+)
 @click.option(
     "--merge",
     type=click.Choice(["branch", "patch"]),
@@ -134,7 +148,8 @@ def _isolation(options: dict[str, Any]) -> "Isolation | None":
     """Takes its own options out of the rest."""
     from graphstore.runner import Isolation
 
-    given = {name: value for name in ("merge", "branch", "remote") if (value := options.pop(name))}
+    names = ("merge", "branch", "remote", "setup", "copy")
+    given = {name: value for name in names if (value := options.pop(name))}
     if not options.pop("worktree"):
         if given:
             raise click.UsageError(f"--{next(iter(given))} needs --worktree.")

@@ -35,9 +35,17 @@ def test_a_late_finish_changes_nothing(store, other, run):
 
 
 def test_stopping_aborts_and_says_who(store, other, run):
-    stopped = other.stop_run(run["task_id"])
+    stopped = other.stop_run(run["task_id"], force=True)
     assert (stopped.status, stopped.reason) == ("aborted", f"Stopped by {other.agent}.")
     assert store.finish_run(**run, outcome="completed").outcome == "aborted"
+
+
+def test_only_someone_elses_run_takes_force_to_stop(store, other, run):
+    with pytest.raises(TaskError) as refusal:
+        other.stop_run(run["task_id"])
+    assert refusal.value.code == "task_owner_mismatch"
+    assert [a.outcome for a in other.list_attempts(run["task_id"]).attempts] == ["running"]
+    assert store.stop_run(run["task_id"]).status == "aborted"
 
 
 def test_only_a_runners_claim_can_be_stopped(store):

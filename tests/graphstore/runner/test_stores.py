@@ -61,7 +61,7 @@ def test_a_viewer_reads_logs_but_neither_writes_nor_stops(project):
         assert call("read_log").json()["text"] == "hello\n"
         assert call("append_log", attempt=1, claim="x", text="x").status_code == 403
         assert call("stop_run").status_code == 403
-        server.call("project", "stop_run", task_id=1)
+        server.call("project", "stop_run", task_id=1, force=True)
         assert ids(report().aborted) == ["1"]
 
 

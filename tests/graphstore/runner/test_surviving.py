@@ -81,7 +81,7 @@ def test_a_command_may_outlast_many_leases(project):
         (lambda store: store.complete_task(1, force=True), "lost"),
         (lambda store: store.abandon_task(1, force=True), "lost"),
         (lambda store: store.fail_task(1, force=True), "failed"),
-        (lambda store: store.stop_run(1), "aborted"),
+        (lambda store: store.stop_run(1, force=True), "aborted"),
     ],
 )
 def test_losing_the_claim_stops_the_command_for_good(project, take, outcome):
