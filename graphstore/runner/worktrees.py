@@ -143,7 +143,7 @@ class Worktree:
         """Each file of the task's own work, with its lines added and removed, and the patch."""
         span = (self._git("merge-base", base, "HEAD"), "HEAD")
         rows = self._git("diff-tree", "-r", "-z", "--numstat", *span).split("\0")[:-1]
-        files = [
+        files: list[tuple[str, int | None, int | None]] = [
             (path, None, None) if added == "-" else (path, int(added), int(removed))
             for added, removed, path in (row.split("\t", 2) for row in rows)
         ]
