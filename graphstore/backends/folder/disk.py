@@ -1,6 +1,7 @@
 """File operations that are durable, and that follow no link out of the store."""
 
 import errno
+import fcntl
 import os
 import stat
 import sys
@@ -16,9 +17,11 @@ RETRIES = 3
 PAUSE = 0.005  # seconds before the first retry
 _TRANSIENT = {errno.EIO, errno.EAGAIN, errno.EBUSY, errno.ESTALE, errno.ETIMEDOUT}
 _NO_HARD_LINKS = {errno.EPERM, errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOSYS}
+# Network and FUSE file systems refuse F_FULLFSYNC, and fsync is then the most that they offer.
+_NO_FULL_SYNC = {errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOTTY, errno.EINVAL}
 
 # Non-blocking, so that a pipe named like one of our files cannot hang a process.
-SAFE = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
+SAFE = os.O_NOFOLLOW | os.O_NONBLOCK
 
 
 def retrying(action: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
@@ -68,7 +71,7 @@ def write_new(path: str, data: bytes, mode: int | None = None, sync: bool = True
             os.fchmod(descriptor, stat.S_IMODE(mode))
         _write_all(descriptor, data)
         if sync:
-            os.fsync(descriptor)
+            flush(descriptor)
     except BaseException:
         remove(path)
         raise
@@ -128,7 +131,7 @@ def append(path: str, data: bytes, *, create: bool = False, sync: bool = False) 
     try:
         _write_all(descriptor, data)
         if sync:
-            os.fsync(descriptor)
+            flush(descriptor)
         return os.lseek(descriptor, 0, os.SEEK_CUR)
     finally:
         os.close(descriptor)
@@ -155,11 +158,23 @@ def refuse_link(path: str) -> None:
         raise OSError(errno.ELOOP, "It is a symbolic link", path)
 
 
+def flush(descriptor: int) -> None:
+    """On macOS, fsync leaves the data in the drive's cache, where a power cut loses it."""
+    if sys.platform == "darwin":
+        try:
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+        except OSError as error:
+            if error.errno not in _NO_FULL_SYNC:
+                raise
+    os.fsync(descriptor)
+
+
 def sync(path: str) -> None:
     """Flush a file, or the names in a folder."""
     descriptor = os.open(path, os.O_RDONLY)
     try:
-        retrying(os.fsync, descriptor)
+        retrying(flush, descriptor)
     finally:
         os.close(descriptor)
 
@@ -167,8 +182,11 @@ def sync(path: str) -> None:
 def sync_many(paths: Sequence[str]) -> None:
     """One syncfs flushes 1,000 new files in a twentieth of the time of an fsync for each."""
     if sys.platform != "linux":
-        for path in paths:
-            sync(path)
+        # The last one empties the drive's cache for all, which is the slow part on macOS.
+        for path in paths[:-1]:
+            with open(path, "rb") as file:
+                retrying(os.fsync, file.fileno())
+        sync(paths[-1])
         return
     import ctypes
 
