@@ -17,7 +17,8 @@ from graphstore.task import Task, id_order, same
 from graphstore.transaction import Transaction
 
 FOLDER = "snapshots"
-KEPT = 10
+KEPT = 10  # of those that people took, and as many again of the automatic ones
+MANUAL = "manual"
 DAY = 86_400_000
 
 # Everything that a listing shows is in the name, so listing opens no file.
@@ -34,11 +35,11 @@ def snapshot(
     txn: Transaction,
     daily: Annotated[bool, Field(description="Only after a day, and a change")] = False,
 ) -> RecoveryPoint:
-    """Keep a copy of every task, to restore later. The last 10 are kept."""
+    """Keep a copy of every task, to restore later. The last 10 that people took are kept."""
     latest = next(iter(_points(txn.backend.blobs).values()), None)
     if daily and latest and not is_due(latest, txn.backend.journal_state.position, txn.now):
         return latest
-    return safeguard(txn, "daily" if daily else "manual")
+    return safeguard(txn, "daily" if daily else MANUAL)
 
 
 @operation(administrative=True, lenient=True)
@@ -66,7 +67,8 @@ def restore(
     txn.repairing = txn.verbatim = True
     txn.put(*(saved[task_id] for task_id in added + changed))
     txn.stage(dict.fromkeys(removed))
-    return Restoration(point, *(sorted(ids, key=id_order) for ids in (added, changed, removed)))
+    added, changed, removed = (sorted(ids, key=id_order) for ids in (added, changed, removed))
+    return Restoration(point, added, changed, removed)
 
 
 def safeguard(txn: Transaction, reason: str) -> RecoveryPoint:
@@ -79,7 +81,9 @@ def safeguard(txn: Transaction, reason: str) -> RecoveryPoint:
 
     def keep() -> None:
         bundles.write(blobs, f"{FOLDER}/{number}-{txn.now}-{position}-{count}-{reason}", tasks)
-        for outdated in list(_points(blobs))[KEPT:]:
+        points = _points(blobs).items()
+        alike = [name for name, point in points if (point.reason == MANUAL) == (reason == MANUAL)]
+        for outdated in alike[KEPT:]:
             blobs.delete(outdated + bundles.SUFFIX)
 
     txn.before_commit.append(keep)
