@@ -1,10 +1,14 @@
 """Damage that a person should know about, each with its remedy."""
 
 from collections.abc import Callable, Iterator
+from typing import Any
+
+import msgspec
 
 from graphstore.graph.graph import Graph
+from graphstore.graph.merge import DELETED
 from graphstore.results import Problem
-from graphstore.task import id_order
+from graphstore.task import Task, id_order
 
 FileOf = Callable[[str], str | None]
 
@@ -18,6 +22,7 @@ def find_problems(graph: Graph, file_of: FileOf) -> list[Problem]:
         *_missing(graph, file_of),
         *_cycles(graph, file_of),
         *_rewound(graph, file_of),
+        *_conflicts(graph, file_of),
     ]
 
 
@@ -29,8 +34,10 @@ def name_cycle(cycle: list[str]) -> str:
 def _damaged(graph: Graph, file_of: FileOf) -> Iterator[Problem]:
     for task_id in sorted(graph.by_state["invalid"], key=id_order):
         task, file = graph.tasks[task_id], file_of(task_id)
-        remedy = "Repair or remove the file."
-        if task.subject:
+        remedy = "Repair or remove the file. `taskweb doctor --fix` tries the recovery points."
+        if task.damage == CONFLICT_MARKERS:
+            remedy = "Merge both sides with `taskweb doctor --fix`, or else by hand."
+        elif task.subject:
             remedy = "Repair the file, or restore its last good content: `taskweb doctor --fix`."
         message = f"{file or task_id} cannot be read: {task.damage}"
         yield Problem("damaged", task_id, file, message, remedy, ())
@@ -65,3 +72,33 @@ def _rewound(graph: Graph, file_of: FileOf) -> Iterator[Problem]:
             f"or return to the newer version with `taskweb doctor --revert {task_id}`."
         )
         yield Problem("rewound", task_id, file_of(task_id), message, remedy, ())
+
+
+def _conflicts(graph: Graph, file_of: FileOf) -> Iterator[Problem]:
+    for task_id in sorted(graph.conflicted - graph.gone - graph.by_state["invalid"], key=id_order):
+        differences = " ".join(_differences(graph.tasks[task_id]))
+        message = f"A merge left two versions of task {task_id}. {differences}".strip()
+        remedy = (
+            f"Keep it as it is with `taskweb doctor --accept {task_id}`, or take the other side "
+            f"with `taskweb doctor --revert {task_id}`. `taskweb show {task_id}` has both in full."
+        )
+        yield Problem("conflict", task_id, file_of(task_id), message, remedy, ())
+
+
+def _differences(task: Task) -> Iterator[str]:
+    for name, value in (item for side in task.other_sides for item in side.items()):
+        if name == DELETED:
+            yield "One side changed it, and the other side deleted it."
+        elif name in ("metadata", "extra"):
+            own = getattr(task, name) or {}
+            for key in value if type(value) is dict else ():
+                if value[key] != own.get(key):
+                    yield _difference(key, own.get(key), value[key])
+        elif name in Task.__struct_fields__ and name not in ("claim", "started_at", "completed_at"):
+            yield _difference(name.replace("_", " "), getattr(task, name), value)
+
+
+def _difference(name: str, kept: Any, other: Any) -> str:
+    texts = (msgspec.json.encode(value).decode() for value in (kept, other))
+    one, two = (text if len(text) <= 200 else f"{text[:200]}…" for text in texts)
+    return f"Its {name} is {one}, and the other side has {two}."

@@ -1,7 +1,7 @@
 """Moving finished tasks out of the way, and back."""
 
-from collections.abc import Sequence
-from typing import Annotated
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated, Any
 
 from msgspec.structs import replace
 from pydantic import Field
@@ -61,10 +61,27 @@ def unarchive(txn: Transaction, task_ids: Annotated[list[TaskId], Field(min_leng
     if missing := [task_id for task_id in task_ids if task_id not in archived]:
         message = f"Task {missing[0]} is not in the archive. List the archive to see what is."
         raise TaskError("task_not_found", message, task_id=missing[0])
-    ids = walks.region(task_ids, lambda i: [p] if (p := archived[i].parent) in archived else [])
+    return Tasks([txn.views.listing(task_id) for task_id in bring_back(txn, task_ids, archived)])
+
+
+def bring_back(
+    txn: Transaction, task_ids: Iterable[str], archived: Mapping[str, Task]
+) -> list[str]:
+    """Put these tasks and their ancestors in the store, and return all of their ids."""
+    ids = walks.region(task_ids, lambda i: [p for p in [archived[i].parent or ""] if p in archived])
     present = txn.graph.tasks.keys() | ids.keys()
+    # An edge to a task that stays archived moves to that task's record, to come back with it.
+    staying: dict[str, Task] = {}
+    for task_id in ids:
+        for side, opposite in (("blocked_by", "blocks"), ("blocks", "blocked_by")):
+            for other_id in getattr(archived[task_id], side):
+                other = staying.get(other_id) or archived.get(other_id)
+                if other and other_id not in ids and task_id not in getattr(other, opposite):
+                    edges: dict[str, Any] = {opposite: (*getattr(other, opposite), task_id)}
+                    staying[other_id] = replace(other, **edges)
+    archive_index.keep(txn, list(staying.values()))
     txn.put(*(_among(archived[task_id], present) for task_id in ids))
-    return Tasks([txn.views.listing(task_id) for task_id in sorted(ids, key=id_order)])
+    return sorted(ids, key=id_order)
 
 
 def find_archived(txn: Transaction, task_id: str) -> TaskView | None:

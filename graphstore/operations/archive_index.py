@@ -2,25 +2,32 @@
 
 A bundle is written before its tasks are removed, and is never changed. So it still holds a task
 that has come back, and a task counts as archived only while the store lacks it and it has not
-been struck off, as a deletion does.
+been struck off, as a deletion does. Of a task's records, the one in the newest bundle counts.
+
+An edge with an archived end is always named in the record of an end that is archived.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from weakref import WeakKeyDictionary
 
 from graphstore.backends import BlobStore
+from graphstore.graph.merge import content, fingerprint
 from graphstore.history import Entry
 from graphstore.operations import bundles
-from graphstore.task import Task, id_order
+from graphstore.task import Task, id_order, same
 from graphstore.transaction import Transaction
 
 FOLDER = "archive"
 STRUCK = f"{FOLDER}/struck.txt"  # an id on each line
 
+# A claim reads each bundle once in a process, and keeps only what an input needs.
+_results: WeakKeyDictionary[BlobStore, dict[str, "_Results"]] = WeakKeyDictionary()
+
 
 def tasks(txn: Transaction) -> dict[str, Task]:
     """In id order."""
     latest = {task.id: task for task in reversed(list(_newest_first(txn.backend.blobs)))}
-    ids = latest.keys() - txn.graph.tasks.keys() - _struck(txn.backend.blobs)
+    ids = [i for i in latest.keys() - _struck(txn.backend.blobs) if _is_away(txn, latest[i])]
     return {task_id: latest[task_id] for task_id in sorted(ids, key=id_order)}
 
 
@@ -29,11 +36,67 @@ def find(txn: Transaction, task_id: str) -> Task | None:
     return task if task and task_id not in _struck(txn.backend.blobs) else None
 
 
+def tasks_in(blobs: BlobStore, files: Collection[str], struck: bytes) -> dict[str, Task]:
+    """The records of an archive that has only these files, as one side of a git merge does."""
+    names = [name for name in bundles.names(blobs, FOLDER) if name + bundles.SUFFIX in files]
+    latest = {task.id: task for name in reversed(names) for task in bundles.read(blobs, name)}
+    return {task_id: latest[task_id] for task_id in latest.keys() - _ids(struck)}
+
+
+def results_for(txn: Transaction, task: Task) -> list[Task]:
+    """The archived tasks with a result that are its children, or block it or an ancestor."""
+    blobs, lineage = txn.backend.blobs, [task, *txn.graph.ancestors(task)]
+    # No bundle names a task that was created after it, so new work reads none.
+    since = min(member.created_at or 0 for member in lineage)
+    names = [name for name in bundles.names(blobs, FOLDER) if not 0 < _time_of(name) < since]
+    cache, found = _results.setdefault(blobs, {}), dict[str, Task]()
+    for name in reversed(names):
+        bundle = cache[name] = cache.get(name) or _Results(bundles.read(blobs, name))
+        found = {i: record for i, record in found.items() if i not in bundle.ids}
+        found |= bundle.children.get(task.id, {})
+        for member in lineage:
+            found |= bundle.blockers.get(member.id, {})
+    ids = found.keys() - _struck(blobs) if found else ()
+    return [found[i] for i in sorted(ids, key=id_order) if _is_away(txn, found[i])]
+
+
+def shadowed(txn: Transaction) -> list[Task]:
+    """The records that cannot be reached, because another clone gave their id to another task."""
+    records = list(_newest_first(txn.backend.blobs))
+    holders = {task.id: task for task in reversed(records)} | txn.graph.tasks
+    hidden = {
+        (task.id, task.created_at): task
+        for task in reversed(records)
+        if task.created_at
+        and holders[task.id].created_at not in (None, task.created_at)
+        and holders[task.id].subject != task.subject
+    }
+    if not hidden:
+        return []
+    renumbered = {fingerprint(t) for t in records if (t.id, t.created_at) not in hidden}
+    struck = _struck(txn.backend.blobs)
+    return [t for t in hidden.values() if t.id not in struck and fingerprint(t) not in renumbered]
+
+
 def keep(txn: Transaction, records: Sequence[Task]) -> None:
     blobs = txn.backend.blobs
-    name = f"{FOLDER}/{bundles.next_number(blobs, FOLDER)}-{txn.now}"
-    txn.before_commit.append(lambda: bundles.write(blobs, name, records))
-    _mark(txn, {task.id: False for task in records})
+
+    def write() -> None:
+        bundles.write(blobs, f"{FOLDER}/{bundles.next_number(blobs, FOLDER)}-{txn.now}", records)
+
+    if records:
+        txn.before_commit.append(write)
+        _mark(txn, {task.id: False for task in records})
+
+
+def replace_all(txn: Transaction, records: Mapping[str, Task]) -> None:
+    """Make these the archived tasks, and no others."""
+    latest = {task.id: task for task in reversed(list(_newest_first(txn.backend.blobs)))}
+    _mark(txn, {task_id: task_id not in records for task_id in latest})
+    kept = {
+        i for i in records.keys() & latest.keys() if same(content(records[i]), content(latest[i]))
+    }
+    keep(txn, [task for task_id, task in records.items() if task_id not in kept])
 
 
 def strike(txn: Transaction, task_id: str) -> None:
@@ -51,16 +114,27 @@ def follow_undo(
         going = {c.id: c.before is None for c in entry.changes if None in (c.before, c.after)}
         for origin in origins(entry) if going else ():
             if origin.operation not in ("undo", "restore"):
-                deletes = origin.operation not in ("archive", "unarchive")
+                deletes = origin.operation not in ("archive", "unarchive", "doctor")
                 marks |= {c.id: deletes and going[c.id] for c in origin.changes if c.id in going}
             if origin.operation == "import_tasks":
                 marks |= dict.fromkeys(_kept_at(blobs, origin.time), any(going.values()))
     _mark(txn, marks)
 
 
+def _is_away(txn: Transaction, record: Task) -> bool:
+    """A clone that pulls another's archiving sees the file go, and keeps the task as gone."""
+    task = txn.graph.tasks.get(record.id)
+    return task is None or (task.gone and task.version - task.drift <= record.version)
+
+
 def _kept_at(blobs: BlobStore, time: int) -> list[str]:
-    names = [name for name in bundles.names(blobs, FOLDER) if name.endswith(f"-{time}")]
+    names = [name for name in bundles.names(blobs, FOLDER) if _time_of(name) == time]
     return [task.id for name in names for task in bundles.read(blobs, name)]
+
+
+def _time_of(name: str) -> int:
+    time = name.rpartition("-")[2]
+    return int(time) if time.isdecimal() else 0
 
 
 def _newest_first(blobs: BlobStore) -> Iterator[Task]:
@@ -70,13 +144,39 @@ def _newest_first(blobs: BlobStore) -> Iterator[Task]:
 
 def _mark(txn: Transaction, marks: Mapping[str, bool]) -> None:
     blobs = txn.backend.blobs
-    before = _struck(blobs) if marks else set()
-    after = {task_id for task_id in before | marks.keys() if marks.get(task_id, True)}
-    if after != before:
+
+    def write() -> None:
+        before = blobs.read(STRUCK) or b""
+        ids = {task_id for task_id in _ids(before) | marks.keys() if marks.get(task_id, True)}
+        after = "".join(f"{task_id}\n" for task_id in sorted(ids)).encode()
         # Not an append, which a power cut may lose: a task just archived would then be nowhere.
-        data = "".join(f"{task_id}\n" for task_id in sorted(after)).encode()
-        txn.before_commit.append(lambda: blobs.write(STRUCK, data))
+        if after != before:
+            blobs.write(STRUCK, after)
+
+    if marks:
+        txn.before_commit.append(write)
 
 
 def _struck(blobs: BlobStore) -> set[str]:
-    return set((blobs.read(STRUCK) or b"").decode(errors="replace").splitlines())
+    return _ids(blobs.read(STRUCK) or b"")
+
+
+def _ids(struck: bytes) -> set[str]:
+    """Any line but the markers of a merge conflict."""
+    lines = struck.decode(errors="replace").splitlines()
+    return {line for line in lines if not line.startswith(("<<<", "|||", "===", ">>>"))}
+
+
+class _Results:
+    """A bundle's results, by the ids of the tasks that they are for."""
+
+    def __init__(self, records: Sequence[Task]) -> None:
+        self.ids = {record.id for record in records}
+        self.blockers: dict[str, dict[str, Task]] = {}
+        self.children: dict[str, dict[str, Task]] = {}
+        for record in (record for record in records if record.result):
+            brief = Task(record.id, record.subject, result=record.result, version=record.version)
+            for dependant in record.blocks:
+                self.blockers.setdefault(dependant, {})[record.id] = brief
+            if record.parent:
+                self.children.setdefault(record.parent, {})[record.id] = brief

@@ -1,18 +1,22 @@
 """Listing the store's problems, and repairing those that have one right answer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Annotated
 
-from msgspec.structs import replace
+from msgspec import ValidationError, convert
+from msgspec.structs import asdict, replace
 from pydantic import Field
 
 from graphstore.errors import TaskError
+from graphstore.graph.merge import DELETED, with_ids
+from graphstore.graph.problems import CONFLICT_MARKERS
 from graphstore.history import patch
+from graphstore.operations import archive, archive_index, bundles, git_merge, recovery
 from graphstore.operations.arguments import TaskId
 from graphstore.operations.definition import operation
-from graphstore.operations.recovery import safeguard
 from graphstore.results import Diagnosis, Problem
-from graphstore.task import Task
+from graphstore.task import OTHER_SIDE, Task
 from graphstore.transaction import Transaction
 
 
@@ -26,28 +30,101 @@ from graphstore.transaction import Transaction
 def doctor(
     txn: Transaction,
     fix: Annotated[bool, Field(description="Repair what is unambiguous")] = False,
-    accept: Annotated[Sequence[TaskId], Field(description="Keep these older files")] = (),
-    revert: Annotated[Sequence[TaskId], Field(description="Return to the newer version")] = (),
+    accept: Annotated[Sequence[TaskId], Field(description="Keep these as they are")] = (),
+    revert: Annotated[Sequence[TaskId], Field(description="Take their other version")] = (),
 ) -> Diagnosis:
-    """List each problem with its remedy, and repair on request. Damaged bytes are always kept."""
+    """List each problem with its remedy, and repair on request. Damaged bytes are always kept.
+
+    A repair also merges both sides of a git conflict in the task folder.
+    """
     fixed = [_accept(txn, task_id) for task_id in accept]
     fixed += [_revert(txn, task_id) for task_id in revert]
+    # Only the doctor finds these, because that takes running git or reading the whole archive.
+    merge = git_merge.find(txn)
+    outcome = merge.diagnose(fix) if merge else _diagnose_archive(txn, fix)
+    fixed += outcome.fixed
     # One repair can bring another problem to light, such as a bad edge in a restored file.
-    while fix and (repairs := list(filter(None, (_fix(txn, p) for p in txn.views.problems())))):
+    while fix and (repairs := _fix_all(txn)):
         fixed += repairs
-    problems = txn.views.problems()
+    problems = outcome.problems + txn.views.problems()
     if fix and (interrupted := [p for p in txn.backend.problems() if p.kind != "unread"]):
         txn.before_commit.append(txn.backend.dismiss_problems)
         fixed += [f"Noted: {problem.message}" for problem in interrupted]
         problems = [problem for problem in problems if problem not in interrupted]
     if txn.before:
-        safeguard(txn, "repair")
+        recovery.safeguard(txn, "repair")
     return Diagnosis(fixed, problems)
+
+
+def _diagnose_archive(txn: Transaction, fix: bool) -> Diagnosis:
+    """Git merges without a word where one clone archived a task, and another used its id."""
+    try:
+        shadowed = archive_index.shadowed(txn)
+    except TaskError as error:
+        remedy = "Until then, the archive cannot be listed."
+        return Diagnosis([], [Problem("damaged", None, None, error.message, remedy, ())])
+    names = {task.id: f"Archived task {task.id}, “{task.subject}”," for task in shadowed}
+    if not (fix and shadowed):
+        remedy = "Bring it back under a new id: `taskweb doctor --fix`."
+        messages = [f"{name} has the id of another task." for name in names.values()]
+        return Diagnosis([], [Problem("unmerged", None, None, m, remedy, ()) for m in messages])
+    ids = {task_id: txn.new_id() for task_id in names}
+    records = {ids[task.id]: with_ids(task, ids) for task in shadowed}
+    txn.verbatim = True
+    archive_index.keep(txn, list(records.values()))
+    archive.bring_back(txn, records, archive_index.tasks(txn) | records)
+    return Diagnosis([f"{name} is back as task {ids[i]}." for i, name in names.items()], [])
+
+
+def _fix_all(txn: Transaction) -> list[str]:
+    """Missing tasks are looked for first, or their children would lose them as parents."""
+    return (
+        _restore_from_recovery_points(txn)
+        or _bring_back_missing(txn)
+        or list(filter(None, (_fix(txn, problem) for problem in txn.views.problems())))
+    )
+
+
+def _restore_from_recovery_points(txn: Transaction) -> list[str]:
+    """For damaged files of which history has no good content."""
+    damaged = (txn.graph.tasks[task_id] for task_id in txn.graph.by_state["invalid"])
+    wanted = {t.id for t in damaged if not t.subject and t.damage != CONFLICT_MARKERS}
+    repairs = []
+    for point, tasks in _readable_points(txn) if wanted else ():
+        for task in (task for task in tasks if task.id in wanted and not task.gone):
+            wanted.remove(task.id)
+            txn.repairing = txn.verbatim = True
+            txn.stage({task.id: replace(task, version=task.version + 1, rewound_from=None)})
+            repairs.append(
+                f"Restored {txn.backend.file_of(task.id)} from recovery point {point}, where the "
+                f"task was {task.status.replace('_', ' ')}, and kept the damaged bytes."
+            )
+        if not wanted:
+            break
+    return repairs
+
+
+def _readable_points(txn: Transaction) -> Iterator[tuple[str, list[Task]]]:
+    """Each recovery point's name and tasks, newest first."""
+    for bundle in bundles.names(txn.backend.blobs, recovery.FOLDER):
+        with suppress(TaskError):
+            number = bundle.rpartition("/")[2].partition("-")[0].lstrip("0")
+            yield number, bundles.read(txn.backend.blobs, bundle)
+
+
+def _bring_back_missing(txn: Transaction) -> list[str]:
+    """One clone may have archived a task while another made it a blocker or a parent."""
+    archived: dict[str, Task] = {}
+    with suppress(TaskError):
+        archived = archive_index.tasks(txn) if txn.graph.absent else {}
+    ids = archive.bring_back(txn, txn.graph.absent & archived.keys(), archived)
+    txn.verbatim |= bool(ids)
+    return [f"Brought task {i} back from the archive, since other tasks need it." for i in ids]
 
 
 def _fix(txn: Transaction, problem: Problem) -> str | None:
     task = txn.graph.tasks.get(problem.task_id or "")
-    if task is None or not task.subject or task.gone:
+    if task is None or not task.subject or task.gone or task.damage == CONFLICT_MARKERS:
         return None
     if problem.kind == "damaged":
         txn.repairing = True
@@ -70,12 +147,15 @@ def _fix(txn: Transaction, problem: Problem) -> str | None:
 
 
 def _accept(txn: Transaction, task_id: str) -> str:
-    txn.update(_rewound(txn, task_id), rewound_from=None)
+    txn.update(_without_other_sides(_undecided(txn, task_id)), rewound_from=None)
     return f"Accepted task {task_id} as its file has it."
 
 
 def _revert(txn: Transaction, task_id: str) -> str:
-    task: Task | None = _rewound(txn, task_id)
+    undecided = _undecided(txn, task_id)
+    if undecided.rewound_from is None:
+        return _take_other_side(txn, undecided)
+    task: Task | None = undecided
     for entry in txn.past.backwards(task_id=task_id):
         task = patch(task, next(c.before for c in entry.changes if c.id == task_id))
         if task is None:
@@ -87,9 +167,32 @@ def _revert(txn: Transaction, task_id: str) -> str:
     raise TaskError("task_invalid_state", message, task_id=task_id)
 
 
-def _rewound(txn: Transaction, task_id: str) -> Task:
+def _take_other_side(txn: Transaction, task: Task) -> str:
+    fields = {name: value for side in task.other_sides for name, value in side.items()}
+    if DELETED in fields:
+        txn.remove([task.id])
+        archive_index.strike(txn, task.id)
+        return f"Deleted task {task.id}, as the other side did."
+    try:
+        other = convert(asdict(task) | fields | {"id": task.id}, Task)
+    except ValidationError as error:
+        message = f"The other side of task {task.id} cannot be read: {error}. Edit it, and accept."
+        raise TaskError("task_invalid_state", message, task_id=task.id) from None
+    txn.put(_without_other_sides(other))
+    return f"Took the other side's version of task {task.id}."
+
+
+def _without_other_sides(task: Task) -> Task:
+    metadata = {key: value for key, value in (task.metadata or {}).items() if key != OTHER_SIDE}
+    return replace(task, metadata=metadata or None)
+
+
+def _undecided(txn: Transaction, task_id: str) -> Task:
     task = txn.task(task_id)
-    if task.rewound_from is None:
-        message = f"Task {task_id} has not gone back to an older version. Leave it out."
+    if task.rewound_from is None and not task.other_sides:
+        message = (
+            f"Task {task_id} has not gone back to an older version, and no merge has left two "
+            "versions of it. Leave it out."
+        )
         raise TaskError("task_invalid_state", message, task_id=task_id)
     return task
