@@ -13,6 +13,7 @@ DESCRIPTION_LENGTH = 64_000
 NOTES_LENGTH = 40_000
 ANCESTORS_LENGTH = 32_000
 INPUTS_LENGTH = 48_000
+FAILURE_LENGTH = 16_000
 MOST_INPUTS = 100
 SUBJECT_LENGTH = 200
 
@@ -31,6 +32,7 @@ def brief(txn: Transaction, task_id: str, token: str) -> TaskView:
         notes=_latest_notes(task.notes, cuts),
         ancestors=_ancestors(txn, task_id, cuts),
         inputs=_inputs(txn, task_id, cuts),
+        failure=task.failure and _fit([task.failure], FAILURE_LENGTH)[0],
     )
     if not cuts:
         return task

@@ -1,5 +1,6 @@
 """The table of operations, each a typed method of every kind of store."""
 
+import os
 from abc import ABC, abstractmethod
 from typing import Any, Self, TypeVar
 
@@ -87,6 +88,7 @@ class Client(ABC):
             raise TaskError("invalid_arguments", message)
         self.agent = agent.strip()
         self.claims = Keyring()
+        self._under_runner = bool(os.environ.get("TASKWEB_RUN") and os.environ.get("TASKWEB_CLAIM"))
 
     def __enter__(self) -> Self:
         return self
@@ -123,10 +125,24 @@ class Client(ABC):
 
     def perform(self, operation: Operation[..., R], arguments: object, key: str | None = None) -> R:
         checked = operation.check(arguments)
+        if self._under_runner:
+            checked = _as_agent_of_runner(operation, checked)
         checked |= self.claims.tokens_for(operation, checked)
         result = self._run(operation, checked, key)
         self.claims.learn(operation, checked, result)
         return result
+
+
+def _as_agent_of_runner(operation: Operation[..., Any], checked: dict[str, Any]) -> dict[str, Any]:
+    """A runner's agent is no person, and what it reports is redacted as its output is."""
+    from graphstore.redaction import redact, secrets_in
+
+    if operation.people_only:
+        message = "Only a person answers or reviews, and this is an agent that a runner started."
+        raise TaskError("forbidden", message)
+    secrets = secrets_in(os.environ)
+    reports = {name for name in ("result", "reason", "note", "text") if checked.get(name)}
+    return checked | {name: redact(checked[name], secrets) for name in reports}
 
 
 OPERATIONS: dict[str, Operation[..., Any]] = {

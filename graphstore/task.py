@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 Status = Literal["pending", "in_progress", "completed", "failed", "aborted", "abandoned"]
 State = Literal[
@@ -25,6 +25,7 @@ class Note(Struct, frozen=True, gc=False):
     text: str
     author: str | None = None
     time: int | None = None
+    feedback: bool | UnsetType = UNSET  # a person's answer or review, which the agent must get
 
 
 class Claim(Struct, frozen=True, omit_defaults=True, gc=False, rename="camel"):

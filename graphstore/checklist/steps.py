@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from graphstore import limits
 from graphstore.checklist.results import Destination
+from graphstore.environment import tuning
 from graphstore.errors import TaskError
 from graphstore.operations.editing import NewTask
 
@@ -41,7 +42,7 @@ def route(
     steps: list[Step], after: Sequence[str], wanted: Destination | None
 ) -> tuple[Destination, str]:
     """Where the steps go, and why."""
-    most = int(limits.setting("TASKWEB_TODO_STEPS", 3))
+    most = int(tuning().todo_steps)
     counted = "there is 1 step" if len(steps) == 1 else f"there are {len(steps)} steps"
     dependent = bool(after) or any(step.waits for step in steps)
     if wanted:

@@ -177,8 +177,8 @@ def reopen_task(
     if not task.completed:
         message = f"Task {task_id} is {task.status.replace('_', ' ')}, not completed."
         raise TaskError("task_invalid_state", message, task_id=task_id, status=task.status)
-    notes = (*task.notes, Note(f"Reopened: {reason}", txn.actor, txn.now)) if reason else task.notes
-    put_back(txn, replace(task, completed_at=None, notes=notes))
+    notes = [Note(f"Reopened: {reason}", txn.actor, txn.now, feedback=True)] if reason else []
+    put_back(txn, replace(task, completed_at=None, notes=(*task.notes, *notes)))
     later = sorted(set(graph.successors(task_id)), key=id_order)
     txn.basis.update(later)
     started = [i for i in later if graph.tasks[i].status not in ("pending", "abandoned")]

@@ -114,7 +114,7 @@ def _noted(txn: Transaction, task: Task, reply: str) -> tuple[Note, ...]:
     request = task.request
     if request and request.kind == "question":
         reply = f"Question from {request.asked_by}: {request.text}\n\n{reply}"
-    return (*task.notes, Note(reply, txn.actor, txn.now))
+    return (*task.notes, Note(reply, txn.actor, txn.now, feedback=True))
 
 
 def _invalid(task: Task, predicate: str) -> TaskError:

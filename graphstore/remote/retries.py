@@ -4,7 +4,7 @@ import random
 import threading
 import time
 
-from graphstore import limits
+from graphstore.environment import tuning
 
 
 class Retries:
@@ -16,7 +16,7 @@ class Retries:
     def pause(self, at_least_until: float = 0) -> bool:
         """Sleep before the next try. False when it is time to give up."""
         now = time.monotonic()
-        self._give_up_at = self._give_up_at or now + limits.setting("TASKWEB_RETRY_SECONDS", 60)
+        self._give_up_at = self._give_up_at or now + tuning().retry_seconds
         if now >= max(self._give_up_at, at_least_until):
             return False
         delay, self._delay = self._delay, min(2 * self._delay + 0.05, 2)

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from graphstore.attempts import Assignment, Attempt
 from graphstore.client import Client
 from graphstore.errors import TaskError
+from graphstore.redaction import secrets_in
 from graphstore.results import TaskView
 from graphstore.runner import prompt, strays
 from graphstore.runner.git import GitError
 from graphstore.runner.lease_renewer import OUTAGE, LeaseRenewer, retry
 from graphstore.runner.process import Process, describe
-from graphstore.runner.redaction import secrets_in
 from graphstore.runner.report import Observer
 from graphstore.runner.scope import INTERRUPTED
 from graphstore.runner.settings import Settings

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 from graphstore.attempts import HEAD_BYTES, TAIL_BYTES
+from graphstore.redaction import Redactor
 from graphstore.runner.process import Stream
-from graphstore.runner.redaction import Redactor
 
 RESULT_LENGTH = 4_000
 _ESCAPES = re.compile(r"\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\)|[(-+].)")

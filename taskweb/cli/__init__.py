@@ -35,15 +35,23 @@ COMMANDS = {
         "claim": "working:claim",
         "done": "working:done",
         "fail": "working:fail",
+        "ask": "requests:ask",
         "release": "working:release",
         "heartbeat": "working:heartbeat",
         "retry": "working:retry",
+        "reopen": "requests:reopen",
         "drop": "working:drop",
     },
     "Run": {
         "run": "run:run",
         "output": "attempts:output",
         "stop": "attempts:stop",
+    },
+    "Review": {
+        "answer": "requests:answer",
+        "diff": "requests:diff",
+        "approve": "requests:approve",
+        "send-back": "requests:send_back",
     },
     "Recover": {
         "undo": "history:undo",

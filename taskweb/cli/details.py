@@ -41,6 +41,7 @@ def _facts(task: "TaskView") -> dict[str, str | None]:
     return {
         "Why": task.why or task.damage,
         "Owner": task.owner,
+        "Kept work": (task.work.place or task.work.commit) if task.work else None,
         "Waits for": listed(task.waiting_on, _IDS),
         "Came after": listed([i for i in task.blocked_by if i not in task.waiting_on], _IDS),
         "Blocks": listed(task.blocks, _IDS),
@@ -61,6 +62,15 @@ def _facts(task: "TaskView") -> dict[str, str | None]:
 
 
 def _passages(task: "TaskView") -> Iterator[tuple[str, str | None]]:
+    if request := task.request:
+        choices = "".join(f"\n- {choice}" for choice in request.choices)
+        title = f"{request.kind.title()} from {request.asked_by}, {moment(request.asked_at)}"
+        yield title, request.text + choices
+    for ancestor in task.ancestors:
+        yield (
+            f"Part of {ancestor.id} “{ancestor.subject}”",
+            ancestor.description or "(no description)",
+        )
     yield "Description", task.description
     for earlier in task.inputs:
         yield f"Result of {earlier.id} “{earlier.subject}”", earlier.result
@@ -69,3 +79,4 @@ def _passages(task: "TaskView") -> Iterator[tuple[str, str | None]]:
         yield ", ".join(("Note", *source)), note.text
     yield "Result", task.result
     yield "Reason", task.reason
+    yield "Why the last attempt failed", task.failure

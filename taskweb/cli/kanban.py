@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from graphstore.results import TaskView
 
 _LANES = {
-    "Needs attention": ("invalid", "failed", "aborted", "stale", "stuck"),
+    "Needs attention": ("question", "review", "invalid", "failed", "aborted", "stale", "stuck"),
     "In progress": ("in_progress",),
     "Ready": ("ready",),
     "Waiting": ("blocked", "held"),

@@ -111,9 +111,11 @@ def _page(session: Session, **filters: Any) -> "TaskPage":
 def _explanation(found: "Explanation") -> Iterator[str]:
     task, state = found.task, condition(found.task)
     holder = f", with {task.owner}" if task.state == "in_progress" and task.owner else ""
-    first, *rest = paragraphs(f"{named(task)} is {state.replace('_', ' ')}{holder}.", "")
+    standing = f"has an open {state}" if task.request else f"is {state.replace('_', ' ')}"
+    first, *rest = paragraphs(f"{named(task)} {standing}{holder}.", "")
     yield from (paint(text, state) for text in (first, *rest))
     yield from paragraphs(task.damage or task.reason or "") if task.damage or task.reason else ()
+    yield from paragraphs(task.request.text) if task.request else ()
     yield from _waits(found.waits)
     if found.root_causes and found.root_causes != found.waits:
         yield heading("\nRoot causes")

@@ -142,6 +142,9 @@ def given(**values: Any) -> dict[str, Any]:
 
 
 force_option = click.option("--force", is_flag=True, help="Act on someone else's claim.")
+afresh_option = click.option(
+    "--afresh", is_flag=True, help="Start again, without the work that a runner has kept."
+)
 claim_option = click.option(
     "--claim",
     envvar="TASKWEB_CLAIM",
@@ -154,5 +157,5 @@ state_option = click.option(
     "--state",
     callback=_state,
     shell_complete=_states,
-    help="Only tasks in this state, or: pending, unfinished, stuck, stale, gone.",
+    help="Only tasks in this state, or: pending, unfinished, stuck, stale, requests, gone.",
 )

@@ -224,6 +224,6 @@ def _added(task: "TaskView") -> Iterator[str]:
 
 
 def _relinked(task: "TaskView", relation: str, blockers: list[str]) -> str:
-    state = condition(task)
+    state = task.state if task.request else condition(task)
     standing = paint(line(state.replace("_", " ")), state)
     return f"{named(task)} {relation} {listed(blockers)}. It is {standing}."

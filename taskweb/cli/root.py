@@ -121,6 +121,8 @@ class Root(click.Group):
         words = sys.argv[1:] if args is None else list(args)
         # Known before parsing, so that bad usage is reported as JSON too.
         session = Session(json="--json" in takewhile("--".__ne__, words))
+        if sys.platform == "win32":
+            sys.exit("Taskweb needs Linux or macOS. On Windows, install and run it inside WSL.")
         _prepare_streams()
         named |= {"standalone_mode": False, "obj": session, "color": _colour()}
         try:

@@ -18,6 +18,8 @@ LOOKS = {
     "ready": ("○", "green"),
     "blocked": ("·", None),
     "held": ("‖", "yellow"),
+    "question": ("?", "yellow"),
+    "review": ("◆", "yellow"),
     "stuck": ("!", "red"),
     "stale": ("●", "yellow"),
     "failed": ("✗", "red"),
@@ -26,6 +28,7 @@ LOOKS = {
     "completed": ("✓", None),
     "abandoned": ("-", None),
 }
+REQUESTS = ("question", "review")
 FINISHED = ("completed", "abandoned")
 
 # Made once, because a long listing dims thousands of pieces.
@@ -37,6 +40,8 @@ _PROBLEMS_SHOWN = 5
 
 
 def condition(task: "TaskView") -> str:
+    if task.request:
+        return task.request.kind
     return "stuck" if task.stuck else "stale" if task.stale else task.state
 
 
@@ -62,6 +67,8 @@ def named(task: "TaskView") -> str:
 
 def remark(task: "TaskView") -> str:
     """Why it waits, who has it, or what went wrong."""
+    if task.request:
+        return fit(line(task.request.text), _WIDEST_SUBJECT)
     match task.state:
         case "blocked" | "held":
             why = task.why or f"waits for {listed(task.waiting_on)}"
@@ -96,6 +103,8 @@ def outcome(verb: str, task: "TaskView") -> str:
 def _standing(task: "TaskView") -> str:
     state, why = condition(task), remark(task).removesuffix(".")
     word = paint(state.replace("_", " "), state)
+    if task.state == "held" and task.work and task.work.approved:
+        return "a runner with worktrees merges it next"
     if why.startswith("held:"):
         return word + why.removeprefix("held")
     return f"{word} ({why})" if why else word

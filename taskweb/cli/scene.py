@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from taskweb.cli.rows import LOOKS, dim, paint
+from taskweb.cli.rows import LOOKS, REQUESTS, dim, paint
 from taskweb.cli.text import columns, count, fit
 
 if TYPE_CHECKING:
@@ -55,7 +55,10 @@ class Scene:
 
     def _tallies(self) -> Iterator[tuple[str, str]]:
         for state, (mark, _) in LOOKS.items():
-            if state != "completed" and (number := getattr(self.whole.counts, state)):
+            if state in REQUESTS:
+                if number := getattr(self.whole.counts, f"{state}s"):
+                    yield f"{mark} {count(number, state)}", state
+            elif state != "completed" and (number := getattr(self.whole.counts, state)):
                 yield f"{mark} {number:,} {state.replace('_', ' ')}", state
         if problems := self.whole.problems:
             yield f"! {count(len(problems), 'problem')}", "stuck"

@@ -11,6 +11,7 @@ from taskweb.cli.details import details
 from taskweb.cli.options import (
     A_YEAR,
     Seconds,
+    afresh_option,
     claim_option,
     force_option,
     given,
@@ -110,9 +111,12 @@ def claim(session: Session, task_id: str, lease: float | None, force: bool) -> N
 )
 @claim_option
 @force_option
+@click.option(
+    "--without-work", is_flag=True, help="Complete it although a runner's work on it is unmerged."
+)
 @pass_session
 def done(
-    session: Session, ids: list[str], result: str | None, claim: str | None, force: bool
+    session: Session, /, ids: list[str], result: str | None, claim: str | None, **overrides: bool
 ) -> None:
     """Complete tasks, and see what that makes ready.
 
@@ -125,13 +129,13 @@ def done(
     if any(" " in word for word in ids):
         raise click.UsageError("Each TASK is an id. Text goes after --result.")
     if len(ids) == 1:
-        one = session.store.complete_task(ids[0], result, claim, claim_first=True, force=force)
+        one = session.store.complete_task(ids[0], result, claim, claim_first=True, **overrides)
         session.show(one, lambda _: _completed(named(one.task), [one.task], one.unblocked))
     elif result is not None:
         raise click.UsageError("A --result belongs to one task. Complete them one at a time.")
     else:
         claims = given(**dict.fromkeys(ids, claim))
-        many = session.store.complete_tasks(ids, claims, claim_first=True, force=force)
+        many = session.store.complete_tasks(ids, claims, claim_first=True, **overrides)
         session.show(many, lambda _: _completed(listed(ids, 20), many.tasks, many.unblocked))
 
 
@@ -194,16 +198,32 @@ def heartbeat(session: Session, task_id: str, claim: str | None) -> None:
 
 
 @click.command()
-@task_argument("failed", "aborted", "abandoned")
+@click.argument(
+    "ids",
+    metavar="[TASK]...",
+    nargs=-1,
+    callback=split_commas,
+    shell_complete=task_ids("failed", "aborted", "abandoned"),
+)
+@click.option("--all", "everything", is_flag=True, help="Every failed and aborted task.")
+@afresh_option
 @pass_session
-def retry(session: Session, task_id: str) -> None:
-    """Put a failed, aborted or dropped task back in the queue.
+def retry(session: Session, ids: list[str], everything: bool, afresh: bool) -> None:
+    """Put failed, aborted or dropped tasks back in the queue.
+
+    The next attempt is told why the last one failed, and goes on from any work that was kept.
 
     \b
     Example:
       taskweb retry 4
     """
-    session.show(session.store.retry_task(task_id), lambda task: [outcome("Reopened", task)])
+    if bool(ids) == everything:
+        raise click.UsageError("Name the tasks to retry, or else pass --all.")
+    if len(ids) == 1:
+        session.show(session.store.retry_task(ids[0], afresh), lambda task: _retried([task]))
+    else:
+        retried = session.store.retry_tasks(ids or None, afresh)
+        session.show(retried, lambda _: _retried(retried.tasks))
 
 
 @click.command()
@@ -259,6 +279,10 @@ def _completed(
     if unblocked:
         yield "Now ready:"
         yield from table(unblocked, indent="  ")
+
+
+def _retried(tasks: Sequence["TaskView"]) -> list[str]:
+    return [outcome("Reopened", task) for task in tasks] or ["No task is failed or aborted."]
 
 
 def _ended(verb: str, task: "TaskView") -> Iterator[str]:

@@ -5,7 +5,8 @@ import os
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from graphstore import OPERATIONS, TaskError, limits
+from graphstore import OPERATIONS, TaskError
+from graphstore.environment import tuning
 from graphstore.keyring import Keyring
 from taskweb.web.refusals import Refusal
 
@@ -28,7 +29,7 @@ class Agent:
     def __init__(self, renew: Perform | None = None) -> None:
         self.tokens = Keyring()
         self._renew = renew
-        self._lease = limits.setting("TASKWEB_MCP_LEASE", 60)
+        self._lease = tuning().mcp_lease
         self._leased: dict[str, str] = {}
         self._renewing: asyncio.Task[None] | None = None
 

@@ -3,7 +3,8 @@
 import logging
 import time
 
-from graphstore import Store, TaskError, limits
+from graphstore import Store, TaskError
+from graphstore.environment import tuning
 from graphstore.operations.recovery import is_due
 from taskweb.stores import ServedStore, registry
 from taskweb.stores.chores import PeriodicThread
@@ -32,9 +33,7 @@ def _check() -> None:
             logger.warning("No recovery point of %s was taken; retrying: %s", served.name, error)
 
 
-_daily = PeriodicThread(
-    "recovery", max(limits.setting("TASKWEB_RECOVERY_CHECK_SECONDS", 60), 0.1), _check
-)
+_daily = PeriodicThread("recovery", max(tuning().recovery_check_seconds, 0.1), _check)
 
 
 def on_store_loaded(**_: object) -> None:
