@@ -59,6 +59,7 @@ class Client(ABC):
     list_attempts = runs.list_attempts
     append_log = runs.append_log
     read_log = runs.read_log
+    record_work = changes.record_work
     record_changes = changes.record_changes
     get_changes = changes.get_changes
 

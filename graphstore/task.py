@@ -38,7 +38,8 @@ class Claim(Struct, frozen=True, omit_defaults=True, gc=False, rename="camel"):
     lease_seconds: float | None = None
     replaced: str | None = None  # the digest of the claim that this one took over from
     attempt: int | None = None  # set on a runner's claim, which only the runner completes
-    reported: bool = False  # the runner's agent has recorded a result of its own
+    reported: bool = False  # the runner's agent has said that it is done
+    asked: bool = False  # the runner's agent has stopped at a question, answered since or not
 
     @property
     def expires_at(self) -> int | None:

@@ -224,7 +224,7 @@ def _complete(
     task = ownership.held(txn, task_id, token, force)
     if task.claim and task.claim.attempt and not txn.forced:
         # The runner has still to verify and merge this work, so dependants must not start.
-        if result is not None:
+        if result is not None or not task.claim.reported:
             txn.update(task, result=result, claim=replace(task.claim, reported=True))
         return []
     _refuse_unmerged(task, without_work)

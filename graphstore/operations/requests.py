@@ -34,7 +34,7 @@ def ask_question(
     task = replace(task, request=Request("question", text, txn.actor, txn.now, choices))
     if task.claim and task.claim.attempt:
         # The runner keeps the claim until it has put the agent's work away.
-        txn.put(task)
+        txn.update(task, claim=replace(task.claim, asked=True))
         notice = "Asked. Stop now: your work is kept, and goes on once a person has answered."
     else:
         claims.put_back(txn, task)

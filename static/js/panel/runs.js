@@ -138,7 +138,7 @@ export function Runs({ task, detail }) {
   const opened = chosen ?? attempts[0].number;
   const stop = (/** @type {{ currentTarget: Element }} */ event) =>
     tryTo(event.currentTarget, () =>
-      call("stop_run", { task_id: task.id, attempt: attempts[0].number }),
+      call("stop_run", { task_id: task.id, attempt: attempts[0].number, force: true }),
     );
   const stoppable = editable.value && attempts[0].outcome === "running";
   return html`<${Section}
