@@ -32,7 +32,9 @@ def locate(place: Place | None = None, *, must_exist: bool = True) -> Path:
     if folder:
         return folder.resolve()
     if not must_exist and not start.is_file():
-        return start if start.name in _NAMES or _is_list(start) else _shared(start) / ".tasks"
+        return (
+            start if start.name in _NAMES or _is_list(start) else in_main_worktree(start) / ".tasks"
+        )
     where = f"at {start}" if place else f"in {start} or above it"
     message = f"There is no task store {where}. Check the path, or create one: `taskweb init`."
     if start == claude_lists().resolve():
@@ -92,7 +94,7 @@ def _is_list(path: Path) -> bool:
 def _create(start: Path, name: str, track: bool) -> Path:
     layout = LAYOUTS[name]
     named_itself = layout.home is None or start.name in _NAMES
-    folder = start if named_itself else _shared(start) / (layout.home or "")
+    folder = start if named_itself else in_main_worktree(start) / (layout.home or "")
     layout(str(folder)).create()
     if layout.home:
         (folder / ".gitignore").write_bytes(_TRACKED if track else _UNTRACKED)
@@ -109,7 +111,9 @@ def _same_layout(folder: Path, wanted: str | None) -> Path:
 
 def _at(path: Path) -> Path | None:
     """The store of a project, or the path itself if it is a task folder."""
-    if path.name not in _NAMES and (folder := _in_project(_shared(path)) or _in_project(path)):
+    if path.name not in _NAMES and (
+        folder := _in_project(in_main_worktree(path)) or _in_project(path)
+    ):
         return folder
     return path if path.is_dir() and recognise(str(path)) else None
 
@@ -117,7 +121,7 @@ def _at(path: Path) -> Path | None:
 def _nearest(start: Path) -> Path | None:
     if _is_list(start):
         return start
-    shared = _shared(start)
+    shared = in_main_worktree(start)
     projects = [shared, *shared.parents, start, *start.parents]
     return next(filter(None, map(_in_project, projects)), None)
 
@@ -126,7 +130,7 @@ def _in_project(project: Path) -> Path | None:
     return next((project / home for home in _HOMES if (project / home).is_dir()), None)
 
 
-def _shared(path: Path) -> Path:
+def in_main_worktree(path: Path) -> Path:
     """The same place in the main worktree, whose store all worktrees share."""
     worktree = _worktree(path)
     return worktree.main / path.relative_to(worktree.root) if worktree else path
