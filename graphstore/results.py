@@ -82,6 +82,7 @@ class Problem(Result, frozen=True):
         "interrupted",
         "missing",
         "wiped",
+        "unreadable",
     ]
     task_id: str | None
     file: str | None

@@ -86,7 +86,7 @@ class StoreWatcher:
             self.failure = None
         except TaskError as error:
             remedy = "The tasks shown are the last that could be read."
-            self.failure = Problem("damaged", None, None, error.message, remedy, ())
+            self.failure = Problem("unreadable", None, None, error.message, remedy, ())
         delays = [1.0 if self.failure else engine.backend.patience, *self._record()]
         with engine.mutex:
             delays += self._until_stale()  # first, or a lease could lapse between the two unseen

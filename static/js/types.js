@@ -43,7 +43,8 @@
 /**
  * @typedef {object} Problem
  * @property {"damaged" | "missing_blocker" | "missing_parent" | "cycle" | "rewound"
- *   | "interrupted" | "unread" | "unmerged" | "conflict" | "missing" | "wiped"} kind
+ *   | "interrupted" | "unread" | "unmerged" | "conflict" | "missing" | "wiped"
+ *   | "unreadable"} kind
  * @property {string | null} [task_id]
  * @property {string | null} [file]
  * @property {string} message
@@ -85,6 +86,8 @@
  * @property {string[]} working
  * @property {number | null} updated_at
  * @property {boolean} exists
+ * @property {number} problems
+ * @property {string | null} unreadable Why it cannot be read just now.
  * @property {boolean} can_edit
  */
 

@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import time
 
 from tests.support.folders import contents, own_store, write_claude_task, write_task
 from tests.support.server import serve, wait_for
@@ -13,24 +12,24 @@ def removals(feed):
     return [task_id for message in feed.messages for task_id in message.get("removed", ())]
 
 
-def test_a_file_truncated_and_finished_later_is_never_deleted_or_damaged(served):
+def test_a_file_truncated_and_finished_later_is_never_deleted(served):
     path = write_task(served.folder, 1, "before")
     with served.socket() as feed:
         feed.until(lambda: feed.tasks["1"])
         with path.open("w") as file:
-            time.sleep(0.2)
+            feed.until(lambda: feed.problems)  # The server has seen it empty.
             json.dump({"id": 1, "subject": "after", "status": "pending"}, file)
         feed.until(lambda: feed.tasks["1"]["subject"] == "after")
     assert removals(feed) == []
     assert feed.problems == []
 
 
-def test_two_writes_close_together_end_on_the_last(served):
+def test_writes_close_together_end_on_the_last(served):
     write_task(served.folder, 1, "zero")
     with served.socket() as feed:
         feed.until(lambda: feed.tasks["1"])
-        write_task(served.folder, 1, "one")
-        time.sleep(0.02)
+        for number in range(200):  # Some fall between the server's look and its reading.
+            write_task(served.folder, 1, f"draft {number}")
         write_task(served.folder, 1, "two")
         feed.until(lambda: feed.tasks["1"]["subject"] == "two")
         write_task(served.folder, 2)
