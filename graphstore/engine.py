@@ -119,7 +119,7 @@ class Engine:
                 _refuse_problems(txn)
             result = call.decide(txn)
             txn.seal()
-            if waited is not None and (txn.after or txn.before_commit):
+            if waited is not None and (txn.after or txn.before_commit or txn.after_commit):
                 self._commit(txn, call.operation.name, waited, call.answer(result, txn.now))
                 return result
         except BaseException:
@@ -150,6 +150,8 @@ class Engine:
             )
             self.backend.commit(entry, tasks, txn.basis)
             self._absorb(Changes(entries=[entry]))
+        for step in txn.after_commit:
+            step()
 
     def _learns_more(self, txn: Transaction, locked: bool) -> bool:
         """Whether the tasks that a decision rested on have changed behind the journal's back."""

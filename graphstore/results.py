@@ -307,6 +307,7 @@ class Restoration(Result, frozen=True):
     added: list[str]
     changed: list[str]
     removed: list[str]
+    renumbered: dict[str, str] = {}  # tasks that had taken the id of one that came back
 
 
 class Diagnosis(Result, frozen=True):

@@ -35,6 +35,7 @@ class Transaction:
         self.before: dict[str, Task | None] = {}
         self.basis: set[str] = set()
         self.before_commit: list[Callable[[], object]] = []
+        self.after_commit: list[Callable[[], object]] = []  # still under the lock
         self.forced = False
         self.keys: dict[str, str] = {}  # what the caller calls new tasks, whose ids it never saw
         self.highest_id = 0  # once this commits, ids up to it are never handed out

@@ -47,7 +47,7 @@ def doctor(
     while fix and (repairs := _fix_all(txn)):
         fixed += repairs
     problems = outcome.problems + txn.views.problems()
-    if fix and (interrupted := [p for p in txn.backend.problems() if p.kind != "unread"]):
+    if fix and (interrupted := [p for p in txn.backend.problems() if p.kind == "interrupted"]):
         txn.before_commit.append(txn.backend.dismiss_problems)
         fixed += [f"Noted: {problem.message}" for problem in interrupted]
         problems = [problem for problem in problems if problem not in interrupted]
