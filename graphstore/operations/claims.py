@@ -7,10 +7,10 @@ from msgspec.structs import replace
 from pydantic import Field
 
 from graphstore import limits
-from graphstore.briefing import brief
 from graphstore.errors import TaskError
 from graphstore.operations import ownership
 from graphstore.operations.arguments import Afresh, Force, Label, Lease, TaskId, Text, Token
+from graphstore.operations.briefing import brief
 from graphstore.operations.definition import operation
 from graphstore.results import Completion, Completions, Offer, Reopening, Tasks, TaskView
 from graphstore.task import Note, Task, id_order

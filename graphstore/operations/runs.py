@@ -18,7 +18,6 @@ from graphstore.attempts import (
     Outcome,
     Tail,
 )
-from graphstore.briefing import brief
 from graphstore.errors import TaskError
 from graphstore.operations import claims, ownership
 from graphstore.operations.arguments import (
@@ -31,6 +30,7 @@ from graphstore.operations.arguments import (
     Text,
     Token,
 )
+from graphstore.operations.briefing import brief
 from graphstore.operations.definition import digest, operation
 from graphstore.results import TaskView
 from graphstore.task import Task, id_order

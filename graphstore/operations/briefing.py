@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from graphstore.errors import TaskError
+from graphstore.operations import archive_index
 from graphstore.results import Ancestor, Input, TaskView
-from graphstore.task import Note
+from graphstore.task import Note, Task
 from graphstore.transaction import Transaction
 
 # Each part has its own allowance of characters, so that a long one never crowds out another.
@@ -21,7 +23,12 @@ SUBJECT_LENGTH = 200
 def brief(txn: Transaction, task_id: str, token: str) -> TaskView:
     """A claimed task, with what its agent needs to start."""
     task = txn.views.detail(task_id)
-    cuts: list[str] = []
+    notices, cuts = [task.notice], list[str]()
+    try:
+        archived = archive_index.results_for(txn, txn.graph.tasks[task_id])
+    except TaskError as error:
+        archived = []
+        notices.append(f"The results of archived tasks are left out. {error.message}")
     [description] = _fit([task.description or ""], DESCRIPTION_LENGTH)
     if description != task.description:
         cuts.append("the end of its description")
@@ -31,16 +38,15 @@ def brief(txn: Transaction, task_id: str, token: str) -> TaskView:
         description=description,
         notes=_latest_notes(task.notes, cuts),
         ancestors=_ancestors(txn, task_id, cuts),
-        inputs=_inputs(txn, task_id, cuts),
         failure=task.failure and _fit([task.failure], FAILURE_LENGTH)[0],
+        inputs=_inputs(txn, task_id, archived, cuts),
     )
-    if not cuts:
-        return task
-    notice = (
-        f"Left out for length: {'; '.join(cuts)}. To read any task in full, call get_task or "
-        "run `taskweb show ID`."
-    )
-    return replace(task, clipped=True, notice=" ".join(filter(None, [task.notice, notice])))
+    if cuts:
+        notices.append(
+            f"Left out for length: {'; '.join(cuts)}. To read any task in full, call get_task or "
+            "run `taskweb show ID`."
+        )
+    return replace(task, clipped=bool(cuts), notice=" ".join(filter(None, notices)) or None)
 
 
 def _latest_notes(notes: Sequence[Note], cuts: list[str]) -> tuple[Note, ...]:
@@ -74,12 +80,14 @@ def _ancestors(txn: Transaction, task_id: str, cuts: list[str]) -> tuple[Ancesto
     )
 
 
-def _inputs(txn: Transaction, task_id: str, cuts: list[str]) -> tuple[Input, ...]:
+def _inputs(
+    txn: Transaction, task_id: str, archived: Sequence[Task], cuts: list[str]
+) -> tuple[Input, ...]:
     graph = txn.graph
     earlier = [
         graph.tasks[i] for i in dict.fromkeys(graph.prerequisites(task_id)) if i in graph.tasks
     ]
-    tasks = [task for task in earlier if task.result]
+    tasks = list({task.id: task for task in (*earlier, *archived) if task.result}.values())
     if omitted := len(tasks[MOST_INPUTS:]):
         cuts.append(f"the results of {omitted} more of its blockers and children")
     tasks = tasks[:MOST_INPUTS]
