@@ -147,11 +147,13 @@ class Transaction:
         claim = task.claim
         if claim and claim.owner == self.actor:
             claim = replace(claim, seen_at=self.now)
+        # An import finds the version that was exported by its time, so no two may share one.
+        last = (old and old.changed_at) or 0
         return replace(
             task,
             version=old.version + 1 if old else task.version + 1,
             created_at=task.created_at if old else task.created_at or self.now,
-            updated_at=self.now,
+            updated_at=last + 1 if self.now <= last < self.now + 1000 else self.now,
             claim=claim,
             drift=0,
             noticed_at=None,
