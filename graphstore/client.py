@@ -106,6 +106,10 @@ class Client(ABC):
     def acting_as(self, agent: str) -> "Client":
         """The same store, sharing its memory and connections, for another agent."""
 
+    def without_retries(self) -> "Client":
+        """The same agent, for a caller that must hear at once why a server did not answer."""
+        return self
+
     @abstractmethod
     def follow(self) -> Updates:
         """Hear of every change, whichever program makes it."""

@@ -5,6 +5,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+from graphstore import identity
 from graphstore.backends.folder.layouts import LAYOUTS, recognise
 from graphstore.backends.folder.layouts.claude import lists_folder
 from graphstore.errors import TaskError, storage_errors
@@ -65,8 +66,10 @@ def init(place: Place | None = None, *, layout: str | None = None, track: bool =
 
 
 def default_agent() -> str:
-    if name := os.environ.get("TASKWEB_AGENT"):
-        return name
+    return os.environ.get("TASKWEB_AGENT") or identity.in_conversation(_login())
+
+
+def _login() -> str:
     try:
         login = getpass.getuser()
     except (KeyError, OSError):  # a container's user may have no name

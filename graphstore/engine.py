@@ -12,6 +12,7 @@ from graphstore.errors import TaskError, storage_errors
 from graphstore.graph import Graph
 from graphstore.history import Entry, StoredReply, diff
 from graphstore.operations.definition import Invocation
+from graphstore.pauses import PauseMonitor
 from graphstore.transaction import Transaction
 from graphstore.views import Views
 
@@ -31,6 +32,7 @@ class Engine:
         self.backend = backend
         self.graph = Graph()
         self.mutex = threading.RLock()
+        self.pause_monitor = PauseMonitor(self)
         self.watcher: StoreWatcher | None = None  # made for the first follower or waiter
         self.reads = 0
         self.write_seconds: float | None = None
@@ -72,7 +74,7 @@ class Engine:
             message = "This store is open read-only. Open it where it can be written."
             raise TaskError("task_storage_error", message, errno="EROFS")
         try:
-            return self._write(call)
+            return self.pause_monitor.write(lambda: self._write(call))
         except TaskError as error:
             faults.note(self.backend.blobs, call.actor, call.operation.name, error)
             raise
@@ -165,6 +167,7 @@ class Engine:
     def _absorb(self, changes: Changes) -> None:
         if changes.tasks:
             self.graph.apply(changes.tasks)
+        self.pause_monitor.look()
         if changes.entries and self.watcher:
             self.watcher.collect(changes.entries)
 

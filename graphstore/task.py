@@ -40,6 +40,7 @@ class Claim(Struct, frozen=True, omit_defaults=True, gc=False, rename="camel"):
     attempt: int | None = None  # set on a runner's claim, which only the runner completes
     reported: bool = False  # the runner's agent has said that it is done
     asked: bool = False  # the runner's agent has stopped at a question, answered since or not
+    exclusive: bool = False  # unset on old claims, whose login name a person's agents shared
 
     @property
     def expires_at(self) -> int | None:
@@ -103,6 +104,7 @@ class Task(Struct, frozen=True, omit_defaults=True, gc=False):
     rewound_from: int | None = None  # the version that it had before that went backwards
     drift: int = 0  # how far outside edits have pushed `version` past the file's own
     noticed_at: int | None = None  # when another program last wrote it
+    heard_at: int | None = None  # with no claim: its owner's last change, if others' have followed
 
     @property
     def completed(self) -> bool:
@@ -135,6 +137,17 @@ class Task(Struct, frozen=True, omit_defaults=True, gc=False):
         """When this task's claim turns stale, unless its owner is heard from."""
         heard = self.claim.seen_at if self.claim else self.changed_at or 0
         return self.lease_expires_at or heard + silence
+
+    @property
+    def last_heard(self) -> int:
+        """When the owner of a task in progress last showed that it is alive."""
+        return self.claim.seen_at if self.claim else self.heard_at or self.changed_at or 0
+
+    def silent_since(self, former: "Task | None") -> int | None:
+        """The value of `heard_at` once someone other than its owner has changed `former`."""
+        if former is None or self.claim or self.owner != former.owner:
+            return None
+        return former.last_heard if self.status == former.status == "in_progress" else None
 
 
 def same(one: Any, other: Any) -> bool:

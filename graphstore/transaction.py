@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from graphstore import integrity
+from graphstore import identity, integrity
 from graphstore.backends import Backend
 from graphstore.errors import TaskError
 from graphstore.graph import Graph
@@ -144,8 +144,8 @@ class Transaction:
 
     def _stamp(self, task: Task) -> Task:
         old = self.before.get(task.id, self.graph.tasks.get(task.id))
-        claim = task.claim
-        if claim and claim.owner == self.actor:
+        claim, by_owner = task.claim, identity.same_agent(task.owner or "", self.actor)
+        if claim and by_owner:
             claim = replace(claim, seen_at=self.now)
         # An import finds the version that was exported by its time, so no two may share one.
         last = (old and old.changed_at) or 0
@@ -157,6 +157,7 @@ class Transaction:
             claim=claim,
             drift=0,
             noticed_at=None,
+            heard_at=None if by_owner else task.silent_since(old),
         )
 
     def _detached(self, task: Task, removed: set[str]) -> Task:

@@ -55,7 +55,7 @@ class Views:
             updated_at=task.changed_at,
             started_at=task.started_at,
             completed_at=task.completed_at,
-            lease_expires_at=task.lease_expires_at,
+            lease_expires_at=graph.pauses.lease_end(task) if task.claim else None,
         )
 
     def listing(self, task_id: str) -> TaskView:
@@ -134,7 +134,7 @@ class Views:
         )
 
     def _is_stale(self, task: Task) -> bool:
-        return not task.request and task.stale_at(self._silence) <= self._now
+        return not task.request and self.graph.pauses.stale_at(task, self._silence) <= self._now
 
     def _notice(self, task: Task) -> str | None:
         traits = self._backend.traits

@@ -13,7 +13,8 @@ from django.conf import settings
 SCRATCH = Path(tempfile.mkdtemp(prefix="taskweb-tests-"))
 for name in [name for name in os.environ if name.startswith(("TASKWEB_", "XDG_"))]:
     del os.environ[name]
-os.environ.pop("DATABASE_URL", None)
+for name in ("DATABASE_URL", "CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID"):
+    os.environ.pop(name, None)
 os.environ.update(
     HOME=str(SCRATCH),
     CLAUDE_CONFIG_DIR=str(SCRATCH / "claude"),

@@ -90,6 +90,7 @@ def _portable(txn: Transaction, task_id: str, among: Collection[str] | None) -> 
         parent=task.parent if among is None or task.parent in among else None,
         updated_at=task.changed_at,
         noticed_at=None,
+        heard_at=None,
         damage=None,
         drift=0,
     )

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from graphstore.graph.links import Delta, Links
 from graphstore.graph.queue import Queue
 from graphstore.graph.stuck_index import StuckIndex
+from graphstore.pauses import Pauses
 from graphstore.task import State, Task, id_order
 
 RESORT = 100  # after more changes at once, sorting afresh beats moving ids one by one
@@ -26,6 +27,7 @@ class Graph(Links):
         self.requested: set[str] = set()  # these wait for a person
         self.approved: set[str] = set()  # these wait for a runner to merge their work
         self.changed_at = 0
+        self.pauses = Pauses()
         self._observers: list[Delta] = []
         self._ordered: list[str] | None = None
 

@@ -117,7 +117,8 @@ def _find(blobs: BlobStore, name: str) -> tuple[str, RecoveryPoint]:
 def _essence(task: Task) -> Task:
     """The task without what any write or heartbeat moves."""
     claim = task.claim and replace(task.claim, seen_at=0)
-    return replace(task, claim=claim, version=0, updated_at=None, noticed_at=None, drift=0)
+    task = replace(task, updated_at=None, noticed_at=None, heard_at=None)
+    return replace(task, claim=claim, version=0, drift=0)
 
 
 def _respect_claims(txn: Transaction, ids: list[str], force: bool) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec.structs import replace
 from pydantic import Field, StringConstraints
 
-from graphstore import limits
+from graphstore import identity, limits
 from graphstore.errors import TaskError
 from graphstore.operations import claims, ownership
 from graphstore.operations.arguments import Afresh, Label, TaskId, Token, Version
@@ -91,7 +91,7 @@ def request_changes(
 
 def _to_decide(txn: Transaction, task_id: str, version: int | None) -> Task:
     task = txn.task(task_id, version)
-    if task.request and task.request.asked_by == txn.actor:
+    if task.request and identity.same_agent(task.request.asked_by, txn.actor):
         message = (
             f"The {task.request.kind} on task {task_id} comes from {txn.actor}, and nobody "
             "answers their own request. Someone else must, under their own name."

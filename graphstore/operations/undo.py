@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import msgspec
 from pydantic import Field
 
+from graphstore import identity
 from graphstore.errors import TaskError
 from graphstore.graph import Graph
 from graphstore.graph.problems import CONFLICT_MARKERS
@@ -19,7 +20,7 @@ from graphstore.task import Task, same
 from graphstore.transaction import Transaction
 
 # These move with any change, so they are neither compared nor taken back.
-_BOOKKEEPING = {"version", "updated_at", "noticed_at", "drift"}
+_BOOKKEEPING = {"version", "updated_at", "noticed_at", "heard_at", "drift"}
 # Others may have added to these since, so only the change's own items are taken back.
 _COLLECTIONS = {"blocked_by", "blocks", "labels", "notes"}
 _STARTED = ("in_progress", "completed")
@@ -56,7 +57,7 @@ def _standing(txn: Transaction, since: int = 0) -> Iterator[Entry]:
 
 
 def _latest(txn: Transaction, steps: int) -> list[Entry]:
-    own = (entry for entry in _standing(txn) if entry.actor == txn.actor)
+    own = (entry for entry in _standing(txn) if identity.same_agent(entry.actor, txn.actor))
     entries = list(islice((e for e in own if e.operation not in ("undo", "heartbeat")), steps))
     if len(entries) < steps:
         left = f"only {len(entries)} left" if entries else "nothing"

@@ -16,7 +16,8 @@ PAGE = 50
 MOST_CHANGES = 5
 WIDEST = 80
 # These follow from the fields that are shown.
-UNSHOWN = {"version", "drift", "claim", "updated_at", "noticed_at", "started_at", "completed_at"}
+TIMES = {"updated_at", "noticed_at", "heard_at", "started_at", "completed_at"}
+UNSHOWN = {"version", "drift", "claim", *TIMES}
 
 
 class Edit(NamedTuple):

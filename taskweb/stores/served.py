@@ -17,6 +17,7 @@ from taskweb.live.feed import NO_COUNTS, Feed
 from taskweb.stores import naming, places
 
 WRITERS = 16
+STARTED_AT = time.monotonic()
 
 
 class StoreSummary(msgspec.Struct):
@@ -50,7 +51,9 @@ class ServedStore:
         with self._opening:
             if self._store is None:
                 self.wanted_at = time.monotonic()
-                self._store = self._open()
+                store = self._open()
+                store.engine.pause_monitor.count_downtime(time.monotonic() - STARTED_AT)
+                self._store = store
             return self._store
 
     async def call(

@@ -1,6 +1,7 @@
 """The same runner on every kind of store, and through a server that goes away."""
 
 import graphstore
+from tests.support.relay import Relay
 from tests.support.running import ids
 from tests.support.server import serve, wait_for
 
@@ -35,15 +36,15 @@ def test_a_run_outlives_a_restart_of_its_server(project, monkeypatch):
 
 def test_a_runner_that_is_cut_off_stops_its_command_and_tries_again_later(project, monkeypatch):
     project.plan([])
-    with serve(project.root) as server:
+    with serve(project.root) as server, Relay(server.port) as relay:
         monkeypatch.setenv("TASKWEB_TOKEN", server.token)
-        remote = graphstore.open(f"{server.url}/s/project", agent="runner")
+        remote = graphstore.open(f"{relay.url}/s/project", agent="runner")
         text = "trap 'mark stopped; exit' TERM; mark 1; await stopped"
         with project.running(text, store=remote, lease=4) as (_, report):
             project.awaited("1")
-            server.stop()
+            relay.cut()
             project.awaited("stopped")
-            server.start()
+            relay.cut_off = False
             assert report().ok
     assert project.outcomes(1) == ["aborted", "completed"]
 
