@@ -17,7 +17,11 @@ _ABOUT_A_SECRET = re.compile(
 )
 # People choose short passwords, but a key this short is a setting, such as a sort key.
 _SHORTEST_PASSWORD, _SHORTEST_KEY = 4, 8
-_SWITCHES = ("true", "false", "none", "null")
+# These are switches, or defaults that everyone knows. Hiding them would only mangle ordinary text.
+_ORDINARY_WORDS = (
+    *("true", "false", "none", "null"),
+    *("admin", "mysql", "password", "postgres", "redis", "root", "secret", "test"),
+)
 
 _URL_PASSWORD = re.compile(r"(://[^\s/:@]{0,256}:)([^\s/]{1,256})(?=@)")
 _UNFINISHED_URL = re.compile(r":(/(/[^\s/]{0,600})?)?\Z")
@@ -72,8 +76,10 @@ def _secrets(name: str, value: str) -> Iterator[str]:
     passwords += _NAMED_PASSWORD.findall(value)
     passwords += list(map(unquote, passwords))
     if not _ABOUT_A_SECRET.search(name):
-        if _PASSWORD_NAME.search(name) and value.lower() not in _SWITCHES:
+        if _PASSWORD_NAME.search(name):
             passwords.append(value)
         if _KEY_NAME.search(name) and len(value) >= _SHORTEST_KEY:
             yield value
-    yield from (password for password in passwords if len(password) >= _SHORTEST_PASSWORD)
+    for password in passwords:
+        if len(password) >= _SHORTEST_PASSWORD and password.lower() not in _ORDINARY_WORDS:
+            yield password

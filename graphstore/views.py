@@ -45,7 +45,7 @@ class Views:
             hold=task.hold,
             why=explain.why(graph, task) if unexplained else None,
             reason=task.reason and task.reason[:CLIP],
-            request=task.request and replace(task.request, text=task.request.text[:CLIP]),
+            request=task.request and replace(task.request, text=_clipped(task.request.text)),
             work=task.work,
             stuck=state == "blocked" and task_id in graph.stuck_index.stuck,
             stale=state == "in_progress" and self._is_stale(task),
@@ -144,3 +144,7 @@ class Views:
                 "so these bind only Taskweb's own clients."
             )
         return None
+
+
+def _clipped(text: str) -> str:
+    return text if len(text) <= CLIP else f"{text[: CLIP - 1]}…"

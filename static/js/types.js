@@ -7,6 +7,15 @@
  */
 
 /**
+ * @typedef {object} Request
+ * @property {"question" | "review"} kind
+ * @property {string} text
+ * @property {string} asked_by
+ * @property {number} asked_at
+ * @property {string[]} [choices]
+ */
+
+/**
  * @typedef {object} Task
  * @property {string} id
  * @property {string} subject
@@ -29,6 +38,8 @@
  * @property {string} [result]
  * @property {string} [reason]
  * @property {Record<string, unknown>} [metadata]
+ * @property {Request} [request] What it waits for from a person.
+ * @property {{ place?: string, approved?: boolean }} [work] A runner's work that is not merged.
  * @property {boolean} [stuck]
  * @property {boolean} [stale]
  * @property {boolean} [gone] Completed, and then its file was removed by another program.
@@ -54,7 +65,8 @@
  */
 
 /**
- * @typedef {Partial<Record<State | "total" | "pending" | "stuck" | "stale" | "edges" | "cycles",
+ * @typedef {Partial<Record<State | "total" | "pending" | "stuck" | "stale" | "questions" | "reviews"
+ *   | "edges" | "cycles",
  *   number>>} Counts
  */
 

@@ -1,5 +1,6 @@
 // What a person can do to tasks. `offered` only picks the buttons to show: the store decides.
 import { call } from "../api.js";
+import { boot } from "../boot.js";
 import { plural, taskRef } from "../format.js";
 import { position } from "../model/plan.js";
 import { select, selection } from "../model/route.js";
@@ -22,6 +23,7 @@ import { remember } from "./undo.js";
  * @property {string} [key]
  * @property {object} [args]
  * @property {{ field: string, hint: string, required?: boolean }} [asks]
+ * @property {(reply: any) => string} [remark] What else the person must know from the reply.
  */
 
 /** From this many tasks on, a key press alone is not enough. */
@@ -33,6 +35,10 @@ const among =
   (...states) =>
   (/** @type {Task} */ task) =>
     states.includes(task.state);
+
+/** @param {Task} task */
+const canBeJudged = (task) =>
+  Boolean(task.request || task.work) && !["in_progress", "invalid"].includes(task.state);
 
 /** @satisfies {Record<string, Action>} */
 export const ACTIONS = {
@@ -50,7 +56,7 @@ export const ACTIONS = {
     operation: "complete_task",
     bulk: "complete_tasks",
     args: { claim_first: true },
-    offered: among("ready", "in_progress"),
+    offered: (task) => among("ready", "in_progress")(task) && !task.request,
   },
   release: {
     label: "Release",
@@ -71,7 +77,39 @@ export const ACTIONS = {
     done: "Reopened",
     key: "R",
     operation: "retry_task",
+    bulk: "retry_tasks",
     offered: among("failed", "aborted", "abandoned"),
+  },
+  ask: {
+    label: "Ask",
+    done: "Asked about",
+    operation: "ask_question",
+    asks: { field: "text", hint: "What must someone else decide?", required: true },
+    offered: (task) => task.state === "in_progress" && task.owner === boot.user && !task.request,
+  },
+  approve: {
+    label: "Approve",
+    done: "Approved",
+    operation: "approve_work",
+    offered: (task) => canBeJudged(task) && !task.work?.approved,
+  },
+  sendBack: {
+    label: "Send back",
+    done: "Sent back",
+    operation: "request_changes",
+    asks: { field: "text", hint: "What should the agent change?", required: true },
+    offered: canBeJudged,
+  },
+  reopen: {
+    label: "Reopen",
+    done: "Reopened",
+    operation: "reopen_task",
+    asks: { field: "reason", hint: "What is still to do?" },
+    offered: (task) => task.state === "completed" && !task.gone,
+    remark: ({ started }) =>
+      started.length
+        ? `. Already started from it: ${started.map((/** @type {Task} */ t) => taskRef(t.id)).join(", ")}`
+        : "",
   },
   unhold: {
     label: "Lift hold",
@@ -116,18 +154,20 @@ async function runEach(action, ids, args) {
   const since = position.peek();
   /** @type {Map<string, Refusal>} */
   const refused = new Map();
+  let remarks = "";
   const bulk = ids.length > 1 && action.bulk;
   const operation = bulk || action.operation;
   for (const batch of bulk ? [ids] : ids.map((id) => [id])) {
     if (!bulk && ids.length >= MANY) toast(`${action.label}: ${taskRef(batch[0])}…`);
     const target = bulk ? { task_ids: batch } : { task_id: batch[0] };
-    await call(operation, { ...action.args, ...args, ...target }).catch((error) =>
-      batch.forEach((id) => refused.set(id, error)),
+    await call(operation, { ...action.args, ...args, ...target }).then(
+      (reply) => (remarks += action.remark?.(reply) ?? ""),
+      (error) => batch.forEach((id) => refused.set(id, error)),
     );
   }
   const done = ids.filter((id) => !refused.has(id));
   const writes = { operation, ids: done, count: bulk ? 1 : done.length, since };
-  if (done.length) remember(`${action.done} ${naming(done)}`, writes);
+  if (done.length) remember(`${action.done} ${naming(done)}${remarks}`, writes);
   if (action === ACTIONS.delete)
     select(
       selection.peek().filter((id) => !done.includes(id)),

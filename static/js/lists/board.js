@@ -29,6 +29,7 @@ const CARD_PITCH = 96;
 /** @param {Task} task Whether it then is ready or blocked follows from its edges. */
 function reopen(task) {
   if (task.state === "in_progress") return ACTIONS.release;
+  if (task.state === "completed") return ACTIONS.reopen;
   if (task.status !== "pending") return ACTIONS.retry;
   return task.hold ? ACTIONS.unhold : undefined;
 }

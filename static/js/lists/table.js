@@ -21,6 +21,8 @@ import {
 
 const ROW_HEIGHT = 36;
 const STATE_ORDER = [
+  "question",
+  "review",
   "invalid",
   "failed",
   "aborted",

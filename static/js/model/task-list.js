@@ -84,4 +84,4 @@ export function useTaskList(keep, order) {
 /** @param {Task} task A held task counts only where the hold was placed, not in each descendant. */
 export const needsAttention = (task) =>
   ["failed", "aborted"].includes(task.state) ||
-  Boolean(task.stale || task.stuck || (task.state === "held" && task.hold));
+  Boolean(task.request || task.stale || task.stuck || (task.state === "held" && task.hold));

@@ -12,8 +12,9 @@ import { counts, editable, problemCount, problems, tasks } from "../model/plan.j
 import { go, select } from "../model/route.js";
 import { needsAttention, useTaskList } from "../model/task-list.js";
 import { STATES, lookOf } from "../states.js";
-import { ShortList, TaskLink, useLoaded } from "../ui/parts.js";
+import { ShortList, TaskLink, onSingleClick, useLoaded } from "../ui/parts.js";
 import { troubleWith } from "./links.js";
+import { RequestForm } from "./request.js";
 import { Section, Side } from "./side.js";
 
 /** @import { Action } from "../actions/actions.js" */
@@ -21,7 +22,7 @@ import { Section, Side } from "./side.js";
 /** @import { Wait } from "./sections.js" */
 /** @typedef {{ label: string, run: (anchor: Element) => unknown }} Remedy */
 
-const ORDER = /** @type {const} */ (["failed", "aborted", "stale", "held", "stuck"]);
+const ORDER = /** @type {const} */ (["question", "review", "failed", "aborted", "stale", "held", "stuck"]);
 const RETRYABLE = ["failed", "aborted", "abandoned"];
 const DEAD_ENDS = [...RETRYABLE, "missing", "invalid", "circular", "rewound"];
 
@@ -115,7 +116,7 @@ const Item = ({ heading, words, remedies }) =>
       editable.value &&
       remedies.length > 0 &&
       html`<div class="row wrap">
-        ${remedies.map(({ label, run }) => html`<button class="button" onClick=${(/** @type {any} */ { currentTarget }) => attempt(currentTarget, () => run(currentTarget))}>${label}</button>`)}
+        ${remedies.map(({ label, run }) => html`<button class="button" onClick=${onSingleClick((anchor) => attempt(anchor, () => run(anchor)))}>${label}</button>`)}
       </div>`
     }
   </li>`;
@@ -135,6 +136,12 @@ function StuckItem({ task }) {
 
 /** @param {Task} task */
 function taskItem(task) {
+  if (task.request)
+    return html`<li key=${task.id} class="attention-item">
+      <${TaskLink} id=${task.id} />
+      <p class="faint plain-text">${task.request.text}</p>
+      <${RequestForm} task=${task} request=${task.request} />
+    </li>`;
   if (task.stuck) return html`<${StuckItem} key=${task.id} task=${task} />`;
   return html`<${Item}
     key=${task.id}
@@ -194,7 +201,7 @@ export function Attention() {
       html`<div class="blank">
         <${StateIcon} look="completed" />
         <h2>Nothing needs you</h2>
-        <p>Failed, stale, stuck, held and damaged tasks are listed here, each with its remedy.</p>
+        <p>Questions, reviews, and failed, stale, stuck, held and damaged tasks are listed here.</p>
       </div>`
     }
   <//>`;

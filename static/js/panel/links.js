@@ -41,7 +41,7 @@ export function troubleWith(task) {
 /** @param {Props} props */
 export function Why({ task, detail }) {
   const sentence = troubleWith(task);
-  if (!sentence) return null;
+  if (!sentence || task.request) return null;
   const causes = (detail?.explanation?.root_causes ?? []).filter(
     ({ task_id }) => task_id !== task.id,
   );

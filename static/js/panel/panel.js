@@ -10,7 +10,7 @@ import { html } from "../html.js";
 import { Icon } from "../icons.js";
 import { editable, liveTask, pastPosition, replaying, revision } from "../model/plan.js";
 import { select, selection, side } from "../model/route.js";
-import { ShortList, StateLabel, TaskLink, useLoaded } from "../ui/parts.js";
+import { ShortList, StateLabel, TaskLink, onSingleClick, useLoaded } from "../ui/parts.js";
 import { pick } from "../ui/picker.js";
 import { SECTIONS } from "./sections.js";
 import { Side } from "./side.js";
@@ -21,14 +21,17 @@ import { Side } from "./side.js";
 /** Any change may alter a task's root causes, so the detail is fetched again, though not often. */
 const REFRESH_PAUSE_MS = 400;
 const IN_MENU_ONLY = ["Abandon", "Delete"];
+/** A review's own form has these. */
+const IN_REVIEW = ["Approve", "Send back"];
 
 const close = () => select([]);
 
 /** @param {{ chosen: Task[] }} props */
 function Actions({ chosen }) {
   const many = chosen.length > 1;
+  const hidden = chosen[0]?.request?.kind === "review" ? [...IN_MENU_ONLY, ...IN_REVIEW] : IN_MENU_ONLY;
   const offers = editable.value
-    ? actionsFor(chosen).filter(({ action }) => many || !IN_MENU_ONLY.includes(action.label))
+    ? actionsFor(chosen).filter(({ action }) => many || !hidden.includes(action.label))
     : [];
   return html`<div class="side-actions row wrap">
     ${offers.map(
@@ -37,7 +40,7 @@ function Actions({ chosen }) {
           key=${action.label}
           class="button"
           title=${action.key && `${action.label} (${action.key})`}
-          onClick=${(/** @type {Click} */ event) => perform(action, ids, event.currentTarget)}
+          onClick=${onSingleClick((anchor) => perform(action, ids, anchor))}
         >
           ${action.label}${many && html` <span class="faint">${ids.length}</span>`}
         </button>`,

@@ -7,6 +7,7 @@ import { html } from "../html.js";
 import { StateIcon } from "../icons.js";
 import { editable } from "../model/plan.js";
 import { Time, useLoaded } from "../ui/parts.js";
+import { Changes } from "./changes.js";
 import { Section } from "./side.js";
 
 /** @import { Task } from "../types.js" */
@@ -27,6 +28,7 @@ const OUTCOMES = /** @type {const} */ ({
   completed: ["Completed", "completed"],
   failed: ["Failed", "failed"],
   aborted: ["Aborted", "aborted"],
+  waiting: ["Left for a person", "held"],
   lost: ["Lost", "abandoned"],
 });
 const POLL_MS = 400;
@@ -141,7 +143,7 @@ export function Runs({ task, detail }) {
       call("stop_run", { task_id: task.id, attempt: attempts[0].number, force: true }),
     );
   const stoppable = editable.value && attempts[0].outcome === "running";
-  return html`<${Section}
+  return html`<${Changes} task=${task} /><${Section}
     title="Attempts"
     count=${attempts.length}
     tool=${stoppable && html`<button class="button" onClick=${stop}>Stop</button>`}

@@ -9,8 +9,9 @@ import { html } from "../html.js";
 import { toggle } from "../model/filter.js";
 import { editable } from "../model/plan.js";
 import { describe } from "../timeline/describe.js";
-import { PRIORITIES, Person, ShortList, TaskLink, Time, useLoaded } from "../ui/parts.js";
+import { PRIORITIES, Person, ShortList, TaskLink, Time, useDraft, useLoaded } from "../ui/parts.js";
 import { Blockers, Dependants, Frees, Subtasks, Why } from "./links.js";
+import { RequestCallout } from "./request.js";
 import { Runs } from "./runs.js";
 import { Section } from "./side.js";
 
@@ -27,9 +28,6 @@ import { Section } from "./side.js";
 
 const HISTORY_LIMIT = 200;
 const LONG_TEXT = 700;
-
-/** @type {Map<string, string>} Half-typed notes outlive a look at another task. */
-const drafts = new Map();
 
 /** @param {{ safe?: string, text?: string }} props The server renders Markdown, with no raw HTML. */
 const Markdown = ({ safe, text }) =>
@@ -58,6 +56,7 @@ function Properties({ task }) {
     Created: time(task.created_at),
     Started: time(task.started_at),
     "Lease ends": task.lease_expires_at && moment(task.lease_expires_at),
+    "Kept work": task.work?.place && html`<span class="plain-text">${task.work.place}</span>`,
     Completed: time(task.completed_at),
   }).filter(([, value]) => value);
   return html`<dl class="properties">
@@ -85,24 +84,12 @@ function Prose({ task, detail, field }) {
 
 /** @param {{ id: string }} props */
 function NoteForm({ id }) {
-  const [text, setText] = useState(drafts.get(id) ?? "");
-  const keep = (/** @type {string} */ typed) => {
-    if (typed) drafts.set(id, typed);
-    else drafts.delete(id);
-    setText(typed);
-  };
+  const [text, keep, send] = useDraft(`note/${id}`);
+  const add = (/** @type {string} */ note) =>
+    change(`Added a note to ${taskRef(id)}`, "update_task", { task_id: id, note });
   const submit = (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
-    if (!text.trim()) return;
-    keep("");
-    attempt(/** @type {Element} */ (event.currentTarget), () =>
-      change(`Added a note to ${taskRef(id)}`, "update_task", { task_id: id, note: text }).catch(
-        (error) => {
-          keep(text + (drafts.get(id) ?? ""));
-          throw error;
-        },
-      ),
-    );
+    attempt(/** @type {Element} */ (event.currentTarget), () => send(add));
   };
   return html`<form class="note-form" onSubmit=${submit} onKeyDown=${submitOnControlEnter}>
     <textarea
@@ -178,6 +165,7 @@ function History({ task }) {
 
 /** @type {((props: Props) => unknown)[]} */
 export const SECTIONS = [
+  RequestCallout,
   Why,
   Properties,
   Runs,

@@ -15,6 +15,8 @@ import { STATES } from "../states.js";
 const COUNTED = [
   "in_progress",
   "ready",
+  "question",
+  "review",
   "failed",
   "aborted",
   "invalid",

@@ -11,6 +11,13 @@ const STATUS_VERBS = {
   aborted: "aborted",
   abandoned: "abandoned",
 };
+/** @type {Record<string, string>} */
+const OPERATION_VERBS = {
+  undo: "undid a change to",
+  answer_request: "answered",
+  approve_work: "approved",
+  request_changes: "sent back",
+};
 const EDITED = [
   "subject",
   "description",
@@ -51,6 +58,8 @@ function wordsFor({ before, after }) {
   if (!before) return ["created"];
   if (!after || after.gone) return ["removed"];
   if ("damage" in after) return after.damage ? ["damaged", after.damage] : ["repaired"];
+  if (after.request)
+    return [after.request.kind === "question" ? "asked about" : "asked for a review of", after.request.text];
   if (after.status === "pending")
     return [before.status === "in_progress" ? "released" : "reopened"];
   if (after.status) return [STATUS_VERBS[after.status], after.reason];
@@ -67,7 +76,7 @@ function wordsFor({ before, after }) {
  * @param {FieldChange} change
  */
 export function describe({ actor, operation, forced }, change) {
-  const [verb, detail] = operation === "undo" ? ["undid a change to"] : wordsFor(change);
+  const [verb, detail] = operation in OPERATION_VERBS ? [OPERATION_VERBS[operation]] : wordsFor(change);
   const parts = [forced && "over someone else's claim", detail?.slice(0, 4 * MOST_CHARACTERS)];
   const characters = [...parts.filter(Boolean).join(", ")];
   return {

@@ -125,6 +125,40 @@ export function useLoaded(load, inputs, pauseMs = 0) {
   return answer;
 }
 
+/** @type {Map<string, string>} Half-typed text outlives a look at another task. */
+const drafts = new Map();
+
+/**
+ * Text that a person is typing. Sending empties the box, and a refusal puts the text back.
+ * @param {string} key
+ * @returns {[string, (typed: string) => void, (to: (text: string) => Promise<unknown>) => Promise<void>]}
+ */
+export function useDraft(key) {
+  const [text, setText] = useState(drafts.get(key) ?? "");
+  const keep = (/** @type {string} */ typed) => {
+    if (typed) drafts.set(key, typed);
+    else drafts.delete(key);
+    setText(typed);
+  };
+  const send = async (/** @type {(text: string) => Promise<unknown>} */ to) => {
+    const typed = drafts.get(key) ?? "";
+    if (!typed.trim()) return;
+    keep("");
+    await to(typed).catch((error) => {
+      keep(typed + (drafts.get(key) ?? ""));
+      throw error;
+    });
+  };
+  return [text, keep, send];
+}
+
+/**
+ * The second click of a double click is ignored, because another button may be there by then.
+ * @param {(anchor: Element) => unknown} run
+ */
+export const onSingleClick = (run) => (/** @type {MouseEvent} */ event) =>
+  event.detail > 1 || run(/** @type {Element} */ (event.currentTarget));
+
 /** The element's size, for drawings that fill it. */
 export function useSize() {
   const ref = useRef(/** @type {HTMLElement | null} */ (null));

@@ -226,5 +226,6 @@ def test_keys_in_the_environment_are_hidden_but_ordinary_words_are_not(project, 
     project.plan([])
     text = "echo $SOME_API_KEY for $POSTGRES_PASSWORD at $TASKWEB_STORE"
     assert project.run(text, address="postgresql://me:pw@db.invalid/x").ok
-    assert project.store.get_task(1).result == "[hidden] for postgres at [hidden]"
-    assert project.store.read_log(1).text == "[hidden] for postgres at [hidden]\n"
+    redacted = "[hidden] for postgres at postgresql://me:[hidden]@db.invalid/x"
+    assert project.store.get_task(1).result == redacted
+    assert project.store.read_log(1).text == f"{redacted}\n"
