@@ -1,6 +1,6 @@
 // Each state has a colour (`--state-*` in tokens.css), an icon and a word.
 
-/** @import { Request, State, Task } from "./types.js" */
+/** @import { Counts, Request, State, Task } from "./types.js" */
 
 const RING = "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2Z";
 
@@ -25,7 +25,10 @@ export const STATES = {
   invalid: { word: "Damaged", stroke: "M8 2.2 14.3 13.3H1.7ZM8 6.5v3M8 11.4v.1" },
   stuck: { word: "Stuck", stroke: `${RING}M8 5v3.4M8 10.8v.1` },
   stale: { word: "Stale", stroke: `${RING}M8 4.8V8l2.2 1.4` },
-  question: { word: "Question", stroke: `${RING}M6.4 6.5a1.6 1.6 0 1 1 2.5 1.3c-.6.4-.9.6-.9 1.1M8 11v.1` },
+  question: {
+    word: "Question",
+    stroke: `${RING}M6.4 6.5a1.6 1.6 0 1 1 2.5 1.3c-.6.4-.9.6-.9 1.1M8 11v.1`,
+  },
   review: {
     word: "Review",
     stroke: "M1.5 8c1.5-3 3.7-4.5 6.5-4.5S13 5 14.5 8c-1.5 3-3.7 4.5-6.5 4.5S3 11 1.5 8Z",
@@ -40,7 +43,12 @@ export const STATES = {
  * @param {Task} task
  * @returns {Look}
  */
-export const lookOf = (task) => task.request?.kind ?? (task.stuck ? "stuck" : task.stale ? "stale" : task.state);
+export const lookOf = (task) =>
+  task.request?.kind ?? (task.stuck ? "stuck" : task.stale ? "stale" : task.state);
+
+/** @type {(counts: Counts, look: Look) => number} */
+export const countOf = (counts, look) =>
+  counts[look === "question" ? "questions" : look === "review" ? "reviews" : look] ?? 0;
 
 /** @param {Task} task */
 export const isFinished = (task) => task.state === "completed" || task.state === "abandoned";

@@ -22,7 +22,15 @@ import { Section, Side } from "./side.js";
 /** @import { Wait } from "./sections.js" */
 /** @typedef {{ label: string, run: (anchor: Element) => unknown }} Remedy */
 
-const ORDER = /** @type {const} */ (["question", "review", "failed", "aborted", "stale", "held", "stuck"]);
+const ORDER = /** @type {const} */ ([
+  "question",
+  "review",
+  "failed",
+  "aborted",
+  "stale",
+  "held",
+  "stuck",
+]);
 const RETRYABLE = ["failed", "aborted", "abandoned"];
 const DEAD_ENDS = [...RETRYABLE, "missing", "invalid", "circular", "rewound"];
 
@@ -103,9 +111,7 @@ function remediesForProblem({ kind, task_id: id, file, related = [] }) {
       ...doctoring("Take the other side", { revert: [id] }),
     ];
   // Without a subject of its own the task was never readable, so there is nothing to restore.
-  return tasks().get(id)?.subject === file
-    ? []
-    : doctoring("Repair the file", { fix: true });
+  return tasks().get(id)?.subject === file ? [] : doctoring("Repair the file", { fix: true });
 }
 
 /** @param {{ heading: unknown, words?: string, remedies: Remedy[] }} props */

@@ -29,7 +29,8 @@ const close = () => select([]);
 /** @param {{ chosen: Task[] }} props */
 function Actions({ chosen }) {
   const many = chosen.length > 1;
-  const hidden = chosen[0]?.request?.kind === "review" ? [...IN_MENU_ONLY, ...IN_REVIEW] : IN_MENU_ONLY;
+  const hidden =
+    chosen[0]?.request?.kind === "review" ? [...IN_MENU_ONLY, ...IN_REVIEW] : IN_MENU_ONLY;
   const offers = editable.value
     ? actionsFor(chosen).filter(({ action }) => many || !hidden.includes(action.label))
     : [];

@@ -144,21 +144,21 @@ export function Runs({ task, detail }) {
     );
   const stoppable = editable.value && attempts[0].outcome === "running";
   return html`<${Changes} task=${task} /><${Section}
-    title="Attempts"
-    count=${attempts.length}
-    tool=${stoppable && html`<button class="button" onClick=${stop}>Stop</button>`}
-  >
-    <ul>
-      ${attempts.map(
-        (attempt) =>
-          html`<${Row}
-            key=${attempt.number}
-            id=${task.id}
-            attempt=${attempt}
-            open=${attempt.number === opened}
-            toggle=${() => choose(attempt.number === opened ? 0 : attempt.number)}
-          />`,
-      )}
-    </ul>
-  <//>`;
+      title="Attempts"
+      count=${attempts.length}
+      tool=${stoppable && html`<button class="button" onClick=${stop}>Stop</button>`}
+    >
+      <ul>
+        ${attempts.map(
+          (attempt) =>
+            html`<${Row}
+              key=${attempt.number}
+              id=${task.id}
+              attempt=${attempt}
+              open=${attempt.number === opened}
+              toggle=${() => choose(attempt.number === opened ? 0 : attempt.number)}
+            />`,
+        )}
+      </ul>
+    <//>`;
 }

@@ -40,7 +40,8 @@ function AttentionButton() {
   const { items } = useTaskList(needsAttention);
   const count = items.length + problemCount.value;
   const trouble =
-    problemCount.value > 0 || items.some((task) => task.state !== "held" && !task.stale && !task.request);
+    problemCount.value > 0 ||
+    items.some((task) => task.state !== "held" && !task.stale && !task.request);
   const open = side.value === "attention" && !selection.value.length;
   return html`<button class="button quiet" aria-pressed=${open} onClick=${command("attention")}>
     <${Icon} name="bell" /><span class="label">Needs attention</span>

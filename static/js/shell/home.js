@@ -3,7 +3,7 @@ import { number, plural } from "../format.js";
 import { html } from "../html.js";
 import { StateIcon } from "../icons.js";
 import { refreshStores, stores } from "../model/plan.js";
-import { STATES } from "../states.js";
+import { STATES, countOf } from "../states.js";
 import { Avatar, Time, useEvery } from "../ui/parts.js";
 import { Progress } from "./toolbar.js";
 
@@ -14,6 +14,8 @@ const MOST_NAMES = 4;
 const COUNTED = /** @type {const} */ ([
   "in_progress",
   "ready",
+  "question",
+  "review",
   "blocked",
   "held",
   "stuck",
@@ -61,10 +63,10 @@ function StoreCard({ store: { name, title, layout, counts, working, updated_at, 
       </div>
       <${Progress} counts=${counts} />
       <div class="store-counts">
-        ${COUNTED.filter((look) => counts[look]).map(
+        ${COUNTED.filter((look) => countOf(counts, look)).map(
           (look) =>
             html`<span class="row"
-              ><${StateIcon} look=${look} /><b>${number(counts[look] ?? 0)}</b
+              ><${StateIcon} look=${look} /><b>${number(countOf(counts, look))}</b
               >${STATES[look].word.toLowerCase()}</span
             >`,
         )}

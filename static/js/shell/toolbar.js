@@ -6,7 +6,7 @@ import { chosen, clearFilter, isChosen, matches, query, toggle, wordFor } from "
 import { counts, loaded } from "../model/plan.js";
 import { go, view } from "../model/route.js";
 import { useTaskList } from "../model/task-list.js";
-import { STATES } from "../states.js";
+import { STATES, countOf } from "../states.js";
 
 /** @import { Counts, Task } from "../types.js" */
 /** @import { Look } from "../states.js" */
@@ -45,12 +45,12 @@ export function Progress({ counts }) {
     title=${words}
   >
     <span class="progress-bar">
-      ${BAR.filter((look) => counts[look]).map(
+      ${BAR.filter((look) => countOf(counts, look)).map(
         (look) =>
           html`<span
             key=${look}
             data-look=${look}
-            style=${{ width: `${(100 * (counts[look] ?? 0)) / total}%` }}
+            style=${{ width: `${(100 * countOf(counts, look)) / total}%` }}
           ></span>`,
       )}
     </span>
@@ -60,7 +60,7 @@ export function Progress({ counts }) {
 
 /** @param {{ look: Look }} props */
 function Count({ look }) {
-  const [count, pressed] = [counts.value[look] ?? 0, isChosen("state", look)];
+  const [count, pressed] = [countOf(counts.value, look), isChosen("state", look)];
   if (!count && !pressed && !ALWAYS_COUNTED.includes(look)) return null;
   return html`<button
     class="button quiet count"

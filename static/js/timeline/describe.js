@@ -59,7 +59,10 @@ function wordsFor({ before, after }) {
   if (!after || after.gone) return ["removed"];
   if ("damage" in after) return after.damage ? ["damaged", after.damage] : ["repaired"];
   if (after.request)
-    return [after.request.kind === "question" ? "asked about" : "asked for a review of", after.request.text];
+    return [
+      after.request.kind === "question" ? "asked about" : "asked for a review of",
+      after.request.text,
+    ];
   if (after.status === "pending")
     return [before.status === "in_progress" ? "released" : "reopened"];
   if (after.status) return [STATUS_VERBS[after.status], after.reason];
@@ -76,7 +79,8 @@ function wordsFor({ before, after }) {
  * @param {FieldChange} change
  */
 export function describe({ actor, operation, forced }, change) {
-  const [verb, detail] = operation in OPERATION_VERBS ? [OPERATION_VERBS[operation]] : wordsFor(change);
+  const [verb, detail] =
+    operation in OPERATION_VERBS ? [OPERATION_VERBS[operation]] : wordsFor(change);
   const parts = [forced && "over someone else's claim", detail?.slice(0, 4 * MOST_CHARACTERS)];
   const characters = [...parts.filter(Boolean).join(", ")];
   return {
