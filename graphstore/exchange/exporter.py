@@ -29,6 +29,9 @@ _WORDS = {
     "reason": "reasons for failing",
     "metadata": "metadata",
     "claim": "claims",
+    "request": "questions and reviews",
+    "work": "unmerged work",
+    "failure": "earlier failures",
     "created_at": "creation times",
     "started_at": "start times",
     "completed_at": "completion times",
@@ -43,6 +46,10 @@ def export(
     graph, writer = txn.graph, formats.writer(format)
     ids = sorted(graph.tasks if chosen is None else chosen, key=id_order)
     present = {task_id: None for task_id in ids if graph.tasks[task_id].subject}
+    # A swarm has no statuses, so it would run finished tasks again.
+    unfinished_only = chosen is None and format == "swarm"
+    finished = {i for i in present if graph.tasks[i].finished} if unfinished_only else set()
+    present = {task_id: None for task_id in present if task_id not in finished}
     whole = chosen is None and format == "json"
     unsound = whole and bool(graph.absent or graph.stuck_index.cycles)
     tasks = [_portable(txn, task_id, None if unsound else present) for task_id in present]
@@ -56,12 +63,14 @@ def export(
     if history and len(content.encode()) > limits.IMPORT_BYTES:
         message = "With its history, the store is over the 256 MiB that an import takes."
         raise TaskError("request_too_large", message)
+    omitted = list(_omissions(txn, tasks, writer, lacks_archive=chosen is None and not whole))
+    omitted += [f"Finished tasks are left out: {len(finished):,}."] if finished else []
     return Export(
         format,
         f"tasks.{writer.SUFFIX}",
         writer.MEDIA_TYPE,
         len(tasks),
-        list(_omissions(txn, tasks, writer, lacks_archive=chosen is None and not whole)),
+        omitted,
         content,
         tuple(_unreadable(txn, ids)),
     )

@@ -1,12 +1,15 @@
 """Reading a source from the caller's own disk. Operations take content, never a path."""
 
 import os
+import stat
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 import graphstore
 from graphstore import limits
+from graphstore.discovery import in_main_worktree
 from graphstore.errors import TaskError
+from graphstore.exchange.places import STANDARD_INPUT
 from graphstore.exchange.reports import ImportFormat
 
 
@@ -16,6 +19,7 @@ class Content(NamedTuple):
     content: str
     name: str
     format: ImportFormat | None = None
+    place: str | None = None
 
 
 def read(path: str | os.PathLike[str], *, history: bool = False) -> Content:
@@ -31,8 +35,12 @@ def read(path: str | os.PathLike[str], *, history: bool = False) -> Content:
 def read_file(path: Path) -> Content:
     try:
         with path.open("rb") as stream:
-            _check_size(os.fstat(stream.fileno()).st_size, str(path))
-            return read_stream(stream, str(path.resolve()))
+            status = os.fstat(stream.fileno())
+            if not stat.S_ISREG(status.st_mode):  # a pipe has another path each time
+                return read_stream(stream, STANDARD_INPUT)
+            _check_size(status.st_size, str(path))
+            path = path.resolve()
+            return read_stream(stream, str(path))._replace(place=str(in_main_worktree(path)))
     except OSError as error:
         raise TaskError("invalid_arguments", f"{path} cannot be read: {error.strerror}.") from None
 

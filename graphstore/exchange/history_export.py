@@ -42,7 +42,8 @@ class InvalidHistory(Exception):
 def require_administrator(txn: Transaction) -> None:
     """Recovery points are an administrator's, and history says who did what."""
     if recovery.restore.name in txn.withheld:
-        raise TaskError("forbidden", "Moving a store's history needs the administrator role.")
+        message = "Moving a store's history needs the administrator role."
+        raise TaskError("forbidden", message, history=True)
 
 
 def gather(txn: Transaction) -> HistoryExport:

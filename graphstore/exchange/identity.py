@@ -1,13 +1,14 @@
 """Which task each row is, and what of it this store's layout can hold."""
 
 import re
-from typing import Any
+from collections.abc import Mapping
 
+import msgspec
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from graphstore.backends.folder.layouts.document import fold
 from graphstore.backends.folder.layouts.native import NativeLayout
-from graphstore.exchange.import_history import ImportedPlan
 from graphstore.exchange.plan import ParsedPlan
 from graphstore.operations import archive_index
 from graphstore.task import Task
@@ -24,19 +25,12 @@ _ID_STYLES = [
 _OUR_KEYS = {fold(key) for key in NativeLayout.keys}
 
 
-def match(
-    txn: Transaction, plan: ParsedPlan, file: str, imported: ImportedPlan | None
-) -> dict[str, str]:
-    """The ids of the rows that have been here before. Some may have been removed since."""
-    tasks = txn.graph.tasks
-    ids = {key: row.id for key, row in imported.rows.items()} if imported else {}
-    if plan.fidelity != "foreign":
-        taken = set(ids.values())
-        strays = (row for key, row in plan.rows.items() if key not in ids and key not in taken)
-        ids |= {row.id: row.id for row in strays if is_among(row, tasks)}
-    if imported is None:  # the side folder may have been lost, or the store cloned
-        ids = _by_stamp(txn, plan, file) | ids
-    return ids
+class Stamp(Struct, frozen=True, omit_defaults=True):
+    """Where a task came from. A folder on one person's machine is no part of a shared task."""
+
+    file: str = field(name="from")
+    key: str = field(name="id")
+    place: str | None = None  # only if it is in the project
 
 
 def is_same(row: Task, task: Task) -> bool:
@@ -46,7 +40,7 @@ def is_same(row: Task, task: Task) -> bool:
     return row.subject == task.subject
 
 
-def is_among(row: Task, tasks: dict[str, Task]) -> bool:
+def is_among(row: Task, tasks: Mapping[str, Task]) -> bool:
     return row.id in tasks and is_same(row, tasks[row.id])
 
 
@@ -73,16 +67,14 @@ def fit_extra(txn: Transaction, plan: ParsedPlan, task: Task, same_id: bool) -> 
     return replace(task, extra=kept or None, metadata=metadata)
 
 
-def stamp(task: Task, file: str, key: str) -> dict[str, Any]:
-    return (task.metadata or {}) | {STAMP: {"from": file, "id": key}}
+def stamped(task: Task, stamp: Stamp) -> Task:
+    return replace(task, metadata=(task.metadata or {}) | {STAMP: msgspec.to_builtins(stamp)})
 
 
-def _by_stamp(txn: Transaction, plan: ParsedPlan, file: str) -> dict[str, str]:
-    ids = {}
-    for task in txn.graph.tasks.values():
-        origin = task.metadata and task.metadata.get(STAMP)
-        if isinstance(origin, dict) and origin.get("from") == file:
-            ids[str(origin.get("id"))] = task.id
-    rows, tasks = plan.rows, txn.graph.tasks
-    same = sum(key in rows and rows[key].subject == tasks[i].subject for key, i in ids.items())
-    return ids if same * 2 > len(ids) else {}
+def stamp_of(task: Task) -> Stamp | None:
+    if not task.metadata or STAMP not in task.metadata:
+        return None
+    try:
+        return msgspec.convert(task.metadata[STAMP], Stamp)
+    except msgspec.ValidationError:  # anyone may write to the metadata
+        return None

@@ -6,104 +6,113 @@ that commit as standing, which is how undo and restore take an import's memory b
 
 import gzip
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import PurePosixPath
 
 import msgspec
 from msgspec import Struct, field
 
+from graphstore.exchange import identity, places
 from graphstore.exchange.history_export import IMPORTS_FOLDER
-from graphstore.exchange.plan import ParsedPlan
 from graphstore.exchange.reports import ImportFormat, Source
-from graphstore.task import Task
+from graphstore.task import Task, id_order
 from graphstore.transaction import Transaction
 
 
-class ImportRecord(Struct):
-    plan: int = field(name="lineage")  # the position of the first import of this plan
+class ImportRecord(Struct, omit_defaults=True):
+    plan: int | str = field(name="lineage")  # the position of the plan's first import, if known
     name: str
-    format: ImportFormat
+    format: ImportFormat | None
     position: int
     time: int
     actor: str
     rows: dict[str, Task]  # by key, as the source had them, with the store's ids
+    place: str | None = None  # where this is None, the name is all that is known
+    digest: str | None = None  # of the content
+    exported_here: bool = False
+    unsettled: list[str] = []  # the keys of rows that have never agreed with their tasks
+    forgotten: list[str] = []  # the keys of rows that were dropped, or matched to other rows
+    left: list[str] = []  # the keys of rows that had left the source, and whose tasks stayed
+    # An import that changed no task has no commit. It counts while the one at this position does.
+    follows: int | None = None
 
 
 class ImportedPlan:
     """Every import of one plan, added up."""
 
-    def __init__(self, first: ImportRecord) -> None:
-        self.number = first.plan
-        self.file = short_name(first.name)
-        self.latest = first
+    def __init__(self, first: ImportRecord, project: str | None) -> None:
+        self.id = str(first.plan)
+        self.first = self.latest = first
+        self.name = first.name
+        self.place: str | None = None
+        self.files: set[str] = set()  # the base names that it has had
         self.imports = 0
+        self.last_commit = 0
         self.rows: dict[str, Task] = {}
+        self.unsettled: set[str] = set()
+        self._project = project
+
+    @property
+    def recorded(self) -> bool:
+        """A plan that is known only from the stamps on its tasks has no record yet."""
+        return self.latest.time > 0
 
     def add(self, record: ImportRecord) -> None:
         self.latest = record
         self.imports += 1
+        self.files.add(places.base_name(record.name))
+        if record.follows is None:
+            self.last_commit = record.position
+        if place := record.place or places.named_by(record.name, self._project):
+            self.name, self.place = record.name, place
+        for key in record.forgotten:
+            self.rows.pop(key, None)
         self.rows |= record.rows
+        self.unsettled = (self.unsettled - record.rows.keys()) | set(record.unsettled)
 
-    def agreement(self, plan: ParsedPlan) -> tuple[int, int]:
-        """How many keys it shares with a plan, and how many of those are plainly the same row."""
-        shared = self.rows.keys() & plan.rows.keys()
-        return len(shared), sum(_alike(self.rows[key], plan.rows[key]) for key in shared)
+    def learns_from(self, record: ImportRecord) -> bool:
+        moved = record.place not in (None, self.place)
+        return bool(record.rows or record.forgotten or moved) or record.digest != self.latest.digest
 
     def describe(self, txn: Transaction) -> Source:
         last, tasks = self.latest, txn.graph.tasks
         present = [tasks[row.id] for row in self.rows.values() if row.id in tasks]
         counts = len(self.rows), len(present), sum(task.completed for task in present)
         when = last.time, last.actor, last.position
-        return Source(last.name, last.format, self.imports, *when, *counts)
-
-
-def short_name(name: str) -> str:
-    """A folder on one person's machine is no part of a shared task."""
-    return PurePosixPath(name.replace("\\", "/").removesuffix("/.tasks")).name or name
+        return Source(self.name, last.format, self.imports, *when, *counts, self.id, self.place)
 
 
 def keep(txn: Transaction, record: ImportRecord) -> None:
+    suffix = "" if record.follows is None else f"_{record.time}"
+
     def write() -> None:
         data = gzip.compress(msgspec.json.encode(record), compresslevel=1)
-        txn.backend.blobs.write(f"{IMPORTS_FOLDER}/{record.position:012}.json.gz", data)
+        txn.backend.blobs.write(f"{IMPORTS_FOLDER}/{record.position:012}{suffix}.json.gz", data)
 
     txn.before_commit.append(write)
 
 
 def imported_plans(txn: Transaction) -> list[ImportedPlan]:
     """The most recently imported first."""
-    found: dict[int, ImportedPlan] = {}
+    plans: dict[int | str, ImportedPlan] = {}
+    project = places.project_of(txn.backend)
+
+    def add(record: ImportRecord) -> None:
+        plans.setdefault(record.plan, ImportedPlan(record, project)).add(record)
+
     for record in _standing(txn, list(_read(txn))):
-        found.setdefault(record.plan, ImportedPlan(record)).add(record)
-    return sorted(found.values(), key=lambda imported: -imported.latest.position)
-
-
-def recall(txn: Transaction, plan: ParsedPlan, name: str) -> ImportedPlan | None:
-    """The earlier imports of this plan. Files get moved, and names such as tasks.md get reused."""
-    best, most = None, 0
-    for imported in imported_plans(txn):
-        shared, same = imported.agreement(plan)
-        size = max(len(plan.rows), len(imported.rows))
-        # Two plans that number their rows share ids, and may well share a first step.
-        if imported.latest.name == name and shared and (same * 2 >= shared or size < 3):
-            return imported
-        if same > most and same * 2 > size:
-            best, most = imported, same
-    return best
-
-
-def _alike(earlier: Task, row: Task) -> bool:
-    signs = (
-        (getattr(row, n), getattr(earlier, n)) for n in ("subject", "description", "created_at")
-    )
-    return any(now and now == then for now, then in signs)
+        add(record)
+    for record in _from_stamps(txn, list(plans.values())):
+        add(record)
+    remembered = (plan for plan in plans.values() if plan.rows)
+    return sorted(remembered, key=lambda p: (p.latest.position, p.latest.time), reverse=True)
 
 
 def _read(txn: Transaction) -> Iterator[ImportRecord]:
     blobs = txn.backend.blobs
     for name in blobs.names(IMPORTS_FOLDER):
-        # Without a record, rows are still matched by their source ids; they only merge less.
+        # Without a record, rows are still matched by their stamps; they only merge less.
         with suppress(zlib.error, msgspec.DecodeError, UnicodeDecodeError):
             data = zlib.decompress(blobs.read(name) or b"", wbits=31)
             yield msgspec.json.decode(data, type=ImportRecord)
@@ -124,8 +133,27 @@ def _standing(txn: Transaction, records: list[ImportRecord]) -> list[ImportRecor
         elif entry.operation == "import_tasks":  # a move brings the records of earlier imports
             for change in (change for change in entry.changes if change.before is None):
                 restored.setdefault(change.id, entry.position)
-    kept = [r for r in records if r.position <= txn.past.begins or times.get(r.position) == r.time]
+
+    def stands(record: ImportRecord) -> bool:
+        if record.follows is not None:
+            return record.follows <= txn.past.begins or record.follows in times
+        return record.position <= txn.past.begins or times.get(record.position) == record.time
+
+    kept = list(filter(stands, records))
     for record in kept if restored else ():
         rows = record.rows.items()
         record.rows = {k: row for k, row in rows if restored.get(row.id, 0) < record.position}
-    return [record for record in kept if record.rows]
+    return kept
+
+
+def _from_stamps(txn: Transaction, plans: list[ImportedPlan]) -> Iterator[ImportRecord]:
+    """Stand-ins for records that are not here, as in a clone or after the side folder was lost."""
+    recorded = {(row.id, file) for p in plans for row in p.rows.values() for file in p.files}
+    groups: dict[tuple[str, str | None], dict[str, Task]] = defaultdict(dict)
+    for task_id in sorted(txn.graph.tasks, key=id_order):
+        task = txn.graph.tasks[task_id]
+        if (stamp := identity.stamp_of(task)) and (task_id, stamp.file) not in recorded:
+            groups[stamp.file, stamp.place][stamp.key] = task
+    for (file, place), rows in groups.items():
+        plan = f"t{next(iter(rows.values())).id}"
+        yield ImportRecord(plan, file, None, 0, 0, "", rows, place, unsettled=list(rows))

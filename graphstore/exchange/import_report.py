@@ -4,17 +4,27 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
+from graphstore.exchange import left_tasks
 from graphstore.exchange.cycles import TaskLink
 from graphstore.exchange.importer import CYCLE, Import
-from graphstore.exchange.reports import About, ImportReport, LinkCounts, Remark, Rows
+from graphstore.exchange.reports import (
+    About,
+    ImportReport,
+    LeftTask,
+    LinkCounts,
+    NewRow,
+    Remark,
+    Rows,
+)
 
 PREVIEW = 100
+SIMILAR = 20
 
 
 def report(job: Import, dry_run: bool) -> ImportReport:
     """Called once the changes are in the graph, so a link counts as kept only if it is there."""
     source, plan = job.source, job.source.plan
-    links, former = list(_links(job)), source.imported.latest.name if source.imported else None
+    links, former = list(_links(job)), source.imported.name if source.imported else None
     remarks = [*_row_remarks(job), *filter(None, (remark for _, remark in links)), *plan.remarks]
     remarks.sort(key=lambda remark: not remark.reason.endswith("cycle."))  # these most need a look
     tally = Counter((remark.about, remark.outcome) for remark in remarks)
@@ -25,8 +35,8 @@ def report(job: Import, dry_run: bool) -> ImportReport:
         return LinkCounts(kept[kind] + skipped, kept[kind], skipped, tally[kind, "reinterpreted"])
 
     return ImportReport(
-        source.name,
-        source.format,
+        source.origin.name,
+        source.origin.format,
         dry_run,
         _rows(job, remarks),
         count("edge"),
@@ -36,10 +46,29 @@ def report(job: Import, dry_run: bool) -> ImportReport:
         [source.txn.views.card(task.id) for task in islice(job.changed.values(), PREVIEW)],
         source.txn.views.counts(),
         len(source.archived),
-        former if former != source.name else None,
+        former if former != source.origin.name else None,
         plan.inheritance if source.history else None,
         source.left_behind,
+        job.plan_id,
+        tuple(earlier.describe(source.txn) for earlier in source.choice.similar[:SIMILAR]),
+        source.choice.undecided,
+        *_rewordings(job),
+        tuple(task.id for task in source.dropped.values()),
     )
+
+
+def _rewordings(job: Import) -> tuple[tuple[LeftTask, ...], tuple[NewRow, ...]]:
+    source, plan = job.source, job.source.plan
+    if not (source.left and source.imported):
+        return (), ()
+    new = {key: row for key, row in plan.rows.items() if key in source.new}
+    before = set(source.imported.latest.left)
+    suggested = left_tasks.suggest({k: t for k, t in source.left.items() if k not in before}, new)
+    left = (
+        LeftTask(task.id, task.subject, task.finished, key in before, suggested.get(key))
+        for key, task in source.left.items()
+    )
+    return tuple(left), tuple(NewRow(k, row.subject, plan.lines.get(k)) for k, row in new.items())
 
 
 def _rows(job: Import, remarks: list[Remark]) -> Rows:
@@ -53,12 +82,10 @@ def _rows(job: Import, remarks: list[Remark]) -> Rows:
 
 
 def _row_remarks(job: Import) -> Iterator[Remark]:
-    source, plan = job.source, job.source.plan
     for key, (outcome, reason) in job.verdicts.items():
-        yield Remark("row", outcome, key, reason, plan.lines.get(key))
-    for key, row in source.earlier.items():
-        if key not in plan.rows and key not in plan.skipped and source.here(key):
-            yield Remark("row", "left", key, f"It is no longer in the source. Task {row.id} stays.")
+        yield Remark("row", outcome, key, reason, job.source.plan.lines.get(key))
+    for key, task in job.source.left.items():
+        yield Remark("row", "left", key, f"It is no longer in the source. Task {task.id} stays.")
 
 
 def _links(job: Import) -> Iterator[tuple[str, Remark | None]]:

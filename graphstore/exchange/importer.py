@@ -9,7 +9,7 @@ from graphstore.exchange.cycles import TaskLink
 from graphstore.exchange.reports import Difference, Outcome, Verification
 from graphstore.exchange.translation import Translation, note
 from graphstore.history import Checkpoint
-from graphstore.operations import archive_index
+from graphstore.operations import archive_index, editing
 from graphstore.operations.recovery import safeguard
 from graphstore.task import Task, id_order, same
 from graphstore.transaction import without
@@ -30,6 +30,7 @@ class Import:
         self.verdicts: dict[str, tuple[Outcome, str]] = {}
         self._drafts: dict[str, Task] = {}
         self._bases: dict[str, Task] = {}  # what the next import will compare the source with
+        self.plan_id = source.imported.id if source.imported else None
         self._txn, self._force = source.txn, force
         self._keys = {task_id: key for key, task_id in source.ids.items()}
         for key in progress.track("Merging", source.wanted):
@@ -46,21 +47,16 @@ class Import:
         position = (
             txn.backend.journal_state.position if dry_run else self._adopt_history_and_archive()
         )
-        if not self.changed:
+        commits = bool(self.changed or source.dropped)
+        if commits:
+            progress.announce("Checking" if dry_run else f"Writing {len(self.changed):,} tasks")
+            self._write()
+        if dry_run:
             return
-        progress.announce("Checking" if dry_run else f"Writing {len(self.changed):,} tasks")
-        txn.verbatim = source.verbatim
-        txn.highest_id = source.plan.highest_id if source.keeps_ids else 0
-        exact = source.new if source.plan.fidelity == "exact" else ()
-        txn.stage({task.id: task for key, task in self.changed.items() if key in exact})
-        txn.put(*(task for key, task in self.changed.items() if key not in exact))
-        for key in self.changed.keys() - source.new:
-            task = self.changed[key]
-            txn.unlink(task.id, set(txn.graph.declared.get(task.id, ())) - set(task.blocked_by))
-        if not dry_run:
-            if not source.history:  # its own recovery points have just come in
-                safeguard(txn, "import")
-            import_history.keep(txn, self._record(position + 1))
+        if commits and not source.history:  # a move's own recovery points have just come in
+            safeguard(txn, "import")
+        if commits or source.imported:
+            self._remember(position + commits, commits)
 
     def verify(self) -> Verification:
         source, found = self.source, []
@@ -75,6 +71,20 @@ class Import:
         graph = self._txn.graph
         index = graph.dependants if link.kind == "edge" else graph.children
         return link.task in index.get(link.target, ())
+
+    def _write(self) -> None:
+        txn, source = self._txn, self.source
+        txn.verbatim = source.verbatim
+        txn.highest_id = source.plan.highest_id if source.keeps_ids else 0
+        # A task under a new id gets a new time of change, so that no row passes for its export.
+        exact = source.new if source.plan.fidelity == "exact" and source.keeps_ids else ()
+        txn.stage({task.id: task for key, task in self.changed.items() if key in exact})
+        txn.put(*(task for key, task in self.changed.items() if key not in exact))
+        for key in self.changed.keys() - source.new:
+            task = self.changed[key]
+            txn.unlink(task.id, set(txn.graph.declared.get(task.id, ())) - set(task.blocked_by))
+        for task in source.dropped.values():
+            editing.delete_task.handler(txn, task.id, force=self._force)
 
     def _adopt_history_and_archive(self) -> int:
         """Bring in what a store has besides tasks. Return the position that it will be at."""
@@ -101,7 +111,7 @@ class Import:
     def _draft(self, key: str) -> None:
         source, row = self.source, self.source.wanted[key]
         if key in source.new:
-            self._drafts[key] = self._bases[key] = row
+            self._drafts[key] = self._bases[key] = self._admit(key, row)
         elif (here := source.here(key)) is None:
             self.verdicts[key] = "skipped", f"Task {row.id} has been deleted or archived here."
         elif here.damage:
@@ -109,33 +119,57 @@ class Import:
         elif not here.gone:
             self._merge(key, row, here)
 
+    def _admit(self, key: str, row: Task) -> Task:
+        """Editing a JSON export is no way round a request or unmerged work."""
+        pending = replace(row, status="pending", completed_at=None, gone=False)
+        if row.completed and not row.gone and (why := merge.why_status_stays(pending)):
+            self.source.plan.reinterpret(key, f"It {why}, so it is pending.")
+            return pending
+        return row
+
     def _merge(self, key: str, row: Task, here: Task) -> None:
-        if base := self._base(key, row, here):
-            self._drafts[key], conflicts = merge.merge(base, row, here, self._force)
-            self._bases[key] = merge.copy(row, base, conflicts)
+        plan = self.source.plan
+        if base := self._base(key, row):
+            row = merge.fill(row, base, plan)
+            draft, conflicts = merge.merge(base, row, here, self._force)
+            if draft.completed and not here.completed:
+                draft = replace(draft, completed_at=draft.completed_at or self._txn.now)
+            self._drafts[key], self._bases[key] = draft, merge.copy(row, base, conflicts)
             cause = "changed both here and in the source"
         else:
-            conflicts = merge.differences(row, here, self.source.plan.carries)
+            conflicts = merge.differences(row, here, plan.carries)
             cause = "differs, and it is not known which side changed"
+            if not conflicts and plan.fidelity == "foreign":
+                self._bases[key] = row
         if conflicts:
-            if here.completed and conflicts == ["status"]:
-                cause = "is completed here, which an import never undoes"
+            if conflicts == ["status"]:
+                cause = merge.why_status_stays(here) or cause
             names = " and ".join(conflicts).replace("_", " ")
             self.verdicts[key] = "conflict", f"Task {here.id} keeps its {names}: it {cause}."
 
-    def _base(self, key: str, row: Task, here: Task) -> Task | None:
-        """The row as it was when the two sides last agreed."""
-        plan = self.source.plan
-        if plan.fidelity == "foreign" or row.id != key or row.updated_at != here.changed_at:
-            return self.source.earlier.get(key)
-        # Our own export of this very version, though perhaps without the task's neighbours.
-        here = replace(
-            here,
-            blocked_by=tuple(blocker for blocker in here.blocked_by if blocker in plan.rows),
-            parent=here.parent if here.parent in plan.rows else None,
-        )
-        carried = [name for name in merge.COMPARED if name in plan.carries]
-        return merge.copy(replace(row, notes=(), metadata=None), here, carried)
+    def _base(self, key: str, row: Task) -> Task | None:
+        """The row as it was before it was edited, if that is known."""
+        source = self.source
+        earlier = None if key in source.unsettled else source.earlier.get(key)
+        if source.plan.fidelity == "foreign":
+            return earlier
+        base = source.own.exported.get(key) if row.id == key else None
+        if earlier and (earlier.updated_at == row.updated_at or not row.updated_at):
+            base = earlier  # this very export has been imported before
+        elif earlier and not base and (earlier.updated_at or 0) < (row.updated_at or 0):
+            # The difference between two of our own exports was made here, not in the file.
+            base = None if source.imported and source.imported.first.exported_here else earlier
+        return base and self._within_file(base, row)
+
+    def _within_file(self, base: Task, row: Task) -> Task:
+        """An export leaves out links to tasks that are not in it, and that removes none."""
+
+        def seen(target: str | None) -> bool:
+            listed = self._keys.get(target or "") in self.source.plan.rows
+            return listed or target in row.blocked_by or target == row.parent
+
+        blockers = tuple(filter(seen, base.blocked_by))
+        return replace(base, blocked_by=blockers, parent=base.parent if seen(base.parent) else None)
 
     def _drop_bad_links(self) -> None:
         graph, drafts = self._txn.graph, {task.id: task for task in self._drafts.values()}
@@ -201,14 +235,33 @@ class Import:
         as_imported = earlier and (earlier.status, earlier.owner) == (here.status, here.owner)
         return here.status == "in_progress" and (here.claim is not None or not as_imported)
 
-    def _record(self, position: int) -> import_history.ImportRecord:
-        txn, source = self._txn, self.source
-        tasks = txn.graph.tasks
-        bases = ((k, replace(b, created_at=tasks[b.id].created_at)) for k, b in self._bases.items())
-        rows = {key: base for key, base in bases if not same(base, source.earlier.get(key))}
-        imported = source.imported.number if source.imported else position
-        origin = source.name, source.format
-        return import_history.ImportRecord(imported, *origin, position, txn.now, txn.actor, rows)
+    def _remember(self, position: int, commits: bool) -> None:
+        txn, source, imported = self._txn, self.source, self.source.imported
+        tasks, origin = txn.graph.tasks, source.origin
+        stored = imported.rows if imported and imported.recorded else {}
+        rows = {key: row for key, row in source.earlier.items() if key not in source.dropped}
+        rows |= {k: replace(b, created_at=tasks[b.id].created_at) for k, b in self._bases.items()}
+        settled = source.unsettled & self._bases.keys()
+        news = {k: row for k, row in rows.items() if k in settled or not same(row, stored.get(k))}
+        record = import_history.ImportRecord(
+            imported.first.plan if imported else position,
+            origin.name,
+            origin.format,
+            position,
+            txn.now,
+            txn.actor,
+            news,
+            origin.place,
+            origin.digest,
+            exported_here=bool(source.own.exported) and not imported,
+            unsettled=sorted((source.unsettled - settled) & news.keys()),
+            forgotten=sorted(stored.keys() - rows.keys()),
+            left=list(source.left),
+            follows=imported.last_commit if imported and not commits else None,
+        )
+        if commits or (imported and imported.learns_from(record)):
+            import_history.keep(txn, record)
+            self.plan_id = str(record.plan)
 
 
 def _links(task_id: str, blockers: tuple[str, ...], parent: str | None) -> list[TaskLink]:

@@ -5,15 +5,35 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from graphstore.exchange.plan import ParsedPlan
 from graphstore.task import Note, Task, same
 
 Items = tuple[str | Note, ...]
 
 _VALUES = ("subject", "description", "parent", "priority", "phase", "hold", "result", "reason")
 _SETS = ("blocked_by", "labels", "notes")
-_PROGRESS = ("status", "owner", "claim", "started_at", "completed_at")
+_BLANK = Task("", "")
 
 COMPARED = (*_VALUES, *_SETS, "metadata", "status", "owner")
+IMPORTER = "import"  # the author of the notes on links that were left out
+
+
+def fill(row: Task, base: Task, plan: ParsedPlan) -> Task:
+    """The row, with what its format cannot carry as it was before, so that this is no deletion."""
+    fields: dict[str, Any] = {}
+    for name in (name for name in COMPARED if name not in plan.carries):
+        was, given = getattr(base, name), getattr(row, name)
+        if was == given:
+            continue
+        if name == "metadata":
+            kept = {k: value for k, value in (was or {}).items() if k not in plan.metadata_keys}
+            fields[name] = kept | (given or {}) or None
+        elif name in _SETS:
+            remade = tuple(item for item in was if getattr(item, "author", None) == IMPORTER)
+            fields[name] = _merge_items(remade, given, was)
+        elif given == getattr(_BLANK, name):
+            fields[name] = was
+    return replace(row, **fields) if fields else row
 
 
 def merge(base: Task, row: Task, here: Task, force: bool) -> tuple[Task, list[str]]:
@@ -40,6 +60,15 @@ def differences(row: Task, here: Task, carried: Collection[str]) -> list[str]:
     return [name for name in COMPARED if name in carried and not _holds(here, row, name)]
 
 
+def why_status_stays(task: Task) -> str | None:
+    """What keeps any import, even a forced one, from changing the task's status."""
+    if task.status == "completed":
+        return "is completed here, which an import never undoes"
+    if task.request:
+        return f"has a {task.request.kind} that waits for a person"
+    return "has work that is not merged" if task.work else None
+
+
 def copy(task: Task, source: Task, names: Collection[str]) -> Task:
     return replace(task, **{name: getattr(source, name) for name in names}) if names else task
 
@@ -54,18 +83,24 @@ def _holds(here: Task, row: Task, name: str) -> bool:
 
 
 def _progress(base: Task, row: Task, here: Task, force: bool) -> tuple[dict[str, Any], list[str]]:
+    reassigned = row.owner not in (base.owner, here.owner)
     if row.status == base.status:
-        unmoved = (here.status, here.owner) == (base.status, base.owner)
-        return {
-            "owner": row.owner,
-            "claim": None,
-        } if unmoved and row.owner != base.owner else {}, []
+        if reassigned and (here.status, here.owner) == (base.status, base.owner):
+            return {"owner": row.owner, "claim": None}, []
+        return {}, ["owner"] * reassigned
     if row.status == here.status:
         return {}, []
     yields = here.status == base.status or (force and here.status == "in_progress")
-    if yields and here.status != "completed":
-        return {name: getattr(row, name) for name in _PROGRESS}, []
-    return {}, ["status"]
+    if not yields or why_status_stays(here):
+        return {}, ["status"]
+    released = (here.status, row.status) == ("in_progress", "pending")
+    return {
+        "status": row.status,
+        "owner": row.owner if reassigned or released else here.owner,
+        "claim": row.claim if row.status == "in_progress" else None,
+        "started_at": row.started_at or here.started_at,
+        "completed_at": row.completed_at,
+    }, []
 
 
 def _identity(item: str | Note) -> str:

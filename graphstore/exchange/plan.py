@@ -21,15 +21,18 @@ Edge = tuple[str, str]  # the blocker, then the row that waits for it
 class Malformed(Exception):
     """The cause is a sentence. `where` is a line number, or words for a place that has none."""
 
-    def __init__(self, cause: str, where: int | str | None = None) -> None:
+    def __init__(self, cause: str, where: int | str | None = None, **details: object) -> None:
         super().__init__(cause)
         self.cause = cause
         self.where = where
+        self.details = details
 
     def refusal(self, name: str) -> TaskError:
         details = {"line": self.where} if isinstance(self.where, int) else {}
         where = f", line {self.where}" if details else f", {self.where}" if self.where else ""
-        return TaskError("invalid_arguments", f"{name}{where}: {self.cause}", **details)
+        return TaskError(
+            "invalid_arguments", f"{name}{where}: {self.cause}", **details | self.details
+        )
 
 
 class ParsedPlan:
@@ -43,9 +46,11 @@ class ParsedPlan:
         self.skipped: set[str] = set()
         self.twins: dict[str, list[str]] = {}  # the keys given to later rows with the same id
         self.keys_by_subject: dict[str, list[str]] = defaultdict(list)  # keys made up, by subject
+        # A field or a key of the metadata that is not named here is never deleted by an import.
+        self.carries: Collection[str] = ()
+        self.metadata_keys: Collection[str] = ()  # those it has room for, if not for all
         # What our own exports add
         self.fidelity: Literal["foreign", "ids", "exact"] = "foreign"
-        self.carries: Collection[str] = Task.__struct_fields__
         self.layout: str | None = None
         self.archived: list[Task] = []
         self.highest_id = 0

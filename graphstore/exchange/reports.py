@@ -53,6 +53,41 @@ class Inheritance(Result, frozen=True):
     run_logs: int
 
 
+class Source(Result, frozen=True):
+    """A plan that has been imported. `present` of its `tasks` are still in the store.
+
+    A plan that is known only from its tasks, as in a clone, has no format and the time 0.
+    """
+
+    name: str
+    format: ImportFormat | None
+    imports: int
+    time: int
+    actor: str
+    position: int
+    tasks: int
+    present: int
+    completed: int
+    id: str  # what `same_as` takes
+    place: str | None
+
+
+class LeftTask(Result, frozen=True, gc=False):
+    """A task whose row is no longer in the source. It stays unless it is matched or dropped."""
+
+    task_id: str
+    subject: str
+    finished: bool
+    reported_before: bool
+    suggestion: str | None  # the new row that may be its rewording
+
+
+class NewRow(Result, frozen=True, gc=False):
+    row: str
+    subject: str
+    line: int | None
+
+
 class ImportReport(Result, frozen=True):
     source: str
     format: ImportFormat
@@ -65,9 +100,15 @@ class ImportReport(Result, frozen=True):
     preview: list[TaskView]  # the first tasks that were added or updated
     counts: Counts  # of the whole store, afterwards
     archived: int = 0  # tasks that went straight into the archive, and are not among `rows`
-    taken_for: str | None = None  # the name of an earlier import, if this plan is that one moved
+    taken_for: str | None = None  # the former name of the plan that this continues
     inherited: Inheritance | None = None
     left_behind: str | None = None  # why a whole store's history did not come with it
+    plan: str | None = None  # the id of the plan that this continues, or has begun
+    similar: tuple[Source, ...] = ()  # earlier plans that it may be a version of
+    undecided: bool = False  # it is previewed as new, but an import needs `same_as` or `anew`
+    left: tuple[LeftTask, ...] = ()
+    new_rows: tuple[NewRow, ...] = ()  # what the tasks in `left` can be matched to
+    dropped: tuple[str, ...] = ()  # task ids
 
 
 class Difference(Result, frozen=True):
@@ -81,20 +122,6 @@ class Difference(Result, frozen=True):
 class Verification(Result, frozen=True):
     checked: int
     differences: list[Difference]
-
-
-class Source(Result, frozen=True):
-    """A plan that has been imported. `present` of its `tasks` are still in the store."""
-
-    name: str
-    format: ImportFormat
-    imports: int
-    time: int
-    actor: str
-    position: int
-    tasks: int
-    present: int
-    completed: int
 
 
 class Sources(Result, frozen=True):

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 from pydantic import Field
 
 from graphstore import limits
+from graphstore.errors import TaskError
+from graphstore.exchange.places import NO_NAME
 from graphstore.exchange.reports import (
     Export,
     ExportFormat,
@@ -15,29 +17,41 @@ from graphstore.exchange.reports import (
     Sources,
     Verification,
 )
-from graphstore.operations.arguments import Label, Phase, Reference
-from graphstore.operations.definition import operation
+from graphstore.operations.arguments import Label, Phase, Reference, TaskId
+from graphstore.operations.definition import digest, operation
 from graphstore.operations.reading import Selection, list_tasks
 from graphstore.transaction import Transaction
 
 if TYPE_CHECKING:
-    from graphstore.exchange.translation import Translation
+    from graphstore.exchange.translation import Decisions, Translation
 
 Content = Annotated[str, Field(max_length=limits.IMPORT_BYTES, description="The file's text")]
 Name = Annotated[str, Field(min_length=1, max_length=4096, description="The file's name")]
+Place = Annotated[
+    str,
+    Field(
+        min_length=1,
+        max_length=4096,
+        description="The file's path in the project. Imports from one place are one plan",
+    ),
+]
+SameAs = Annotated[Reference, Field(description="The id of the earlier plan that this continues")]
+Matches = Annotated[
+    Mapping[TaskId, Reference],
+    Field(description="For tasks whose rows were reworded: each id with its new row or line"),
+]
+Drops = Annotated[Sequence[TaskId], Field(description="Delete these tasks, whose rows have gone")]
 Format = Annotated[ImportFormat, Field(description="Recognised from the content if left out")]
 OnlyCompleted = Annotated[bool, Field(description="Skip the rows that are not completed")]
 WithHistory = Annotated[
     bool, Field(description="Also history, recovery points and run logs, for an administrator")
 ]
 
-_UNNAMED = "plan"
-
 
 def _read_ahead(arguments: Mapping[str, Any]) -> AbstractContextManager[None]:
     from graphstore.exchange import reading
 
-    source = arguments["content"], arguments.get("name", _UNNAMED), arguments.get("format")
+    source = arguments["content"], arguments.get("name", NO_NAME), arguments.get("format")
     return reading.ahead(*source, arguments.get("only_completed", False))
 
 
@@ -45,21 +59,34 @@ def _read_ahead(arguments: Mapping[str, Any]) -> AbstractContextManager[None]:
 def import_tasks(
     txn: Transaction,
     content: Content,
-    name: Name = _UNNAMED,
+    name: Name = NO_NAME,
     format: Format | None = None,
+    place: Place | None = None,
     only_completed: OnlyCompleted = False,
     dry_run: Annotated[bool, Field(description="Only report what would happen")] = False,
     anew: Annotated[bool, Field(description="Add it again, ignoring earlier imports")] = False,
     force: Annotated[bool, Field(description="Also change claimed tasks")] = False,
+    same_as: SameAs | None = None,
+    match: Matches | None = None,
+    drop: Drops = (),
 ) -> ImportReport:
     """Bring in a plan from another tool, all or nothing. One undo takes it back.
 
     Reads Markdown checklists, CSV, swarm YAML, Beads, Task Master, Taskwarrior, to-do JSON and
-    Taskweb's JSON. Importing a plan again applies only what has changed in it.
+    Taskweb's JSON. Importing from the same place again applies only what has changed. A file that
+    may or may not be an earlier plan is refused until `same_as` or `anew` says which.
     """
     from graphstore.exchange import import_report, importer
+    from graphstore.exchange.translation import Decisions
 
-    job = importer.Import(_translate(txn, content, name, format, only_completed, anew), force)
+    if anew and same_as is not None:
+        message = "A plan is either new or the same as an earlier one. Choose one."
+        raise TaskError("invalid_arguments", message)
+    decisions = Decisions(same_as, anew, match or {}, drop)
+    source = _translate(txn, content, name, format, place, only_completed, decisions)
+    if not dry_run:
+        source.require_decided()
+    job = importer.Import(source, force)
     job.apply(dry_run=dry_run)
     return import_report.report(job, dry_run)
 
@@ -68,14 +95,19 @@ def import_tasks(
 def verify_import(
     txn: Transaction,
     content: Content,
-    name: Name = _UNNAMED,
+    name: Name = NO_NAME,
     format: Format | None = None,
+    place: Place | None = None,
     only_completed: OnlyCompleted = False,
+    same_as: SameAs | None = None,
 ) -> Verification:
     """Compare a plan with the store, and list the rows that are absent or differ."""
     from graphstore.exchange import importer
+    from graphstore.exchange.translation import Decisions
 
-    return importer.Import(_translate(txn, content, name, format, only_completed, False)).verify()
+    source = _translate(txn, content, name, format, place, only_completed, Decisions(same_as))
+    source.require_decided()
+    return importer.Import(source).verify()
 
 
 @operation(lenient=True)
@@ -113,11 +145,15 @@ def _translate(
     content: str,
     name: str,
     format: ImportFormat | None,
+    place: str | None,
     only_completed: bool,
-    anew: bool,
+    decisions: "Decisions",
 ) -> "Translation":
-    from graphstore.exchange import reading
+    from graphstore.exchange import places, reading
+    from graphstore.exchange.plan_identity import Origin
     from graphstore.exchange.translation import Translation
 
     plan, format = reading.read(content, name, format, only_completed)
-    return Translation(txn, plan, name, format, anew)
+    project = places.project_of(txn.backend)
+    place = places.normalise(place, project) if place else places.named_by(name, project)
+    return Translation(txn, plan, Origin(name, format, place, digest(content)), decisions)

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, get_args
 
@@ -12,6 +12,7 @@ import msgspec
 
 from graphstore.errors import TaskError
 from graphstore.exchange.reports import ImportFormat
+from taskweb.cli import import_questions
 from taskweb.cli.options import paths
 from taskweb.cli.progress import progress
 from taskweb.cli.session import Session, pass_session
@@ -25,6 +26,13 @@ SHOWN = 10  # of each kind of remark, and of the tasks in a preview
 BAR = 24
 
 
+def _parse_matches(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    pairs = [text.partition("=") for text in given]
+    if not all(task_id and row for task_id, _, row in pairs):
+        raise click.BadParameter("Write a task's id, =, and its new row, as in --match 3=12.")
+    return {task_id: row for task_id, _, row in pairs}
+
+
 @click.command()
 @click.argument("source", metavar="[FILE]", required=False, shell_complete=paths)
 @click.option(
@@ -35,6 +43,16 @@ BAR = 24
 @click.option("--verify", is_flag=True, help="Compare the source with the store afterwards.")
 @click.option("--status", is_flag=True, help="List what has been imported from where.")
 @click.option("--anew", is_flag=True, help="Add it again as new tasks, ignoring earlier imports.")
+@click.option("--same-as", metavar="PLAN", help="It continues this plan from --status.")
+@click.option("--place", help="Count it as the file at this path in the project.")
+@click.option(
+    "--match",
+    metavar="ID=ROW",
+    multiple=True,
+    callback=_parse_matches,
+    help="This task's row is now the one with that text, id or line number.",
+)
+@click.option("--drop", metavar="ID", multiple=True, help="Delete this task, whose row has gone.")
 @click.option("--force", is_flag=True, help="Also change tasks that someone has claimed.")
 @click.option("--no-history", is_flag=True, help="Move a store's tasks without its history.")
 @click.option("--verbose", "-v", is_flag=True, help="Show every remark.")
@@ -44,6 +62,7 @@ def import_plan(
     /,
     source: str | None,
     format: str | None,
+    place: str | None,
     verify: bool,
     status: bool,
     no_history: bool,
@@ -53,16 +72,16 @@ def import_plan(
     """Bring in a plan from another tool, or another store.
 
     FILE is a Markdown checklist, CSV, swarm YAML, a Beads, Task Master or Taskwarrior file, to-do
-    JSON, a Taskweb export, a task folder or a store's URL. Use - for standard input. Importing it
-    again applies only what has changed, and one `taskweb undo` takes an import back. A store
-    that goes into a new one moves whole, with its history, recovery points and run logs.
+    JSON, a Taskweb export, a task folder or a store's URL. Use - for standard input. Importing from
+    the same place again applies only what has changed, and one `taskweb undo` takes an import
+    back. A store that goes into a new one moves whole, with its history, recovery points and logs.
 
     \b
     Example:
       taskweb import .beads/issues.jsonl --dry-run
-      task export | taskweb import - --verify
+      task export | taskweb import - --place taskwarrior --verify
     """
-    from graphstore.exchange import files
+    from graphstore.exchange import files, places
 
     if status:
         return session.show(session.store.list_imports(), _describe_sources)
@@ -72,17 +91,46 @@ def import_plan(
     history = not no_history and files.is_store(source) and not store.get_summary().counts.total
     with _progress_bar(), _suggesting_less(history):
         if source == "-":
-            content = files.read_stream(sys.stdin.buffer, "standard input")
+            content = files.read_stream(sys.stdin.buffer, places.STANDARD_INPUT)
         else:
             content = files.read(source, history=history)
-        plan: dict[str, Any] = content._asdict() | ({"format": format} if format else {})
-        report = store.import_tasks(**plan, **options)
-        plan["only_completed"] = options["only_completed"]
-        checked = store.verify_import(**plan) if verify else None
-    _show(session, report, checked, None if verbose else SHOWN)
+    plan: dict[str, Any] = content._asdict() | {"only_completed": options.pop("only_completed")}
+    plan |= {"format": format or content.format, "place": place or content.place}
+
+    def run(**more: Any) -> "ImportReport":
+        with _progress_bar(), _suggesting_less(history), _suggesting_a_plan():
+            return store.import_tasks(**plan | options | more)
+
+    asks = _can_ask(session, source, options)
+    if asks:
+        options |= import_questions.ask(partial(run, dry_run=True))
+    report, checked = run(), None
+    if verify:
+        with _progress_bar(), _suggesting_a_plan():
+            if files.is_store(source):  # its agents may have gone on working since it was read
+                plan["content"] = files.read(source).content
+            checked = store.verify_import(**plan, same_as=report.plan)
+    _show(session, report, checked, None if verbose else SHOWN, asks)
     if checked and checked.differences:
         click.get_current_context().exit(1)
     return None
+
+
+def _can_ask(session: Session, source: str, options: dict[str, Any]) -> bool:
+    """A first import raises no question, so it is spared the dry run."""
+    answered = any(options[name] for name in ("dry_run", "anew", "match", "drop"))
+    attended = source != "-" and not session.json and sys.stdin.isatty() and sys.stderr.isatty()
+    return attended and not answered and bool(session.store.list_imports().sources)
+
+
+@contextmanager
+def _suggesting_a_plan() -> Iterator[None]:
+    try:
+        yield
+    except TaskError as error:
+        if plans := error.details.get("plans"):
+            error.message += f" Pass --anew, or --same-as {plans[0]}."
+        raise
 
 
 @contextmanager
@@ -90,7 +138,7 @@ def _suggesting_less(history: bool) -> Iterator[None]:
     try:
         yield
     except TaskError as error:
-        if history and (error.code == "request_too_large" or "history" in error.message.lower()):
+        if history and (error.code == "request_too_large" or "history" in error.details):
             error.message += " To move only the tasks, pass --no-history."
         raise
 
@@ -109,21 +157,28 @@ def _progress_bar() -> Iterator[None]:
 
 
 def _show(
-    session: Session, report: "ImportReport", checked: "Verification | None", most: int | None
+    session: Session,
+    report: "ImportReport",
+    checked: "Verification | None",
+    most: int | None,
+    asked: bool,
 ) -> None:
     verified = session.json and checked
     result = msgspec.to_builtins(report) | {"verification": checked} if verified else report
-    lines = [*_describe(report, most), *(_describe_check(checked, most) if checked else ())]
+    lines = [*_describe(report, most, asked), *(_describe_check(checked, most) if checked else ())]
     session.show(result, lambda _: lines)
 
 
-def _describe(report: "ImportReport", most: int | None) -> Iterator[str]:
+def _describe(report: "ImportReport", most: int | None, asked: bool) -> Iterator[str]:
     rows = report.rows
-    wrote = rows.added or rows.updated or report.archived or report.inherited
+    changed = rows.added or rows.updated or report.dropped
+    wrote = changed or report.archived or report.inherited
     verb = "Would import" if report.dry_run else "Imported" if wrote else "Nothing new in"
     yield click.style(f"{verb} {line(report.source)} ({report.format})", bold=True)
     yield _tally("Rows", **msgspec.structs.asdict(rows))
     yield from _link_tallies(Edges=report.edges, Parents=report.parents)
+    if report.dropped:
+        yield f"  Dropped  {count(len(report.dropped), 'task')}"
     if report.archived:
         yield f"  Archive  {count(report.archived, 'task')}"
     if past := report.inherited:
@@ -135,12 +190,14 @@ def _describe(report: "ImportReport", most: int | None) -> Iterator[str]:
     if report.left_behind:
         yield click.style(f"\nThe history stays behind. {report.left_behind}", fg="yellow")
     if report.taken_for:
-        yield f"\nIts rows match {line(report.taken_for)}. If it is another plan, use --anew."
+        yield f"\nIt continues the import of {line(report.taken_for)}."
     yield from _remarks(report.remarks, most)
     if report.dry_run:
         yield from _preview(report)
+    yield from import_questions.offers(report, asked)
+    if report.dry_run:
         yield "\nNothing was written."
-    elif rows.added or rows.updated:
+    elif changed:
         total, ready = count(report.counts.total, "task"), report.counts.ready
         yield f"\nThe store has {total}, {ready:,} ready. `taskweb undo` takes this back."
 
@@ -212,10 +269,13 @@ def _describe_sources(listed: "Sources") -> Iterator[str]:
     if not listed.sources:
         yield "Nothing has been imported."
     for source in listed.sources:
-        when = datetime.fromtimestamp(source.time / 1000).strftime("%Y-%m-%d %H:%M")
-        yield click.style(f"{line(source.name)} ({source.format})", bold=True)
+        heading = f"{line(source.place or source.name)} ({source.format or 'known by its tasks'})"
+        yield f"{click.style(heading, bold=True)}  plan {source.id}"
+        last = (
+            f" {count(source.imports, 'import')}, "
+            f"the last on {import_questions.when(source)} by {line(source.actor)}."
+        )
         yield (
             f"  {count(source.tasks, 'task')}: {source.present:,} in the store, "
-            f"{source.completed:,} completed. {count(source.imports, 'import')}, "
-            f"the last on {when} by {line(source.actor)}."
+            f"{source.completed:,} completed.{last if source.time else ''}"
         )

@@ -10,6 +10,11 @@ from graphstore.exchange.plan import ParsedPlan
 from graphstore.exchange.rows import BLOCKS, WAITS, Row, fold, rows, sections
 from graphstore.task import Note, Status, Task
 
+_CARRIES = (
+    *("subject", "description", "status", "owner", "blocked_by", "parent", "priority", "labels"),
+    *("hold", "notes", "result"),
+)
+_METADATA = ("issue_type", "external_ref", "due_at")
 _STATUSES: dict[str, Status] = {
     "": "pending",
     "open": "pending",
@@ -44,6 +49,7 @@ class Dependency(NamedTuple):
 
 
 def read(source: Any, plan: ParsedPlan) -> None:
+    plan.carries, plan.metadata_keys = _CARRIES, (*_METADATA, "assignee")
     dependencies: list[Dependency] = []
     # By age, because ids follow this order and older tasks are handed out first.
     for row in sorted(rows(source, "issue"), key=_age):
@@ -70,7 +76,7 @@ def _task(row: Row, key: str, plan: ParsedPlan) -> Task:
     started = status in ("in_progress", "completed")
     parts = {"Design": row.text("design"), "Acceptance criteria": row.text("acceptance_criteria")}
     # An owner would keep a pending task from every agent that has another name.
-    kept = row.pick("issue_type", "external_ref", "due_at", *([] if started else ["assignee"]))
+    kept = row.pick(*_METADATA, *([] if started else ["assignee"]))
     return Task(
         key,
         row.text("title"),

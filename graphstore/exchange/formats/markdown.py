@@ -21,6 +21,7 @@ CARRIES = (
     *("labels", "phase", "hold", "notes", "created_at", "updated_at"),
 )
 
+_SHOWN = ("subject", "description", "status", "parent", "phase", "hold", "notes")
 _HELD = "marked [!] in the checklist"
 _MARK_OF = {"in_progress": "/", "completed": "x", "abandoned": "-", "failed": "!", "aborted": "!"}
 _PLAIN_HEADINGS = ("todo", "todos", "to do", "to-do", "tasks", "checklist", "steps")
@@ -40,9 +41,10 @@ def read(text: str, plan: ParsedPlan) -> None:
     for stray in outline.strays:
         plan.skip(stray.text[:60], stray.reason, stray.line)
     tags = [box.tag for box in boxes if box.tag]
-    pulled = tags and all(tag.keys() <= {"id", "created_at"} for tag in tags)
-    plan.carries = ("status",) if pulled else CARRIES  # `todo pull` writes no more than a name
+    plan.carries = _SHOWN
     if tags:
+        pulled = all(tag.keys() <= {"id", "created_at"} for tag in tags)
+        plan.carries = ("status",) if pulled else CARRIES  # `todo pull` writes no more than a name
         plan.fidelity = "ids"
 
 

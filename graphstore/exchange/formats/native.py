@@ -38,6 +38,7 @@ def caveats(tasks: list[Task]) -> list[str]:
 def read(source: Any, plan: ParsedPlan) -> None:
     """Also takes bare tasks, as task files and listings have them."""
     top = Row(source if type(source) is dict else {}, "the top")
+    plan.carries = CARRIES
     if top.has("taskweb"):
         _read_header(top, plan)
     for record, where in records(top.get("tasks") if top.has("tasks") else source):
@@ -74,7 +75,7 @@ def _read_header(top: Row, plan: ParsedPlan) -> None:
         except msgspec.ValidationError as error:
             raise Malformed(f"{error}.", "its history") from None
         except history_export.InvalidHistory as error:
-            raise Malformed(str(error), "its history") from None
+            raise Malformed(str(error), "its history", history=True) from None
 
 
 def _task(record: Any, where: int | str) -> Task:

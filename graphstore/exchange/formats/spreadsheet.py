@@ -43,6 +43,7 @@ _HEADINGS = {
     "description": "description details body",
     "notes": "notes note comments comment",
 }
+_IMPLIED = {"blocks": "blocked_by", "status": "hold", "completed_at": "status"}
 _REPEATABLE = ("blocked_by", "blocks", "labels", "notes")  # Jira gives each value a column
 _KNOWN = {heading for headings in _HEADINGS.values() for heading in headings.split()}
 _LINK_HEADINGS = WAITS | BLOCKS | {"parent"}
@@ -100,10 +101,14 @@ def read(text: str, plan: ParsedPlan) -> None:
     header = find_header(text)
     if header is None:
         raise Malformed("No column is named subject, title, summary, task or name.", 1)
-    plan.carries = header.fields.keys()
-    if header.fields.keys() >= {"id", "created_at", "updated_at"}:
+    carries = set(header.fields)
+    if carries >= {"id", "created_at", "updated_at"}:
         # Our export has no notes, so a column of them can only add to those that are here.
-        plan.fidelity, plan.carries = "ids", header.fields.keys() - {"notes"}
+        plan.fidelity = "ids"
+        carries.discard("notes")
+    else:
+        carries.update(_IMPLIED[field] for field in header.fields if field in _IMPLIED)
+    plan.carries, plan.metadata_keys = carries, {*header.cells, *header.fields}
     found = [_add(cells, line, header, plan) for line, cells in _records(text, header)]
     names = _names(plan)
     subjects = Counter(task.subject.casefold() for task in plan.rows.values())

@@ -25,6 +25,7 @@ _VERDICTS = dict.fromkeys(WAITS, "read as waits_for") | dict.fromkeys(BLOCKS, "r
 
 def read(text: str, plan: ParsedPlan) -> None:
     swarm = _section(_section(plain_yaml.load(text), "The file", 1).get("swarm"), "`swarm`", 1)
+    plan.carries, plan.metadata_keys = (*CARRIES, "phase"), ("role", "model")
     listed = swarm.get("agents")
     line = _section(listed, "`agents`", swarm.where).where
     agents = {name: _section(body, f"Agent {name}", line) for name, body in listed.items()}
@@ -63,7 +64,7 @@ def write(data: ExportData) -> str:
 
 def caveats(tasks: list[Task]) -> list[str]:
     finished = any(task.finished for task in tasks)
-    return ["A swarm would run the finished tasks again. Export the unfinished."] * finished
+    return ["The chosen tasks include finished ones, which the swarm runs again."] * finished
 
 
 def _section(value: Any, what: str, line: int | str) -> Row:

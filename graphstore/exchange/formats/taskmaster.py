@@ -10,8 +10,15 @@ from graphstore.task import DEFAULT_PRIORITY, Task, id_order
 
 MAIN_TAG = "master"
 
+_CARRIES = (
+    *("subject", "description", "status", "blocked_by", "parent", "priority", "labels", "phase"),
+    "hold",
+)
+_METADATA = ("complexity", "assignee")
+
 
 def read(source: Any, plan: ParsedPlan) -> None:
+    plan.carries, plan.metadata_keys = _CARRIES, _METADATA
     for tag, tasks in _tags(source).items():
         # The main tag's ids are bare, so they survive Task Master's own move to tags.
         prefix = "" if tag == MAIN_TAG else f"{tag}/"
@@ -91,5 +98,5 @@ def _task(row: Row, key: str, plan: ParsedPlan, parent: Task | None, tag: str) -
         labels=row.labels("tags", "labels"),
         phase=None if tag == MAIN_TAG else tag,
         hold=hold,
-        metadata=row.pick("complexity", "assignee") or None,
+        metadata=row.pick(*_METADATA) or None,
     )

@@ -6,8 +6,12 @@ from graphstore.exchange.plan import ParsedPlan
 from graphstore.exchange.rows import WAITS, Row, fold, rows
 from graphstore.task import Note, Task
 
+_CARRIES = ("subject", "status", "blocked_by", "priority", "labels", "phase", "hold", "notes")
+_METADATA = ("due", "scheduled", "wait", "until", "recur")
+
 
 def read(source: Any, plan: ParsedPlan) -> None:
+    plan.carries, plan.metadata_keys = _CARRIES, _METADATA
     for row in sorted(rows(source), key=_age):
         task = _task(row, row.key("uuid").lower() or row.text("description"), plan)
         if fold(row.text("status")) == "recurring":
@@ -36,7 +40,7 @@ def _task(row: Row, key: str, plan: ParsedPlan) -> Task:
         phase=row.text("project") or None,
         hold=hold,
         notes=tuple(Note(note.text("description"), None, note.moment("entry")) for note in notes),
-        metadata=row.pick("due", "scheduled", "wait", "until", "recur") or None,
+        metadata=row.pick(*_METADATA) or None,
         created_at=row.moment("entry"),
         started_at=row.moment("start"),
         completed_at=row.moment("end") if status == "completed" else None,

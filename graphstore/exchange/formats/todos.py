@@ -6,8 +6,14 @@ from graphstore.exchange.plan import ParsedPlan
 from graphstore.exchange.rows import BLOCKS, CHILDREN, STATUS, WAITS, Row, rows
 from graphstore.task import Note, Task
 
+_CARRIES = (
+    *("subject", "description", "status", "blocked_by", "parent", "priority", "phase", "hold"),
+    "notes",
+)
+
 
 def read(source: Any, plan: ParsedPlan) -> None:
+    plan.carries = _CARRIES
     if type(source) is dict:
         top = Row(source, "the top")
         source = top.get("phases", "todos") if top.has("phases", "todos") else source

@@ -3,7 +3,6 @@
 import gc
 import json
 import random
-import shutil
 import subprocess
 import sys
 
@@ -16,6 +15,10 @@ from tests.support.stores import finish, refused
 
 ours = pytest.mark.parametrize("kind", ["taskweb"])
 PLAN = beads(issue("a", status="closed"), issue("b", "a"), issue("c", "b"))
+
+
+def load(store, content, **options):
+    return store.import_tasks(content, place="plan", **options)
 
 
 def test_an_import_is_one_commit_that_one_undo_takes_back(store, other):
@@ -37,7 +40,7 @@ def test_an_import_is_one_commit_that_one_undo_takes_back(store, other):
 
 
 def test_only_what_changed_in_the_source_is_applied(store):
-    ids = store.import_tasks(PLAN).ids
+    ids = load(store, PLAN).ids
     store.update_task(ids["c"], priority=0, labels=["here"], note="mine")
     finish(store, ids["b"])
     changed = beads(
@@ -46,14 +49,14 @@ def test_only_what_changed_in_the_source_is_applied(store):
         issue("c", "d", description="new", labels=["there"]),
         issue("d"),
     )
-    report = store.import_tasks(changed)
+    report = load(store, changed)
     assert tally(report.rows) == {"total": 4, "added": 1, "updated": 1, "unchanged": 2}
     task = store.get_task(ids["c"])
     assert (task.priority, task.description, task.labels) == (0, "new", ("here", "there"))
     assert (task.notes[0].text, store.get_task(ids["b"]).status) == ("mine", "completed")
     assert waits(store) == {"b": ["a"], "c": ["d"]}
     store.undo()
-    assert tally(store.import_tasks(changed).rows) == tally(report.rows)
+    assert tally(load(store, changed).rows) == tally(report.rows)
 
 
 @ours
@@ -68,10 +71,10 @@ def test_a_dry_run_reports_the_same_and_writes_nothing(store, folder):
 
 @ours
 def test_work_done_here_is_never_undone(store):
-    ids = store.import_tasks(PLAN).ids
+    ids = load(store, PLAN).ids
     store.update_task(ids["b"], subject="mine")
     store.delete_task(ids["c"])
-    report = store.import_tasks(beads(issue("a"), issue("b", "a", title="b2"), issue("c", "b")))
+    report = load(store, beads(issue("a"), issue("b", "a", title="b2"), issue("c", "b")))
     conflicts = remarks(report, "row", "conflict")
     assert "completed here" in conflicts["a"]
     assert "keeps its subject" in conflicts["b"]
@@ -84,37 +87,21 @@ def test_work_done_here_is_never_undone(store):
 
 @ours
 def test_a_claimed_task_changes_only_with_force(store, other):
-    ids = store.import_tasks(PLAN).ids
+    ids = load(store, PLAN).ids
     other.claim_task(ids["b"])
     changed = PLAN.replace('"title": "b"', '"title": "b2"')
-    assert "bob holds" in remarks(store.import_tasks(changed), "row", "conflict")["b"]
+    assert "bob holds" in remarks(load(store, changed), "row", "conflict")["b"]
     assert store.get_task(ids["b"]).subject == "b"
-    assert store.import_tasks(changed, force=True).rows.updated == 1
+    assert load(store, changed, force=True).rows.updated == 1
     assert (store.get_task(ids["b"]).subject, store.get_task(ids["b"]).owner) == ("b2", "bob")
     assert store.get_history().changes[-1].forced
 
 
 @ours
 def test_the_source_may_finish_what_it_said_was_under_way(store):
-    store.import_tasks(beads(issue("a", status="in_progress", assignee="zed")))
-    store.import_tasks(beads(issue("a", status="closed", assignee="zed")))
+    load(store, beads(issue("a", status="in_progress", assignee="zed")))
+    load(store, beads(issue("a", status="closed", assignee="zed")))
     assert store.get_task(1).status == "completed"
-
-
-@ours
-def test_a_plan_is_known_by_its_rows_more_than_by_its_name(store):
-    store.import_tasks("id,subject\n1,a\n2,b\n3,c\n", "one/tasks.csv")
-    moved = store.import_tasks("id,subject\n1,a\n2,b\n", "moved.csv")
-    assert (moved.remarks[0].outcome, moved.taken_for) == ("left", "one/tasks.csv")
-    assert store.import_tasks("id,subject\n1,x\n2,y\n3,z\n", "one/tasks.csv").rows.added == 3
-    assert store.import_tasks("id,subject\n1,x\n2,y\n3,z\n", anew=True).rows.added == 3
-
-
-@ours
-def test_nothing_is_duplicated_after_the_side_folder_is_lost(opener, folder):
-    opener().import_tasks(PLAN, "issues.jsonl")
-    shutil.rmtree(folder.side)
-    assert opener().import_tasks(PLAN, "issues.jsonl").rows.unchanged == 3
 
 
 @ours
@@ -163,9 +150,9 @@ def test_bad_links_become_notes_and_a_parent_link_gives_way_first(store):
 
 @ours
 def test_a_new_edge_gives_way_to_one_that_was_added_here(store):
-    store.import_tasks(beads(issue("a"), issue("b")))
+    load(store, beads(issue("a"), issue("b")))
     store.update_task(2, add_blocked_by=[1])
-    report = store.import_tasks(beads(issue("a", "b"), issue("b")))
+    report = load(store, beads(issue("a", "b"), issue("b")))
     assert (waits(store), report.edges.skipped) == ({"b": ["a"]}, 1)
 
 
@@ -183,11 +170,11 @@ def test_any_tangle_imports_soundly_whatever_the_order_of_its_rows(fresh_store, 
     for order in (rows, rng.sample(rows, len(rows))):
         with fresh_store() as opener:
             store = opener()
-            report = store.import_tasks(json.dumps(order))
+            report = load(store, json.dumps(order))
             assert not store.get_summary().problems
             assert report.edges.total == sum(map(len, links.values()))
             assert report.edges.kept == report.counts.edges
-            assert store.import_tasks(json.dumps(rows)).rows.unchanged == len(rows)
+            assert load(store, json.dumps(rows)).rows.unchanged == len(rows)
             outcomes.append((waits(store), parents(store)))
     assert outcomes[0] == outcomes[1]
 
@@ -215,7 +202,7 @@ def section(name):
 def test_rows_with_one_subject_keep_their_own_tasks(store, seed):
     chance, names, known = random.Random(seed), ["A", "B"], {}
     for new in "CDEFG":
-        report = store.import_tasks("".join(map(section, names)), "plan.md")
+        report = store.import_tasks("".join(map(section, names)), place="plan.md")
         tests = {t.phase: t.id for t in store.list_tasks().tasks if t.subject == "Test"}
         assert (report.rows.updated, report.rows.conflicts) == (0, 0)
         assert known.items() <= tests.items()
@@ -228,25 +215,9 @@ def test_rows_with_one_subject_keep_their_own_tasks(store, seed):
 @ours
 def test_a_renamed_heading_keeps_its_tasks(store):
     text = section("A") + section("B")
-    store.import_tasks(text)
-    report = store.import_tasks(text.replace("## A", "## First"))
+    load(store, text)
+    report = load(store, text.replace("## A", "## First"))
     assert tally(report.rows) == {"total": 4, "updated": 2, "unchanged": 2}
-
-
-@ours
-@pytest.mark.parametrize("other_plan", ["1,Set up\n2,x\n3,y\n4,z\n", "1,x\n"])
-def test_another_plan_of_the_same_name_overwrites_nothing(store, other_plan):
-    store.import_tasks("id,title\n1,Set up\n2,a\n3,b\n4,c\n", "tasks.csv")
-    rows = store.import_tasks(f"id,title\n{other_plan}", "tasks.csv").rows
-    assert rows.added == rows.total
-
-
-@ours
-def test_a_plan_whose_subjects_were_all_reworded_is_still_known(store):
-    text = "id,title,details\n1,a,one\n2,b,two\n3,c,three\n"
-    store.import_tasks(text, "tasks.csv")
-    reworded = text.replace(",a,", ",x,").replace(",b,", ",y,").replace(",c,", ",z,")
-    assert store.import_tasks(reworded, "tasks.csv").rows.updated == 3
 
 
 @ours

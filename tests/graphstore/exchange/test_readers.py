@@ -95,8 +95,8 @@ def test_markdown_counts_indented_boxes_and_unusual_marks(store):
     ],
 )
 def test_the_way_that_a_file_was_saved_changes_nothing(store, text, save):
-    first = store.import_tasks(text)
-    again = store.import_tasks(save(text))
+    first = store.import_tasks(text, place="plan")
+    again = store.import_tasks(save(text), place="plan")
     assert (again.format, again.rows.unchanged) == (first.format, first.rows.added)
     assert again.edges == first.edges
 

@@ -232,3 +232,11 @@ def test_a_swarm_spells_out_the_waits_of_parents(fresh_store):
         source.update_task(part, parent=epic)
         copy.import_tasks(source.export_tasks("swarm").content)
         assert waits(copy) == {"epic_2": ["a_1", "part_3"], "part_3": ["a_1"]}
+
+
+@ours
+def test_a_swarm_runs_no_finished_task_again(store):
+    finish(store, plan(store, done="", next="done")[0])
+    export = store.export_tasks("swarm")
+    assert (export.tasks, "done" in export.content) == (1, False)
+    assert "Finished tasks are left out: 1." in export.omitted

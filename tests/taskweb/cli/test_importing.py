@@ -9,9 +9,10 @@ from functools import partial
 import pytest
 
 import graphstore
+from graphstore.exchange import files
 from tests.support import postgres
 from tests.support.cli import spawn, taskweb, taskweb_json
-from tests.support.plans import beads, issue
+from tests.support.plans import beads, issue, subject_states
 from tests.support.server import serve
 
 
@@ -37,6 +38,60 @@ def test_preview_import_verify_and_status(project):
     again = taskweb_json("import", "-", "--verify", input=(project / "issues.jsonl").read_text())
     assert (again["rows"]["unchanged"], again["verification"]["differences"]) == (2, [])
     assert "issues.jsonl (beads)" in taskweb("import", "--status").stdout
+
+
+def subjects(project):
+    with graphstore.open(project) as store:
+        return list(subject_states(store))
+
+
+def answering(answers, *words):
+    """What a person at a terminal sees, who types each answer when it is asked for."""
+    keyboard, device = pty.openpty()
+    os.write(keyboard, "".join(f"{answer}\n" for answer in answers).encode())
+    done = spawn(*words, stdin=device, stderr=device)
+    os.close(device)
+    shown = b""
+    with suppress(OSError):  # Linux's way to end a terminal
+        while data := os.read(keyboard, 65536):
+            shown += data
+    os.close(keyboard)
+    return shown.decode() + done.communicate()[0]
+
+
+def test_a_reworded_checkbox_is_offered_to_a_script(project):
+    (path := project / "plan.md").write_text("- [ ] Write tests\n- [ ] Old\n")
+    taskweb("import", path)
+    path.write_text("- [ ] Write the tests\n")
+    preview = taskweb("import", "plan.md", "--dry-run").stdout
+    for part in ("--match '1=Write the tests'", "--drop 1", '--drop 2  to delete "Old"'):
+        assert part in preview
+    assert taskweb("import", path, "--match", "1").exit_code == 2
+    done = taskweb("import", path, "--match", "1=Write the tests", "--drop", 2, "--verify")
+    assert ("Dropped  1 task" in done.stdout, done.exit_code) == (True, 0)
+    assert subjects(project) == ["Write the tests"]
+
+
+def test_a_terminal_is_asked_which_plan_it_is_and_about_each_missing_line(project):
+    with graphstore.open(project) as store:
+        store.import_tasks("- [ ] Plan\n- [ ] Write tests\n- [ ] Old\n- [ ] Mine\n", "plan.md")
+    (project / "plan.md").write_text("- [ ] Plan\n- [ ] Ship\n- [ ] Write the tests\n")
+    shown = answering(["1", "1", "d", ""], "import", "plan.md")
+    assert "A later version of plan.md (4 tasks" in shown
+    assert '1  It is now "Write the tests" (line 3)' in shown
+    assert "--drop" not in shown
+    assert subjects(project) == ["Plan", "Write the tests", "Mine", "Ship"]
+    assert "Choose" not in answering([], "import", "plan.md")
+
+
+def test_standard_input_says_which_plan_it_is(project):
+    taskweb("import", "-", input="- [ ] a\n- [ ] b\n")
+    later = "- [x] a\n- [ ] b\n"
+    assert "Pass --anew, or --same-as 1." in taskweb("import", "-", input=later).stderr
+    assert "plan 1" in taskweb("import", "--status").stdout
+    assert "1 updated" in taskweb("import", "-", "--same-as", 1, "--place", "p", input=later).stdout
+    assert "1 added" in taskweb("import", "-", "--place", "p", input=later + "- [ ] c").stdout
+    assert taskweb("import", "-", "--anew", "--verify", input=later).exit_code == 0
 
 
 def test_a_file_that_cannot_be_read_is_named_with_the_cause(project):
@@ -111,6 +166,24 @@ def test_a_store_moves_to_postgresql_with_its_history(project, through_a_file):
     assert "History  1 event, 1 recovery point, 0 run logs" in moved.stdout
     events = taskweb_json("call", "get_history", store=url)["changes"]
     assert events[:1] == taskweb_json("call", "get_history")["changes"]
+
+
+def test_what_the_source_did_during_a_move_is_found_and_can_be_fetched(project, monkeypatch):
+    target, read = graphstore.init(project / "new"), files.read
+    taskweb("add", "early")
+
+    def read_then_work(place, **options):
+        content = read(place, **options)
+        if options:
+            with graphstore.open(project) as source:
+                source.create_task("late")
+        return content
+
+    with monkeypatch.context() as patched:
+        patched.setattr(files, "read", read_then_work)
+        assert "2: not in the store" in taskweb("import", ".", "--verify", store=target).stdout
+    assert taskweb("import", ".", "--verify", store=target).exit_code == 0
+    assert subjects(target) == ["early", "late"]
 
 
 def test_an_editor_of_a_server_moves_only_the_tasks(project):
