@@ -23,6 +23,46 @@ def test_a_dropped_file_is_previewed_then_imported_then_undone(plan, visit):
     expect(page.get_by_text("No tasks yet")).to_be_visible()
 
 
+def test_an_upload_is_asked_which_plan_it_is(plan, visit):
+    plan.store.import_tasks("- [ ] Login\n- [ ] Write tests\n", "login/tasks.md")
+    page = visit()
+    page.evaluate(DROP, ["tasks.md", "- [x] Search\n- [x] Write tests\n"])
+    dialog = page.get_by_role("dialog")
+    expect(button(dialog, "Import")).to_be_disabled()
+    dialog.get_by_label("A later version of login/tasks.md").check()
+    expect(dialog).to_contain_text("1 added, 1 updated")
+    dialog.get_by_label("A new plan").check()
+    expect(dialog).to_contain_text("2 added")
+    button(dialog, "Import 2 tasks").click()
+    expect(dialog).to_be_hidden()
+    assert [task.id for task in plan.store.list_tasks("completed").tasks] == ["3", "4"]
+
+
+def test_a_reworded_line_is_matched_and_a_removed_one_dropped(plan, visit):
+    plan.store.import_tasks("- [ ] Plan\n- [ ] Write <b>tests</b>\n- [ ] Old\n", "plan.md")
+    page = visit()
+    page.evaluate(DROP, ["plan.md", "- [ ] Plan\n- [ ] Write the tests\n"])
+    dialog = page.get_by_role("dialog")
+    dialog.get_by_label("A later version of plan.md").check()
+    dialog.get_by_label("Write <b>tests</b>").select_option(label="It is now “Write the tests”")
+    dialog.get_by_label("Old").select_option(label="Drop it")
+    button(dialog, "Import 1 task, drop 1").click()
+    expect(card(page, 2)).to_contain_text("Write the tests")
+    expect(card(page, 3)).to_be_hidden()
+    button(page, "Undo").click()
+    expect(card(page, 3)).to_be_visible()
+
+
+def test_showing_more_of_a_preview_imports_nothing(plan, visit):
+    page = visit()
+    page.evaluate(DROP, ["plan.md", "".join(f"- [ ] Step {n}\n" for n in range(10))])
+    dialog = page.get_by_role("dialog")
+    button(dialog, "Show 2 more").click()
+    expect(dialog).to_contain_text("Step 9")
+    expect(button(dialog, "Import 10 tasks")).to_be_enabled()
+    assert plan.store.get_summary().counts.total == 0
+
+
 def test_a_chosen_file_that_is_malformed_names_its_line(visit):
     page = visit()
     with page.expect_file_chooser() as chooser:

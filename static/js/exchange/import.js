@@ -9,15 +9,18 @@ import { html } from "../html.js";
 import { editable, position } from "../model/plan.js";
 import { openDialog } from "../ui/dialog.js";
 import { ShortList, StateLabel, useLoaded } from "../ui/parts.js";
+import { LeftTasks, NEW_PLAN, WhichPlan, fateArguments, planArguments } from "./decisions.js";
 
 /** @import { Task } from "../types.js" */
+/** @import { EarlierPlan, Fates, LeftTask, NewRow } from "./decisions.js" */
 
 /**
  * @typedef {{ about: string, outcome: string, row: string, reason: string, line?: number }} Remark
  * @typedef {Record<string, number>} Tally
  * @typedef {{ format: string, rows: Tally, edges: Tally, parents: Tally, remarks: Remark[],
- *   preview: Task[], archived?: number, taken_for?: string,
- *   inherited?: object, left_behind?: string }} Report
+ *   preview: Task[], archived?: number, inherited?: object,
+ *   left_behind?: string, plan?: string, similar?: EarlierPlan[], undecided?: boolean,
+ *   left?: LeftTask[], new_rows?: NewRow[], dropped?: string[] }} Report
  */
 
 const MOST_BYTES = 16 * 1024 * 1024;
@@ -25,7 +28,6 @@ const OUTCOMES = {
   conflict: "In conflict",
   skipped: "Skipped",
   reinterpreted: "Reinterpreted",
-  left: "No longer in the file",
 };
 
 /** @param {string} message */
@@ -70,7 +72,7 @@ function Remarks({ outcome, title, remarks }) {
 
 /** @param {{ report: Report }} props */
 function Preview({ report }) {
-  const { rows, edges, parents, remarks, preview, taken_for, inherited, left_behind } = report;
+  const { rows, edges, parents, remarks, preview, inherited, left_behind } = report;
   const each = (/** @type {Task} */ task) =>
     html`<li class="row">
       <${StateLabel} task=${task} /><span class="clip">${task.subject}</span>
@@ -81,7 +83,6 @@ function Preview({ report }) {
       <${Count} name="Parents" tally=${parents} />
     </dl>
     <div class="exchange-details">
-      ${taken_for && html`<p>${`Its rows match ${taken_for}, so it updates that import.`}</p>`}
       ${inherited && html`<p>Its history, recovery points and run logs come with it.</p>`}
       ${left_behind && html`<p>${`The history stays behind. ${left_behind}`}</p>`}
       ${Object.entries(OUTCOMES).map(
@@ -92,49 +93,84 @@ function Preview({ report }) {
     </div>`;
 }
 
-/** @param {File} file */
-async function rehearse(file) {
+/**
+ * Tries the import with the person's answers so far. Each question stays as it was first put,
+ * because an answer takes it out of the next report.
+ * @param {File} file
+ * @param {string} plan
+ * @param {Fates} fates
+ * @param {Map<string, Promise<Report>>} asked By plan, the report before any task's fate is chosen.
+ */
+async function rehearse(file, plan, fates, asked) {
   const source = await read(file);
-  /** @type {Report} */
-  const report = await call("import_tasks", { ...source, dry_run: true });
-  return { source, report };
+  /** @type {(more: object) => Promise<Report>} */
+  const dryRun = (more) => call("import_tasks", { ...source, ...more, dry_run: true });
+  const questions = (/** @type {string} */ id) => {
+    const report = asked.get(id) ?? dryRun(planArguments(id));
+    asked.set(id, report);
+    return report;
+  };
+  const [first, base] = await Promise.all([questions(""), questions(plan)]);
+  const answers = { ...planArguments(plan), ...fateArguments(fates) };
+  const report = Object.keys(fates).length ? await dryRun(answers) : base;
+  return { request: { ...source, ...answers }, plan, fates, first, base, report };
 }
 
-/** @param {{ name: string, content: string }} source */
-async function commit(source) {
+/** @param {{ name: string }} request */
+async function commit(request) {
   const since = position.peek();
-  await call("import_tasks", source);
-  remember(`Imported ${source.name}`, { operation: "import_tasks", ids: [], count: 1, since });
+  await call("import_tasks", request);
+  remember(`Imported ${request.name}`, { operation: "import_tasks", ids: [], count: 1, since });
+}
+
+/** @param {Report} report What the button does, or nothing if the import would change nothing. */
+function actionOf({ rows, archived = 0, dropped = [] }) {
+  const count = rows.added + rows.updated + archived;
+  if (!dropped.length) return count ? `Import ${plural(count, "task")}` : "";
+  return count
+    ? `Import ${plural(count, "task")}, drop ${number(dropped.length)}`
+    : `Drop ${plural(dropped.length, "task")}`;
 }
 
 /** @param {{ file: File, title: string, close: () => void }} props */
 function ImportDialog({ file, title, close }) {
-  const { data, error } = useLoaded(() => rehearse(file), [file]);
+  const [{ plan, fates }, answer] = useState({ plan: "", fates: /** @type {Fates} */ ({}) });
+  const [asked] = useState(() => new Map());
+  const { data, error } = useLoaded(() => rehearse(file, plan, fates, asked), [plan, fates]);
   const [busy, setBusy] = useState(false);
   const [failure, setFailure] = useState("");
   const report = data?.report;
-  const changes = report ? report.rows.added + report.rows.updated + (report.archived ?? 0) : 0;
+  const action = report ? actionOf(report) : "";
+  // Only what the preview shows may be written.
+  const settled = data?.plan === plan && data.fates === fates && !report?.undecided;
   const trouble = failure || error?.message;
   const submit = (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
-    if (!data) return;
+    if (!data || !settled) return;
     setBusy(true);
-    commit(data.source).then(close, ({ message }) => {
+    commit(data.request).then(close, ({ message }) => {
       setFailure(message);
       setBusy(false);
     });
   };
-  const standing = changes ? "Nothing has been written yet." : "There is nothing new to import.";
+  const standing = action ? "Nothing has been written yet." : "There is nothing new to import.";
+  const plans = data?.first.similar;
+  const assumed = data?.first.undecided ? "" : (data?.first.plan ?? NEW_PLAN);
+  const left = data?.plan === plan && data.base.left;
   return html`<form class="form exchange" onSubmit=${submit}>
     <h2 class="clip">${title}</h2>
     ${!trouble && html`<p class="faint" role="status">${report ? `Read as ${report.format}. ${standing}` : "Reading…"}</p>`}
     ${trouble && html`<p class="clash" role="alert" data-look="failed">${trouble}</p>`}
-    ${report && html`<${Preview} report=${report} />`}
+    <div class="exchange-body">
+      ${plans && html`<${WhichPlan} plans=${plans} chosen=${plan || assumed} choose=${(/** @type {string} */ id) => answer({ plan: id, fates: {} })} />`}
+      ${left && html`<${LeftTasks} left=${left} rows=${data.base.new_rows ?? []} fates=${fates} decide=${(/** @type {Fates} */ chosen) => answer({ plan, fates: chosen })} />`}
+      ${report && !report.undecided && html`<${Preview} report=${report} />`}
+    </div>
     <div class="form-buttons">
       <button type="button" class="button" onClick=${() => close()}>
-        ${changes ? "Cancel" : "Close"}
+        ${action ? "Cancel" : "Close"}
       </button>
-      ${changes > 0 && html`<button class="button primary" disabled=${busy}>${busy ? "Importing…" : `Import ${plural(changes, "task")}`}</button>`}
+      ${action && html`<button class="button primary" disabled=${busy || !settled}>${busy ? "Importing…" : report?.undecided ? "Import" : action}</button>`}
     </div>
   </form>`;
 }

@@ -76,7 +76,7 @@ export function ShortList({ items, each, first = 8 }) {
     </ul>
     ${
       hidden > 0 &&
-      html`<button class="button quiet" onClick=${() => setLimit(limit + 100)}>
+      html`<button type="button" class="button quiet" onClick=${() => setLimit(limit + 100)}>
         Show ${hidden > 100 ? `100 of ${hidden}` : hidden} more
       </button>`
     }`;
