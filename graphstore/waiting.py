@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from graphstore.client import Client
     from graphstore.store import Store
 
+LOCK_RETRY_SECONDS = 0.05  # so that a lock timeout of 0 does not make a wait spin
+
 
 class Wait:
     """A seat is taken before the first try, so no wake-up can fall between the two."""
@@ -48,7 +50,14 @@ class Wait:
 
     def attempt(self) -> Offer | None:
         """The answer, or None to keep waiting."""
-        offer = self._engine.run(self._call)
+        try:
+            offer = self._engine.run(self._call)
+        except TaskError as error:
+            if error.code != "task_lock_timeout" or not self.remaining or self._watcher.room.closed:
+                raise
+            time.sleep(LOCK_RETRY_SECONDS)
+            self._seat.wake()
+            return None
         ended = offer.reason == "finished" and not self._seat.stay
         if offer.task or ended or not self.remaining or self._watcher.room.closed:
             return offer

@@ -43,7 +43,7 @@ class Queue:
         """Tasks whose lease has run out, and that another agent could start."""
         graph = self._graph
         claimed = [graph.tasks[task_id] for task_id in graph.by_state["in_progress"]]
-        expired = [task for task in claimed if (task.lease_expires_at or now + 1) <= now]
+        expired = [task for task in claimed if graph.pauses.is_overdue(task, now)]
         return [task for task in expired if graph.can_start(task)]
 
     def outlook(self, label: str | None) -> Literal["waiting", "stuck", "finished"]:

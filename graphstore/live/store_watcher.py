@@ -10,6 +10,7 @@ from graphstore.errors import TaskError
 from graphstore.history import Entry
 from graphstore.live.waiters import Waiters
 from graphstore.pace import Pace
+from graphstore.pauses import TICK_SECONDS
 from graphstore.results import Problem
 
 if TYPE_CHECKING:
@@ -68,7 +69,16 @@ class StoreWatcher:
             while self._needed():
                 pace.rest()
                 self._wake.clear()
-                self._wake.wait(self._catch_up())
+                self._sleep(self._catch_up())
+
+    def _sleep(self, seconds: float) -> None:
+        """While a task is claimed, wake often enough to tell a pause from a quiet moment."""
+        engine, until = self._engine, time.monotonic() + seconds
+        while engine.graph.by_state["in_progress"] and not self.failure:
+            engine.pause_monitor.tick()
+            if until - time.monotonic() < TICK_SECONDS or self._wake.wait(TICK_SECONDS):
+                break
+        self._wake.wait(until - time.monotonic())
 
     def _needed(self) -> bool:
         with self._guard:
@@ -76,6 +86,7 @@ class StoreWatcher:
                 self._needed_at = time.monotonic()
             if self._closed or time.monotonic() - self._needed_at > LINGER:
                 self._thread = None
+                self._engine.pause_monitor.stop_ticking()
             return self._thread is threading.current_thread()
 
     def _catch_up(self) -> float:
@@ -109,5 +120,6 @@ class StoreWatcher:
     def _until_stale(self) -> list[float]:
         graph, silence = self._engine.graph, limits.stale_after()
         now = self._engine.backend.now()
-        moments = (graph.tasks[i].stale_at(silence) for i in graph.by_state["in_progress"])
+        claimed = (graph.tasks[task_id] for task_id in graph.by_state["in_progress"])
+        moments = (graph.pauses.stale_at(task, silence) for task in claimed)
         return [(moment - now + 1) / 1000 for moment in moments if moment >= now]

@@ -58,7 +58,8 @@ def heartbeat(txn: Transaction, task_id: TaskId, claim: Token | None = None) -> 
     if task.claim:
         txn.stage({task_id: replace(task, claim=replace(task.claim, seen_at=txn.now), drift=0)})
     else:
-        txn.stage({task_id: replace(task, updated_at=txn.now, noticed_at=None, drift=0)})
+        heard = replace(task, updated_at=txn.now, noticed_at=None, heard_at=None, drift=0)
+        txn.stage({task_id: heard})
     return txn.views.listing(task_id)
 
 
@@ -218,8 +219,8 @@ def _complete(
         _refuse_unmerged(task, without_work)
         task = replace(task, work=None)
     # A lapsed claim is anyone's for the taking, but a token says which claim the caller means.
-    forsaken = ownership.has_lapsed(txn, task) and not (token or force)
-    if claim_first and (task.status == "pending" or forsaken):
+    forsaken = claim_first and not (token or force) and ownership.has_lapsed(txn, task)
+    if forsaken or (claim_first and task.status == "pending"):
         token = ownership.take(txn, task, None, force)
     task = ownership.held(txn, task_id, token, force)
     if task.claim and task.claim.attempt and not txn.forced:

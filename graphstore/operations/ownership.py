@@ -5,6 +5,7 @@ import shlex
 
 from msgspec.structs import replace
 
+from graphstore import identity
 from graphstore.errors import TaskError
 from graphstore.graph import explain
 from graphstore.operations.definition import digest
@@ -41,7 +42,9 @@ def take(
         raise _blocked(txn, task)
     token = (_lease_mark(task) if lease_seconds else "") + os.urandom(12).hex()
     replaced = task.claim.digest if task.claim else None
-    claim = Claim(txn.actor, digest(token), txn.now, txn.now, lease_seconds, replaced, attempt)
+    claim = Claim(
+        txn.actor, digest(token), txn.now, txn.now, lease_seconds, replaced, attempt, exclusive=True
+    )
     started = replace(task, status="in_progress", owner=txn.actor, claim=claim, reason=None)
     txn.update(started, started_at=txn.now)
     return token
@@ -58,12 +61,17 @@ def held(txn: Transaction, task_id: str, token: str | None, force: bool = False)
 
 
 def has_lapsed(txn: Transaction, task: Task) -> bool:
-    return (task.lease_expires_at or txn.now + 1) <= txn.now
+    """Whether the task's lease is over, so that another may end the claim without force."""
+    graph = txn.graph
+    if not graph.pauses.is_overdue(task, txn.now):
+        return False
+    graph.pauses.allow_grace(task, lambda: graph.queue.lapsed(txn.now))
+    return True
 
 
 def respect_owner(txn: Transaction, task: Task, force: bool) -> None:
     """Refuse to take a task from the agent that holds it or is assigned to it."""
-    if task.status in ("pending", "in_progress") and task.owner not in (None, txn.actor):
+    if task.status in ("pending", "in_progress") and not _is_callers(txn, task):
         _override(txn, force, _not_yours(txn, task))
 
 
@@ -86,15 +94,26 @@ def _objection(txn: Transaction, task: Task, token: str | None) -> TaskError | N
         holder = task.owner or "another agent"
         message = f"Your claim on task {task.id} was lost, and {holder} has it. Stop this work."
         return TaskError("task_lease_expired", message, task_id=task.id, owner=task.owner)
-    if task.owner and task.owner != txn.actor:
+    # An unnamed agent comes back from a restart under a new name, with only its token.
+    if claim and shown == claim.digest and identity.same_user(claim.owner, txn.actor):
+        return None
+    if not _is_callers(txn, task):
         return _not_yours(txn, task)
-    if claim and claim.lease_seconds and shown != claim.digest:
+    # An MCP server keeps the token for its conversation, whose shell has no way to ask for it.
+    if claim and claim.lease_seconds and (token or not identity.serves(claim.owner, txn.actor)):
         message = (
             f"Task {task.id} is leased, and {'that is not' if token else 'this needs'} its token. "
             "Pass the `claim` that came with it (--claim or TASKWEB_CLAIM on the command line)."
         )
         return TaskError("task_claim_mismatch", message, task_id=task.id)
     return None
+
+
+def _is_callers(txn: Transaction, task: Task) -> bool:
+    if not task.owner or identity.same_agent(task.owner, txn.actor):
+        return True
+    shared = task.claim is not None and not task.claim.exclusive
+    return shared and identity.is_conversation_of(txn.actor, task.owner)
 
 
 def _lease_mark(task: Task) -> str:
@@ -109,11 +128,15 @@ def _override(txn: Transaction, force: bool, refusal: TaskError) -> None:
 
 def _not_yours(txn: Transaction, task: Task) -> TaskError:
     token = " --claim TOKEN" if task.lease_expires_at else ""
-    advice = "Its lease has ended, so claim it" if has_lapsed(txn, task) else "Take another task"
+    overdue = txn.graph.pauses.is_overdue(task, txn.now)
+    advice = "Its lease has ended, so claim it" if overdue else "Take another task"
+    proof = f"pass --as {shlex.quote(task.owner or '')}{token} on the command line"
+    if task.claim and identity.same_user(task.claim.owner, txn.actor):
+        proof = f"give the `claim` token that came with it, or {proof}"
     return TaskError(
         "task_owner_mismatch",
         f"Task {task.id} belongs to {task.owner}, and you are {txn.actor}. {advice} or, "
-        f"if it is yours, pass --as {shlex.quote(task.owner or '')}{token} on the command line.",
+        f"if it is yours, {proof}.",
         task_id=task.id,
         owner=task.owner,
     )

@@ -25,13 +25,16 @@ GATEWAY_FAILURES = (502, 503, 504)
 class Unreachable(TaskError):
     """No answer came, so the request may or may not have been carried out."""
 
-    def __init__(self, origin: str, cause: object) -> None:
+    def __init__(self, origin: str, cause: object, *, down: bool = False) -> None:
         distrusted = isinstance(cause, ssl.SSLCertVerificationError)
         advice = (
             "For a private authority, set SSL_CERT_FILE" if distrusted else "Check that it is up"
         )
         message = f"No answer from {origin}: {str(cause).rstrip('.')}. {advice}."
-        super().__init__("task_storage_error", message, errno="ECONNRESET")
+        # A server that is known to be down is down for everyone. Silence may be our network's.
+        down = down or isinstance(cause, ConnectionRefusedError)
+        errno = "ECONNREFUSED" if down else "ECONNRESET"
+        super().__init__("task_storage_error", message, errno=errno)
 
 
 class _Fault(msgspec.Struct):
@@ -97,7 +100,7 @@ class Server:
                 return error
             return Unreachable(self.origin, error.message)
         if status in GATEWAY_FAILURES:
-            return Unreachable(self.origin, f"its proxy answered {status}")
+            return Unreachable(self.origin, f"its proxy answered {status}", down=status != 504)
         hint = "Redirects are not followed" if 300 <= status < 400 else "It is not a Taskweb server"
         message = f"{self.origin} answered with status {status}. {hint}: check the store's URL."
         return TaskError("task_storage_error", message)

@@ -36,6 +36,7 @@ class RemoteStore(Client):
         self._server = server
         self._user = user
         self._read_only = read_only
+        self._retrying = True
         self._name = "" if self.agent == user else self.agent.removeprefix(f"{user}/")
         self.agent = f"{user}/{self._name}" if self._name else user
 
@@ -55,6 +56,11 @@ class RemoteStore(Client):
 
     def acting_as(self, agent: str) -> "RemoteStore":
         return RemoteStore(self._server, self._user, agent, self._read_only)
+
+    def without_retries(self) -> "RemoteStore":
+        store = self.acting_as(self.agent)
+        store._retrying = False
+        return store
 
     def follow(self) -> Updates:
         from graphstore.remote.follower import RemoteFollower
@@ -95,11 +101,14 @@ class RemoteStore(Client):
                 reply = server.request(path, body, headers, wait + REPLY_SECONDS)
                 return _decode(server, reply, operation.result)
             except Unreachable as error:
-                if retries.pause(at_least_until=deadline):
+                if self._retrying and retries.pause(at_least_until=deadline):
                     continue
                 if "Idempotency-Key" in headers:
                     error.message += " The change may have been made: look before you repeat it."
                 raise
+            except TaskError as error:
+                if error.code != "task_lock_timeout" or time.monotonic() >= deadline:
+                    raise
 
 
 def _waits_on(offer: Offer, arguments: dict[str, Any], deadline: float) -> bool:

@@ -12,6 +12,10 @@ from graphstore.backends.folder.files import FileRead
 from graphstore.backends.folder.layouts import Layout
 from graphstore.task import Task, same
 
+# A file does not say who wrote it. People and other agents reword, rank and link a task, so only
+# a change to what a working program keeps there is taken for a sign that its owner is alive.
+_SIGNS_OF_LIFE = frozenset({"status", "owner", "extra", "metadata", "result", "updated_at"})
+
 
 def reconcile(layout: Layout, task_id: str, known: Task | None, seen: FileRead) -> Task | None:
     """The task now. It is `known` itself if nothing has changed."""
@@ -29,6 +33,8 @@ def reconcile(layout: Layout, task_id: str, known: Task | None, seen: FileRead) 
         return known
     if edits := _edits(layout, known, seen.task):
         edits |= _versions(layout, known, seen.task) | {"noticed_at": seen.modified}
+        alive = not _SIGNS_OF_LIFE.isdisjoint(edits)
+        edits["heard_at"] = None if alive else known.silent_since(known)
         if "status" in edits:
             edits = _times(known, seen.task, seen.modified, edits)
     elif not (known.damage or known.gone):
