@@ -110,15 +110,32 @@ def follow_undo(
 ) -> None:
     """Leave the archive as it was before these events, given what each of them comes of."""
     blobs, marks = txn.backend.blobs, dict[str, bool]()
+    moved_at: dict[str, int] = {}
     for entry in entries if bundles.names(blobs, FOLDER) else ():
         going = {c.id: c.before is None for c in entry.changes if None in (c.before, c.after)}
         for origin in origins(entry) if going else ():
             if origin.operation not in ("undo", "restore"):
                 deletes = origin.operation not in ("archive", "unarchive", "doctor")
                 marks |= {c.id: deletes and going[c.id] for c in origin.changes if c.id in going}
+            if origin.operation in ("archive", "unarchive"):
+                moved_at |= {c.id: origin.time for c in origin.changes if going.get(c.id)}
             if origin.operation == "import_tasks":
                 marks |= dict.fromkeys(_kept_at(blobs, origin.time), any(going.values()))
     _mark(txn, marks)
+    away = {i: time for i, time in moved_at.items() if not marks[i] and i not in txn.graph.tasks}
+    keep(txn, _superseded(blobs, away))
+
+
+def _superseded(blobs: BlobStore, moments: Mapping[str, int]) -> list[Task]:
+    """The records that these tasks had at these times, where newer ones have followed."""
+    newer, found = set[str](), dict[str, Task]()
+    for name in bundles.names(blobs, FOLDER) if moments else ():
+        for task in (task for task in bundles.read(blobs, name) if task.id in moments):
+            if _time_of(name) > moments[task.id]:
+                newer.add(task.id)
+            else:
+                found.setdefault(task.id, task)
+    return [task for task in found.values() if task.id in newer]
 
 
 def _is_away(txn: Transaction, record: Task) -> bool:

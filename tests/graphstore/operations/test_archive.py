@@ -34,6 +34,17 @@ def test_an_edge_that_was_removed_between_two_stays_in_the_archive_is_not_revive
     assert store.get_task(b).blocked_by == ()
 
 
+def test_undo_leaves_a_task_in_the_archive_as_it_was_there(store):
+    (a,) = plan(store, a="")
+    finish(store, a)
+    store.archive(days=0)
+    store.unarchive([a])
+    store.update_task(a, subject="Renamed")
+    store.archive(days=0)
+    store.undo(3)
+    assert (store.get_task(a).archived, store.get_task(a).subject) == (True, "a")
+
+
 @pytest.mark.parametrize("parent_first", [True, False])
 def test_a_child_that_was_archived_by_itself_finds_its_parent(store, parent_first):
     (parent,) = plan(store, parent="")
