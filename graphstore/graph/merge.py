@@ -13,7 +13,8 @@ Fields = dict[str, Any]
 
 DELETED = "deleted"  # stands in for the fields of a side that deleted the task
 
-_BOOKKEEPING = {"id", "version", "updated_at", "noticed_at", "drift", "rewound_from", "damage"}
+_BOOKKEEPING = {"id", "version", "drift", "rewound_from", "damage"}
+_BOOKKEEPING |= {"updated_at", "noticed_at", "heard_at"}
 _LISTS = ("blocked_by", "blocks", "labels", "notes")
 _MAPPINGS = ("metadata", "extra")
 # These tell how the work went, and make sense only if all of them come from one side.

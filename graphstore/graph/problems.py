@@ -47,7 +47,10 @@ def _missing(graph: Graph, file_of: FileOf) -> Iterator[Problem]:
     for absent in sorted(graph.absent, key=id_order):
         for task_id in sorted(graph.dependants.get(absent, {}).keys() - graph.gone, key=id_order):
             message = f"Task {task_id} waits for {absent}, which does not exist."
-            remedy = f"Bring it back, or remove the edge: `taskweb unlink {task_id} {absent}`."
+            remedy = (
+                "Bring it back, as `taskweb doctor --fix` does if it is archived, "
+                f"or remove the edge: `taskweb unlink {task_id} {absent}`."
+            )
             yield Problem("missing_blocker", task_id, file_of(task_id), message, remedy, (absent,))
         for task_id in sorted(graph.children.get(absent, {}).keys() - graph.gone, key=id_order):
             message = f"The parent of task {task_id}, {absent}, does not exist."

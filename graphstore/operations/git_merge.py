@@ -116,9 +116,9 @@ class GitMerge:
                 is_task = "/" not in name and self._layout.ids_of(name)
                 if is_task and changed and name not in excused and not self._decode(name, data):
                     found.add(name)
-        # A file may hold markers and yet lack a side that could be read from them.
-        absent = [n for n in conflict.files if n not in conflict.ours | conflict.theirs]
-        return found.union(absent) & (working.keys() | set(conflict.files))
+        # Markers may have nothing between them.
+        found |= set(conflict.files) - conflict.ours.keys() - conflict.theirs.keys()
+        return found & working.keys()
 
     def _live_tasks(self, files: Files, left_alone: set[str]) -> dict[str, Task]:
         tasks = (self._decode(name, data) for name, data in files.items() if name not in left_alone)
@@ -175,7 +175,8 @@ class GitMerge:
         txn.stage(changes)
         txn.highest_id = max((int(i) for i in archived if is_number(i)), default=0)
         archive_index.replace_all(txn, archived)
-        archive.bring_back(txn, graph.absent & archived.keys(), archived)
+        needed = {i for t in results.values() if not t.gone for i in (*t.blocked_by, t.parent)}
+        archive.bring_back(txn, archived.keys() & needed, archived)
 
     def _completed(self, entry: MergedTask, task: Task, our_ids: dict[str, str]) -> Task:
         """The merged file's task, with what only the journal holds and what a person must see."""

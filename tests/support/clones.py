@@ -30,7 +30,7 @@ class Clone:
         done = subprocess.run(
             ["git", *arguments], cwd=self.path, env=os.environ | GIT, capture_output=True, text=True
         )
-        assert bool(done.returncode) == fails, done.stdout + done.stderr
+        assert fails in (None, bool(done.returncode)), done.stdout + done.stderr
         return done.stdout.strip()
 
     def commit(self):

@@ -1,5 +1,6 @@
 """Two clones track one store in git, and the doctor merges what git cannot."""
 
+import random
 import shutil
 import subprocess
 
@@ -8,6 +9,7 @@ import pytest
 from tests.support.clones import Clone
 from tests.support.stores import ids, refused
 
+SEEDS = 6
 MERGED = {"schema": "", "api": "schema", "ours": "", "after ours": "ours"}
 MERGED |= {"theirs": "", "after theirs": "theirs"}
 
@@ -47,9 +49,10 @@ def repair(clone, remaining=()):
     return diagnosis.fixed
 
 
-def conclude(clone, command):
+def conclude(clone, command, fails=False):
     clone.git("add", "--all")
-    clone.git(command, "--continue")
+    clone.git(command, "--continue", fails=fails)
+    clone.age()
 
 
 @pytest.mark.parametrize("layout", ["taskweb", "learn", "claude"])
@@ -393,6 +396,52 @@ def test_what_git_merges_without_a_conflict_is_repaired_too(clones):
     there.pull(fails=False)
     assert (there.problems(), there.problems(fix=True)) == (["missing_blocker"], [])
     assert there.plan() == {"api": "schema", "ours": "schema", "schema": "", "theirs": ""}
+
+
+def work_at_random(clone, chance, wanted):
+    """`wanted` has the blockers that each task was given. Edges go from old to new."""
+    for _ in range(chance.randint(1, 3)):
+        tasks = clone.store.list_tasks().tasks
+        names = [task.subject for task in tasks]
+        action = chance.choice(["add", "add", "link", "note", "archive"])
+        if action == "add" or len(names) < 2:
+            name, blockers = f"task {len(wanted)}", chance.sample(names, min(len(names), 1))
+            wanted[clone.add(name, after=blockers).subject] = set(blockers)
+        elif action == "link":
+            blocker, dependant = sorted(chance.sample(names, 2), key=list(wanted).index)
+            clone.edit(dependant, add_blocked_by=[clone.id(blocker)], note="Linked")
+            wanted[dependant].add(blocker)
+        elif action == "note":
+            clone.edit(chance.choice(names), note="Noted")
+        elif ready := [task.subject for task in tasks if task.state == "ready"]:
+            clone.finish(chance.choice(ready))
+            clone.store.archive(days=0)
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_random_work_in_two_clones_loses_no_task_and_bends_no_edge(clones, seed):
+    chance, wanted = random.Random(seed), {"schema": set(), "api": {"schema"}}
+    for _ in range(3):
+        first, second = chance.sample(clones, 2)
+        for clone in (first, second, second)[: chance.randint(2, 3)]:
+            work_at_random(clone, chance, wanted)
+            if clone.git("status", "--short"):
+                clone.commit()
+        first.git("push", "origin", "HEAD")
+        option, command = chance.choice([("--no-rebase", "merge"), ("--rebase", "rebase")])
+        second.pull(option, fails=None)
+        while second.git("ls-files", "--unmerged"):
+            second.store.doctor(fix=True)
+            conclude(second, command, fails=None)
+        assert second.problems(fix=True) == []
+        if second.git("status", "--short"):
+            second.commit()
+        second.git("push", "origin", "HEAD")
+        first.pull(fails=False)
+        assert first.problems(fix=True) == []
+    if archived := ids(first.store.list_archived().tasks):
+        first.store.unarchive(archived)
+    assert first.plan() == {name: " ".join(sorted(blockers)) for name, blockers in wanted.items()}
 
 
 def test_a_task_with_no_second_version_cannot_be_accepted(clones):
