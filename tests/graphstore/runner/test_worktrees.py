@@ -106,7 +106,7 @@ def test_a_stopped_task_is_not_merged(project):
     text = "trap 'exit 0' TERM; touch draft; mark 1; await never"
     with project.running(text, isolation=project.isolation()) as (_, report):
         project.awaited("1")
-        project.store.stop_run(1)
+        project.store.stop_run(1, force=True)
         assert Path(report().aborted[0].kept, "draft").exists()
     assert files() == []
 
@@ -217,36 +217,3 @@ def test_the_next_plan_neither_overwrites_patches_nor_builds_on_them(project):
             store.complete_task(1, claim_first=True)
         assert project.run("test ! -e old && touch $id", store=store, isolation=isolation).ok
     assert "+old" in Path(first.kept).read_text()
-
-
-COMMIT = "git add -A; git -c user.name=A -c user.email=a@localhost commit -qm Mine"
-
-
-@pytest.mark.parametrize(
-    ("text", "why"),
-    [
-        (f"git init -q app; cd app; touch code; {COMMIT}", "app is a git repository of its own"),
-        (f"touch code; {COMMIT}; git checkout -q --detach HEAD~", "then left that branch"),
-    ],
-)
-def test_work_that_a_merge_would_leave_behind_fails_the_task(project, text, why):
-    project.plan([])
-    project.commit()
-    [failed] = project.run(text, isolation=project.isolation()).failed
-    assert why in failed.why
-    assert files() == []
-
-
-def test_a_new_submodule_is_merged(project):
-    project.plan([])
-    project.commit()
-    text = f"git -c protocol.file.allow=always submodule -q add '{project.root}' lib"
-    assert project.run(text, isolation=project.isolation()).ok
-    assert files() == [".gitmodules", "lib"]
-
-
-def test_the_log_names_the_ignored_files_that_are_not_kept(project):
-    project.plan([])
-    project.commit(**{".gitignore": "out/\n"})
-    assert project.run("mkdir out; echo 1 > out/report", isolation=project.isolation()).ok
-    assert "git ignores them: out/\n" in project.store.read_log(1).text

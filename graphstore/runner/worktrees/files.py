@@ -1,0 +1,133 @@
+"""Files that no commit holds: those copied into a worktree, and those saved out of one."""
+
+import os
+import shutil
+import stat
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path, PurePath
+
+from graphstore.runner.git import Git, GitError, some
+
+DAYS = 7
+MB_EACH = 200  # for one worktree
+MB_IN_ALL = 2000  # for one repository
+
+
+class CopiedFiles:
+    """The untracked files of the user's checkout that every worktree needs, such as `.env`."""
+
+    def __init__(
+        self, git: Git, prefix: str, patterns: Sequence[str], warn: Callable[[str], None]
+    ) -> None:
+        self._root = git.folder
+        self.paths: set[str] = set()
+        folders = (PurePath(prefix), *PurePath(prefix).parents)
+        for pattern in patterns:
+            if not pattern or os.path.isabs(pattern) or ".." in PurePath(pattern).parts:
+                raise GitError(f"A file to copy must be within the project, unlike {pattern!r}.")
+            places = [f":(glob){folder / pattern}" for folder in folders]
+            found = git.rows("ls-files", "--others", "-z", "--", *places)
+            self.paths.update(found)
+            if not found:
+                warn(f"There is no ignored file {pattern!r} to copy into worktrees.")
+
+    def copy_to(self, root: Path) -> None:
+        for path in self.paths:
+            source, target = self._root / path, root / path
+            if os.path.lexists(target) or not source.exists():
+                continue
+            target.parent.mkdir(parents=True, exist_ok=True)
+            if path.endswith("/"):
+                shutil.copytree(source, target, symlinks=True)
+            elif not source.is_symlink():
+                shutil.copy2(source, target)
+            elif os.path.relpath(source.resolve(), self._root) in self.paths:
+                target.symlink_to(source.readlink())
+            elif source.is_file():  # through a link, an agent would edit the user's own file
+                shutil.copy2(source, target)
+            else:
+                target.symlink_to(source.resolve())
+
+
+class SavedFiles:
+    """What removed worktrees held outside git, kept for a while."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._sizes: dict[Path, int] = {}
+
+    def save(self, root: Path, paths: Sequence[str], wanted: Callable[[Path], bool]) -> str | None:
+        """Move out the wanted files under these paths, and return a sentence about them."""
+        found = {path: list(filter(wanted, _files(root / path))) for path in paths}
+        sizes = {path: _size(files) for path, files in found.items() if files}
+        place, room = self.folder / root.name, MB_EACH * 10**6
+        saved, dropped = list[str](), list[str]()
+        for path in sorted(sizes, key=sizes.__getitem__):
+            room -= sizes[path]
+            (saved if room >= 0 else dropped).append(path)
+        for file in (file for path in saved for file in found[path]):
+            target = place / file.relative_to(root)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            file.parent.chmod(stat.S_IRWXU)
+            file.replace(target)
+        said = []
+        if saved:
+            place.touch()
+            self._sizes.pop(place, None)
+            self.expire()
+            said += [f"Files outside git are kept for {DAYS} days in {place}: {some(saved)}."]
+        if dropped:
+            said += [
+                f"Deleted, because they are outside git and over {MB_EACH} MB: {some(dropped)}."
+            ]
+        return " ".join(said) or None
+
+    def places(self) -> list[Path]:
+        """Newest first."""
+        stamps = {place: stamp(place) for place in self.folder.glob("*")}
+        return sorted(stamps, key=stamps.__getitem__, reverse=True)
+
+    def expire(self) -> None:
+        oldest, room = time.time() - DAYS * 86_400, MB_IN_ALL * 10**6
+        for place in self.places():
+            with suppress(FileNotFoundError):  # another job is doing the same
+                if place not in self._sizes:
+                    self._sizes[place] = _size(list(_files(place)))
+                room -= self._sizes.get(place, 0)
+                if room < 0 or place.stat().st_mtime < oldest:
+                    delete(place)
+
+
+def stamp(path: Path) -> tuple[int, int]:
+    """A value that changes when the file is written or removed."""
+    try:
+        status = path.lstat()
+    except (FileNotFoundError, NotADirectoryError):
+        return 0, 0
+    return status.st_mtime_ns, status.st_size
+
+
+def delete(folder: Path) -> None:
+    """Remove a folder, even one with read-only folders in it, such as Go's module cache."""
+    shutil.rmtree(folder, ignore_errors=True)
+    if folder.exists():
+        for parent, folders, _ in os.walk(folder):
+            for child in (Path(parent, name) for name in folders):
+                if not child.is_symlink():
+                    child.chmod(stat.S_IRWXU)
+        shutil.rmtree(folder)
+
+
+def _files(path: Path) -> Iterator[Path]:
+    """The files and links at or under a path, except those in a folder that says it is a cache."""
+    if path.is_symlink() or path.is_file():
+        yield path
+    elif path.is_dir() and path.name != "__pycache__" and not (path / "CACHEDIR.TAG").exists():
+        for child in path.iterdir():
+            yield from _files(child)
+
+
+def _size(files: Sequence[Path]) -> int:
+    return sum(stamp(file)[1] for file in files)

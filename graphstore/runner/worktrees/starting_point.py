@@ -1,0 +1,98 @@
+"""Where work starts: the integration branch, together with the user's own commits."""
+
+import threading
+from collections.abc import Callable
+from itertools import islice
+from typing import NamedTuple
+
+from graphstore.runner.git import Conflict, Git
+from graphstore.runner.settings import Isolation
+
+MOST_TRIALS = 200  # pairs of commits that are compared in the search for a squash
+
+
+class Start(NamedTuple):
+    commit: str
+    concern: str | None = None  # why it lacks the user's commits, if it should have them
+
+
+class StartingPoint:
+    """It follows the branch that the run began on, whatever the user checks out meanwhile."""
+
+    def __init__(self, git: Git, isolation: Isolation, warn: Callable[[str], None]) -> None:
+        self._git = git
+        self._isolation = isolation
+        self._warn = warn
+        self._first, ref = git("rev-parse", "HEAD", "--symbolic-full-name", "HEAD").split("\n")
+        self._branch = ref.removeprefix("refs/heads/")
+        self._known: dict[tuple[str, str], Start] = {}
+        self._lock = threading.Lock()  # so that tasks which start together share one merge
+
+    def find(self, base: str, branches: dict[str, str]) -> Start:
+        if self._isolation.merge == "patch":  # a patch must hold the task's work and no more
+            return Start(base)
+        head = self._shareable(branches.get(self._branch, self._first), base)
+        with self._lock:
+            if (base, head) not in self._known:
+                self._known[base, head] = self._merge(base, head)
+            return self._known[base, head]
+
+    def _shareable(self, head: str, base: str) -> str:
+        """A branch that others share gets only the commits that the remote's own line has."""
+        git, remote = self._git, self._isolation.remote
+        if not remote or git.contains(base, head):
+            return head
+        tips = (git.commit(f"refs/remotes/{remote}/{name}") for name in ("HEAD", self._branch))
+        published = next(filter(None, tips), None)
+        shareable = published and git.merge_base(head, published)
+        if shareable != head:
+            self._warn(
+                f"Tasks start without the commits of your {self._branch} that are not on the main "
+                f"branch of {remote}, because others share {self._isolation.branch}."
+            )
+        return shareable or base
+
+    def _merge(self, base: str, head: str) -> Start:
+        git, ours, theirs = self._git, self._isolation.branch, self._branch
+        fork = base if base == head else git.merge_base(base, head)
+        if fork in (base, head):
+            return Start(head if fork == base else base)
+        try:
+            if fork:
+                tree = git.merge_tree(base, self._with_squashed_parent(base, head))
+                message = f"Merge {theirs} into {ours}"
+                return Start(git("commit-tree", "-p", base, "-p", head, tree, stdin=message))
+            obstacle = f"has no history in common with {ours} in this clone"
+        except Conflict as files:
+            obstacle = f"conflicts with {ours} in {files}"
+        concern = (
+            f"Your {theirs} {obstacle}, so work starts without your latest commits and waits for "
+            f"a review. Merge {ours} into {theirs}, or choose a new branch with --branch."
+        )
+        self._warn(concern)
+        return Start(base, concern)
+
+    def _with_squashed_parent(self, base: str, head: str) -> str:
+        """`head` as it would be had the user merged the work that they squashed or picked.
+
+        Without that parent, git takes each later edit of theirs for a conflict, and brings back
+        each file that they have since deleted.
+        """
+        git, theirs = self._git, self._commits(head, base)
+        pairs = (
+            (work, copy)
+            for work, files in self._commits(base, head)
+            for copy, touched in theirs
+            if files & touched
+        )
+        for work, copy in islice(pairs, MOST_TRIALS):
+            if git.has_changes_of(copy, work):
+                return git("commit-tree", "-p", head, "-p", work, f"{head}^{{tree}}", stdin="-")
+        return head
+
+    def _commits(self, tip: str, other: str) -> list[tuple[str, set[str]]]:
+        """The commits on the line of `tip` that `other` lacks, newest first, with their files."""
+        options = ("--first-parent", "--diff-merges=first-parent", "--no-renames", "--name-only")
+        listing = self._git("log", *options, "--format=%x00%H", f"{other}..{tip}", "--")
+        entries = (entry.split("\n") for entry in listing.split("\0")[1:])
+        return [(commit, set(files) - {""}) for commit, *files in entries]
