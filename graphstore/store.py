@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 R = TypeVar("R")
 
 _ADMINISTRATIVE = {name for name, operation in OPERATIONS.items() if operation.administrative}
+_PEOPLE_ONLY = {name for name, operation in OPERATIONS.items() if operation.people_only}
 
 
 class Store(Client):
@@ -43,7 +44,9 @@ class Store(Client):
 
     def acting_as(self, agent: str, *, administrator: bool = True) -> "Store":
         """A server says who is no administrator: they cannot undo an administrator's work."""
-        return Store(self.engine, agent, administrator and not self._withheld)
+        store = Store(self.engine, agent, administrator and not self._withheld)
+        store.is_person = self.is_person
+        return store
 
     def follow(self, *, record: bool = False) -> "Follower":
         """Hear of every change. With `record`, also enter other programs' in the history."""
@@ -89,7 +92,8 @@ class Store(Client):
         self.engine.close()
 
     def _run(self, operation: Operation[..., R], arguments: dict[str, Any], key: str | None) -> R:
-        call = Invocation(operation, arguments, self.agent, key, self._withheld)
+        withheld = self._withheld if self.is_person else _PEOPLE_ONLY.union(self._withheld)
+        call = Invocation(operation, arguments, self.agent, key, withheld)
         if not arguments.get("wait_seconds"):
             with operation.around(arguments):
                 return self.engine.run(call)

@@ -133,11 +133,6 @@ class Task(Struct, frozen=True, omit_defaults=True, gc=False):
     def lease_expires_at(self) -> int | None:
         return self.claim.expires_at if self.claim else None
 
-    def stale_at(self, silence: int) -> int:
-        """When this task's claim turns stale, unless its owner is heard from."""
-        heard = self.claim.seen_at if self.claim else self.changed_at or 0
-        return self.lease_expires_at or heard + silence
-
     @property
     def last_heard(self) -> int:
         """When the owner of a task in progress last showed that it is alive."""

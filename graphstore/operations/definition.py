@@ -39,7 +39,7 @@ class Operation(Generic[P, R]):
         self.writes = kind.writes
         self.destructive = kind.destructive
         self.administrative: bool = kind.administrative
-        self.people_only = kind.people_only
+        self.people_only: bool = kind.people_only
         self.thorough = kind.thorough
         self.lenient = kind.lenient
         self.writes_if = kind.writes_if

@@ -64,12 +64,14 @@ class ServedStore:
         key: str | None = None,
         *,
         administrator: bool = False,
+        person: bool = True,
     ) -> Any:
         """Run an operation off the event loop. Cancelling a wait for work claims nothing."""
         self._calls += 1
         try:
             store = self._store or await asyncio.to_thread(lambda: self.store)
             client = store.acting_as(identity, administrator=administrator)
+            client.is_person = person
             return await self._call(client, name, arguments, key)
         finally:
             self.wanted_at = time.monotonic()
