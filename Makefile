@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run demo test lint bench
+.PHONY: run demo test lint lowest bench
 
 run: .venv/installed
 	$(BIN)/taskweb serve $(ARGS)
@@ -21,6 +21,10 @@ lint: .venv/installed-dev node_modules/installed
 	$(BIN)/lint-imports
 	npm run --silent lint
 	npm run --silent typecheck
+
+# Starts the product on the oldest version of each dependency that pyproject.toml allows.
+lowest: .venv/installed-dev
+	$(BIN)/python scripts/lowest_versions.py
 
 bench: .venv/installed-dev node_modules/installed
 	$(BIN)/python -m benchmarks $(ARGS)

@@ -12,6 +12,7 @@ import click
 from taskweb.cli.options import Seconds, label_option, paths, task_ids
 from taskweb.cli.root import INTERRUPTED
 from taskweb.cli.session import Session, pass_session, warn
+from taskweb.cli.text import line
 
 if TYPE_CHECKING:
     from graphstore.runner import Isolation, Runner, Settings
@@ -48,9 +49,9 @@ _NO_SUSPENDING = (
     help="Only this task and what it needs.",
 )
 @click.option("--dry-run", is_flag=True, help="Print the waves, and run nothing.")
-@click.option("--watch", is_flag=True, help="Stay up for new work.")
+@click.option("--watch/--no-watch", help="Stay up for new work.")
 @click.option("--verify", metavar="COMMAND", help="A line of shell that must pass for each task.")
-@click.option("--review", is_flag=True, help="Hold each task's checked work for approval.")
+@click.option("--review/--no-review", help="Hold each task's checked work for approval.")
 @click.option("--retries", type=click.IntRange(0, 1000), default=0, help="More tries on failure.")
 @click.option(
     "--backoff",
@@ -60,13 +61,13 @@ _NO_SUSPENDING = (
     help="The first wait before a retry, or when task after task fails at once. 0 never waits.",
 )
 @click.option("--timeout", type=Seconds(0.01), help="Fail a command after this long: 90, 15m, 2h.")
-@click.option("--fail-fast", is_flag=True, help="Stop everything at the first failure.")
+@click.option("--fail-fast/--no-fail-fast", help="Stop everything at the first failure.")
 @click.option(
     "--template",
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="A file to make prompts from, with {{subject}}, {{description}} and so on.",
 )
-@click.option("--worktree", is_flag=True, help="Give each task a git worktree and a branch.")
+@click.option("--worktree/--no-worktree", help="Give each task a git worktree and a branch.")
 @click.option("--setup", metavar="LINE", help="A line of shell that prepares each new worktree.")
 @click.option(
     "--copy",
@@ -91,19 +92,24 @@ _NO_SUSPENDING = (
 )
 @click.option("-v", "--verbose", is_flag=True, help="Print the commands' output as it comes.")
 @pass_session
-def run(session: Session, /, dry_run: bool, verbose: bool, **options: Any) -> None:
+def run(session: Session, /, dry_run: bool, **options: Any) -> None:
     """Run a command on each task, as soon as it is ready.
 
     The command gets a prompt on standard input and TASKWEB_TASK_ID in its environment.
     Exit status 0 completes the task, and anything else fails it.
+
+    A taskweb.toml at the project's root gives defaults for the command and these options.
 
     \b
     Example:
       taskweb run -- sh -c 'echo "did task $TASKWEB_TASK_ID"'
       taskweb run --worktree --verify "make test" -- ./agent.sh
     """
-    if os.name != "posix":
-        raise click.ClickException("Running needs process groups: use Linux, macOS or WSL.")
+    from taskweb.cli import run_defaults
+
+    if file := run_defaults.apply(click.get_current_context(), options):
+        click.echo(line(f"Using the defaults in {file}"), err=True)
+    verbose = options.pop("verbose")
     if not options["command"] and not dry_run:
         raise click.UsageError("Name the command to run, after --.")
     from graphstore.runner import Runner

@@ -16,6 +16,8 @@ from taskweb.cli.text import line
 
 # Off until someone loads it, as on a new Mac.
 _ZSH_COMPLETION = "(( $+functions[compdef] )) || { autoload -Uz compinit; compinit }"
+# Codex gives an MCP server only the variables that are named, and a runner's claim is in these.
+_PASSED_ON = [f"TASKWEB_{name}" for name in ("AGENT", "CLAIM", "RUN", "STORE", "TASK_ID", "TOKEN")]
 
 
 @click.command()
@@ -87,6 +89,13 @@ def _is_default(location: object) -> bool:
         return False
 
 
+def _codex_table(server: dict[str, Any]) -> list[str]:
+    """`codex mcp add` is global, so a second project's store would replace the first's."""
+    keys = server | {"env_vars": _PASSED_ON}
+    values = (f"{key} = {json.dumps(value, ensure_ascii=False)}" for key, value in keys.items())
+    return ["[mcp_servers.taskweb]", *map(line, values)]
+
+
 def _welcome(options: list[str], made: dict[str, Any]) -> Iterator[str]:
     taskweb = line(shlex.join(["taskweb", *options]))
     server = made["mcpServers"]["taskweb"]
@@ -94,7 +103,7 @@ def _welcome(options: list[str], made: dict[str, Any]) -> Iterator[str]:
     sections = {
         "Add a task, and watch the graph": [f'{taskweb} add "My first task"', f"{taskweb} serve"],
         "Connect Claude Code": [f"claude mcp add taskweb -- {command}"],
-        "Connect Codex": [f"codex mcp add taskweb -- {command}"],
+        "Connect Codex (.codex/config.toml, in this project)": _codex_table(server),
         "Connect Cursor (.cursor/mcp.json), Gemini CLI (.gemini/settings.json) or Claude Desktop": [
             json.dumps({"mcpServers": made["mcpServers"]})
         ],

@@ -1,0 +1,90 @@
+"""`taskweb.toml`: a project's defaults for the options of `taskweb run`."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
+
+import click
+from click.core import ParameterSource
+from pydantic import ConfigDict, ValidationError, create_model
+
+from graphstore.discovery import in_main_worktree
+from taskweb.cli.options import Seconds
+from taskweb.config import home
+
+FILE = "taskweb.toml"
+_FOR_WORKTREES = ("setup", "copy", "merge", "branch", "remote")
+
+
+def apply(context: click.Context, options: dict[str, Any]) -> Path | None:
+    """Fill in each option that the command line leaves out. Return the file, if there is one."""
+    path = _find(Path.cwd())
+    if path is None:
+        return None
+    parameters = {str(p.name): p for p in context.command.params if p.name in options}
+    typed = {n for n in parameters if context.get_parameter_source(n) != ParameterSource.DEFAULT}
+    if not options["command"]:
+        typed.discard("command")
+    if "worktree" in typed and not options["worktree"]:
+        typed.update(_FOR_WORKTREES)
+    for name, value in _read(path, parameters).items():
+        try:
+            if name not in typed:
+                options[name] = parameters[name].type_cast_value(context, value)
+        except click.BadParameter as error:
+            raise click.ClickException(f"{path}: {_key(name)}: {error.message}") from None
+    return path
+
+
+def _find(start: Path) -> Path | None:
+    """The file can name commands, so it never comes from an agent's copy or from outside."""
+    if start.is_relative_to(home.folder().resolve()):
+        start = in_main_worktree(start)
+    folders = [start, *start.parents]
+    roots = (n for mark in (".git", ".tasks") for n, f in enumerate(folders) if (f / mark).exists())
+    project = folders[: next(roots, 0) + 1]
+    return next((folder / FILE for folder in project if (folder / FILE).is_file()), None)
+
+
+def _read(path: Path, parameters: dict[str, click.Parameter]) -> dict[str, Any]:
+    try:
+        document = tomllib.loads(path.read_text("utf-8-sig"))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise click.ClickException(f"{path} is not valid TOML in UTF-8: {error}.") from None
+    table = document.pop("run") if isinstance(document.get("run"), dict) else {}
+    given = {key.lower().replace("-", "_"): value for key, value in (document | table).items()}
+    # The model comes from the options, so that a new option is a new key as well.
+    fields: dict[str, Any] = {f"{name}_": (_kind(p), None) for name, p in parameters.items()}
+    config = ConfigDict(extra="forbid", strict=True, alias_generator=lambda name: name[:-1])
+    try:
+        create_model("RunDefaults", __config__=config, **fields).model_validate(given)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        known = f"There is no such option. Use one of {', '.join(map(_key, parameters))}"
+        cause = known if fault["type"] == "extra_forbidden" else fault["msg"]
+        raise click.ClickException(f"{path}: {_key(str(fault['loc'][0]))}: {cause}.") from None
+    return _with_full_paths(given, path.parent)
+
+
+def _kind(parameter: click.Parameter) -> Any:
+    if parameter.multiple or parameter.nargs < 0:
+        return list[str | int]
+    if isinstance(parameter.type, Seconds):
+        return str | float
+    if isinstance(parameter.type, click.IntRange):
+        return int
+    return bool if isinstance(parameter.type, click.types.BoolParamType) else str
+
+
+def _with_full_paths(given: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """Paths in the file start from its folder, wherever in the project the run starts."""
+    if "template" in given:
+        given["template"] = folder / given["template"]
+    program, *arguments = given.get("command") or [""]
+    if "/" in str(program):
+        given["command"] = [str(folder / program), *arguments]
+    return given
+
+
+def _key(name: str) -> str:
+    return name.replace("_", "-")
