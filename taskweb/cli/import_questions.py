@@ -42,13 +42,13 @@ def ask(preview: Callable[..., "ImportReport"]) -> dict[str, Any]:
 def offers(report: "ImportReport", asked: bool) -> Iterator[str]:
     """The questions that were not asked, with the options that answer them."""
     again = "Import it with" if report.dry_run else "Run `taskweb undo`, and import it with"
-    if others := [plan for plan in report.similar if plan.id != report.plan]:
+    if report.similar and all(plan.id != report.plan for plan in report.similar):
         if report.undecided:
             yield click.style("\nIt may be a new plan, as shown, or a later version:", fg="yellow")
             yield "  --anew  if it is a new plan"
         else:
             yield f"\nIt shares rows with another plan, which it leaves alone. {again}"
-        for plan in others[:_TASKS]:
+        for plan in report.similar[:_TASKS]:
             yield f"  --same-as {plan.id}  if it continues {_plan(plan)}"
     new = {row.row: row for row in report.new_rows}
     if tasks := [] if asked else _worth_asking(report)[:_TASKS]:

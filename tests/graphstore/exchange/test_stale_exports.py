@@ -58,10 +58,10 @@ def test_only_the_edited_task_changes(store, format):
     assert after[third]["subject"] == "c2"
 
 
-def act(store, rng, task_id, number):
-    """One thing that may happen to a task in the store."""
-    task = store.get_task(task_id)
-    earlier = [t.id for t in store.list_tasks().tasks if int(t.id) < int(task_id)]
+def act(store, rng, ids, number):
+    """One thing that may happen to one of these tasks in the store."""
+    task_id = rng.choice(ids)
+    task, earlier = store.get_task(task_id), ids[: ids.index(task_id)]
     edits = [
         {"subject": f"subject {number}"},
         {"description": f"line {number}\n- [ ] and more"},
@@ -91,12 +91,12 @@ def test_a_stale_export_applies_its_edits_and_nothing_else(store, format, seed):
     rng = random.Random(seed)
     *busy, mine = plan(store, a="", b="a", c="", d="b c", e="", f="")
     for number in range(15):
-        act(store, rng, rng.choice(busy), number)
+        act(store, rng, busy, number)
     store.update_task(mine, note="kept", labels=["old"], metadata={"kept": 1})
     chosen = rng.choice([None, [mine, *rng.sample(busy, 3)]])
     export = store.export_tasks(format, task_ids=chosen)
     for number in range(15, 30):
-        act(store, rng, rng.choice(busy), number)
+        act(store, rng, busy, number)
     store.delete_task(rng.choice(busy), force=True)
     store.update_task(mine, note="since", description="since")
     edits = [{"subject": "edited"}, {"priority": 0}, {"labels": ["new"]}, {"status": "completed"}]
