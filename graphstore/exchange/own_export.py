@@ -54,22 +54,23 @@ def _is_proof(txn: Transaction, row: Task, task: Task) -> bool:
 def _search_history(txn: Transaction, rows: Mapping[str, Task]) -> tuple[dict[str, Task], set[str]]:
     """The exported versions, and the ids of those whose task is no longer in the store."""
     tasks = txn.graph.tasks
-    sought = {key: tasks.get(key) for key, row in rows.items() if row.updated_at}
-    found = {key: task for key, task in sought.items() if task and _is_version(rows[key], task)}
-    sought = {key: task for key, task in sought.items() if key not in found}
+    past = {key: tasks.get(key) for key, row in rows.items() if row.updated_at}
+    found = {key: task for key, task in past.items() if task and _is_version(rows[key], task)}
+    sought = past.keys() - found.keys()
     interrupted: set[str] = set()  # these ids named no task for a while, so may have been reused
     for entry in txn.past.backwards() if sought else ():
-        changes = [change for change in entry.changes if change.id in sought]
-        removals = {change.id for change in changes if change.after is None}
-        never_here = removals if removals and _undoes_import(txn, entry) else ()
+        removals = sought & {change.id for change in entry.changes if change.after is None}
         interrupted |= removals
-        for change in changes:
-            task = sought[change.id] = patch(sought[change.id], change.before)
-            if change.id in never_here:
-                del sought[change.id]
-            elif task and _is_version(rows[change.id], task):
+        if removals and _undoes_import(txn, entry):  # such a task counts as never having been here
+            sought -= removals
+            past = {key: task for key, task in past.items() if key not in removals}
+        # A version that is found is still followed back, because a blocker gains dependants
+        # without a new version.
+        for change in (change for change in entry.changes if change.id in past):
+            task = past[change.id] = patch(past[change.id], change.before)
+            if task and _is_version(rows[change.id], task):
                 found[change.id] = task
-                del sought[change.id]
+                sought.discard(change.id)
         if not sought:
             break
     return found, {i for i in interrupted & found.keys() if not identity.is_among(found[i], tasks)}

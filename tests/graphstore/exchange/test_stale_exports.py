@@ -112,6 +112,26 @@ def test_a_stale_export_applies_its_edits_and_nothing_else(store, format, seed):
     assert store.import_tasks(content, export.file_name).rows.updated == 0
 
 
+@formats
+def test_a_later_edge_from_a_completed_task_stays(store, format):
+    first, second = plan(store, a="", b="")
+    finish(store, first)
+    export = store.export_tasks(format)
+    store.update_task(second, add_blocked_by=[first])
+    assert store.import_tasks(export.content, export.file_name).rows.unchanged == 2
+
+
+@ours
+def test_an_export_whose_import_was_undone_can_be_imported_again(fresh_store):
+    with fresh_store() as first, fresh_store() as second:
+        source, copy = first(), second()
+        plan(source, a="", b="")
+        copy.import_tasks(content := source.export_tasks().content)
+        copy.undo()
+        copy.create_task("mine")
+        assert copy.import_tasks(content).rows.added == 2
+
+
 @ours
 @formats
 def test_deleted_and_archived_tasks_stay_away(store, format):
