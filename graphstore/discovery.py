@@ -2,10 +2,15 @@
 
 import getpass
 import os
+import time
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from graphstore import identity
+from graphstore.backends import wipes
+from graphstore.backends.folder.backup import Backup
+from graphstore.backends.folder.blobs import FolderBlobStore
 from graphstore.backends.folder.layouts import LAYOUTS, recognise
 from graphstore.backends.folder.layouts.claude import lists_folder
 from graphstore.errors import TaskError, storage_errors
@@ -43,10 +48,17 @@ def locate(place: Place | None = None, *, must_exist: bool = True) -> Path:
     raise TaskError("task_storage_error", message, errno="ENOENT")
 
 
-def init(place: Place | None = None, *, layout: str | None = None, track: bool = False) -> Path:
+def init(
+    place: Place | None = None,
+    *,
+    layout: str | None = None,
+    track: bool = False,
+    fresh: bool = False,
+) -> Path:
     """Create a store, or find the one that is there, and return its task folder.
 
     Unless `track` is set it is kept out of git, where one agent's stash would undo every claim.
+    Where a store was wiped, `fresh` gives up what could be restored.
     """
     if layout is not None and layout not in LAYOUTS:
         message = f"There is no layout {layout!r}. Use one of {', '.join(LAYOUTS)}."
@@ -57,7 +69,11 @@ def init(place: Place | None = None, *, layout: str | None = None, track: bool =
             place = claude_lists() / Path.cwd().name
         start = _resolve(place)
         existing = _at(start)
-        if existing and any(existing.iterdir()):
+        if existing and fresh:
+            _give_up_wiped(existing)
+        elif existing and (backup := Backup(str(existing))).is_ahead():
+            backup.recreate_folder()
+        if existing and existing.is_dir() and any(existing.iterdir()):
             folder, ignore = _same_layout(existing, layout), existing / ".gitignore"
             if track and ignore.is_file() and ignore.read_bytes() == _UNTRACKED:
                 ignore.write_bytes(_TRACKED)
@@ -104,6 +120,18 @@ def _create(start: Path, name: str, track: bool) -> Path:
     return _same_layout(folder, name)
 
 
+def _give_up_wiped(folder: Path) -> None:
+    backup = Backup(str(folder))
+    blobs = FolderBlobStore(str(folder), backup.follow)
+    if backup.is_ahead():
+        backup.discard()
+    elif wipes.problems(blobs):
+        wipes.settle(blobs, time.time_ns() // 1_000_000)
+    elif blobs.names("journal") or any(folder.glob("*.json")):
+        message = f"{folder} is a store in use. To start afresh, delete that folder first."
+        raise TaskError("invalid_arguments", message)
+
+
 def _same_layout(folder: Path, wanted: str | None) -> Path:
     found = recognise(str(folder))
     if wanted and found and found.name != wanted:
@@ -118,7 +146,7 @@ def _at(path: Path) -> Path | None:
         folder := _in_project(in_main_worktree(path)) or _in_project(path)
     ):
         return folder
-    return path if path.is_dir() and recognise(str(path)) else None
+    return path if (path.is_dir() and recognise(str(path))) or _has_backup(path) else None
 
 
 def _nearest(start: Path) -> Path | None:
@@ -130,7 +158,13 @@ def _nearest(start: Path) -> Path | None:
 
 
 def _in_project(project: Path) -> Path | None:
-    return next((project / home for home in _HOMES if (project / home).is_dir()), None)
+    """A wiped store is still the project's, or its tasks would go to a store further up."""
+    homes = [project / home for home in _HOMES]
+    return next(chain(filter(Path.is_dir, homes), filter(_has_backup, homes)), None)
+
+
+def _has_backup(folder: Path) -> bool:
+    return Backup(str(folder)).exists
 
 
 def in_main_worktree(path: Path) -> Path:

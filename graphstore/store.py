@@ -6,8 +6,11 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from msgspec.structs import replace
 
 from graphstore import faults
+from graphstore.backends.folder.backend import FolderBackend
 from graphstore.client import OPERATIONS, Client
 from graphstore.engine import Engine
+from graphstore.errors import storage_errors
+from graphstore.operations import recovery
 from graphstore.operations.definition import Invocation, Operation
 from graphstore.operations.history import past_task
 from graphstore.operations.reading import explain_task
@@ -73,7 +76,7 @@ class Store(Client):
         """From memory, without a look at the storage. A follower keeps that current."""
         with self.engine.mutex:
             vitals, watcher = self.engine.views().vitals(), self.engine.watcher
-            missing = any(p.kind == "missing" for p in self.engine.backend.problems())
+            missing = self.engine.backend.missing
         return replace(vitals, unreadable=bool(missing or (watcher and watcher.failure)))
 
     def recall(self, ids: Iterable[str] | None = None) -> list[TaskView]:
@@ -94,9 +97,21 @@ class Store(Client):
     def _run(self, operation: Operation[..., R], arguments: dict[str, Any], key: str | None) -> R:
         withheld = self._withheld if self.is_person else _PEOPLE_ONLY.union(self._withheld)
         call = Invocation(operation, arguments, self.agent, key, withheld)
+        if operation.name == recovery.restore.name and arguments["name"] == recovery.LATEST:
+            self._recreate_folder()
         if not arguments.get("wait_seconds"):
             with operation.around(arguments):
                 return self.engine.run(call)
         from graphstore.waiting import wait_for_task
 
         return cast(R, wait_for_task(self.engine, cast(Invocation[Offer], call)))
+
+    def _recreate_folder(self) -> None:
+        """The lock is inside the folder, so a restore must make that before it can begin."""
+        backend = self.engine.backend
+        self.engine.refresh()
+        restorable = backend.missing and backend.missing.restorable and not backend.read_only
+        if restorable and isinstance(backend, FolderBackend):
+            with storage_errors():
+                backend.backup.recreate_folder()
+            self.engine.refresh()

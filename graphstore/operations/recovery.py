@@ -1,15 +1,16 @@
 """Recovery points: whole copies of the tasks, to go back to."""
 
 import re
+from collections.abc import Mapping
 from typing import Annotated
 
 from msgspec.structs import replace
 from pydantic import Field
 
-from graphstore.backends import BlobStore
+from graphstore.backends import BlobStore, wipes
 from graphstore.errors import TaskError
 from graphstore.graph.explain import name_ids
-from graphstore.operations import bundles
+from graphstore.operations import bundles, lost_tasks
 from graphstore.operations.arguments import Force
 from graphstore.operations.definition import operation
 from graphstore.results import RecoveryPoint, RecoveryPoints, Restoration
@@ -19,6 +20,8 @@ from graphstore.transaction import Transaction
 FOLDER = "snapshots"
 KEPT = 10  # of those that people took, and as many again of the automatic ones
 MANUAL = "manual"
+LATEST = "latest"
+WIPE = "wipe"  # the reason of the point that stands for a wiped store
 DAY = 86_400_000
 
 # Everything that a listing shows is in the name, so listing opens no file.
@@ -54,21 +57,19 @@ def restore(
     name: Annotated[str, Field(max_length=100, coerce_numbers_to_str=True)],
     force: Force = False,
 ) -> Restoration:
-    """Put every task back as it was at a recovery point. A new point is taken first."""
-    bundle, point = _find(txn.backend.blobs, name)
-    saved = {task.id: task for task in bundles.read(txn.backend.blobs, bundle)}
-    tasks = txn.graph.tasks
-    added = [i for i, task in saved.items() if i not in tasks and not task.gone]
-    changed = [i for i in saved if i in tasks and not same(_essence(saved[i]), _essence(tasks[i]))]
-    removed = [i for i in txn.graph.ordered() if i not in saved and not tasks[i].damage]
-    _respect_claims(txn, changed + removed, force)
-    if added or changed or removed:
-        safeguard(txn, "restore")
-    txn.repairing = txn.verbatim = True
-    txn.put(*(saved[task_id] for task_id in added + changed))
-    txn.stage(dict.fromkeys(removed))
-    added, changed, removed = (sorted(ids, key=id_order) for ids in (added, changed, removed))
-    return Restoration(point, added, changed, removed)
+    """Put every task back as it was at a recovery point. A new point is taken first.
+
+    The name `latest` brings back a store that was wiped, and otherwise means the newest point.
+    """
+    blobs = txn.backend.blobs
+    if name == LATEST and (recorded := _wipes_to_restore(blobs)):
+        return _restore_wiped(txn, recorded)
+    bundle, point = _find(blobs, name)
+    saved = {task.id: task for task in bundles.read(blobs, bundle)}
+    restoration = _differences(txn, saved, point)
+    _respect_claims(txn, restoration.changed + restoration.removed, force)
+    _apply(txn, saved, restoration)
+    return restoration
 
 
 def safeguard(txn: Transaction, reason: str) -> RecoveryPoint:
@@ -107,11 +108,55 @@ def _points(blobs: BlobStore) -> dict[str, RecoveryPoint]:
 def _find(blobs: BlobStore, name: str) -> tuple[str, RecoveryPoint]:
     points = _points(blobs)
     for bundle, point in points.items():
-        if point.name == name:
+        if point.name == name or (name == LATEST and point == _latest(blobs)):
             return bundle, point
     known = ", ".join(point.name for point in points.values())
     advice = f"Choose one of {known}." if known else "None has been taken yet."
     raise TaskError("invalid_arguments", f"There is no recovery point {name!r}. {advice}")
+
+
+def _latest(blobs: BlobStore) -> RecoveryPoint | None:
+    """A restore's own point does not count, or restoring twice would take the first one back."""
+    return next((point for point in _points(blobs).values() if point.reason != "restore"), None)
+
+
+def _wipes_to_restore(blobs: BlobStore) -> list[wipes.Wipe]:
+    """A wipe that has been made good still counts, until there is a newer recovery point.
+
+    Otherwise the second of two agents that both restore would set the store back to an old point.
+    """
+    recorded, point = wipes.recorded(blobs), _latest(blobs)
+    current = any(wipe.lost or point is None or wipe.time >= point.time for wipe in recorded)
+    return recorded if current else []
+
+
+def _restore_wiped(txn: Transaction, recorded: list[wipes.Wipe]) -> Restoration:
+    blobs, tasks, renumbered = txn.backend.blobs, dict(txn.graph.tasks), dict[str, str]()
+    for wipe in reversed(recorded):
+        renumbered |= lost_tasks.bring_back(txn, tasks, wipes.read(blobs, wipe))
+    last, count = recorded[-1], sum(not task.gone for task in tasks.values())
+    point = RecoveryPoint(LATEST, last.time, last.position, count, WIPE)
+    restoration = replace(_differences(txn, tasks, point), renumbered=renumbered)
+    _apply(txn, tasks, restoration)
+    txn.after_commit.append(lambda: wipes.settle(blobs, txn.now))
+    return restoration
+
+
+def _differences(txn: Transaction, saved: Mapping[str, Task], point: RecoveryPoint) -> Restoration:
+    tasks = txn.graph.tasks
+    added = [i for i, task in saved.items() if i not in tasks and not task.gone]
+    changed = [i for i in saved if i in tasks and not same(_essence(saved[i]), _essence(tasks[i]))]
+    removed = [i for i in txn.graph.ordered() if i not in saved and not tasks[i].damage]
+    added, changed, removed = (sorted(ids, key=id_order) for ids in (added, changed, removed))
+    return Restoration(point, added, changed, removed)
+
+
+def _apply(txn: Transaction, saved: Mapping[str, Task], restoration: Restoration) -> None:
+    if restoration.added or restoration.changed or restoration.removed:
+        safeguard(txn, "restore")
+    txn.repairing = txn.verbatim = True
+    txn.put(*(saved[task_id] for task_id in restoration.added + restoration.changed))
+    txn.stage(dict.fromkeys(restoration.removed))
 
 
 def _essence(task: Task) -> Task:

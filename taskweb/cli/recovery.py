@@ -30,6 +30,7 @@ def doctor(session: Session, fix: bool, accept: list[str], revert: list[str]) ->
     Example:
       taskweb doctor --fix
     """
+    session.expects_wipe = True
     store = session.store
     with progress("Checking every task"):
         diagnosis = store.doctor(fix, accept, revert)
@@ -64,12 +65,15 @@ def snapshot(session: Session, only_list: bool) -> None:
 def restore(session: Session, name: str | None, force: bool) -> None:
     """Put every task back as it was at a recovery point.
 
-    A new point is taken first. With no NAME, it lists the points.
+    A new point is taken first. With no NAME, it lists the points. The NAME `latest` brings back
+    a store that `git clean` or the like has wiped, and otherwise means the newest point.
 
     \b
     Example:
       taskweb restore 3
+      taskweb restore latest
     """
+    session.expects_wipe = name == "latest"
     store = session.store
     if name is None:
         session.show(store.list_snapshots(), _points)
@@ -132,10 +136,15 @@ def _points(points: "RecoveryPoints") -> Iterator[str]:
 
 def _restored(restoration: "Restoration") -> Iterator[str]:
     point = restoration.restored
-    yield f"The tasks are as they were at point {point.name}, {moment(point.time)}."
+    if point.name != "latest":
+        yield f"The tasks are as they were at point {point.name}, {moment(point.time)}."
+    else:
+        yield f"The store is whole again, with {count(point.tasks, 'task')} and its history."
     for verb in ("added", "changed", "removed"):
         if ids := getattr(restoration, verb):
             yield f"  {verb.capitalize()} {listed(ids, 20)}"
+    for old, new in restoration.renumbered.items():
+        yield line(f"  The newer task {old} is now task {new}.")
 
 
 def _moved(verb: str, moved: "Tasks") -> str:

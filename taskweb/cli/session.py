@@ -14,7 +14,7 @@ from taskweb.cli.progress import progress
 from taskweb.cli.text import line
 
 if TYPE_CHECKING:
-    from graphstore import Client
+    from graphstore import Client, Store
 
 R = TypeVar("R")
 
@@ -32,6 +32,8 @@ class Session:
         self.agent: str | None = None
         self.json = json
         self.can_force = False
+        self.expects_wipe = False  # the command itself says what became of a wiped store
+        self._wipe: str | None = None
 
     @property
     def given_name(self) -> str | None:
@@ -51,7 +53,10 @@ class Session:
         finally:
             gc.freeze()
             gc.enable()
-        return click.get_current_context().find_root().with_resource(store)
+        click.get_current_context().find_root().with_resource(store)
+        if isinstance(store, graphstore.Store) and not self.expects_wipe:
+            self._report_wipe(store)
+        return store
 
     def options(self) -> list[str]:
         """What a later command must repeat. A URL as it was given may hold a password."""
@@ -68,7 +73,20 @@ class Session:
         if lines := [text for text in said if not isinstance(text, Aside)]:
             click.echo("\n".join(lines))
         for aside in (text for text in said if isinstance(text, Aside)):
-            warn(aside)
+            if not (self._wipe and aside.endswith(self._wipe)):
+                warn(aside)
+
+    def _report_wipe(self, store: "Store") -> None:
+        """Whatever the command, it must not pass off what is left as the whole store."""
+        from graphstore import TaskError
+
+        for problem in store.engine.backend.problems():
+            if problem.kind == "missing":
+                message = f"{problem.message} {problem.remedy}"
+                raise TaskError("task_storage_error", message, errno="ENOENT")
+            if problem.kind == "wiped":
+                self._wipe = problem.message
+                warn(f"! {problem.message} {problem.remedy}")
 
 
 pass_session = click.make_pass_decorator(Session, ensure=True)

@@ -7,13 +7,15 @@ from contextlib import ExitStack, contextmanager, suppress
 
 import msgspec
 
-from graphstore.backends import Changes, Outdated, Traits
+from graphstore.backends import Changes, Outdated, Traits, wipes
 from graphstore.backends.folder import disk
+from graphstore.backends.folder.backup import Backup
 from graphstore.backends.folder.blobs import FolderBlobStore
 from graphstore.backends.folder.committer import INTERRUPTED, Committer
 from graphstore.backends.folder.journal import Journal, SegmentFile
 from graphstore.backends.folder.layouts import LAYOUTS, Layout, recognise
 from graphstore.backends.folder.state import FolderState
+from graphstore.backends.folder.wipe_detector import WipeDetector
 from graphstore.errors import TaskError
 from graphstore.history import Checkpoint, Entry, JournalState, Segment, SegmentExport
 from graphstore.results import LockHolder, Problem
@@ -26,7 +28,9 @@ FLOOD = 1_000  # so many events at once may have overflowed the kernel's queue
 class FolderBackend:
     def __init__(self, folder: str, *, read_only: bool = False) -> None:
         self.location = folder
-        self.blobs = FolderBlobStore(folder)
+        self.backup = Backup(folder)
+        self.blobs = FolderBlobStore(folder, self.backup.follow)
+        self._detector = WipeDetector(folder, self.backup)
         self._read_only = read_only
         self._layout = self._recognise()
         self._state = FolderState(self._layout, Journal(folder, self.blobs))
@@ -36,11 +40,12 @@ class FolderBackend:
         self._watchers = 0
         self._names_lost = 0  # races in a row for the name of a new file
         self._prepare: Callable[[], None] = lambda: None
-        self._existed = False
         self._reported = 0  # the position up to which entries have been handed on
         self._reported_in: dict[str, int] = {}  # the same, for each journal that we have left
         self._stale_up_to = 0  # entries that a reload has read again end here
-        self.missing: Problem | None = None
+        if not read_only and self.backup.can_catch_up():
+            with suppress(TaskError, OSError), self.lock("taskweb", 0):
+                pass  # unlocking does it, and if the lock is busy, so will its holder
 
     @property
     def traits(self) -> Traits:
@@ -56,8 +61,14 @@ class FolderBackend:
         return self._read_only or (not os.access(folder, os.W_OK) and os.path.exists(folder))
 
     @property
+    def missing(self) -> Problem | None:
+        return self._detector.missing
+
+    @property
     def unrecorded(self) -> bool:
-        return bool(self._state.unrecorded) and not (self.read_only or self.missing)
+        """A watcher leaves a wiped folder alone, so that `git stash pop` can still fill it."""
+        gone = self.missing or self._detector.wiped
+        return bool(self._state.unrecorded) and not (gone or self.read_only)
 
     @property
     def patience(self) -> float:
@@ -78,7 +89,8 @@ class FolderBackend:
     def problems(self) -> list[Problem]:
         if self.missing:
             return [self.missing]
-        problems = [self._state.interruption] if self._state.interruption else []
+        problems = [wiped] if (wiped := self._detector.wiped) else wipes.problems(self.blobs)
+        problems += [self._state.interruption] if self._state.interruption else []
         for name in self.blobs.names(INTERRUPTED):
             with suppress(msgspec.DecodeError, UnicodeDecodeError):
                 problems.append(msgspec.json.decode(self.blobs.read(name) or b"", type=Problem))
@@ -99,6 +111,14 @@ class FolderBackend:
                 yield
             finally:
                 after_unlock.push(self._committer.deferred())
+                if not (wiped := self.backup.is_ahead()):
+                    self.backup.update()
+            if wiped:
+                message = (
+                    "The store's files were deleted during this change. Run `taskweb restore "
+                    "latest`, then check whether the change is there."
+                )
+                raise TaskError("task_storage_error", message)
 
     def lock_holder(self) -> LockHolder | None:
         return self._layout.lock.holder()
@@ -153,6 +173,7 @@ class FolderBackend:
 
     def inherit(self, chapters: Iterable[SegmentExport], start: Checkpoint) -> None:
         self._layout.retire(start.highest_id)
+        self.backup.discard()  # or it would be taken for a history that the folder has lost
         self._state.outdated = True
         self._state.journal.rewrite(chapters, start)
         self._reload()
@@ -180,17 +201,37 @@ class FolderBackend:
 
     def _is_missing(self, mark: int, *, refuse: bool) -> bool:
         """While the folder is away, memory stays as it was, so that it can resume from there."""
-        if mark:
-            if self.missing:
-                self._hints.append(None)
-            self._existed, self.missing = True, None
-        elif self._existed:
-            message = f"The store's folder, {self.location}, has been moved or deleted."
-            remedy = "Put it back, and the store goes on where it was."
-            self.missing = Problem("missing", None, None, message, remedy, ())
-            if refuse:
-                raise TaskError("task_storage_error", f"{message} {remedy}", errno="ENOENT")
+        if mark and self.missing:
+            self._hints.append(None)
+        self._detector.check_folder(bool(mark), refuse=refuse)
         return self.missing is not None
+
+    def _resume_history(self) -> None:
+        """Go on with the copy's history, in which the wipe becomes another program's change.
+
+        So new tasks get new ids, and nothing that happens next can overwrite the copy.
+        """
+        state = self._state
+        self._detector.wait_until_quiet()
+        self._is_missing(self._committer.mark(), refuse=True)
+        if saved := self._detector.saved():
+            self.backup.recreate_folder()
+            self._load_afresh()
+            ids = (*state.journal_state.tasks, *state.unrecorded)
+            found = {i: task for i in ids if (task := state.get(i)) and not task.gone}
+            loss, newcomers = saved.compare(self._layout, found)
+            wipes.record(self.blobs, saved.state.position, saved.wiped_at, loss)
+            self.backup.copy_back()
+            self._load_afresh()
+            # Left to itself, a file would be merged with the saved task whose id it has taken.
+            absent = [i for i in loss.left if i not in found and i in state.journal_state.tasks]
+            state.unrecorded |= dict.fromkeys(absent) | {i: found[i] for i in newcomers}
+        else:
+            self._load_afresh()
+
+    def _load_afresh(self) -> None:
+        self._layout, self._state.outdated = self._recognise(), True
+        self._reload()
 
     def _must_rescan(self, mark: int, locked: bool) -> bool:
         unexplained = mark not in self._state.marks
@@ -205,22 +246,25 @@ class FolderBackend:
         if not state.outdated:
             state.look(state.files.changed())
         state.marks.append(mark)
+        self.backup.locate_again()
         self._reload()
 
     def _reload(self) -> None:
         while self._state.outdated:
-            left = self._journal_identity()
+            left = _identity(self._state.journal)
             self._reported_in[left] = max(self._reported, self._reported_in.get(left, 0))
             self._committer.memory.segments.clear()
             self._state.load(self._layout)
             # A journal that was away for a while, as in a stash, holds nothing new up to here.
-            found = self._journal_identity()
+            found = _identity(self._state.journal)
             self._reported = self._stale_up_to = self._reported_in.get(found, 0) if found else 0
+            self._check_history()
         self._scanned_at = time.monotonic()
 
-    def _journal_identity(self) -> str:
-        current = next(reversed(self._state.journal.segments()), None)
-        return current.header.journal if isinstance(current, SegmentFile) and current.header else ""
+    def _check_history(self) -> None:
+        self._detector.check_history()
+        if saved := self._detector.wiped and self._detector.saved():
+            self._reported_in[_identity(saved.journal)] = saved.state.position
 
     def _conclude(self, locked: bool) -> Changes:
         state = self._state
@@ -228,7 +272,13 @@ class FolderBackend:
             self._reload()
         if state.has_changes and self._is_missing(self._committer.mark(), refuse=locked):
             return Changes()  # it went while we were reading it
+        if self._detector.wiped or not state.journal.exists:
+            self._check_history()
         if locked:
+            if self._detector.wiped:
+                self._resume_history()
+            if self.backup.path and state.journal_state.tasks:
+                self._committer.prepare_journal()  # the copy has the tasks only through that
             self._committer.tidy_up()
         elif state.unrecorded and not state.journal.exists and self.read_only:
             self._committer.record_in_memory()
@@ -237,3 +287,8 @@ class FolderBackend:
             changes.entries = [e for e in changes.entries if e.position > self._stale_up_to]
         self._reported, self._stale_up_to = self.journal_state.position, 0
         return changes
+
+
+def _identity(journal: Journal) -> str:
+    current = next(reversed(journal.segments()), None)
+    return current.header.journal if isinstance(current, SegmentFile) and current.header else ""

@@ -2,17 +2,22 @@
 
 import os
 import re
+from collections.abc import Callable
 
 from graphstore.backends.folder import disk
 from graphstore.errors import TaskError
 
 SIDE = ".taskweb"
+ARCHIVE = ".archive"
 _NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*", re.ASCII)
 
 
 class FolderBlobStore:
-    def __init__(self, folder: str) -> None:
+    """`changed` hears the path of each file that has changed, and whether it has only grown."""
+
+    def __init__(self, folder: str, changed: Callable[[str, bool], None] = lambda *_: None) -> None:
         self._folder = folder
+        self._changed = changed
 
     def path(self, name: str, *, prepare: bool = False) -> str:
         """Where a name is kept. With `prepare`, the folders above it are created."""
@@ -34,10 +39,13 @@ class FolderBlobStore:
         return disk.retrying(disk.read, self.path(name), offset)
 
     def write(self, name: str, data: bytes) -> None:
-        disk.replace(self.path(name, prepare=True), data)
+        disk.replace(path := self.path(name, prepare=True), data)
+        self._changed(path, False)
 
     def append(self, name: str, data: bytes) -> int:
-        return disk.append(self.path(name, prepare=True), data, create=True)
+        size = disk.append(path := self.path(name, prepare=True), data, create=True)
+        self._changed(path, True)
+        return size
 
     def names(self, folder: str) -> list[str]:
         path = self.path(folder)
@@ -49,4 +57,5 @@ class FolderBlobStore:
         return [f"{folder}/{n}" for n in found if _NAME.fullmatch(n) and not n.endswith(".tmp")]
 
     def delete(self, name: str) -> None:
-        disk.remove(self.path(name))
+        disk.remove(path := self.path(name))
+        self._changed(path, False)

@@ -46,7 +46,7 @@ class Committer:
             state.look(files.stale(state.names(basis)))
             if state.has_changes or state.outdated:
                 raise Outdated
-            self._prepare_journal()
+            self.prepare_journal()
             writer = Writer(files, self._blobs)
             writes = [writer.plan(i, known.get(i), task) for i, task in tasks.items()]
             writer.safeguard(writes, known)
@@ -69,7 +69,7 @@ class Committer:
         if state.intent:
             self._finish(state.intent)
         if state.unrecorded:
-            self._prepare_journal()
+            self.prepare_journal()
             tasks = dict(state.unrecorded)
             self._append(self._entry_for(tasks), tasks, sync=False, report=True)
             self._seal_if_full()
@@ -125,7 +125,7 @@ class Committer:
                 self._blobs.write(f"damaged/{name}", self._blobs.read(INTENT) or b"")
                 self._blobs.write(f"{INTERRUPTED}/{name}", msgspec.json.encode(problem))
             if tasks := {step.id: step.task for step in standing}:
-                self._prepare_journal()
+                self.prepare_journal()
                 self._append(self._entry_for(tasks, intent.entry), tasks, sync=True, report=True)
         writer.done()
         state.look([])  # lets go of the intent, after which its files can be read
@@ -145,7 +145,7 @@ class Committer:
         self._state.journal.append(entry, sync=sync)
         self._state.enter(entry, tasks, report=report)
 
-    def _prepare_journal(self) -> None:
+    def prepare_journal(self) -> None:
         if not self._state.journal.exists:
             self._state.journal.start_segment(self._state.baseline())
 

@@ -1,9 +1,15 @@
+import { attempt } from "../actions/attempt.js";
+import { call } from "../api.js";
+import { boot } from "../boot.js";
 import { plural } from "../format.js";
 import { html, withCode } from "../html.js";
 import { StateIcon } from "../icons.js";
 import { connection, problemCount, problems } from "../model/plan.js";
 import { link } from "../model/route.js";
 import { connect } from "../socket.js";
+import { toast } from "../ui/notices.js";
+
+/** @import { Problem } from "../types.js" */
 
 /** @param {{ look: string, kind: string, action: unknown, children: unknown }} props */
 const Banner = ({ look, kind, action, children }) =>
@@ -35,7 +41,26 @@ function ConnectionBanner() {
   <//>`;
 }
 
+/** @param {Event} event */
+const restore = ({ currentTarget }) =>
+  attempt(/** @type {Element} */ (currentTarget), async () => {
+    const { restored } = await call("restore", { name: "latest" });
+    toast(`Restored the store, with ${plural(restored.tasks, "task")} and its history.`);
+  });
+
+/** @param {{ problem: Problem }} props */
+function WipeBanner({ problem }) {
+  const allowed = boot.can_administer;
+  const action = allowed && html`<button class="button" onClick=${restore}>Restore</button>`;
+  return html`<${Banner} look="invalid" kind="wiped" action=${action}>
+    <b>${problem.message}</b> Git’s folder has a copy of the tasks and their history.${" "}
+    ${allowed ? "Restoring keeps anything done since." : "An administrator can restore it."}
+  <//>`;
+}
+
 function ProblemsBanner() {
+  const wipe = problems.value.find(({ restorable }) => restorable);
+  if (wipe) return html`<${WipeBanner} problem=${wipe} />`;
   const [first] = problems.value;
   if (!first) return null;
   const length = problemCount.value;

@@ -1,0 +1,284 @@
+"""A store's copy in git's folder, which `git clean` and `git stash` leave alone.
+
+The copy holds the side folder and the archive. It needs no task files, because the journal adds
+up to them. Each file is a hard link where that is possible, so an append to the journal or to a
+log is in the copy at no cost, even one by a writer that may not touch git's folder.
+"""
+
+import os
+import re
+import shutil
+import stat
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from graphstore import faults
+from graphstore.backends import wipes
+from graphstore.backends.folder import disk
+from graphstore.backends.folder.blobs import ARCHIVE, SIDE, FolderBlobStore
+from graphstore.backends.folder.intent import INTENT
+from graphstore.backends.folder.journal import CURRENT, SegmentFile
+from graphstore.backends.folder.layouts.base import HIGHWATERMARK
+from graphstore.backends.folder.layouts.native import FORMAT_FILE
+
+BACKUPS = "taskweb-backups"  # in git's folder; below it, each store has its path in the project
+
+_JOURNAL = f"{SIDE}/{CURRENT}"
+_MARKERS = (FORMAT_FILE, ".gitignore", ".lock", HIGHWATERMARK)  # these make the folder a store
+# Empty while the copy is being caught up, and removed by any writer that could not keep it up.
+_COMPLETE = f"{SIDE}/backed-up"
+_TRANSIENT = {_COMPLETE, f"{SIDE}/{INTENT}", f"{SIDE}/{faults.LOG}", f"{SIDE}/gate"}
+_TEMPORARY = re.compile(r"\.tmp$|/staged-\d+$")
+_REWRITE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | disk.SAFE
+_OVERLAP = 256  # so many equal bytes at its end show that one file is the start of another
+
+
+def backup_path(folder: str) -> str | None:
+    """Where the copy belongs, or None outside a repository. It starts no git process."""
+    root = folder
+    while root != (root := os.path.dirname(root)):
+        if os.path.exists(git := os.path.join(root, ".git")):
+            with suppress(OSError):
+                if not os.path.isdir(git):  # a linked worktree or a submodule
+                    pointer = os.fsdecode(disk.read(git) or b"").removeprefix("gitdir:")
+                    git = os.path.normpath(os.path.join(root, pointer.strip()))
+                if os.path.isfile(os.path.join(git, "HEAD")):
+                    return os.path.join(git, BACKUPS, folder[len(root) :].lstrip("/"))
+    return None
+
+
+class Backup:
+    """A copy that cannot be reached counts as none, and never makes a write fail."""
+
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
+        self.path = backup_path(folder)
+
+    def locate_again(self) -> None:
+        """A project may become a repository while its store is open."""
+        self.path = self.path or backup_path(self._folder)
+
+    @property
+    def exists(self) -> bool:
+        return self.path is not None and os.path.isfile(self._there(_JOURNAL))
+
+    def is_ahead(self) -> bool:
+        """Whether the copy has history that the folder has lost. Nothing may then overwrite it."""
+        if not self.exists:
+            return False
+        try:
+            if _same_file(self._here(_JOURNAL), self._there(_JOURNAL)):
+                return False
+            # The copy is opened first, because a writer changes it last.
+            kept = SegmentFile(self._there(_JOURNAL))
+            return _has_more(kept, self._there(_JOURNAL), self._here(_JOURNAL))
+        except OSError:
+            return False
+
+    def can_catch_up(self) -> bool:
+        """Whether the copy lacks something, and this process may write to it."""
+        with suppress(OSError):
+            here = disk.look(self._here(_JOURNAL))
+            if self.path and here and not self.is_ahead():
+                there = disk.look(self._there(_JOURNAL))
+                if not (there and there.st_size == here.st_size and self._is_complete()):
+                    self._prepare()
+                    return True
+        return False
+
+    def update(self) -> None:
+        """Under the lock, after any write, and unless the copy is ahead."""
+        if self.path is None:
+            return
+        here, there = self._here(_JOURNAL), self._there(_JOURNAL)
+        try:
+            if not self._is_complete():
+                self._catch_up()
+            elif _same_file(here, there):
+                return
+            elif _extend(there, here):
+                _link(here, there)  # a stash or a copy of the project has broken the link
+            else:
+                self._catch_up()
+        except OSError:
+            self._fall_behind()
+
+    def follow(self, path: str, appended: bool) -> None:
+        """Keep up with one file that has been written or removed. This needs no lock."""
+        name = path[len(self._folder) + 1 :]
+        if name in _TRANSIENT or name == _JOURNAL:
+            return
+        with suppress(OSError):
+            if self.exists and not self.is_ahead():
+                there = self._there(name)
+                if not os.path.exists(path):
+                    disk.remove(there)
+                elif not (_link(path, there) or (appended and _extend(there, path))):
+                    _copy(path, there)
+                return
+        self._fall_behind()
+
+    def recreate_folder(self) -> None:
+        """Make the folder again, in its former layout and with no task."""
+        mode = stat.S_IMODE(os.stat(self._there("")).st_mode)
+        os.makedirs(self._folder, mode, exist_ok=True)
+        for name in _MARKERS:
+            data = disk.read(self._there(name))
+            if data is not None and disk.look(self._here(name)) is None:
+                disk.append(self._here(name), data, create=True, sync=True)
+
+    def copy_back(self) -> None:
+        """Under the lock, give the folder the copy's history, recovery points, archive and logs.
+
+        These are real copies: if the folder was only moved, links would tie two stores together.
+        """
+        self._set_aside_history()
+        names = [name for name in _files(self._there("")) if name != _JOURNAL]
+        for name in names:
+            _copy(self._there(name), self._here(name))
+        # The journal goes last, because with it the folder counts as whole again.
+        paths = [self._here(name) for name in names]
+        disk.sync_many([*paths, *{os.path.dirname(path) for path in paths}, self._folder])
+        journal = FolderBlobStore(self._folder).path(CURRENT, prepare=True)
+        disk.replace(journal, disk.read(self._there(_JOURNAL)) or b"")
+
+    def discard(self) -> None:
+        """The journal goes first, so that what is left at any moment counts as no copy."""
+        if self.exists:
+            disk.remove(self._there(_JOURNAL))
+            shutil.rmtree(self._there(""))
+
+    def _here(self, name: str) -> str:
+        return f"{self._folder}/{name}"
+
+    def _there(self, name: str) -> str:
+        return f"{self.path}/{name}"
+
+    def _is_complete(self) -> bool:
+        status = disk.look(self._here(_COMPLETE))
+        return status is not None and status.st_size > 0
+
+    def _fall_behind(self) -> None:
+        with suppress(OSError):
+            disk.remove(self._here(_COMPLETE))
+
+    def _prepare(self) -> None:
+        """Only a write shows what a sandbox allows. The copy is as private as the folder."""
+        os.makedirs(self._there(""), stat.S_IMODE(os.stat(self._folder).st_mode), exist_ok=True)
+        probe = self._there(f"{os.urandom(4).hex()}.tmp")
+        disk.write_new(probe, b"", sync=False)
+        disk.remove(probe)
+
+    def _catch_up(self) -> None:
+        if disk.look(self._here(_JOURNAL)) is None:
+            return
+        self._prepare()
+        # If a writer removes this meanwhile, our word goes to a file that nobody will find.
+        with open(os.open(self._here(_COMPLETE), _REWRITE, 0o666), "wb") as complete:
+            markers = [name for name in _MARKERS if os.path.isfile(self._here(name))]
+            for name in dict.fromkeys((*markers, _JOURNAL, *_files(self._folder))):
+                here, there = self._here(name), self._there(name)
+                with suppress(FileNotFoundError):
+                    if not (_link(here, there) or _alike(here, there)):
+                        _copy(here, there)
+            for name in _files(self._there("")):
+                if self._was_dropped(name):
+                    disk.remove(self._there(name))
+            complete.write(b"1\n")
+
+    def _was_dropped(self, name: str) -> bool:
+        """The store drops old files one by one, but never an archived task or a whole folder."""
+        path = self._here(name)
+        if not name.startswith(SIDE) or name == _JOURNAL or disk.look(path):
+            return False
+        return os.path.isdir(os.path.dirname(path)) and os.path.exists(self._here(_JOURNAL))
+
+    def _set_aside_history(self) -> None:
+        """Keep the side files of a store that was begun without the copy, out of the way."""
+        self._fall_behind()
+        if disk.look(self._here(_JOURNAL)):
+            blobs, label = FolderBlobStore(self._folder), os.urandom(4).hex()
+            for entry in list(os.scandir(self._here(SIDE))):
+                if entry.is_dir() and entry.name not in ("damaged", wipes.FOLDER):
+                    os.rename(entry.path, blobs.path(f"damaged/{entry.name}-{label}", prepare=True))
+
+
+def _files(folder: str) -> Iterator[str]:
+    """The names, from the folder down, of the side files and the archive."""
+    for top in (SIDE, ARCHIVE):
+        for parent, _, found in os.walk(os.path.join(folder, top)):
+            above = os.path.relpath(parent, folder)
+            for name in (f"{above}/{last}" for last in found):
+                if name not in _TRANSIENT and not _TEMPORARY.search(name):
+                    yield name
+
+
+def _has_more(kept: SegmentFile, kept_path: str, path: str) -> bool:
+    """Whether the copy's journal is sound, and the folder's is neither it nor its sequel."""
+    with suppress(FileNotFoundError, NotADirectoryError):
+        found = SegmentFile(path)
+        if kept.header and found.header and kept.header.journal == found.header.journal:
+            if found.start != kept.start:
+                return found.start < kept.start
+            return os.stat(path).st_size < os.stat(kept_path).st_size and _end(found) < _end(kept)
+    return kept.baseline() is not None
+
+
+def _end(segment: SegmentFile) -> int:
+    return next((entry.position for entry in segment.backwards()), segment.start)
+
+
+def _same_file(one: str, other: str) -> bool:
+    first, second = disk.look(one), disk.look(other)
+    return first is not None and second is not None and os.path.samestat(first, second)
+
+
+def _alike(source: str, target: str) -> bool:
+    one, other = os.lstat(source), disk.look(target)
+    if other is None:
+        return False
+    return (one.st_size, one.st_mtime_ns) == (other.st_size, other.st_mtime_ns)
+
+
+def _link(source: str, target: str) -> bool:
+    """False across file systems, and on one that has no hard links."""
+    if not _same_file(source, target):
+        try:
+            with _replacing(target) as temporary:
+                os.link(source, temporary, follow_symlinks=False)
+        except OSError:
+            return False
+    return True
+
+
+def _copy(source: str, target: str) -> None:
+    with _replacing(target) as temporary:
+        shutil.copy2(source, temporary, follow_symlinks=False)
+
+
+@contextmanager
+def _replacing(target: str) -> Iterator[str]:
+    os.makedirs(os.path.dirname(target), exist_ok=True)
+    temporary = f"{target}.{os.urandom(4).hex()}.tmp"
+    try:
+        yield temporary
+        os.replace(temporary, target)
+    finally:
+        disk.remove(temporary)
+
+
+def _extend(target: str, source: str) -> bool:
+    """Add what the source has gained, if the target is how it begins. Say whether it was."""
+    status = disk.look(target)
+    if status is None:
+        return False
+    start = max(status.st_size - _OVERLAP, 0)
+    end, grown = disk.read(target, start) or b"", disk.read(source, start) or b""
+    if not grown.startswith(end):
+        return False
+    if len(grown) > len(end):
+        # Not an append, so that two processes that both do this write the same bytes.
+        with open(os.open(target, os.O_WRONLY | disk.SAFE), "wb") as file:
+            file.seek(start)
+            file.write(grown)
+    return True
