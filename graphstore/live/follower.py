@@ -3,14 +3,18 @@
 import threading
 import time
 from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
+from graphstore.errors import TaskError
+from graphstore.graph.links import Delta
 from graphstore.history import Entry
 from graphstore.live.updates import Updates
 from graphstore.results import Event, GraphView, Problem, TaskView, Update
-from graphstore.task import id_order
+from graphstore.task import Task, id_order, same
 from graphstore.views import CLIP, Views
 
 if TYPE_CHECKING:
@@ -18,9 +22,14 @@ if TYPE_CHECKING:
 
 BACKLOG = 100_000  # events kept for a follower that is not reading
 
+# A change waits for its journal entry, but not for ever: its writer may have been suspended.
+ENTRY_WAIT_SECONDS = 1.0
+ENTRY_POLL_SECONDS = 0.002
+QUIET_POLLS = 5  # Asking who holds the lock takes about 10 ms, and most commits end sooner.
+
 
 class Follower(Updates):
-    """Changes that come between two calls are merged."""
+    """Changes that come between two calls are merged. A commit arrives with its event."""
 
     def __init__(self, engine: "Engine", records: bool) -> None:
         self.records = records
@@ -30,7 +39,7 @@ class Follower(Updates):
         self._roused = threading.Event()
         self._closed = False
         engine.refresh()
-        with engine.mutex:
+        with _between_commits(engine):
             views = engine.views()
             self._changes = engine.graph.observe()
             self._cards = {task_id: views.card(task_id) for task_id in engine.graph.tasks}
@@ -51,7 +60,7 @@ class Follower(Updates):
         while not self._closed:
             if not self._roused.wait(deadline and max(deadline - time.monotonic(), 0)):
                 break
-            with self._engine.mutex:
+            with _between_commits(self._engine, self._changes):
                 self._roused.clear()
                 if not self._closed and (update := self._gather()):
                     return update
@@ -113,6 +122,46 @@ class Follower(Updates):
     def _problems(self, views: Views) -> list[Problem]:
         failure = self._watcher.failure
         return [failure] if failure else views.problems()
+
+
+@contextmanager
+def _between_commits(engine: "Engine", changes: Delta | None = None) -> Iterator[None]:
+    """Hold the engine's mutex at a moment when the journal has every commit that memory shows.
+
+    A writer changes the files before it appends its entry, and a reader may look in between.
+    """
+    deadline, quiet_polls = time.monotonic() + ENTRY_WAIT_SECONDS, 0
+    awaited: set[str] = set()
+    no_entry_coming: set[str] = set()
+    while True:
+        with engine.mutex:
+            earlier, awaited = awaited, _awaiting_entry(engine, changes)
+            if awaited <= no_entry_coming or time.monotonic() > deadline:
+                yield
+                return
+        quiet_polls = quiet_polls + 1 if awaited == earlier else 0
+        if quiet_polls >= QUIET_POLLS:
+            # With the lock free, whatever entry these will get is in the journal by now.
+            no_entry_coming = set() if engine.backend.lock_holder() else awaited
+            quiet_polls = 0
+        time.sleep(ENTRY_POLL_SECONDS)
+        with suppress(TaskError):  # The store's watcher reports it.
+            engine.refresh()
+
+
+def _awaiting_entry(engine: "Engine", changes: Delta | None) -> set[str]:
+    """The tasks that are ahead of the journal, unless another program wrote them."""
+    tasks, entered = engine.graph.tasks, engine.backend.journal_state.tasks
+    ids = tasks.keys() | entered.keys() if changes is None else changes.touched
+    ahead = [i for i in ids if not same(tasks.get(i), entered.get(i))]
+    return {i for i in ahead if not _is_outside_edit(tasks.get(i), engine.backend.traits.foreign)}
+
+
+def _is_outside_edit(task: Task | None, foreign: bool) -> bool:
+    """Our writers announce a change in a foreign layout, and raise the file's version in ours."""
+    if task is None or task.noticed_at is None:
+        return False
+    return foreign or task.drift > 0 or task.version == 0
 
 
 def _brief(entry: Entry) -> Event:

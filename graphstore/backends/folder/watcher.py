@@ -4,6 +4,7 @@ Events are hints. Whenever some may have been missed, subscribers are told to re
 """
 
 import atexit
+import logging
 import os
 import threading
 import time
@@ -21,6 +22,9 @@ RECHECK_MS = 250  # how often to see whether a folder has appeared or been repla
 BUSY_STEP_MS, IDLE_STEP_MS = 1, 10  # a step is a wake-up, so idle folders take long ones
 RELAXED_SECONDS = 0.2
 BUSY_SECONDS = 5
+POLL_SECONDS = 0.5  # between rescans, while the kernel gives no events
+
+logger = logging.getLogger(__name__)
 
 
 class Subscription(NamedTuple):
@@ -35,6 +39,7 @@ class Watcher:
         self._subscriptions: list[Subscription] = []
         self._resubscribed = threading.Event()
         self._thread: threading.Thread | None = None
+        self._warned = False
         self.relaxed = False
         self.onlookers: set[object] = set()
         self.roused = threading.Event()
@@ -68,14 +73,26 @@ class Watcher:
         while subscriptions := self._current():
             inodes = _inodes(subscriptions)
             try:
-                notify = RustNotify(list(inodes), False, False, 0, False, True)
-            except OSError:  # a folder has just gone, or the kernel allows no more watches
+                # Told to ignore denied permissions, watchfiles hides the limit on watches too.
+                notify = RustNotify(list(inodes), False, False, 0, False, False)
+            except (OSError, RuntimeError) as error:  # The latter at the limit on instances.
+                if _inodes(subscriptions) == inodes:  # Otherwise a folder has only just gone.
+                    self._warn_once(error)
                 _ask_for_rescan(subscriptions)
-                self._resubscribed.wait(2 * RECHECK_MS / 1000)
+                self._resubscribed.wait(POLL_SECONDS)
                 continue
             with notify:
                 _ask_for_rescan(subscriptions)
                 self._relay(notify, subscriptions, inodes)
+
+    def _warn_once(self, error: Exception) -> None:
+        if not self._warned:
+            self._warned = True
+            logger.warning(
+                "The system gives no file events, so folders are polled until it does. On Linux, "
+                "raise fs.inotify.max_user_instances and max_user_watches. The cause: %s",
+                error,
+            )
 
     def _current(self) -> list[Subscription]:
         with self._guard:
@@ -132,7 +149,8 @@ def _inodes(subscriptions: list[Subscription]) -> dict[str, int]:
     for path in (path for s in subscriptions for path in (s.folder, s.journal)):
         # watchfiles refuses a path that is not valid text; rescans still cover such a folder.
         with suppress(OSError, UnicodeEncodeError):
-            inodes[path] = os.stat(path.encode()).st_ino
+            if os.access(path, os.R_OK):  # One that cannot be watched must not stop the others.
+                inodes[path] = os.stat(path.encode()).st_ino
     return inodes
 
 
