@@ -18,10 +18,9 @@ DEBUG = False
 SECRET_KEY = deployment.secret_key()
 TASKWEB_TOKEN = deployment.owner_token(SECRET_KEY)
 
-TASKWEB_HOST = os.environ.get("TASKWEB_HOST") or "127.0.0.1"
+TASKWEB_HOST = hosts.listening_on()
 TASKWEB_PUBLIC_URL = deployment.public_origin()
-# Whether only this machine can reach us. Behind a proxy, everyone arrives on loopback.
-TASKWEB_LOOPBACK = hosts.is_loopback(TASKWEB_HOST) and not TASKWEB_PUBLIC_URL
+TASKWEB_LOOPBACK = hosts.is_local_only()
 ALLOWED_HOSTS = hosts.allowed(TASKWEB_HOST, os.environ.get("TASKWEB_ALLOWED_HOSTS", ""))
 
 if TASKWEB_PUBLIC_URL:

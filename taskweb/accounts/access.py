@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 from django.contrib.auth.models import User
 
 from graphstore.operations.definition import Operation
-from taskweb.accounts.models import GroupAccess, Role
+from taskweb.accounts.models import GroupAccess, Role, store_patterns
 from taskweb.stores import ServedStore, registry
 from taskweb.web.refusals import Refusal
 
@@ -20,14 +20,14 @@ LONGEST_AGENT_NAME = 64
 
 class Grant(NamedTuple):
     role: int
-    stores: tuple[str, ...] = ()
+    stores: tuple[str, ...] | None = None  # None is every store.
 
     @classmethod
     def parse(cls, role: int, stores: str) -> Self:
-        return cls(role, tuple(stores.replace(",", " ").split()))
+        return cls(role, store_patterns(stores))
 
     def covers(self, store: str) -> bool:
-        return not self.stores or any(fnmatchcase(store, pattern) for pattern in self.stores)
+        return self.stores is None or any(fnmatchcase(store, pattern) for pattern in self.stores)
 
 
 EVERYTHING = Grant(Role.ADMINISTRATOR)
@@ -73,7 +73,7 @@ class Caller:
     @property
     def reads_metrics(self) -> bool:
         """The metrics name every store, so they are for those who may view every store."""
-        return self.metrics_token or any(not grant.stores for grant in self.grants)
+        return self.metrics_token or any(grant.stores is None for grant in self.grants)
 
     def identity(self, agent: str | None) -> str:
         """The name to act under. No user's name holds a slash, so no agent can pose as one."""

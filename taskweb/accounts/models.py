@@ -1,13 +1,17 @@
 import hashlib
 import secrets
+from datetime import timedelta
 from typing import Self
 
 from django.contrib.auth.models import Group, User
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils import timezone
 
 # Enough of a token to tell it from the others, and far too little to guess the rest.
 PREFIX_LENGTH = 11
+# Long enough for a browser to start on a busy machine.
+LINK_LIFETIME = timedelta(minutes=2)
 
 
 class Role(models.IntegerChoices):
@@ -16,6 +20,23 @@ class Role(models.IntegerChoices):
     VIEWER = 1, "viewer"
     EDITOR = 2, "editor"
     ADMINISTRATOR = 3, "administrator"
+
+
+class Owner(models.Model):
+    """Its one row says whom the owner's token stands for, whatever that user is called."""
+
+    user = models.OneToOneField(User, models.PROTECT)
+
+    class Meta:
+        verbose_name = "owner of the server"
+
+    def __str__(self) -> str:
+        return self.user.username
+
+
+def store_patterns(stores: str) -> tuple[str, ...] | None:
+    """The patterns in a group's Stores. None, for an empty field, stands for every store."""
+    return tuple(stores.replace(",", " ").split()) if stores.strip() else None
 
 
 class GroupAccess(models.Model):
@@ -33,7 +54,17 @@ class GroupAccess(models.Model):
         verbose_name = verbose_name_plural = "access"
 
     def __str__(self) -> str:
-        return f"{Role(self.role).label} of {self.stores.strip() or 'every store'}"
+        stores = "no store" if self.patterns == () else self.stores.strip() or "every store"
+        return f"{Role(self.role).label} of {stores}"
+
+    def clean(self) -> None:
+        if self.patterns == ():
+            message = "This names no store. Enter names, or leave it empty for every store."
+            raise ValidationError({"stores": message})
+
+    @property
+    def patterns(self) -> tuple[str, ...] | None:
+        return store_patterns(self.stores)
 
 
 def digest_of(secret: str) -> str:
@@ -64,6 +95,8 @@ class Token(models.Model):
 
     @classmethod
     def issue(cls, user: User, name: str, kind: str = Kind.FULL) -> tuple[Self, str]:
+        if not user.is_active:
+            raise ValidationError(f"{user} is not active. Activate them in the admin first.")
         token = cls(user=user, name=name, kind=kind)
         secret = token.mint()
         token.full_clean()
@@ -75,6 +108,37 @@ class Token(models.Model):
         secret = f"tw_{secrets.token_hex(24)}"
         self.prefix, self.digest = secret[:PREFIX_LENGTH], digest_of(secret)
         return secret
+
+
+class OneTimeLink(models.Model):
+    """Stands in for a token on a browser's command line, which other users can read.
+
+    It is kept in the database, because a proxy may send the browser to any replica.
+    """
+
+    digest = models.CharField(max_length=64, unique=True)
+    token_digest = models.CharField(max_length=64)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"login link until {self.expires_at}"
+
+    @classmethod
+    def issue(cls, token: str) -> str:
+        """Return the link's code."""
+        code, now = secrets.token_urlsafe(32), timezone.now()
+        cls.objects.filter(expires_at__lte=now).delete()
+        cls.objects.create(
+            digest=digest_of(code), token_digest=digest_of(token), expires_at=now + LINK_LIFETIME
+        )
+        return code
+
+    @classmethod
+    def redeem(cls, code: str) -> str | None:
+        """The digest of the link's token. Of two requests at once, only one deletes the row."""
+        links = cls.objects.filter(digest=digest_of(code), expires_at__gt=timezone.now())
+        link = links.first()
+        return link.token_digest if link and links.delete()[0] else None
 
 
 class LoginFailure(models.Model):

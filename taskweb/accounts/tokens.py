@@ -16,7 +16,6 @@ from django.utils import timezone
 
 from taskweb.accounts.access import Caller
 from taskweb.accounts.models import Token, digest_of
-from taskweb.accounts.people import owner_name
 
 _GROUPS = """
     LEFT JOIN auth_user_groups member ON member.user_id = person.id
@@ -24,7 +23,8 @@ _GROUPS = """
 """
 _OWNER = f"""
     SELECT NULL, username, is_superuser, is_staff, role, stores
-    FROM auth_user person {_GROUPS} WHERE is_active AND username = %s
+    FROM accounts_owner chosen JOIN auth_user person ON person.id = chosen.user_id {_GROUPS}
+    WHERE is_active
 """
 _HOLDER = f"""
     SELECT kind, username, is_superuser, is_staff, role, stores
@@ -39,7 +39,7 @@ _notes = ThreadPoolExecutor(1, thread_name_prefix="token-use")
 def holder_of(digest: str, *, used: bool) -> Caller | None:
     owners = hmac.compare_digest(digest, digest_of(settings.TASKWEB_TOKEN))
     with connection.cursor() as cursor:
-        cursor.execute(*((_OWNER, [owner_name()]) if owners else (_HOLDER, [digest])))
+        cursor.execute(*((_OWNER, []) if owners else (_HOLDER, [digest])))
         rows = cursor.fetchall()
     if not rows:
         return None

@@ -11,25 +11,29 @@ from django.urls import reverse
 from taskweb.accounts import access
 from taskweb.accounts.backends import SLOWED
 from taskweb.accounts.credentials import OPENED_BY, Bearer, session_caller
-from taskweb.accounts.models import digest_of
+from taskweb.accounts.models import OneTimeLink, digest_of
 
 
 class Login(LoginView):
-    """Logs in by password, or by a link that carries a token."""
+    """Logs in by password, or by a link that carries a token or a one-time code."""
 
     template_name = "login.html"
 
     def get(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        if "token" not in request.GET:
+        if "token" in request.GET:
+            digest: str | None = digest_of(request.GET["token"].strip())
+        elif "code" in request.GET:
+            digest = OneTimeLink.redeem(request.GET["code"])
+        else:
             return super().get(request, *args, **kwargs)
-        link = Bearer(digest_of(request.GET["token"].strip()))
-        caller = link.caller()
+        caller = Bearer(digest).caller() if digest else None
         if caller is None or not caller.grants:
-            return self.render_to_response(self.get_context_data(bad_link=True), status=401)
+            context = self.get_context_data(bad_link=True, one_time="code" in request.GET)
+            return self.render_to_response(context, status=401)
         # Logging in again would change the CSRF token under the tabs that are already open.
         if request.user.get_username() != caller.name:
             auth.login(request, User.objects.get(username=caller.name))
-            request.session[OPENED_BY] = link.digest
+            request.session[OPENED_BY] = digest
         return HttpResponseRedirect(self.get_success_url())
 
     def get_default_redirect_url(self) -> str:

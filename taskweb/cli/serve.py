@@ -7,12 +7,14 @@ import tempfile
 import threading
 import webbrowser
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
 import click
 
+import graphstore
 from taskweb.cli.options import together
 from taskweb.cli.session import Session, pass_session
 from taskweb.cli.text import line
@@ -58,7 +60,8 @@ def serve(
     """Show stores as live graphs in the browser.
 
     A STORE is a project, a task folder or a postgresql:// URL. With none, it serves this
-    project's store and your Claude Code task lists, including those that appear later.
+    project's store and your Claude Code task lists, including those that appear later. A server
+    that other machines can reach serves those lists only if you name one, or their folder.
 
     \b
     Example:
@@ -124,16 +127,16 @@ def _run(
 ) -> None:
     from taskweb.stores import registry
 
-    registry.configure(stores, read_only=read_only)
+    host = os.environ["TASKWEB_HOST"] = host or "0.0.0.0"  # That is what a socket takes "" for.
+    registry.configure(stores, read_only=read_only, local_only=hosts.is_local_only())
     with _listen(host, port) as listener:
-        os.environ["TASKWEB_HOST"] = host
         set_up()
         name = "localhost" if host in hosts.EVERY_ADDRESS else hosts.in_url(host)
         address = f"http://{name}:{listener.getsockname()[1]}"
         from taskweb.server import daphne
 
         def ready() -> None:
-            _announce(session, address, open_browser=not no_open)
+            _announce(session, address, named=bool(stores), open_browser=not no_open)
             on_ready()
 
         registry.start()
@@ -173,17 +176,30 @@ def _listen(host: str, port: int) -> socket.socket:
         raise click.ClickException(message) from None
 
 
-def _announce(session: Session, address: str, *, open_browser: bool) -> None:
+def _announce(session: Session, address: str, *, named: bool, open_browser: bool) -> None:
     from django.conf import settings
 
-    query = urlencode({"token": settings.TASKWEB_TOKEN})
-    link = f"{settings.TASKWEB_PUBLIC_URL or address}/login?{query}"
-    session.show({"address": address, "login_url": link}, lambda _: _welcome(address, link))
+    login = f"{settings.TASKWEB_PUBLIC_URL or address}/login"
+    link = f"{login}?{urlencode({'token': settings.TASKWEB_TOKEN})}"
+    session.show({"address": address, "login_url": link}, lambda _: _welcome(address, link, named))
     if open_browser:  # On a thread, because a text browser does not return until it is closed.
-        threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+        threading.Thread(target=_open_browser, args=(login,), daemon=True).start()
 
 
-def _welcome(address: str, link: str) -> Iterator[str]:
+def _open_browser(login: str) -> None:
+    """Other users of the machine can read the browser's command line, so it gets no token."""
+    from django.conf import settings
+    from django.db import connection
+
+    from taskweb.accounts.models import OneTimeLink
+
+    with closing(connection):
+        code = OneTimeLink.issue(settings.TASKWEB_TOKEN)
+        if not webbrowser.open(f"{login}?code={code}"):
+            OneTimeLink.redeem(code)
+
+
+def _welcome(address: str, link: str, named: bool) -> Iterator[str]:
     from django.conf import settings
 
     from taskweb.stores import registry
@@ -193,6 +209,8 @@ def _welcome(address: str, link: str) -> Iterator[str]:
             yield line(f"Serving {served.name} from {served.location}")
     for root in registry.list_roots:
         yield line(f"Watching for Claude Code lists in {root}")
+    if not (named or settings.TASKWEB_LOOPBACK) and (lists := graphstore.claude_lists()).is_dir():
+        yield line(f"Others can reach this server, so {lists} is served only if you name it.")
     if settings.TASKWEB_PUBLIC_URL:
         yield f"Listening for the proxy on {address}"
     elif not settings.TASKWEB_LOOPBACK:

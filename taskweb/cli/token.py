@@ -106,12 +106,14 @@ def revoke(session: Session, which: str) -> None:
 def _user(name: str | None, role: str | None, stores: Sequence[str]) -> "User":
     from django.contrib.auth.models import User
 
-    from taskweb.accounts.models import Role
-    from taskweb.accounts.people import add_user, owner_name
+    from taskweb.accounts.models import Owner, Role
+    from taskweb.accounts.people import add_user
 
-    if name and role:
+    if not name:
+        return Owner.objects.get().user
+    if role:
         return add_user(name, Role[role.upper()], stores)
-    if user := User.objects.filter(username=name or owner_name()).first():
+    if user := User.objects.filter(username=name).first():
         return user
     raise click.ClickException(f"There is no user {name!r}. Add --role to make one.")
 

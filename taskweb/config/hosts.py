@@ -1,6 +1,7 @@
 """The names by which the server may be reached."""
 
 import ipaddress
+import os
 import socket
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -11,6 +12,15 @@ def is_loopback(host: str) -> bool:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
         return host == "localhost"
+
+
+def listening_on() -> str:
+    return os.environ.get("TASKWEB_HOST") or "127.0.0.1"
+
+
+def is_local_only() -> bool:
+    """Whether only this machine can reach us. Behind a proxy, everyone arrives on loopback."""
+    return is_loopback(listening_on()) and not os.environ.get("TASKWEB_PUBLIC_URL", "").strip()
 
 
 def in_url(host: str) -> str:

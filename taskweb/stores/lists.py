@@ -3,10 +3,14 @@
 import os
 from pathlib import Path
 
+import graphstore
+
 
 def root_at(path: Path) -> Path | None:
     """The root of lists that the path is, or that it holds as Claude Code's own folder does."""
     for root in (path, path / "tasks"):
+        if root.resolve() == graphstore.claude_lists().resolve():  # It may have no list yet.
+            return root.resolve()
         if root.name == "tasks" and any(has_tasks(root / name) for name in scan(root)):
             return root
     return None

@@ -43,8 +43,10 @@ def test_the_first_run_needs_no_set_up_and_ctrl_c_is_clean(tmp_path):
         server.arguments.remove("--no-open")
         server.restart()
         assert server.token == first_token
-        wait_for(lambda: (tmp_path / "opened").exists() and (tmp_path / "opened").read_text())
-        assert (tmp_path / "opened").read_text().strip() == server.login_url
+        opened = wait_for(
+            lambda: (tmp_path / "opened").exists() and (tmp_path / "opened").read_text()
+        )
+        assert opened.startswith(f"{server.url}/login?")
         assert server.get("/healthz", token=None).json()["status"] == "ok"
         printed = server.output
         with server.socket("shop") as feed:
@@ -61,6 +63,26 @@ def test_named_stores_are_the_only_ones_served_and_each_gets_its_own_name(tmp_pa
     write_claude_task(tmp_path / "home" / "claude" / "tasks" / "not-named", 1)
     with serve(first, second, first.parent, tmp_path / "config", home=tmp_path / "home") as server:
         assert set(server.stores()) == {"my-shop", "my-shop-2", "named"}
+
+
+@pytest.mark.parametrize("reach", [["--host", "0.0.0.0"], ["--public-url", "http://tasks.test"]])
+def test_a_server_that_others_can_reach_serves_claude_lists_only_when_named(tmp_path, reach):
+    (project := tmp_path / "shop").mkdir()
+    write_claude_task(tmp_path / "claude" / "tasks" / "private", 1)
+    with serve(home=tmp_path, cwd=project, args=reach) as server:
+        own_store(project, tasks=1)
+        assert set(server.stores()) == {"shop"}
+        assert server.get("/api/v1/stores/private/tasks").status_code == 404
+        assert "served only if you name it" in server.output
+        server.arguments += [str(project), str(server.claude)]
+        server.restart()
+        assert set(server.stores()) == {"shop", "private"}
+
+
+def test_the_folder_of_claude_lists_can_be_named_before_it_has_one(tmp_path):
+    with serve(tmp_path / "claude", home=tmp_path) as server:
+        write_claude_task(server.claude / "tasks" / "later", 1)
+        assert set(server.stores()) == {"later"}
 
 
 def test_the_demo_agents_finish_all_but_the_held_task_and_leave_nothing_behind(tmp_path):
