@@ -136,7 +136,7 @@ class Feed:
         self.failing, expected = True, isinstance(error, TaskError)
         logger.error("Cannot follow %s; retrying: %s", self.name, error, exc_info=not expected)
         cause = str(error) if expected else "The server hit an error. Its terminal has the details."
-        problem = Problem("damaged", None, None, cause, "The server keeps trying to read it.", ())
+        problem = Problem("unreadable", None, None, cause, "The server keeps trying to read it.", ())
         self._show(replace(self.view(), problems=[problem]))
 
     def _load(self, store: Store, view: GraphView) -> None:

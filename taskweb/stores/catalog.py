@@ -41,8 +41,13 @@ class Registry:
         self._changing = threading.RLock()
         self._stopping = threading.Event()
 
-    def configure(self, named: Sequence[str] = (), *, read_only: bool = False) -> None:
-        """Choose the stores. With none named: the project's, and Claude Code's lists.
+    def configure(
+        self, named: Sequence[str] = (), *, read_only: bool = False, local_only: bool = False
+    ) -> None:
+        """Choose the stores. With none named, that is the project's.
+
+        Claude Code's lists come from all of the user's projects, so they are added unasked only
+        to a server that is `local_only`.
 
         Raises TaskError for a path or URL that holds no store. None is read until `start`.
         """
@@ -51,8 +56,9 @@ class Registry:
         for place in named or ([usual] if usual else []):
             self._add(place)
         if not named and not is_database(usual):
-            self._lists[graphstore.claude_lists().resolve()] = {}
             self._awaits_project = not usual
+            if local_only:
+                self._lists[graphstore.claude_lists().resolve()] = {}
 
     @property
     def list_roots(self) -> list[Path]:
@@ -63,7 +69,7 @@ class Registry:
         self.refresh()  # First, so that whoever hears of a loaded store finds the lists too.
         for served in named:
             served.follow()
-        if self._lists:
+        if self._lists or self._awaits_project:
             PeriodicThread("discovery", SCAN_SECONDS, self.refresh).start()
             threading.Thread(target=self.listed, daemon=True).start()  # before a page asks
         if self._databases:  # Apart, since a database that is away may take seconds to say so.
@@ -99,7 +105,7 @@ class Registry:
 
     def healthy(self) -> bool:
         """Whether every store that was asked for can be read at this moment."""
-        return all(served.summary().exists for served in self.all() if served.pinned)
+        return not any(served.summary().unreadable for served in self.all() if served.pinned)
 
     def discover(self) -> None:
         """Look everywhere now, for a caller who names a store that may be a moment old."""
@@ -118,7 +124,7 @@ class Registry:
             self._retire()
 
     def _ensure_configured(self) -> None:
-        """Under `manage.py runserver` or a bare ASGI server, nobody has chosen for us."""
+        """Under `manage.py runserver` or a bare ASGI server, we cannot tell who can connect."""
         if not self._configured:
             self.configure()
             self.start()

@@ -28,6 +28,8 @@ class StoreSummary(msgspec.Struct):
     working: list[str]
     updated_at: int | None
     exists: bool
+    problems: int
+    unreadable: str | None  # Why, if it is. The other fields are then the last that were known.
 
 
 class ServedStore:
@@ -123,8 +125,18 @@ class ServedStore:
             if self.feed or not isinstance(self.location, Path):
                 return self._summarize(self.store)
             return self._dormant_summary(_stamp(self.location))
-        except TaskError:
-            return StoreSummary(self.name, self.title, "unknown", NO_COUNTS, [], None, exists=False)
+        except TaskError as error:
+            return StoreSummary(
+                self.name,
+                self.title,
+                "unknown",
+                NO_COUNTS,
+                [],
+                None,
+                exists=False,
+                problems=1,
+                unreadable=error.message,
+            )
 
     def _dormant_summary(self, stamp: object) -> StoreSummary:
         """Read again only after a change. A dormant list is not worth keeping in memory."""
@@ -135,7 +147,8 @@ class ServedStore:
 
     def _summarize(self, store: Store) -> StoreSummary:
         summary, title = store.get_summary(), self.title
-        if summary.layout == "claude" and naming.is_generated(title):
+        missing = next((p.message for p in summary.problems if p.kind == "missing"), None)
+        if summary.layout == "claude" and naming.is_generated(title) and not missing:
             title = _first_subject(store) or title
         return StoreSummary(
             name=self.name,
@@ -145,6 +158,8 @@ class ServedStore:
             working=summary.working,
             updated_at=summary.updated_at,
             exists=not isinstance(self.location, Path) or os.access(self.location, os.R_OK),
+            problems=len(summary.problems),
+            unreadable=missing,
         )
 
     def _new_writers(self) -> ThreadPoolExecutor:

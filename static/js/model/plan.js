@@ -27,6 +27,10 @@ export const counts = signal({});
 export const problems = signal([]);
 /** The feed lists only the first problems. This counts them all. */
 export const problemCount = signal(0);
+/** Why the tasks on show are only the last that could be read, if they are. */
+export const unreadable = computed(() =>
+  problems.value.find(({ kind }) => kind === "missing" || kind === "unreadable"),
+);
 /** The newest position in the store's history. */
 export const position = signal(0);
 /** Counts the times that the feed passed over events, as it does for a large change or a move. */

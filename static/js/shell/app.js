@@ -2,7 +2,16 @@ import { computed, useSignalEffect } from "../../vendor/vendor.js";
 import { boot } from "../boot.js";
 import { html } from "../html.js";
 import { command, lazy } from "../lazy.js";
-import { liveTask, loaded, mayWrite, revision, store, tasks } from "../model/plan.js";
+import {
+  liveTask,
+  loaded,
+  mayWrite,
+  problems,
+  revision,
+  store,
+  tasks,
+  unreadable,
+} from "../model/plan.js";
 import { replayAt, selection, side, view } from "../model/route.js";
 import { Banners } from "./banners.js";
 import { Graph } from "./graph.js";
@@ -26,6 +35,18 @@ const empty = computed(() => revision.value > 0 && tasks().size === 0);
 
 function EmptyStore() {
   if (replayAt.value) return html`<div class="blank"><h2>No tasks at this moment</h2></div>`;
+  if (unreadable.value) {
+    return html`<div class="blank">
+      <h2>The store cannot be read</h2>
+      <p>Its tasks appear here as soon as it can.</p>
+    </div>`;
+  }
+  if (problems.value.length) {
+    return html`<div class="blank">
+      <h2>No tasks can be shown</h2>
+      <p>The message above says why, and what to do.</p>
+    </div>`;
+  }
   return html`<div class="blank">
     <h2>No tasks yet</h2>
     <p>Tasks appear here the moment that anything writes them to this store.</p>

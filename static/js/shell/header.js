@@ -3,7 +3,15 @@ import { capital, number } from "../format.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
 import { command } from "../lazy.js";
-import { connection, editable, mayWrite, problemCount, replaying, store } from "../model/plan.js";
+import {
+  connection,
+  editable,
+  mayWrite,
+  problemCount,
+  replaying,
+  store,
+  unreadable,
+} from "../model/plan.js";
 import { VIEWS, link, selection, side, view, viewParameter } from "../model/route.js";
 import { needsAttention, useTaskList } from "../model/task-list.js";
 
@@ -13,14 +21,16 @@ const CONNECTION_WORDS = {
   lost: "Reconnecting",
   "signed-out": "Signed out",
   "unknown-store": "Not served",
+  unreadable: "Cannot be read",
 };
 
-const Connection = () =>
-  html`<span class="connection" role="status" data-connection=${connection.value}>
-    <span class="label"
-      >${connection.value === "live" && replaying.value ? "Replaying" : CONNECTION_WORDS[connection.value]}</span
-    >
+function Connection() {
+  const state = connection.value === "live" && unreadable.value ? "unreadable" : connection.value;
+  const word = state === "live" && replaying.value ? "Replaying" : CONNECTION_WORDS[state];
+  return html`<span class="connection" role="status" data-connection=${state}>
+    <span class="label">${word}</span>
   </span>`;
+}
 
 const Tabs = () =>
   html`<nav class="tabs" aria-label="Views">

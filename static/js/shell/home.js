@@ -52,14 +52,29 @@ function Working({ names, busy }) {
 }
 
 /** @param {{ store: StoreSummary }} props */
-function StoreCard({ store: { name, title, layout, counts, working, updated_at, exists } }) {
+const UnreadableCard = ({ store: { name, title, unreadable } }) =>
+  html`<li>
+    <a class="store" href=${storeUrl(name)}>
+      <div class="row">
+        <h3 class="clip">${title}</h3>
+        <span class="spacer"></span>
+        <${StateIcon} look="invalid" /><span>Cannot be read</span>
+      </div>
+      <p class="faint">${unreadable}</p>
+    </a>
+  </li>`;
+
+/** @param {{ store: StoreSummary }} props */
+function StoreCard({ store }) {
+  if (store.unreadable) return html`<${UnreadableCard} store=${store} />`;
+  const { name, title, layout, counts, working, updated_at, problems } = store;
   return html`<li>
     <a class="store" href=${storeUrl(name)}>
       <div class="row">
         <h3 class="clip">${title}</h3>
         ${LAYOUT_WORDS[layout] && html`<span class="tag">${LAYOUT_WORDS[layout]}</span>`}
         <span class="spacer"></span>
-        <span class="faint">${exists ? plural(counts.total ?? 0, "task") : "No folder yet"}</span>
+        <span class="faint">${plural(counts.total ?? 0, "task")}</span>
       </div>
       <${Progress} counts=${counts} />
       <div class="store-counts">
@@ -70,6 +85,7 @@ function StoreCard({ store: { name, title, layout, counts, working, updated_at, 
               >${STATES[look].word.toLowerCase()}</span
             >`,
         )}
+        ${problems > 0 && html`<span class="row"><${StateIcon} look="invalid" /><b>${plural(problems, "problem")}</b></span>`}
       </div>
       <div class="row">
         <${Working} names=${working} busy=${Boolean(counts.in_progress)} /><span
