@@ -1,19 +1,22 @@
 """Users, groups and API tokens. Roles take the place of Django's own permissions."""
 
+from difflib import get_close_matches
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.template.defaultfilters import pluralize
 
-from taskweb.accounts.access import Caller
+from taskweb.accounts.access import Caller, Grant
 from taskweb.accounts.models import GroupAccess, Token
 from taskweb.admin.filters import OfferedFiltersOnly
-from taskweb.admin.pages import page
+from taskweb.admin.pages import page, selects_across
 from taskweb.admin.rights import caller_of
+from taskweb.stores import registry
 
 
 class ForAccountManagers:
@@ -41,6 +44,11 @@ class UserAdmin(ForAccountManagers, OfferedFiltersOnly, auth_admin.UserAdmin):  
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
         return super().get_queryset(request).prefetch_related("groups")
+
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
+        if db_field.name == "is_active":
+            options["help_text"] = "Clearing this ends their logins and revokes their tokens."
+        return super().formfield_for_dbfield(db_field, request, **options)
 
     def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
         help_text = "In each store, a user has the highest role that one of these gives."
@@ -70,6 +78,23 @@ class GroupAdmin(ForAccountManagers, OfferedFiltersOnly, auth_admin.GroupAdmin):
     inlines = (AccessInline,)
     list_display = ("name", "access")
     list_select_related = ("access",)
+
+    def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
+        """A name that matches nothing is saved, since its store may come later."""
+        super().save_formset(request, form, formset, change)
+        registry.discover()
+        for access in GroupAccess.objects.filter(group=form.instance):
+            for pattern in access.patterns or ():
+                grant = Grant(access.role, (pattern,))
+                if not any(grant.covers(served.name) for served in registry.all()):
+                    messages.warning(request, _matches_nothing(pattern))
+
+
+def _matches_nothing(pattern: str) -> str:
+    names = [served.name for served in registry.in_use()]
+    close = get_close_matches(pattern.casefold(), names, n=1)
+    hint = f" Did you mean “{close[0]}”?" if close else ""
+    return f"“{pattern}” matches no store that is served now, so it gives no access yet.{hint}"
 
 
 class TokenForm(forms.ModelForm):  # type: ignore[type-arg]
@@ -133,11 +158,15 @@ class TokenAdmin(OfferedFiltersOnly, admin.ModelAdmin):  # type: ignore[type-arg
         return f"{token.prefix}…"
 
     @admin.action(description="Revoke selected tokens")
-    def revoke(self, request: HttpRequest, queryset: QuerySet[Token]) -> None:
+    def revoke(self, request: HttpRequest, queryset: QuerySet[Token]) -> HttpResponse | None:
+        if selects_across(request):
+            title = f"Revoke {len(queryset)} token{pluralize(len(queryset))}?"
+            return page(request, "accounts/token/confirm", title, tokens=queryset)
         names = ", ".join(map(str, queryset))
         self.log_deletions(request, queryset)
         queryset.delete()
         self.message_user(request, f"Revoked {names}. Open sockets close in a moment.")
+        return None
 
 
 def _users(request: HttpRequest) -> QuerySet[User]:

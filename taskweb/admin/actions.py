@@ -1,40 +1,48 @@
-"""What can be done to a selection of tasks. One asks first if it needs words, or takes a claim."""
+"""Runs an action on a selection of tasks. It asks first if it needs words, or takes a claim."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
+from operator import attrgetter
 from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import pluralize
-from django.template.response import TemplateResponse
 
 from graphstore import OPERATIONS, TaskError
-from taskweb.admin import rights
+from graphstore.results import TaskView
+from graphstore.task import id_order
+from taskweb.admin import confirmation, rights
+from taskweb.admin.confirmation import SelectedTask
 from taskweb.admin.models import Task
+from taskweb.admin.pages import latest_diff, page, selects_across
 from taskweb.web.refusals import Refusal
 
 MOST_REFUSALS = 5
 MOST_LISTED = 50
-UNFINISHED = ("ready", "blocked", "held", "in_progress", "failed", "aborted")
 
-Sifted = tuple[Sequence[Task], list[str]]  # the tasks to act on, and a refusal for each other one
+Selection = Sequence[SelectedTask]
+Condition = Callable[[TaskView], object]
 
 
-def _own_holds(request: HttpRequest, tasks: Sequence[Task]) -> Sifted:
-    """The tasks with a hold to lift, and why the others have none. The store would say nothing."""
-    held, refusals = [], []
-    for task in tasks:
-        views = rights.open_store(request, task.store_name).recall([task.task_id])
-        if views and not views[0].hold:
-            why = f" {views[0].why}" if views[0].state == "held" else ""
-            refusals.append(f"In {task.store_name}: Task {task.task_id} has no hold to lift.{why}")
-        else:
-            held.append(task)
-    return held, refusals
+def _is_taken(task: TaskView) -> bool:
+    return task.status == "in_progress" or (task.status == "pending" and bool(task.owner))
+
+
+def _has_work(task: TaskView) -> bool:
+    return task.work is not None
+
+
+# The boxes that an action offers if its operation has the argument, and a task calls for it.
+CHECKBOXES: dict[str, tuple[str, Condition]] = {
+    "force": ("Override other agents' claims. The history will say so.", _is_taken),
+    "without_work": ("Complete without the work that is not merged.", _has_work),
+    "afresh": ("Start afresh, and not from the work that was kept.", _has_work),
+}
 
 
 @dataclass(frozen=True)
@@ -43,147 +51,119 @@ class Action:
     label: str
     done: str
     operation: str
-    states: Sequence[str]  # where a task's own page offers it; the store has the last word
+    offered: Condition  # where a task's own page offers it; the store has the last word
     arguments: dict[str, Any] = field(default_factory=dict)
     asks: tuple[str, forms.Field] | None = None  # an argument that the user gives
     warning: str = ""
-    sift: Callable[[HttpRequest, Sequence[Task]], Sifted] = lambda _, tasks: (tasks, [])
+    preposition: str = ""  # between the label and the tasks
+    decides: bool = False  # whether it settles a request, which the confirmation then shows
+    objection: Callable[[TaskView], str | None] = lambda _: None  # why a task is left out
+    remark: Callable[[Any], str | None] = lambda _: None  # a warning about the result
 
-    def submit(self, request: HttpRequest, tasks: Sequence[Task]) -> forms.Form | None:
-        """Act, or return the form that has to be confirmed first."""
-        form = self._form(request, tasks)
-        if not (form.fields or self.warning):
-            self._perform(request, tasks, {})
-        elif form.is_valid():
-            self._perform(request, tasks, {k: v for k, v in form.cleaned_data.items() if v})
-        else:
-            return form
-        return None
+    @property
+    def verb(self) -> str:
+        return f"{self.label} {self.preposition}".strip()
 
-    def takes(self, argument: str) -> bool:
-        return argument in OPERATIONS[self.operation].signature.parameters
-
-    def _form(self, request: HttpRequest, tasks: Sequence[Task]) -> forms.Form:
-        form = forms.Form(request.POST if "post" in request.POST else None)
+    def form(self, request: HttpRequest, selection: Selection) -> forms.Form:
+        form = forms.Form(request.POST if confirmation.FIELD in request.POST else None)
         if self.asks:
             form.fields[self.asks[0]] = self.asks[1]
-        if self.takes("force") and any(_is_taken(task) for task in tasks):
-            label = "Override other agents' claims. The history will say so."
-            form.fields["force"] = forms.BooleanField(required=False, label=label)
+        for name, (label, applies) in CHECKBOXES.items():
+            if self._takes(name) and any(applies(each.task) for each in selection):
+                form.fields[name] = forms.BooleanField(required=False, label=label)
         return form
 
-    def _perform(self, request: HttpRequest, tasks: Sequence[Task], given: dict[str, Any]) -> None:
-        tasks, refusals = self.sift(request, tasks)
+    def perform(
+        self, request: HttpRequest, selection: Selection, given: dict[str, Any]
+    ) -> list[str]:
+        """Report what succeeded, and return the refusals."""
+        objections = [(each, self.objection(each.task)) for each in selection]
+        refusals = [f"In {each.store}: {why}" for each, why in objections if why]
         succeeded = 0
-        for store, subject, count in self._calls(tasks):
+        for store, subject, count in self._calls([each for each, why in objections if not why]):
             try:
-                rights.run(request, store, self.operation, **subject, **self.arguments, **given)
-                succeeded += count
+                result = rights.run(
+                    request, store, self.operation, **subject, **self.arguments, **given
+                )
             except (TaskError, Refusal) as error:
                 refusals.append(f"In {store}: {error.message}")
                 if error.code == "task_lock_timeout":  # Each of the rest would wait as long.
                     break
-        _report(
-            request, f"{self.done} {succeeded} task{pluralize(succeeded)}.", refusals, succeeded
-        )
-
-    def _calls(self, tasks: Sequence[Task]) -> Iterator[tuple[str, dict[str, Any], int]]:
-        """One call for each store where the operation takes many tasks, else one for each task."""
-        ordered = sorted(tasks, key=lambda task: (task.store, task.rank))
-        for store, members in groupby(ordered, lambda task: task.store_name):
-            ids = [task.task_id for task in members]
-            if self.takes("task_ids"):
-                yield store, {"task_ids": ids}, len(ids)
             else:
-                yield from ((store, {"task_id": task_id}, 1) for task_id in ids)
+                succeeded += count
+                if remark := self.remark(result):
+                    messages.warning(request, f"In {store}: {remark}")
+        if succeeded:
+            messages.success(request, f"{self.done} {succeeded} task{pluralize(succeeded)}.")
+        return refusals
 
+    def _takes(self, argument: str) -> bool:
+        return argument in OPERATIONS[self.operation].signature.parameters
 
-ACTIONS = {
-    action.name: action
-    for action in (
-        Action(
-            "complete",
-            "Complete",
-            "Completed",
-            "complete_tasks",
-            ("ready", "in_progress"),
-            {"claim_first": True},
-        ),
-        Action("release", "Release", "Released", "release_task", ("in_progress",)),
-        Action("retry", "Retry", "Retried", "retry_task", ("failed", "aborted", "abandoned")),
-        Action(
-            "hold",
-            "Hold",
-            "Held",
-            "update_task",
-            ("ready", "blocked"),
-            asks=("hold", forms.CharField(label="Reason")),
-        ),
-        Action(
-            "resume",
-            "Resume",
-            "Lifted the hold on",
-            "update_task",
-            ("held",),
-            {"hold": None},
-            sift=_own_holds,
-        ),
-        Action(
-            "abandon",
-            "Abandon",
-            "Abandoned",
-            "abandon_task",
-            UNFINISHED,
-            asks=("reason", forms.CharField(required=False)),
-            warning="Their dependants stay blocked until you retry these or remove the links.",
-        ),
-        Action("archive", "Archive", "Archived", "archive", ("completed", "abandoned")),
-        Action(
-            "delete_selected",
-            "Delete",
-            "Deleted",
-            "delete_task",
-            (),
-            warning="Their files and links are removed. The history can undo this.",
-        ),
-    )
-}
+    def _calls(self, selection: Selection) -> Iterator[tuple[str, dict[str, Any], int]]:
+        """One call for each store where the operation takes many tasks, else one for each task."""
+        ordered = sorted(selection, key=lambda each: (each.store, id_order(each.task.id)))
+        for store, members in groupby(ordered, attrgetter("store")):
+            tasks = [each.task for each in members]
+            if self._takes("task_ids"):
+                yield store, {"task_ids": [task.id for task in tasks]}, len(tasks)
+                continue
+            for task in tasks:
+                # The version keeps a decision from landing on a request that came just now.
+                guard = {"version": task.version} if self.decides else {}
+                yield store, {"task_id": task.id, **guard}, 1
+
 
 Handler = Callable[["admin.ModelAdmin[Task]", HttpRequest, QuerySet[Task]], HttpResponse | None]
 
 
 def handler(action: Action) -> Handler:
     """The action, as Django's list calls it."""
-    return lambda model_admin, request, rows: respond(action, model_admin, request, list(rows))
+    return lambda _, request, rows: respond(
+        action, request, confirmation.load(request, rows.values_list("key", flat=True))
+    )
+
+
+def respond_to_confirmation(action: Action | None, request: HttpRequest) -> HttpResponse | None:
+    """The list's filter plays no part here, since it may match other tasks by now."""
+    if action is None or not rights.stores_for(request, action.operation):
+        raise PermissionDenied
+    return respond(action, request, *confirmation.confirmed_tasks(request))
 
 
 def respond(
-    action: Action, model_admin: "admin.ModelAdmin[Task]", request: HttpRequest, tasks: list[Task]
+    action: Action, request: HttpRequest, selection: Selection, refusals: Sequence[str] = ()
 ) -> HttpResponse | None:
     """The page that asks for confirmation, or None once the action has been tried."""
-    form = action.submit(request, tasks)
-    if form is None:
-        return None
-    context = {
-        **model_admin.admin_site.each_context(request),
-        "title": f"{action.label} {len(tasks)} task{pluralize(len(tasks))}?",
-        "action": action,
-        "form": form,
-        "tasks": tasks[:MOST_LISTED],
-        "unlisted": len(tasks[MOST_LISTED:]),
-        "selected": request.POST.getlist(admin.helpers.ACTION_CHECKBOX_NAME),
-    }
-    return TemplateResponse(request, "admin/tasks/task/confirm.html", context)
+    form = action.form(request, selection)
+    asks_first = form.fields or action.warning or selects_across(request)
+    if selection and asks_first and not form.is_valid():
+        _report(request, refusals)
+        return _confirmation_page(action, request, selection, form)
+    given = {k: v for k, v in form.cleaned_data.items() if v} if form.is_valid() else {}
+    _report(request, [*refusals, *action.perform(request, selection, given)])
+    return None
 
 
-def _is_taken(task: Task) -> bool:
-    assigned = task.owner and task.state in ("ready", "blocked", "held")
-    return bool(assigned) or task.state == "in_progress"
+def _confirmation_page(
+    action: Action, request: HttpRequest, selection: Selection, form: forms.Form
+) -> HttpResponse:
+    decided = selection[0] if action.decides and len(selection) == 1 else None
+    return page(
+        request,
+        "tasks/task/confirm",
+        f"{action.verb} {len(selection)} task{pluralize(len(selection))}?",
+        action=action,
+        form=form,
+        selection=selection[:MOST_LISTED],
+        unlisted=len(selection[MOST_LISTED:]),
+        confirmed=confirmation.encode(selection),
+        task=decided and decided.task,
+        diff=decided and latest_diff(request, decided.store, decided.task.id),
+    )
 
 
-def _report(request: HttpRequest, success: str, refusals: list[str], succeeded: int) -> None:
-    if succeeded:
-        messages.success(request, success)
+def _report(request: HttpRequest, refusals: Sequence[str]) -> None:
     for refusal in refusals[:MOST_REFUSALS]:
         messages.error(request, refusal)
     if more := len(refusals[MOST_REFUSALS:]):

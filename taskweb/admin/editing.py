@@ -17,9 +17,12 @@ from django.urls import reverse
 
 from graphstore.results import TaskView
 from taskweb.accounts import access
-from taskweb.admin import actions, rights
+from taskweb.admin import actions, confirmation, rights
+from taskweb.admin.action_table import ACTIONS
+from taskweb.admin.confirmation import SelectedTask
 from taskweb.admin.forms import AddForm, EditForm, TaskForm
-from taskweb.admin.models import SEPARATOR, Task, store_key
+from taskweb.admin.models import Task, split_key, store_key
+from taskweb.admin.pages import latest_diff
 
 SECTIONS = {
     None: ("store", "subject", "description"),
@@ -66,17 +69,25 @@ class TaskEditing(admin.ModelAdmin):  # type: ignore[type-arg]
             return self.response_change(request, _row(request, row.store_name, saved))
         offered = [
             action
-            for action in actions.ACTIONS.values()
-            if editable and task.state in action.states and _may(request, row, action.operation)
+            for action in ACTIONS.values()
+            if editable and action.offered(task) and _may(request, row, action.operation)
         ]
         context = {"title": str(row), "task": task, "offered": offered, "editable": editable}
+        context["diff"] = latest_diff(request, row.store_name, task.id)
+        context["unreadable"] = rights.served(request, row.store_name).summary().unreadable
         return self._show(request, form, row, context)
 
     def delete_view(self, request: HttpRequest, object_id: str, *_: Any, **__: Any) -> HttpResponse:
-        row, _task = _find(request, object_id)
-        if not self.has_delete_permission(request, row):
-            raise PermissionDenied
-        question = actions.respond(actions.ACTIONS["delete_selected"], self, request, [row])
+        delete = ACTIONS["delete_selected"]
+        if confirmation.FIELD in request.POST:
+            question = actions.respond_to_confirmation(delete, request)
+        else:
+            row, task = _find(request, object_id)
+            if not self.has_delete_permission(request, row):
+                raise PermissionDenied
+            question = actions.respond(
+                delete, request, [SelectedTask(row.key, row.store_name, task)]
+            )
         return question or redirect("admin:tasks_task_changelist")
 
     def history_view(
@@ -118,7 +129,7 @@ def _row(request: HttpRequest, store: str, task: TaskView) -> Task:
 
 def _find(request: HttpRequest, object_id: str) -> tuple[Task, TaskView]:
     key = unquote(object_id)
-    store, task_id = key.partition(SEPARATOR)[0], key.split(SEPARATOR, 2)[-1]
+    store, task_id = split_key(key)
     client = rights.open_store(request, store)
     client.get_summary()  # It catches up even where a damaged file makes `get_task` refuse.
     task = next(iter(client.recall([task_id])), None) or client.get_task(task_id)

@@ -14,6 +14,7 @@ from taskweb.admin.templatetags.taskweb_admin import state_word
 from taskweb.stores import ServedStore
 
 MOST_CHOICES = 30
+ATTENTION = ("question", "review", "stuck", "stale")
 Choices = list[tuple[str, str]]
 
 
@@ -59,12 +60,15 @@ class StateFilter(_Filter):
     title = parameter_name = "state"
 
     def lookups(self, request: HttpRequest, model_admin: "ModelAdmin[Any]") -> Choices:
-        return [(s, state_word(s)) for s in ("unfinished", *get_args(State), "stuck", "stale")]
+        choices = ("needs_a_person", "unfinished", *get_args(State), *ATTENTION)
+        return [(choice, state_word(choice)) for choice in choices]
 
     def condition(self, value: str) -> Q:
+        if value == "needs_a_person":
+            return Q(attention__in=ATTENTION) | Q(state__in=("failed", "aborted", "invalid"))
         if value == "unfinished":
             return ~Q(state__in=("completed", "abandoned"))
-        return Q(trouble=value) if value in ("stuck", "stale") else Q(state=value)
+        return Q(attention=value) if value in ATTENTION else Q(state=value)
 
 
 class _ColumnFilter(_Filter):

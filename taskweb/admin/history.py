@@ -46,6 +46,8 @@ def history(request: HttpRequest) -> HttpResponse:
     served = rights.served(request, name, "get_history")
     names = list(dict.fromkeys([*(store.name for store in stores), name]))
     form = HistoryFilter({**request.GET.dict(), "store": name}, names)
+    if unreadable := served.summary().unreadable:
+        form.add_error(None, unreadable)
     found = _search(served, form, request.GET.get("before")) if form.is_valid() else None
     may_undo = rights.may(request, name, "undo")
     return page(request, "history", "History", name=name, form=form, found=found, may_undo=may_undo)

@@ -22,6 +22,18 @@ def task_key(store: str, task_id: str) -> str:
     return f"{store}{SEPARATOR}{task_id}"
 
 
+def split_key(key: str) -> tuple[str, str]:
+    """The store's name and the task's id."""
+    return key.partition(SEPARATOR)[0], key.split(SEPARATOR, 2)[-1]
+
+
+def attention(task: TaskView) -> str:
+    """What its badge says in place of its state: a request's kind, "stuck", "stale" or nothing."""
+    if task.request:
+        return task.request.kind
+    return "stuck" if task.stuck else "stale" if task.stale else ""
+
+
 def fingerprint(task: TaskView) -> str:
     return hashlib.blake2b(msgspec.json.encode(task), digest_size=8).hexdigest()
 
@@ -35,7 +47,7 @@ class Task(models.Model):
     rank = models.TextField()  # sorts as ids do
     subject = models.TextField()
     state = models.TextField()
-    trouble = models.TextField()  # "stuck", "stale" or nothing
+    attention = models.TextField()
     owner = models.TextField()
     priority = models.BigIntegerField()
     phase = models.TextField()
@@ -61,7 +73,8 @@ class Task(models.Model):
     @staticmethod
     def cells(store: str, task: TaskView) -> dict[str, Any]:
         words = [task.subject, task.description, task.owner, task.phase, task.hold, task.result]
-        words += [task.reason, *task.labels, *(note.text for note in task.notes)]
+        words += [task.reason, task.request.text if task.request else None]
+        words += [*task.labels, *(note.text for note in task.notes)]
         return {
             "key": task_key(store, task.id),
             "store": store,
@@ -69,7 +82,7 @@ class Task(models.Model):
             "rank": f"{len(task.id):03}{task.id}",
             "subject": storable_text(task.subject),
             "state": task.state,
-            "trouble": "stuck" if task.stuck else "stale" if task.stale else "",
+            "attention": attention(task),
             "owner": _indexed(task.owner or ""),
             "priority": _storable(task.priority),
             "phase": _indexed(task.phase or ""),

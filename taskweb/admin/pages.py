@@ -3,17 +3,33 @@
 from collections.abc import Callable
 from typing import Any
 
+from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
 from graphstore import TaskError
+from graphstore.attempts import Diff
 from taskweb.admin import rights
 
 
 def page(request: HttpRequest, template: str, title: str, **context: Any) -> HttpResponse:
     """`Site.admin_view` adds the context that every admin page has."""
     return TemplateResponse(request, f"admin/{template}.html", {"title": title, **context})
+
+
+def selects_across(request: HttpRequest) -> bool:
+    """After "Select all", Django runs the filter again, and it may find rows that nobody saw."""
+    return bool(forms.BooleanField().to_python(request.POST.get("select_across")))
+
+
+def latest_diff(request: HttpRequest, store: str, task_id: str) -> Diff | None:
+    try:
+        return rights.open_store(request, store, "get_changes").get_changes(task_id)
+    except TaskError as error:
+        if error.code != "task_invalid_state":  # That one says that no attempt has a diff.
+            messages.error(request, f"The changes cannot be read. {error.message}")
+        return None
 
 
 def attempt(

@@ -1,12 +1,13 @@
 """Each store's health, problems, recovery points and archive."""
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST, require_safe
 
 from graphstore.results import Diagnosis, RecoveryPoint, Restoration, Tasks
-from taskweb.admin import rights
+from taskweb.admin import confirmation, rights
 from taskweb.admin.pages import attempt, page
 
 MOST_PROBLEMS = 100
@@ -28,6 +29,7 @@ def store_detail(request: HttpRequest, name: str) -> HttpResponse:
     store, feed = served.store, served.follow()
     summary, administers = store.get_summary(), rights.may(request, name, "list_snapshots")
     counts = {state: getattr(summary.counts, state) for state in (*COUNTED, *TROUBLE)}
+    counts |= {"question": summary.counts.questions, "review": summary.counts.reviews}
     return page(
         request,
         "stores/detail",
@@ -35,6 +37,7 @@ def store_detail(request: HttpRequest, name: str) -> HttpResponse:
         name=name,
         store=store,
         feed=feed,
+        unreadable=served.summary().unreadable,
         summary=summary,
         counts={state: count for state, count in counts.items() if count},
         problems=summary.problems[:MOST_PROBLEMS],
@@ -63,16 +66,22 @@ def restore(request: HttpRequest, name: str, point: str) -> HttpResponse:
         )
         return f"Restored recovery point {point}: {counts}."
 
-    if request.method == "POST":
-        arguments = {"name": point, "force": "force" in request.POST}
-        attempt(request, name, "restore", say, **arguments)
-        return redirect("admin:store", name)
     store = rights.open_store(request, name, "restore")
     found = [known for known in store.list_snapshots().snapshots if known.name == point]
     if not found:
         raise Http404
-    title, summary = f"Restore {name} to recovery point {point}?", store.get_summary()
-    return page(request, "stores/restore", title, name=name, point=found[0], summary=summary)
+    store.get_summary()  # It catches up even where problems make the layout refuse a listing.
+    tasks = store.recall()
+    claimed = [task for task in tasks if task.state == "in_progress"]
+    shown = confirmation.digest([[t.id for t in tasks], [(t.id, t.owner) for t in claimed]])
+    if request.POST.get(confirmation.FIELD) == shown:
+        attempt(request, name, "restore", say, name=point, force="force" in request.POST)
+        return redirect("admin:store", name)
+    if request.method == "POST":
+        messages.warning(request, "Nothing was restored: tasks have come, gone or changed hands.")
+    title = f"Restore {name} to recovery point {point}?"
+    context = {"point": found[0], "total": len(tasks), "claimed": claimed, "confirmed": shown}
+    return page(request, "stores/restore", title, name=name, **context)
 
 
 @require_POST

@@ -5,11 +5,13 @@ from typing import Any
 from django.contrib import admin, messages
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
 from django.urls import URLPattern, path
 from django.utils.text import Truncator
 
 from graphstore import TaskError
-from taskweb.admin import actions, filters, mirror, rights
+from taskweb.admin import actions, confirmation, filters, mirror, rights
+from taskweb.admin.action_table import ACTIONS
 from taskweb.admin.editing import TaskEditing
 from taskweb.admin.models import Task, storable_text, store_key, task_key
 from taskweb.admin.templatetags.taskweb_admin import ago, badge
@@ -46,7 +48,7 @@ class TaskAdmin(filters.OfferedFiltersOnly, TaskEditing):
 
     @admin.display(description="state", ordering="state")
     def look(self, task: Task) -> str:
-        return badge(task.trouble or task.state)
+        return badge(task.attention or task.state)
 
     @admin.display(description="waits for")
     def waits(self, task: Task) -> str:
@@ -78,14 +80,19 @@ class TaskAdmin(filters.OfferedFiltersOnly, TaskEditing):
 
     def get_actions(self, request: HttpRequest) -> dict[str, Any]:
         return {
-            name: (actions.handler(action), name, f"{action.label} selected tasks")
-            for name, action in actions.ACTIONS.items()
+            name: (actions.handler(action), name, f"{action.verb} selected tasks")
+            for name, action in ACTIONS.items()
             if rights.stores_for(request, action.operation)
         }
 
     def changelist_view(
         self, request: HttpRequest, extra_context: dict[str, Any] | None = None
     ) -> HttpResponse:
+        if confirmation.FIELD in request.POST:
+            action = ACTIONS.get(request.POST.get("action", ""))
+            return actions.respond_to_confirmation(action, request) or redirect(
+                request.get_full_path()
+            )
         problems = {}
         for served in filters.chosen_stores(request):
             try:

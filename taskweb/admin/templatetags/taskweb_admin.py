@@ -1,10 +1,16 @@
 import re
 from datetime import UTC, datetime
+from itertools import groupby
 
 from django import template
 from django.contrib.humanize.templatetags.humanize import naturaltime
-from django.utils.html import escape, format_html
+from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import mark_safe
+
+from graphstore.results import TaskView
+from taskweb.admin.models import attention
+
+PATCH_TAGS = {"+": "ins", "-": "del"}
 
 register = template.Library()
 
@@ -17,6 +23,18 @@ def state_word(state: str) -> str:
 @register.filter
 def badge(state: str) -> str:
     return format_html('<span class="state" data-look="{}">{}</span>', state, state_word(state))
+
+
+@register.filter
+def task_badge(task: TaskView) -> str:
+    return badge(attention(task) or task.state)
+
+
+@register.filter
+def patch_lines(patch: str) -> str:
+    """The patch, with its added and removed lines marked. Only runs of them get an element."""
+    runs = groupby(patch.split("\n"), lambda line: PATCH_TAGS.get(line[:1], "span"))
+    return format_html_join("", "<{0}>{1}\n</{0}>", ((tag, "\n".join(run)) for tag, run in runs))
 
 
 @register.filter

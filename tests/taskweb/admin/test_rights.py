@@ -1,5 +1,7 @@
 """What each kind of user can do inside the admin. test_access.py has who gets in at all."""
 
+import json
+
 import pytest
 
 import graphstore
@@ -52,7 +54,9 @@ def try_every_write(admin, key):
     """On the vault. Returns the pages."""
     task = {"subject": "x", "priority": 1, "version": 2, "store": "vault"}
     pages = [admin.post(f"{TASKS}{key}/change/", **task), admin.post(f"{TASKS}add/", **task)]
-    pages.append(admin.post(f"{TASKS}{key}/delete/", post="yes", force="on"))
+    pages.append(admin.post(f"{TASKS}{key}/delete/", force="on"))
+    confirmed = {"action": "delete_selected", "confirmed": json.dumps({key: ""}), "force": "on"}
+    pages += [admin.post(to, **confirmed) for to in (TASKS, f"{TASKS}{key}/delete/")]
     for action in ("complete", "release", "hold", "abandon", "delete_selected"):
         chosen = {"_selected_action": key, "post": "yes", "force": "on", "hold": "x"}
         pages.append(admin.post(TASKS, action=action, **chosen))

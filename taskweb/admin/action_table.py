@@ -1,0 +1,141 @@
+"""The actions that the task list and a task's own page offer."""
+
+from django import forms
+
+from graphstore.graph.explain import name_ids
+from graphstore.operations.claims import RETRIABLE
+from graphstore.results import Reopening, TaskView
+from taskweb.admin.actions import Action, Condition
+from taskweb.admin.fields import ProseField
+
+UNFINISHED = ("ready", "blocked", "held", "in_progress", "failed", "aborted")
+
+
+def _in(*states: str) -> Condition:
+    return lambda task: task.state in states
+
+
+def _has_question(task: TaskView) -> bool:
+    return task.request is not None and task.request.kind != "review"
+
+
+def _has_work_to_judge(task: TaskView) -> bool:
+    in_review = task.request is not None and task.request.kind == "review"
+    return task.state != "in_progress" and (in_review or task.work is not None)
+
+
+def _no_hold(task: TaskView) -> str | None:
+    """The store would say nothing."""
+    why = f" {task.why}" if task.state == "held" else ""
+    return None if task.hold else f"Task {task.id} has no hold to lift.{why}"
+
+
+def _nothing_to_retry(task: TaskView) -> str | None:
+    """The store would refuse the whole selection."""
+    status = task.status.replace("_", " ")
+    return None if task.status in RETRIABLE else f"Task {task.id} is {status}, and needs no retry."
+
+
+def _started_dependants(done: Reopening) -> str | None:
+    started = name_ids([task.id for task in done.started]) if done.started else None
+    return started and f"These have already built on task {done.task.id}: {started}."
+
+
+ACTIONS = {
+    action.name: action
+    for action in (
+        Action(
+            "complete",
+            "Complete",
+            "Completed",
+            "complete_tasks",
+            lambda task: task.state in ("ready", "in_progress") and not task.request,
+            {"claim_first": True},
+        ),
+        Action(
+            "ask",
+            "Ask",
+            "Asked about",
+            "ask_question",
+            lambda task: task.state == "in_progress" and not task.request,
+            asks=("text", ProseField(rows=4, label="Question")),
+            warning="You give up a task that you hold, until someone else has answered.",
+            preposition="about",
+        ),
+        Action(
+            "answer",
+            "Answer",
+            "Answered",
+            "answer_request",
+            _has_question,
+            asks=("text", ProseField(rows=4, label="Answer")),
+            decides=True,
+        ),
+        Action(
+            "approve",
+            "Approve",
+            "Approved",
+            "approve_work",
+            lambda task: _has_work_to_judge(task) and not (task.work and task.work.approved),
+            warning="A runner checks and merges the work. A task with none is completed at once.",
+            decides=True,
+        ),
+        Action(
+            "send_back",
+            "Send back",
+            "Sent back",
+            "request_changes",
+            _has_work_to_judge,
+            asks=("text", ProseField(rows=4, label="What should change")),
+            decides=True,
+        ),
+        Action("release", "Release", "Released", "release_task", _in("in_progress")),
+        Action(
+            "retry", "Retry", "Retried", "retry_tasks", _in(*RETRIABLE), objection=_nothing_to_retry
+        ),
+        Action(
+            "reopen",
+            "Reopen",
+            "Reopened",
+            "reopen_task",
+            _in("completed"),
+            asks=("reason", ProseField(rows=4, required=False, label="What is still to do")),
+            remark=_started_dependants,
+        ),
+        Action(
+            "hold",
+            "Hold",
+            "Held",
+            "update_task",
+            _in("ready", "blocked"),
+            asks=("hold", forms.CharField(label="Reason")),
+        ),
+        Action(
+            "resume",
+            "Resume",
+            "Lifted the hold on",
+            "update_task",
+            lambda task: task.state == "held" and task.hold,
+            {"hold": None},
+            objection=_no_hold,
+        ),
+        Action(
+            "abandon",
+            "Abandon",
+            "Abandoned",
+            "abandon_task",
+            _in(*UNFINISHED),
+            asks=("reason", forms.CharField(required=False)),
+            warning="Their dependants stay blocked until you retry these or remove the links.",
+        ),
+        Action("archive", "Archive", "Archived", "archive", _in("completed", "abandoned")),
+        Action(
+            "delete_selected",
+            "Delete",
+            "Deleted",
+            "delete_task",
+            _in(),
+            warning="Their files and links are removed. The history can undo this.",
+        ),
+    )
+}
