@@ -4,11 +4,22 @@ rule_files:
   - alerts.yml
 
 tests:
-  - name: Exactly half is quiet
+  - name: Exactly half is quiet, and so is a young plan on which work moves
     interval: 1m
     input_series:
       - { series: 'task_graph_blocked_ratio{store="bad"}', values: 0.6x10 }
       - { series: 'task_graph_blocked_ratio{store="good"}', values: 0.5x10 }
+      - { series: 'task_execution_concurrency{store="bad"}', values: 1x10 }
+      - { series: 'task_graph_tasks_stale{store="bad"}', values: 1x10 }
+      - { series: 'task_execution_success_total{store="bad"}', values: 7x10 }
+      - { series: 'task_graph_blocked_ratio{store="busy"}', values: 0.9x10 }
+      - { series: 'task_execution_concurrency{store="busy"}', values: 1x10 }
+      - { series: 'task_graph_tasks_stale{store="busy"}', values: 0x10 }
+      - { series: 'task_execution_success_total{store="busy"}', values: 0x10 }
+      - { series: 'task_graph_blocked_ratio{store="quick"}', values: 0.9x10 }
+      - { series: 'task_execution_concurrency{store="quick"}', values: 0x10 }
+      - { series: 'task_graph_tasks_stale{store="quick"}', values: 0x10 }
+      - { series: 'task_execution_success_total{store="quick"}', values: 0+5x10 }
     alert_rule_test:
       - { alertname: TaskGraphHighBlockedRatio, eval_time: 4m, exp_alerts: [] }
       - alertname: TaskGraphHighBlockedRatio
@@ -16,7 +27,7 @@ tests:
         exp_alerts:
           - exp_labels: { store: bad, severity: warning }
             exp_annotations:
-              summary: "60% of bad is blocked"
+              summary: "60% of bad is blocked, and no work is moving"
               description: "`taskweb plan` names the tasks that hold up the most."
 
   - name: A cycle that is gone within the minute is quiet
@@ -64,7 +75,22 @@ tests:
               summary: "bad has work that only a person can free"
               description: "`taskweb why ID` shows the failed, abandoned or missing task at the root."
 
-  - name: One failure in twenty is quiet, and so is no work at all
+  - name: A request that is answered in time is quiet
+    interval: 1m
+    input_series:
+      - { series: 'task_graph_requests_waiting{store="bad", kind="review"}', values: 1x40 }
+      - { series: 'task_graph_requests_waiting{store="bad", kind="question"}', values: 1x20 0x20 }
+    alert_rule_test:
+      - { alertname: TaskGraphWaitingForPerson, eval_time: 29m, exp_alerts: [] }
+      - alertname: TaskGraphWaitingForPerson
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { store: bad, kind: review, severity: warning }
+            exp_annotations:
+              summary: "A review in bad waits for a person"
+              description: "It is under Needs attention on the dashboard."
+
+  - name: One failure in twenty is quiet, also among reviews, and so is no work at all
     interval: 1m
     input_series:
       - { series: 'task_execution_failure_total{store="bad"}', values: 0+1x20 }
@@ -73,6 +99,12 @@ tests:
       - { series: 'task_execution_success_total{store="good"}', values: 0+19x20 }
       - { series: 'task_execution_failure_total{store="idle"}', values: 5x20 }
       - { series: 'task_execution_success_total{store="idle"}', values: 5x20 }
+      - { series: 'task_execution_waiting_total{store="bad"}', values: 0x20 }
+      - { series: 'task_execution_waiting_total{store="good"}', values: 0x20 }
+      - { series: 'task_execution_waiting_total{store="idle"}', values: 0x20 }
+      - { series: 'task_execution_failure_total{store="reviewed"}', values: 0+1x20 }
+      - { series: 'task_execution_success_total{store="reviewed"}', values: 0x20 }
+      - { series: 'task_execution_waiting_total{store="reviewed"}', values: 0+19x20 }
     alert_rule_test:
       - { alertname: TaskExecutionFailureRate, eval_time: 10m, exp_alerts: [] }
       - alertname: TaskExecutionFailureRate
@@ -209,7 +241,7 @@ tests:
           - exp_labels: { store: bad, severity: critical }
             exp_annotations:
               summary: "The server cannot read bad"
-              description: "Its other metrics are out of date. The server's log has the cause."
+              description: "Its other metrics are out of date. The store's page in the admin has the cause."
 
   - name: A restart is quiet
     interval: 1m

@@ -1,13 +1,17 @@
 groups:
   - name: taskweb-graph
     rules:
+      # Most of a young plan is blocked, which is no trouble while agents work through it.
       - alert: TaskGraphHighBlockedRatio
-        expr: task_graph_blocked_ratio > 0.5
+        expr: |
+          task_graph_blocked_ratio > 0.5
+            unless task_execution_concurrency > task_graph_tasks_stale
+            unless increase(task_execution_success_total[5m]) > 0
         for: 5m
         labels:
           severity: warning
         annotations:
-          summary: "{{ $value | humanizePercentage }} of {{ $labels.store }} is blocked"
+          summary: "{{ $value | humanizePercentage }} of {{ $labels.store }} is blocked, and no work is moving"
           description: "`taskweb plan` names the tasks that hold up the most."
 
       - alert: TaskGraphCycleDetected
@@ -37,13 +41,26 @@ groups:
           summary: "{{ $labels.store }} has work that only a person can free"
           description: "`taskweb why ID` shows the failed, abandoned or missing task at the root."
 
+      - alert: TaskGraphWaitingForPerson
+        expr: task_graph_requests_waiting > 0
+        for: 30m
+        labels:
+          severity: warning
+        annotations:
+          summary: "A {{ $labels.kind }} in {{ $labels.store }} waits for a person"
+          description: "It is under Needs attention on the dashboard."
+
   - name: taskweb-work
     rules:
       # The window is long because a task takes an agent many minutes.
       - alert: TaskExecutionFailureRate
         expr: |
           rate(task_execution_failure_total[30m])
-            / (rate(task_execution_failure_total[30m]) + rate(task_execution_success_total[30m]))
+            / (
+              rate(task_execution_failure_total[30m])
+                + rate(task_execution_success_total[30m])
+                + rate(task_execution_waiting_total[30m])
+            )
             > 0.1
         for: 10m
         labels:
@@ -111,7 +128,7 @@ groups:
           severity: critical
         annotations:
           summary: "The server cannot read {{ $labels.store }}"
-          description: "Its other metrics are out of date. The server's log has the cause."
+          description: "Its other metrics are out of date. The store's page in the admin has the cause."
 
       - alert: TaskwebDown
         expr: up{job="taskweb"} == 0

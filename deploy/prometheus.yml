@@ -6,6 +6,12 @@ global:
 rule_files:
   - alerts.yml
 
+# To be told of alerts, start Alertmanager on alertmanager.yml, and uncomment this.
+# alerting:
+#   alertmanagers:
+#     - static_configs:
+#         - targets: ["127.0.0.1:9093"]
+
 scrape_configs:
   - job_name: taskweb
     static_configs:

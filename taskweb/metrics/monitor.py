@@ -91,6 +91,8 @@ def _show(name: str, vitals: Vitals, feed: Feed | None) -> None:
     counts, claimed = vitals.counts, vitals.oldest_claim_at
     for field, gauge in series.COUNTS.items():
         gauge.labels(name).set(getattr(counts, field))
+    for kind, field in series.REQUEST_COUNTS.items():
+        series.REQUESTS.labels(name, kind).set(getattr(counts, field))
     series.BLOCKED_RATIO.labels(name).set(counts.blocked / (counts.total or 1))
     series.OLDEST_CLAIM.labels(name).set(max(time.time() - claimed / 1000, 0) if claimed else 0)
     series.CRITICAL_PATH.labels(name).set(vitals.critical_path)

@@ -30,12 +30,17 @@ def add_store(name: str) -> None:
     """Start each series at zero, or `rate` would miss its first step."""
     for metric in _per_store:
         metric.labels(name)
+    for kind in REQUEST_COUNTS:
+        REQUESTS.labels(name, kind)
 
 
 def remove_store(name: str) -> None:
     for metric in _per_store:
         with suppress(KeyError):
             metric.remove(name)
+    for kind in REQUEST_COUNTS:
+        with suppress(KeyError):
+            REQUESTS.remove(name, kind)
 
 
 # By the field of `Counts` that each one shows.
@@ -46,7 +51,7 @@ COUNTS = {
         "pending": "Tasks that have not started: ready, blocked or held.",
         "ready": "Tasks that can be claimed now.",
         "blocked": "Pending tasks that wait for others.",
-        "held": "Pending tasks that are on hold.",
+        "held": "Pending tasks that are on hold, or wait for a person or a merge.",
         "in_progress": "Claimed tasks.",
         "completed": "Completed tasks.",
         "failed": "Failed tasks.",
@@ -60,6 +65,14 @@ COUNTS = {
     "edges": _declare(Gauge, "task_graph_dependencies_total", "Dependencies between tasks."),
     "cycles": _declare(Gauge, "task_graph_dependencies_cycles", "Dependency cycles."),
 }
+# By the kind of request, the field of `Counts` that holds their number.
+REQUEST_COUNTS = {"question": "questions", "review": "reviews"}
+REQUESTS = Gauge(
+    "task_graph_requests_waiting",
+    "Tasks that wait for a person, by the kind of their request.",
+    ["store", "kind"],
+    registry=REGISTRY,
+)
 BLOCKED_RATIO = _declare(Gauge, "task_graph_blocked_ratio", "Blocked tasks over all tasks.")
 OLDEST_CLAIM = _declare(
     Gauge, "task_graph_oldest_claim_age_seconds", "Age of the oldest claim, or 0 with none."
@@ -87,10 +100,13 @@ LOCK_HELD = _declare(
 EXECUTIONS = _declare(Counter, "task_execution_total", "Executions started.")
 SUCCESSES = _declare(Counter, "task_execution_success_total", "Executions that completed.")
 FAILURES = _declare(Counter, "task_execution_failure_total", "Executions that failed or aborted.")
+WAITS = _declare(
+    Counter, "task_execution_waiting_total", "Executions that ended in a question or a review."
+)
 DURATION = _declare(
     Histogram,
     "task_execution_duration_seconds",
-    "Time from a claim to its success or failure.",
+    "Time from a claim to its outcome.",
     buckets=WORK_BUCKETS,
 )
 CONCURRENCY = _declare(Gauge, "task_execution_concurrency", "Executions under way.")

@@ -13,10 +13,16 @@ from taskweb.metrics import series
 from taskweb.metrics.sightings import Sightings
 
 SERVER_STARTED = time.time_ns() // 1_000_000
+FAULTS_REMEMBERED = 5_000  # More than a log holds.
 
 # These move statuses, but stand for no work.
 BOOKKEEPING = {"undo", "restore", "doctor", "unarchive", "import_tasks"}
-OUTCOMES = {"completed": series.SUCCESSES, "failed": series.FAILURES, "aborted": series.FAILURES}
+OUTCOMES = {
+    "completed": series.SUCCESSES,
+    "failed": series.FAILURES,
+    "aborted": series.FAILURES,
+    "waiting": series.WAITS,
+}
 
 
 class Tally:
@@ -55,12 +61,14 @@ class Tally:
         self._advance(store, update.events, update.position, changed)
 
     def count_faults(self, log: Iterable[Fault]) -> None:
-        """The log loses its oldest lines as it grows, so news is found by comparing."""
+        """News is found by comparing: the log loses its oldest lines, and may go and come back."""
         recent = Counter(fault for fault in log if fault.time >= SERVER_STARTED)
         for fault in (recent - self._faults).elements():
             timed_out = fault.code == "task_lock_timeout"
             (series.LOCK_TIMEOUTS if timed_out else series.ERRORS).labels(self._name).inc()
-        self._faults = recent
+        self._faults |= recent
+        for fault in list(self._faults)[:-FAULTS_REMEMBERED]:
+            del self._faults[fault]
 
     def count_reads(self, total: int) -> None:
         reopened = total < self._reads
@@ -94,6 +102,11 @@ class Tally:
             self._started[change.id] = after.get("started_at") or event.time
             if worked:
                 series.EXECUTIONS.labels(self._name).inc()
+        elif after.get("request") and change.id in self._started:
+            # The work ends here, though a runner gives its claim up a moment later.
+            started = self._started.pop(change.id)
+            if worked:
+                self._count_outcome("in_progress", "waiting", started, event.time)
         elif status or change.after is None:
             started = self._started.pop(change.id, None)
             if worked and status in OUTCOMES and change.before:

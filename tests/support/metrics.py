@@ -27,5 +27,6 @@ def settled(server, store, **expected):
     try:
         wait_for(arrived, timeout=30)
     except AssertionError:
-        assert {name: seen.get(name) for name in expected} == expected
+        wrong = {name: seen.get(name) for name in expected if seen.get(name) != expected[name]}
+        assert not wrong, f"{wrong} differ from {expected}"
     return seen
