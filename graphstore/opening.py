@@ -69,26 +69,39 @@ def open_directly(
 
 
 @overload
-def init(store: Path, *, layout: str | None = None, track: bool = False) -> Path: ...
+def init(
+    store: Path, *, layout: str | None = None, track: bool = False, fresh: bool = False
+) -> Path: ...
 @overload
 def init(
-    store: Place | None = None, *, layout: str | None = None, track: bool = False
+    store: Place | None = None,
+    *,
+    layout: str | None = None,
+    track: bool = False,
+    fresh: bool = False,
 ) -> Path | Address: ...
 def init(
-    store: Place | None = None, *, layout: str | None = None, track: bool = False
+    store: Place | None = None,
+    *,
+    layout: str | None = None,
+    track: bool = False,
+    fresh: bool = False,
 ) -> Path | Address:
     """Create a store, or find the one that is there, and return its folder or its address.
 
     Unless `track` is set, a folder is kept out of git, where a stash would undo every claim.
+    Where a store was deleted, `fresh` gives up its copy in git's folder.
     """
     store = store or os.environ.get("TASKWEB_STORE")
     if is_remote(store):
         message = "A server's stores are created on the server. Run `taskweb init` there."
         raise TaskError("invalid_arguments", message)
     if not is_database(store):
-        return discovery.init(as_path(store), layout=layout, track=track)
+        return discovery.init(as_path(store), layout=layout, track=track, fresh=fresh)
     if layout or track:
         raise TaskError("invalid_arguments", "A database has no layout to choose or to track.")
+    if fresh:
+        raise TaskError("invalid_arguments", "Only a deleted folder can be started afresh.")
     address = Address.parse(str(store))
     from graphstore.backends.postgres.schema import create_store
 
