@@ -11,7 +11,7 @@ from typing import Any
 
 import click
 
-from taskweb.cli.session import Session, pass_session
+from taskweb.cli.session import Session, pass_session, warn
 from taskweb.cli.text import line
 
 # Off until someone loads it, as on a new Mac.
@@ -28,8 +28,9 @@ _PASSED_ON = [f"TASKWEB_{name}" for name in ("AGENT", "CLAIM", "RUN", "STORE", "
     help="Whose file format to use: taskweb, claude, learn or tutorial.  [default: taskweb]",
 )
 @click.option("--track", is_flag=True, help="Let git track the tasks.")
+@click.option("--fresh", is_flag=True, help="Drop the copy of a deleted store, and start anew.")
 @pass_session
-def init(session: Session, place: str | None, layout: str | None, track: bool) -> None:
+def init(session: Session, place: str | None, layout: str | None, track: bool, fresh: bool) -> None:
     """Create a store, and print how to connect agents to it.
 
     The tasks are kept out of git unless you pass --track, because one agent's `git stash`
@@ -41,12 +42,14 @@ def init(session: Session, place: str | None, layout: str | None, track: bool) -
     """
     import graphstore
 
-    location = graphstore.init(place or session.place, layout=layout, track=track)
+    location = graphstore.init(place or session.place, layout=layout, track=track, fresh=fresh)
     address = str(location) if isinstance(location, Path) else location.without_password
     program, *words = _program()
     server = {"command": program, "args": [*words, "mcp", "--store", address]}
     made = {"store": str(location), "mcpServers": {"taskweb": server}}
     session.show(made, partial(_welcome, [] if _is_default(location) else ["--store", address]))
+    if isinstance(location, Path):
+        _report_wipe(location)
 
 
 @click.command()
@@ -71,6 +74,16 @@ def completion(session: Session, shell: str) -> None:
     if shell == "zsh":  # after its first line, which names the command
         script = script.replace("\n", f"\n{_ZSH_COMPLETION}\n", 1)
     session.show({"script": script}, lambda _: [script])
+
+
+def _report_wipe(folder: Path) -> None:
+    import graphstore
+
+    with graphstore.open(folder) as store:
+        for problem in store.get_summary().problems:
+            if problem.restorable:
+                warn(f"! {problem.message} {problem.remedy}")
+                warn("If you deleted the store on purpose, `taskweb init --fresh` starts anew.")
 
 
 def _program() -> list[str]:
