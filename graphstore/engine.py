@@ -11,6 +11,7 @@ from graphstore.backends import Backend, Changes, Outdated, Queueing
 from graphstore.errors import TaskError, storage_errors
 from graphstore.graph import Graph
 from graphstore.history import Entry, StoredReply, diff
+from graphstore.operations import replies
 from graphstore.operations.definition import Invocation
 from graphstore.pauses import PauseMonitor
 from graphstore.transaction import Transaction
@@ -100,8 +101,8 @@ class Engine:
         """Decide from memory, and again whenever the disk turns out to disagree."""
         locked = call.writes
         self._absorb(self.backend.poll(locked=locked, thorough=call.operation.thorough))
-        if answer := call.key and self.backend.journal_state.answers.get(call.key):
-            return call.replay(answer)
+        if reply := call.key and self.backend.journal_state.answers.get(call.key):
+            return replies.replay(call, Transaction(self.graph, self.backend, call.actor), reply)
         for _ in range(ATTEMPTS):
             txn = Transaction(self.graph, self.backend, call.actor, call.withheld)
             try:
@@ -122,7 +123,7 @@ class Engine:
             result = call.decide(txn)
             txn.seal()
             if waited is not None and (txn.after or txn.before_commit or txn.after_commit):
-                self._commit(txn, call.operation.name, waited, call.answer(result, txn.now))
+                self._commit(txn, call.operation.name, waited, replies.keep(call, txn, result))
                 return result
         except BaseException:
             txn.roll_back()

@@ -1,9 +1,11 @@
 """What was changed, by whom, and the state that those changes add up to."""
 
-from graphstore.history.entry import OUTSIDE, Entry, StoredReply, diff, patch
+from graphstore.history.changes import diff, patch, revert_change
+from graphstore.history.entry import HEARTBEAT, OUTSIDE, Entry, StoredReply
 from graphstore.history.state import Checkpoint, JournalState, Segment, SegmentExport
 
 __all__ = [
+    "HEARTBEAT",
     "OUTSIDE",
     "Checkpoint",
     "Entry",
@@ -13,4 +15,5 @@ __all__ = [
     "StoredReply",
     "diff",
     "patch",
+    "revert_change",
 ]

@@ -1,24 +1,44 @@
 """One line of the journal."""
 
-from typing import Any
+import hashlib
+from typing import Self
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import asdict, astuple
+from msgspec.structs import astuple, replace
 
-from graphstore.results import Change, Event
-from graphstore.task import Task, same
+from graphstore.results import Event
 
 OUTSIDE = "outside"  # the actor and the operation of another program's change
+HEARTBEAT = "heartbeat"  # the operation whose entries are dropped when their segment is sealed
 
 
-class StoredReply(Struct, frozen=True):
-    """The reply to a write that came with an idempotency key."""
+class StoredReply(Struct, frozen=True, omit_defaults=True):
+    """The reply to a write that came with an idempotency key.
 
-    key: str
+    The key gives a secret, which is stored nowhere. A claim's token is encrypted with it.
+    """
+
+    key: str  # a digest of the secret
     request: str  # a digest of the operation and its arguments
     result: str  # JSON
     time: int
+    position: int | None = None  # of its entry; format 1 has none
+    # For each task in the result, the long fields that are read back from history instead.
+    omitted: tuple[tuple[str, ...], ...] = ()
+
+    def upgraded(self) -> Self:
+        """Format 1 kept the secret itself as the key, and the token in plain text."""
+        if self.position is not None:
+            return self
+        text = self.result
+        if '"claim":"' in text:
+            result = msgspec.json.decode(text)
+            task = result.get("task") or result
+            if token := task.get("claim"):
+                task["claim"] = encrypt_token(token, self.key, self.time, task["id"])
+                text = msgspec.json.encode(result).decode()
+        return replace(self, key=digest(self.key), result=text, position=0)
 
 
 class Entry(Event, frozen=True):
@@ -29,23 +49,24 @@ class Entry(Event, frozen=True):
     def event(self) -> Event:
         return Event(*astuple(self)[: len(Event.__struct_fields__)])
 
-
-def diff(before: Task | None, after: Task | None) -> Change | None:
-    """What differs, as plain JSON values. A whole task leaves out the fields at their defaults."""
-    task = after or before
-    if task is None or same(before, after):
-        return None
-    if before is None or after is None:
-        return Change(task.id, task.subject, *msgspec.to_builtins([before, after]))
-    old, new = {}, {}
-    for name, was, now in zip(Task.__struct_fields__, astuple(before), astuple(after), strict=True):
-        if was is not now and not same(was, now):
-            old[name], new[name] = was, now
-    return Change(task.id, task.subject, *msgspec.to_builtins([old, new]))
+    def upgraded(self) -> Self:
+        """The entry as this format stores it."""
+        return replace(self, answer=self.answer.upgraded()) if self.answer else self
 
 
-def patch(task: Task | None, fields: dict[str, Any] | None) -> Task | None:
-    """The task with one side of a change applied. Raises `msgspec.ValidationError`."""
-    if fields is None:
-        return None
-    return msgspec.convert(asdict(task) | fields if task and "id" not in fields else fields, Task)
+def digest(text: str) -> str:
+    return hashlib.blake2b(text.encode(errors="replace"), digest_size=12).hexdigest()
+
+
+def encrypt_token(token: str, secret: str, time: int, task_id: str) -> str:
+    return _masked(token.encode(), secret, time, task_id).hex()
+
+
+def decrypt_token(encrypted: str, secret: str, time: int, task_id: str) -> str:
+    return _masked(bytes.fromhex(encrypted), secret, time, task_id).decode()
+
+
+def _masked(data: bytes, secret: str, time: int, task_id: str) -> bytes:
+    """With the time and the task in it, no mask is used twice, even if a key is."""
+    mask = hashlib.shake_256(f"{secret}\n{time}\n{task_id}".encode()).digest(len(data))
+    return bytes(a ^ b for a, b in zip(data, mask, strict=True))

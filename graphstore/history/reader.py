@@ -1,9 +1,13 @@
 """Reading history back."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import dropwhile
 
+from msgspec.structs import replace
+
 from graphstore.errors import TaskError
+from graphstore.history.changes import make_whole
 from graphstore.history.entry import Entry
 from graphstore.history.state import JournalState, Segment
 
@@ -19,7 +23,10 @@ class HistoryReader:
     def backwards(
         self, *, before: int | None = None, since: int = 0, task_id: str | None = None
     ) -> Iterator[Entry]:
-        """The entries between two positions, exclusive, newest first."""
+        """The entries between two positions, exclusive, newest first.
+
+        Their changes may be `partial`: use `whole`, or `revert_change`, to have all of a list.
+        """
         end = self.position + 1 if before is None else min(before, self.position + 1)
         for segment in reversed([s for s in self._segments if s.start + 1 < end]):
             for entry in dropwhile(lambda e: e.position >= end, segment.backwards(task_id)):
@@ -30,6 +37,19 @@ class HistoryReader:
             if segment.start <= since:
                 return
 
+    def whole(self, entries: Sequence[Entry]) -> list[Entry]:
+        """The same entries, with each list and mapping in full."""
+        partial = {e.position: e for e in entries if any(change.partial for change in e.changes)}
+        done: dict[int, Entry] = {}
+        for segment in {self._segment_at(position - 1) for position in partial}:
+            with suppress(TaskError):  # without its checkpoint, the changes have to stay partial
+                done |= _whole_in(segment, partial)
+        return [done.get(entry.position, entry) for entry in entries]
+
+    def has_heartbeats(self, position: int) -> bool:
+        """Whether the state at a position includes the heartbeats up to it."""
+        return not self._segments or position >= self._segments[-1].start
+
     def state_at(self, position: int) -> JournalState:
         if not self.begins <= position <= self.position:
             raise TaskError(
@@ -37,8 +57,25 @@ class HistoryReader:
                 f"History reaches from position {self.begins} to {self.position}, "
                 f"not {position}. Choose a position in that range.",
             )
-        segment = next(s for s in reversed(self._segments) if s.start <= position)
+        segment = self._segment_at(position)
         journal_state = JournalState(segment.checkpoint())
         for entry in reversed(list(self.backwards(before=position + 1, since=segment.start))):
             journal_state.replay(entry)
         return journal_state
+
+    def _segment_at(self, position: int) -> Segment:
+        return next(s for s in reversed(self._segments) if s.start <= position)
+
+
+def _whole_in(segment: Segment, wanted: dict[int, Entry]) -> dict[int, Entry]:
+    """Replay the segment, for only the tasks that have a partial change."""
+    ids = {change.id for entry in wanted.values() for change in entry.changes if change.partial}
+    state, done = JournalState(segment.checkpoint()), {}
+    for entry in reversed(list(segment.backwards(min(ids) if len(ids) == 1 else None))):
+        changes = [change for change in entry.changes if change.id in ids]
+        before = {change.id: state.tasks.get(change.id) for change in changes}
+        state.replay(replace(entry, changes=changes))
+        if asked := wanted.get(entry.position):
+            whole = [make_whole(c, before.get(c.id), state.tasks.get(c.id)) for c in asked.changes]
+            done[entry.position] = replace(asked, changes=whole)
+    return done

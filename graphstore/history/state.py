@@ -1,12 +1,14 @@
 """The state that the journal adds up to."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from typing import Protocol
 
 import msgspec
 from msgspec import Struct
 
-from graphstore.history.entry import Entry, StoredReply, patch
+from graphstore.history.changes import apply_change
+from graphstore.history.entry import Entry, StoredReply
 from graphstore.results import Event
 from graphstore.task import Task, is_number
 
@@ -50,8 +52,10 @@ class JournalState:
         self.position = checkpoint.position
         self.tasks = {task.id: task for task in checkpoint.tasks}
         self.highest_id = checkpoint.highest_id  # of all that there have ever been
-        self.answers = {answer.key: answer for answer in checkpoint.answers}
-        self._answer_bytes = sum(len(answer.result) for answer in checkpoint.answers)
+        self.answers = {
+            answer.key: answer for answer in map(StoredReply.upgraded, checkpoint.answers)
+        }
+        self._answer_bytes = sum(len(answer.result) for answer in self.answers.values())
 
     def checkpoint(self) -> Checkpoint:
         tasks, answers = list(self.tasks.values()), list(self.answers.values())
@@ -61,10 +65,8 @@ class JournalState:
         """Apply an entry that another process wrote."""
         tasks = {}
         for change in entry.changes:
-            try:
-                tasks[change.id] = patch(self.tasks.get(change.id), change.after)
-            except msgspec.ValidationError:
-                continue  # after a lost line, a change may have nothing to apply to
+            with suppress(msgspec.ValidationError):  # format 1 has no checksum to tell of damage
+                tasks[change.id] = apply_change(self.tasks.get(change.id), change)
         self.enter(entry, tasks)
 
     def enter(self, entry: Entry, tasks: Mapping[str, Task | None]) -> None:
@@ -73,7 +75,7 @@ class JournalState:
         self.highest_id = max(self.highest_id, entry.highest_id)
         self.put(tasks)
         if entry.answer:
-            self._remember(entry.answer)
+            self._remember(entry.answer.upgraded())
 
     def put(self, tasks: Mapping[str, Task | None]) -> None:
         for task_id, task in tasks.items():

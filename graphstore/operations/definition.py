@@ -1,17 +1,16 @@
 """Turns a typed function into an operation that every interface can offer."""
 
-import hashlib
 import inspect
 from collections.abc import Callable, Collection, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property, wraps
 from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, Self, TypeVar, overload
 
-import msgspec
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
 from graphstore.errors import TaskError
-from graphstore.history import StoredReply
+from graphstore.history import HEARTBEAT
+from graphstore.history.entry import digest as digest
 from graphstore.transaction import Transaction
 
 if TYPE_CHECKING:
@@ -160,27 +159,14 @@ class Invocation(Generic[R]):
         self.withheld = withheld
         self.writes = operation.writes_if(arguments) if operation.writes_if else operation.writes
         self.lenient = operation.lenient
-        self.key = digest(f"{actor}\n{key}") if key and self.writes else None
+        # A heartbeat is harmless to repeat, so it needs no stored reply.
+        keyed = key and self.writes and operation.name != HEARTBEAT
+        self.secret = digest(f"{actor}\n{key}") if keyed else ""
+        self.key = digest(self.secret) if keyed else None
 
     def decide(self, txn: Transaction) -> R:
         return self.operation.handler(txn, **self.arguments)
 
-    def answer(self, result: R, now: int) -> StoredReply | None:
-        """What to keep, so that the same key gets the same reply."""
-        if self.key is None:
-            return None
-        return StoredReply(self.key, self._fingerprint(), msgspec.json.encode(result).decode(), now)
-
-    def replay(self, answer: StoredReply) -> R:
-        if answer.request != self._fingerprint():
-            message = "This idempotency key was used for a different request. Send a new key."
-            raise TaskError("task_conflict", message)
-        return msgspec.json.decode(answer.result, type=self.operation.result)
-
-    def _fingerprint(self) -> str:
+    def fingerprint(self) -> str:
         arguments = {k: v for k, v in self.arguments.items() if k not in _INCIDENTAL}
         return digest(repr((self.operation.name, sorted(arguments.items()))))
-
-
-def digest(text: str) -> str:
-    return hashlib.blake2b(text.encode(errors="replace"), digest_size=12).hexdigest()

@@ -8,9 +8,10 @@ from pydantic import Field
 
 from graphstore.errors import TaskError
 from graphstore.graph import Graph
+from graphstore.history import HEARTBEAT, Entry
 from graphstore.operations.arguments import Label, Limit, Position, TaskId
 from graphstore.operations.definition import operation
-from graphstore.results import Event, GraphView, History, TaskView
+from graphstore.results import GraphView, History, TaskView
 from graphstore.transaction import Transaction
 from graphstore.views import Views
 
@@ -23,8 +24,9 @@ def get_history(
     before: Annotated[Position, Field(description="Only before this position")] | None = None,
     actor: Label | None = None,
     operation_name: Annotated[Label, Field(description="Only this operation")] | None = None,
-    heartbeats: Annotated[bool, Field(description="Include heartbeats")] = False,
+    heartbeats: Annotated[bool, Field(description="Include recent heartbeats")] = False,
     limit: Limit = 100,
+    partial: Annotated[bool, Field(description="Of a long list, only what changed")] = False,
 ) -> History:
     """Who changed what, and when: the latest events that match, oldest first.
 
@@ -34,10 +36,11 @@ def get_history(
         entry
         for entry in txn.past.backwards(before=before, since=since, task_id=task_id)
         if actor in (None, entry.actor) and operation_name in (None, entry.operation)
-        if heartbeats or entry.operation != "heartbeat"
+        if heartbeats or entry.operation != HEARTBEAT
     )
     found = list(islice(entries, limit + 1))
-    events = [_about(entry.event(), task_id) for entry in reversed(found[:limit])]
+    shown = [_about(entry, task_id) for entry in reversed(found[:limit])]
+    events = [entry.event() for entry in (shown if partial else txn.past.whole(shown))]
     return History(events, txn.past.begins, txn.past.position, more=len(found) > limit)
 
 
@@ -59,15 +62,25 @@ def past_task(txn: Transaction, task_id: TaskId, position: Position) -> TaskView
     return views.detail(task_id)
 
 
-def _views_at(txn: Transaction, position: int) -> Views:
+def as_of(txn: Transaction, position: int) -> Transaction:
+    """A transaction to read from, over the tasks as they stood at a position in the history."""
     if position == txn.past.position == txn.past.begins:
-        return txn.views
+        return txn
     graph = Graph()
     graph.apply(txn.past.state_at(position).tasks)
-    return Views(graph, txn.backend, graph.changed_at)
+    return Transaction(graph, txn.backend, txn.actor)
 
 
-def _about(event: Event, task_id: str | None) -> Event:
+def _views_at(txn: Transaction, position: int) -> Views:
+    then = as_of(txn, position)
+    if then is txn:
+        return txn.views
+    # Without its heartbeats a live claim would look stale, so there the clock stands at zero.
+    now = then.graph.changed_at if txn.past.has_heartbeats(position) else 0
+    return Views(then.graph, txn.backend, now)
+
+
+def _about(entry: Entry, task_id: str | None) -> Entry:
     if task_id is None:
-        return event
-    return replace(event, changes=[change for change in event.changes if change.id == task_id])
+        return entry
+    return replace(entry, changes=[change for change in entry.changes if change.id == task_id])

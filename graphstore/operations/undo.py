@@ -11,7 +11,8 @@ from graphstore import identity
 from graphstore.errors import TaskError
 from graphstore.graph import Graph
 from graphstore.graph.problems import CONFLICT_MARKERS
-from graphstore.history import OUTSIDE, Entry, diff, patch
+from graphstore.history import HEARTBEAT, OUTSIDE, Entry, diff
+from graphstore.history.changes import patch
 from graphstore.operations import archive_index, ownership
 from graphstore.operations.arguments import Force, Position
 from graphstore.operations.definition import operation
@@ -38,7 +39,7 @@ def undo(
     _check_role(txn, entries[0])
     txn.repairing = True
     starts = _starts(txn, entries)
-    for entry in entries:
+    for entry in txn.past.whole(entries):
         _revert(txn, entry, starts, force)
     archive_index.follow_undo(txn, entries, lambda entry: _origins(txn, entry))
     txn.long_missing = _long_missing(txn, entries[-1])
@@ -58,7 +59,7 @@ def _standing(txn: Transaction, since: int = 0) -> Iterator[Entry]:
 
 def _latest(txn: Transaction, steps: int) -> list[Entry]:
     own = (entry for entry in _standing(txn) if identity.same_agent(entry.actor, txn.actor))
-    entries = list(islice((e for e in own if e.operation not in ("undo", "heartbeat")), steps))
+    entries = list(islice((e for e in own if e.operation not in ("undo", HEARTBEAT)), steps))
     if len(entries) < steps:
         left = f"only {len(entries)} left" if entries else "nothing"
         message = f"{txn.actor} has {left} to undo. See the history for other people's events."
@@ -69,7 +70,7 @@ def _latest(txn: Transaction, steps: int) -> list[Entry]:
 def _named(txn: Transaction, position: int) -> Entry:
     for entry in _standing(txn, since=position - 1):
         if entry.position == position:
-            if entry.operation == "heartbeat":
+            if entry.operation == HEARTBEAT:
                 message = f"Event {position} is a heartbeat, which is not undone. Release the task."
                 raise TaskError("task_invalid_state", message)
             return entry

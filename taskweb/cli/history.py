@@ -24,7 +24,7 @@ _BOOKKEEPING = {"version", "claim", "drift", "extra"}
 @click.option("--by", "actor", metavar="NAME", help="Only what this agent did.")
 @click.option("--since", type=int, metavar="POSITION", help="Only after this position.")
 @click.option("--before", type=int, metavar="POSITION", help="Only before this position.")
-@click.option("--heartbeats", is_flag=True, help="Include heartbeats.")
+@click.option("--heartbeats", is_flag=True, help="Include recent heartbeats.")
 @click.option("-n", "--limit", default=20, show_default=True, help="How many of the latest.")
 @pass_session
 def log(session: Session, /, **filters: Any) -> None:
@@ -36,7 +36,8 @@ def log(session: Session, /, **filters: Any) -> None:
     Example:
       taskweb log 4
     """
-    session.show(session.store.get_history(**given(**filters)), _history)
+    history = session.store.get_history(**given(**filters), partial=not session.json)
+    session.show(history, _history)
 
 
 @click.command()
@@ -95,12 +96,16 @@ def _difference(change: "Change") -> str:
     if before is None or after is None:
         return "removed" if after is None else "added"
     names = [n for n in after | before if n not in _BOOKKEEPING and not n.endswith("_at")]
-    return ", ".join(_field(name, before.get(name), after.get(name)) for name in names) or "touched"
+    shown = (_field(n, before.get(n), after.get(n), n in (change.partial or ())) for n in names)
+    return ", ".join(shown) or "touched"
 
 
-def _field(name: str, old: Any, new: Any) -> str:
+def _field(name: str, old: Any, new: Any, partial: bool) -> str:
     if name == "notes" and len(new or ()) > len(old or ()):
         return f"note {_value(new[-1]['text'])}"
+    if partial:
+        sides = {"lost": old, "gained": new}
+        return f"{name} " + " and ".join(f"{k} {_value(v)}" for k, v in sides.items() if v)
     if name == "status":
         return f"{old or 'pending'} → {new or 'pending'}"
     return f"{name} {_value(new)}" if old is None else f"{name} {_value(old)} → {_value(new)}"

@@ -17,12 +17,18 @@ from graphstore.backends.folder import disk
 from graphstore.backends.folder.blobs import SIDE
 from graphstore.backends.folder.files import AWAY_SECONDS, UNKNOWN, FileRead, TaskFiles
 from graphstore.backends.folder.intent import INTENT, Intent, read_intent
-from graphstore.backends.folder.journal import Baseline, Journal
+from graphstore.backends.folder.journal import Damage, Journal
 from graphstore.backends.folder.layouts import Layout
 from graphstore.backends.folder.reconcile import reconcile
+from graphstore.backends.folder.segment import Baseline
 from graphstore.history import Entry, JournalState
 from graphstore.results import Problem
-from graphstore.task import Task, same
+from graphstore.task import Task, id_order, same
+
+DAMAGE_HOLD = (
+    "History is damaged, so this task may have lost a hold or a parent. "
+    "Check it, then lift this hold."
+)
 
 
 class FolderState:
@@ -77,7 +83,12 @@ class FolderState:
         self.outdated, reported = False, len(self._entries)
         self.follow_journal()
         self._entries[reported:] = [e for e in self._entries[reported:] if e.position > seen_up_to]
+        if damage := self.journal.damage:
+            self.journal_state.position = self.journal.position
+            self.doubt(self.journal_state.tasks)
         self.look(self.files.changed())
+        if damage and layout.traits.foreign:
+            self._hold_concerned(damage)
         if not self.journal.exists:
             self.journal_state.put(self.unrecorded)
             self.unrecorded = {}
@@ -132,6 +143,22 @@ class FolderState:
                 self._doubts.add(name)
             else:
                 self._merge(task_id, read, seen)
+
+    def _hold_concerned(self, damage: Damage) -> None:
+        """In another program's layout only the journal had the holds and parents.
+
+        Every process derives these holds from the same bytes, until a writer stores them.
+        """
+        tasks = self.journal_state.tasks | self.unrecorded
+        concerned = tasks if damage.ids is None else damage.ids
+        held = {
+            task.id: replace(task, hold=task.hold or DAMAGE_HOLD)
+            for task in filter(None, map(tasks.get, concerned))
+            if not task.finished
+        }
+        self.journal_state.put(held)
+        self.unrecorded = {i: task for i, task in self.unrecorded.items() if i not in held}
+        damage.held = tuple(sorted(held, key=id_order))
 
     def _recorded(self, ids: Collection[str]) -> None:
         self.files.stamps.update(dict.fromkeys(self.names(ids), UNKNOWN))

@@ -14,6 +14,7 @@ from graphstore.backends.postgres.link import Link, Rows, connect, database_erro
 from graphstore.backends.postgres.lock import StoreLock
 from graphstore.errors import TaskError
 from graphstore.history import (
+    HEARTBEAT,
     Checkpoint,
     Entry,
     JournalState,
@@ -30,19 +31,21 @@ _POLL = """
         (SELECT max(position) FROM taskweb.checkpoints WHERE store = %(store)s),
         (SELECT max(position) FROM taskweb.entries WHERE store = %(store)s),
         ARRAY(
-            SELECT body FROM taskweb.entries
+            SELECT entry FROM taskweb.entries
             WHERE store = %(store)s AND position > %(position)s ORDER BY position
         )
 """
 _LOAD = """
     SELECT body, ARRAY(
-        SELECT e.body FROM taskweb.entries e
+        SELECT e.entry FROM taskweb.entries e
         WHERE e.store = c.store AND e.position > c.position ORDER BY e.position
     )
     FROM taskweb.checkpoints c WHERE store = %(store)s ORDER BY position DESC LIMIT 1
 """
 _APPEND = """
-    WITH new AS (INSERT INTO taskweb.entries VALUES (%(store)s, %(position)s, %(body)s))
+    WITH new AS (
+        INSERT INTO taskweb.entries VALUES (%(store)s, %(position)s, %(body)s, %(heartbeat)s)
+    )
     SELECT pg_notify(%(channel)s, '')
 """
 
@@ -76,6 +79,9 @@ class PostgresBackend:
     def problems(self) -> list[Problem]:
         return []
 
+    def verify(self) -> None:
+        """The database checks its own pages."""
+
     def dismiss_problems(self) -> None:
         """There are none: a transaction is never left half done."""
 
@@ -90,9 +96,13 @@ class PostgresBackend:
         known = self.journal_state.position
         [(clock, start, head, bodies)] = self._ask(known if loaded else segments.END, locked)
         self._clock_offset = clock - time.monotonic_ns() // 1_000_000
-        # Entries are missing if we slept past the history's bound, or a backup was restored.
+        # Entries are missing if they were dropped before we read them, or a backup was restored.
         if not loaded or start is None or max(start, head or 0) != known + len(bodies):
-            return self._load()
+            changes = self._load()
+            if loaded and known:  # followers still hear of those that are left
+                passed = (e for e in map(lines.decode, bodies) if e.position <= (start or 0))
+                changes.entries[:0] = passed
+            return changes
         if start != self._segment_start:
             self._segment_start, self._entry_bytes = start, 0
         entries = self._replay(bodies)
@@ -110,6 +120,7 @@ class PostgresBackend:
     ) -> None:
         body, transaction = msgspec.json.encode(entry), self._lock.transaction
         row = {"store": self._store, "position": entry.position, "body": body}
+        row["heartbeat"] = entry.operation == HEARTBEAT
         with database_errors():
             transaction.execute(_APPEND, row | {"channel": listener.channel(self._store)})
         with database_errors("The change may have been made: look before you repeat it."):
@@ -122,9 +133,9 @@ class PostgresBackend:
     def segments(self) -> Sequence[Segment]:
         return segments.segments(self._link, self._store)
 
-    def inherit(self, chapters: Iterable[SegmentExport], start: Checkpoint) -> None:
+    def inherit(self, exports: Iterable[SegmentExport], start: Checkpoint) -> None:
         with database_errors(), connect(self._dsn) as connection, connection.transaction():
-            segments.rewrite(connection, self._store, chain(chapters, [SegmentExport(start, [])]))
+            segments.rewrite(connection, self._store, chain(exports, [SegmentExport(start, [])]))
             # If the lock was lost meanwhile, another writer's entries would be wiped out.
             self._lock.transaction.execute("SELECT 1")
             connection.execute("SELECT pg_notify(%s, '')", [listener.channel(self._store)])

@@ -26,7 +26,8 @@ _DEFAULTS: dict[str, Any] = {
 
 def connection_options(dsn: str) -> dict[str, Any]:
     try:
-        return _DEFAULTS | conninfo_to_dict(dsn)
+        # Left to the database's own encoding, text would come back as bytes, or be refused.
+        return _DEFAULTS | conninfo_to_dict(dsn) | {"client_encoding": "UTF8"}
     except psycopg.Error:  # its message would quote the URL, password and all
         message = "The PostgreSQL URL is malformed. Use postgresql://user:password@host/database."
         raise TaskError("invalid_arguments", message) from None

@@ -72,9 +72,8 @@ class StoreLock:
     def _begin(self, actor: str, timeout: float, retry: bool = True) -> None:
         self._held = self._link.connection
         milliseconds = str(max(round(timeout * 1000), 1))  # 0 would mean no limit
-        begin = _BEGIN.format(
-            milliseconds=milliseconds, actor=actor, locks=LOCKS, store=self._store
-        )
+        name = actor.encode("ascii", "backslashreplace").decode()  # fits any database's encoding
+        begin = _BEGIN.format(milliseconds=milliseconds, actor=name, locks=LOCKS, store=self._store)
         try:
             self._held.execute(begin, prepare=False)
         except psycopg.errors.LockNotAvailable:

@@ -10,9 +10,9 @@ from typing import LiteralString
 import msgspec
 
 from graphstore.backends.postgres import Address
-from graphstore.backends.postgres.link import Link, database_errors
+from graphstore.backends.postgres.link import Connection, Link, database_errors
 from graphstore.errors import TaskError
-from graphstore.history import Checkpoint
+from graphstore.history import HEARTBEAT, Checkpoint, JournalState, lines
 
 LOCKS = 0x7461736B  # our class of advisory locks: 0 guards the schema, the rest are stores' ids
 
@@ -43,6 +43,12 @@ MIGRATIONS: list[LiteralString] = [
         PRIMARY KEY (store, name, part)
     );
     """,
+    # The new name stops a running process of format 1, which checked the version only on opening.
+    """
+    ALTER TABLE taskweb.entries RENAME body TO entry;
+    ALTER TABLE taskweb.entries ADD heartbeat boolean NOT NULL DEFAULT false;
+    ALTER TABLE taskweb.checkpoints ADD provisional boolean NOT NULL DEFAULT false;
+    """,
 ]
 
 
@@ -67,7 +73,9 @@ def store_ids(link: Link) -> dict[str, int]:
     if version == 0:
         return {}
     if version != len(MIGRATIONS):
-        with database_errors():
+        with database_errors(
+            "To upgrade the tables, run `taskweb init` as the role that owns them."
+        ):
             _migrate(link)
     return dict(link.rows("SELECT name, id FROM taskweb.stores ORDER BY id"))
 
@@ -92,11 +100,45 @@ def _migrate(link: Link) -> None:
         connection.execute("SELECT pg_advisory_xact_lock(%s, 0)", [LOCKS])
         version = _version(link)
         if version == 0:
-            connection.execute("CREATE SCHEMA IF NOT EXISTS taskweb")
+            # Even with IF NOT EXISTS, this takes a right that the schema's owner may lack.
+            if link.rows("SELECT to_regnamespace('taskweb') IS NULL")[0][0]:
+                connection.execute("CREATE SCHEMA taskweb")
             connection.execute("CREATE TABLE taskweb.version (number integer PRIMARY KEY)")
         for number, migration in enumerate(MIGRATIONS[version:], version + 1):
             connection.execute(migration)
             connection.execute("INSERT INTO taskweb.version VALUES (%s)", [number])
+        if version == 1:
+            _upgrade_rows(connection)
+
+
+def _upgrade_rows(connection: Connection) -> None:
+    """Encrypt the claim tokens in the stored replies, and mark the heartbeats."""
+    with connection.cursor("entries", binary=True) as rows:
+        rows.execute(
+            """
+            SELECT store, position, entry FROM taskweb.entries
+            WHERE position('"heartbeat"' IN entry) > 0 OR position('"answer":' IN entry) > 0
+            """
+        )
+        for store, position, body in rows:
+            entry = lines.decode(body)
+            if (heartbeat := entry.operation == HEARTBEAT) or entry.answer:
+                connection.execute(
+                    """
+                    UPDATE taskweb.entries SET entry = %s, heartbeat = %s
+                    WHERE store = %s AND position = %s
+                    """,
+                    [msgspec.json.encode(entry.upgraded()), heartbeat, store, position],
+                )
+    with connection.cursor("checkpoints", binary=True) as rows:
+        rows.itersize = 1
+        rows.execute("SELECT store, position, body FROM taskweb.checkpoints")
+        for store, position, body in rows:
+            if (checkpoint := msgspec.json.decode(body, type=Checkpoint)).answers:
+                connection.execute(
+                    "UPDATE taskweb.checkpoints SET body = %s WHERE store = %s AND position = %s",
+                    [msgspec.json.encode(JournalState(checkpoint).checkpoint()), store, position],
+                )
 
 
 def stores_at(address: Address) -> list[Address]:

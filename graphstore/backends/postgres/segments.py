@@ -4,10 +4,12 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 import msgspec
+from msgspec.structs import replace
 
 from graphstore.backends.postgres.link import Connection, Link
 from graphstore.errors import TaskError
-from graphstore.history import Checkpoint, Entry, SegmentExport, lines, retention
+from graphstore.history import HEARTBEAT, Checkpoint, Entry, SegmentExport, lines, retention
+from graphstore.history.reader import HistoryReader
 
 PAGE = 500
 END = 2**62
@@ -22,10 +24,19 @@ class RowSegment:
 
     def checkpoint(self) -> Checkpoint:
         for (body,) in self._link.rows(
-            "SELECT body FROM taskweb.checkpoints WHERE store = %(store)s AND position = %(start)s",
+            """
+            SELECT body FROM taskweb.checkpoints WHERE store = %(store)s AND position <= %(start)s
+            ORDER BY position DESC LIMIT 1
+            """,
             self._where,
         ):
-            return msgspec.json.decode(body, type=Checkpoint)
+            checkpoint = msgspec.json.decode(body, type=Checkpoint)
+            if checkpoint.position == self.start:
+                return checkpoint
+            # Ours was provisional, and has been dropped since the segments were listed.
+            earlier = RowSegment(self._link, self._where["store"], checkpoint.position, self.start)
+            state = HistoryReader([earlier], self.start).state_at(self.start)
+            return replace(state.checkpoint(), position=self.start)
         message = f"History from position {self.start} has been dropped. Choose a later position."
         raise TaskError("invalid_arguments", message)
 
@@ -34,9 +45,9 @@ class RowSegment:
         last = self._end
         while rows := self._link.rows(
             """
-            SELECT position, body FROM taskweb.entries
+            SELECT position, entry FROM taskweb.entries
             WHERE store = %(store)s AND position > %(start)s AND position <= %(last)s
-                AND position(%(needle)s IN body) > 0
+                AND position(%(needle)s IN entry) > 0
             ORDER BY position DESC LIMIT %(page)s
             """,
             {**self._where, "last": last, "needle": needle, "page": PAGE},
@@ -55,42 +66,66 @@ def segments(link: Link, store: int) -> list[RowSegment]:
 
 
 def start_segment(link: Link, store: int, checkpoint: Checkpoint) -> int:
-    """Keep a checkpoint, drop the history that has outgrown its bound, and return the size."""
+    """Keep a checkpoint, drop the history that has outgrown its bound, and return the size.
+
+    Heartbeats count for nothing. If the newest segment is not full without them, the checkpoint
+    is provisional: it serves for opening the store, and gives way to the next one.
+    """
     body = msgspec.json.encode(checkpoint)
+    where = {"store": store, "position": checkpoint.position}
+    # Followers may still have to read the last segment's heartbeats, so those stay for now.
     link.rows(
         """
+        WITH heartbeats AS (
+            DELETE FROM taskweb.entries WHERE store = %(store)s AND heartbeat AND position <= (
+                SELECT max(position) FROM taskweb.checkpoints
+                WHERE store = %(store)s AND position < %(position)s
+            )
+        ), superseded AS (
+            DELETE FROM taskweb.checkpoints
+            WHERE store = %(store)s AND provisional AND position < %(position)s
+        )
         INSERT INTO taskweb.checkpoints VALUES (%(store)s, %(position)s, %(body)s)
         ON CONFLICT DO NOTHING
         """,
-        {"store": store, "position": checkpoint.position, "body": body},
+        where | {"body": body},
     )
     sealed = link.rows(
         """
-        SELECT start, size + (
-            SELECT coalesce(sum(length(body)), 0) FROM taskweb.entries
-            WHERE store = %(store)s AND position > start AND position <= following
+        SELECT start, size, (
+            SELECT coalesce(sum(length(entry)), 0) FROM taskweb.entries
+            WHERE store = %(store)s AND position > start AND position <= following AND NOT heartbeat
         ) FROM (
             SELECT position AS start, length(body) AS size,
                 lead(position) OVER (ORDER BY position) AS following
-            FROM taskweb.checkpoints WHERE store = %(store)s
+            FROM taskweb.checkpoints WHERE store = %(store)s AND position <= %(position)s
         ) AS segments WHERE following IS NOT NULL ORDER BY start DESC
         """,
-        {"store": store},
+        where,
     )
-    if (kept := retention.kept([size for _, size in sealed])) < len(sealed):
+    if sealed and not retention.is_full(sealed[0][2], sealed[0][1]):
+        link.rows(
+            """
+            UPDATE taskweb.checkpoints SET provisional = true
+            WHERE store = %(store)s AND position = %(position)s
+            """,
+            where,
+        )
+    elif (kept := retention.kept([size + entries for _, size, entries in sealed])) < len(sealed):
         _drop_before(link, store, sealed[kept - 1][0])
     return len(body)
 
 
-def rewrite(connection: Connection, store: int, chapters: Iterable[SegmentExport]) -> None:
+def rewrite(connection: Connection, store: int, exports: Iterable[SegmentExport]) -> None:
     connection.execute("DELETE FROM taskweb.checkpoints WHERE store = %s", [store])
     connection.execute("DELETE FROM taskweb.entries WHERE store = %s", [store])
-    for chapter in chapters:
-        row = store, chapter.checkpoint.position, msgspec.json.encode(chapter.checkpoint)
+    for export in exports:
+        row = store, export.checkpoint.position, msgspec.json.encode(export.checkpoint)
         connection.execute("INSERT INTO taskweb.checkpoints VALUES (%s, %s, %s)", row)
         with connection.cursor().copy("COPY taskweb.entries FROM STDIN") as rows:
-            for event in chapter.events:
-                rows.write_row((store, event.position, msgspec.json.encode(event)))
+            for event in export.events:
+                heartbeat = event.operation == HEARTBEAT
+                rows.write_row((store, event.position, msgspec.json.encode(event), heartbeat))
 
 
 def _drop_before(link: Link, store: int, position: int) -> None:

@@ -30,6 +30,7 @@ async function eventsOf({ operation, ids, count, since }) {
     actor: boot.user,
     since,
     limit: count + SPARE_EVENTS,
+    partial: true,
   });
   return history.changes
     .filter((event) => event.operation === operation)

@@ -76,7 +76,7 @@ export function useHistory() {
       for (const event of events) waiting.push(...summarise(event));
     };
     eventListeners.add(hear);
-    call("get_history", { limit }).then(
+    call("get_history", { limit, partial: true }).then(
       ({ changes, more }) => add(changes.flatMap(summarise), { more, loading: false, error: "" }),
       (error) => add([], { loading: false, error: error.message }),
     );

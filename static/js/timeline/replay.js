@@ -15,7 +15,7 @@ const STEP_MS = 500;
 
 /** @param {number} at */
 async function loadMoment(at) {
-  const history = await call("get_history", { before: at + 1, limit: 1 });
+  const history = await call("get_history", { before: at + 1, limit: 1, partial: true });
   const shown = Math.min(Math.max(at, history.begins), history.position);
   const graph = await call("get_graph", { position: shown });
   return {

@@ -170,6 +170,6 @@ def test_any_problem_stops_the_tutorial_layout_but_not_its_doctor(store, folder,
 
 @pytest.mark.parametrize("kind", ["taskweb"])
 def test_a_newer_format_is_refused(opener, folder):
-    (folder.path / ".format").write_text("2\n")
+    (folder.path / ".format").write_text("3\n")
     with pytest.raises(graphstore.TaskError, match="Upgrade"):
         opener()

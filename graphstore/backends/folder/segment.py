@@ -1,0 +1,247 @@
+"""One file of the journal: a header line, a baseline line, and then a line for each entry.
+
+Each line ends with a key that holds two CRC-32s. The second covers the line. The first covers
+only the ids that the line names, so that a damaged line can still tell which tasks it was about.
+"""
+
+import os
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import NamedTuple, TypeVar
+from zlib import crc32
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from graphstore.backends.folder import disk
+from graphstore.errors import TaskError
+from graphstore.history import HEARTBEAT, Checkpoint, Entry, JournalState, lines
+from graphstore.results import Event
+
+FORMAT = 2  # format 1 has no checksums
+
+T = TypeVar("T")
+
+_CHECK_KEY = b',"~check":"'
+_CHECK_BYTES = len(_CHECK_KEY + b'1111111122222222"}')
+_NAMED_ID = re.compile(rb'(?:\{"id"|"parent"):"([^"]*)"')
+_BAD_LINE = (msgspec.DecodeError, UnicodeDecodeError)
+
+
+class Header(Struct, omit_defaults=True):
+    format: int
+    journal: str = ""  # tells this history from one that was started after a loss
+    position: int = 0
+    baseline_bytes: int = 0
+    provisional: bool = False  # once sealed, its entries join the segment before it
+    discontinuous: bool = False  # after damage or a move, entries may not add up to baselines
+
+
+class Baseline(Struct):
+    """With the stamps of the files as they then were, only changed files need be read."""
+
+    checkpoint: Checkpoint
+    stamps: dict[str, int]
+
+
+class _Summary(Struct):
+    position: int
+    operation: str
+    answer: msgspec.Raw = msgspec.Raw()
+
+
+class Contents(NamedTuple):
+    """What is worth keeping of a segment, as lines in today's format."""
+
+    baseline: bytes  # empty if it is damaged
+    entries: list[bytes]
+    damaged: bool
+    verbatim: bool  # the file holds just this
+
+
+class SegmentFile:
+    """An open segment. Holding it open keeps it readable, and keeps its inode from reuse."""
+
+    _descriptor = -1
+
+    def __init__(self, path: str) -> None:
+        self._descriptor = os.open(path, os.O_RDONLY | disk.SAFE)
+        status = os.fstat(self._descriptor)
+        self.inode = status.st_ino
+        self._path, line = path, self._first_line()
+        self.header = header = _read_header(path, line)  # None when damaged
+        if header:
+            self.checked = header.format > 1
+            self._baseline_offset = len(line) + 1
+            end = self._baseline_offset + max(header.baseline_bytes, 0)
+        else:
+            data = self.read(0)
+            self.checked = _CHECK_KEY in data
+            self._baseline_offset = max(data.find(b'{"checkpoint":'), 0)
+            end = data.find(b"\n", self._baseline_offset) + 1 or len(data) + 1
+        self.cut_short = end > status.st_size  # which no crash does, so entries may be missing
+        self.entries_offset = min(end, status.st_size)
+        self.baseline_bytes = self.entries_offset - self._baseline_offset
+        self.start = header.position if header else 0
+        if not header and (baseline := self.baseline()):
+            self.start = baseline.checkpoint.position
+
+    def __del__(self, close: Callable[[int], None] = os.close) -> None:
+        if self._descriptor >= 0:
+            close(self._descriptor)
+
+    @property
+    def continuous(self) -> bool:
+        return self.header is not None and not self.header.discontinuous
+
+    def read(self, offset: int, most: int | None = None) -> bytes:
+        size = max(os.fstat(self._descriptor).st_size - offset, 0)
+        return disk.retrying(os.pread, self._descriptor, min(size, most or size), offset)
+
+    def baseline(self) -> Baseline | None:
+        return self._decode(self._baseline_line(), Baseline)
+
+    def checkpoint(self) -> Checkpoint:
+        if baseline := self.baseline():
+            return baseline.checkpoint
+        message = f"History from position {self.start} is damaged. Run `taskweb doctor`."
+        raise TaskError("task_storage_error", message)
+
+    def entry(self, line: bytes, task_id: str | None = None) -> Entry | None:
+        """None if the line is damaged."""
+        if self.checked and not _is_intact(line):
+            return None
+        try:
+            return lines.decode(line, task_id)
+        except _BAD_LINE:
+            return None
+
+    def backwards(self, mentioning: str | None = None) -> Iterator[Entry]:
+        found = _last_first(self.read(self.entries_offset), lines.mention(mentioning))
+        return filter(None, (self.entry(line, mentioning) for line in found))
+
+    def contents(self, end: int | None = None) -> Contents:
+        """Leaves out the heartbeats, the damaged lines, and any entries after `end`."""
+        *found, rest = self.read(self.entries_offset).split(b"\n")
+        baseline = self._upgraded_baseline()
+        damaged = not (baseline and _read_header(self._path, self._first_line()))
+        if lacks_only_its_newline(rest):
+            found, damaged = [*found, rest[:-1]], True
+        kept = []
+        for line in found:
+            if (summary := self._decode(line, _Summary)) is None:
+                damaged = True
+            elif summary.operation != HEARTBEAT and (end is None or summary.position <= end):
+                kept.append(line + b"\n" if self.checked else self._upgraded(line, summary))
+        verbatim = self.checked and not damaged and len(kept) == len(found)
+        return Contents(baseline, kept, damaged, verbatim)
+
+    def _first_line(self) -> bytes:
+        return os.pread(self._descriptor, 256, 0).partition(b"\n")[0]
+
+    def _baseline_line(self) -> bytes:
+        return self.read(self._baseline_offset, self.baseline_bytes).removesuffix(b"\n")
+
+    def _upgraded_baseline(self) -> bytes:
+        if self.checked:
+            line = self._baseline_line()
+            return line + b"\n" if _is_intact(line) else b""
+        if baseline := self.baseline():
+            return baseline_line(Baseline(JournalState(baseline.checkpoint).checkpoint(), {}))
+        return b""
+
+    def _upgraded(self, line: bytes, summary: _Summary) -> bytes:
+        if not summary.answer:
+            return _with_checksums(line)
+        entry = self.entry(line)
+        return entry_line(entry) if entry else b""
+
+    def _decode(self, line: bytes, kind: type[T]) -> T | None:
+        if self.checked and not _is_intact(line):
+            return None
+        try:
+            return msgspec.json.decode(line, type=kind)
+        except _BAD_LINE:
+            return None
+
+
+class SealedSegment:
+    """Opened only when history is read that far back."""
+
+    def __init__(self, path: str, start: int, end: int) -> None:
+        self._path = path
+        self.start = start
+        self._end = end  # the next segment's entries may have joined the file meanwhile
+
+    def checkpoint(self) -> Checkpoint:
+        return SegmentFile(self._path).checkpoint()
+
+    def backwards(self, mentioning: str | None = None) -> Iterator[Entry]:
+        with suppress(FileNotFoundError):  # it has just been dropped for its age
+            entries = SegmentFile(self._path).backwards(mentioning)
+            yield from (entry for entry in entries if entry.position <= self._end)
+
+
+def opening(header: Header, baseline: bytes) -> bytes:
+    """The first two lines of a segment."""
+    header = replace(header, format=FORMAT, baseline_bytes=len(baseline))
+    return _with_checksums(msgspec.json.encode(header)) + baseline
+
+
+def baseline_line(baseline: Baseline) -> bytes:
+    return _with_checksums(msgspec.json.encode(baseline))
+
+
+def entry_line(entry: Entry) -> bytes:
+    text = msgspec.json.encode(entry.upgraded())
+    return _with_checksums(text, crc32(b"\n".join(_NAMED_ID.findall(text))))
+
+
+def event_line(event: Event) -> bytes:
+    """For a sealed segment, whose damage concerns no task."""
+    return _with_checksums(msgspec.json.encode(event))
+
+
+def named_ids(line: bytes) -> set[str] | None:
+    """The tasks that a damaged line was about, or None if the damage has reached their ids."""
+    ids = _NAMED_ID.findall(line)
+    if not ids or line[-18:-10] != b"%08x" % crc32(b"\n".join(ids)):
+        return None
+    return {task_id.decode() for task_id in ids}
+
+
+def lacks_only_its_newline(rest: bytes) -> bool:
+    """Whether the bytes after the last newline are as long as a whole line. A torn one is not."""
+    return rest[-_CHECK_BYTES - 1 :].startswith(_CHECK_KEY)
+
+
+def _with_checksums(text: bytes, of_ids: int = 0) -> bytes:
+    covered = b"%b%b%08x" % (text[:-1], _CHECK_KEY, of_ids)
+    return b'%b%08x"}\n' % (covered, crc32(covered))
+
+
+def _is_intact(line: bytes) -> bool:
+    return line[-10:] == b'%08x"}' % crc32(line[:-10])
+
+
+def _read_header(path: str, line: bytes) -> Header | None:
+    try:
+        header = msgspec.json.decode(line, type=Header)
+    except _BAD_LINE:
+        return None
+    if (header.format == FORMAT or _CHECK_KEY in line) and not _is_intact(line):
+        return None
+    if header.format not in (1, FORMAT):
+        message = f"{path} is in format {header.format}. Upgrade Taskweb to open it."
+        raise TaskError("task_storage_error", message)
+    return header
+
+
+def _last_first(data: bytes, needle: bytes) -> Iterator[bytes]:
+    """The whole lines that contain the needle. Those in between cost only the search."""
+    end = data.rfind(b"\n")
+    while end > 0 and (found := data.rfind(needle, 0, end)) >= 0:
+        end = data.rfind(b"\n", 0, found)
+        yield data[end + 1 : data.index(b"\n", found)]
