@@ -72,6 +72,7 @@ class Ancestor(Result, frozen=True):
 class Problem(Result, frozen=True):
     kind: Literal[
         "damaged",
+        "damaged_history",
         "unread",
         "unmerged",
         "conflict",

@@ -98,6 +98,9 @@ class Backend(Protocol):
     def problems(self) -> list[Problem]:
         """Those of the storage itself."""
 
+    def verify(self) -> None:
+        """Search all of the history for damage, which `problems` then reports. This is slow."""
+
     def dismiss_problems(self) -> None: ...
 
     def lock(self, actor: str, timeout: float) -> AbstractContextManager[None]:

@@ -13,9 +13,9 @@ from graphstore import attempts, limits
 from graphstore.errors import TaskError
 from graphstore.exchange.reports import Inheritance
 from graphstore.history import Checkpoint, Segment, SegmentExport
+from graphstore.history.changes import is_well_formed
 from graphstore.operations import recovery
-from graphstore.results import Change, Event
-from graphstore.task import Task
+from graphstore.results import Event
 from graphstore.transaction import Transaction
 
 IMPORTS_FOLDER = "imports"
@@ -25,7 +25,6 @@ _FOLDERS = (recovery.FOLDER, attempts.FOLDER, IMPORTS_FOLDER)
 _NAME = re.compile(rf"({'|'.join(_FOLDERS)})/\w[\w.-]{{0,200}}\.(gz|jsonl|log|tail)", re.ASCII)
 _LAST_POSITION = 10**11
 _LAST_TIME = 2**47  # a calendar ends soon after
-_FIELDS = frozenset(Task.__struct_fields__)
 
 
 class HistoryExport(Struct):
@@ -122,18 +121,7 @@ def _check(segment: SegmentExport, position: int) -> int:
 
 def _is_sound(event: Event) -> bool:
     earlier = all(0 < undone < event.position for undone in event.undoes)
-    try:
-        return earlier and 0 <= event.time < _LAST_TIME and all(map(_applies, event.changes))
-    except msgspec.ValidationError:
-        return False
-
-
-def _applies(change: Change) -> bool:
-    sides = [side for side in (change.before, change.after) if side is not None]
-    if not sides or sides[0].keys() != sides[-1].keys() or sides[0].keys() - _FIELDS:
-        return False
-    known = {"id": change.id, "subject": ""} if len(sides) == 2 else {}
-    return all(msgspec.convert(known | side, Task).id == change.id for side in sides)
+    return earlier and 0 <= event.time < _LAST_TIME and all(map(is_well_formed, event.changes))
 
 
 def _decode(text: bytes) -> SegmentExport:

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from graphstore.exchange import identity
 from graphstore.exchange.plan import ParsedPlan
-from graphstore.history import Entry, patch
+from graphstore.history import Entry, revert_change
 from graphstore.operations import archive_index
 from graphstore.task import Task, id_order, is_number
 from graphstore.transaction import Transaction
@@ -67,7 +67,7 @@ def _search_history(txn: Transaction, rows: Mapping[str, Task]) -> tuple[dict[st
         # A version that is found is still followed back, because a blocker gains dependants
         # without a new version.
         for change in (change for change in entry.changes if change.id in past):
-            task = past[change.id] = patch(past[change.id], change.before)
+            task = past[change.id] = revert_change(past[change.id], change)
             if task and _is_version(rows[change.id], task):
                 found[change.id] = task
                 sought.discard(change.id)

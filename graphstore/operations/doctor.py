@@ -11,7 +11,7 @@ from pydantic import Field
 from graphstore.errors import TaskError
 from graphstore.graph.merge import DELETED, with_ids
 from graphstore.graph.problems import CONFLICT_MARKERS
-from graphstore.history import patch
+from graphstore.history import revert_change
 from graphstore.operations import archive, archive_index, bundles, git_merge, recovery
 from graphstore.operations.arguments import TaskId
 from graphstore.operations.definition import operation
@@ -37,6 +37,7 @@ def doctor(
 
     A repair also merges both sides of a git conflict in the task folder.
     """
+    txn.backend.verify()
     fixed = [_accept(txn, task_id) for task_id in accept]
     fixed += [_revert(txn, task_id) for task_id in revert]
     # Only the doctor finds these, because that takes running git or reading the whole archive.
@@ -47,10 +48,11 @@ def doctor(
     while fix and (repairs := _fix_all(txn)):
         fixed += repairs
     problems = outcome.problems + txn.views.problems()
-    if fix and (interrupted := [p for p in txn.backend.problems() if p.kind == "interrupted"]):
+    notices = [p for p in txn.backend.problems() if p.kind in ("interrupted", "damaged_history")]
+    if fix and notices:
         txn.before_commit.append(txn.backend.dismiss_problems)
-        fixed += [f"Noted: {problem.message}" for problem in interrupted]
-        problems = [problem for problem in problems if problem not in interrupted]
+        fixed += [f"Noted: {problem.message}" for problem in notices]
+        problems = [problem for problem in problems if problem not in notices]
     if txn.before:
         recovery.safeguard(txn, "repair")
     return Diagnosis(fixed, problems)
@@ -157,7 +159,7 @@ def _revert(txn: Transaction, task_id: str) -> str:
         return _take_other_side(txn, undecided)
     task: Task | None = undecided
     for entry in txn.past.backwards(task_id=task_id):
-        task = patch(task, next(c.before for c in entry.changes if c.id == task_id))
+        task = revert_change(task, next(c for c in entry.changes if c.id == task_id))
         if task is None:
             break
         if task.rewound_from is None:

@@ -55,7 +55,7 @@
  * @typedef {object} Problem
  * @property {"damaged" | "missing_blocker" | "missing_parent" | "cycle" | "rewound"
  *   | "interrupted" | "unread" | "unmerged" | "conflict" | "missing" | "wiped"
- *   | "unreadable"} kind
+ *   | "unreadable" | "damaged_history"} kind
  * @property {string | null} [task_id]
  * @property {string | null} [file]
  * @property {string} message

@@ -51,7 +51,7 @@ _latest: WeakKeyDictionary[ServedStore, tuple[object, Page]] = WeakKeyDictionary
 
 
 def search(store: Store, **filters: Any) -> Page:
-    found = store.get_history(limit=PAGE, **filters)
+    found = store.get_history(limit=PAGE, partial=True, **filters)
     return Page([_line(event) for event in reversed(found.changes)], found.more)
 
 
@@ -87,8 +87,13 @@ def _edit(change: Change) -> Edit:
     before, after, subject = change.before, change.after, _cut(change.subject)
     if before is None or after is None:
         return Edit(change.id, subject, "created" if before is None else "removed", [])
+    partly = dict.fromkeys(change.partial or (), " (the items that changed)")
     differences = [
-        (name.replace("_", " "), _brief(name, before.get(name)), _brief(name, value))
+        (
+            name.replace("_", " ") + partly.get(name, ""),
+            _brief(name, before.get(name)),
+            _brief(name, value),
+        )
         for name, value in after.items()
         if name not in UNSHOWN
     ]

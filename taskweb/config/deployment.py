@@ -6,10 +6,12 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
+from django.db.backends.signals import connection_created
 
 from graphstore import TaskError
 from graphstore.backends.postgres import Address, is_database
 from taskweb.config import home
+from taskweb.config.postgres import prepare_connection
 
 SHORTEST_KEY = 50
 
@@ -65,6 +67,7 @@ def _postgres(url: str) -> dict[str, Any]:
         options = connection_options(address.dsn)
     except TaskError as error:
         raise ImproperlyConfigured(f"DATABASE_URL: {error.message}") from None
+    connection_created.connect(prepare_connection)
     named = {"NAME": "dbname", "USER": "user", "PASSWORD": "password"}
     return {
         "ENGINE": "django.db.backends.postgresql",

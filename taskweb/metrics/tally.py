@@ -136,7 +136,9 @@ def _missed(store: Store, since: int, until: int) -> list[Event]:
     """The events between two positions that came after the server started. Usually none did."""
     limit = 1
     while since < until:
-        page = store.get_history(since=since, before=until + 1, heartbeats=True, limit=limit)
+        page = store.get_history(
+            since=since, before=until + 1, heartbeats=True, limit=limit, partial=True
+        )
         recent = [event for event in page.changes if event.time >= SERVER_STARTED]
         if len(recent) < limit or not page.more or limit >= 100_000:
             return recent

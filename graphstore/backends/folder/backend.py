@@ -11,9 +11,10 @@ from graphstore.backends import Changes, Outdated, Traits, wipes
 from graphstore.backends.folder import disk
 from graphstore.backends.folder.backup import Backup
 from graphstore.backends.folder.blobs import FolderBlobStore
-from graphstore.backends.folder.committer import INTERRUPTED, Committer
-from graphstore.backends.folder.journal import Journal, SegmentFile
+from graphstore.backends.folder.committer import Committer
+from graphstore.backends.folder.journal import Journal
 from graphstore.backends.folder.layouts import LAYOUTS, Layout, recognise
+from graphstore.backends.folder.sealed import NOTICES
 from graphstore.backends.folder.state import FolderState
 from graphstore.backends.folder.wipe_detector import WipeDetector
 from graphstore.errors import TaskError
@@ -91,13 +92,17 @@ class FolderBackend:
             return [self.missing]
         problems = [wiped] if (wiped := self._detector.wiped) else wipes.problems(self.blobs)
         problems += [self._state.interruption] if self._state.interruption else []
-        for name in self.blobs.names(INTERRUPTED):
+        for name in self.blobs.names(NOTICES):
             with suppress(msgspec.DecodeError, UnicodeDecodeError):
                 problems.append(msgspec.json.decode(self.blobs.read(name) or b"", type=Problem))
-        return problems + self._state.files.unread.problems
+        return problems + self._state.journal.problems() + self._state.files.unread.problems
+
+    def verify(self) -> None:
+        self._state.journal.verify()
 
     def dismiss_problems(self) -> None:
-        for name in self.blobs.names(INTERRUPTED):
+        self._committer.tidy_up()  # takes damage out of the journal, which leaves a notice
+        for name in self.blobs.names(NOTICES):
             self.blobs.delete(name)
 
     def when_next(self, prepare: Callable[[], None]) -> None:
@@ -251,12 +256,12 @@ class FolderBackend:
 
     def _reload(self) -> None:
         while self._state.outdated:
-            left = _identity(self._state.journal)
+            left = self._state.journal.identity
             self._reported_in[left] = max(self._reported, self._reported_in.get(left, 0))
             self._committer.memory.segments.clear()
             self._state.load(self._layout)
             # A journal that was away for a while, as in a stash, holds nothing new up to here.
-            found = _identity(self._state.journal)
+            found = self._state.journal.identity
             self._reported = self._stale_up_to = self._reported_in.get(found, 0) if found else 0
             self._check_history()
         self._scanned_at = time.monotonic()
@@ -264,7 +269,7 @@ class FolderBackend:
     def _check_history(self) -> None:
         self._detector.check_history()
         if saved := self._detector.wiped and self._detector.saved():
-            self._reported_in[_identity(saved.journal)] = saved.state.position
+            self._reported_in[saved.journal.identity] = saved.state.position
 
     def _conclude(self, locked: bool) -> Changes:
         state = self._state
@@ -287,8 +292,3 @@ class FolderBackend:
             changes.entries = [e for e in changes.entries if e.position > self._stale_up_to]
         self._reported, self._stale_up_to = self.journal_state.position, 0
         return changes
-
-
-def _identity(journal: Journal) -> str:
-    current = next(reversed(journal.segments()), None)
-    return current.header.journal if isinstance(current, SegmentFile) and current.header else ""

@@ -17,9 +17,10 @@ from graphstore.backends import wipes
 from graphstore.backends.folder import disk
 from graphstore.backends.folder.blobs import ARCHIVE, SIDE, FolderBlobStore
 from graphstore.backends.folder.intent import INTENT
-from graphstore.backends.folder.journal import CURRENT, SegmentFile
 from graphstore.backends.folder.layouts.base import HIGHWATERMARK
 from graphstore.backends.folder.layouts.native import FORMAT_FILE
+from graphstore.backends.folder.sealed import CURRENT
+from graphstore.backends.folder.segment import SegmentFile
 
 BACKUPS = "taskweb-backups"  # in git's folder; below it, each store has its path in the project
 
@@ -221,7 +222,7 @@ def _has_more(kept: SegmentFile, kept_path: str, path: str) -> bool:
             if found.start != kept.start:
                 return found.start < kept.start
             return os.stat(path).st_size < os.stat(kept_path).st_size and _end(found) < _end(kept)
-    return kept.baseline() is not None
+    return kept.header is not None and kept.baseline() is not None
 
 
 def _end(segment: SegmentFile) -> int:

@@ -13,14 +13,13 @@ from graphstore.backends import Outdated
 from graphstore.backends.folder import disk
 from graphstore.backends.folder.blobs import FolderBlobStore
 from graphstore.backends.folder.intent import INTENT, Intent
+from graphstore.backends.folder.sealed import NOTICES
 from graphstore.backends.folder.state import FolderState
 from graphstore.backends.folder.writer import Write, Writer
 from graphstore.errors import TaskError
 from graphstore.history import OUTSIDE, Entry, diff
 from graphstore.history.memory import MemoryJournal
 from graphstore.task import Task
-
-INTERRUPTED = "interrupted"
 
 Tasks = Mapping[str, Task | None]
 
@@ -66,6 +65,8 @@ class Committer:
     def tidy_up(self) -> None:
         """Finish a dead writer's change, then enter other programs' changes in the journal."""
         state = self._state
+        if state.journal.damaged:
+            self.prepare_journal()
         if state.intent:
             self._finish(state.intent)
         if state.unrecorded:
@@ -123,7 +124,7 @@ class Committer:
             if problem := intent.problem(standing):
                 name = f"{intent.entry.time}-{INTENT}"
                 self._blobs.write(f"damaged/{name}", self._blobs.read(INTENT) or b"")
-                self._blobs.write(f"{INTERRUPTED}/{name}", msgspec.json.encode(problem))
+                self._blobs.write(f"{NOTICES}/{name}", msgspec.json.encode(problem))
             if tasks := {step.id: step.task for step in standing}:
                 self.prepare_journal()
                 self._append(self._entry_for(tasks, intent.entry), tasks, sync=True, report=True)
@@ -146,7 +147,8 @@ class Committer:
         self._state.enter(entry, tasks, report=report)
 
     def prepare_journal(self) -> None:
-        if not self._state.journal.exists:
+        if not self._state.journal.appendable:
+            self._state.files.layout.upgrade()
             self._state.journal.start_segment(self._state.baseline())
 
     def _seal_if_full(self, writes: Sequence[Write] = ()) -> None:

@@ -15,7 +15,7 @@ from graphstore.exchange.plan import Malformed, ParsedPlan
 from graphstore.exchange.rows import BLOCKS, WAITS, Row, records
 from graphstore.task import Task, is_number
 
-VERSION = 1
+VERSION = 2  # version 1 has no request, work or failure, and no partial change
 SUFFIX = "json"
 MEDIA_TYPE = "application/json"
 CARRIES = frozenset(Task.__struct_fields__)
@@ -59,8 +59,8 @@ def _listed(name: bytes, tasks: Sequence[Task]) -> bytes:
 
 
 def _read_header(top: Row, plan: ParsedPlan) -> None:
-    if (version := top.key("taskweb")) != str(VERSION):
-        cause = f"Its `taskweb` version is {version[:20]!r}, and this release reads {VERSION}."
+    if (version := top.key("taskweb")) not in ("1", str(VERSION)):
+        cause = f"Its `taskweb` version is {version[:20]!r}, and this release reads 1 to {VERSION}."
         raise Malformed(cause + " Upgrade Taskweb." * version.isdecimal())
     if not top.has("tasks"):
         raise Malformed("It has no list of tasks.")

@@ -145,7 +145,7 @@ function Metadata({ task, detail }) {
 /** @param {Props} props */
 function History({ task }) {
   const { data } = useLoaded(
-    () => call("get_history", { task_id: task.id, limit: HISTORY_LIMIT }),
+    () => call("get_history", { task_id: task.id, limit: HISTORY_LIMIT, partial: true }),
     [task],
   );
   if (!data?.changes.length) return null;

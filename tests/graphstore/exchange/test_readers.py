@@ -243,7 +243,7 @@ def test_a_long_subject_moves_into_the_description(store):
         ("a.json", '{"tasks": [\n{"id": 1,\n', "line 2: It ends before"),
         ("a.json", '{"tasks": [{"id": 1, "title": "a"}, 7]}', "task 2: It should be an object"),
         ("a.json", '```json\n{"tasks": []}\n```', "Markdown fence"),
-        ("a.json", '{"taskweb": 2, "tasks": []}', "Upgrade"),
+        ("a.json", '{"taskweb": 3, "tasks": []}', "Upgrade"),
         ("a.json", '{"name": "left-pad"}', "not a plan"),
         ("a.csv", 'subject,status\na,done\n"b,done\n', "line 3: .* quote is never closed"),
         ("a.csv", "subject,status\na, b,done\n", "line 2: It has 3 cells"),

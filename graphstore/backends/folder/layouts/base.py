@@ -56,6 +56,9 @@ class Layout(ABC):
     def create(self) -> None:
         os.makedirs(self.folder, exist_ok=True)
 
+    def upgrade(self) -> None:  # noqa: B027 - only our own layout has a format
+        """Mark the folder, before a write, so that a release that would misread it refuses."""
+
     @cached_property
     def lock(self) -> FolderLock:
         return self.make_lock()

@@ -17,7 +17,7 @@ from graphstore.errors import TaskError
 from graphstore.task import DEFAULT_PRIORITY, Task
 
 FORMAT_FILE = ".format"
-FORMAT = "1"
+FORMAT = "2"  # format 1 has no request, work or failure, and is otherwise the same
 
 _TRAITS = Traits("taskweb")
 
@@ -53,19 +53,22 @@ class NativeLayout(Layout):
 
     @classmethod
     def marks(cls, folder: str) -> bool:
-        marker = disk.read(os.path.join(folder, FORMAT_FILE))
-        found = (marker or b"").decode("utf-8-sig", "replace").strip()
-        if found not in ("", FORMAT):  # empty while it is being written
+        found = _format_of(folder)
+        if found and found not in ("1", FORMAT):  # empty while it is being written
             message = (
                 f"{os.path.join(folder, FORMAT_FILE)} says format {found[:20]!r}, and this "
-                f"release reads format {FORMAT}. Upgrade Taskweb."
+                f"release reads up to format {FORMAT}. Upgrade Taskweb."
             )
             raise TaskError("task_storage_error", message)
-        return marker is not None
+        return found is not None
 
     def create(self) -> None:
         super().create()
         disk.replace(os.path.join(self.folder, FORMAT_FILE), f"{FORMAT}\n".encode())
+
+    def upgrade(self) -> None:
+        if _format_of(self.folder) == "1":
+            self.create()
 
     def make_lock(self) -> FolderLock:
         return Flock(os.path.join(self.folder, ".lock"))
@@ -118,3 +121,8 @@ class NativeLayout(Layout):
             **{key: value for key, value in optional.items() if value is not None},
         }
         return document.dump(written | (task.extra or {})) + b"\n"
+
+
+def _format_of(folder: str) -> str | None:
+    marker = disk.read(os.path.join(folder, FORMAT_FILE))
+    return None if marker is None else marker.decode("utf-8-sig", "replace").strip()

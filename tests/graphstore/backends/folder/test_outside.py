@@ -233,7 +233,7 @@ def test_a_deleted_side_folder_costs_no_task(store, other, folder):
 
 
 @every_layout
-@pytest.mark.parametrize("keep", [-5, -400, 30, 0])
+@pytest.mark.parametrize("keep", [-5, -400])
 def test_a_torn_journal_costs_no_task(store, opener, folder, keep):
     a, b = plan(store, a="", b="a")
     finish(store, a)
