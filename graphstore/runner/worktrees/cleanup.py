@@ -15,7 +15,7 @@ from graphstore.runner.worktrees.kept import KeptWorktree, worktree_name
 from graphstore.runner.worktrees.repository import GitRepository
 from graphstore.runner.worktrees.stray_work import TASK_BRANCHES
 
-State = Literal["removed", "discarded", "unmerged", "needed", "in_use"]
+State = Literal["removed", "discarded", "unmerged", "needed", "in_use", "other_store"]
 
 
 class Leftover(Struct, frozen=True, omit_defaults=True):
@@ -23,6 +23,7 @@ class Leftover(Struct, frozen=True, omit_defaults=True):
 
     name: str
     state: State
+    store: str | None = None
     task: str | None = None
     folder: str | None = None  # if it is still there
     branch: str | None = None
@@ -36,28 +37,27 @@ class Cleaning(Struct, frozen=True):
 
 def sweep(repository: GitRepository, store: Client) -> None:
     """Remove the worktrees of this store's finished tasks. Unmerged work stays on its branch."""
-    for name in _names(repository):
-        kept = KeptWorktree(repository, name, repository.warn)
-        if kept.record.store == repository.store and kept.root.exists():
-            with suppress(GitError, OSError, TaskError):  # `clean` says what is in the way
-                found = _settle(repository, store, kept, discard=False)
-                if found.state == "unmerged" and not found.folder:
-                    repository.warn(f"Unmerged work on task {found.task} stays on {kept.branch}.")
-    with suppress(GitError, OSError):
+    folders = sorted(repository.folder.glob("task-*"))
+    found = (KeptWorktree(repository, folder.name, repository.warn) for folder in folders)
+    # Whatever is in the way now, `clean` will name.
+    with suppress(GitError, OSError, TaskError):
         repository.remove_checkouts()
         repository.saved.expire()
+        ours = [kept for kept in found if kept.record.store == repository.store]
+        for left in _settle_all(repository, store, ours, discard=False):
+            if left.state == "unmerged" and not left.folder:
+                repository.warn(f"Unmerged work on task {left.task} stays on {left.branch}.")
 
 
 def clean(repository: GitRepository, store: Client, *, discard: bool = False) -> Cleaning:
-    """Remove all that is merged or empty. With `discard`, also remove what no open task needs."""
-    branches = [name for name in repository.git.branches() if name.startswith(TASK_BRANCHES)]
-    named = (name.removeprefix("taskweb/").replace("%2E", ".") for name in branches)
-    names = sorted({*_names(repository), *named}, key=lambda name: list(_natural(name)))
-    leftovers = [
-        _settle(repository, store, KeptWorktree(repository, name, repository.warn), discard=discard)
-        for name in names
-        if "/" not in name
-    ]
+    """Remove all that is merged or empty. With `discard`, also the rest that no task needs."""
+    branches = (name for name in repository.git.branches() if name.startswith(TASK_BRANCHES))
+    names = {name.removeprefix("taskweb/").replace("%2E", ".") for name in branches}
+    names |= {file.stem for file in repository.folder.glob("records/*.json")}
+    names |= {folder.name for folder in repository.folder.glob("task-*")}
+    ordered = sorted((name for name in names if "/" not in name), key=_natural)
+    found = [KeptWorktree(repository, name, repository.warn) for name in ordered]
+    leftovers = list(_settle_all(repository, store, found, discard=discard))
     repository.remove_checkouts()
     repository.saved.expire()
     if discard:
@@ -65,44 +65,43 @@ def clean(repository: GitRepository, store: Client, *, discard: bool = False) ->
     return Cleaning(leftovers, [readable(place) for place in repository.saved.places()])
 
 
-def _names(repository: GitRepository) -> set[str]:
-    records = {file.stem for file in repository.folder.glob("records/*.json")}
-    return records | {folder.name for folder in repository.folder.glob("task-*")}
+def _natural(name: str) -> list[str]:
+    return [part.zfill(20) for part in re.split(r"(\d+)", name)]
 
 
-def _natural(name: str) -> Iterator[str]:
-    return (part.zfill(20) for part in re.split(r"(\d+)", name))
-
-
-def _settle(
-    repository: GitRepository, store: Client, kept: KeptWorktree, *, discard: bool
-) -> Leftover:
-    state: State = "in_use"
-    commit = None
-    if kept.acquire(alone=True):
-        try:
-            if _is_needed(repository, store, kept):
-                state = "needed"
-            else:
+def _settle_all(
+    repository: GitRepository, store: Client, found: list[KeptWorktree], *, discard: bool
+) -> Iterator[Leftover]:
+    """The tasks are read after the worktrees were listed, so none of those is newer than that."""
+    needed = {
+        worktree_name(repository.store, task, task.work.attempt): task.id
+        for task in (store.get_graph().tasks if found else ())
+        if task.work and task.status not in ("completed", "abandoned")
+    }
+    for kept in found:
+        state: State = "in_use"
+        name, record, commit = kept.root.name, kept.record, None
+        # What was set aside from a worktree has that worktree's name, and more.
+        task = next((needed[each] for each in needed if name.startswith(each)), None)
+        if task:
+            state = "needed"
+        elif _is_of_another_store(repository, record.store):
+            state = "other_store"
+        elif kept.acquire(alone=True):
+            try:
                 state, commit = _remove(repository, kept, discard=discard)
-        finally:
-            kept.release()
-    folder = readable(kept.root) if kept.root.exists() else None
-    return Leftover(kept.root.name, state, kept.record.task or None, folder, kept.branch, commit)
+            finally:
+                kept.release()
+        folder = readable(kept.root) if kept.root.exists() else None
+        yield Leftover(
+            name, state, record.store, task or record.task or None, folder, kept.branch, commit
+        )
 
 
-def _is_needed(repository: GitRepository, store: Client, kept: KeptWorktree) -> bool:
-    record = kept.record
-    if record.store != repository.store:
+def _is_of_another_store(repository: GitRepository, store: str | None) -> bool:
+    if not store or store == repository.store:
         return False
-    try:
-        task = store.get_task(record.task)
-    except TaskError as error:
-        if error.code != "task_not_found":
-            raise
-        return False
-    own = task.work and worktree_name(repository.store, task, task.work.attempt) == kept.root.name
-    return bool(own) and task.status not in ("completed", "abandoned")
+    return "://" in store or (repository.project / store).exists()
 
 
 def _remove(
@@ -114,11 +113,9 @@ def _remove(
             needs_folder = kept.commit_leftovers().needs_folder
     tip = kept.tip()
     merged = not needs_folder and (tip is None or _is_merged(repository, kept, tip))
-    # A folder with no record is from an older release or another program, and may be in use.
-    foreign = kept.record.store != repository.store
-    if not (discard or merged) and (needs_folder or foreign):
+    if needs_folder and not discard:
         return "unmerged", tip
-    kept.remove_folder(repository.git.at(kept.root).status(ignored=True) if kept.intact else None)
+    kept.remove_folder()
     if not (discard or merged):
         return "unmerged", tip
     kept.remove_branch()

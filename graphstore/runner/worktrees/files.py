@@ -10,6 +10,8 @@ from pathlib import Path, PurePath
 
 from graphstore.runner.git import Git, GitError, some
 
+Stamp = tuple[int, int]  # when a file was written, and its size
+
 DAYS = 7
 MB_EACH = 200  # for one worktree
 MB_IN_ALL = 2000  # for one repository
@@ -21,34 +23,36 @@ class CopiedFiles:
     def __init__(
         self, git: Git, prefix: str, patterns: Sequence[str], warn: Callable[[str], None]
     ) -> None:
-        self._root = git.folder
-        self.paths: set[str] = set()
+        self._git = git
+        self._pathspecs: list[str] = []
         folders = (PurePath(prefix), *PurePath(prefix).parents)
         for pattern in patterns:
             if not pattern or os.path.isabs(pattern) or ".." in PurePath(pattern).parts:
                 raise GitError(f"A file to copy must be within the project, unlike {pattern!r}.")
-            places = [f":(glob){folder / pattern}" for folder in folders]
-            found = git.rows("ls-files", "--others", "-z", "--", *places)
-            self.paths.update(found)
-            if not found:
+            pathspecs = [f":(glob){folder / pattern}" for folder in folders]
+            self._pathspecs += pathspecs
+            if not self._find(pathspecs):
                 warn(f"There is no ignored file {pattern!r} to copy into worktrees.")
 
-    def copy_to(self, root: Path) -> None:
-        for path in self.paths:
-            source, target = self._root / path, root / path
-            if os.path.lexists(target) or not source.exists():
-                continue
+    def copy_to(self, root: Path) -> dict[str, Stamp]:
+        """Copy those that are not there yet, and return the stamps of the copies."""
+        checkout, paths = self._git.folder, self._find(self._pathspecs)
+        missing = [path for path in paths if not os.path.lexists(root / path)]
+        for path in missing:
+            source, target = checkout / path, root / path
             target.parent.mkdir(parents=True, exist_ok=True)
             if path.endswith("/"):
                 shutil.copytree(source, target, symlinks=True)
-            elif not source.is_symlink():
-                shutil.copy2(source, target)
-            elif os.path.relpath(source.resolve(), self._root) in self.paths:
+            elif source.is_symlink() and os.path.relpath(source.resolve(), checkout) in paths:
                 target.symlink_to(source.readlink())
             elif source.is_file():  # through a link, an agent would edit the user's own file
                 shutil.copy2(source, target)
             else:
                 target.symlink_to(source.resolve())
+        return {path: stamp(root / path) for path in missing}
+
+    def _find(self, pathspecs: list[str]) -> set[str]:
+        return set(pathspecs and self._git.rows("ls-files", "--others", "-z", "--", *pathspecs))
 
 
 class SavedFiles:
@@ -100,7 +104,7 @@ class SavedFiles:
                     delete(place)
 
 
-def stamp(path: Path) -> tuple[int, int]:
+def stamp(path: Path) -> Stamp:
     """A value that changes when the file is written or removed."""
     try:
         status = path.lstat()
@@ -124,9 +128,13 @@ def _files(path: Path) -> Iterator[Path]:
     """The files and links at or under a path, except those in a folder that says it is a cache."""
     if path.is_symlink() or path.is_file():
         yield path
-    elif path.is_dir() and path.name != "__pycache__" and not (path / "CACHEDIR.TAG").exists():
-        for child in path.iterdir():
-            yield from _files(child)
+        return
+    for parent, folders, names in os.walk(path):
+        if "CACHEDIR.TAG" in names or os.path.basename(parent) == "__pycache__":
+            folders.clear()
+        else:
+            links = [name for name in folders if os.path.islink(os.path.join(parent, name))]
+            yield from (Path(parent, name) for name in names + links)
 
 
 def _size(files: Sequence[Path]) -> int:

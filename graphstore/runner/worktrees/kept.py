@@ -17,7 +17,7 @@ from graphstore.results import TaskView
 from graphstore.runner.delivery import ref_name
 from graphstore.runner.git import CheckoutStatus, Git
 from graphstore.runner.worktrees import committing, submodules
-from graphstore.runner.worktrees.files import stamp
+from graphstore.runner.worktrees.files import Stamp, stamp
 from graphstore.runner.worktrees.repository import GitRepository
 from graphstore.runner.worktrees.stray_work import Snapshot
 
@@ -35,8 +35,8 @@ class WorktreeRecord(Struct, omit_defaults=True):
     updating: bool = False  # its submodules may lag behind, which must not be taken for changes
     needs_setup: bool = False
     ready_at: int = 0  # files that are older came from the checkout or from the setup line
-    provided: dict[str, tuple[int, int]] = {}  # those of them that git would commit, with stamps
-    copied: list[str] = []
+    provided: dict[str, Stamp] = {}  # those of them that git would commit
+    copied: dict[str, Stamp] = {}
     before: Snapshot | None = None  # set while there is an agent's run to inspect
     events: list[str] = []  # concerns about what happened, which cannot be found out again
     needs_folder: bool = False  # it holds work that no commit in the user's repository does
@@ -115,7 +115,8 @@ class KeptWorktree:
 
         def commit(inner: Git, status: CheckoutStatus) -> str:
             within = os.path.relpath(inner.folder, self.root).removesuffix(".")
-            loose = status.modified + status.untracked
+            new = [p for p in status.untracked if os.path.join(within, p) not in record.copied]
+            loose = status.modified + new
             paths = [path for path in loose if not self._is_provided(os.path.join(within, path))]
             made, repositories = committing.commit_files(inner, status, paths, record.message)
             nested.extend(os.path.join(within, path) for path in repositories)
@@ -132,9 +133,10 @@ class KeptWorktree:
             self._return_to_branch(status)
         return Committed(commit(git, status), nested, beside)
 
-    def remove_folder(self, status: CheckoutStatus | None) -> None:
+    def remove_folder(self) -> None:
         """Save the files that git does not have, and remove the rest."""
-        if status:
+        if self.intact:
+            status = self._git.status(ignored=True)
             paths = status.ignored + status.dirty
             for inner in submodules.walk(self._git):
                 within, found = inner.folder.relative_to(self.root), inner.status(ignored=True)
@@ -165,12 +167,10 @@ class KeptWorktree:
         git("symbolic-ref", "HEAD", ref)
 
     def _is_provided(self, path: str) -> bool:
-        record = self.record
-        return path in record.copied or record.provided.get(path) == stamp(self.root / path)
+        return self.record.provided.get(path) == stamp(self.root / path)
 
     def _is_new(self, file: Path) -> bool:
-        path = file.relative_to(self.root)
-        if str(path) in self.record.copied and stamp(file) == stamp(self._repository.root / path):
+        if self.record.copied.get(str(file.relative_to(self.root))) == stamp(file):
             return False
         return file.lstat().st_ctime_ns >= self.record.ready_at
 

@@ -22,11 +22,11 @@ class GitRepository:
 
     def __init__(self, home: Path, warn: Callable[[str], None], store: str) -> None:
         here = Git.here()
-        asked = ("--path-format=absolute", "--show-toplevel", "--git-common-dir")
-        self.root, self.common = map(Path, here("rev-parse", *asked).split("\n"))
-        self.prefix = str(here.folder.relative_to(self.root))
+        asked = ("--path-format=absolute", "--show-toplevel", "--show-prefix", "--git-common-dir")
+        root, self.prefix, common = here("rev-parse", *asked).split("\n")
+        self.root, self.common = Path(root), Path(common)
         self.git = here.at(self.root)
-        project = self.common.parent if self.common.name == ".git" else self.common
+        self.project = project = self.common.parent if self.common.name == ".git" else self.common
         name = re.sub(r"[^\w.-]", "_", project.name)
         self.folder = home.resolve() / f"{name}-{digest(str(self.common))[:8]}"
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -84,11 +84,9 @@ class Worktrees(GitRepository):
             else:
                 self.delivery = Integration(self.git, isolation.branch, isolation.remote, warn)
 
-    def furnish(self, root: Path, *, force: bool = False) -> None:
-        """Add what a commit lacks: the files of its submodules, and the copied files."""
+    def fill_submodules(self, root: Path, *, force: bool = False) -> None:
+        """Bring them to the commits that the checkout names. `force` drops changes in them."""
         submodules.fill(self.git.at(root), self.root, self.warn_once, force=force)
-        self.copied.copy_to(root)
-        (root / self.prefix).mkdir(parents=True, exist_ok=True)
 
     @contextmanager
     def checkout(self, commit: str) -> Iterator[tuple[Path, bool]]:
@@ -111,6 +109,8 @@ class Worktrees(GitRepository):
             git("checkout", "--quiet", "--force", "--detach", commit)
             if not fresh:
                 git("clean", "--quiet", "--force", "--force", "-d")
-            self.furnish(root, force=True)
+            self.fill_submodules(root, force=True)
+            self.copied.copy_to(root)
+            (root / self.prefix).mkdir(parents=True, exist_ok=True)
             yield root / self.prefix, fresh
             self._usable.add(root)

@@ -15,11 +15,12 @@ import msgspec
 from msgspec import Struct
 
 from graphstore.runner.git import Git, readable, some
-from graphstore.runner.worktrees.files import stamp
+from graphstore.runner.worktrees.files import Stamp, stamp
 from graphstore.runner.worktrees.repository import GitRepository
 
 TASK_BRANCHES = "taskweb/task-"
 
+_CHANGED = "These files changed in your own checkout while the agent ran"
 _WRITES_FILES = {"add", "am", "apply", "checkout", "cherry-pick", "clean", "commit", "merge", "mv"}
 _WRITES_FILES |= {"pull", "rebase", "reset", "restore", "revert", "rm", "stash", "switch"}
 _MOVES_BRANCHES = {"branch", "update-ref", "worktree"}
@@ -35,7 +36,7 @@ class Snapshot(Struct):
     branches: dict[str, str]
     stashes: dict[str, str]  # each entry's commit and message, oldest first
     head: str  # of the user's checkout
-    edited: dict[str, tuple[int, int]]  # its uncommitted files, with their stamps
+    edited: dict[str, Stamp]  # its uncommitted files
     worktrees: list[str]
     reflog_length: int = 0  # of the task's worktree
 
@@ -79,9 +80,8 @@ class Inspection:
         self._branch = branch
         self._before = before
         self._commands = _commands(trace)
-        self._reflog = git.reflog("HEAD")
-        self.now = Snapshot.take(repository)
-        self.now.reflog_length = len(self._reflog)
+        self._entries = git.reflog("HEAD")[before.reflog_length :]
+        self._now = Snapshot.take(repository)
         self.remarks: list[str] = []
 
     def concerns(self, start: str, work: str, *, idle: bool) -> list[str]:
@@ -96,10 +96,9 @@ class Inspection:
         return [readable(sentence) for sentence in found]
 
     def _other_branches(self, work: str) -> Iterator[str]:
-        git, before, now = self._git, self._before.branches, self.now.branches
-        entries = self._reflog[self._before.reflog_length :]
-        made = [commit for commit, message in entries if _MADE_COMMIT.match(message)]
-        for (commit, _), (_, message) in pairwise(entries):
+        git, before, now = self._git, self._before.branches, self._now.branches
+        made = [commit for commit, message in self._entries if _MADE_COMMIT.match(message)]
+        for (commit, _), (_, message) in pairwise(self._entries):
             left = commit in made and _LEFT_DETACHED.match(message)
             if left and not git.branches("--contains", commit):
                 now[f"{self._branch}-{commit[:7]}"] = commit
@@ -128,16 +127,18 @@ class Inspection:
 
     def _borrowed_commits(self, start: str, work: str) -> Iterator[str]:
         """Delivering the work would deliver these commits too, which the user did not ask for."""
-        entries = self._reflog[self._before.reflog_length :]
-        if work == start or all(m.startswith("commit:") or c == start for c, m in entries):
+        git, before = self._git, self._before.branches
+        if all(commit == start or text.startswith("commit:") for commit, text in self._entries):
             return
-        commits = set(self._git("rev-list", work, f"^{start}").split())
-        for name, tip in self._before.branches.items():
-            if not name.startswith("taskweb/") and self._git.merge_base(work, tip) in commits:
-                yield f"The agent took commits from your branch {name} into its work."
+        theirs = {name: tip for name, tip in before.items() if not name.startswith("taskweb/")}
+        span = (work, f"^{start}", f"^{before.get(self._branch, start)}")
+        own = git("rev-list", *span, "--stdin", stdin="".join(f"^{c}\n" for c in theirs.values()))
+        if borrowed := [commit for commit in git("rev-list", *span).split() if commit not in own]:
+            names = sorted(theirs.keys() & git.branches("--contains", borrowed[0]))
+            yield f"The agent took commits from your branch {some(names[:1])} into its work."
 
     def _stash(self, start: str, work: str) -> Iterator[str]:
-        git, before, now = self._git, self._before.stashes, self.now.stashes
+        git, before, now = self._git, self._before.stashes, self._now.stashes
         words = {word for command in self._ran({"stash"}) for word in command.words}
         for commit, message in before.items():
             gone = commit not in now
@@ -151,7 +152,8 @@ class Inspection:
                     git("stash", "store", "--quiet", "--message", message, commit)
                 now[commit] = message
                 yield f"The agent removed your stash entry “{message}”, which has been put back."
-        places = {self._branch, "(no branch)", *(m.split()[-1] for _, m in self._reflog if m)}
+        visits = (text for _, text in self._entries if text.startswith("checkout:"))
+        places = {"(no branch)", *(text.split()[-1] for text in visits)}
         for commit, message in now.items():
             place = message.partition(":")[0].split("n ", 1)[-1]  # from "On" or "WIP on"
             own = place == self._branch or (words and place in places)
@@ -164,30 +166,31 @@ class Inspection:
             names = sorted({f"`git {c.name}`" for c in writes if c.folder == folder})
             yield f"The agent ran {some(names)} in {folder}, outside its own worktree."
         added = {Path(word).name for c in self._ran({"worktree"}) for word in c.words}
-        for name in added.intersection(self.now.worktrees).difference(self._before.worktrees):
+        for name in added.intersection(self._now.worktrees).difference(self._before.worktrees):
             folder = _worktree_folder(self._repository.common / "worktrees" / name)
             yield f"The agent made a worktree of its own at {folder}, which is not in its work."
 
     def _checkout(self, *, idle: bool) -> Iterator[str]:
         """A file is taken for the user's if they had already changed it, or have it open."""
-        root, before, now = self._repository.root, self._before, self.now
+        root, before, now = self._repository.root, self._before, self._now
         changed = {path for path, mark in now.edited.items() if before.edited.get(path) != mark}
         if now.head == before.head and now.stashes.keys() <= before.stashes.keys():
             changed |= before.edited.keys() - now.edited.keys()
-        if popped := [commit for commit in before.stashes if commit not in now.stashes]:
-            for commit in popped:  # by the user, or it would have been put back
-                options = ("--include-untracked", "--name-only", "--no-renames", "-z")
-                changed -= set(self._git.rows("stash", "show", *options, commit))
+        for popped in before.stashes.keys() - now.stashes.keys():  # by the user, or it is back
+            options = ("--include-untracked", "--name-only", "--no-renames", "-z")
+            changed -= set(self._git.rows("stash", "show", *options, popped))
         theirs = {path for path in changed if path in before.edited or _is_open(root / path)}
+        if any("pop" in command.words for command in self._ran({"stash"})):
+            theirs &= now.edited.keys()  # it may have popped what the user stashed meanwhile
         if doubtful := sorted(changed if idle else changed - theirs):
             yield (
-                f"These files changed in your own checkout while the agent ran: {some(doubtful)}. "
+                f"{_CHANGED}: {some(doubtful)}. "
                 "Taskweb cannot tell who changed them. If the agent did, its work lacks them."
             )
         elif theirs:
             self.remarks.append(
-                f"Taken for your own edits, since you were already at work on them: "
-                f"{some(sorted(theirs))} in {root}."
+                f"{_CHANGED}: {some(sorted(theirs))}. "
+                "They are taken for your edits, as you were at work on them."
             )
 
     def _ran(self, names: set[str]) -> list[_GitCommand]:

@@ -12,7 +12,8 @@ from typing import NamedTuple
 from graphstore.runner.git import Git, GitError, readable
 from graphstore.runner.worktrees.files import delete
 
-GITLINK = "160000"
+_GITLINK = "160000"  # the mode of a submodule in the index
+_FETCH = ("--quiet", "--no-tags", "--no-write-fetch-head")
 
 
 class Submodule(NamedTuple):
@@ -42,7 +43,7 @@ def listed(git: Git) -> list[Submodule]:
     if not (named := set(paths(git))):
         return []
     rows = git.rows("ls-files", "--stage", "-z", "--", *(f":(literal){path}" for path in named))
-    entries = (row.split("\t", 1) for row in rows if row.startswith(GITLINK))
+    entries = (row.split("\t", 1) for row in rows if row.startswith(_GITLINK))
     commits = {path: entry.split()[1] for entry, path in reversed(list(entries))}
     return [Submodule(p, commit, git.at(git.folder / p)) for p, commit in commits.items()]
 
@@ -114,9 +115,6 @@ def commit(
             yield SubmoduleWork(concern, saved)
 
 
-_FETCH = ("--quiet", "--no-tags", "--no-write-fetch-head")
-
-
 def _is_repository(folder: Path) -> bool:
     return (folder / ".git").exists()
 
@@ -142,7 +140,7 @@ def _check_out(submodule: Submodule, own: Path, *, force: bool) -> None:
             git("fetch", *_FETCH, "origin", commit)
     git("checkout", "--quiet", "--detach", *["--force"] * force, commit)
     if force:
-        git("clean", "--quiet", "--force", "--force", "-d")
+        git("clean", "--quiet", "--force", "-d")
 
 
 def _new_commits(git: Git, began: str | None, branch: str) -> list[tuple[str, str]]:

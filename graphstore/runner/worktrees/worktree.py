@@ -69,12 +69,11 @@ class Worktree(KeptWorktree):
                 record.start, record.start_concern = start
             self._create(before.branches.get(self.branch), start.commit)
         else:
-            shared.copied.copy_to(self.root)
             self._follow_submodules()
-            self.folder.mkdir(parents=True, exist_ok=True)
             self._given = self._git.commit("HEAD") or start.commit
             before.reflog_length = len(self._git.reflog("HEAD"))
-        record.copied = sorted({*record.copied, *shared.copied.paths})
+        self._copy_files()
+        self.folder.mkdir(parents=True, exist_ok=True)
         # If a runner was killed before it could look at what its agent did, we look later.
         if fresh or record.needs_setup or not record.before:
             record.before = before
@@ -128,11 +127,12 @@ class Worktree(KeptWorktree):
         try:
             committed, files = self._commit()
         except Conflict:
-            for concern in self._inspect(self._given, idle=False):
+            for concern in self._inspect(self._git("rev-parse", "HEAD"), idle=False):
                 self._remark(concern)
             raise
         self._work = work = committed.commit
-        since = files if self._given == record.start else self._git.changed_files(self._given, work)
+        from_start = self._given in (record.start, "")
+        since = files if from_start else self._git.changed_files(self._given, work)
         self._inspect(work, idle=not since)
         concerns = [*record.events, *(each.concern for each in committed.in_submodules)]
         concerns += [
@@ -165,11 +165,10 @@ class Worktree(KeptWorktree):
     def remove(self) -> None:
         """Remove the worktree and its branch, once the collected work has been delivered."""
         try:
-            status = self._git.status(ignored=True) if self.intact else None
             if self.record.needs_folder or self.tip() not in (self._work or self._given, None):
                 self._remark(f"The worktree has work that was not delivered: {self.root}")
             else:
-                self.remove_folder(status)
+                self.remove_folder()
                 self.remove_branch()
         finally:
             self.release()
@@ -179,7 +178,7 @@ class Worktree(KeptWorktree):
         with suppress(GitError, OSError):
             self.acquire(alone=False)
             if not self.root.exists() or self.record.creating:
-                self.remove_folder(None)
+                self.remove_folder()
                 if (tip := self.tip()) is None or tip == self.record.start:
                     self.remove_branch()
             elif self.intact and not self._holds_work():
@@ -204,11 +203,19 @@ class Worktree(KeptWorktree):
         delete(self.root)
         shared.add_worktree(self.root, *([self.branch] if kept else ["-b", self.branch, start]))
         self._git("reset", "--quiet", "--hard")
-        shared.furnish(self.root)
+        shared.fill_submodules(self.root)
         self._given, record.creating, record.updating = kept or start, False, False
         # A filter or a rule for line endings can make a file look changed from the start.
         filtered = (self.root / ".gitattributes").exists()
         self._note_provided(self._git.status().dirty if filtered else [])
+
+    def _copy_files(self) -> None:
+        """A copy that nobody has touched is made again, as the user may have changed their file."""
+        copied = self.record.copied
+        for path in [path for path in copied if copied[path] == stamp(self.root / path)]:
+            if not path.endswith("/"):
+                (self.root / path).unlink()
+        copied |= self._worktrees.copied.copy_to(self.root)
 
     def _note_provided(self, paths: list[str]) -> None:
         self.record.provided = {path: stamp(self.root / path) for path in paths}
@@ -257,7 +264,7 @@ class Worktree(KeptWorktree):
 
     def _follow_submodules(self) -> None:
         if self.record.updating:
-            self._worktrees.furnish(self.root)
+            self._worktrees.fill_submodules(self.root)
             self.record.updating = False
             self._save_record()
 

@@ -75,6 +75,16 @@ def test_named_files_are_copied_in_and_are_neither_committed_nor_saved(attempts)
         assert (folder / ".env").read_text() == "secret"
 
 
+def test_a_later_attempt_gets_the_users_newer_file_unless_its_own_copy_has_changed(attempts):
+    Path(".env").write_text("old")
+    attempts.start(copy=[".env"])
+    attempts.attempt("touch made")
+    Path(".env").write_text("newer")
+    attempts.attempt("grep newer .env; echo mine > .env")
+    attempts.deliver("grep mine .env")
+    assert saved(attempts) == ["1/.env"]
+
+
 def test_a_copied_file_that_the_agent_commits_holds_the_work(attempts):
     Path(".env").write_text("secret")
     attempts.start(copy=[".env"])

@@ -130,6 +130,14 @@ def test_the_stash_is_put_back_even_after_a_conflict_or_a_killed_runner(attempts
     assert git("stash", "list", "--format=%H %gs") == before
 
 
+def test_popping_what_the_user_stashed_meanwhile_is_noticed(attempts):
+    Path("base").write_text("mine\n")
+    worktree = attempts.open()
+    stash()
+    act(worktree, "git stash pop")
+    assert "while the agent ran: base." in worktree.collect().concerns[0]
+
+
 def test_work_left_in_the_stash_is_reported_for_its_own_task(attempts):
     bystander, worktree = attempts.open(2), attempts.open()
     act(worktree, "echo 1 > base; git stash")
@@ -180,7 +188,7 @@ def test_the_users_ordinary_work_holds_nothing_up(attempts):
     git("add", "--force", ".tasks")
     assert worktree.collect().concerns == []
     assert git("stash", "list") == ""
-    assert "already at work on them: draft, notes in" in attempts.said[-1]
+    assert "draft, notes. They are taken for your edits" in attempts.said[-1]
 
 
 def test_a_concern_stands_through_later_attempts_until_the_work_is_approved(attempts):
