@@ -1,6 +1,9 @@
 """Runners' attempts at a task, and their logs. They live in the blob store, not in the journal."""
 
-from contextlib import suppress
+import errno
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Literal
 
 import msgspec
@@ -11,6 +14,11 @@ from graphstore.results import Result, TaskView
 from graphstore.task import Work
 
 FOLDER = "runs"
+
+# Room that is set aside while commands run, so that a full disk cannot lose how they ended.
+RESERVE = "reserve"
+RESERVE_BYTES = MIB // 2
+DISK_FULL = (errno.ENOSPC, errno.EDQUOT)
 
 # A log keeps its beginning and its end, which is where a command says what went wrong.
 HEAD_BYTES = 2 * MIB
@@ -32,6 +40,7 @@ class Attempt(Result, frozen=True):
     reason: str | None = None
     runner: str | None = None  # the runner's own name for itself
     work: Work | None = None  # its worktree, which the task names only while it builds on it
+    result: str | None = None  # set once its command has succeeded, until the work is judged
     reported: bool = False  # its agent has said that it is done
     asked: bool = False  # its agent has asked a question
     digest: str | None = None  # of the claim's token; never sent to a caller
@@ -46,6 +55,7 @@ class Assignment(Result, frozen=True):
 
     task: TaskView | None
     attempt: int = 0
+    previous: Attempt | None = None
 
 
 class Tail(Result, frozen=True):
@@ -99,6 +109,30 @@ class Logbook:
 
     def record(self, attempt: Attempt) -> None:
         self._blobs.append(f"{self._stem}.jsonl", b"\n" + msgspec.json.encode(attempt))
+
+    def reserve_room(self) -> None:
+        if not self._has_reserve():
+            self._blobs.write(RESERVE, os.urandom(RESERVE_BYTES))  # which no disk can compress
+
+    def make_room(self, number: int) -> None:
+        """Free the reserve or, if that has gone already, the attempt's log and diff."""
+        files = [f"{self._stem}.{number}.{kind}" for kind in ("log", "tail", "diff")]
+        for name in [RESERVE] if self._has_reserve() else files:
+            self._blobs.delete(name)
+
+    @contextmanager
+    def giving_way(self) -> Iterator[None]:
+        """Around a write of a log or a diff, which must leave the disk's last room to the tasks."""
+        self.reserve_room()
+        try:
+            yield
+        except OSError as error:
+            if error.errno in DISK_FULL:
+                self._blobs.delete(RESERVE)
+            raise
+
+    def _has_reserve(self) -> bool:
+        return bool(self._blobs.read(RESERVE, RESERVE_BYTES - 1))
 
     def head(self, number: int, offset: int) -> bytes:
         return self._blobs.read(f"{self._stem}.{number}.log", offset) or b""

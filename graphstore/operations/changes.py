@@ -8,7 +8,7 @@ from pydantic import Field
 
 from graphstore.attempts import MOST_FILES, PATCH_LENGTH, Diff, FileChange, Logbook
 from graphstore.errors import TaskError
-from graphstore.operations.arguments import Label, TaskId, Token
+from graphstore.operations.arguments import Label, TaskId, Text, Token
 from graphstore.operations.definition import operation
 from graphstore.operations.runs import Number, own_attempt
 from graphstore.results import Result
@@ -52,15 +52,16 @@ def record_work(
     claim: Token,
     place: Annotated[Path | None, Field(description="Null if nothing is left unmerged")],
     commit: Commit | None = None,
+    result: Annotated[Text, Field(description="Once the command has succeeded")] | None = None,
 ) -> Recorded:
     """For runners: say where an attempt's unmerged work is, even if its claim has ended."""
     task, logbook = txn.task(task_id), Logbook(txn.backend.blobs, task_id)
     known = own_attempt(txn, task_id, attempt, claim)
     if known.work is None:
-        message = f"Attempt {attempt} at task {task_id} was started without a worktree."
+        message = f"Attempt {attempt} at task {task_id} has no worktree."
         raise TaskError("task_invalid_state", message, task_id=task_id, status=task.status)
     work = None if place is None else Work(known.work.attempt, place, commit)
-    txn.before_commit.append(lambda: logbook.record(replace(known, work=work)))
+    txn.before_commit.append(lambda: logbook.record(replace(known, work=work, result=result)))
     # A person may have chosen a fresh start since, or a later attempt may have moved the work on.
     latest = attempt == max(logbook.attempts())
     if latest and task.work and task.work.attempt == known.work.attempt:
@@ -85,5 +86,7 @@ def record_changes(
         raise TaskError("task_storage_error", "This store is open read-only.", errno="EROFS")
     own_attempt(txn, task_id, attempt, claim)
     diff = Diff(attempt, commit, [FileChange(*file) for file in files], patch, clipped)
-    Logbook(txn.backend.blobs, task_id).replace_diff(diff)
+    logbook = Logbook(txn.backend.blobs, task_id)
+    with logbook.giving_way():
+        logbook.replace_diff(diff)
     return Recorded(attempt)

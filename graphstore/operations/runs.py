@@ -1,8 +1,10 @@
 """What a runner asks of the store, and what people ask about its runs."""
 
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Literal
 
+import msgspec
 from msgspec.structs import replace
 from pydantic import Field
 
@@ -33,12 +35,15 @@ from graphstore.operations.arguments import (
 from graphstore.operations.briefing import brief
 from graphstore.operations.definition import digest, operation
 from graphstore.results import TaskView
-from graphstore.task import Task, id_order
+from graphstore.task import Request, Task, Work, id_order
 from graphstore.transaction import Transaction
 
 Ids = Annotated[Sequence[Reference], Field(max_length=limits.TASKS)]
 Number = Annotated[int, Field(ge=1, le=10**9, description="The attempt's number")]
 Offset = Annotated[int, Field(ge=0, le=HEAD_BYTES, description="In bytes")]
+
+_SLACK = 20  # bytes for a field's name and an ellipsis
+_RESULT_CUT = "Its result was cut, because a task holds at most 1 MiB. The log has the rest."
 
 
 @operation(writes=True)
@@ -51,19 +56,28 @@ def start_run(
     skip: Ids = (),
     oldest: Annotated[bool, Field(description="Go by age, not by urgency")] = False,
     retry: Annotated[TaskId, Field(description="Take this failed task instead")] | None = None,
+    worktrees: Annotated[bool, Field(description="It can go on from kept work, and merge")] = False,
 ) -> Assignment:
     """For runners: claim a ready task that only finish_run completes, and open an attempt."""
     if retry:
         claims.retry_task.handler(txn, retry)
-    task = txn.task(retry) if retry else _choose(txn, label, among, skip, oldest)
+    task = txn.task(retry) if retry else _choose(txn, label, among, skip, oldest, worktrees)
     if task is None:
         return Assignment(None)
     logbook = Logbook(txn.backend.blobs, task.id)
-    number = max(logbook.attempts(), default=0) + 1
-    token = ownership.take(txn, task, lease_seconds, attempt=number)
-    attempt = Attempt(number, txn.actor, txn.now, "running", runner=runner, digest=digest(token))
-    txn.before_commit.append(lambda: logbook.record(attempt))
-    return Assignment(brief(txn, task.id, token), number)
+    earlier = logbook.attempts()
+    number = max(earlier, default=0) + 1
+    previous = earlier.get(number - 1)
+    if previous and task.claim:  # otherwise its runner may still be putting its work away
+        previous = _as_it_stands(previous, replace(task, claim=None))
+    if worktrees:
+        task = replace(task, work=task.work or Work(number))
+    token = ownership.take(txn, task, lease_seconds, attempt=number, merging=worktrees)
+    attempt = Attempt(
+        number, txn.actor, txn.now, "running", runner=runner, work=task.work, digest=digest(token)
+    )
+    txn.before_commit += [logbook.reserve_room, lambda: logbook.record(attempt)]
+    return Assignment(brief(txn, task.id, token), number, previous and _public(previous))
 
 
 @operation(writes=True)
@@ -72,25 +86,44 @@ def finish_run(
     task_id: TaskId,
     attempt: Number,
     claim: Token,
-    outcome: Literal["completed", "failed", "aborted"],
+    outcome: Literal["completed", "failed", "aborted", "question", "review"],
     result: Annotated[Text, Field(description="Unless the agent recorded its own")] | None = None,
-    reason: Text | None = None,
+    reason: Annotated[Text, Field(description="Or the question, or what to review")] | None = None,
+    make_room: Annotated[bool, Field(description="The disk is full: give up the log")] = False,
 ) -> Attempt:
-    """For runners: end an attempt. The reply has the outcome that stands, and is safe to repeat."""
+    """For runners: end an attempt. The reply has the outcome that stands, and is safe to repeat.
+
+    A question or a review leaves the task waiting for a person, as does the agent's own question.
+    """
     txn.basis.add(task_id)
     task = txn.graph.tasks.get(task_id)
+    if make_room:
+        own_attempt(txn, task_id, attempt, claim)
+        Logbook(txn.backend.blobs, task_id).make_room(attempt)
     if not (task and task.claim and task.claim.digest == digest(claim)):
         known = own_attempt(txn, task_id, attempt, claim)
         return _public(known) if known.ended_at else _end(txn, task_id, known, *_fate(task))
-    ending = _current(txn, task)
+    ending, task = _current(txn, task), ownership.held(txn, task_id, claim)
+    if ending.asked:
+        return _leave_asked(txn, task, ending)
+    if outcome in ("failed", "aborted"):
+        # What goes back to the agent needs a new approval.
+        task = _unapproved(task) if outcome == "failed" else task
+        txn.update(task, status=outcome, claim=None, reason=_fit(task, reason))
+        return _end(txn, task_id, ending, outcome, reason)
+    if task.awaits_merge or (ending.reported and task.result is not None):
+        result = task.result
+    task = replace(task, result=None, failure=None)  # which were those of an earlier attempt
     if outcome == "completed":
-        task = ownership.held(txn, task_id, claim)
-        if not (task.claim and task.claim.reported):
-            task = replace(task, result=result)  # and not what an attempt that failed reported
-        claims.conclude(txn, task, None)
-    else:
-        claims.fail_task.handler(txn, task_id, reason, claim, aborted=outcome == "aborted")
-    return _end(txn, task_id, ending, outcome, reason)
+        stored = _fit(task, result)
+        claims.conclude(txn, task, stored)
+        return _end(txn, task_id, ending, outcome, reason if stored == result else _RESULT_CUT)
+    text = (reason or f"It waits for a {outcome}.")[: limits.MESSAGE_LENGTH]
+    task = replace(_unapproved(task), request=Request(outcome, "", txn.actor, txn.now))
+    request = Request(outcome, _fit(task, text) or "…", txn.actor, txn.now)
+    task = replace(task, request=request)
+    claims.put_back(txn, replace(task, result=_fit(task, result)))
+    return _end(txn, task_id, ending, "waiting", text)
 
 
 @operation(writes=True)
@@ -109,6 +142,9 @@ def stop_run(
         message = f"{which} {task_id} is not being run by a runner, so there is nothing to stop."
         raise TaskError("task_invalid_state", message, task_id=task_id, status=task.status)
     ownership.respect_owner(txn, task, force)
+    if task.request:  # stopping the command does not answer its question
+        _leave_asked(txn, task, _current(txn, task))
+        return txn.views.detail(task_id)
     reason = reason or f"Stopped by {txn.actor}."
     _end(txn, task_id, _current(txn, task), "aborted", reason)
     return claims.fail_task.handler(txn, task_id, reason, aborted=True, force=True)
@@ -160,33 +196,70 @@ def append_log(
         message = f"A log keeps its first {HEAD_BYTES:,} bytes and its last {TAIL_BYTES:,}."
         raise TaskError("invalid_arguments", message)
     logbook = Logbook(txn.backend.blobs, task_id)
-    logbook.extend(attempt, offset, data)
-    if tail:
-        logbook.replace_tail(attempt, Tail(tail, omitted))
+    with logbook.giving_way():
+        logbook.extend(attempt, offset, data)
+        if tail:
+            logbook.replace_tail(attempt, Tail(tail, omitted))
     return _public(known)
 
 
 def _choose(
-    txn: Transaction, label: str | None, among: Ids | None, skip: Ids, oldest: bool
+    txn: Transaction, label: str | None, among: Ids | None, skip: Ids, oldest: bool, worktrees: bool
 ) -> Task | None:
-    queue = txn.graph.queue
+    queue, chosen = txn.graph.queue, among and set(among)
+
+    def allowed(task: Task) -> bool:
+        # Without worktrees, completing a task that has kept work would leave that work out.
+        fitting = (label is None or label in task.labels) and (worktrees or not task.work)
+        return fitting and task.id not in skip and (chosen is None or task.id in chosen)
+
+    def first(tasks: Iterable[Task]) -> Task | None:
+        if oldest:
+            return min(tasks, key=lambda t: (t.created_at or 0, id_order(t.id)), default=None)
+        return min(tasks, key=queue.rank, default=None)
+
+    if approved := first(filter(allowed, _to_merge(txn))):
+        return approved
     if among is None and not oldest:
         best = queue.next_for(txn.actor, label, txn.now)
-        if best is None or best.id not in skip:
+        if best is None or allowed(best):
             return best
-    allowed = [task for task in _available(txn, among) if task.id not in skip]
-    labelled = [task for task in allowed if label is None or label in task.labels]
-    if oldest:
-        return min(labelled, key=lambda t: (t.created_at or 0, id_order(t.id)), default=None)
-    return min(labelled, key=queue.rank, default=None)
+    return first(filter(allowed, _available(txn)))
 
 
-def _available(txn: Transaction, among: Ids | None) -> Iterable[Task]:
+def _available(txn: Transaction) -> Iterable[Task]:
     graph = txn.graph
-    ready = graph.by_state["ready"]
-    tasks = (graph.tasks[i] for i in (ready if among is None else ready.intersection(among)))
-    yield from (task for task in tasks if task.owner in (None, txn.actor))
-    yield from (task for task in graph.queue.lapsed(txn.now) if among is None or task.id in among)
+    ready = (graph.tasks[task_id] for task_id in graph.by_state["ready"])
+    yield from (task for task in ready if task.owner in (None, txn.actor))
+    yield from graph.queue.lapsed(txn.now)
+
+
+def _to_merge(txn: Transaction) -> Iterable[Task]:
+    graph = txn.graph
+    for task in (graph.tasks[task_id] for task_id in graph.approved):
+        unclaimed = task.status == "pending" and task.owner in (None, txn.actor)
+        free = not task.damage and (unclaimed or ownership.has_lapsed(txn, task))
+        if free and graph.can_start(replace(task, work=None)):
+            yield task
+
+
+def _leave_asked(txn: Transaction, task: Task, attempt: Attempt) -> Attempt:
+    claims.put_back(txn, _unapproved(task))
+    question = task.request.text if task.request else "Its question has been answered."
+    return _end(txn, task.id, attempt, "waiting", question)
+
+
+def _unapproved(task: Task) -> Task:
+    return replace(task, work=task.work and replace(task.work, approved=False))
+
+
+def _fit(task: Task, text: str | None) -> str | None:
+    """As much of a text as the task has room for, since no text is worth losing the outcome."""
+    room = limits.TASK_BYTES - len(msgspec.json.encode(task)) - _SLACK
+    if text is None or len(msgspec.json.encode(text)) <= room:
+        return text
+    length = bisect_right(range(len(text)), room, key=lambda n: len(msgspec.json.encode(text[:n])))
+    return f"{text[: length - 1]}…" if length > 1 else None
 
 
 def own_attempt(txn: Transaction, task_id: str, number: int, token: str) -> Attempt:
@@ -206,7 +279,7 @@ def _current(txn: Transaction, task: Task) -> Attempt:
     claim = task.claim
     rebuilt = Attempt(task.claim.attempt, claim.owner, claim.claimed_at, "running")
     known = Logbook(txn.backend.blobs, task.id).attempts().get(rebuilt.number, rebuilt)
-    return replace(known, digest=claim.digest)
+    return replace(known, digest=claim.digest, reported=claim.reported, asked=claim.asked)
 
 
 def _fate(task: Task | None) -> tuple[Outcome, str | None]:
@@ -224,13 +297,17 @@ def _end(
     txn: Transaction, task_id: str, attempt: Attempt, outcome: Outcome, reason: str | None
 ) -> Attempt:
     ended = replace(attempt, outcome=outcome, reason=reason, ended_at=txn.now)
+    if outcome not in ("aborted", "lost"):
+        ended = replace(ended, result=None)
     txn.before_commit.append(lambda: Logbook(txn.backend.blobs, task_id).record(ended))
     return _public(ended)
 
 
 def _as_it_stands(attempt: Attempt, task: Task) -> Attempt:
-    if attempt.ended_at or (task.claim and task.claim.digest == attempt.digest):
+    if attempt.ended_at:
         return attempt
+    if task.claim and task.claim.digest == attempt.digest:
+        return replace(attempt, reported=task.claim.reported, asked=task.claim.asked)
     return replace(attempt, outcome="lost", reason="Its runner has not said how it ended.")
 
 

@@ -26,63 +26,86 @@ class Delivery(Protocol):
 
 
 class Integration:
-    """With a remote, its branch is the truth, and a push that is refused is merged again."""
+    """With a remote, its branch is the truth, and the local one follows it where it can."""
 
     def __init__(
         self, git: Git, branch: str, remote: str | None, warn: Callable[[str], None]
     ) -> None:
+        self.name = branch
         self._git = git
-        self._branch = branch
         self._ref = f"refs/heads/{branch}"
         self._remote = remote
         if branch.startswith("-") or git.run("check-ref-format", self._ref).returncode:
             raise GitError(f"{branch!r} cannot be the name of a branch.")
         self._refuse_checkout()
-        self._open()
-        if not git.contains(self._ref, "HEAD"):
-            warn(f"Tasks start from {branch}, which lacks some commits of your checkout.")
+        _persist(self._open, remote)
 
     def base(self, upstream: Upstream) -> str:
-        tip = _persist(self._tip, self._remote)
+        """Local work that the remote lacks reaches it with the next task, and so is checked."""
+        tip, local = self.tip(), self._remote and self._git.commit(self._ref)
+        try:
+            return self._git.merge(tip, local, f"Merge {self.name}") if local else tip
+        except Conflict as files:
+            message = f"{self.name} here conflicts with that of {self._remote} in {files}."
+            raise GitError(f"{message} Merge the two, or delete the one here.") from None
+
+    def tip(self) -> str:
+        tip = _persist(self._find_tip, self._remote)
         if tip is None:
-            raise GitError(f"The branch {self._branch} has been deleted.")
+            raise GitError(f"The branch {self.name} has been deleted.")
         return tip
 
-    def deliver(self, task: TaskView, base: str, commit: str) -> None:
+    def land(self, onto: str, commit: str) -> bool:
+        """Move the branch to exactly that commit. False if it is no longer at `onto`."""
         self._refuse_checkout()
-        _persist(lambda: self._advance(commit, f"Merge task {task.id}"), self._remote)
+        return _persist(lambda: self._move(onto, commit), self._remote)
+
+    def deliver(self, task: TaskView, base: str, commit: str) -> None:
+        raise NotImplementedError
 
     def _open(self) -> None:
         git = self._git
-        head, local, tip = git("rev-parse", "HEAD"), git.commit(self._ref), self._tip()
+        head, local, tip = git("rev-parse", "HEAD"), git.commit(self._ref), self._find_tip()
+        if self._remote and tip:  # others share it, and the user's commits may not be for them
+            self._follow(tip)
         # Once the user has merged the branch and moved on, new work starts from where they are.
-        # A branch that others share is left alone: the user's commits may not be meant for them.
-        behind = local and not (self._remote and tip) and git.contains(head, local)
-        start = head if behind else local or tip or head
-        _persist(lambda: self._advance(start, f"Merge {self._branch}"), self._remote)
+        elif (start := local if local and not git.contains(head, local) else head) != tip:
+            self._move(tip or "", start)
 
-    def _tip(self) -> str | None:
+    def _find_tip(self) -> str | None:
         if not self._remote:
             return self._git.commit(self._ref)
-        tracking = f"refs/remotes/{self._remote}/{self._branch}"
+        tracking = f"refs/remotes/{self._remote}/{self.name}"
         _fetch(self._git, self._remote, f"{self._ref}*", f"{tracking}*", "--prune")
         return self._git.commit(tracking)
 
-    def _advance(self, commit: str, message: str) -> None:
-        git, local, tip = self._git, self._git.commit(self._ref), self._tip()
+    def _move(self, former: str, commit: str) -> bool:
+        git, ref = self._git, self._ref
         try:
-            merged = git.merge(tip, commit, message) if tip else commit
-        except Conflict as files:
-            raise Conflict(f"It conflicts with {self._branch} in {files}.") from None
-        if self._remote and merged != tip:
-            git("push", "--quiet", self._remote, f"{merged}:{self._ref}")
-        if local != merged and (not local or git.contains(merged, local)):
-            git("update-ref", "-m", message, self._ref, merged, local or "")
+            if self._remote:
+                lease = f"--force-with-lease={ref}:{former}"
+                git("push", "--quiet", lease, self._remote, f"{commit}:{ref}")
+            else:
+                git("update-ref", "-m", "taskweb run", ref, commit, former)
+        except GitError:
+            tip = self._find_tip() or ""
+            if tip == former:
+                raise
+            if not (tip and git.contains(tip, commit)):  # a push can succeed and lose its reply
+                return False
+        if self._remote:
+            self._follow(commit)
+        return True
+
+    def _follow(self, tip: str) -> None:
+        local = self._git.commit(self._ref)
+        if local != tip and (not local or self._git.contains(tip, local)):
+            self._git.run("update-ref", "-m", "taskweb run", self._ref, tip, local or "")
 
     def _refuse_checkout(self) -> None:
-        if folder := self._git.checkout_of(self._branch):
+        if folder := self._git.checkout_of(self.name):
             raise GitError(
-                f"{self._branch} is checked out in {folder}, which a merge would disturb. "
+                f"{self.name} is checked out in {folder}, which a merge would disturb. "
                 "Switch to another branch there, or choose another with --branch."
             )
 
@@ -131,6 +154,39 @@ class Patches:
     def _refresh(self) -> None:
         if self._remote:
             _fetch(self._git, self._remote, f"{self.REFS}*", f"{self.REFS}*")
+
+
+class RemoteWork:
+    """A task's unmerged work on the remote, so that any machine can go on from it.
+
+    Each commit has a ref of its own, so a runner that is late overwrites nothing.
+    """
+
+    def __init__(self, git: Git, remote: str, task: TaskView) -> None:
+        self._git = git
+        self._remote = remote
+        self._refs = f"refs/taskweb/work/{ref_name(_name(task))}/"
+
+    def push(self, commit: str) -> None:
+        if not self.was_pushed(commit):
+            ref = self._refs + commit
+            _persist(lambda: self._git("push", "--quiet", self._remote, f"{commit}:{ref}"), True)
+            self._git("update-ref", ref, commit)
+
+    def was_pushed(self, commit: str) -> bool:
+        return self._git.commit(self._refs + commit) is not None
+
+    def fetch(self) -> None:
+        fetched = f"{self._refs}fetched/*"
+        _persist(lambda: _fetch(self._git, self._remote, f"{self._refs}*", fetched), True)
+
+    def delete(self, delivered: str) -> None:
+        """Delete the refs whose work that commit has."""
+        git = self._git
+        refs = git("for-each-ref", "--format=%(refname)", "--merged", delivered, self._refs).split()
+        if commits := {ref.rpartition("/")[2] for ref in refs}:
+            git.run("push", "--quiet", self._remote, *(f":{self._refs}{c}" for c in commits))
+            git("update-ref", "--stdin", stdin="".join(f"delete {ref}\n" for ref in refs))
 
 
 def ref_name(task_id: str) -> str:

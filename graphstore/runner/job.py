@@ -1,8 +1,8 @@
-"""One attempt at a task: prepare, run, verify, merge, and tell the store."""
+"""One attempt at a task: run the command, check its work, and tell the store."""
 
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
@@ -11,22 +11,25 @@ from graphstore.attempts import Assignment, Attempt
 from graphstore.client import Client
 from graphstore.errors import TaskError
 from graphstore.redaction import secrets_in
-from graphstore.results import TaskView
 from graphstore.runner import prompt, strays
+from graphstore.runner.backoff import QUICK
 from graphstore.runner.git import GitError
-from graphstore.runner.lease_renewer import OUTAGE, LeaseRenewer, retry
+from graphstore.runner.lease_renewer import LeaseRenewer
 from graphstore.runner.process import Process, describe
 from graphstore.runner.report import Observer
+from graphstore.runner.reporter import Reporter
 from graphstore.runner.scope import INTERRUPTED
 from graphstore.runner.settings import Settings
 from graphstore.runner.transcript import Transcript
 from graphstore.runner.watchdog import Watchdog
 
 if TYPE_CHECKING:
-    from graphstore.runner.worktrees import Worktree, Worktrees
+    from graphstore.runner.worktree_job import Repository
 
-
+PARTING = 15  # seconds for a command to end by itself once its agent has asked a question
 CUT_OFF = "the store was out of reach for the whole lease."
+
+Outcome = Literal["completed", "failed", "aborted", "question", "review"]
 
 
 class RunContext(NamedTuple):
@@ -36,123 +39,153 @@ class RunContext(NamedTuple):
     settings: Settings
     observer: Observer
     watchdog: Watchdog
-    worktrees: "Worktrees | None"
+    repository: "Repository | None"
 
     def claim(self, **choice: Any) -> Assignment:
-        return self.store.start_run(self.settings.lease, self.watchdog.name, **choice)
-
-    def worktree(self, task: TaskView, attempt: int) -> "Worktree | None":
-        if self.worktrees is None:
-            return None
-        from graphstore.runner.worktrees import Worktree
-
-        return Worktree(self.worktrees, task, attempt)
+        lease, worktrees = self.settings.lease, self.repository is not None
+        return self.store.start_run(lease, self.watchdog.name, worktrees=worktrees, **choice)
 
 
 class AttemptEnded(Exception):
-    """Ends an attempt short of completion."""
+    """How an attempt ends. It is raised to end one short of completion."""
 
-    def __init__(self, outcome: Literal["failed", "aborted"], reason: str) -> None:
+    def __init__(self, outcome: Outcome, reason: str | None = None) -> None:
         self.outcome = outcome
         self.reason = reason
 
 
 class Job:
-    def __init__(
-        self, context: RunContext, task: TaskView, attempt: int, failure: str = ""
-    ) -> None:
-        store, settings, observer = context.store, context.settings, context.observer
-        address = settings.address or store.location
+    """Runs in the runner's own folder. `WorktreeJob` adds what a worktree needs."""
+
+    def __init__(self, context: RunContext, assignment: Assignment) -> None:
+        assert assignment.task
+        store, settings, task = context.store, context.settings, assignment.task
         self.task = task
-        self.attempt = attempt
-        self.kept: Path | None = None
-        self.hurried = False  # skip the grace between SIGTERM and SIGKILL
+        self.attempt = assignment.attempt
         self.context = context
+        self.reporter = Reporter(store, task, self.attempt, context.observer.remarked)
+        self.patch: Path | None = None
+        self.futile = False  # it came to nothing in a way that any other task might, too
+        self.base_failed = False  # its work could not be judged, as the check fails without it
         self._mark = context.watchdog.new_mark()
-        self._prompt = prompt.render(settings.template, task, failure)
-        self._environment = prompt.environment(task, attempt, address, store.agent)
-        self._transcript = Transcript(
-            secrets_in(self._environment), partial(observer.printed, task)
-        )
-        self._renewer = LeaseRenewer(store, task, attempt, settings.lease, self._transcript)
-        self._worktree = context.worktree(task, attempt)
+        self._prompt = prompt.render(settings.template, task)
+        address = settings.address or store.location
+        self._environment = prompt.environment(task, self.attempt, address, store.agent)
+        self._secrets = secrets_in(self._environment)
+        self._transcript = Transcript(self._secrets, partial(context.observer.printed, task))
+        self._renewer = LeaseRenewer(store, task, self.attempt, settings.lease, self._transcript)
+        self._remark = self._transcript.remark
+        self._result: str | None = None
+        self._began = math.inf  # when the command did
+        self._asked_at = math.inf
         self._stopped: AttemptEnded | None = None
 
     @property
     def cut_off(self) -> bool:
         """Whether it was stopped only because its lease could not be renewed in time."""
-        return self._stopped is not None and self._stopped.reason.endswith(CUT_OFF)
+        return self._stopped is not None and self._stopped.reason == INTERRUPTED + CUT_OFF
+
+    @property
+    def under_way(self) -> bool:
+        """Whether its command has lasted longer than one that fails at once."""
+        return time.monotonic() - self._began > QUICK
 
     def stop(self, why: str) -> None:
         """Any thread may call this, and so may a signal handler."""
         self._stopped = self._stopped or AttemptEnded("aborted", INTERRUPTED + why)
 
+    def notice_question(self) -> None:
+        self._asked_at = min(self._asked_at, time.monotonic())
+
     def run(self) -> Attempt:
         """Raises `TaskError` if the store cannot be told how it went."""
-        finish = partial(self.context.store.perform, Client.finish_run)
-        report = {"task_id": self.task.id, "attempt": self.attempt, "claim": self.task.claim}
         with self._renewer:
             try:
-                report |= {"outcome": "completed", "result": self._work() or None}
+                self._work()
+                ending = AttemptEnded("completed")
             except AttemptEnded as ended:
-                report |= {"outcome": ended.outcome, "reason": ended.reason}
+                ending = ended
             except (GitError, OSError, TaskError) as error:
-                report |= {"outcome": "failed", "reason": str(error)}
-            if report["outcome"] != "completed":  # before another attempt can begin
-                strays.end(self._mark, lambda: self.hurried)
-            if self._worktree and (kept := self._worktree.tidy()):
-                self.kept = kept
-                self._transcript.remark(f"The worktree is kept at {kept}")
-        return retry(lambda: finish(report), OUTAGE, lambda: self.hurried)
+                ending = self._blame(error)
+            if ending.outcome != "completed":  # before another attempt can begin
+                strays.end(self._mark, lambda: self.reporter.hurried)
+            ending = self._put_away(ending)
+        result = self._result or None
+        return self.reporter.finish(outcome=ending.outcome, reason=ending.reason, result=result)
 
-    def _work(self) -> str:
+    def _work(self) -> None:
         settings = self.context.settings
-        if self._worktree:
-            self._worktree.create(self._upstream)
-        result = self._execute("The command", settings.command)
-        if self._worktree:
-            self._worktree.commit()
+        self._run_command()
         if settings.verify:
-            self._transcript.remark("Verifying")
-            self._execute("The check", ["/bin/sh", "-c", settings.verify])
-        if self._worktree:
-            self._deliver(self._worktree)
-        return result
+            self._agents_word()
+            self._remark("The check begins.")
+            try:
+                self._execute("The check", shell(settings.verify))
+            except AttemptEnded:
+                self.futile = not self.under_way
+                raise
+        if settings.review:
+            raise self._for_review()
 
-    def _upstream(self) -> list[TaskView]:
-        store = self.context.store
-        ids, view = set(store.explain_task(self.task.id).upstream), store.get_graph()
-        return [task for task in (*view.tasks, *view.gone) if task.id in ids]
+    def _put_away(self, ending: AttemptEnded) -> AttemptEnded:
+        return ending
 
-    def _execute(self, name: str, command: Sequence[str]) -> str:
+    def _run_command(self, folder: Path | None = None, extra: Mapping[str, str] = {}) -> None:
+        self._began = time.monotonic()
+        try:
+            command = self.context.settings.command
+            self._result = self._execute("The command", command, folder, extra=extra)
+        except AttemptEnded as ended:
+            self.futile = ended.outcome == "failed" and not self.under_way
+            raise
+
+    def _execute(
+        self,
+        name: str,
+        command: Sequence[str],
+        folder: Path | None = None,
+        needless: Callable[[], bool] = bool,
+        extra: Mapping[str, str] = {},
+    ) -> str:
         """Run a command to success, and return the end of what it printed."""
         timeout = self.context.settings.timeout
         deadline = time.monotonic() + (timeout or math.inf)
-        folder = self._worktree.folder if self._worktree else None
-        setup = (self._mark, self._prompt, folder, self._environment, self._transcript.hear)
+        setup = (self._mark, self._prompt, folder, {**self._environment, **extra})
         self._go_on()
-        with Process(self.context.watchdog, command, *setup) as process:
+        with Process(self.context.watchdog, command, *setup, self._transcript.hear) as process:
             status = process.wait(
-                lambda: self._obstacle() or time.monotonic() > deadline, lambda: self.hurried
+                lambda: self._obstacle() or needless() or time.monotonic() > deadline,
+                lambda: self.reporter.hurried or needless(),
             )
         output, errors = self._transcript.take_endings()
-        if status != 0 or (self._worktree and self._worktree.vanished):
-            self._go_on()
-            how = f"timed out after {timeout:g} s" if status is None else describe(status)
-            raise AttemptEnded(
-                "failed", "\n\n".join(filter(None, [f"{name} {how}.", output, errors]))
-            )
-        return output or errors
+        if status == 0:
+            return output or errors
+        self._go_on()
+        if status is not None:
+            how = describe(status)
+        else:
+            how = "was given up" if needless() else f"timed out after {timeout:g} s"
+        raise AttemptEnded("failed", paragraphs(f"{name} {how}.", output, errors))
 
-    def _deliver(self, worktree: "Worktree") -> None:
-        # A task that has passed to someone else must not get its work merged twice.
-        if not self._renewer.confirm():
-            self._go_on()
-        if ignored := worktree.ignored():
-            self._transcript.remark(f"Left out, because git ignores them: {ignored}")
-        self.kept = worktree.deliver()
-        if self.kept:
-            self._transcript.remark(f"The patch is at {self.kept}")
+    def _agents_word(self) -> Attempt:
+        """What the agent has told the store. A question ends the attempt here."""
+        attempt = self.reporter.attempt(self.attempt) or Attempt(self.attempt, "", 0, "running")
+        if attempt.asked:
+            raise AttemptEnded("question")
+        return attempt
+
+    def _for_review(self) -> AttemptEnded:
+        checked = " and has passed the check" if self.context.settings.verify else ""
+        return AttemptEnded("review", f"The work is done{checked}.")
+
+    def _blame(self, error: Exception) -> AttemptEnded:
+        """A full disk is no fault of the task's, so the next run takes it up again."""
+        if isinstance(error, OSError):
+            self.reporter.notice(TaskError.from_os_error(error))
+        self.futile = not self.under_way
+        if self.reporter.disk_full:
+            return AttemptEnded("aborted", f"{INTERRUPTED}the disk is full. {error}")
+        return AttemptEnded("failed", str(error))
 
     def _go_on(self) -> None:
         if obstacle := self._obstacle():
@@ -164,7 +197,14 @@ class Job:
             self.stop(f"the claim could not be renewed. {self._renewer.refusal}")
         elif self._renewer.lapsed:
             self.stop(CUT_OFF)
-        elif self._worktree and self._worktree.vanished:
-            gone = AttemptEnded("failed", f"Its worktree vanished from {self._worktree.root}.")
-            self._stopped = self._stopped or gone
+        elif time.monotonic() > self._asked_at + PARTING:
+            self._stopped = self._stopped or AttemptEnded("question")
         return self._stopped
+
+
+def shell(line: str) -> list[str]:
+    return ["/bin/sh", "-c", line]
+
+
+def paragraphs(*texts: str | None) -> str:
+    return "\n\n".join(filter(None, texts))

@@ -1,6 +1,7 @@
 """The jobs that are running, a thread for each, and what became of the earlier ones."""
 
 import threading
+import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,8 +13,10 @@ from graphstore.attempts import Assignment, Attempt
 from graphstore.errors import TaskError
 from graphstore.results import TaskView, Update
 from graphstore.runner import strays
+from graphstore.runner.backoff import TRIALS, Backoff
 from graphstore.runner.job import Job, RunContext
 from graphstore.runner.report import Line
+from graphstore.runner.scope import INTERRUPTED, resumable
 
 MOST_LOSSES = 3  # an agent that always gives its task back must not keep the run going for ever
 
@@ -25,32 +28,75 @@ class JobPool:
         self.jobs: dict[str, Job] = {}
         self.completed: list[Line] = []
         self.failed: set[str] = set()
-        self.kept: dict[str, str] = {}
-        self.halted: str | None = None  # why nothing more is started
+        self.halted: str | None = None  # why the commands were stopped
+        self.error: str | None = None  # why the run is cut short
         self._context = context
         self._post = post
+        self._slots = context.settings.slots
+        self._backoff = Backoff(context.settings.backoff)
+        self._trial: Job | None = None  # the one job that a pause allows
+        self._retries: dict[str, float] = {}  # when each task that was put back is due
+        self._unjudged: set[str] = set()  # tasks whose check failed without their work too
         self._last: dict[str, object] = {}  # for each task, the latest claim made here
+        self._failures: Counter[str] = Counter()
         self._losses: Counter[str] = Counter()
 
     @property
-    def shunned(self) -> list[str]:
-        return [task_id for task_id, losses in self._losses.items() if losses >= MOST_LOSSES]
+    def closed(self) -> bool:
+        return bool(self.halted or self.error)
+
+    @property
+    def busy(self) -> int:
+        """A task that waits for its retry keeps its slot, and so its place in the order."""
+        return len(self.jobs) + len(self._retries)
+
+    @property
+    def patience(self) -> float | None:
+        """Seconds until time alone may allow another start."""
+        now = time.monotonic()
+        waits = [self._backoff.until_trial, *(due - now for due in self._retries.values())]
+        # A moment for what is already due, as it may have fallen due since `fill` looked.
+        soon = 1 if self._trial else 0.05 if self._retries else None
+        return min((wait for wait in waits if wait > 0), default=soon)
+
+    def fill(self, start: Callable[[], bool]) -> None:
+        """Start all that may start. `start` starts the next chosen task, if there is one."""
+        if self._trial and self._trial.under_way:
+            self._end_pause()
+        if not self._backoff.paused:
+            while not self.closed and (self._retry() or (self.busy < self._slots and start())):
+                pass
+            return
+        barred = self.closed or self._trial or self._backoff.until_trial
+        # A task that has not failed yet tells more than one that has.
+        if not barred and len(self.jobs) < self._slots and (start() or self._retry()):
+            self._trial = next(reversed(self.jobs.values()))
 
     def start(self, **choice: Any) -> bool:
         """Claim a task and set a job going on it, if there is one."""
+        shunned = [task_id for task_id, losses in self._losses.items() if losses >= MOST_LOSSES]
+        context = self._named_context()
         # A task that was taken from a job may be ready again while its command is still ending.
-        context = self._seat()
-        assignment = context.claim(skip=[*self.jobs, *self.shunned], **choice)
+        assignment = context.claim(skip=[*self.jobs, *self._retries, *shunned], **choice)
         if assignment.task is None:
             return False
-        job = self._hire(context, assignment)
-        threading.Thread(target=self._see_through, args=[job], daemon=True).start()
+        job = self.jobs[assignment.task.id] = _job(context, assignment)
+        self._last[job.task.id] = _tenure(job.task)
+        if self.halted:
+            job.stop(self.halted)
+        threading.Thread(target=self._run, args=[job], daemon=True).start()
         return True
+
+    def close(self, why: str) -> None:
+        """Start nothing more, but let the commands that are running end."""
+        if not self.error:
+            self.error = why
+            self._context.observer.remarked(f"No more tasks are started. {why}")
 
     def halt(self, why: str, hurry: bool = False) -> None:
         self.halted = self.halted or why
         for job in list(self.jobs.values()):
-            job.hurried |= hurry
+            job.reporter.hurried |= hurry
             job.stop(why)
 
     def others(self, tasks: list[TaskView]) -> list[TaskView]:
@@ -61,13 +107,15 @@ class JobPool:
         """Stop each command whose claim has ended, without waiting for its next heartbeat."""
         for task in update.tasks:
             job = self.jobs.get(task.id)
-            newer = job and task.version > job.task.version
-            if job and newer and _tenure(task) != _tenure(job.task):
-                job.stop("the claim was lost.")
+            if job and task.version > job.task.version:
+                if _tenure(task) != _tenure(job.task):
+                    job.stop("the claim was lost.")
+                elif task.request:
+                    job.notice_question()
         for task_id in self.jobs.keys() & update.removed:
             self.jobs[task_id].stop("the task was removed.")
 
-    def _seat(self) -> RunContext:
+    def _named_context(self) -> RunContext:
         """The context as the next job uses it, under a name that no running job has."""
         context, store = self._context, self._context.store
         if not context.settings.own_names:
@@ -76,28 +124,23 @@ class JobPool:
         names = (f"{store.agent}.{number}" for number in count(1))
         return context._replace(store=store.acting_as(next(n for n in names if n not in taken)))
 
-    def _hire(self, context: RunContext, assignment: Assignment, failure: str = "") -> Job:
-        assert assignment.task
-        job = Job(context, assignment.task, assignment.attempt, failure)
-        self.jobs[job.task.id] = job
-        self._last[job.task.id] = _tenure(job.task)
-        if self.halted:
-            job.stop(self.halted)
-        return job
+    def _retry(self) -> bool:
+        """Start a task whose retry is due, unless someone else has taken or changed it."""
+        now = time.monotonic()
+        for task_id in [task_id for task_id, due in self._retries.items() if due <= now]:
+            if len(self.jobs) >= self._slots:
+                break
+            del self._retries[task_id]
+            if self.start(among=[task_id]):
+                return True
+        return False
 
-    def _see_through(self, job: Job) -> None:
-        task_id, retries = job.task.id, self._context.settings.retries
+    def _run(self, job: Job) -> None:
         try:
-            while True:
-                ended = self._attempt(job)
-                retries -= ended.outcome == "failed"
-                deserving = retries >= 0 if ended.outcome == "failed" else job.cut_off
-                if not (again := deserving and self._retry(job.context, task_id)):
-                    break
-                job = self._hire(job.context, again, ended.reason or "")
-            self._post(partial(self._dismiss, job, ended))
+            ended = self._attempt(job)
+            self._post(partial(self._dismiss, job, ended, self._put_back(job, ended)))
         except BaseException as error:
-            self._post(partial(self._collapse, task_id, error))
+            self._post(partial(self._reraise, job.task.id, error))
 
     def _attempt(self, job: Job) -> Attempt:
         observer, task = self._context.observer, job.task
@@ -109,39 +152,87 @@ class JobPool:
             ended = Attempt(
                 job.attempt, task.owner or "", task.started_at or 0, "lost", None, reason
             )
+            if not self._context.settings.watch:  # or its command would run again and again
+                self._post(partial(self.close, f"Task {task.id}: {reason}"))
         observer.ended(task, ended)
         return ended
 
-    def _retry(self, context: RunContext, task_id: str) -> Assignment | None:
-        """Not after a person has failed it over the runner's head, or has given it up."""
-        if self.halted:
-            return None
-        with suppress(TaskError):
-            store = context.store
-            forced = any(event.forced for event in store.get_history(task_id, limit=1).changes)
-            if not forced and store.get_task(task_id).status != "abandoned":
-                return context.claim(retry=task_id)
-        return None
+    def _put_back(self, job: Job, ended: Attempt) -> bool:
+        """Make a task that deserves a retry pending, unless a person has overruled the runner."""
+        store, task = job.context.store, job.task
+        spare = self._failures[task.id] < self._context.settings.retries
+        if (spare if ended.outcome == "failed" else job.cut_off) and not self.halted:
+            with suppress(TaskError):
+                events = store.get_history(task.id, limit=5).changes
+                forced = any(e.forced and e.time >= (task.started_at or 0) for e in events)
+                if not forced and store.get_task(task.id).status != "abandoned":
+                    store.retry_task(task.id)
+                    return True
+        return False
 
-    def _dismiss(self, job: Job, ended: Attempt) -> None:
-        task, kept = job.task, str(job.kept) if job.kept else None
+    def _dismiss(self, job: Job, ended: Attempt, again: bool) -> None:
+        task = job.task
         del self.jobs[task.id]
-        if not self.jobs:  # Until now, a daemon that one command left may have served another.
-            strays.end(self._context.watchdog.mark, lambda: job.hurried)
-        if kept:
-            self.kept[task.id] = kept
-        if ended.outcome == "completed":
-            self.completed.append(Line(task.id, task.subject, kept=kept))
+        failures = self._failures.pop(task.id, 0) + (ended.outcome == "failed")
+        if again:
+            self._failures[task.id] = failures
+            self._retries[task.id] = time.monotonic() + self._backoff.before_retry(failures)
+        elif ended.outcome == "completed":
+            patch = str(job.patch) if job.patch else None
+            self.completed.append(Line(task.id, task.subject, kept=patch))
+            self._resume_unjudged()
         elif ended.outcome == "lost":
             self._losses[task.id] += 1
         elif ended.outcome == "failed":
             self.failed.add(task.id)
             if self._context.settings.fail_fast:
                 self.halt(f"task {task.id} failed.")
+        elif job.base_failed:
+            self._unjudged.add(task.id)
+        if job.reporter.disk_full and not self._context.settings.watch:
+            self.close("The disk is full. Free some space, and run the same command again.")
+        self._pace(job, ended)
+        if not self.busy:  # Until now, a daemon that one command left may have served another.
+            strays.end(self._context.watchdog.mark, lambda: job.reporter.hurried)
 
-    def _collapse(self, task_id: str, error: BaseException) -> None:
+    def _resume_unjudged(self) -> None:
+        """The check has passed again, so their work can be judged now."""
+        while self._unjudged:
+            with suppress(TaskError):  # a person has seen to it
+                task = self._context.store.get_task(self._unjudged.pop())
+                if resumable(task):
+                    self._context.store.retry_task(task.id)
+
+    def _pace(self, job: Job, ended: Attempt) -> None:
+        backoff, trial = self._backoff, job is self._trial
+        self._trial = None if trial else self._trial
+        if not job.futile:
+            if ended.outcome not in ("aborted", "lost"):
+                self._end_pause()
+        elif (seconds := backoff.failed(job.task.id, trial)) and not self.closed:
+            said = " ".join((ended.reason or "").removeprefix(INTERRUPTED).split())
+            gist = said if len(said) <= 300 else f"{said[:100]} … {said[-200:]}"
+            why = f"{len(backoff.streak)} tasks in a row got nowhere. Task {job.task.id}: {gist}"
+            if backoff.trials >= TRIALS and not self._context.settings.watch:
+                self.close(why)
+            else:
+                self._context.observer.remarked(f"Pausing for {seconds:g} s: {why}")
+
+    def _end_pause(self) -> None:
+        self._backoff.worked()
+        self._trial = None
+
+    def _reraise(self, task_id: str, error: BaseException) -> None:
         del self.jobs[task_id]
         raise error
+
+
+def _job(context: RunContext, assignment: Assignment) -> Job:
+    if context.repository is None:
+        return Job(context, assignment)
+    from graphstore.runner.worktree_job import WorktreeJob
+
+    return WorktreeJob(context, assignment)
 
 
 def _tenure(task: TaskView) -> object:

@@ -1,5 +1,7 @@
 """What a run tells its caller, as it goes and at the end."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from graphstore.attempts import Attempt
@@ -11,18 +13,22 @@ class Line(Struct, frozen=True, omit_defaults=True):
     subject: str
     why: str | None = None
     kept: str | None = None  # the worktree that holds its unmerged work, or its patch
+    request: Literal["question", "review"] | None = None  # what it needs from a person
 
 
 class Preview(Struct, frozen=True):
     waves: list[list[Line]]
     not_started: list[Line]
     copies: int  # tasks that later rounds of a pipeline would add
+    waiting: list[Line]  # for a person
+    review: bool  # each wave's work would wait for approval, so one run does only the first
 
 
 class Report(Struct, frozen=True):
     """`completed` is this runner's own work. The rest is the chosen work that is unfinished."""
 
     completed: list[Line]
+    waiting: list[Line]  # for a person
     failed: list[Line]
     aborted: list[Line]
     elsewhere: list[Line]  # in someone else's hands
@@ -34,7 +40,7 @@ class Report(Struct, frozen=True):
 
     @property
     def ok(self) -> bool:
-        left = self.failed or self.aborted or self.elsewhere or self.not_started
+        left = self.waiting or self.failed or self.aborted or self.elsewhere or self.not_started
         return not (left or self.error)
 
 

@@ -47,6 +47,3 @@ def _reopen(context: RunContext, held: Held) -> None:
             )
             context.store.retry_task(task.id)
             context.observer.remarked(f"The runner of task {task.id} was killed. It starts again.")
-        worktree = context.worktree(task, attempt)
-        if kept := worktree and worktree.tidy():
-            context.observer.remarked(f"Unmerged work on task {task.id} is kept at {kept}")

@@ -16,7 +16,7 @@ from graphstore import limits
 from graphstore.client import Client
 from graphstore.errors import TaskError, storage_errors
 from graphstore.live.updates import Updates
-from graphstore.results import GraphView, Update
+from graphstore.results import GraphView, TaskView, Update
 from graphstore.runner import prompt
 from graphstore.runner.git import GitError
 from graphstore.runner.job import RunContext
@@ -24,15 +24,21 @@ from graphstore.runner.job_pool import JobPool
 from graphstore.runner.lease_renewer import OUTAGE, is_transient
 from graphstore.runner.pipeline import Pipeline
 from graphstore.runner.report import Line, Observer, Preview, Report
+from graphstore.runner.reporter import is_disk_full
 from graphstore.runner.resuming import resume
 from graphstore.runner.scope import Scope
 from graphstore.runner.settings import Settings
 from graphstore.runner.watchdog import Watchdog
 
 if TYPE_CHECKING:
-    from graphstore.runner.worktrees import Worktrees
+    from graphstore.runner.worktree_job import Repository
 
 RETRY_GAP = 1  # seconds within which another runner retries a task that it has just failed
+
+_ONE_JOB = (
+    "Running one task at a time, because they share this checkout. "
+    "Pass --worktree to run several apart, or --jobs to run them here."
+)
 
 
 class Runner:
@@ -50,7 +56,6 @@ class Runner:
         self._until = [store.get_task(task_id).id for task_id in settings.until]
         self._calls: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._interrupts = 0
-        self._error: str | None = None
         self._wave: set[str] = set()
         self._failed: set[str] = set()
         self._failing_since: float | None = None
@@ -60,25 +65,32 @@ class Runner:
         scope, settings = self._look(), self._settings
         waves, rest = scope.waves()
         copies = Pipeline(self._store, scope).missing(settings.iterations) if self._rounds else []
-        lines = [[Line(task.id, task.subject) for task in wave] for wave in waves]
-        return Preview(lines, [Line(t.id, t.subject, scope.why_not(t)) for t in rest], len(copies))
+        return Preview(
+            waves=[[_planned(task) for task in wave] for wave in waves],
+            not_started=[_left(task, scope) for task in rest if not task.request],
+            copies=len(copies),
+            waiting=[_left(task, scope) for task in rest if task.request],
+            review=settings.review,
+        )
 
     def run(self) -> Report:
         began = time.monotonic()
-        settings, worktrees = self._checked(), self._worktrees()
+        settings, repository = self._checked(), self._repository()
         if self._rounds:
             copies = Pipeline(self._planner, self._look()).extend(settings.iterations)
             self._until += [copy for (task_id, _), copy in copies.items() if task_id in self._until]
         with closing(Watchdog()) as watchdog, self._store.follow() as updates:
-            context = RunContext(self._store, settings, self._observer, watchdog, worktrees)
+            context = RunContext(self._store, settings, self._observer, watchdog, repository)
             self._scope = self._look(updates.snapshot())
             self._pool = JobPool(context, self._calls.put)
             threading.Thread(target=self._relay, args=[updates], daemon=True).start()
             self._news_of_failure(self._scope)
-            self._check_label()
+            self._advise()
             if not self._interrupts:
                 resume(context, self._scope, self._calls.put)
                 self._loop()
+        if repository and not self._interrupts and not self._failing_since:
+            repository.sweep()
         return self._report(time.monotonic() - began)
 
     def interrupt(self) -> None:
@@ -112,26 +124,30 @@ class Runner:
         # In full, since a worktree is somewhere else, and may not have the user's script.
         return replace(settings, command=[os.path.abspath(program), *arguments])
 
-    def _check_label(self) -> None:
-        """A slip in typing it would otherwise pass for a finished plan."""
-        label = self._settings.label
+    def _advise(self) -> None:
+        settings, label = self._settings, self._settings.label
+        by_default = settings.jobs is None and settings.mode != "sequential"
+        if by_default and settings.shares_checkout and len(self._scope.unfinished) > 1:
+            self._observer.remarked(_ONE_JOB)
+        # A slip in typing it would otherwise pass for a finished plan.
         if label and not any(label in task.labels for task in self._scope.tasks.values()):
             self._observer.remarked(f"No task has the label {label!r}.")
 
-    def _worktrees(self) -> "Worktrees | None":
+    def _repository(self) -> "Repository | None":
         if self._settings.isolation is None:
             return None
-        from graphstore.runner.worktrees import Worktrees
+        from graphstore.runner.worktree_job import Repository
 
         try:
             with storage_errors():
-                return Worktrees(self._settings.isolation, self._observer.remarked)
+                return Repository(self._settings.isolation, self._store, self._observer.remarked)
         except GitError as error:
             raise TaskError("invalid_arguments", str(error)) from None
 
     def _look(self, view: GraphView | None = None) -> Scope:
-        store = self._store
-        return Scope(view or store.get_graph(), store.agent, self._settings.label, self._until)
+        store, settings = self._store, self._settings
+        worktrees = settings.isolation is not None
+        return Scope(view or store.get_graph(), store.agent, settings.label, self._until, worktrees)
 
     def _relay(self, updates: Updates) -> None:
         try:
@@ -146,12 +162,12 @@ class Runner:
 
     def _loop(self) -> None:
         while True:
-            patience: float | None = None
             try:
                 self._fill(self._scope)
                 if not self._pool.jobs and self._over():
                     return
                 self._failing_since = None
+                patience = self._pool.patience
             except TaskError as error:
                 patience = 1
                 self._endure(error)
@@ -169,9 +185,7 @@ class Runner:
             return
 
     def _fill(self, scope: Scope) -> None:
-        pool, settings = self._pool, self._settings
-        while len(pool.jobs) < settings.slots and not pool.halted and self._start(scope):
-            pass
+        self._pool.fill(partial(self._start, scope))
 
     def _start(self, scope: Scope) -> bool:
         settings = self._settings
@@ -186,22 +200,24 @@ class Runner:
         pool = self._pool
         if self._wave and pool.start(among=list(self._wave)):
             return True
-        if pool.jobs or any(task.id in self._wave for task in scope.awaited()):
+        if pool.busy or any(task.id in self._wave for task in scope.awaited()):
             return False
         ready = self._store.list_tasks("ready", limit=limits.TASKS).tasks
         self._wave = scope.startable | {task.id for task in ready if scope.chosen(task)}
         return bool(self._wave) and pool.start(among=list(self._wave))
 
     def _over(self) -> bool:
-        if self._pool.halted:
+        if self._pool.closed:
             return True
-        if self._settings.watch or self._scope.awaited():
+        if self._settings.watch or self._pool.busy or self._scope.awaited():
             return False
         # Updates come a moment late, so the last word is the store's own.
         tried_at = None
         while not self._pool.jobs and not (scope := self._look()).awaited():
             if self._news_of_failure(scope):
                 time.sleep(RETRY_GAP)
+            elif scope.startable and self._pool.patience:
+                return False
             elif not scope.startable or scope.position == tried_at:
                 return True
             tried_at = scope.position
@@ -216,6 +232,9 @@ class Runner:
         return bool(changes)
 
     def _endure(self, error: TaskError) -> None:
+        if is_disk_full(error) and not self._settings.watch:
+            self._pool.close(error.message)
+            return
         if self._failing_since is None:
             self._failing_since = time.monotonic()
             if is_transient(error):
@@ -225,7 +244,7 @@ class Runner:
             self._give_up(error)
 
     def _give_up(self, error: TaskError) -> None:
-        self._error = self._error or error.message
+        self._pool.error = self._pool.error or error.message
         self._pool.halt(error.message)
 
     def _report(self, seconds: float) -> Report:
@@ -233,14 +252,16 @@ class Runner:
         try:
             scope = self._scope if self._failing_since else self._look()
         except TaskError as error:
-            scope, self._error = self._scope, self._error or error.message
+            scope, pool.error = self._scope, pool.error or error.message
         groups: dict[str, list[Line]] = {"failed": [], "aborted": [], "in_progress": [], "": []}
+        waiting: list[Line] = []
         for task in scope.left():
-            line = Line(task.id, task.subject, scope.why_not(task), pool.kept.get(task.id))
-            groups.get(task.state, groups[""]).append(line)
+            group = waiting if task.request else groups.get(task.state, groups[""])
+            group.append(_left(task, scope))
         failed, aborted, elsewhere, not_started = groups.values()
         return Report(
             completed=pool.completed,
+            waiting=waiting,
             failed=failed,
             aborted=aborted,
             elsewhere=elsewhere,
@@ -248,5 +269,17 @@ class Runner:
             seconds=round(seconds, 3),
             interrupted=self._interrupts > 0,
             branch=isolation.branch if isolation and isolation.merge == "branch" else None,
-            error=self._error,
+            error=pool.error,
         )
+
+
+def _planned(task: TaskView) -> Line:
+    if task.work and task.work.approved:
+        return Line(task.id, task.subject, "Approved, so it is merged without the command.")
+    return Line(task.id, task.subject, "It goes on from its kept work." if task.work else None)
+
+
+def _left(task: TaskView, scope: Scope) -> Line:
+    kept = task.work.place if task.work else None
+    request = task.request.kind if task.request else None
+    return Line(task.id, task.subject, scope.why_not(task), kept or None, request)

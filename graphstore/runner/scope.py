@@ -15,7 +15,9 @@ INTERRUPTED = "Interrupted: "  # begins the reason of every abort that the next 
 class Scope:
     """Kept current at the cost of each change, unless the change redraws an `until`."""
 
-    def __init__(self, view: GraphView, agent: str, label: str | None, until: Sequence[str]):
+    def __init__(
+        self, view: GraphView, agent: str, label: str | None, until: Sequence[str], worktrees: bool
+    ) -> None:
         self.tasks: dict[str, TaskView] = {}
         self.unfinished: set[str] = set()  # of the chosen tasks
         self.startable: set[str] = set()
@@ -23,6 +25,7 @@ class Scope:
         self._agent = agent
         self._label = label
         self._until = until
+        self._worktrees = worktrees
         self._within: set[str] | None = None
         self._claimed: set[str] = set()  # chosen or not
         self._children: dict[str | None, set[str]] = {}
@@ -40,7 +43,8 @@ class Scope:
 
     def awaited(self) -> list[TaskView]:
         """Work in someone's hands that is chosen, or that chosen work waits for."""
-        live = [self.tasks[i] for i in self._claimed if not self.tasks[i].stale]
+        claimed = (self.tasks[task_id] for task_id in self._claimed)
+        live = [task for task in claimed if not (task.stale or task.request)]
         if all(task.id in self.unfinished for task in live):
             return live
         needed = walks.region(self.unfinished, self._obstacles)
@@ -75,11 +79,15 @@ class Scope:
 
     def why_not(self, task: TaskView) -> str:
         """Why an unfinished task is where it is, in a sentence."""
+        if task.request:
+            return task.request.text
         if task.state == "in_progress":
             return f"Held by {task.owner}{', who has gone silent' if task.stale else ''}."
         if task.state == "blocked" and (obstacles := self._obstacles(task.id) or task.waiting_on):
             more = f" and {len(obstacles) - 3} more" if obstacles[3:] else ""
             return f"It waits for {', '.join(map(self._mention, obstacles[:3]))}{more}."
+        if task.status == "pending" and task.work and not self._worktrees:
+            return "It has unmerged work, which only a run with --worktree takes up."
         if task.state == "ready":
             return "It is ready." if self._ours(task) else f"It is assigned to {task.owner}."
         return task.damage or task.reason or task.why or f"It is {task.state}."
@@ -90,9 +98,18 @@ class Scope:
         return f"{task_id} ({task.state.replace('_', ' ') if task else 'missing'}{outside})"
 
     def _could_start(self, task: TaskView) -> bool:
-        waiting = task.state in ("ready", "blocked") and self._ours(task)
-        sound = all(blocker in self.tasks for blocker in task.waiting_on)
+        waiting = (task.state in ("ready", "blocked") or self._mergeable(task)) and self._ours(task)
+        sound = self._equipped_for(task) and all(i in self.tasks for i in task.waiting_on)
         return sound and (waiting or task.id in self.startable or resumable(task))
+
+    def _equipped_for(self, task: TaskView) -> bool:
+        return self._worktrees or not task.work
+
+    def _mergeable(self, task: TaskView) -> bool:
+        """Whether it is held only until a runner merges its approved work."""
+        if not (task.state == "held" and task.work and task.work.approved and not task.request):
+            return False
+        return not any(t.hold for t in (task, *islice(self._ancestors(task), limits.NESTING)))
 
     def _ours(self, task: TaskView) -> bool:
         return task.owner in (None, self._agent)
@@ -133,7 +150,8 @@ class Scope:
     def _sort(self, task: TaskView) -> None:
         claimed, chosen = task.state == "in_progress", self.chosen(task)
         lapsed = claimed and task.stale and task.lease_expires_at is not None
-        free = lapsed or (task.state == "ready" and self._ours(task))
+        ready = task.state == "ready" or (self._mergeable(task) and not task.waiting_on)
+        free = (lapsed or (ready and self._ours(task))) and self._equipped_for(task)
         for group, belongs in (
             (self.unfinished, chosen and task.state not in FINISHED),
             (self.startable, chosen and free),

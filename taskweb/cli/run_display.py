@@ -19,7 +19,11 @@ from taskweb.cli.text import count, duration, fit, line, width
 
 LISTED = 20  # of each kind, in a summary
 LONGEST_LINE = 4_000
-_COLOURS = {"completed": "green", "failed": "red", "aborted": "yellow", "lost": "yellow"}
+_COLOURS = {"completed": "green", "failed": "red", "waiting": "magenta"}
+_DECISIONS = {
+    "question": "taskweb show {0}, then taskweb answer {0} TEXT or taskweb approve {0}",
+    "review": "taskweb diff {0}, then taskweb approve {0} or taskweb send-back {0} TEXT",
+}
 
 
 @dataclass
@@ -78,7 +82,7 @@ class Screen(Observer):
                 self.printed(task, "\n")
             took = _elapsed(time.monotonic() - self._running.pop(task.id).since)
             self._done += attempt.outcome == "completed"
-            word = click.style(attempt.outcome.ljust(9), fg=_COLOURS[attempt.outcome])
+            word = click.style(attempt.outcome.ljust(9), fg=_COLOURS.get(attempt.outcome, "yellow"))
             why = f": {_gist(attempt.reason)}" if attempt.reason else ""
             self._write(f"{word}  {_title(task)} ({took}){why}")
 
@@ -131,6 +135,7 @@ class Screen(Observer):
 
 def summary(report: Report) -> Iterator[str]:
     kinds = {
+        "waiting for a person": report.waiting,
         "failed": report.failed,
         "aborted": report.aborted,
         "in other hands": report.elsewhere,
@@ -153,14 +158,19 @@ def summary(report: Report) -> Iterator[str]:
         yield f"See why with `taskweb output {first}`. Put it back with `taskweb retry {first}`."
     elif report.interrupted and not report.ok:
         yield "Run the same command again to resume."
+    if report.waiting:
+        yield "Once a person has decided, run the same command again."
 
 
 def preview(plan: Preview) -> Iterator[str]:
     for number, wave in enumerate(plan.waves, 1):
         yield from _listing(f"Wave {number}", wave, len(wave))
+    yield from _listing("Waiting for a person", plan.waiting, len(plan.waiting))
     yield from _listing("Could not start", plan.not_started, len(plan.not_started))
     tasks = count(sum(map(len, plan.waves)), "task")
     yield f"{tasks} would run, in {count(len(plan.waves), 'wave')}."
+    if plan.review and plan.waves:
+        yield "With --review, a task waits for approval before its dependants can start."
     if plan.copies:
         yield f"Later rounds would add {count(plan.copies, 'task')}."
 
@@ -172,6 +182,8 @@ def _listing(heading: str, lines: Sequence[Line], most: int = LISTED) -> Iterato
         yield f"  {_title(task)}{f': {_gist(task.why)}' if task.why else ''}"
         if task.kept:
             yield f"    kept at {line(task.kept)}"
+        if task.request:
+            yield f"    {_DECISIONS[task.request].format(task.id)}"
     if lines[most:]:
         yield f"  and {len(lines) - most:,} more, which --json lists"
 

@@ -90,7 +90,7 @@ class Project(ExitStack):
     def running(self, text, store=None, **options):
         """Yields the runner, and a function that waits for its report."""
         with store or graphstore.open(self.folder, agent="runner") as opened:
-            runner = Runner(opened, Settings(script(text), **options))
+            runner = Runner(opened, Settings(script(text), **{"backoff": 0} | options))
             with ThreadPoolExecutor(1) as pool:
                 future = pool.submit(runner.run)
                 try:

@@ -1,0 +1,129 @@
+"""Running the check on exactly one commit, in the worktree that has what the task installed."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from graphstore.runner.git import nul_separated
+from graphstore.runner.merge_queue import Candidate
+from graphstore.runner.worktrees import Worktree, Worktrees, committing
+from graphstore.runner.worktrees.files import delete
+
+# Runs a named line of shell in a folder until it is needless, and returns how it failed.
+RunLine = Callable[[str, str, Path, Callable[[], bool]], str | None]
+
+
+class Checker:
+    """`passed` is shared by the run, and has each commit that has been seen to pass."""
+
+    def __init__(
+        self,
+        worktrees: Worktrees,
+        worktree: Worktree,
+        verify: str | None,
+        run: RunLine,
+        passed: set[str],
+    ) -> None:
+        self._worktrees = worktrees
+        self._worktree = worktree
+        self._git = worktrees.git.at(worktree.root)
+        self._verify = verify
+        self._setup = worktrees.isolation.setup
+        self._run = run
+        self._passed = passed
+
+    def check(self, candidate: Candidate) -> str | None:
+        """How the check failed on that commit, if it did."""
+        if not self._verify:
+            return None
+        with self._showing(candidate.commit) as merged:
+            return self._run_check(candidate, self._worktree.folder, outdated=merged)
+
+    def check_base(self, commit: str) -> str | None:
+        base = Candidate(commit, commit)
+        if commit in self._passed:
+            return None
+        if not self._setup:
+            return self.check(base)
+        # With a setup line, nothing that the agent installed need have a part in the verdict.
+        with self._worktrees.checkout(commit) as (folder, fresh):
+            failure = self._run("The setup", self._setup, folder, bool) if fresh else None
+            return failure or self._run_check(base, folder, outdated=not fresh)
+
+    def reclaim(self, spare_branch: str) -> bool:
+        """Go back to the task's own work, if a runner died during a check.
+
+        What has changed since is the check's litter or a person's doing, and nobody can tell
+        which. It is put on the spare branch, and True is returned.
+        """
+        git = self._git
+        if not (self._worktree.intact and self._marker.exists()):
+            return False
+        shown, dirty = json.loads(self._marker.read_text())
+        status = git.status()
+        committed = status.branch is None and status.head != shown
+        if changed := committed or bool(set(status.dirty) - set(dirty)):
+            git("add", "--all", "--ignore-errors")
+            saved = git("commit-tree", "-p", "HEAD", git("write-tree"), stdin="Left by a check")
+            git("update-ref", f"refs/heads/{spare_branch}", saved)
+        self._go_back(set(dirty))
+        return changed
+
+    def _run_check(self, candidate: Candidate, folder: Path, *, outdated: bool) -> str | None:
+        def run(name: str, line: str | None) -> str | None:
+            return line and self._run(name, line, folder, lambda: candidate.superseded)
+
+        failure = run("The check", self._verify)
+        # Other tasks' work may need more than the folder was set up with.
+        again = failure and outdated and self._setup and not candidate.superseded
+        if again and not run("The setup", self._setup):
+            failure = run("The check", self._verify)
+        if not failure:
+            self._passed.add(candidate.commit)
+        return failure
+
+    @property
+    def _marker(self) -> Path:
+        return committing.private_folder(self._worktree.root) / "taskweb-check.json"
+
+    @contextmanager
+    def _showing(self, commit: str) -> Iterator[bool]:
+        """Yields whether that is another commit than the task's own work.
+
+        That work is all committed, so any file that differs now came from the setup line.
+        """
+        status, draft = self._git.status(), self._marker.with_suffix(".new")
+        draft.write_text(json.dumps([commit, status.dirty]))
+        draft.replace(self._marker)
+        try:
+            if commit != status.head:
+                self._switch(["--detach", commit], commit, set(status.dirty))
+            yield commit != status.head
+        finally:
+            if self._worktree.intact:
+                self._go_back(set(status.dirty))
+
+    def _go_back(self, provided: set[str]) -> None:
+        git, branch = self._git, self._worktree.branch
+        status = git.status()
+        if status.branch != branch or set(status.dirty) - provided:
+            self._switch([branch], f"refs/heads/{branch}", provided)
+            # Only now, since the other commit may not ignore what this one does.
+            for path in set(git.status().untracked) - provided:
+                delete(self._worktree.root / path)
+        self._marker.unlink()
+
+    def _switch(self, target: list[str], commit: str, provided: set[str]) -> None:
+        """Check out a commit, and keep what the setup line made unless it is in the way."""
+        git, root = self._git, self._worktree.root
+        git("reset", "--quiet")
+        status, written = git.status(), set(git.changed_files("HEAD", commit))
+        dropped = (set(status.modified) - provided) | written.intersection(status.dirty)
+        for path in dropped:
+            if (root / path).is_symlink() or not (root / path).is_dir():  # not a submodule
+                (root / path).unlink(missing_ok=True)
+        if dropped:
+            git.run("checkout-index", "--quiet", "-z", "--stdin", stdin=nul_separated(dropped))
+        git("checkout", "--quiet", *target, "--")
+        self._worktrees.furnish(root)

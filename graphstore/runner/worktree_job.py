@@ -1,0 +1,267 @@
+"""An attempt in a worktree, whose work is either delivered or kept where its task says."""
+
+import fcntl
+import os
+import shutil
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from graphstore.attempts import RESERVE_BYTES, Assignment, Attempt
+from graphstore.client import Client
+from graphstore.errors import TaskError
+from graphstore.results import TaskView
+from graphstore.runner import prompt
+from graphstore.runner.checking import Checker
+from graphstore.runner.delivery import Integration
+from graphstore.runner.git import Conflict, GitError, some
+from graphstore.runner.job import AttemptEnded, Job, RunContext, paragraphs, shell
+from graphstore.runner.kept_work import KeptWork
+from graphstore.runner.merge_queue import Candidate, MergeQueue
+from graphstore.runner.process import TICK
+from graphstore.runner.scope import INTERRUPTED
+from graphstore.runner.settings import Isolation
+from graphstore.runner.worktrees import Collected, Worktree, Worktrees, cleanup
+from graphstore.task import Note
+
+
+class Repository:
+    """What the jobs of a run with worktrees share."""
+
+    def __init__(self, isolation: Isolation, store: Client, warn: Callable[[str], None]) -> None:
+        self.worktrees = worktrees = Worktrees(isolation, warn, store.location)
+        self.queue: MergeQueue | None = None  # patches are not merged
+        if isinstance(worktrees.delivery, Integration):
+            self.queue = MergeQueue(worktrees.git, worktrees.delivery, worktrees.lock)
+        self.passed: set[str] = set()  # the commits that have been seen to pass the check
+        self._store = store
+
+    def sweep(self) -> None:
+        cleanup.sweep(self.worktrees, self._store)
+
+
+class WorktreeJob(Job):
+    def __init__(self, context: RunContext, assignment: Assignment) -> None:
+        super().__init__(context, assignment)
+        task, repository = self.task, context.repository
+        assert task.work
+        assert repository
+        self._approved = task.work.approved
+        self._resuming = task.work.attempt != self.attempt
+        self._queue = repository.queue
+        self._worktrees = worktrees = repository.worktrees
+        self._worktree = worktree = Worktree(worktrees, task, task.work.attempt, self._remark)
+        self._kept = KeptWork(assignment, worktrees, worktree, self.reporter)
+        verify = context.settings.verify
+        self._checker = Checker(worktrees, worktree, verify, self._run_line, repository.passed)
+        self._locks = ExitStack()
+        self._base = ""
+        self._opened = False
+        self._collected: Collected | None = None
+
+    def run(self) -> Attempt:
+        with self._locks:
+            self._locks.callback(self._worktree.release)
+            return super().run()
+
+    def _work(self) -> None:
+        conflicts = self._open()
+        finished = self._kept.finished_result
+        if conflicts or not (self._approved or finished is not None):
+            self._approved = False
+            work = self._run_agent(conflicts)
+        else:
+            self._remark("The work is done, so the command is not run again.")
+            self._result, work = finished, self._collect()
+        if work.concerns:
+            raise AttemptEnded("review")
+        self._kept.publish(work.commit, self._result or "")
+        if self.context.settings.review and not self._approved:
+            self._judge(self._check_alone(work.commit))
+            raise self._for_review()
+        self._deliver(work.commit)
+
+    def _open(self) -> list[str]:
+        """Make the worktree ready with any kept work, and return the files that are in conflict."""
+        worktree, kept = self._worktree, self._kept
+        occupied = self._occupy()
+        commit = kept.find()
+        with self._worktrees.lock:
+            self._base = self._worktrees.delivery.base(self._upstream)
+        if self._checker.reclaim(spare := f"{worktree.branch}-{self.attempt}-after-check"):
+            self._remark(f"What changed during or after the last check is on the branch {spare}.")
+        # A branch here stands, with whatever a person did to it, unless the work has moved on.
+        absent = commit and (kept.is_from_elsewhere(commit) or not worktree.tip())
+        fresh = worktree.open(self._base).fresh
+        if not occupied:
+            self._occupy()
+        conflicts = worktree.merge(commit) if commit and absent else []
+        self._opened = True
+        kept.record(commit, kept.finished_result)
+        if fresh and (setup := self._worktrees.isolation.setup):
+            if failure := self._run_line("The setup", setup, worktree.folder, bool):
+                self.futile = True
+                raise AttemptEnded("failed", failure)
+            worktree.prepared()
+        return conflicts
+
+    def _occupy(self) -> bool:
+        """Wait for an earlier attempt, which may still be ending, to leave the folder."""
+        try:
+            folder = os.open(self._worktree.root, os.O_RDONLY)
+        except FileNotFoundError:
+            return False
+        self._locks.callback(os.close, folder)
+        while True:
+            with suppress(BlockingIOError):
+                fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                return self._worktree.intact
+            self._go_on()
+            time.sleep(TICK)
+
+    def _upstream(self) -> list[TaskView]:
+        store = self.context.store
+        ids, view = set(store.explain_task(self.task.id).upstream), store.get_graph()
+        return [task for task in (*view.tasks, *view.gone) if task.id in ids]
+
+    def _run_agent(self, conflicts: list[str]) -> Collected:
+        worktree = self._worktree
+        if self._resuming:
+            conflicts = conflicts or worktree.update(self._base)
+            self._prompt = prompt.render(self.context.settings.template, self._resumed(conflicts))
+        self._run_command(worktree.folder, worktree.environment)
+        self._go_on()
+        reported, work = self._agents_word().reported, self._collect()
+        # Resolving a conflict in its own favour changes no file, and is a decision all the same.
+        if work.idle and not (reported or conflicts or work.concerns):
+            self.futile = not self.under_way
+            words = f"Its last words: {self._result}" if self._result else "It printed nothing."
+            raise AttemptEnded("question", f"It changed nothing and did not report done. {words}")
+        return work
+
+    def _resumed(self, conflicts: list[str]) -> TaskView:
+        """The task as the agent is told of it, when its folder has been worked in."""
+        task, failure = self.task, self.task.failure
+        note = Note("Whatever earlier attempts made is in this folder. Go on from it.", "Taskweb")
+        if conflicts:
+            left = (
+                f"Newer work has been merged into this folder, with conflicts in {some(conflicts)}."
+            )
+            failure = paragraphs(failure, f"{left} Resolve them, and keep what both sides meant.")
+        return replace(task, notes=(*task.notes, note), failure=failure)
+
+    def _run_line(
+        self, name: str, line: str, folder: Path, needless: Callable[[], bool]
+    ) -> str | None:
+        self._remark(f"{name} begins.")
+        try:
+            self._execute(name, shell(line), folder, needless)
+        except AttemptEnded as ended:
+            self._go_on()
+            return ended.reason
+        return None
+
+    def _collect(self) -> Collected:
+        self._collected = work = self._worktree.collect()
+        if work.changed:
+            try:
+                self._kept.record_diff(self._base, work.commit, self._secrets)
+            except TaskError as error:
+                self._remark(f"The diff could not be stored. {error}")
+        return work
+
+    def _deliver(self, work: str) -> None:
+        if self._queue:
+            steps = (self._checker.check, self._go_on, self._confirm)
+            self._judge(self._queue.merge(self.task.id, work, *steps))
+            return
+        self._judge(candidate := self._check_alone(work))
+        self._confirm()
+        with self._worktrees.lock:
+            self.patch = self._worktrees.delivery.deliver(self.task, self._base, candidate.commit)
+        if self.patch:
+            self._remark(f"The patch is at {self.patch}")
+
+    def _check_alone(self, work: str) -> Candidate:
+        """Outside the queue, where nothing is put on top of work that may never land."""
+        with self._worktrees.lock:
+            onto = self._queue.branch.tip() if self._queue else self._base
+        candidate = Candidate.of(self._worktrees.git, self.task.id, work, onto)
+        candidate.failure = None if candidate.conflicts else self._checker.check(candidate)
+        return candidate
+
+    def _judge(self, candidate: Candidate) -> None:
+        """End the attempt if the candidate was rejected, and say whose fault that is."""
+        base = self._queue.branch.name if self._queue else "the work that it builds on"
+        if candidate.conflicts:
+            raise AttemptEnded("failed", f"It conflicts with {base} in {candidate.conflicts}.")
+        if not candidate.failure:
+            return
+        self._remark(f"Checking {base} without this work.")
+        if failure := self._checker.check_base(candidate.onto):
+            self.futile = self.base_failed = True
+            why = f"the check already fails on {base} ({candidate.onto[:12]}), without this work."
+            raise AttemptEnded("aborted", paragraphs(INTERRUPTED + why, failure))
+        merged = self._collected and candidate.commit != self._collected.commit
+        why = f"The check fails on this work merged with the newer work on {base}."
+        raise AttemptEnded("failed", paragraphs(why if merged else None, candidate.failure))
+
+    def _confirm(self) -> None:
+        """Work must not be merged once its task has passed to someone else, or has a question."""
+        self._renewer.confirm()
+        self._go_on()
+        self._agents_word()
+
+    def _put_away(self, ending: AttemptEnded) -> AttemptEnded:
+        try:
+            if ending.outcome == "completed" and self._collected:
+                self._worktree.remove()
+                self._kept.unpublish(self._collected.commit)
+                return ending
+            if self._opened:
+                self._keep(ending)
+            elif not self._resuming and not self._worktree.tidy():
+                self._kept.clear()
+        except (GitError, OSError, TaskError) as error:
+            self._remark(f"The worktree {self._worktree.root} could not be put away. {error}")
+        if not (self._collected and self._collected.concerns):
+            return ending
+        for concern in self._collected.concerns:
+            self.context.observer.remarked(f"Task {self.task.id}: {concern}")
+        self.futile = self.base_failed = False
+        return AttemptEnded("review", paragraphs(*self._collected.concerns, ending.reason))
+
+    def _keep(self, ending: AttemptEnded) -> None:
+        worktree, work = self._worktree, self._collected
+        # Work that was finished and published needs no agent when the next run takes it up.
+        finished = work is not None and ending.outcome == "aborted"
+        if work is None and not worktree.vanished:
+            with suppress(Conflict):  # it stays in the worktree, for the next attempt to resolve
+                work = self._collect()
+        if work and not work.idle and not self.base_failed:
+            self.futile = False
+        needed = work and (work.changed or work.concerns or finished)
+        if not needed and not worktree.tidy() and not worktree.tip():
+            self._kept.clear()
+            return
+        self._remark(f"The work is kept at {worktree.root}")
+        if work and not finished:
+            self._kept.publish(work.commit)
+
+    def _blame(self, error: Exception) -> AttemptEnded:
+        with suppress(OSError):  # git says only in words that the disk is full
+            self.reporter.disk_full |= (
+                shutil.disk_usage(self._worktrees.folder).free < RESERVE_BYTES
+            )
+        ending = super()._blame(error)
+        self.futile &= not isinstance(error, Conflict)
+        return ending
+
+    def _obstacle(self) -> AttemptEnded | None:
+        if self._opened and self._worktree.vanished and not self._stopped:
+            gone = f"Its worktree vanished from {self._worktree.root}."
+            self._stopped = AttemptEnded("failed", gone)
+        return super()._obstacle()
