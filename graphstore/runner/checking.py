@@ -111,7 +111,7 @@ class Checker:
             self._switch([branch], f"refs/heads/{branch}", provided)
             # Only now, since the other commit may not ignore what this one does.
             for path in set(git.status().untracked) - provided:
-                delete(self._worktree.root / path)
+                (delete if path.endswith("/") else Path.unlink)(self._worktree.root / path)
         self._marker.unlink()
 
     def _switch(self, target: list[str], commit: str, provided: set[str]) -> None:

@@ -44,10 +44,10 @@ def test_after_kill_9_the_old_command_is_dead_before_its_replacement_starts(proj
     project.plan([], [1], [2])
     project.commit()
     options = ("--worktree", "--lease", "1h")
-    runner = project.spawn(f"trap '' TERM; {HANGING}", *options)
+    runner = project.spawn(f"trap '' TERM; touch $id; {HANGING}", *options)
     child = project.awaited("child")
     runner.kill()
-    second = project.spawn(f"log $id $(ps -o stat= -p {child} | grep -v Z)", *options)
+    second = project.spawn(f"echo done > $id; log $id $(ps -o stat= -p {child} | grep -v Z)", *options)
     second.communicate(timeout=PATIENCE)
     assert second.returncode == 0
     assert project.log() == ["1", "2", "2", "3"]
