@@ -46,6 +46,7 @@ COMMANDS = {
         "run": "run:run",
         "output": "attempts:output",
         "stop": "attempts:stop",
+        "clean": "clean:clean",
     },
     "Review": {
         "answer": "requests:answer",
