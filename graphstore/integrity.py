@@ -29,6 +29,8 @@ def enforce(txn: "Transaction") -> None:
     if len(graph) > limits.TASKS and any(old is _NEW for old, _ in changed):
         message = f"A store holds at most {limits.TASKS:,} tasks. Archive finished ones first."
         raise TaskError("invalid_arguments", message)
+    if "answer_request" in txn.withheld:
+        _check_no_decision(txn)
     for _, task in changed:
         _check_size(task)
     if (edges or moved) and not txn.verbatim:
@@ -53,6 +55,21 @@ def _added_edges(old: Task, new: Task) -> Iterator[Edge]:
     if new.blocks != old.blocks:
         known = set(old.blocks)
         yield from ((new.id, dependant) for dependant in new.blocks if dependant not in known)
+
+
+def _check_no_decision(txn: "Transaction") -> None:
+    """Whoever may not answer or approve must not get there by an undo, an import or a restore."""
+    for task_id, after in txn.after.items():
+        old, new = txn.before[task_id] or _NEW, after or _NEW
+        waits = new.request == old.request and new.status in ("pending", "in_progress")
+        if old.request and not waits:
+            deed = f"end the {old.request.kind} on"
+        elif new.awaits_merge and new.work != old.work:
+            deed = "approve the work on"
+        else:
+            continue
+        message = f"That would {deed} task {task_id}, which only a person may do. Tell the user."
+        raise TaskError("forbidden", message, task_id=task_id)
 
 
 def _check_size(task: Task) -> None:

@@ -19,7 +19,7 @@ class Keyring(dict[str, str]):
         self, operation: Operation[..., Any], checked: Mapping[str, Any]
     ) -> dict[str, Any]:
         """The arguments to add. A token that the caller gave stands."""
-        known = {task_id: self.get(task_id) for task_id in _named(checked) if task_id in self}
+        known = {task_id: self.get(task_id) for task_id in named_tasks(checked) if task_id in self}
         if known and "claim" in operation.signature.parameters:
             return {"claim": checked.get("claim") or known[checked["task_id"]]}
         if known and "claims" in operation.signature.parameters:
@@ -31,7 +31,7 @@ class Keyring(dict[str, str]):
     ) -> None:
         """Keep the tokens that a call has brought, and put away those that it has used up."""
         if (sent.get("claim") or sent.get("claims")) and operation is not heartbeat:
-            ended = set(_named(sent)) - _still_held(result)
+            ended = set(named_tasks(sent)) - _still_held(result)
             self._spent.extend(filter(None, [self.pop(task_id, None) for task_id in ended]))
         if isinstance(result, Undo):
             self._revive(result)
@@ -53,7 +53,7 @@ class Keyring(dict[str, str]):
                 self[change.id] = spent[claim["digest"]]
 
 
-def _named(arguments: Mapping[str, Any]) -> list[str]:
+def named_tasks(arguments: Mapping[str, Any]) -> list[str]:
     return arguments.get("task_ids") or [arguments.get("task_id") or ""]
 
 

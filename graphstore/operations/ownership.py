@@ -40,7 +40,7 @@ def take(
     # Approved work is held back from everyone but the runner that comes to merge it.
     if not txn.graph.can_start(replace(task, work=None) if merging else task):
         raise _blocked(txn, task)
-    token = (_lease_mark(task) if lease_seconds else "") + os.urandom(12).hex()
+    token = (_lease_mark(task.id) if lease_seconds else "") + os.urandom(12).hex()
     replaced = task.claim.digest if task.claim else None
     claim = Claim(
         txn.actor, digest(token), txn.now, txn.now, lease_seconds, replaced, attempt, exclusive=True
@@ -69,6 +69,11 @@ def has_lapsed(txn: Transaction, task: Task) -> bool:
     return True
 
 
+def is_lease_token(token: str, task_id: str) -> bool:
+    """Whether the token came with some lease on this task, which may have ended since."""
+    return token.startswith(_lease_mark(task_id))
+
+
 def respect_owner(txn: Transaction, task: Task, force: bool) -> None:
     """Refuse to take a task from the agent that holds it or is assigned to it."""
     if task.status in ("pending", "in_progress") and not _is_callers(txn, task):
@@ -89,7 +94,7 @@ def wrong_state(task: Task) -> TaskError:
 def _objection(txn: Transaction, task: Task, token: str | None) -> TaskError | None:
     claim, shown = task.claim, digest(token) if token else None
     # A claim with no lease checks no token, but must still refuse the holder of an earlier lease.
-    outlived = token and token.startswith(_lease_mark(task)) and not task.lease_expires_at
+    outlived = token and is_lease_token(token, task.id) and not task.lease_expires_at
     if outlived or (claim and shown and shown == claim.replaced):
         holder = task.owner or "another agent"
         message = f"Your claim on task {task.id} was lost, and {holder} has it. Stop this work."
@@ -116,8 +121,8 @@ def _is_callers(txn: Transaction, task: Task) -> bool:
     return shared and identity.is_conversation_of(txn.actor, task.owner)
 
 
-def _lease_mark(task: Task) -> str:
-    return digest(task.id)[:8]
+def _lease_mark(task_id: str) -> str:
+    return digest(task_id)[:8]
 
 
 def _override(txn: Transaction, force: bool, refusal: TaskError) -> None:

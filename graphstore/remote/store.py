@@ -55,7 +55,9 @@ class RemoteStore(Client):
         return f"{self._server.origin}/s/{self._server.store}"
 
     def acting_as(self, agent: str) -> "RemoteStore":
-        return RemoteStore(self._server, self._user, agent, self._read_only)
+        store = RemoteStore(self._server, self._user, agent, self._read_only)
+        store.is_person = self.is_person
+        return store
 
     def without_retries(self) -> "RemoteStore":
         store = self.acting_as(self.agent)
@@ -74,6 +76,8 @@ class RemoteStore(Client):
 
     def _run(self, operation: Operation[..., R], arguments: dict[str, Any], key: str | None) -> R:
         headers = {"Content-Type": "application/json", "Taskweb-Agent": self._name}
+        if not self.is_person:
+            headers["Taskweb-Unattended"] = "true"
         if Invocation(operation, arguments, self.agent).writes:
             if self._read_only:
                 message = "This store is open read-only. Open it without `read_only` to change it."

@@ -43,7 +43,10 @@ async def run_operation(request: ApiRequest, store: str, operation: str) -> Any:
     arguments = json_body(request)
     identity = request.caller.identity(text_header(request, "Taskweb-Agent"))
     key, administrator = _idempotency_key(request), request.caller.administers(store)
-    call = served.call(identity, operation, arguments, key, administrator=administrator)
+    person = "Taskweb-Unattended" not in request.headers
+    call = served.call(
+        identity, operation, arguments, key, administrator=administrator, person=person
+    )
     if arguments.get("wait_seconds"):
         revoked = refuse_when_revoked(request.credential, store, OPERATIONS[operation])
         return await first_of(call, revoked)

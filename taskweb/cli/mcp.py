@@ -6,9 +6,7 @@ from taskweb.cli.session import Session, pass_session
 
 
 @click.command()
-@click.option(
-    "--all-tools", is_flag=True, help="Offer every operation, not only the everyday ones."
-)
+@click.option("--all-tools", is_flag=True, help="Offer more operations than the everyday ones.")
 @pass_session
 def mcp(session: Session, all_tools: bool) -> None:
     """Serve the store to one agent, over MCP on stdin and stdout.

@@ -31,7 +31,7 @@ class Admission:
 
     async def perform(self, agent: str, operation: str, arguments: dict[str, Any]) -> Any:
         served = access.authorize(self.caller, self.store, OPERATIONS[operation])
-        call = served.call(self.caller.identity(agent), operation, arguments)
+        call = served.call(self.caller.identity(agent), operation, arguments, person=False)
         if not arguments.get("wait_seconds"):
             return await call
         revoked = refuse_when_revoked(self.credential, self.store, OPERATIONS[operation])

@@ -59,10 +59,10 @@ class _Handlers:
     async def call_tool(
         self, context: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        visitor, name, arguments = self._visitor_of(context), params.name, params.arguments or {}
-        small = name in ("list_tasks", "list_archived") and "limit" not in arguments
+        visitor, name = self._visitor_of(context), params.name
         try:
-            tools.check(name, arguments, visitor.all_tools)
+            arguments = tools.accept(name, params.arguments or {}, visitor.all_tools)
+            small = name in ("list_tasks", "list_archived") and "limit" not in arguments
             result = await visitor.call(name, arguments | ({"limit": tools.PAGE} if small else {}))
         except (TaskError, Refusal) as error:
             return _reply(replies.encode(error.to_wire()), is_error=True)

@@ -14,24 +14,22 @@ from mcp.server.auth.provider import AccessToken
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS
 
-from graphstore import OPERATIONS, limits
+from graphstore import OPERATIONS, identity, limits
 from taskweb.accounts import access
 from taskweb.accounts.revocation import refuse_when_revoked
-from taskweb.mcp.agent import Agent, fresh_name
+from taskweb.mcp.agent import IDLE_SECONDS, Agent
 from taskweb.mcp.http import Admission
 from taskweb.mcp.server import Context, Visitor, build
 from taskweb.web.protocol import Message, Scope, Send, header, respond
 from taskweb.web.racing import first_of
 from taskweb.web.refusals import Refusal
 
-IDLE_SECONDS = 8 * 3600
-
 _WITH_SESSIONS = ("", *HANDSHAKE_PROTOCOL_VERSIONS)
 
 
 class Session:
     def __init__(self, admission: Admission) -> None:
-        self.name = admission.agent or fresh_name()
+        self.name = admission.agent or identity.new_connection()
         self.agent = Agent(None if admission.agent else self._renew)
         self.seen_at = time.monotonic()
         self.streams: int | None = None  # None while the client goes on without one
@@ -137,7 +135,8 @@ class Sessions:
     def _session(self, scope: Scope) -> Session:
         key, admission = _key(scope), scope["admission"]
         if not key[1] or header(scope, b"mcp-protocol-version") not in _WITH_SESSIONS:
-            return Session(admission)
+            # With no session, the name ties an agent's calls together. No id holds a space.
+            key = key[0], f"agent {admission.agent or identity.new_connection()}"
         if key not in self._open:
             self._open = {k: session for k, session in self._open.items() if not session.forgotten}
             self._open[key] = Session(admission)

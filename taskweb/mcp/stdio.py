@@ -11,9 +11,9 @@ from typing import Any
 from mcp.server.stdio import stdio_server
 
 import graphstore
-from graphstore import Client, Store
+from graphstore import Client, Store, identity
 from graphstore.waiting import claim_when_ready, give_back
-from taskweb.mcp.agent import Agent, fresh_name
+from taskweb.mcp.agent import Agent
 from taskweb.mcp.server import build
 
 _THREADS = 16
@@ -22,8 +22,9 @@ _THREADS = 16
 def serve(place: str | None, name: str | None, all_tools: bool) -> None:
     # Ctrl-C ends it at once. Python's own handling would wait for the thread that reads stdin.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    identity = name or f"{graphstore.default_agent()}/{fresh_name()}"
-    with ThreadPoolExecutor(_THREADS) as threads, graphstore.open(place, agent=identity) as store:
+    agent = name or f"{graphstore.default_agent()}/{identity.new_connection()}"
+    with ThreadPoolExecutor(_THREADS) as threads, graphstore.open(place, agent=agent) as store:
+        store.is_person = False
         gc.freeze()
         asyncio.run(_run(_Parent(store, threads, named=bool(name), all_tools=all_tools)))
 
@@ -41,11 +42,8 @@ class _Parent:
         self.all_tools = all_tools
         self._store = store
         self._threads = threads
-        self._agent = Agent(None if named else self._perform)
         # A runner hands its claim to the command that it starts, which may be this one's parent.
-        task_id, token = os.environ.get("TASKWEB_TASK_ID"), os.environ.get("TASKWEB_CLAIM")
-        if task_id and token:
-            self._agent.tokens[task_id] = token
+        self._agent = Agent(None if named else self._perform, os.environ.get("TASKWEB_CLAIM"))
 
     def may(self, operation: str) -> bool:
         return True

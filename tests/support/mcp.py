@@ -2,6 +2,7 @@
 
 import json
 import os
+from concurrent.futures import FIRST_COMPLETED, wait
 from contextlib import asynccontextmanager, contextmanager
 
 import httpx2
@@ -10,6 +11,11 @@ from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
 from tests.support.cli import COMMAND
+
+
+def read(started):
+    """The reply to a call that `Tools.start` began."""
+    return json.loads(started.result(60).content[0].text)
 
 
 class Tools:
@@ -29,6 +35,13 @@ class Tools:
     def start(self, tool, **arguments):
         """A future of the raw result."""
         return self.portal.start_task_soon(self.client.call_tool, tool, arguments)
+
+    def start_waiting(self, **arguments):
+        """A future of a wait that has surely begun, since it has replaced another."""
+        both = [self.start("claim_next", wait_seconds=120, **arguments) for _ in range(2)]
+        (replaced,), (waiting,) = wait(both, 30, FIRST_COMPLETED)
+        assert read(replaced) == {"task": None, "reason": "waiting"}
+        return waiting
 
     def ask(self, method, *arguments):
         return self.portal.call(getattr(self.client, method), *arguments)

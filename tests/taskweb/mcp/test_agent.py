@@ -1,6 +1,9 @@
 import asyncio
 
+import pytest
+
 import graphstore
+from graphstore.waiting import claim_when_ready
 from taskweb.mcp.agent import Agent
 from taskweb.web.refusals import Refusal
 
@@ -63,3 +66,55 @@ def test_undoing_a_completion_brings_its_token_back(tmp_path):
     with graphstore.open(graphstore.init(tmp_path)) as store:
         store.create_task("a")
         assert asyncio.run(work()).status == "failed"
+
+
+@pytest.fixture
+def store(tmp_path):
+    with graphstore.open(graphstore.init(tmp_path)) as store:
+        yield store
+
+
+@pytest.fixture
+def perform(store):
+    async def perform(operation, arguments):
+        if operation == "claim_next":
+            return await claim_when_ready(store, arguments)
+        return store.call(operation, arguments)
+
+    return perform
+
+
+def test_a_wait_ends_before_a_client_would_give_up(perform, monkeypatch):
+    monkeypatch.setattr("taskweb.mcp.agent.LONGEST_WAIT", 0.01)
+    monkeypatch.setattr("taskweb.mcp.agent.OVERRUN", 0.5)
+
+    async def hang(operation, arguments):
+        await asyncio.Event().wait()
+
+    for store in (perform, hang):
+        waiting = Agent().call(store, "claim_next", {"wait_seconds": "3600", "stay": True})
+        assert asyncio.run(asyncio.wait_for(waiting, 30)).task is None
+
+
+@pytest.mark.parametrize("asks_again", [True, False])
+def test_a_task_that_came_late_lapses_unless_the_agent_mentions_it(
+    store, perform, monkeypatch, asks_again
+):
+    monkeypatch.setenv("TASKWEB_MCP_LEASE", "0.6")
+    monkeypatch.setattr("taskweb.mcp.agent.SURELY_HEARD", 0)
+    if asks_again:
+        monkeypatch.setenv("TASKWEB_STALE_MINUTES", "0.01")
+    else:
+        monkeypatch.setattr("taskweb.mcp.agent.IDLE_SECONDS", 0.6)
+    store.create_tasks([{"subject": "heard"}, {"subject": "missed"}])
+
+    async def work():
+        agent = Agent(perform)
+        await agent.call(perform, "claim_next", {"wait_seconds": 30})
+        await agent.call(perform, "get_task", {"task_id": 1})
+        await agent.call(perform, "claim_next", {"wait_seconds": 30})
+        if asks_again:
+            assert "claimed 2 for you" in (await agent.call(perform, "claim_next", {})).notice
+        return await claim_when_ready(store.acting_as("bob"), {"wait_seconds": 60})
+
+    assert asyncio.run(work()).task.id == "2"

@@ -1,13 +1,14 @@
 import json
+import select
 import socket
-import time
 
 import pytest
 import requests
 
 from graphstore import OPERATIONS
+from taskweb.mcp.tools import offered
 from tests.support.folders import own_store
-from tests.support.mcp import over_http
+from tests.support.mcp import over_http, read
 from tests.support.server import serve, wait_for
 
 ACCEPT = {"Accept": "application/json, text/event-stream"}
@@ -79,8 +80,9 @@ def test_each_tool_needs_the_role_that_rest_needs(server, user):
         return not operation.administrative and (user == "ed" or not operation.writes)
 
     with connect(server, user, "?tools=all") as tools:
-        assert set(tools.listed()) == {n for n, one in OPERATIONS.items() if allowed(one)}
-        for name in [n for n, one in OPERATIONS.items() if not allowed(one)]:
+        names = offered(everything=True)
+        assert set(tools.listed()) == {name for name in names if allowed(OPERATIONS[name])}
+        for name in [name for name in names if not allowed(OPERATIONS[name])]:
             assert tools(name)["error"]["code"] == "forbidden", name
 
 
@@ -128,19 +130,55 @@ def test_a_client_that_dies_without_a_word_loses_its_claim(server, add):
 def test_a_wait_claims_nothing_for_a_client_that_hung_up(server, add):
     token, arguments = server.tokens["ed"], {"label": add.label, "wait_seconds": 120, "stay": True}
     body = json.dumps(message("tools/call", name="claim_next", arguments=arguments))
+    address = ("127.0.0.1", server.port)
     request = (
         f"POST /mcp/shop HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer {token}\r\n"
         f"Mcp-Session-Id: {open_session(server, token)}\r\nAccept: {ACCEPT['Accept']}\r\n"
         f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n\r\n{body}"
     )
-    with socket.create_connection(("127.0.0.1", server.port), timeout=0.5) as connection:
-        connection.sendall(request.encode())
-        with pytest.raises(TimeoutError):
-            connection.recv(1)
-    time.sleep(0.5)
+    with socket.create_connection(address, 60) as one, socket.create_connection(address, 60) as two:
+        for connection in (one, two):
+            connection.sendall(request.encode())
+        # The answer to the wait that was replaced shows that the other one has begun.
+        (replaced,), _, _ = select.select([one, two], [], [], 30)
+        waiting = two if replaced is one else one
+        waiting.shutdown(socket.SHUT_WR)
+        assert waiting.recv(1) == b""
     task_id = add()
-    time.sleep(0.5)
-    wait_for(lambda: server.call("shop", "get_task", task_id=task_id)["state"] == "ready")
+    offer = server.call("shop", "claim_next", label=add.label, wait_seconds=30)
+    assert offer["task"]["id"] == task_id
+
+
+@pytest.mark.parametrize(("agent", "mode"), [(None, "auto"), ("ada", "auto"), ("ada", "legacy")])
+def test_a_new_wait_replaces_the_old(server, add, agent, mode):
+    with connect(server, agent=agent, mode=mode) as tools:
+        waiting = tools.start_waiting(label=add.label, stay=True)
+        task_id = add()
+        assert read(waiting)["task"]["id"] == task_id
+
+
+def test_no_tool_ends_a_question(server, add):
+    task_id = add()
+    with connect(server, query="?tools=all") as tools:
+        tools("claim_task", task_id=task_id)
+        tools("ask_question", task_id=task_id, text="Which database?")
+        for refusal in (tools("undo"), tools("abandon_task", task_id=task_id)):
+            assert refusal["error"]["code"] == "forbidden"
+    assert server.call("shop", "abandon_task", task_id=task_id)["status"] == "abandoned"
+
+
+def test_after_a_restart_the_token_finishes_the_task_for_its_user_alone(tmp_path):
+    with serve(own_store(tmp_path / "shop")) as server:
+        server.tokens = server.add_users(*((n, "editor", "shop", None) for n in ("ed", "eve")))
+        server.call("shop", "create_task", subject="x")
+        with connect(server) as tools:
+            task = tools("claim_next")["task"]
+        server.restart()
+        proof = {"task_id": task["id"], "claim": task["claim"]}
+        with connect(server, "eve") as tools:
+            assert tools("complete_task", **proof)["error"]["code"] == "task_owner_mismatch"
+        with connect(server) as tools:
+            assert tools("complete_task", **proof)["task"]["state"] == "completed"
 
 
 def test_revoking_a_token_ends_its_wait_and_its_renewals(server, add):
@@ -149,9 +187,9 @@ def test_revoking_a_token_ends_its_wait_and_its_renewals(server, add):
     claim = message("tools/call", name="claim_task", arguments={"task_id": task_id})
     assert not post(server, claim, token, session=session).json()["result"]["isError"]
     with connect(server, "leaver", agent="ada") as tools:
-        waiting = tools.start("claim_next", label="none", wait_seconds=120, stay=True)
+        waiting = tools.start_waiting(label="none", stay=True)
         server.run("token", "revoke", "leaver")
-        assert json.loads(waiting.result(60).content[0].text)["error"]["code"] == "forbidden"
+        assert read(waiting)["error"]["code"] == "forbidden"
     offer = server.call("shop", "claim_next", label=add.label, wait_seconds=60)
     assert offer["task"]["id"] == task_id
 

@@ -1,18 +1,18 @@
 import json
 import shlex
-import time
 from concurrent.futures import CancelledError
 
 import pytest
 from mcp import MCPError
 
 import graphstore
-from graphstore import OPERATIONS
+from taskweb.mcp.tools import offered
 from tests.support.cli import spawn, taskweb
-from tests.support.mcp import over_stdio
+from tests.support.mcp import over_stdio, read
 from tests.support.server import wait_for
 
 SHORT_LEASE = {"TASKWEB_MCP_LEASE": "1.5"}
+FIRST, SECOND = ({"CLAUDE_CODE_SESSION_ID": name} for name in ("first", "second"))
 
 
 @pytest.fixture
@@ -90,7 +90,7 @@ def test_tasks_are_resources(large):
 def test_an_option_offers_every_operation_to_an_older_client_too(store):
     store.create_tasks([{"subject": "a"}, {"subject": "b"}])
     with over_stdio(store.location, "--all-tools", mode="legacy") as tools:
-        assert list(tools.listed()) == list(OPERATIONS)
+        assert list(tools.listed()) == list(offered(everything=True))
         assert all(tools("claim_next")["task"]["lease_expires_at"] for _ in range(2))
         done = tools("complete_tasks", task_ids=[1, 2])["tasks"]
     assert [task["state"] for task in done] == ["completed", "completed"]
@@ -127,30 +127,77 @@ def test_the_command_line_is_told_exactly_how_to_finish_an_unnamed_claim(store):
         assert taskweb("done", 1, *words, store=store.location).exit_code == 0
 
 
-def test_a_claim_handed_down_by_a_runner_is_used(store):
+def test_a_resumed_agent_carries_on_with_its_token(store):
     store.create_task("a")
-    token = store.claim_task("1", lease_seconds=600).claim
-    env = {"TASKWEB_AGENT": "person", "TASKWEB_TASK_ID": "1", "TASKWEB_CLAIM": token}
-    with over_stdio(store.location, env=env) as tools:
+    with over_stdio(store.location, env=FIRST) as tools:
+        token = tools("claim_next")["task"]["claim"]
+    with over_stdio(store.location, env=SECOND | SHORT_LEASE) as tools:
+        assert "`claim` token" in tools("complete_task", task_id=1)["error"]["message"]
+        first = tools("heartbeat", task_id=1, claim=token)["lease_expires_at"]
+        wait_for(lambda: store.get_task(1).lease_expires_at > first)
         assert tools("complete_task", task_id=1)["task"]["state"] == "completed"
+
+
+def test_a_conversations_shell_and_its_tools_are_one_agent(store):
+    store.create_tasks([{"subject": "a"}] * 3)
+
+    def shell(*words, env=FIRST):
+        return taskweb(*words, store=store.location, env=env).exit_code
+
+    with over_stdio(store.location, env=FIRST) as tools:
+        tools("claim_task", task_id=1)
+        assert [shell("done", 1, env=env) for env in (SECOND, {}, FIRST)] == [1, 1, 0]
+        assert shell("claim", 2) == 0
+        assert tools("complete_task", task_id=2)["task"]["state"] == "completed"
+        assert shell("undo") == 0
+        assert store.get_task(2).state == "in_progress"
+        tools("claim_task", task_id=3)
+        tools("ask_question", task_id=3, text="Which database?")
+        assert [shell("answer", 3, "Any", env=env) for env in (FIRST, {})] == [1, 0]
 
 
 def test_a_wait_ends_on_a_completion_and_not_on_reads_and_a_cancelled_one_takes_nothing(store):
     store.create_tasks([{"subject": "a", "key": "a"}, *[{"subject": "b", "blocked_by": ["a"]}] * 2])
     store.claim_task("1")
     with over_stdio(store.location, "--as", "ada") as tools:
-        given_up, waiting = (tools.start("claim_next", wait_seconds=120) for _ in range(2))
-        for _ in range(20):
-            assert tools("list_tasks")["total"] == store.list_tasks().total
+        given_up = tools.start_waiting()
         given_up.cancel()
         with pytest.raises(CancelledError):
             given_up.result()
-        time.sleep(0.3)
+        waiting = tools.start_waiting()
+        for _ in range(20):
+            assert tools("list_tasks")["total"] == store.list_tasks().total
         assert not waiting.done()
         store.complete_task("1", result="news")
-        task = json.loads(waiting.result(60).content[0].text)["task"]
-        assert task["inputs"][0]["result"] == "news"
-        wait_for(lambda: store.get_summary().counts.in_progress == 1)
+        assert read(waiting)["task"]["inputs"][0]["result"] == "news"
+        assert store.claim_next(wait_seconds=30).task
+
+
+def test_arguments_are_taken_as_quirky_clients_send_them(store):
+    drafts = [
+        {"key": "epic", "subject": "Epic", "labels": None, "priority": None},
+        {"subject": "Part", "parent": "epic", "labels": '["ui"]', "metadata": '{"kept": null}'},
+    ]
+    with over_stdio(store.location) as tools:
+        assert len(tools("create_tasks", tasks=json.dumps(drafts))["tasks"]) == 2
+        assert tools("list_tasks", limit=None, state=None)["total"] == 2
+        absent = {"subject": None, "labels": None, "add_blocked_by": "null", "force": None}
+        task = tools("update_task", task_id="2", description='["text"]', **absent)
+        assert (task["subject"], task["labels"], task["parent"]) == ("Part", ["ui"], "1")
+        assert (task["description"], task["metadata"]) == ('["text"]', {"kept": None})
+        task = tools("update_task", task_id=2, parent=None, metadata='{"kept": null}')
+        assert {"parent", "metadata"}.isdisjoint(task)
+        assert "list" in tools("update_task", task_id=2, labels="[ui")["error"]["message"]
+        assert tools("claim_next", label=None, wait_seconds=None, lease_seconds=None)["task"]
+
+
+def test_a_claim_shows_its_ancestors_and_says_what_was_cut(store):
+    store.create_task("Epic", description="The specification. " * 5000)
+    store.create_task("Part", parent=1)
+    with over_stdio(store.location) as tools:
+        task = tools("claim_next")["task"]
+    assert task["ancestors"][0]["description"].startswith("The specification.")
+    assert "ancestors' descriptions" in task["notice"]
 
 
 def test_a_missing_store_is_one_line_on_stderr(tmp_path):
@@ -166,11 +213,12 @@ def test_a_store_on_a_server_works_the_same(served):
     with over_stdio(url, env=env) as tools:
         assert tools("claim_next")["task"]["lease_expires_at"]
         assert tools("complete_task", task_id=1)["task"]["state"] == "completed"
-        given_up = tools.start("claim_next", wait_seconds=120, stay=True)
-        tools("list_tasks")
-        given_up.cancel()
+        tools.start_waiting(stay=True).cancel()
         tools("list_tasks")
         served.call("create_task", subject="b")
-        time.sleep(0.5)
-        wait_for(lambda: served.call("get_task", task_id=2)["state"] == "ready")
+
+        def given_back():
+            return served.call("get_history")["changes"][-1]["operation"] == "release_task"
+
+        wait_for(given_back)
     assert "1 of 2 done" in taskweb("board", store=url, env=env).stdout

@@ -19,7 +19,7 @@ def shaped(result, **options):
     return json.loads(replies.encode(result, **options))
 
 
-@pytest.mark.parametrize("name", OPERATIONS)
+@pytest.mark.parametrize("name", tools.offered(everything=True))
 def test_every_operation_has_a_strict_schema_without_owner_or_force(name):
     tool = tools.describe(name)
     schema, hints = tool["inputSchema"], tool["annotations"]
@@ -28,6 +28,7 @@ def test_every_operation_has_a_strict_schema_without_owner_or_force(name):
     withheld = {"force", "owner", "position"} if name == "undo" else {"force", "owner"}
     assert set(schema["properties"]) == {*OPERATIONS[name].signature.parameters} - withheld
     assert "$ref" not in json.dumps(schema)
+    assert '"type": [' not in json.dumps(schema)
     assert tool["description"]
     assert hints["readOnlyHint"] == (not OPERATIONS[name].writes)
     assert hints.get("destructiveHint", False) == OPERATIONS[name].destructive
@@ -35,7 +36,7 @@ def test_every_operation_has_a_strict_schema_without_owner_or_force(name):
 
 def test_a_pared_schema_still_judges_nested_arguments():
     valid = Draft202012Validator(tools.describe("create_tasks")["inputSchema"]).is_valid
-    assert valid({"tasks": [{"subject": "a", "blocked_by": [1, "b"], "metadata": {"title": 1}}]})
+    assert valid({"tasks": [{"subject": "a", "blocked_by": ["1", "b"], "metadata": {"title": 1}}]})
     assert not valid({"tasks": [{"subject": "a", "owner": "bob"}]})
     assert not valid({"tasks": [{"description": "no subject"}]})
 
