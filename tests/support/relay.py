@@ -12,6 +12,7 @@ class Relay:
     def __init__(self, *ports):
         self.cut_off = False
         self.lose_replies = 0  # how many of the next replies never arrive
+        self.sent = []  # the pieces of every request that has been passed on
         self._ports = ports
         self._turn = itertools.count()
         self._listener = socket.create_server(("127.0.0.1", 0), backlog=256)
@@ -58,6 +59,8 @@ class Relay:
                     self.lose_replies -= 1
                     break
                 target.sendall(data)
+                if not replying:
+                    self.sent.append(data)
         with suppress(OSError):
             target.shutdown(socket.SHUT_RDWR)
         self._sockets.discard(source)

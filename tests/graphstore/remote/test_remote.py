@@ -3,7 +3,6 @@
 import http.server
 import logging
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
@@ -31,6 +30,10 @@ def distant(relay, opener):
     """A client whose network the test controls."""
     with graphstore.open(relay.url + urlsplit(opener.location).path, agent="carol") as client:
         yield client
+
+
+def await_a_wait(relay):
+    wait_for(lambda: b"wait_seconds" in b"".join(relay.sent))
 
 
 def test_an_agent_acts_under_the_tokens_user(opener, shared_server):
@@ -89,17 +92,17 @@ def test_a_worker_that_is_cut_off_loses_its_lease(distant, relay, store, monkeyp
 def test_a_wait_outlasts_a_broken_connection(distant, relay, store):
     with ThreadPoolExecutor() as pool:
         waiting = pool.submit(distant.claim_next, wait_seconds=90, stay=True)
-        time.sleep(0.2)
+        await_a_wait(relay)
         relay.cut()
         relay.cut_off = False
         task = store.create_task("new work")
         assert waiting.result().task.id == task.id
 
 
-def test_closing_ends_a_wait(distant):
+def test_closing_ends_a_wait(distant, relay):
     with ThreadPoolExecutor() as pool:
         waiting = pool.submit(distant.claim_next, wait_seconds=200, stay=True)
-        time.sleep(0.2)
+        await_a_wait(relay)
         distant.close()
         assert isinstance(waiting.exception(60), graphstore.TaskError)
 
