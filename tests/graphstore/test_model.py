@@ -1,7 +1,10 @@
 """Random operations, outside edits and reopenings, against the naive model."""
 
+import random
+from contextlib import ExitStack
 from copy import deepcopy
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -20,6 +23,8 @@ from tests.support.model import Model, Record
 from tests.support.stores import LAYOUTS, LOCAL, Folder, picture
 
 EXAMPLES = 20
+WALKS = 2
+FORMATS = ["json", "csv", "markdown"]
 
 agents = st.sampled_from(["alice", "bob"])
 picks = st.integers(0, 11)
@@ -32,23 +37,29 @@ class Machine(RuleBasedStateMachine):
 
     def __init__(self, fresh_store):
         super().__init__()
-        self.context = fresh_store()
-        self.opener = opener = self.context.__enter__()
+        self.stores = ExitStack()
+        self.fresh_store = fresh_store
+        self.model = Model()
+        self.used = []
+        self.witness = "alice"
+        self.move_to_a_new_store()
+
+    def move_to_a_new_store(self):
+        self.opener = opener = self.stores.enter_context(self.fresh_store())
         self.folder = Folder(opener.location, opener.kind) if opener.kind in LAYOUTS else None
         self.clients = {name: opener(name) for name in ("alice", "bob")}
-        self.model = Model()
-        self.used = set()
         self.undoable = []  # who made each of the latest changes, and the model before it
-        self.witness = "alice"
+        self.point = None  # the name of a recovery point, and the model at it
 
     def teardown(self):
-        self.context.__exit__(None, None, None)
+        self.stores.close()
 
     def present(self):
         return [i for i, record in self.model.items() if not record.gone]
 
-    def pick(self, number):
-        return self.present()[number % len(self.present())]
+    def pick(self, number, preferred=lambda task_id: True):
+        ids = list(filter(preferred, self.present())) or self.present()
+        return ids[number % len(ids)]
 
     def attempt(self, agent, name, refusal, after, **arguments):
         """Run an operation, which must be refused with this code or else lead to `after`."""
@@ -90,15 +101,15 @@ class Machine(RuleBasedStateMachine):
         if self.present():
             record.blockers = {self.pick(number) for number in blockers}
             record.parent = None if parent is None else self.pick(parent)
-        after = Model(deepcopy(self.model), new=record)
+        after = deepcopy(self.model)
+        after["new"] = record
         refusal = "task_graph_error" if after.cycle_groups() else None
         arguments = {"blocked_by": sorted(record.blockers), "parent": record.parent}
-        task = self.attempt(
-            agent, "create_task", refusal, after, subject="s", priority=priority, **arguments
-        )
+        arguments |= {"subject": f"Task {len(self.used)}", "priority": priority}
+        task = self.attempt(agent, "create_task", refusal, after, **arguments)
         if task:
             assert task.id not in self.used
-            self.used.add(task.id)
+            self.used.append(task.id)
             after[task.id] = replace(after.pop("new"), created_at=task.created_at)
 
     @has_tasks
@@ -166,13 +177,99 @@ class Machine(RuleBasedStateMachine):
             self.attempt(agent, "retry_task", None, after, task_id=task_id)
         else:
             refusal = None if status == "pending" else self.objection(agent, task_id)
-            after = self.changed(task_id, status="abandoned")
+            after = self.changed(task_id, status="abandoned", asked_by=None)
             self.attempt(agent, "abandon_task", refusal, after, task_id=task_id)
+
+    @has_tasks
+    @rule(agent=agents, task=picks)
+    def ask(self, agent, task):
+        self.claim_next(agent, then_complete=False)
+        task_id = self.pick(task, lambda i: self.model.state(i) == "in_progress")
+        after = self.changed(task_id, status="pending", owner=None, asked_by=agent)
+        refusal = self.objection(agent, task_id)
+        self.attempt(agent, "ask_question", refusal, after, task_id=task_id, text="Which?")
+
+    @has_tasks
+    @rule(agent=agents, task=picks)
+    def answer(self, agent, task):
+        task_id = self.pick(task, lambda i: self.model[i].asked_by)
+        refusals = {None: "task_invalid_state", agent: "task_owner_mismatch"}
+        refusal = refusals.get(self.model[task_id].asked_by)
+        after = self.changed(task_id, asked_by=None)
+        self.attempt(agent, "answer_request", refusal, after, task_id=task_id, text="That one")
+
+    @has_tasks
+    @rule(agent=agents, task=picks)
+    def reopen_task(self, agent, task):
+        task_id, model = self.pick(task, self.model.completed), self.model
+        refusal = None if model.completed(task_id) else "task_invalid_state"
+        after = self.changed(task_id, status="pending", owner=None)
+        if result := self.attempt(agent, "reopen_task", refusal, after, task_id=task_id):
+            later = (i for i in model if task_id in model.prerequisites(i))
+            started = {i for i in later if model[i].status not in ("pending", "abandoned")}
+            assert {task.id for task in result.started} == started
+
+    @has_tasks
+    @rule(agent=agents, task=picks, after_finishing=st.booleans())
+    def archive(self, agent, task, after_finishing):
+        if after_finishing:
+            self.claim_next(agent, then_complete=True)
+        task_id, after = self.pick(task, self.model.finished), deepcopy(self.model)
+        refusal = None if after.can_archive(task_id) else "task_invalid_state"
+        after.archive(task_id)
+        self.attempt(agent, "archive", refusal, after, task_ids=[task_id])
+
+    @precondition(lambda self: self.model.archived() - self.model.unsure)
+    @rule(agent=agents, task=picks)
+    def unarchive(self, agent, task):
+        archived = sorted(self.model.archived() - self.model.unsure, key=self.used.index)
+        task_id, after = archived[task % len(archived)], deepcopy(self.model)
+        if after.unarchive(task_id).isdisjoint(after.unsure):
+            refusal = "task_graph_error" if after.cycle_groups() else None
+            self.attempt(agent, "unarchive", refusal, after, task_ids=[task_id])
+
+    @rule(agent=agents)
+    def snapshot(self, agent):
+        self.point = self.clients[agent].snapshot().name, deepcopy(self.model)
+
+    @precondition(lambda self: self.point)
+    @rule(agent=agents)
+    def restore(self, agent):
+        (name, point), after = self.point, deepcopy(self.model)
+        if not any(record.gone for record in (*point.values(), *after.values())):
+            after.restore(point)
+            position = self.clients[agent].get_graph().position
+            self.clients[agent].restore(name, force=True)
+            if self.clients[agent].get_graph().position > position:
+                self.undoable.append((agent, self.model))
+            self.model = after
+
+    @has_tasks
+    @rule(agent=agents, format=st.sampled_from(FORMATS), work=st.booleans())
+    def import_an_export(self, agent, format, work):
+        """A file that nobody edited changes nothing, not even what was done since the export."""
+        store = self.clients[agent]
+        export = store.export_tasks(format)
+        if work:
+            self.claim_next(agent, then_complete=True)
+        before = picture(store)
+        store.import_tasks(export.content, export.file_name)
+        assert picture(store) == before
+
+    @has_tasks
+    @rule()
+    def carry_on_in_an_imported_copy(self):
+        export = self.clients["alice"].export_tasks("json")
+        self.move_to_a_new_store()
+        self.clients["bob"].import_tasks(export.content, export.file_name)
 
     @precondition(lambda self: self.undoable)
     @rule()
     def undo(self):
+        records = self.model.last_archived
         agent, self.model = self.undoable.pop()
+        # The archive keeps its record of a task that an undo has brought back.
+        self.model.last_archived |= {i: records[i] for i in records.keys() & self.model.keys()}
         self.clients[agent].undo()
 
     @rule(agent=agents)
@@ -188,7 +285,7 @@ class Machine(RuleBasedStateMachine):
     @rule(task=picks, status=st.sampled_from(["pending", "in_progress", "completed"]))
     def outside_status(self, task, status):
         task_id, owner = self.pick(task), None if status == "pending" else "stranger"
-        if self.model[task_id].status != status:
+        if self.model[task_id].status != status and not self.model[task_id].asked_by:
             self.folder.edit(task_id, status=status, owner=owner)
             self.model = self.changed(task_id, status=status, owner=owner)
             self.noticed()
@@ -227,11 +324,50 @@ class Machine(RuleBasedStateMachine):
             for task in view.tasks + view.gone
         } == {i: (model.state(i), r.owner, r.blockers, r.parent, r.gone) for i, r in model.items()}
         assert {task.id for task in view.tasks if task.stuck} == model.stuck()
+        assert {task.id for task in view.tasks if task.request} == {
+            i for i in model if model[i].asked_by
+        }
+        archived = self.clients[self.witness].list_archived().tasks
+        assert {task.id for task in archived} == model.archived()
 
     @rule()
     def every_client_sees_the_same(self):
         alice, bob = map(picture, self.clients.values())
         assert alice == bob == picture(self.opener())
+
+
+def take_a_step(machine, chance):
+    """Hypothesis seldom gets far enough with one plan to archive it and bring it back."""
+    agent, task, other = chance.choice(["alice", "bob"]), chance.randrange(12), chance.randrange(12)
+    steps = [partial(machine.create, agent, {task}, chance.choice([None, None, other]), 2)]
+    if machine.present():
+        steps += [
+            *[partial(machine.archive, agent, task, after_finishing=True)] * 3,
+            partial(machine.edit, agent, task, other, "edge"),
+            partial(chance.choice([machine.delete, machine.reopen_task]), agent, task),
+            partial(chance.choice([machine.ask, machine.answer, machine.answer]), agent, task),
+            partial(machine.import_an_export, agent, chance.choice(FORMATS), work=True),
+        ]
+    if machine.model.archived() - machine.model.unsure:
+        steps += [partial(machine.unarchive, agent, task)] * 3
+    if machine.undoable:
+        steps += [machine.undo] * 2
+    if chance.random() < 0.04:
+        steps = [partial(machine.restore if machine.point else machine.snapshot, agent)]
+    elif chance.random() < 0.01 and machine.present():
+        steps = [machine.carry_on_in_an_imported_copy]
+    chance.choice(steps)()
+
+
+@pytest.mark.parametrize("kind", LOCAL)
+@pytest.mark.parametrize("seed", range(WALKS))
+def test_a_long_life_with_an_archive_agrees_with_the_model(fresh_store, seed):
+    machine, chance = Machine(fresh_store), random.Random(seed)
+    with machine.stores:
+        machine.start([set(), {0}, {0, 1}, {2}])
+        for _ in range(100):
+            take_a_step(machine, chance)
+            machine.agrees_with_the_model()
 
 
 @pytest.mark.parametrize("kind", LOCAL)

@@ -1,6 +1,7 @@
 """The rules, written as plainly as they can be: everything is worked out afresh each time."""
 
-from dataclasses import dataclass, field
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
 
 from graphstore.task import id_order
 
@@ -15,6 +16,7 @@ class Record:
     blockers: set = field(default_factory=set)
     parent: str | None = None
     hold: str | None = None
+    asked_by: str | None = None
     priority: int = 2
     created_at: int = 0
     damaged: bool = False
@@ -32,6 +34,12 @@ def reach(start, step):
 
 class Model(dict):
     """Records by id."""
+
+    def __init__(self, *records):
+        super().__init__(*records)
+        self.last_archived = {}  # each task as it last went into the archive, unless deleted since
+        self.archived_edges = set()  # the blocker and the dependant, of which one is archived
+        self.unsure = set()  # archived tasks whose edges a restore has left undefined
 
     def completed(self, i):
         return i in self and self[i].status == "completed" and not self[i].damaged
@@ -62,7 +70,7 @@ class Model(dict):
         )
 
     def readiness(self, i):
-        if any(self[line].hold for line in {i} | self.ancestors(i)):
+        if self[i].asked_by or any(self[line].hold for line in {i} | self.ancestors(i)):
             return "held"
         return "blocked" if self.obstacles(i) else "ready"
 
@@ -103,7 +111,46 @@ class Model(dict):
 
     def remove(self, i):
         parent = self.pop(i).parent
+        self.last_archived.pop(i, None)
         for record in self.values():
             record.blockers.discard(i)
             if record.parent == i:
                 record.parent = parent if parent in self and parent != i else None
+
+    def archived(self):
+        return self.last_archived.keys() - self.keys()
+
+    def edges(self):
+        return {(blocker, i) for i in self for blocker in self[i].blockers}
+
+    def can_archive(self, i):
+        holds_up = any(not self.finished(j) and i in self.obstacles(j) for j in self)
+        return self.finished(i) and not holds_up and not self.children(i)
+
+    def archive(self, i):
+        self.archived_edges |= {edge for edge in self.edges() if i in edge}
+        record = replace(self[i], blockers=set())
+        self.remove(i)
+        self.last_archived[i] = record
+
+    def unarchive(self, i):
+        """Its archived ancestors come too, and so does each edge that has both of its ends."""
+        archived = self.archived()
+        ids = {i} | reach(i, lambda node: {self.last_archived[node].parent} & archived)
+        self.update({j: deepcopy(self.last_archived[j]) for j in ids})
+        for j in ids:
+            self[j].parent = self[j].parent if self[j].parent in self else None
+        for blocker, dependant in [edge for edge in self.archived_edges if ids & {*edge}]:
+            if blocker in self and dependant in self:
+                self[dependant].blockers.add(blocker)
+            if not {blocker, dependant} & self.archived():
+                self.archived_edges.remove((blocker, dependant))
+        return ids
+
+    def restore(self, point):
+        """A recovery point holds no archive. A task that it removes is archived if it once was."""
+        archived = self.archived()
+        self.clear()
+        self.update(deepcopy(point))
+        if archived != self.archived():
+            self.unsure |= self.last_archived.keys()
