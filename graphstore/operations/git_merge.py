@@ -82,9 +82,10 @@ class GitMerge:
         used = {*base, *ours, *theirs}
         highest = max([self._highwatermark, *(int(i) for i in used if is_number(i))])
         fresh = (i for i in iter(txn.new_id, None) if not is_number(i) or int(i) > highest)
-        merged = merge(
-            base, ours, theirs, ours_keep_ids=conflict.ours_keep_ids, new_id=fresh.__next__
-        )
+        # An agent or a runner that is at work here knows its task by that id.
+        contested = (ours[i] for i in (ours.keys() & theirs.keys()) - base.keys())
+        keep = conflict.ours_keep_ids or any(t.status == "in_progress" or t.work for t in contested)
+        merged = merge(base, ours, theirs, ours_keep_ids=keep, new_id=fresh.__next__)
         self._stage(merged, used)
         txn.before_commit.append(self._finish)
         return merged

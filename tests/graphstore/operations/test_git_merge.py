@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+import graphstore
 from tests.support.clones import Clone
 from tests.support.stores import ids, refused
 
@@ -216,6 +217,34 @@ def test_the_later_commits_of_a_rebase_still_mean_this_clones_tasks(clones):
     assert (there.task("theirs").description, there.task("ours").description) == ("Changed", "")
 
 
+def test_a_task_that_an_agent_here_is_working_on_keeps_its_id(clones):
+    here, there = clones
+    add_on_both_sides(here, there)
+    here.store.claim_task("3")
+    here.commit()
+    here.pull()
+    repair(here)
+    freed = here.store.complete_task("3").unblocked
+    assert (here.plan(), [task.subject for task in freed]) == (MERGED, ["after ours"])
+
+
+def test_a_clone_that_pulls_an_archiving_has_that_archive(clones, tmp_path):
+    here, there = clones
+    there.finish("schema", "Done")
+    there.push()
+    here.pull(fails=False)
+    assert here.task("schema").state == "completed"
+    there.store.archive(days=0)
+    there.push()
+    here.pull(fails=False)
+    with graphstore.open(graphstore.init(tmp_path / "copy")) as copy:
+        copy.import_tasks(here.store.export_tasks().content)
+        for store in (copy, here.store):
+            assert [given.result for given in store.claim_task("2").inputs] == ["Done"]
+            store.unarchive(["1"])
+            assert store.get_task("2").blocked_by == ("1",)
+
+
 def test_an_autostash_still_means_this_clones_tasks(clones):
     here, there = clones
     there.add("theirs")
@@ -272,6 +301,17 @@ def test_markers_that_were_committed_are_merged_in_any_clone(clones, option, com
     for clone in clones:
         repair(clone)
         assert clone.plan() == MERGED | {"gate": "", "api": "gate schema"}
+
+
+def test_a_revert_takes_back_only_its_own_change(clones):
+    here, _ = clones
+    for fields in ({"priority": 0}, {"description": "Kept"}):
+        here.edit("api", **fields)
+        here.commit()
+    here.git("revert", "HEAD^", fails=True)
+    here.age()
+    assert "git revert --continue" in repair(here)[-1]
+    assert (here.task("api").priority, here.task("api").description) == (2, "Kept")
 
 
 def test_markers_without_a_repository_lose_neither_side(clones):

@@ -78,6 +78,17 @@ def test_files_that_are_plainly_not_tasks_raise_no_alarm(store, folder, kind):
     assert reported(store) == set()
 
 
+def test_a_follower_hears_of_a_copy_and_of_its_removal(store, folder):
+    (a,) = plan(store, a="")
+    with store.follow() as follower:
+        copy = put(folder, "copy.txt", folder.file(a).read_bytes())
+        while not follower.next(30).problems:
+            pass
+        copy.unlink()
+        while follower.next(30).problems:
+            pass
+
+
 def test_a_temporary_file_is_a_problem_only_once_its_writer_has_left_it(store, folder):
     (a,) = plan(store, a="")
     temporary = folder.path / f"{folder.file(a).name}.tmp.4242"
