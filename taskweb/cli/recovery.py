@@ -18,13 +18,14 @@ if TYPE_CHECKING:
 
 @click.command(cls=TakesSeveral)
 @click.option("--fix", is_flag=True, help="Repair what has one right answer.")
-@click.option("--accept", cls=Several, help="Keep these files, which went back to older versions.")
-@click.option("--revert", cls=Several, help="Return these tasks to their newer versions.")
+@click.option("--accept", cls=Several, help="Keep these as they are, where two versions exist.")
+@click.option("--revert", cls=Several, help="Take their newer version, or a merge's other side.")
 @pass_session
 def doctor(session: Session, fix: bool, accept: list[str], revert: list[str]) -> None:
     """List the store's problems with their remedies, and repair them.
 
     It changes nothing unless asked, and keeps damaged bytes. It exits 1 while problems remain.
+    After a git conflict in the task folder, --fix merges both sides.
 
     \b
     Example:
