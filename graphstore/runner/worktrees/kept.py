@@ -136,11 +136,7 @@ class KeptWorktree:
     def remove_folder(self) -> None:
         """Save the files that git does not have, and remove the rest."""
         if self.intact:
-            status = self._git.status(ignored=True)
-            paths = status.ignored + status.dirty
-            for inner in submodules.walk(self._git):
-                within, found = inner.folder.relative_to(self.root), inner.status(ignored=True)
-                paths += [str(within / path) for path in found.ignored + found.dirty]
+            paths = self._loose_files(ignored=True)
             if said := self._repository.saved.save(self.root, paths, self._is_new):
                 self._remark(said)
         self._repository.remove_worktree(self.root)
@@ -166,8 +162,16 @@ class KeptWorktree:
         git("update-ref", ref, status.head)
         git("symbolic-ref", "HEAD", ref)
 
+    def _loose_files(self, *, ignored: bool) -> list[str]:
+        """The paths that differ from what is committed, also within submodules."""
+        paths: list[str] = []
+        for git in (self._git, *submodules.walk(self._git)):
+            within, status = git.folder.relative_to(self.root), git.status(ignored=ignored)
+            paths += [str(within / path) for path in status.ignored + status.dirty]
+        return paths
+
     def _is_provided(self, path: str) -> bool:
-        return self.record.provided.get(path) == stamp(self.root / path)
+        return self.record.provided.get(path.rstrip("/")) == stamp(self.root / path)
 
     def _is_new(self, file: Path) -> bool:
         if self.record.copied.get(str(file.relative_to(self.root))) == stamp(file):

@@ -88,6 +88,8 @@ class Worktrees(GitRepository):
         """Bring them to the commits that the checkout names. `force` drops changes in them."""
         submodules.fill(self.git.at(root), self.root, self.warn_once, force=force)
 
+    furnish = fill_submodules
+
     @contextmanager
     def checkout(self, commit: str) -> Iterator[tuple[Path, bool]]:
         """A scratch checkout of that commit: where a check starts, and whether it is new.

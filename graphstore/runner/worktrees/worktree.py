@@ -8,7 +8,6 @@ from pathlib import Path
 from msgspec import Struct
 
 from graphstore.results import TaskView
-from graphstore.runner.delivery import Upstream
 from graphstore.runner.git import Conflict, GitError, failure, nul_separated, readable, some
 from graphstore.runner.worktrees import committing, submodules
 from graphstore.runner.worktrees.files import delete, stamp
@@ -83,15 +82,13 @@ class Worktree(KeptWorktree):
     def prepared(self) -> None:
         """Note that the setup line has succeeded. What it made is not the agent's work."""
         self.record.needs_setup = False
-        self._note_provided(self._git.status().dirty)
+        self._note_provided(self._loose_files(ignored=False))
         self.record.before = Snapshot.take(self._worktrees)
         self.record.before.reflog_length = len(self._git.reflog("HEAD"))
         self._save_record()
 
     def update(self, base: str) -> list[str]:
         """Merge newer work into the kept work, and return the files left in conflict."""
-        if self._task.work and base == self._task.work.commit:
-            return self.merge(base)
         start = self._worktrees.starting_point.find(base, self._git.branches())
         self._starts.insert(0, start.commit)
         self.record.start_concern = start.concern
@@ -146,6 +143,19 @@ class Worktree(KeptWorktree):
         record.raised = [concern for concern in concerns if concern not in record.accepted]
         self._save_record()
         return Collected(work, bool(files), record.raised, not since)
+
+    def reset_submodules(self) -> None:
+        """Bring the submodules to the commit that is checked out, without a check's litter."""
+        for git in submodules.walk(self._git):
+            within, status = git.folder.relative_to(self.root), git.status()
+            # What ends in a slash is a repository, and a folder among the rest is a submodule.
+            files = [p for p in status.dirty if not (git.folder / p).is_dir()]
+            if litter := [path for path in files if not self._is_provided(str(within / path))]:
+                paths = [str(within / path) for path in litter]
+                self._repository.saved.save(self.root, paths, self._is_new)
+                git("reset", "--quiet")
+                git.run("checkout-index", "--quiet", "-z", "--stdin", stdin=nul_separated(litter))
+        self._worktrees.fill_submodules(self.root)
 
     def diff(self, base: str) -> tuple[list[FileDiff], str]:
         """Each file of the task's own work, with its lines added and removed, and the patch."""
@@ -267,21 +277,3 @@ class Worktree(KeptWorktree):
             self._worktrees.fill_submodules(self.root)
             self.record.updating = False
             self._save_record()
-
-    def create(self, upstream: Upstream) -> None:
-        with self._worktrees.lock:
-            self._base = self._worktrees.delivery.base(upstream)
-        self.open(self._base)
-
-    def commit(self) -> None:
-        if concerns := self.collect().concerns:
-            raise GitError(" ".join(concerns))
-
-    def ignored(self) -> str:
-        return ""
-
-    def deliver(self) -> Path | None:
-        with self._worktrees.lock:
-            patch = self._worktrees.delivery.deliver(self._task, self._base, str(self._work))
-        self.remove()
-        return patch
