@@ -136,7 +136,7 @@ def _run(
         from taskweb.server import daphne
 
         def ready() -> None:
-            _announce(session, address, named=bool(stores), open_browser=not no_open)
+            _announce(session, address, open_browser=not no_open)
             on_ready()
 
         registry.start()
@@ -176,12 +176,12 @@ def _listen(host: str, port: int) -> socket.socket:
         raise click.ClickException(message) from None
 
 
-def _announce(session: Session, address: str, *, named: bool, open_browser: bool) -> None:
+def _announce(session: Session, address: str, *, open_browser: bool) -> None:
     from django.conf import settings
 
     login = f"{settings.TASKWEB_PUBLIC_URL or address}/login"
     link = f"{login}?{urlencode({'token': settings.TASKWEB_TOKEN})}"
-    session.show({"address": address, "login_url": link}, lambda _: _welcome(address, link, named))
+    session.show({"address": address, "login_url": link}, lambda _: _welcome(address, link))
     if open_browser:  # On a thread, because a text browser does not return until it is closed.
         threading.Thread(target=_open_browser, args=(login,), daemon=True).start()
 
@@ -199,7 +199,7 @@ def _open_browser(login: str) -> None:
             OneTimeLink.redeem(code)
 
 
-def _welcome(address: str, link: str, named: bool) -> Iterator[str]:
+def _welcome(address: str, link: str) -> Iterator[str]:
     from django.conf import settings
 
     from taskweb.stores import registry
@@ -209,7 +209,8 @@ def _welcome(address: str, link: str, named: bool) -> Iterator[str]:
             yield line(f"Serving {served.name} from {served.location}")
     for root in registry.list_roots:
         yield line(f"Watching for Claude Code lists in {root}")
-    if not (named or settings.TASKWEB_LOOPBACK) and (lists := graphstore.claude_lists()).is_dir():
+    lists = graphstore.claude_lists()
+    if lists.is_dir() and not (settings.TASKWEB_LOOPBACK or registry.list_roots):
         yield line(f"Others can reach this server, so {lists} is served only if you name it.")
     if settings.TASKWEB_PUBLIC_URL:
         yield f"Listening for the proxy on {address}"
