@@ -27,14 +27,14 @@ class Edit(NamedTuple):
     differences: list[tuple[str, str, str]]  # (field, before, after)
 
 
-class Line(NamedTuple):
+class EventRow(NamedTuple):
     event: Event  # without its changes
     edits: list[Edit]
     unlisted: int
 
 
 class Page(NamedTuple):
-    lines: list[Line]  # newest first
+    lines: list[EventRow]  # newest first
     more: bool
 
     @property
@@ -76,11 +76,11 @@ def _continued(store: Store, known: Page) -> Page | None:
     return Page(lines[:PAGE], known.more or len(lines) > PAGE)
 
 
-def _line(event: Event) -> Line:
+def _line(event: Event) -> EventRow:
     """Tasks that came or went are listed before the neighbours whose edges followed."""
     first = heapq.nsmallest(MOST_CHANGES, event.changes, lambda c: None not in (c.before, c.after))
     edits = [_edit(change) for change in first]
-    return Line(replace(event, changes=[]), edits, len(event.changes) - len(edits))
+    return EventRow(replace(event, changes=[]), edits, len(event.changes) - len(edits))
 
 
 def _edit(change: Change) -> Edit:

@@ -18,7 +18,7 @@ from graphstore.live.follower import Follower
 from graphstore.pace import Pace
 from graphstore.results import Counts, GraphView, Problem, TaskView, Update
 from taskweb.live import messages
-from taskweb.live.health import Activity
+from taskweb.live.health import WriteStats
 from taskweb.live.signals import store_changed, store_loaded
 
 BACKLOG_CHARACTERS = 2 * 1024 * 1024
@@ -35,7 +35,7 @@ class Feed:
         self.seq = secrets.randbits(52)
         self.counts = NO_COUNTS
         self.problems: list[Problem] = []
-        self.activity = Activity()
+        self.activity = WriteStats()
         self.loaded = self.failing = False
         self._position = 0
         self._tasks: dict[str, TaskView] = {}
@@ -136,7 +136,9 @@ class Feed:
         self.failing, expected = True, isinstance(error, TaskError)
         logger.error("Cannot follow %s; retrying: %s", self.name, error, exc_info=not expected)
         cause = str(error) if expected else "The server hit an error. Its terminal has the details."
-        problem = Problem("unreadable", None, None, cause, "The server keeps trying to read it.", ())
+        problem = Problem(
+            "unreadable", None, None, cause, "The server keeps trying to read it.", ()
+        )
         self._show(replace(self.view(), problems=[problem]))
 
     def _load(self, store: Store, view: GraphView) -> None:

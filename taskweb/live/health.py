@@ -28,7 +28,7 @@ class Health(msgspec.Struct):
     lock_holder: LockHolder | None
 
 
-class Activity:
+class WriteStats:
     def __init__(self) -> None:
         self.peak_concurrency = 0
         self._writes = 0

@@ -10,7 +10,7 @@ from graphstore.history import OUTSIDE
 from graphstore.live.lookahead import Lookahead
 from graphstore.results import Change, Event, Fault, GraphView, TaskView, Update
 from taskweb.metrics import series
-from taskweb.metrics.sightings import Sightings
+from taskweb.metrics.last_seen import LastSeen
 
 SERVER_STARTED = time.time_ns() // 1_000_000
 FAULTS_REMEMBERED = 5_000  # More than a log holds.
@@ -34,12 +34,12 @@ class Tally:
         self._faults: Counter[Fault] = Counter()
         self._reads = 0
         self._lookahead = Lookahead()
-        self._sightings = Sightings()
+        self._last_seen = LastSeen()
 
     def meet(self, tasks: Iterable[TaskView]) -> None:
         """Note a dormant list's tasks, so that the change which wakes it can be told from them."""
         untouched = [task for task in tasks if (task.updated_at or 0) < SERVER_STARTED]
-        self._sightings.begin_with(untouched)
+        self._last_seen.begin_with(untouched)
         self._started = _running(untouched) | self._started
 
     def resume(self, store: Store, view: GraphView) -> None:
@@ -47,16 +47,16 @@ class Tally:
         starts = {task.id: task.started_at for task in view.tasks}
         self._started = starts | self._started
         missed = _missed(store, self._position, view.position)
-        sighted = self._sightings.compare(view.tasks, time.time_ns() // 1_000_000)
-        if not view.position and sighted.changes and not store.engine.backend.segments():
-            missed.append(sighted)
+        unrecorded = self._last_seen.compare(view.tasks, time.time_ns() // 1_000_000)
+        if not view.position and unrecorded.changes and not store.engine.backend.segments():
+            missed.append(unrecorded)
         if store.read_only:
             self._lookahead.doubt_all(store)
         self._advance(store, missed, view.position)
         self._started = _running(view.tasks)
 
     def count_update(self, store: Store, update: Update) -> None:
-        self._sightings.follow(update)
+        self._last_seen.follow(update)
         changed = [*update.removed, *(task.id for task in update.tasks)]
         self._advance(store, update.events, update.position, changed)
 

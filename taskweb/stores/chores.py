@@ -28,6 +28,6 @@ class PeriodicThread:
             try:
                 self._work()
             except Exception:
-                logger.exception("The %s chore failed, and will run again", self._thread.name)
+                logger.exception("The %s thread failed, and will run again", self._thread.name)
             self.done_once.set()
             time.sleep(self._pause)

@@ -6,7 +6,7 @@ from graphstore.history import OUTSIDE
 from graphstore.results import Change, Event, TaskView, Update
 
 
-class Sightings:
+class LastSeen:
     """Each task's status and time of change, as they were when last counted."""
 
     def __init__(self) -> None:
@@ -21,7 +21,7 @@ class Sightings:
         self._last.update(_of(update.tasks))
 
     def compare(self, tasks: list[TaskView], time: int) -> Event:
-        """Whatever differs from the last sighting, as one event. These tasks are then the last."""
+        """Whatever differs from what was last seen, as one event. These tasks are then the last."""
         earlier, self._last = self._last, _of(tasks)
         changes = [Change(task_id, "", {}, None) for task_id in earlier.keys() - self._last]
         for task in tasks:
