@@ -15,5 +15,5 @@ receivers:
 inhibit_rules:
   # The other figures of a store that cannot be read are out of date.
   - source_matchers: [alertname = TaskwebStoreUnreadable]
-    target_matchers: [alertname != TaskwebStoreUnreadable]
+    target_matchers: ["alertname !~ TaskwebStore.+"]
     equal: [instance, store]

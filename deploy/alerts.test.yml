@@ -257,3 +257,18 @@ tests:
             exp_annotations:
               summary: "Prometheus cannot scrape bad"
               description: "No other Taskweb alert can fire until it does."
+
+  - name: A wipe that is made good at once is quiet
+    interval: 1m
+    input_series:
+      - { series: 'taskweb_store_wiped{store="bad"}', values: 1x5 }
+      - { series: 'taskweb_store_wiped{store="good"}', values: 1 0x4 }
+    alert_rule_test:
+      - { alertname: TaskwebStoreWiped, eval_time: 30s, exp_alerts: [] }
+      - alertname: TaskwebStoreWiped
+        eval_time: 1m
+        exp_alerts:
+          - exp_labels: { store: bad, severity: critical }
+            exp_annotations:
+              summary: "Files of bad were deleted"
+              description: "`taskweb restore latest` brings the tasks back."

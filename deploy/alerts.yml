@@ -130,6 +130,15 @@ groups:
           summary: "The server cannot read {{ $labels.store }}"
           description: "Its other metrics are out of date. The store's page in the admin has the cause."
 
+      - alert: TaskwebStoreWiped
+        expr: taskweb_store_wiped == 1
+        for: 1m
+        labels:
+          severity: critical
+        annotations:
+          summary: "Files of {{ $labels.store }} were deleted"
+          description: "`taskweb restore latest` brings the tasks back."
+
       - alert: TaskwebDown
         expr: up{job="taskweb"} == 0
         for: 2m

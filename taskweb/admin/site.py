@@ -63,6 +63,7 @@ class Site(admin.AdminSite):
             "stores/<name>/": (stores.store_detail, "store"),
             "stores/<name>/snapshot/": (stores.snapshot, "store_snapshot"),
             "stores/<name>/restore/<point>/": (stores.restore, "store_restore"),
+            "stores/<name>/restore-wiped/": (stores.restore_wiped, "store_restore_wiped"),
             "stores/<name>/doctor/": (stores.doctor, "store_doctor"),
             "stores/<name>/archive/": (stores.archive, "store_archive"),
             "stores/<name>/undo/": (history.undo, "store_undo"),

@@ -6,6 +6,7 @@ from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST, require_safe
 
+from graphstore.operations.recovery import LATEST
 from graphstore.results import Diagnosis, RecoveryPoint, Restoration, Tasks
 from taskweb.admin import confirmation, rights
 from taskweb.admin.pages import attempt, page
@@ -61,10 +62,7 @@ def snapshot(request: HttpRequest, name: str) -> HttpResponse:
 
 def restore(request: HttpRequest, name: str, point: str) -> HttpResponse:
     def say(done: Restoration) -> str:
-        counts = (
-            f"{len(done.added)} added, {len(done.changed)} changed, {len(done.removed)} removed"
-        )
-        return f"Restored recovery point {point}: {counts}."
+        return f"Restored recovery point {point}: {_differences(done)}."
 
     store = rights.open_store(request, name, "restore")
     found = [known for known in store.list_snapshots().snapshots if known.name == point]
@@ -82,6 +80,19 @@ def restore(request: HttpRequest, name: str, point: str) -> HttpResponse:
     title = f"Restore {name} to recovery point {point}?"
     context = {"point": found[0], "total": len(tasks), "claimed": claimed, "confirmed": shown}
     return page(request, "stores/restore", title, name=name, **context)
+
+
+@require_POST
+def restore_wiped(request: HttpRequest, name: str) -> HttpResponse:
+    def say(done: Restoration) -> str:
+        return f"Brought the tasks back: {_differences(done)}."
+
+    problems = rights.open_store(request, name, "restore").get_summary().problems
+    if any(problem.restorable for problem in problems):
+        attempt(request, name, "restore", say, name=LATEST)
+    else:  # The same name would now stand for the newest recovery point.
+        messages.info(request, "The tasks are back already.")
+    return redirect("admin:store", name)
 
 
 @require_POST
@@ -119,6 +130,10 @@ def _change_archive(request: HttpRequest, name: str) -> None:
         attempt(request, name, "archive", archived, days=request.POST["days"])
     else:
         attempt(request, name, "unarchive", returned, task_ids=request.POST.getlist("task_id"))
+
+
+def _differences(done: Restoration) -> str:
+    return f"{len(done.added)} added, {len(done.changed)} changed, {len(done.removed)} removed"
 
 
 def _tasks(count: int) -> str:

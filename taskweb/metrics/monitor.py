@@ -97,6 +97,7 @@ def _show(name: str, vitals: Vitals, feed: Feed | None) -> None:
     series.OLDEST_CLAIM.labels(name).set(max(time.time() - claimed / 1000, 0) if claimed else 0)
     series.CRITICAL_PATH.labels(name).set(vitals.critical_path)
     series.CONCURRENCY.labels(name).set(counts.in_progress)
+    series.WIPED.labels(name).set(any(p.restorable for p in feed.problems) if feed else 0)
     series.SOCKETS.labels(name).set(feed.sockets if feed else 0)
 
 

@@ -112,6 +112,9 @@ DURATION = _declare(
 CONCURRENCY = _declare(Gauge, "task_execution_concurrency", "Executions under way.")
 
 STORE_UP = _declare(Gauge, "taskweb_store_up", "1 if the server can read the store, else 0.")
+WIPED = _declare(
+    Gauge, "taskweb_store_wiped", "1 while deleted tasks wait for `restore latest`, else 0."
+)
 SOCKETS = _declare(Gauge, "taskweb_websockets_open", "Open WebSockets.")
 FEED_DELAY = _declare(
     Histogram,

@@ -1,5 +1,7 @@
 """A served folder is moved away, and back."""
 
+import subprocess
+
 import pytest
 from filelock import FileLock
 
@@ -52,6 +54,30 @@ def test_the_metrics_say_so_and_count_nothing_twice(folder, tmp_path, args, monk
         }
         settled(server, "shop", taskweb_store_up=1, task_graph_tasks_total=4, **COUNTERS | one_more)
         assert server.get("/healthz").status_code == 200
+
+
+@pytest.mark.parametrize("written_since", [0, 1])
+def test_a_wipe_is_reported_until_the_admin_brings_the_tasks_back(tmp_path, written_since):
+    project = tmp_path / "shop"
+    subprocess.run(["git", "init", "--quiet", project], check=True)
+    with serve(folder := graphstore.init(project)) as server:
+        settled(server, "shop", taskweb_store_wiped=0)
+        with graphstore.open(folder) as store:
+            store.complete_task(store.create_task("Design").id, claim_first=True)
+        work = {"task_execution_total": 1, "task_execution_success_total": 1}
+        settled(server, "shop", **work)
+
+        subprocess.run(["git", "clean", "-fdxq"], cwd=project, check=True)
+        if written_since:
+            with graphstore.open(graphstore.init(project)) as store:
+                store.create_task("Build")
+        settled(server, "shop", taskweb_store_wiped=1, taskweb_store_up=written_since)
+        admin, path = Admin(server), "/admin/stores/shop/"
+        assert "Bring the tasks back" in admin.get(path).text
+        assert "Brought the tasks back" in admin.post(f"{path}restore-wiped/").text
+        assert "back already" in admin.post(f"{path}restore-wiped/").text
+        total = {"task_graph_tasks_total": 1 + written_since}
+        settled(server, "shop", taskweb_store_wiped=0, taskweb_store_up=1, **total, **work)
 
 
 def test_every_page_of_the_admin_says_so(folder, tmp_path):

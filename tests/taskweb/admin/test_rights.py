@@ -10,7 +10,7 @@ from tests.support.folders import contents, own_store
 from tests.support.server import serve
 
 SECRET = "hush"
-STORE_WRITES = ("snapshot/", "restore/1/", "doctor/", "archive/", "undo/")
+STORE_WRITES = ("snapshot/", "restore/1/", "restore-wiped/", "doctor/", "archive/", "undo/")
 ARGUMENTS = {"fix": "yes", "days": 0, "position": 1}
 
 
