@@ -195,8 +195,7 @@ def _open_browser(login: str) -> None:
 
     with closing(connection):
         code = OneTimeLink.issue(settings.TASKWEB_TOKEN)
-        if not webbrowser.open(f"{login}?code={code}"):
-            OneTimeLink.redeem(code)
+    webbrowser.open(f"{login}?code={code}")
 
 
 def _welcome(address: str, link: str) -> Iterator[str]:
