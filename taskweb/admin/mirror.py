@@ -13,7 +13,7 @@ from graphstore.live.follower import Follower
 from graphstore.results import Problem, TaskView
 from taskweb.admin.models import Task, fingerprint, store_key, task_key
 from taskweb.stores import ServedStore, StoreSummary, places, registry
-from taskweb.stores.chores import PeriodicThread
+from taskweb.stores.periodic import PeriodicThread
 
 IDLE_SECONDS = 600
 

@@ -18,7 +18,7 @@ from taskweb.live.feed import NO_COUNTS, Feed
 from taskweb.metrics import series
 from taskweb.metrics.tally import Tally
 from taskweb.stores import ServedStore, StoreSummary, places, registry
-from taskweb.stores.chores import PeriodicThread
+from taskweb.stores.periodic import PeriodicThread
 
 MOST_DORMANT_LISTS = 100
 

@@ -12,7 +12,7 @@ import graphstore
 from graphstore import TaskError
 from graphstore.backends.postgres import is_database
 from taskweb.stores import lists, naming, places
-from taskweb.stores.chores import PeriodicThread
+from taskweb.stores.periodic import PeriodicThread
 from taskweb.stores.served import ServedStore
 
 SCAN_SECONDS = 2.0
