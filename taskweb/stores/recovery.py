@@ -7,7 +7,7 @@ from graphstore import Store, TaskError
 from graphstore.environment import tuning
 from graphstore.operations.recovery import is_due
 from taskweb.stores import ServedStore, registry
-from taskweb.stores.chores import PeriodicThread
+from taskweb.stores.periodic import PeriodicThread
 
 logger = logging.getLogger(__name__)
 _followed: set[ServedStore] = set()
