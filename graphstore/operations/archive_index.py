@@ -8,10 +8,11 @@ An edge with an archived end is always named in the record of an end that is arc
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from weakref import WeakKeyDictionary
 
 from graphstore.backends import BlobStore
-from graphstore.graph.merge import content, fingerprint
+from graphstore.graph.merge import content, fingerprint, is_same_task
 from graphstore.history import Entry
 from graphstore.operations import bundles
 from graphstore.task import Task, id_order, same
@@ -92,7 +93,11 @@ def keep(txn: Transaction, records: Sequence[Task]) -> None:
 def replace_all(txn: Transaction, records: Mapping[str, Task]) -> None:
     """Make these the archived tasks, and no others."""
     latest = {task.id: task for task in reversed(list(_newest_first(txn.backend.blobs)))}
-    _mark(txn, {task_id: task_id not in records for task_id in latest})
+    present = txn.graph.tasks
+    returned = {i for i in latest if i in present and is_same_task(latest[i], present[i])}
+    marks = dict.fromkeys(latest.keys() - returned, True) | dict.fromkeys(records, False)
+    # The list is written even with no marks, which clears it of conflict markers.
+    txn.before_commit.append(partial(_write_marks, txn.backend.blobs, marks))
     kept = {
         i for i in records.keys() & latest.keys() if same(content(records[i]), content(latest[i]))
     }
@@ -160,18 +165,17 @@ def _newest_first(blobs: BlobStore) -> Iterator[Task]:
 
 
 def _mark(txn: Transaction, marks: Mapping[str, bool]) -> None:
-    blobs = txn.backend.blobs
-
-    def write() -> None:
-        before = blobs.read(STRUCK) or b""
-        ids = {task_id for task_id in _ids(before) | marks.keys() if marks.get(task_id, True)}
-        after = "".join(f"{task_id}\n" for task_id in sorted(ids)).encode()
-        # Not an append, which a power cut may lose: a task just archived would then be nowhere.
-        if after != before:
-            blobs.write(STRUCK, after)
-
     if marks:
-        txn.before_commit.append(write)
+        txn.before_commit.append(partial(_write_marks, txn.backend.blobs, marks))
+
+
+def _write_marks(blobs: BlobStore, marks: Mapping[str, bool]) -> None:
+    before = blobs.read(STRUCK) or b""
+    ids = {task_id for task_id in _ids(before) | marks.keys() if marks.get(task_id, True)}
+    after = "".join(f"{task_id}\n" for task_id in sorted(ids)).encode()
+    # Not an append, which a power cut may lose: a task just archived would then be nowhere.
+    if after != before:
+        blobs.write(STRUCK, after)
 
 
 def _struck(blobs: BlobStore) -> set[str]:

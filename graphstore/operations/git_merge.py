@@ -76,9 +76,9 @@ class GitMerge:
         self._add_later_edits(working, left_alone, ours, theirs)
         # What was archived since the last commit belongs to this clone.
         uncommitted = {n: working[n] for n in working if not any(n in files for files in versions)}
-        base = self._archived(conflict.base) | base
-        ours = self._archived(uncommitted | conflict.ours) | ours
-        theirs = self._archived(conflict.theirs) | theirs
+        base = self._archived(conflict.base, left_alone) | base
+        ours = self._archived(uncommitted | conflict.ours, left_alone) | ours
+        theirs = self._archived(conflict.theirs, left_alone) | theirs
         used = {*base, *ours, *theirs}
         highest = max([self._highwatermark, *(int(i) for i in used if is_number(i))])
         fresh = (i for i in iter(txn.new_id, None) if not is_number(i) or int(i) > highest)
@@ -125,10 +125,11 @@ class GitMerge:
         tasks = (self._decode(name, data) for name, data in files.items() if name not in left_alone)
         return {task.id: task for task in tasks if task}
 
-    def _archived(self, files: Files) -> dict[str, Task]:
+    def _archived(self, files: Files, left_alone: set[str]) -> dict[str, Task]:
         names = {name.removeprefix(".") for name in files if name.startswith(f"{ARCHIVE}/")}
         tasks = archive_index.tasks_in(self._txn.backend.blobs, names, files.get(STRUCK, b""))
-        return {task_id: replace(task, gone=True) for task_id, task in tasks.items()}
+        ids = [task_id for task_id in tasks if self._layout.file_name(task_id) not in left_alone]
+        return {task_id: replace(tasks[task_id], gone=True) for task_id in ids}
 
     def _add_later_edits(
         self, working: Files, left_alone: set[str], ours: dict[str, Task], theirs: dict[str, Task]
@@ -156,7 +157,7 @@ class GitMerge:
     def _stage(self, merged: list[MergedTask], used: set[str]) -> None:
         txn, graph = self._txn, self._txn.graph
         our_ids = {m.versions.ours.id: m.id for m in merged if m.versions.ours}
-        results = {m.id: self._completed(m, m.task, our_ids) for m in merged if m.task}
+        results = {m.id: self._with_side_data(m, m.task, our_ids) for m in merged if m.task}
         archived = {i: replace(task, gone=False) for i, task in results.items() if task.gone}
         # No clone may see a version go back, whether it follows the task or its id.
         versions = {i: task.version for i, task in graph.tasks.items()}
@@ -179,16 +180,15 @@ class GitMerge:
         needed = {i for t in results.values() if not t.gone for i in (*t.blocked_by, t.parent)}
         archive.bring_back(txn, archived.keys() & needed, archived)
 
-    def _completed(self, entry: MergedTask, task: Task, our_ids: dict[str, str]) -> Task:
+    def _with_side_data(self, entry: MergedTask, task: Task, our_ids: dict[str, str]) -> Task:
         """The merged file's task, with what only the journal holds and what a person must see."""
         base, ours, _ = entry.versions
         archived = task.gone and task.finished and not entry.other_side
         known = self._txn.graph.tasks.get(ours.id) if ours and not ours.gone else None
         if self._layout.traits.foreign and known and ours and (base or is_same_task(known, ours)):
             known = replace(with_ids(known, our_ids), damage=None, gone=False)
-            task = (
-                reconcile(self._layout, task.id, known, FileRead(task, None, self._txn.now)) or task
-            )
+            read = FileRead(task, None, self._txn.now)
+            task = reconcile(self._layout, task.id, known, read) or task
         if entry.other_side:
             sides = [*task.other_sides, to_builtins(entry.other_side, str_keys=True)]
             task = replace(task, metadata=(task.metadata or {}) | {OTHER_SIDE: sides})

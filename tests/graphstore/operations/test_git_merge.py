@@ -343,6 +343,20 @@ def test_markers_that_cannot_be_merged_stay_a_problem(clones):
     assert here.folder.file("1").read_bytes() == broken
 
 
+def test_a_file_that_is_damaged_besides_is_repaired_and_not_taken_for_archived(clones):
+    here, there = clones
+    here.finish("schema")
+    here.store.archive(days=0)
+    here.store.unarchive(["1"])
+    add_on_both_sides(here, there)
+    here.commit()
+    here.pull()
+    here.folder.file("1").write_text("{")
+    here.age()
+    repair(here)
+    assert here.plan() == MERGED
+
+
 def test_one_undo_puts_the_conflict_back(clones):
     here, there = clones
     add_on_both_sides(here, there)
