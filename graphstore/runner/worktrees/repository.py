@@ -52,6 +52,12 @@ class GitRepository:
             options = ("--quiet", "--force", "--force", "--no-checkout")
             git("worktree", "add", *options, str(root), *arguments)
 
+    def fill_submodules(self, root: Path, *, force: bool = False) -> None:
+        """Bring them to the commits that the checkout names. `force` drops changes in them."""
+        submodules.fill(self.git.at(root), self.root, self.warn_once, force=force)
+
+    furnish = fill_submodules
+
     def remove_worktree(self, root: Path) -> None:
         delete(root)
         with self.lock:  # which fails only if git has already forgotten it
@@ -83,12 +89,6 @@ class Worktrees(GitRepository):
                 self.delivery = Patches(self.git, self.folder / "patches", isolation.remote)
             else:
                 self.delivery = Integration(self.git, isolation.branch, isolation.remote, warn)
-
-    def fill_submodules(self, root: Path, *, force: bool = False) -> None:
-        """Bring them to the commits that the checkout names. `force` drops changes in them."""
-        submodules.fill(self.git.at(root), self.root, self.warn_once, force=force)
-
-    furnish = fill_submodules
 
     @contextmanager
     def checkout(self, commit: str) -> Iterator[tuple[Path, bool]]:

@@ -144,19 +144,6 @@ class Worktree(KeptWorktree):
         self._save_record()
         return Collected(work, bool(files), record.raised, not since)
 
-    def reset_submodules(self) -> None:
-        """Bring the submodules to the commit that is checked out, without a check's litter."""
-        for git in submodules.walk(self._git):
-            within, status = git.folder.relative_to(self.root), git.status()
-            # What ends in a slash is a repository, and a folder among the rest is a submodule.
-            files = [p for p in status.dirty if not (git.folder / p).is_dir()]
-            if litter := [path for path in files if not self._is_provided(str(within / path))]:
-                paths = [str(within / path) for path in litter]
-                self._repository.saved.save(self.root, paths, self._is_new)
-                git("reset", "--quiet")
-                git.run("checkout-index", "--quiet", "-z", "--stdin", stdin=nul_separated(litter))
-        self._worktrees.fill_submodules(self.root)
-
     def diff(self, base: str) -> tuple[list[FileDiff], str]:
         """Each file of the task's own work, with its lines added and removed, and the patch."""
         work = self._work or self._git("rev-parse", "HEAD")
@@ -217,7 +204,7 @@ class Worktree(KeptWorktree):
         self._given, record.creating, record.updating = kept or start, False, False
         # A filter or a rule for line endings can make a file look changed from the start.
         filtered = (self.root / ".gitattributes").exists()
-        self._note_provided(self._git.status().dirty if filtered else [])
+        self._note_provided(self._loose_files(ignored=False) if filtered else [])
 
     def _copy_files(self) -> None:
         """A copy that nobody has touched is made again, as the user may have changed their file."""

@@ -7,21 +7,12 @@ import pytest
 
 import graphstore
 from graphstore import TaskError
-from tests.support.cli import taskweb
 from tests.support.running import git
 from tests.support.server import wait_for
+from tests.support.worktrees import BRANCH, branches, files
 
-BRANCH = "taskweb/integration"
 DIAMOND = ([], [1], [1], [2, 3])
 LISTING = "seen=$(echo *); echo $seen > file-$id"
-
-
-def files(commit=BRANCH):
-    return git("ls-tree", "-r", "--name-only", commit).split()
-
-
-def branches():
-    return git("branch", "--format=%(refname:short)").split()
 
 
 def test_a_diamond_ends_on_the_integration_branch_and_leaves_the_checkout_alone(project):
@@ -45,7 +36,7 @@ def test_a_diamond_ends_on_the_integration_branch_and_leaves_the_checkout_alone(
 def test_two_tasks_with_one_subject_get_separate_branches_and_worktrees(project):
     project.plan([], [], subject="Same")
     project.commit()
-    text = "log $PWD $(git branch --show-current); mark $id; await 1; await 2"
+    text = "touch $id; log $PWD $(git branch --show-current); mark $id; await 1; await 2"
     assert project.run(text, isolation=project.isolation()).ok
     assert len({word for line in project.log() for word in line.split()}) == 4
 
@@ -60,7 +51,7 @@ def test_commits_and_uncommitted_files_are_both_kept_but_not_the_checks_litter(p
     assert report.completed[0].kept is None
 
 
-def test_a_conflict_fails_the_task_and_keeps_its_worktree(project):
+def test_a_conflict_fails_the_task_and_keeps_its_worktree_until_it_is_resolved(project):
     project.plan([], [])
     project.commit(shared="0")
     text = "echo $id > shared; mark $id; await 1; await 2"
@@ -71,7 +62,8 @@ def test_a_conflict_fails_the_task_and_keeps_its_worktree(project):
     assert git("show", f"{BRANCH}:shared") == winner.id
     project.store.retry_task(loser.id)
     assert project.run(text, isolation=project.isolation()).ok
-    assert Path(loser.kept).exists()
+    assert git("show", f"{BRANCH}:shared") == loser.id
+    assert not Path(loser.kept).exists()
 
 
 def test_a_failure_keeps_its_worktree_only_if_there_is_work_in_it(project):
@@ -80,7 +72,7 @@ def test_a_failure_keeps_its_worktree_only_if_there_is_work_in_it(project):
     git("config", "status.showUntrackedFiles", "no")
     text = "case $id in 1) exit 1;; 2) touch draft; exit 1;; 3) touch draft;; esac"
     clean, dirty, unchecked = project.run(
-        text, isolation=project.isolation(), verify="false"
+        text, isolation=project.isolation(), verify="test ! -e draft"
     ).failed
     assert clean.kept is None
     assert Path(dirty.kept, "draft").exists()
@@ -183,12 +175,14 @@ def test_runners_in_two_clones_share_work_through_a_remote(project, merge):
         assert git("show", f"{BRANCH}:file-4", cwd=bare) == "base file-1 file-2 file-3"
 
 
-def test_a_branch_that_the_user_has_left_behind_is_pointed_out(project):
+def test_a_later_run_has_both_the_branch_and_what_the_user_committed_beside_it(project):
     project.plan([])
     project.commit(base="0")
     project.run(LISTING, isolation=project.isolation())
     project.commit(later="0")
-    assert "lacks some commits" in taskweb("run", "--worktree", "true").stderr
+    project.store.create_task("Next")
+    project.run(LISTING, isolation=project.isolation())
+    assert git("show", f"{BRANCH}:file-2") == "base file-1 later"
 
 
 def test_a_shared_branch_that_was_merged_and_deleted_starts_afresh(project):

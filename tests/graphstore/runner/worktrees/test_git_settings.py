@@ -54,7 +54,6 @@ def test_settings_change_nothing(attempts, kind):
     for setting in SETTINGS[kind].split():
         git("config", *setting.split("="))
     attempts.start()
-    attempts.said.clear()
     conflict_and_merge(attempts)
 
 

@@ -23,7 +23,7 @@ def test_they_are_saved_and_the_log_says_where(attempts):
     attempts.deliver("mkdir -p out/a out/__pycache__; touch out/a/report out/__pycache__/x .env")
     assert saved(attempts) == ["1/.env", "1/out/a/report"]
     place = attempts.worktrees.saved.folder / attempts.worktree().root.name
-    assert attempts.said == [f"Files outside git are kept for 7 days in {place}: .env, out/."]
+    assert attempts.said == [f"Files outside git are kept for 7 days in {place}: .env, out."]
 
 
 def test_they_are_saved_from_an_attempt_that_made_nothing_else(attempts):
@@ -48,7 +48,7 @@ def test_the_largest_give_way_and_are_named(attempts, monkeypatch):
     monkeypatch.setattr(limits, "MB_EACH", 1)
     attempts.deliver("mkdir out; head -c 1000001 /dev/zero > out/big; echo 1 > .env")
     assert saved(attempts) == ["1/.env"]
-    assert attempts.said[0].endswith("Deleted, because they are outside git and over 1 MB: out/.")
+    assert attempts.said[0].endswith("Deleted, because they are outside git and over 1 MB: out.")
 
 
 def test_the_oldest_go_when_time_or_room_runs_out(attempts, monkeypatch):

@@ -201,3 +201,16 @@ def test_a_concern_stands_through_later_attempts_until_the_work_is_approved(atte
     assert approved.collect().concerns == []
     approved.remove()
     assert branches() == ["main", BRANCH]
+
+
+def test_in_a_run_such_a_task_waits_for_a_review_and_so_do_its_dependants(attempts):
+    project, before = attempts.project, stash()
+    project.store.update_task(3, add_blocked_by=[1])
+    text = "touch made-$id; if [ $id = 1 ]; then git stash pop; fi"
+    [held] = project.run(text, isolation=project.isolation()).waiting
+    assert (held.id, held.request) == ("1", "review")
+    assert "removed your stash entry" in project.store.get_task(1).request.text
+    assert git("stash", "list", "--format=%H %gs") == before
+    assert files() == [".gitignore", "base", "made-2"]
+    project.store.approve_work(1)
+    assert project.run(text, isolation=project.isolation()).ok

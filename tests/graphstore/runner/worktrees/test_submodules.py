@@ -116,9 +116,27 @@ def test_files_in_one_that_could_not_be_cloned_are_kept(attempts, library):
     assert (attempts.worktree().root / "lib/new").exists()
 
 
-@pytest.mark.parametrize("then", ["true", "git rm -q --cached lib"])
-def test_a_new_one_is_delivered(attempts, then):
+def test_a_new_one_is_delivered(attempts):
     library = repository(attempts.project.scratch / "library", code="0\n")
-    work = attempts.deliver(f"git {' '.join(LOCAL)} submodule -q add '{library}' lib; {then}")
+    work = attempts.deliver(f"git {' '.join(LOCAL)} submodule -q add '{library}' lib")
     assert (work.concerns, files()) == ([], [".gitignore", ".gitmodules", "base", "lib"])
     assert not attempts.worktree().root.exists()
+
+
+def test_a_run_delivers_work_in_one_once_approved_without_what_else_was_left(attempts, library):
+    project = attempts.project
+    options = {
+        "isolation": project.isolation(setup="touch lib/installed"),
+        "verify": "test -e lib/installed && touch lib/litter && echo check >> lib/deep/core",
+    }
+    text = "case $id in 1) echo 1 > lib/code;; *) touch $id;; esac"
+    [held] = project.run(text, **options).waiting
+    assert "The agent changed the submodule lib." in held.why
+    project.store.approve_work(1)
+    assert [line.id for line in project.run("false", review=True, **options).completed] == ["1"]
+    project.store.create_task("Next")
+    project.run("grep 1 lib/code && touch 4", review=True, **options)
+    project.store.approve_work(4)
+    assert project.run("false", **options).ok
+    commit = git("rev-parse", f"{BRANCH}:lib")
+    assert git("diff", "--name-only", "HEAD", commit, cwd="lib") == "code"
