@@ -125,7 +125,7 @@ def _give_up_wiped(folder: Path) -> None:
     blobs = FolderBlobStore(str(folder), backup.follow)
     if backup.is_ahead():
         backup.discard()
-    elif wipes.problems(blobs):
+    elif wipes.outstanding(blobs):
         wipes.settle(blobs, time.time_ns() // 1_000_000)
     elif blobs.names("journal") or any(folder.glob("*.json")):
         message = f"{folder} is a store in use. To start afresh, delete that folder first."

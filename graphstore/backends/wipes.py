@@ -86,15 +86,19 @@ def settle(blobs: BlobStore, now: int) -> None:
             blobs.delete(wipe.name)
 
 
-def problems(blobs: BlobStore) -> list[Problem]:
+def outstanding(blobs: BlobStore) -> Problem | None:
     lost = sum(wipe.lost for wipe in recorded(blobs))
-    return [problem(tasks_in_words(lost))] if lost else []
+    return problem(tasks_in_words(lost)) if lost else None
 
 
 def problem(kept: str) -> Problem:
     message = f"Files of this store were deleted, perhaps by {SUSPECTS}."
     remedy = f"`taskweb restore latest` brings back {kept}, and keeps what was done since."
     return Problem("wiped", None, None, message, remedy, (), restorable=True)
+
+
+def refusal(problem: Problem) -> TaskError:
+    return TaskError("task_storage_error", f"{problem.message} {problem.remedy}", errno="ENOENT")
 
 
 def tasks_in_words(count: int) -> str:

@@ -78,12 +78,11 @@ class Session:
 
     def _report_wipe(self, store: "Store") -> None:
         """Whatever the command, it must not pass off what is left as the whole store."""
-        from graphstore import TaskError
+        from graphstore.backends.wipes import refusal
 
         for problem in store.engine.backend.problems():
             if problem.kind == "missing":
-                message = f"{problem.message} {problem.remedy}"
-                raise TaskError("task_storage_error", message, errno="ENOENT")
+                raise refusal(problem)
             if problem.kind == "wiped":
                 self._wipe = problem.message
                 warn(f"! {problem.message} {problem.remedy}")

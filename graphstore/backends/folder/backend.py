@@ -10,7 +10,7 @@ import msgspec
 from graphstore.backends import Changes, Outdated, Traits, wipes
 from graphstore.backends.folder import disk
 from graphstore.backends.folder.backup import Backup
-from graphstore.backends.folder.blobs import FolderBlobStore
+from graphstore.backends.folder.blobs import SIDE, FolderBlobStore
 from graphstore.backends.folder.committer import Committer
 from graphstore.backends.folder.journal import Journal
 from graphstore.backends.folder.layouts import LAYOUTS, Layout, recognise
@@ -66,6 +66,11 @@ class FolderBackend:
         return self._detector.missing
 
     @property
+    def wiped(self) -> Problem | None:
+        recorded = os.access(f"{self.location}/{SIDE}/{wipes.FOLDER}", os.F_OK)
+        return self._detector.wiped or (wipes.outstanding(self.blobs) if recorded else None)
+
+    @property
     def unrecorded(self) -> bool:
         """A watcher leaves a wiped folder alone, so that `git stash pop` can still fill it."""
         gone = self.missing or self._detector.wiped
@@ -90,8 +95,7 @@ class FolderBackend:
     def problems(self) -> list[Problem]:
         if self.missing:
             return [self.missing]
-        problems = [wiped] if (wiped := self._detector.wiped) else wipes.problems(self.blobs)
-        problems += [self._state.interruption] if self._state.interruption else []
+        problems = list(filter(None, (self.wiped, self._state.interruption)))
         for name in self.blobs.names(NOTICES):
             with suppress(msgspec.DecodeError, UnicodeDecodeError):
                 problems.append(msgspec.json.decode(self.blobs.read(name) or b"", type=Problem))

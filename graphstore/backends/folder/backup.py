@@ -7,7 +7,6 @@ log is in the copy at no cost, even one by a writer that may not touch git's fol
 
 import os
 import re
-import shutil
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -145,6 +144,8 @@ class Backup:
 
     def discard(self) -> None:
         """The journal goes first, so that what is left at any moment counts as no copy."""
+        import shutil
+
         if self.exists:
             disk.remove(self._there(_JOURNAL))
             shutil.rmtree(self._there(""))
@@ -253,6 +254,8 @@ def _link(source: str, target: str) -> bool:
 
 
 def _copy(source: str, target: str) -> None:
+    import shutil  # slow to import, and not needed where links work
+
     with _replacing(target) as temporary:
         shutil.copy2(source, temporary, follow_symlinks=False)
 

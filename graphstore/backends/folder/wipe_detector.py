@@ -7,7 +7,6 @@ from graphstore.backends import wipes
 from graphstore.backends.folder import disk
 from graphstore.backends.folder.backup import Backup
 from graphstore.backends.folder.saved_store import WIPE_MILLISECONDS, SavedStore
-from graphstore.errors import TaskError
 from graphstore.results import Problem
 
 QUIET_SECONDS = 0.1
@@ -38,8 +37,7 @@ class WipeDetector:
         else:
             self.missing = None
         if refuse and self.missing:
-            message = f"{self.missing.message} {self.missing.remedy}"
-            raise TaskError("task_storage_error", message, errno="ENOENT")
+            raise wipes.refusal(self.missing)
 
     def check_history(self) -> None:
         saved = self.saved()
