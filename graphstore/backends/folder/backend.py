@@ -286,7 +286,7 @@ class FolderBackend:
         if locked:
             if self._detector.wiped:
                 self._resume_history()
-            if self.backup.path and state.journal_state.tasks:
+            if self.backup.path and state.journal_state.tasks and not state.journal.exists:
                 self._committer.prepare_journal()  # the copy has the tasks only through that
             self._committer.tidy_up()
         elif state.unrecorded and not state.journal.exists and self.read_only:

@@ -66,12 +66,9 @@ class Backup:
         """Whether the copy has history that the folder has lost. Nothing may then overwrite it."""
         if not self.exists:
             return False
+        here, there = self._here(_JOURNAL), self._there(_JOURNAL)
         try:
-            if _same_file(self._here(_JOURNAL), self._there(_JOURNAL)):
-                return False
-            # The copy is opened first, because a writer changes it last.
-            kept = SegmentFile(self._there(_JOURNAL))
-            return _has_more(kept, self._there(_JOURNAL), self._here(_JOURNAL))
+            return not _same_file(here, there) and _has_more(there, here)
         except OSError:
             return False
 
@@ -215,15 +212,20 @@ def _files(folder: str) -> Iterator[str]:
                     yield name
 
 
-def _has_more(kept: SegmentFile, kept_path: str, path: str) -> bool:
-    """Whether the copy's journal is sound, and the folder's is neither it nor its sequel."""
-    with suppress(FileNotFoundError, NotADirectoryError):
+def _has_more(kept_path: str, path: str) -> bool:
+    """Whether the folder's journal is neither the copy's nor its sequel."""
+    kept = SegmentFile(kept_path)  # first, because a writer changes it last
+    try:
         found = SegmentFile(path)
-        if kept.header and found.header and kept.header.journal == found.header.journal:
-            if found.start != kept.start:
-                return found.start < kept.start
-            return os.stat(path).st_size < os.stat(kept_path).st_size and _end(found) < _end(kept)
-    return kept.header is not None and kept.baseline() is not None
+    except (FileNotFoundError, NotADirectoryError):
+        return True
+    if kept.header is None:  # the repair of that damage gave the journal a new identity
+        return False
+    if found.header is None or found.header.journal != kept.header.journal:
+        return True
+    if found.start != kept.start:
+        return found.start < kept.start
+    return os.stat(path).st_size < os.stat(kept_path).st_size and _end(found) < _end(kept)
 
 
 def _end(segment: SegmentFile) -> int:

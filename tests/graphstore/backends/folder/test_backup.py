@@ -325,6 +325,24 @@ def test_the_copy_follows_sealed_and_dropped_segments(
         assert store.get_history().begins > 0
 
 
+@pytest.mark.parametrize("repaired", [False, True])
+@pytest.mark.parametrize("damaged", [b'"journal"', b'"checkpoint"'])
+def test_a_damaged_journal_is_still_a_copy(repository, damaged, repaired, with_and_without_links):
+    with repository.open() as store:
+        plan(store, a="")
+    with Folder(repository.folder, "taskweb").journal.open("r+b") as journal:
+        journal.seek(journal.read().index(damaged))
+        journal.write(b"####")
+    if repaired:
+        with repository.open() as store:
+            store.doctor(fix=True)
+            assert kinds(store) == []
+    repository.wipe()
+    with repository.open() as store:
+        store.restore("latest")
+        assert subjects(store) == ["a"]
+
+
 def test_a_sandboxed_writers_changes_are_in_the_copy_at_once(repository):
     with repository.open() as store:
         plan(store, a="")
