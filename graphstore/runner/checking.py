@@ -112,6 +112,8 @@ class Checker:
             # Only now, since the other commit may not ignore what this one does.
             for path in set(git.status().untracked) - provided:
                 (delete if path.endswith("/") else Path.unlink)(self._worktree.root / path)
+        else:
+            self._worktree.reset_submodules()
         self._marker.unlink()
 
     def _switch(self, target: list[str], commit: str, provided: set[str]) -> None:
@@ -126,4 +128,4 @@ class Checker:
         if dropped:
             git.run("checkout-index", "--quiet", "-z", "--stdin", stdin=nul_separated(dropped))
         git("checkout", "--quiet", *target, "--")
-        self._worktrees.furnish(root)
+        self._worktree.reset_submodules()

@@ -76,6 +76,7 @@ class Runner:
     def run(self) -> Report:
         began = time.monotonic()
         settings, repository = self._checked(), self._repository()
+        self._worktrees = repository
         if self._rounds:
             copies = Pipeline(self._planner, self._look()).extend(settings.iterations)
             self._until += [copy for (task_id, _), copy in copies.items() if task_id in self._until]
@@ -87,6 +88,8 @@ class Runner:
             self._news_of_failure(self._scope)
             self._advise()
             if not self._interrupts:
+                if repository and settings.watch:
+                    repository.sweep()
                 resume(context, self._scope, self._calls.put)
                 self._loop()
         if repository and not self._interrupts and not self._failing_since:
@@ -157,8 +160,15 @@ class Runner:
             self._calls.put(partial(self._give_up, error))
 
     def _absorb(self, update: Update) -> None:
+        ended = [task.id for task in update.tasks if task.status in ("completed", "abandoned")]
+        former = filter(None, map(self._scope.tasks.get, (*ended, *update.removed)))
+        by_hand = any(
+            task.work and task.status in ("pending", "failed", "aborted") for task in former
+        )
         self._scope.apply(update)
         self._pool.notice(update)
+        if by_hand and self._settings.watch and self._worktrees:  # which has no end to wait for
+            self._worktrees.sweep()
 
     def _loop(self) -> None:
         while True:
