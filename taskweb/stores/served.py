@@ -127,12 +127,12 @@ class ServedStore:
             return self._dormant_summary(_stamp(self.location))
         except TaskError as error:
             return StoreSummary(
-                self.name,
-                self.title,
-                "unknown",
-                NO_COUNTS,
-                [],
-                None,
+                name=self.name,
+                title=self.title,
+                layout="unknown",
+                counts=NO_COUNTS,
+                working=[],
+                updated_at=None,
                 exists=False,
                 problems=1,
                 unreadable=error.message,
