@@ -22,10 +22,10 @@ def ask(plan, task_id, text, **arguments):
 
 def submit_for_review(plan):
     """What a runner with `--review` does with the next task."""
-    started = plan.store.start_run(lease_seconds=600, worktree=True)
+    started = plan.store.start_run(lease_seconds=600, worktrees=True)
     own = started.task.id, started.attempt, started.task.claim
     plan.store.record_changes(*own, "c0ffee" * 6, [("cart.py", 1, 1)], PATCH)
-    plan.store.finish_run(*own, "waiting", request="review", reason="Fixed the total.")
+    plan.store.finish_run(*own, "review", reason="Fixed the total.")
 
 
 def test_a_question_is_answered_under_needs_attention(plan, visit):
