@@ -2,13 +2,11 @@
 
 import threading
 from collections.abc import Callable
-from itertools import islice
 from typing import NamedTuple
 
 from graphstore.runner.git import Conflict, Git
 from graphstore.runner.settings import Isolation
-
-MOST_TRIALS = 200  # pairs of commits that are compared in the search for a squash
+from graphstore.runner.squashes import as_if_merged
 
 
 class Start(NamedTuple):
@@ -59,7 +57,7 @@ class StartingPoint:
             return Start(head if fork == base else base)
         try:
             if fork:
-                tree = git.merge_tree(base, self._with_squashed_parent(base, head))
+                tree = git.merge_tree(base, as_if_merged(git, head, base))
                 message = f"Merge {theirs} into {ours}"
                 return Start(git("commit-tree", "-p", base, "-p", head, tree, stdin=message))
             obstacle = f"has no history in common with {ours} in this clone"
@@ -71,28 +69,3 @@ class StartingPoint:
         )
         self._warn(concern)
         return Start(base, concern)
-
-    def _with_squashed_parent(self, base: str, head: str) -> str:
-        """`head` as it would be had the user merged the work that they squashed or picked.
-
-        Without that parent, git takes each later edit of theirs for a conflict, and brings back
-        each file that they have since deleted.
-        """
-        git, theirs = self._git, self._commits(head, base)
-        pairs = (
-            (work, copy)
-            for work, files in self._commits(base, head)
-            for copy, touched in theirs
-            if files & touched
-        )
-        for work, copy in islice(pairs, MOST_TRIALS):
-            if git.has_changes_of(copy, work):
-                return git("commit-tree", "-p", head, "-p", work, f"{head}^{{tree}}", stdin="-")
-        return head
-
-    def _commits(self, tip: str, other: str) -> list[tuple[str, set[str]]]:
-        """The commits on the line of `tip` that `other` lacks, newest first, with their files."""
-        options = ("--first-parent", "--diff-merges=first-parent", "--no-renames", "--name-only")
-        listing = self._git("log", *options, "--format=%x00%H", f"{other}..{tip}", "--")
-        entries = (entry.split("\n") for entry in listing.split("\0")[1:])
-        return [(commit, set(files) - {""}) for commit, *files in entries]

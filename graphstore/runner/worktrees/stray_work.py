@@ -4,6 +4,7 @@ Git logs each command that the agent runs to a trace file, so those are known to
 Nothing tells who wrote a file in the user's checkout, and what is said about one admits that.
 """
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -47,6 +48,7 @@ class Snapshot(Struct):
             path: stamp(root / path)
             for path in status.dirty
             if not _EDITOR_FILE.search(path)
+            and not _is_our_output(root / path)
             and not any((root / path).is_relative_to(own) for own in repository.own_folders)
         }
         stashes = dict(git.reflog("refs/stash")) if status.stashes else {}
@@ -222,6 +224,14 @@ def _worktree_folder(entry: Path) -> str:
     with suppress(FileNotFoundError):  # another job is adding or removing it
         return str((entry / (entry / "gitdir").read_text().strip()).resolve().parent)
     return str(entry)
+
+
+def _is_our_output(file: Path) -> bool:
+    """Whether the runner itself prints to this file, as it does to `nohup.out`."""
+    with suppress(OSError):
+        status = file.lstat()
+        return any(os.path.samestat(status, os.fstat(stream)) for stream in (1, 2))
+    return False
 
 
 def _is_open(file: Path) -> bool:

@@ -130,7 +130,7 @@ class Worktree(KeptWorktree):
         self._work = work = committed.commit
         from_start = self._given in (record.start, "")
         since = files if from_start else self._git.changed_files(self._given, work)
-        self._inspect(work, idle=not since)
+        found = self._inspect(work, idle=not since)
         concerns = [*record.events, *(each.concern for each in committed.in_submodules)]
         concerns += [
             f"{readable(path)} is a git repository of its own, so its files are not in the work. "
@@ -142,7 +142,9 @@ class Worktree(KeptWorktree):
         concerns += filter(None, [record.start_concern])
         record.raised = [concern for concern in concerns if concern not in record.accepted]
         self._save_record()
-        return Collected(work, bool(files), record.raised, not since)
+        earlier = set(record.events).difference(found)
+        said = [f"From an earlier attempt: {c}" if c in earlier else c for c in record.raised]
+        return Collected(work, bool(files), said, not since)
 
     def diff(self, base: str) -> tuple[list[FileDiff], str]:
         """Each file of the task's own work, with its lines added and removed, and the patch."""

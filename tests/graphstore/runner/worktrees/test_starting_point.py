@@ -93,3 +93,16 @@ def test_a_shared_branch_gets_only_the_commits_that_the_remotes_main_branch_has(
     assert attempts.deliver("grep published one; touch two", 2).concerns == []
     assert files() == [".gitignore", "base", "one", "two"]
     assert attempts.said[-1].startswith("Tasks start without the commits of your feature")
+
+
+def test_a_patch_that_the_user_applied_and_then_edited_is_built_on_as_edited(project):
+    project.plan([])
+    project.commit()
+    isolation = project.isolation(merge="patch")
+    [done] = project.run("echo agent | tee one gone", isolation=isolation).completed
+    git("apply", done.kept)
+    project.commit()
+    Path("gone").unlink()
+    project.commit(one="user")
+    project.store.create_task("Next", blocked_by=[1])
+    assert project.run("grep user one && test ! -e gone && touch two", isolation=isolation).ok

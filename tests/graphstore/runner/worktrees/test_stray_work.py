@@ -9,6 +9,7 @@ from graphstore.runner.git import Conflict
 from graphstore.runner.worktrees import Worktree
 from graphstore.task import Work
 from tests.support.running import git
+from tests.support.server import PATIENCE
 from tests.support.worktrees import BRANCH, act, branches, files
 
 
@@ -191,10 +192,18 @@ def test_the_users_ordinary_work_holds_nothing_up(attempts):
     assert "draft, notes. They are taken for your edits" in attempts.said[-1]
 
 
+def test_the_runners_own_output_is_no_change_in_the_checkout(attempts):
+    with open("nohup.out", "w") as output:
+        text = 'echo "Working on $id"; taskweb done $id'
+        runner = attempts.project.spawn(text, "--worktree", "-v", stdout=output, stderr=output)
+        assert runner.wait(PATIENCE) == 0
+
+
 def test_a_concern_stands_through_later_attempts_until_the_work_is_approved(attempts):
     worktree, first = attempts.attempt('touch "$CHECKOUT/stray"')
     assert worktree.tidy() == worktree.root
-    assert attempts.attempt("touch made")[1].concerns == first.concerns != []
+    _, second = attempts.attempt("touch made")
+    assert second.concerns == [f"From an earlier attempt: {first.concerns[0]}"]
     task = replace(attempts.project.store.get_task(1), work=Work(1, approved=True))
     approved = Worktree(attempts.worktrees, task, 1)
     approved.open(git("rev-parse", BRANCH))
