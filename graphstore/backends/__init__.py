@@ -80,6 +80,10 @@ class Backend(Protocol):
         """Set while the storage itself is gone. Memory then stays as it was last read."""
 
     @property
+    def wiped(self) -> Problem | None:
+        """Set while tasks that a wipe took have yet to be restored."""
+
+    @property
     def unrecorded(self) -> bool:
         """Whether changes have been seen that a locked `poll` would enter in the journal."""
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from pydantic import Field
 
 from graphstore import limits
+from graphstore.backends import wipes
 from graphstore.errors import TaskError
 from graphstore.operations import ownership
 from graphstore.operations.arguments import Afresh, Force, Label, Lease, TaskId, Text, Token
@@ -44,10 +45,17 @@ def claim_next(
     With no task, `reason` is waiting (try again, or pass wait_seconds), stuck or finished.
     """
     # The waiting is done between attempts, outside the lock: see `graphstore.waiting`.
+    require_whole_plan(txn)
     task = txn.graph.queue.next_for(txn.actor, label, txn.now)
     if task is None:
         return Offer(None, txn.graph.queue.outlook(label))
     return Offer(brief(txn, task.id, ownership.take(txn, task, lease_seconds)), None)
+
+
+def require_whole_plan(txn: Transaction) -> None:
+    """What a wipe has left may look finished, or offer work that is already done."""
+    if wiped := txn.backend.wiped:
+        raise wipes.refusal(wiped)
 
 
 @operation(writes=True)

@@ -59,6 +59,7 @@ def start_run(
     worktrees: Annotated[bool, Field(description="It can go on from kept work, and merge")] = False,
 ) -> Assignment:
     """For runners: claim a ready task that only finish_run completes, and open an attempt."""
+    claims.require_whole_plan(txn)
     if retry:
         claims.retry_task.handler(txn, retry)
     task = txn.task(retry) if retry else _choose(txn, label, among, skip, oldest, worktrees)

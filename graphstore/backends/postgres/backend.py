@@ -53,7 +53,7 @@ _APPEND = """
 class PostgresBackend:
     traits = Traits("postgresql")
     unrecorded = overdue = False
-    missing = None
+    missing = wiped = None
     patience = 30.0
 
     def __init__(self, address: Address, *, read_only: bool = False) -> None:
