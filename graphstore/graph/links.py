@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from graphstore import limits
 from graphstore.task import Task
 
+Edge = tuple[str, str]  # the blocker, then the task that waits for it
 Index = dict[str, dict[str, None]]  # ordered sets, so that removing one of many is cheap
 
 
@@ -98,6 +99,18 @@ class Links:
             if task and task.parent in self.tasks:
                 found.append(task.parent)
         return found
+
+    def new_waits(self, edges: Sequence[Edge], moved: Sequence[Task]) -> Iterator[Edge]:
+        """The waits that follow from these edges, and from the parent links of these tasks."""
+        inherited = [
+            (blocker, task.id)
+            for task in moved
+            for ancestor in self.ancestors(task)
+            for blocker in self.blockers.get(ancestor.id, ())
+        ]
+        yield from ((task.id, task.parent) for task in moved if task.parent)
+        for blocker, dependant in (*edges, *inherited):
+            yield from ((blocker, waiter) for waiter in (dependant, *self.descendants(dependant)))
 
     def obstacles(self, task_id: str) -> list[str]:
         """The prerequisites that still stand in a task's way."""
