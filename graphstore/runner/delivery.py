@@ -7,6 +7,7 @@ from typing import Protocol, TypeVar
 
 from graphstore.results import TaskView
 from graphstore.runner.git import Conflict, Git, GitError
+from graphstore.runner.squashes import as_if_merged
 
 R = TypeVar("R")
 
@@ -130,6 +131,7 @@ class Patches:
         base = self._head
         try:
             for commit in self._git("merge-base", "--independent", base, *commits).split():
+                base = as_if_merged(self._git, base, commit)
                 base = self._git.merge(base, commit, "Merge the work of earlier tasks")
         except Conflict as files:
             raise Conflict(f"The work that it builds on conflicts in {files}.") from None
