@@ -10,13 +10,12 @@ from msgspec.structs import replace
 from graphstore import limits
 from graphstore.errors import TaskError
 from graphstore.graph import Graph, walks
+from graphstore.graph.links import Edge
 from graphstore.graph.problems import name_cycle
 from graphstore.task import Task
 
 if TYPE_CHECKING:
     from graphstore.transaction import Transaction
-
-Edge = tuple[str, str]  # the blocker, then the task that waits for it
 
 _NEW = Task("", "")
 
@@ -98,7 +97,7 @@ def _check_cycles(graph: Graph, edges: list[Edge], moved: list[Task], keys: dict
     heads.update([child for head in heads for child in graph.descendants(head)])
     cycle_groups = walks.cycle_groups(walks.region(heads, graph.successors))
     group_of = {task_id: group for group in cycle_groups for task_id in group}
-    for first, then in _new_waits(graph, edges, moved) if cycle_groups else ():
+    for first, then in graph.new_waits(edges, moved) if cycle_groups else ():
         if first in group_of.get(then, ()):
             back = [then]
             if first != then:
@@ -106,18 +105,6 @@ def _check_cycles(graph: Graph, edges: list[Edge], moved: list[Task], keys: dict
             cycle = [keys.get(task_id, task_id) for task_id in (then, *back)]
             message = f"That would close a cycle: {name_cycle(cycle)}. Leave out one of these."
             raise TaskError("task_graph_error", message, cycle=cycle)
-
-
-def _new_waits(graph: Graph, edges: list[Edge], moved: list[Task]) -> Iterator[Edge]:
-    inherited = [
-        (blocker, task.id)
-        for task in moved
-        for ancestor in graph.ancestors(task)
-        for blocker in graph.blockers.get(ancestor.id, ())
-    ]
-    yield from ((task.id, task.parent) for task in moved if task.parent)
-    for blocker, dependant in edges + inherited:
-        yield from ((blocker, waiter) for waiter in (dependant, *graph.descendants(dependant)))
 
 
 def _check_depth(graph: Graph, task: Task) -> None:

@@ -145,6 +145,12 @@ class Task(Struct, frozen=True, omit_defaults=True, gc=False):
         return former.last_heard if self.status == former.status == "in_progress" else None
 
 
+# The store maintains these itself. Imports merge, and exports account for, every other field.
+_BOOKKEEPING = {"id", "version", "updated_at"}
+_BOOKKEEPING |= {"damage", "gone", "rewound_from", "drift", "noticed_at", "heard_at"}
+CONTENT_FIELDS = tuple(name for name in Task.__struct_fields__ if name not in _BOOKKEEPING)
+
+
 def same(one: Any, other: Any) -> bool:
     """Equality for tasks and their fields. Python finds 1, 1.0 and True equal; JSON does not."""
     return one is other or (one == other and _typed_alike(one, other))
