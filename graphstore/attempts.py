@@ -9,6 +9,7 @@ from typing import Literal
 import msgspec
 
 from graphstore.backends import BlobStore
+from graphstore.errors import TaskError
 from graphstore.limits import MIB
 from graphstore.results import Result, TaskView
 from graphstore.task import Work
@@ -160,3 +161,7 @@ class Logbook:
 
     def replace_tail(self, number: int, tail: Tail) -> None:
         self._blobs.write(f"{self._stem}.{number}.tail", msgspec.json.encode(tail))
+
+
+def is_disk_full(error: TaskError) -> bool:
+    return error.details.get("errno") in map(errno.errorcode.get, DISK_FULL)

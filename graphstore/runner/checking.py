@@ -23,6 +23,7 @@ class Checker:
         worktree: Worktree,
         verify: str | None,
         run: RunLine,
+        remark: Callable[[str], None],
         passed: set[str],
     ) -> None:
         self._worktrees = worktrees
@@ -31,6 +32,7 @@ class Checker:
         self._verify = verify
         self._setup = worktrees.isolation.setup
         self._run = run
+        self._remark = remark
         self._passed = passed
 
     def check(self, candidate: Candidate) -> str | None:
@@ -74,11 +76,14 @@ class Checker:
         def run(name: str, line: str | None) -> str | None:
             return line and self._run(name, line, folder, lambda: candidate.superseded)
 
+        which = "the base, " if candidate.commit == candidate.onto else ""
+        self._remark(f"Verifying {which}{candidate.commit[:12]}")
         failure = run("The check", self._verify)
         # Other tasks' work may need more than the folder was set up with.
-        again = failure and outdated and self._setup and not candidate.superseded
-        if again and not run("The setup", self._setup):
-            failure = run("The check", self._verify)
+        if failure and outdated and self._setup and not candidate.superseded:
+            self._remark("Setting up again, and verifying once more")
+            if not run("The setup", self._setup):
+                failure = run("The check", self._verify)
         if not failure:
             self._passed.add(candidate.commit)
         return failure

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 from graphstore.results import TaskView
 from graphstore.runner.git import Conflict, Git, GitError
@@ -14,16 +14,6 @@ R = TypeVar("R")
 Upstream = Callable[[], Sequence[TaskView]]
 
 TRIES = 8  # about half a minute in all, for a remote that is away or a race that is lost
-
-
-class Delivery(Protocol):
-    """Runners on one repository call these one at a time."""
-
-    def base(self, upstream: Upstream) -> str:
-        """A commit with the work of the tasks that come before."""
-
-    def deliver(self, task: TaskView, base: str, commit: str) -> Path | None:
-        """Make the work available to later tasks, and return its file if it has one."""
 
 
 class Integration:
@@ -61,17 +51,13 @@ class Integration:
         self._refuse_checkout()
         return _persist(lambda: self._move(onto, commit), self._remote)
 
-    def deliver(self, task: TaskView, base: str, commit: str) -> None:
-        raise NotImplementedError
-
     def _open(self) -> None:
-        git = self._git
-        head, local, tip = git("rev-parse", "HEAD"), git.commit(self._ref), self._find_tip()
-        if self._remote and tip:  # others share it, and the user's commits may not be for them
+        if tip := self._find_tip():
             self._follow(tip)
-        # Once the user has merged the branch and moved on, new work starts from where they are.
-        elif (start := local if local and not git.contains(head, local) else head) != tip:
-            self._move(tip or "", start)
+            return
+        # A remote's branch that has been merged and deleted starts again from where the user is.
+        head, local = self._git("rev-parse", "HEAD"), self._git.commit(self._ref)
+        self._move("", local if local and not self._git.contains(head, local) else head)
 
     def _find_tip(self) -> str | None:
         if not self._remote:
@@ -124,6 +110,7 @@ class Patches:
         self._refresh()
 
     def base(self, upstream: Upstream) -> str:
+        """A commit with the work of the tasks that come before."""
         _persist(self._refresh, self._remote)
         listing = self._git("for-each-ref", "--format=%(refname) %(objectname)", self.REFS)
         known = dict(line.split() for line in listing.splitlines())
@@ -138,6 +125,7 @@ class Patches:
         return base
 
     def deliver(self, task: TaskView, base: str, commit: str) -> Path | None:
+        """Make the work available to later tasks, and return its file if it changes anything."""
         git, ref, file = self._git, self._ref(task), self._folder / f"{_name(task)}.patch"
         if self._remote:
             _persist(lambda: git("push", "--quiet", str(self._remote), f"+{commit}:{ref}"), True)
@@ -156,6 +144,10 @@ class Patches:
     def _refresh(self) -> None:
         if self._remote:
             _fetch(self._git, self._remote, f"{self.REFS}*", f"{self.REFS}*")
+
+
+# The runners on one repository call these one at a time.
+Delivery = Integration | Patches
 
 
 class RemoteWork:

@@ -72,7 +72,8 @@ class Job:
         address = settings.address or store.location
         self._environment = prompt.environment(task, self.attempt, address, store.agent)
         self._secrets = secrets_in(self._environment)
-        self._transcript = Transcript(self._secrets, partial(context.observer.printed, task))
+        echo = partial(context.observer.printed, task)
+        self._transcript = Transcript(self._secrets, echo, self.reporter.notice)
         self._renewer = LeaseRenewer(store, task, self.attempt, settings.lease, self._transcript)
         self._remark = self._transcript.remark
         self._result: str | None = None
@@ -118,7 +119,7 @@ class Job:
         self._run_command()
         if settings.verify:
             self._agents_word()
-            self._remark("The check begins.")
+            self._remark("Verifying")
             try:
                 self._execute("The check", shell(settings.verify))
             except AttemptEnded:

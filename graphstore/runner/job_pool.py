@@ -189,7 +189,11 @@ class JobPool:
                 self.halt(f"task {task.id} failed.")
         elif job.base_failed:
             self._unjudged.add(task.id)
-        if job.reporter.disk_full and not self._context.settings.watch:
+        if (
+            job.reporter.disk_full
+            and ended.outcome == "aborted"
+            and not self._context.settings.watch
+        ):
             self.close("The disk is full. Free some space, and run the same command again.")
         self._pace(job, ended)
         if not self.busy:  # Until now, a daemon that one command left may have served another.

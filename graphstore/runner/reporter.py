@@ -1,10 +1,9 @@
 """What one attempt tells the store, through an outage or on a full disk."""
 
-import errno
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from graphstore.attempts import DISK_FULL, Attempt
+from graphstore.attempts import Attempt, is_disk_full
 from graphstore.client import Client
 from graphstore.errors import TaskError
 from graphstore.operations.definition import Operation
@@ -61,7 +60,3 @@ class Reporter:
                 raise
 
         return retry(attempt, OUTAGE, lambda: self.hurried or full)
-
-
-def is_disk_full(error: TaskError) -> bool:
-    return error.details.get("errno") in map(errno.errorcode.get, DISK_FULL)

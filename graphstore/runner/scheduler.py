@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from graphstore import limits
+from graphstore.attempts import is_disk_full
 from graphstore.client import Client
 from graphstore.errors import TaskError, storage_errors
 from graphstore.live.updates import Updates
@@ -24,7 +25,6 @@ from graphstore.runner.job_pool import JobPool
 from graphstore.runner.lease_renewer import OUTAGE, is_transient
 from graphstore.runner.pipeline import Pipeline
 from graphstore.runner.report import Line, Observer, Preview, Report
-from graphstore.runner.reporter import is_disk_full
 from graphstore.runner.resuming import resume
 from graphstore.runner.scope import Scope
 from graphstore.runner.settings import Settings

@@ -5,7 +5,8 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from graphstore.attempts import HEAD_BYTES, TAIL_BYTES
+from graphstore.attempts import HEAD_BYTES, TAIL_BYTES, is_disk_full
+from graphstore.errors import TaskError
 from graphstore.redaction import Redactor
 from graphstore.runner.process import Stream
 
@@ -17,13 +18,20 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 class Transcript:
     """One thread hears the command, and another sends what it has said."""
 
-    def __init__(self, secrets: list[str], echo: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        secrets: list[str],
+        echo: Callable[[str], None],
+        on_full_disk: Callable[[TaskError], None] = lambda error: None,
+    ) -> None:
         self._redactors: dict[Stream, Redactor] = {
             "out": Redactor(secrets),
             "err": Redactor(secrets),
         }
         self._endings = dict.fromkeys(self._redactors, "")
         self._echo = echo
+        self._on_full_disk = on_full_disk
+        self._given_up = False
         self._guard = threading.Lock()
         self._unsent = b""  # of the head
         self._offset = 0
@@ -49,13 +57,19 @@ class Transcript:
         return _ending(endings["out"]), _ending(endings["err"])
 
     def send(self, append: Callable[..., Any]) -> None:
-        """Nothing is forgotten unless `append` returns."""
+        """Nothing is forgotten unless `append` returns. A full disk ends the log where it is."""
         with self._guard:
             head, overflow = self._unsent, self._overflow
             tail = self._tail.decode(errors="ignore") if overflow > self._overflow_sent else ""
-        if head or tail:
+        if (head or tail) and not self._given_up:
             omitted = overflow - len(tail.encode())
-            append(offset=self._offset, text=head.decode(), tail=tail, omitted=omitted)
+            try:
+                append(offset=self._offset, text=head.decode(), tail=tail, omitted=omitted)
+            except TaskError as error:
+                if not is_disk_full(error):
+                    raise
+                self._given_up = True
+                self._on_full_disk(error)
             with self._guard:
                 self._unsent = self._unsent[len(head) :]
                 self._offset += len(head)

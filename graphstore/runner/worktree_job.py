@@ -16,7 +16,7 @@ from graphstore.errors import TaskError
 from graphstore.results import TaskView
 from graphstore.runner import prompt
 from graphstore.runner.checking import Checker
-from graphstore.runner.delivery import Integration
+from graphstore.runner.delivery import Integration, Patches
 from graphstore.runner.git import Conflict, GitError, some
 from graphstore.runner.job import AttemptEnded, Job, RunContext, paragraphs, shell
 from graphstore.runner.kept_work import KeptWork
@@ -53,10 +53,11 @@ class WorktreeJob(Job):
         self._resuming = task.work.attempt != self.attempt
         self._queue = repository.queue
         self._worktrees = worktrees = repository.worktrees
+        self._target = self._queue.branch.name if self._queue else "the work that it builds on"
         self._worktree = worktree = Worktree(worktrees, task, task.work.attempt, self._remark)
         self._kept = KeptWork(assignment, worktrees, worktree, self.reporter)
-        verify = context.settings.verify
-        self._checker = Checker(worktrees, worktree, verify, self._run_line, repository.passed)
+        verify, passed = context.settings.verify, repository.passed
+        self._checker = Checker(worktrees, worktree, verify, self._run_line, self._remark, passed)
         self._locks = ExitStack()
         self._base = ""
         self._opened = False
@@ -70,9 +71,10 @@ class WorktreeJob(Job):
     def _work(self) -> None:
         conflicts = self._open()
         finished = self._kept.finished_result
-        if conflicts or not (self._approved or finished is not None):
-            self._approved = False
+        if not self._approved and (conflicts or finished is None):
             work = self._run_agent(conflicts)
+        elif conflicts:
+            raise self._conflict(some(conflicts))
         else:
             self._remark("The work is done, so the command is not run again.")
             self._result, work = finished, self._collect()
@@ -85,7 +87,7 @@ class WorktreeJob(Job):
         self._deliver(work.commit)
 
     def _open(self) -> list[str]:
-        """Make the worktree ready with any kept work, and return the files that are in conflict."""
+        """Bring the worktree and any kept work up to date, and return the files in conflict."""
         worktree, kept = self._worktree, self._kept
         occupied = self._occupy()
         commit = kept.find()
@@ -102,11 +104,12 @@ class WorktreeJob(Job):
         self._opened = True
         kept.record(commit, kept.finished_result)
         if fresh and (setup := self._worktrees.isolation.setup):
+            self._remark("Setting up")
             if failure := self._run_line("The setup", setup, worktree.folder, bool):
                 self.futile = True
                 raise AttemptEnded("failed", failure)
             worktree.prepared()
-        return conflicts
+        return conflicts or (worktree.update(self._base) if self._resuming else [])
 
     def _occupy(self) -> bool:
         """Wait for an earlier attempt, which may still be ending, to leave the folder."""
@@ -130,7 +133,6 @@ class WorktreeJob(Job):
     def _run_agent(self, conflicts: list[str]) -> Collected:
         worktree = self._worktree
         if self._resuming:
-            conflicts = conflicts or worktree.update(self._base)
             self._prompt = prompt.render(self.context.settings.template, self._resumed(conflicts))
         self._run_command(worktree.folder, worktree.environment)
         self._go_on()
@@ -156,7 +158,6 @@ class WorktreeJob(Job):
     def _run_line(
         self, name: str, line: str, folder: Path, needless: Callable[[], bool]
     ) -> str | None:
-        self._remark(f"{name} begins.")
         try:
             self._execute(name, shell(line), folder, needless)
         except AttemptEnded as ended:
@@ -180,8 +181,10 @@ class WorktreeJob(Job):
             return
         self._judge(candidate := self._check_alone(work))
         self._confirm()
+        patches = self._worktrees.delivery
+        assert isinstance(patches, Patches)
         with self._worktrees.lock:
-            self.patch = self._worktrees.delivery.deliver(self.task, self._base, candidate.commit)
+            self.patch = patches.deliver(self.task, self._base, candidate.commit)
         if self.patch:
             self._remark(f"The patch is at {self.patch}")
 
@@ -195,19 +198,23 @@ class WorktreeJob(Job):
 
     def _judge(self, candidate: Candidate) -> None:
         """End the attempt if the candidate was rejected, and say whose fault that is."""
-        base = self._queue.branch.name if self._queue else "the work that it builds on"
         if candidate.conflicts:
-            raise AttemptEnded("failed", f"It conflicts with {base} in {candidate.conflicts}.")
+            raise self._conflict(candidate.conflicts)
         if not candidate.failure:
             return
-        self._remark(f"Checking {base} without this work.")
-        if failure := self._checker.check_base(candidate.onto):
+        base = candidate.onto
+        with suppress(Conflict):  # the user's own commits come with the work, and are not its fault
+            base = self._worktrees.git.merge(base, self._worktree.record.start or base, "Base")
+        if failure := self._checker.check_base(base):
             self.futile = self.base_failed = True
-            why = f"the check already fails on {base} ({candidate.onto[:12]}), without this work."
+            why = f"the check already fails on the base ({base[:12]}), without this task's work."
             raise AttemptEnded("aborted", paragraphs(INTERRUPTED + why, failure))
         merged = self._collected and candidate.commit != self._collected.commit
-        why = f"The check fails on this work merged with the newer work on {base}."
+        why = f"The check fails on this work merged with the newer work on {self._target}."
         raise AttemptEnded("failed", paragraphs(why if merged else None, candidate.failure))
+
+    def _conflict(self, files: str) -> AttemptEnded:
+        return AttemptEnded("failed", f"It conflicts with {self._target} in {files}.")
 
     def _confirm(self) -> None:
         """Work must not be merged once its task has passed to someone else, or has a question."""

@@ -4,9 +4,11 @@ import os
 import shlex
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from unittest import mock
 
 import graphstore
 from graphstore.runner import Isolation, Runner, Settings
@@ -89,7 +91,9 @@ class Project(ExitStack):
     @contextmanager
     def running(self, text, store=None, **options):
         """Yields the runner, and a function that waits for its report."""
-        with store or graphstore.open(self.folder, agent="runner") as opened:
+        # A spawned runner's lock is in TMPDIR, which `tempfile` has read before it was set.
+        tmp = mock.patch.object(tempfile, "tempdir", os.environ["TMPDIR"])
+        with tmp, store or graphstore.open(self.folder, agent="runner") as opened:
             runner = Runner(opened, Settings(script(text), **{"backoff": 0} | options))
             with ThreadPoolExecutor(1) as pool:
                 future = pool.submit(runner.run)

@@ -47,7 +47,8 @@ def test_after_kill_9_the_old_command_is_dead_before_its_replacement_starts(proj
     runner = project.spawn(f"trap '' TERM; touch $id; {HANGING}", *options)
     child = project.awaited("child")
     runner.kill()
-    second = project.spawn(f"echo done > $id; log $id $(ps -o stat= -p {child} | grep -v Z)", *options)
+    text = f"echo done > $id; log $id $(ps -o stat= -p {child} | grep -v Z)"
+    second = project.spawn(text, *options)
     second.communicate(timeout=PATIENCE)
     assert second.returncode == 0
     assert project.log() == ["1", "2", "2", "3"]
