@@ -5,7 +5,9 @@ import json
 import os
 import shutil
 import subprocess
+import tarfile
 from itertools import count
+from pathlib import Path
 
 import pytest
 from msgspec.structs import replace
@@ -391,6 +393,21 @@ def test_a_store_from_before_its_repository_is_copied_on_opening(tmp_path, repos
     repository.open().close()
     with wipe_and_restore(repository) as store:
         assert holdings(store) == before
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_store_in_the_first_format_comes_back(repository, layout):
+    with tarfile.open(Path(__file__).parents[3] / "fixtures" / "format-1.tar.gz") as archive:
+        archive.extractall(repository.root, filter="data")
+    repository.place = repository.root / layout
+    with repository.open() as store:
+        before, history = holdings(store), events(store)
+    repository.wipe()
+    with repository.open("ada") as store:  # the restore would count as a sign of life from alice
+        store.restore("latest")
+        assert (holdings(store), store.layout) == (before, layout)
+        # The upgrade of its journal takes the heartbeats out.
+        assert [e for e in history if e not in events(store) and e.operation != "heartbeat"] == []
 
 
 def test_a_recovery_point_of_files_written_by_hand_is_copied(repository):
