@@ -1,9 +1,11 @@
 """`taskweb run` beside `make` on a graph of uneven sleeps, its cost a task, and its idle CPU.
+Then its merge queue beside checking one task at a time.
 
-Run it with `python -m benchmarks.runner`. It needs `make`, and reads CPU time from /proc.
+Run it with `python -m benchmarks.runner`. It needs `make` and git, and reads CPU time from /proc.
 """
 
 import argparse
+import json
 import os
 import random
 import subprocess
@@ -16,6 +18,7 @@ import graphstore
 
 RUN = [sys.executable, "-m", "taskweb", "run"]
 JOBS = 4
+QUEUED, CHECK_SECONDS = 8, 3
 
 Graph = list[tuple[float, list[int]]]  # each task's seconds, and the earlier tasks it waits for
 
@@ -61,6 +64,21 @@ def race(project: Path) -> tuple[float, float]:
     return timed([*RUN, f"-j{JOBS}", *sleeper], project), timed(["make", f"-j{JOBS}"], project)
 
 
+def merging(scratch: Path, jobs: int, broken: int | None) -> float:
+    """Seconds to check and land independent tasks, of which one may fail the check."""
+    project = prepare(scratch, [(0, [])] * QUEUED)
+    git = ["git", "-c", "user.name=Benchmark", "-c", "user.email=benchmark@localhost"]
+    for words in (["init"], ["add", "--all"], ["commit", "--message=Start"]):
+        timed([*git, *words], project)
+    check = f"sleep {CHECK_SECONDS}; test ! -e task-{broken}"
+    options = ["--json", f"-j{jobs}", "--worktree", "--verify", check]
+    started = time.perf_counter()
+    command = [*RUN, *options, "--", "sh", "-c", "touch task-$TASKWEB_TASK_ID"]
+    report = json.loads(subprocess.run(command, cwd=project, capture_output=True).stdout)
+    assert len(report["completed"]) == QUEUED - bool(broken), report
+    return time.perf_counter() - started
+
+
 def cpu_seconds(pid: int) -> float:
     threads = Path(f"/proc/{pid}/task").glob("*/schedstat")
     return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e9
@@ -92,6 +110,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory(prefix="taskweb-runner-") as folder:
         scratch = Path(folder)
         os.environ.pop("TASKWEB_STORE", None)
+        os.environ["TASKWEB_HOME"] = str(scratch / "home")
         row("", "ours", "make", "ratio", "target")
         ours, make = race(prepare(scratch, uneven(options.tasks, options.seed)))
         title = f"{options.tasks} uneven sleeps on {JOBS} slots"
@@ -100,6 +119,18 @@ def main() -> None:
         ours, make = race(project)
         row("Each of 1,000 empty tasks", f"{ours:.1f} ms", f"{make:.1f} ms", f"{ours / make:.1f}")
         row("Idle --watch on 1,000 tasks, of a core", f"{idle_share(project, 10):.2%}")
+        print()
+        row(
+            f"{QUEUED} tasks with a {CHECK_SECONDS} s check",
+            "queue",
+            "one by one",
+            "faster",
+            "target",
+        )
+        serial = merging(scratch, 1, None)
+        for title, broken in (("All pass", None), ("One fails", 2)):
+            ours = merging(scratch, QUEUED, broken)
+            row(title, f"{ours:.2f} s", f"{serial:.2f} s", f"{serial / ours:.1f}", "3")
 
 
 if __name__ == "__main__":

@@ -96,7 +96,8 @@ def run(session: Session, /, dry_run: bool, **options: Any) -> None:
     """Run a command on each task, as soon as it is ready.
 
     The command gets a prompt on standard input and TASKWEB_TASK_ID in its environment.
-    Exit status 0 completes the task, and anything else fails it.
+    Exit status 0 completes the task, and anything else fails it. With --worktree, a task is
+    completed only once its work has passed --verify and is merged.
 
     A taskweb.toml at the project's root gives defaults for the command and these options.
 
