@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
-from graphstore import limits
+from graphstore import identity, limits
 from graphstore.checklist.results import Destination, Item, Overview, Pull, Routing, Sync, Synced
 from graphstore.checklist.steps import Step, drafts, parse_steps, route
 from graphstore.client import Client
@@ -105,7 +105,7 @@ class Checklist:
         marked = wanted in ("in_progress", "completed")
         if task is None:
             return item.synced("refused", "It is not in this store.") if marked else None
-        if task.owner not in (None, self.store.agent):
+        if not self._is_ours(task.owner):
             verb = "completed" if task.status == "completed" else "took"
             return item.synced("taken", f"{task.owner} {verb} it.")
         if wanted == "abandoned" and task.status not in ("abandoned", "completed"):
@@ -124,11 +124,14 @@ class Checklist:
         except TaskError as error:
             if error.code in ("task_storage_error", "task_lock_timeout"):
                 raise
-            raced = error.details.get("owner") not in (None, self.store.agent)
+            raced = not self._is_ours(error.details.get("owner"))
             return item.synced("taken" if raced else "refused", error.message)
 
     def _is_workable(self, task: TaskView) -> bool:
-        return task.state in ("ready", "in_progress") and task.owner in (None, self.store.agent)
+        return task.state in ("ready", "in_progress") and self._is_ours(task.owner)
+
+    def _is_ours(self, owner: str | None) -> bool:
+        return owner is None or identity.same_agent(owner, self.store.agent)
 
     def _all(self, state: Literal["ready", "in_progress"]) -> list[TaskView]:
         return self.store.list_tasks(state=state, limit=limits.TASKS).tasks
