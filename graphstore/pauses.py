@@ -117,6 +117,13 @@ class PauseMonitor:
             self.look()
             self._ticked_at = self._backend.now() if self._claimed else None
 
+    def note_outage(self) -> None:
+        """A watcher cannot read the store. The next `look` that can will share this pause."""
+        with self._guard:
+            if self._ticked_at is not None:
+                outage = (self._ticked_at, self._backend.now())
+                self._pauses.spans = _merged([*self._pauses.spans, outage])
+
     def stop_ticking(self) -> None:
         with self._guard:
             self._ticked_at = None

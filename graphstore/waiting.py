@@ -24,44 +24,49 @@ if TYPE_CHECKING:
 LOCK_RETRY_SECONDS = 0.05  # so that a lock timeout of 0 does not make a wait spin
 
 
-class Wait:
-    """A seat is taken before the first try, so no wake-up can fall between the two."""
+class WaitingClaim:
+    """It joins the waiters before its first try, so no wake-up can fall between the two."""
 
     def __init__(self, engine: Engine, call: Invocation[Offer], wake: Callable[[], None]) -> None:
         arguments = call.arguments
         self._engine = engine
         self._call = call
         self._watcher = engine.watched()
-        self._seat = Waiter(call.actor, arguments.get("label"), arguments.get("stay", False), wake)
+        label, stay = arguments.get("label"), arguments.get("stay", False)
+        self._waiter = Waiter(call.actor, label, stay, wake)
         self._deadline: float = time.monotonic() + arguments["wait_seconds"]
 
     def __enter__(self) -> Self:
-        self._watcher.room.enter(self._seat)
+        self._watcher.waiters.enter(self._waiter)
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._watcher.room.leave(self._seat)
-        if self._watcher.room:
-            self._watcher.nudge()  # a call that this seat did not use goes to another
+        self._watcher.waiters.leave(self._waiter)
+        if self._watcher.waiters:
+            self._watcher.nudge()  # a call that this waiter did not use goes to another
 
     @property
     def remaining(self) -> float:
         return max(self._deadline - time.monotonic(), 0)
+
+    @property
+    def _is_over(self) -> bool:
+        return not self.remaining or self._watcher.waiters.closed
 
     def attempt(self) -> Offer | None:
         """The answer, or None to keep waiting."""
         try:
             offer = self._engine.run(self._call)
         except TaskError as error:
-            if error.code != "task_lock_timeout" or not self.remaining or self._watcher.room.closed:
+            if error.code != "task_lock_timeout" or self._is_over:
                 raise
             time.sleep(LOCK_RETRY_SECONDS)
-            self._seat.wake()
+            self._waiter.wake()
             return None
-        ended = offer.reason == "finished" and not self._seat.stay
-        if offer.task or ended or not self.remaining or self._watcher.room.closed:
+        ended = offer.reason == "finished" and not self._waiter.stay
+        if offer.task or ended or self._is_over:
             return offer
-        self._seat.called = False
+        self._waiter.called = False
         self._watcher.start()
         self._watcher.nudge()
         return None
@@ -78,7 +83,7 @@ class _Withdrawable(Invocation[Offer]):
 
 def wait_for_task(engine: Engine, call: Invocation[Offer]) -> Offer:
     woken = threading.Event()
-    with Wait(engine, call, woken.set) as wait:
+    with WaitingClaim(engine, call, woken.set) as wait:
         while (offer := wait.attempt()) is None:
             woken.wait(wait.remaining)
             woken.clear()
@@ -103,7 +108,7 @@ async def claim_when_ready(
         with suppress(RuntimeError):  # the loop has closed
             loop.call_soon_threadsafe(woken.set)
 
-    with await asyncio.to_thread(Wait, store.engine, call, wake) as wait:
+    with await asyncio.to_thread(WaitingClaim, store.engine, call, wake) as wait:
         while True:
             attempt = loop.run_in_executor(executor, wait.attempt)
             try:

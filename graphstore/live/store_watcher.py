@@ -24,7 +24,7 @@ LINGER = 10  # a worker that waits again soon finds the watcher still armed
 class StoreWatcher:
     def __init__(self, engine: "Engine") -> None:
         self._engine = engine
-        self.room = Waiters(engine)
+        self.waiters = Waiters(engine)
         self.followers: list[Follower] = []
         self.failure: Problem | None = None  # why the store cannot be read just now
         self._wake = threading.Event()
@@ -49,7 +49,7 @@ class StoreWatcher:
         self._wake.set()
         for follower in list(self.followers):
             follower.close()
-        self.room.close()
+        self.waiters.close()
         if (thread := self._thread) and thread is not threading.current_thread():
             thread.join()
 
@@ -61,7 +61,7 @@ class StoreWatcher:
         """Wake whoever the latest changes concern. The engine's mutex is held."""
         for follower in self.followers:
             follower.rouse(regardless=time_passed)
-        self.room.rouse(regardless=time_passed)
+        self.waiters.rouse(regardless=time_passed)
 
     def _run(self) -> None:
         pace = Pace()
@@ -82,7 +82,7 @@ class StoreWatcher:
 
     def _needed(self) -> bool:
         with self._guard:
-            if self.followers or self.room:
+            if self.followers or self.waiters:
                 self._needed_at = time.monotonic()
             if self._closed or time.monotonic() - self._needed_at > LINGER:
                 self._thread = None
@@ -96,6 +96,7 @@ class StoreWatcher:
             engine.refresh()
             self.failure = None
         except TaskError as error:
+            engine.pause_monitor.note_outage()
             remedy = "The tasks shown are the last that could be read."
             self.failure = Problem("unreadable", None, None, error.message, remedy, ())
         delays = [1.0 if self.failure else engine.backend.patience, *self._record()]

@@ -21,40 +21,40 @@ class Waiter:
 class Waiters:
     def __init__(self, engine: "Engine") -> None:
         self._engine = engine
-        self._seats: dict[Waiter, None] = {}  # in order of arrival
+        self._waiting: dict[Waiter, None] = {}  # in order of arrival
         with engine.mutex:
             self._changes = engine.graph.observe()
         self.closed = False
 
     def __bool__(self) -> bool:
-        return bool(self._seats)
+        return bool(self._waiting)
 
-    def enter(self, seat: Waiter) -> None:
-        self._seats[seat] = None
+    def enter(self, waiter: Waiter) -> None:
+        self._waiting[waiter] = None
 
-    def leave(self, seat: Waiter) -> None:
-        del self._seats[seat]
+    def leave(self, waiter: Waiter) -> None:
+        del self._waiting[waiter]
 
     def close(self) -> None:
         self.closed = True
-        for seat in list(self._seats):
-            seat.wake()
+        for waiter in list(self._waiting):
+            waiter.wake()
 
     def rouse(self, *, regardless: bool) -> None:
         """Call as many agents as there are tasks for, and all whose wait has ended."""
-        if not (self._changes.take().touched or regardless) or not self._seats:
+        if not (self._changes.take().touched or regardless) or not self._waiting:
             return
         graph, now = self._engine.graph, self._engine.backend.now()
-        seats, queue = list(self._seats), graph.queue
+        waiters, queue = list(self._waiting), graph.queue
         finished = cache(queue.finished)
         on_offer = cache(partial(queue.on_offer, now=now))
-        called = Counter(seat.label for seat in seats if seat.called)
-        for seat in seats:
-            if seat.called:
+        called = Counter(waiter.label for waiter in waiters if waiter.called)
+        for waiter in waiters:
+            if waiter.called:
                 continue
-            spare = on_offer(seat.label) > called[seat.label]
-            offered = spare or queue.has_assigned(seat.agent, seat.label)
-            if offered or (not seat.stay and finished(seat.label)):
-                called[seat.label] += 1
-                seat.called = True
-                seat.wake()
+            spare = on_offer(waiter.label) > called[waiter.label]
+            offered = spare or queue.has_assigned(waiter.agent, waiter.label)
+            if offered or (not waiter.stay and finished(waiter.label)):
+                called[waiter.label] += 1
+                waiter.called = True
+                waiter.wake()

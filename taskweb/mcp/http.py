@@ -53,7 +53,7 @@ async def application(scope: Scope, receive: Receive, send: Send) -> None:
         return
     if _sessions is None:  # The SDK takes a second to import, which most servers need not pay.
         module = await asyncio.to_thread(import_module, "taskweb.mcp.sessions")
-        _sessions = _sessions or module.Sessions()
+        _sessions = _sessions or module.McpSessions()
     await _sessions.handle(admission, scope, send)
 
 

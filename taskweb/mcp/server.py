@@ -21,7 +21,7 @@ _SCHEME = "task://"
 _JSON = "application/json"
 
 
-class Visitor(Protocol):
+class McpCaller(Protocol):
     """Whoever sent a request, as the transport knows them."""
 
     all_tools: bool
@@ -31,8 +31,8 @@ class Visitor(Protocol):
     async def call(self, operation: str, arguments: dict[str, Any]) -> Any: ...
 
 
-def build(visitor_of: Callable[[Context], Visitor]) -> Server[Any]:
-    handlers = _Handlers(visitor_of)
+def build(caller_of: Callable[[Context], McpCaller]) -> Server[Any]:
+    handlers = _Handlers(caller_of)
     return Server(
         "taskweb",
         version=version("taskweb"),
@@ -48,22 +48,22 @@ def build(visitor_of: Callable[[Context], Visitor]) -> Server[Any]:
 
 
 class _Handlers:
-    def __init__(self, visitor_of: Callable[[Context], Visitor]) -> None:
-        self._visitor_of = visitor_of
+    def __init__(self, caller_of: Callable[[Context], McpCaller]) -> None:
+        self._caller_of = caller_of
 
     async def list_tools(self, context: Context, _: object) -> types.ListToolsResult:
-        visitor = self._visitor_of(context)
-        described = map(tools.describe, filter(visitor.may, tools.offered(visitor.all_tools)))
+        caller = self._caller_of(context)
+        described = map(tools.describe, filter(caller.may, tools.offered(caller.all_tools)))
         return types.ListToolsResult(tools=list(map(types.Tool.model_validate, described)))
 
     async def call_tool(
         self, context: Context, params: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        visitor, name = self._visitor_of(context), params.name
+        caller, name = self._caller_of(context), params.name
         try:
-            arguments = tools.accept(name, params.arguments or {}, visitor.all_tools)
+            arguments = tools.accept(name, params.arguments or {}, caller.all_tools)
             small = name in ("list_tasks", "list_archived") and "limit" not in arguments
-            result = await visitor.call(name, arguments | ({"limit": tools.PAGE} if small else {}))
+            result = await caller.call(name, arguments | ({"limit": tools.PAGE} if small else {}))
         except (TaskError, Refusal) as error:
             return _reply(replies.encode(error.to_wire()), is_error=True)
         return _reply(replies.encode(result, small=small), is_error=False)
@@ -103,7 +103,7 @@ class _Handlers:
 
     async def _read(self, context: Context, operation: str, arguments: dict[str, Any]) -> Any:
         try:
-            return await self._visitor_of(context).call(operation, arguments)
+            return await self._caller_of(context).call(operation, arguments)
         except (TaskError, Refusal) as error:
             raise MCPError(types.INVALID_PARAMS, error.message, error.to_wire()) from None
 

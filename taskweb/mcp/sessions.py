@@ -19,7 +19,7 @@ from taskweb.accounts import access
 from taskweb.accounts.revocation import refuse_when_revoked
 from taskweb.mcp.agent import IDLE_SECONDS, Agent
 from taskweb.mcp.http import Admission
-from taskweb.mcp.server import Context, Visitor, build
+from taskweb.mcp.server import Context, McpCaller, build
 from taskweb.web.protocol import Message, Scope, Send, header, respond
 from taskweb.web.racing import first_of
 from taskweb.web.refusals import Refusal
@@ -27,7 +27,7 @@ from taskweb.web.refusals import Refusal
 _WITH_SESSIONS = ("", *HANDSHAKE_PROTOCOL_VERSIONS)
 
 
-class Session:
+class McpSession:
     def __init__(self, admission: Admission) -> None:
         self.name = admission.agent or identity.new_connection()
         self.agent = Agent(None if admission.agent else self._renew)
@@ -58,9 +58,9 @@ class Session:
 
 
 @dataclass
-class _Visit:
+class _HttpCaller:
     admission: Admission
-    session: Session
+    session: McpSession
     all_tools: bool
 
     def may(self, operation: str) -> bool:
@@ -71,11 +71,11 @@ class _Visit:
         return await self.session.agent.call(perform, operation, arguments)
 
 
-class Sessions:
+class McpSessions:
     def __init__(self) -> None:
-        self._open: dict[tuple[str, str], Session] = {}
+        self._open: dict[tuple[str, str], McpSession] = {}
         self._manager = StreamableHTTPSessionManager(
-            build(self._visitor),
+            build(self._caller),
             json_response=True,
             session_idle_timeout=IDLE_SECONDS,
             max_request_body_size=limits.REQUEST_BYTES,
@@ -105,7 +105,7 @@ class Sessions:
             await asyncio.Event().wait()
 
     async def _stream(self, admission: Admission, scope: Scope, send: Send) -> None:
-        session: Session | None = None
+        session: McpSession | None = None
 
         async def send_and_note(message: Message) -> None:
             nonlocal session
@@ -127,19 +127,19 @@ class Sessions:
             if session and session.streams:
                 session.streams, session.seen_at = session.streams - 1, time.monotonic()
 
-    def _visitor(self, context: Context) -> Visitor:
+    def _caller(self, context: Context) -> McpCaller:
         assert context.request is not None
         scope = context.request.scope
-        return _Visit(scope["admission"], self._session(scope), scope["admission"].all_tools)
+        return _HttpCaller(scope["admission"], self._session(scope), scope["admission"].all_tools)
 
-    def _session(self, scope: Scope) -> Session:
+    def _session(self, scope: Scope) -> McpSession:
         key, admission = _key(scope), scope["admission"]
         if not key[1] or header(scope, b"mcp-protocol-version") not in _WITH_SESSIONS:
             # With no session, the name ties an agent's calls together. No id holds a space.
             key = key[0], f"agent {admission.agent or identity.new_connection()}"
         if key not in self._open:
             self._open = {k: session for k, session in self._open.items() if not session.forgotten}
-            self._open[key] = Session(admission)
+            self._open[key] = McpSession(admission)
         self._open[key].hear()
         return self._open[key]
 

@@ -26,16 +26,16 @@ def serve(place: str | None, name: str | None, all_tools: bool) -> None:
     with ThreadPoolExecutor(_THREADS) as threads, graphstore.open(place, agent=agent) as store:
         store.is_person = False
         gc.freeze()
-        asyncio.run(_run(_Parent(store, threads, named=bool(name), all_tools=all_tools)))
+        asyncio.run(_run(_StdioCaller(store, threads, named=bool(name), all_tools=all_tools)))
 
 
-async def _run(parent: "_Parent") -> None:
-    server = build(lambda context: parent)
+async def _run(caller: "_StdioCaller") -> None:
+    server = build(lambda context: caller)
     async with stdio_server() as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())
 
 
-class _Parent:
+class _StdioCaller:
     def __init__(
         self, store: Client, threads: ThreadPoolExecutor, named: bool, all_tools: bool
     ) -> None:

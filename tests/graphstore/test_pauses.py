@@ -4,7 +4,7 @@ import signal
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 
 import pytest
 
@@ -14,6 +14,7 @@ from graphstore.pauses import RECORD
 from tests.support import postgres
 from tests.support.cli import spawn
 from tests.support.clock import WallClock
+from tests.support.mcp import over_http, over_stdio
 from tests.support.running import Project
 from tests.support.server import PATIENCE, serve, wait_for
 from tests.support.stores import LOCAL, Opener, plan, refused
@@ -235,6 +236,46 @@ def test_a_server_that_was_down_costs_no_claim(project, monkeypatch):
             project.mark("go")
             assert report().ok
     assert project.outcomes(1) == ["completed"]
+
+
+def test_a_database_that_was_down_costs_no_claim():
+    with (
+        postgres.Postgres() as database,
+        ThreadPoolExecutor() as pool,
+        closing(Opener("postgresql", database.new_store())) as opener,
+    ):
+        holder, waiter = opener("alice"), opener("bob")
+        (a,) = plan(holder, a="")
+        task = holder.claim_task(a, lease_seconds=2 * LEASE)
+        waiting = pool.submit(waiter.claim_next, wait_seconds=PATIENCE)
+        with waiter.follow() as follower:
+            holder.update_task(a, note="Shows that the waiter is watching")
+            follower.next(PATIENCE)
+        database.stop()
+        outlast(task)
+        database.start()
+        wait_for(lambda: not waiter.vitals().unreadable)
+        assert opener("carol").claim_next().task is None
+        holder.complete_task(a)
+        assert waiting.result().reason == "finished"
+
+
+def test_mcp_agents_keep_their_claims_through_a_sleep_and_a_stop(clock, project, monkeypatch):
+    project.plan([], [])
+    monkeypatch.setenv("TASKWEB_MCP_LEASE", str(LEASE))
+    with (
+        serve(project.root, env={"TASKWEB_MCP_LEASE": str(LEASE)}) as server,
+        over_http(f"{server.url}/mcp/project", server.token) as remote,
+        over_stdio(project.folder) as local,
+    ):
+        ids = [tools("claim_next")["task"]["id"] for tools in (remote, local)]
+        clock.jump(HOUR)
+        assert project.store.claim_next().task is None
+        with stopped(server.process):
+            outlast(project.store.get_task(ids[0]))
+        assert project.store.claim_next().task is None
+        for tools, task_id in zip((remote, local), ids, strict=True):
+            assert tools("complete_task", task_id=task_id)["task"]["state"] == "completed"
 
 
 @two_backends

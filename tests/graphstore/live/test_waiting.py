@@ -13,8 +13,8 @@ from tests.support.stores import plan
 pytestmark = pytest.mark.parametrize("kind", ["taskweb"])
 
 
-async def until_seated(store, seats):
-    while len(store.engine.watched().room._seats) != seats:
+async def until_waiting(store, waiters):
+    while len(store.engine.watched().waiters._waiting) != waiters:
         await asyncio.sleep(0.005)
 
 
@@ -22,11 +22,11 @@ def test_a_cancelled_wait_passes_its_turn_to_the_next(store, other):
     async def scenario():
         arguments = {"wait_seconds": 120, "stay": True}
         first = asyncio.create_task(claim_when_ready(store, arguments))
-        await until_seated(store, 1)
+        await until_waiting(store, 1)
         second = asyncio.create_task(claim_when_ready(store.acting_as("carol"), arguments))
-        await until_seated(store, 2)
+        await until_waiting(store, 2)
         first.cancel()
-        await until_seated(store, 1)
+        await until_waiting(store, 1)
         plan(other, a="")
         return await second
 
@@ -37,9 +37,9 @@ def test_a_cancelled_wait_passes_its_turn_to_the_next(store, other):
 def test_a_wait_cancelled_in_the_queue_for_the_lock_claims_nothing(store, other, key):
     async def scenario(pool):
         waiting = asyncio.create_task(claim_when_ready(store, {"wait_seconds": 120}, key, pool))
-        await until_seated(store, 1)
+        await until_waiting(store, 1)
         waiting.cancel()
-        await until_seated(store, 0)
+        await until_waiting(store, 0)
 
     plan(other, a="")
     with ThreadPoolExecutor() as pool, other.engine.backend.lock("other", 60):
@@ -51,9 +51,9 @@ def test_a_new_task_wakes_one_of_those_who_wait_for_its_label(store):
     plan(store, a="", b="", c="")  # ready, but for none of them
     woken = []
     for agent in "vwxyz":
-        seat = Waiter(agent, "rare", True, partial(woken.append, agent))
-        seat.called = False
-        store.engine.watched().room.enter(seat)
+        waiter = Waiter(agent, "rare", True, partial(woken.append, agent))
+        waiter.called = False
+        store.engine.watched().waiters.enter(waiter)
     store.create_task("d", labels=["rare"])
     assert woken == ["v"]
     store.create_task("e", labels=["rare"])
@@ -63,7 +63,7 @@ def test_a_new_task_wakes_one_of_those_who_wait_for_its_label(store):
 def test_closing_a_store_ends_its_waits_and_followers(store):
     async def scenario():
         waiting = asyncio.create_task(claim_when_ready(store, {"wait_seconds": 120, "stay": True}))
-        await until_seated(store, 1)
+        await until_waiting(store, 1)
         store.close()
         return await asyncio.wait_for(waiting, 60)
 
