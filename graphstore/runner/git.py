@@ -201,7 +201,8 @@ class Git:
 
     def reflog(self, ref: str) -> list[tuple[str, str]]:
         """Each entry's commit and message, oldest first."""
-        rows = self.rows("log", "--walk-reflogs", "-z", "--format=%H %gs", ref, "--")
+        options = ("--walk-reflogs", "--ignore-missing", "-z", "--format=%H %gs")
+        rows = self.rows("log", *options, ref, "--")
         return [(commit, text) for commit, _, text in (r.partition(" ") for r in reversed(rows))]
 
     def checkout_of(self, branch: str) -> str | None:

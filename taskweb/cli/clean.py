@@ -40,6 +40,8 @@ def clean(session: Session, discard: bool) -> None:
     except GitError as error:
         raise click.ClickException(str(error)) from None
     session.show(cleaning, lambda found: map(line, _describe(found)))
+    if any(leftover.state == "failed" for leftover in cleaning.leftovers):
+        click.get_current_context().exit(1)
 
 
 def _describe(cleaning: "Cleaning") -> Iterator[str]:

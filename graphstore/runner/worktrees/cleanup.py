@@ -15,7 +15,7 @@ from graphstore.runner.worktrees.kept import KeptWorktree, worktree_name
 from graphstore.runner.worktrees.repository import GitRepository
 from graphstore.runner.worktrees.stray_work import TASK_BRANCHES
 
-State = Literal["removed", "discarded", "unmerged", "needed", "in_use", "other_store"]
+State = Literal["removed", "discarded", "unmerged", "needed", "in_use", "other_store", "failed"]
 
 
 class Leftover(Struct, frozen=True, omit_defaults=True):
@@ -39,8 +39,7 @@ def sweep(repository: GitRepository, store: Client) -> None:
     """Remove the worktrees of this store's finished tasks. Unmerged work stays on its branch."""
     folders = sorted(repository.folder.glob("task-*"))
     found = (KeptWorktree(repository, folder.name, repository.warn) for folder in folders)
-    # Whatever is in the way now, `clean` will name.
-    with suppress(GitError, OSError, TaskError):
+    with suppress(GitError, OSError, TaskError):  # the next run tries again
         repository.remove_checkouts()
         repository.saved.expire()
         ours = [kept for kept in found if kept.record.store == repository.store]
@@ -56,7 +55,8 @@ def clean(repository: GitRepository, store: Client, *, discard: bool = False) ->
     names |= {file.stem for file in repository.folder.glob("records/*.json")}
     names |= {folder.name for folder in repository.folder.glob("task-*")}
     ordered = sorted((name for name in names if "/" not in name), key=_natural)
-    found = [KeptWorktree(repository, name, repository.warn) for name in ordered]
+    # Where files are saved is in the result, unless they are discarded too.
+    found = [KeptWorktree(repository, name, lambda _: None) for name in ordered]
     leftovers = list(_settle_all(repository, store, found, discard=discard))
     repository.remove_checkouts()
     repository.saved.expire()
@@ -90,6 +90,9 @@ def _settle_all(
         elif kept.acquire(alone=True):
             try:
                 state, commit = _remove(repository, kept, discard=discard)
+            except (GitError, OSError) as error:
+                state = "failed"
+                repository.warn(readable(f"{kept.root} could not be removed. {error}"))
             finally:
                 kept.release()
         folder = readable(kept.root) if kept.root.exists() else None
@@ -115,7 +118,10 @@ def _remove(
     merged = not needs_folder and (tip is None or _is_merged(repository, kept, tip))
     if needs_folder and not discard:
         return "unmerged", tip
-    kept.remove_folder()
+    if discard:
+        repository.remove_worktree(kept.root)
+    else:
+        kept.remove_folder()
     if not (discard or merged):
         return "unmerged", tip
     kept.remove_branch()

@@ -27,7 +27,6 @@ class WorktreeRecord(Struct, omit_defaults=True):
 
     store: str | None = None
     task: str = ""
-    attempt: int = 0
     message: str = "Work that was left uncommitted\n"
     target: str = "taskweb/integration"
     start: str | None = None  # a commit with everything that is not the task's own work
@@ -113,7 +112,8 @@ class KeptWorktree:
         git, record, source = self._git, self.record, self._repository.root
         nested: list[str] = []
 
-        def commit(inner: Git, status: CheckoutStatus) -> str:
+        def commit(inner: Git, status: CheckoutStatus | None = None) -> str:
+            status = status or inner.status()
             within = os.path.relpath(inner.folder, self.root).removesuffix(".")
             new = [p for p in status.untracked if os.path.join(within, p) not in record.copied]
             loose = status.modified + new
@@ -122,11 +122,7 @@ class KeptWorktree:
             nested.extend(os.path.join(within, path) for path in repositories)
             return made
 
-        beside = list(
-            submodules.commit(
-                git, source, record.start, self.branch, lambda g: commit(g, g.status())
-            )
-        )
+        beside = list(submodules.commit(git, source, record.start, self.branch, commit))
         status = git.status()
         if status.branch != self.branch:
             committing.refuse_unfinished(git, status)

@@ -56,8 +56,6 @@ class GitRepository:
         """Bring them to the commits that the checkout names. `force` drops changes in them."""
         submodules.fill(self.git.at(root), self.root, self.warn_once, force=force)
 
-    furnish = fill_submodules
-
     def remove_worktree(self, root: Path) -> None:
         delete(root)
         with self.lock:  # which fails only if git has already forgotten it

@@ -38,6 +38,7 @@ class Snapshot(Struct):
     stashes: dict[str, str]  # each entry's commit and message, oldest first
     head: str  # of the user's checkout
     edited: dict[str, Stamp]  # its uncommitted files
+    staged: list[str]
     worktrees: list[str]
     reflog_length: int = 0  # of the task's worktree
 
@@ -53,7 +54,8 @@ class Snapshot(Struct):
         }
         stashes = dict(git.reflog("refs/stash")) if status.stashes else {}
         worktrees = [entry.name for entry in repository.common.glob("worktrees/*")]
-        return cls(git.branches(), stashes, status.head, edited, worktrees)
+        staged = [*set(status.staged).difference(status.modified), *status.unmerged]
+        return cls(git.branches(), stashes, status.head, edited, staged, worktrees)
 
 
 class _TraceEvent(Struct):
@@ -181,6 +183,7 @@ class Inspection:
         for popped in before.stashes.keys() - now.stashes.keys():  # by the user, or it is back
             options = ("--include-untracked", "--name-only", "--no-renames", "-z")
             changed -= set(self._git.rows("stash", "show", *options, popped))
+        changed -= set(now.staged)  # had the agent staged them, the trace would show it
         theirs = {path for path in changed if path in before.edited or _is_open(root / path)}
         if any("pop" in command.words for command in self._ran({"stash"})):
             theirs &= now.edited.keys()  # it may have popped what the user stashed meanwhile

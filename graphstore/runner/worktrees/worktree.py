@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from graphstore.results import TaskView
-from graphstore.runner.git import Conflict, GitError, failure, nul_separated, readable, some
+from graphstore.runner.git import Conflict, Git, GitError, failure, nul_separated, readable, some
 from graphstore.runner.worktrees import committing, submodules
 from graphstore.runner.worktrees.files import delete, stamp
 from graphstore.runner.worktrees.kept import Committed, KeptWorktree, worktree_name
@@ -46,7 +46,6 @@ class Worktree(KeptWorktree):
         self.environment = {"GIT_TRACE2_EVENT": str(self._trace), "GIT_TRACE2_EVENT_NESTING": "1"}
         self._worktrees = worktrees
         self._task = task
-        self._number = number
         self._given = ""  # the commit that this attempt's agent began with
         self._starts: list[str] = []  # commits without any of the task's own work
         self._work: str | None = None
@@ -55,7 +54,7 @@ class Worktree(KeptWorktree):
         """Create the worktree, or go on with the work that is kept in it or on its branch."""
         self.acquire(alone=False)
         shared, task, record = self._worktrees, self._task, self.record
-        record.store, record.task, record.attempt = shared.store, task.id, self._number
+        record.store, record.task = shared.store, task.id
         record.message = f"{task.subject}\n\nTask: {task.id}\n".replace("\0", "")
         record.target = shared.isolation.branch
         if task.work and task.work.approved:
@@ -126,6 +125,7 @@ class Worktree(KeptWorktree):
         except Conflict:
             for concern in self._inspect(self._git("rev-parse", "HEAD"), idle=False):
                 self._remark(concern)
+                self._worktrees.warn(f"Task {self._task.id}: {concern}")
             raise
         self._work = work = committed.commit
         from_start = self._given in (record.start, "")
@@ -150,16 +150,7 @@ class Worktree(KeptWorktree):
         """Each file of the task's own work, with its lines added and removed, and the patch."""
         work = self._work or self._git("rev-parse", "HEAD")
         start = self.record.start if self._work else self._find_start(work, base)
-        options = ("-r", "-z", "--numstat", "--patch", "--ignore-submodules=none")
-        output = self._git.configured("core.quotePath=false").output(
-            "diff-tree", *options, str(start), work
-        )
-        counts, _, patch = output.decode(errors="replace").partition("\0\0")
-        files: list[FileDiff] = [
-            (path, None, None) if added == "-" else (path, int(added), int(removed))
-            for added, removed, path in (row.split("\t", 2) for row in counts.split("\0") if row)
-        ]
-        return files, patch
+        return _diff(self._git, str(start), work)
 
     def remove(self) -> None:
         """Remove the worktree and its branch, once the collected work has been delivered."""
@@ -266,3 +257,24 @@ class Worktree(KeptWorktree):
             self._worktrees.fill_submodules(self.root)
             self.record.updating = False
             self._save_record()
+
+
+def _diff(git: Git, old: str, new: str, prefix: str = "") -> tuple[list[FileDiff], str]:
+    """Git's own `--submodule=diff` would start the user's external diff program."""
+    options = ["-r", "-z", "--numstat", "--patch", "--ignore-submodules=none"]
+    options += [f"--src-prefix=a/{prefix}", f"--dst-prefix=b/{prefix}"]
+    output = git.configured("core.quotePath=false").output("diff-tree", *options, old, new)
+    counts, _, patch = output.decode(errors="replace").partition("\0\0")
+    files: list[FileDiff] = [
+        (prefix + path, None, None) if added == "-" else (prefix + path, int(added), int(removed))
+        for added, removed, path in (row.split("\t", 2) for row in counts.split("\0") if row)
+    ]
+    changed = {path.removeprefix(prefix) for path, _, _ in files}
+    for path in changed.intersection(submodules.paths(git)):
+        with suppress(GitError):  # one that was added or removed has only one side
+            was, now = git("rev-parse", f"{old}:{path}", f"{new}:{path}").split()
+            inner_files, inner_patch = _diff(
+                git.at(git.folder / path), was, now, f"{prefix}{path}/"
+            )
+            files, patch = files + inner_files, patch + inner_patch
+    return files, patch

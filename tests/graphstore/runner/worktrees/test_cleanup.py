@@ -78,6 +78,15 @@ def test_work_that_only_the_folder_holds_keeps_the_folder(project, failed):
     assert len(git("worktree", "list").splitlines()) == 1
 
 
+def test_one_that_git_cannot_read_is_named_and_the_rest_are_removed(project, failed):
+    Path(".git/worktrees", failed[0].name, "index").write_text("damaged")
+    for task_id in (1, 2, 3):
+        project.store.abandon_task(task_id)
+    assert f"Kept {failed[0]}: it has unmerged work" in taskweb("clean").stdout
+    assert [folder.exists() for folder in failed] == [True, False, False]
+    assert states("--discard") == ["discarded"] * 3
+
+
 def test_what_is_in_use_or_belongs_to_another_store_stays(attempts):
     worktree, _ = attempts.attempt("touch draft")
     with attempts.worktrees.checkout(git("rev-parse", "HEAD")) as (scratch, _):
@@ -99,7 +108,7 @@ def test_worktrees_that_an_earlier_release_kept_are_cleaned_too(attempts):
 def test_saved_files_are_listed_and_discarded(attempts):
     attempts.deliver("touch .env")
     assert "it has saved files" in taskweb("clean").stdout
-    assert taskweb("clean", "--discard").stdout == "There is nothing to clean up.\n"
+    assert taskweb("clean", "--discard").output == "There is nothing to clean up.\n"
 
 
 def test_clean_needs_a_repository(project):

@@ -53,6 +53,11 @@ def test_files_in_a_folder_that_git_has_lost_are_set_aside(attempts):
     assert Path(attempts.said[-1].split(" are now in ")[1], "draft").exists()
 
 
+def test_work_on_a_branch_with_no_commit_yet_is_taken_up(attempts):
+    act(attempts.open(), "git checkout -q --orphan new; touch one")
+    assert "one" in files(attempts.attempt("true")[1].commit)
+
+
 def test_two_stores_in_one_repository_have_their_own_worktrees(attempts):
     task = attempts.project.store.get_task(1)
     other = graphstore.init(attempts.project.scratch / "other")

@@ -183,10 +183,11 @@ def test_the_users_ordinary_work_holds_nothing_up(attempts):
     git("stash", "pop")
     git("stash", "drop")
     Path("draft").write_text("half-typed")
-    for name in ("notes", ".notes.swp", ".env"):
+    for name in ("notes", ".notes.swp", ".env", "staged"):
         Path(name).write_text("1")
+    git("add", "staged")
     attempts.project.store.create_task("Another")
-    git("add", "--force", ".tasks")
+    assert ".tasks" in git("status", "--short")
     assert worktree.collect().concerns == []
     assert git("stash", "list") == ""
     assert "draft, notes. They are taken for your edits" in attempts.said[-1]

@@ -70,6 +70,14 @@ def test_work_in_one_is_committed_and_a_person_is_asked(attempts, library, text,
     assert Path(name, file).read_text() == "1\n"
 
 
+def test_the_diff_shows_the_changes_within_one(attempts, library):
+    git("config", "--global", "diff.external", "false")
+    worktree, _ = attempts.attempt("echo 1 > lib/code")
+    listed, patch = worktree.diff(BRANCH)
+    assert listed == [("lib", 1, 1), ("lib/code", 1, 1)]
+    assert "+++ b/lib/code\n@@ -1 +1 @@\n-0\n+1\n" in patch
+
+
 def test_a_branch_that_was_left_in_one_is_saved_too(attempts, library):
     text = "cd lib; git checkout -qb side; commit lost; git checkout -q -; mkdir out; touch out/a"
     [concern] = attempts.deliver(text).concerns
