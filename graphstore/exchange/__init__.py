@@ -1,6 +1,1 @@
-"""Plans in other tools' formats, in and out.
-
-A reader in `formats` turns text into a `ParsedPlan`, and `importer` takes every plan the same way
-into the store. Only `reports` is loaded with the package, so that no other operation pays for
-the rest.
-"""
+"""The caller's side of an import: `files` reads a plan or a store from the caller's own disk."""

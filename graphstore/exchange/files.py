@@ -9,8 +9,8 @@ import graphstore
 from graphstore import limits
 from graphstore.discovery import in_main_worktree
 from graphstore.errors import TaskError
-from graphstore.exchange.places import STANDARD_INPUT
-from graphstore.exchange.reports import ImportFormat
+from graphstore.exchange_results import ImportFormat
+from graphstore.plan_merge.places import STANDARD_INPUT as STANDARD_INPUT
 
 
 class Content(NamedTuple):
@@ -19,17 +19,22 @@ class Content(NamedTuple):
     content: str
     name: str
     format: ImportFormat | None = None
-    place: str | None = None
 
 
 def read(path: str | os.PathLike[str], *, history: bool = False) -> Content:
-    """A file, a task folder in any layout, or a store's URL. None of them is changed.
+    """Read a file, a task folder in any layout, or a store's URL. None of them is changed.
 
     With `history`, a store is read whole, to move it into a new one.
     """
     if is_store(path):
         return _read_store(os.fspath(path), history)
-    return read_file(Path(path).expanduser())
+    found = read_file(Path(path).expanduser())
+    return found._replace(name=place_of(found) or found.name)
+
+
+def place_of(file: Content) -> str | None:
+    """A file in a linked git worktree is the same plan as its counterpart in the main one."""
+    return None if file.name == STANDARD_INPUT else str(in_main_worktree(Path(file.name)))
 
 
 def read_file(path: Path) -> Content:
@@ -39,8 +44,7 @@ def read_file(path: Path) -> Content:
             if not stat.S_ISREG(status.st_mode):  # a pipe has another path each time
                 return read_stream(stream, STANDARD_INPUT)
             _check_size(status.st_size, str(path))
-            path = path.resolve()
-            return read_stream(stream, str(path))._replace(place=str(in_main_worktree(path)))
+            return read_stream(stream, str(path.resolve()))
     except OSError as error:
         raise TaskError("invalid_arguments", f"{path} cannot be read: {error.strerror}.") from None
 

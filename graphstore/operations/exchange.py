@@ -1,15 +1,17 @@
 """Plans in and out. The formats are slow to load, so each handler imports what it needs."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any
 
+from msgspec.structs import replace
 from pydantic import Field
 
 from graphstore import limits
 from graphstore.errors import TaskError
-from graphstore.exchange.places import NO_NAME
-from graphstore.exchange.reports import (
+from graphstore.exchange_results import (
     Export,
     ExportFormat,
     ImportFormat,
@@ -17,13 +19,20 @@ from graphstore.exchange.reports import (
     Sources,
     Verification,
 )
+from graphstore.history.entry import digest
+from graphstore.operations import editing, recovery
 from graphstore.operations.arguments import Label, Phase, Reference, TaskId
-from graphstore.operations.definition import digest, operation
+from graphstore.operations.definition import operation
 from graphstore.operations.reading import Selection, list_tasks
+from graphstore.plan_merge import places
+from graphstore.plan_merge.places import NO_NAME
 from graphstore.transaction import Transaction
 
 if TYPE_CHECKING:
-    from graphstore.exchange.translation import Decisions, Translation
+    from graphstore.formats.plan import ParsedPlan
+    from graphstore.plan_merge.matching import Decisions, Matching
+
+Parsed = tuple["ParsedPlan", ImportFormat]
 
 Content = Annotated[str, Field(max_length=limits.IMPORT_BYTES, description="The file's text")]
 Name = Annotated[str, Field(min_length=1, max_length=4096, description="The file's name")]
@@ -48,11 +57,34 @@ WithHistory = Annotated[
 ]
 
 
-def _read_ahead(arguments: Mapping[str, Any]) -> AbstractContextManager[None]:
-    from graphstore.exchange import reading
+def _parse(content: str, name: str, format: ImportFormat | None, only_completed: bool) -> Parsed:
+    from graphstore import formats
+    from graphstore.store_copy import history_export
 
-    source = arguments["content"], arguments.get("name", NO_NAME), arguments.get("format")
-    return reading.ahead(*source, arguments.get("only_completed", False))
+    plan, format = formats.read(content, name, format)
+    if plan.history:
+        try:
+            plan.history_summary = history_export.summarise(plan.history)
+        except history_export.InvalidHistory as error:
+            raise error.refusal(name) from None
+    if only_completed:
+        plan.keep_completed()
+    return plan, format
+
+
+_parser: ContextVar[Callable[..., Parsed]] = ContextVar("parser", default=_parse)
+
+
+@contextmanager
+def _read_ahead(given: Mapping[str, Any]) -> Iterator[None]:
+    """Parse the plan before the store is locked, so that nobody waits for that."""
+    parse, name = cache(_parse), given.get("name", NO_NAME)
+    parse(given["content"], name, given.get("format"), given.get("only_completed", False))
+    token = _parser.set(parse)
+    try:
+        yield
+    finally:
+        _parser.reset(token)
 
 
 @operation(writes_if=lambda given: not given.get("dry_run"), thorough=True, around=_read_ahead)
@@ -61,11 +93,11 @@ def import_tasks(
     content: Content,
     name: Name = NO_NAME,
     format: Format | None = None,
-    place: Place | None = None,
     only_completed: OnlyCompleted = False,
     dry_run: Annotated[bool, Field(description="Only report what would happen")] = False,
     anew: Annotated[bool, Field(description="Add it again, ignoring earlier imports")] = False,
     force: Annotated[bool, Field(description="Also change claimed tasks")] = False,
+    place: Place | None = None,
     same_as: SameAs | None = None,
     match: Matches | None = None,
     drop: Drops = (),
@@ -76,19 +108,29 @@ def import_tasks(
     Taskweb's JSON. Importing from the same place again applies only what has changed. A file that
     may or may not be an earlier plan is refused until `same_as` or `anew` says which.
     """
-    from graphstore.exchange import import_report, importer
-    from graphstore.exchange.translation import Decisions
+    from graphstore.plan_merge.matching import Decisions
+    from graphstore.plan_merge.merge import PlanMerge
+    from graphstore.store_copy import importer
 
     if anew and same_as is not None:
         message = "A plan is either new or the same as an earlier one. Choose one."
         raise TaskError("invalid_arguments", message)
     decisions = Decisions(same_as, anew, match or {}, drop)
-    source = _translate(txn, content, name, format, place, only_completed, decisions)
+    source = _match(txn, content, name, format, place, only_completed, decisions)
     if not dry_run:
         source.require_decided()
-    job = importer.Import(source, force)
-    job.apply(dry_run=dry_run)
-    return import_report.report(job, dry_run)
+    if not source.known and importer.can_copy(txn, source.plan, source.origin):
+        copy = importer.StoreCopy(txn, source.plan, source.origin)
+        if copy.history:
+            _require_administrator(txn)
+        return source.with_similar_plans(copy.apply(dry_run=dry_run))
+    importer.skip_archive(txn, source.plan)
+    left_behind = importer.why_history_stays(txn, source.plan, copied=False)
+    merge = PlanMerge(source, force)
+    merge.apply(dry_run=dry_run)
+    for task in source.dropped.values():
+        editing.delete_task.handler(txn, task.id, force=force)
+    return source.with_similar_plans(replace(merge.report(dry_run), left_behind=left_behind))
 
 
 @operation(thorough=True, around=_read_ahead)
@@ -97,23 +139,23 @@ def verify_import(
     content: Content,
     name: Name = NO_NAME,
     format: Format | None = None,
-    place: Place | None = None,
     only_completed: OnlyCompleted = False,
+    place: Place | None = None,
     same_as: SameAs | None = None,
 ) -> Verification:
     """Compare a plan with the store, and list the rows that are absent or differ."""
-    from graphstore.exchange import importer
-    from graphstore.exchange.translation import Decisions
+    from graphstore.plan_merge.matching import Decisions
+    from graphstore.plan_merge.merge import PlanMerge
 
-    source = _translate(txn, content, name, format, place, only_completed, Decisions(same_as))
+    source = _match(txn, content, name, format, place, only_completed, Decisions(same_as))
     source.require_decided()
-    return importer.Import(source).verify()
+    return PlanMerge(source).verify()
 
 
 @operation(lenient=True)
 def list_imports(txn: Transaction) -> Sources:
     """What has been imported from where, newest first."""
-    from graphstore.exchange import import_history
+    from graphstore.plan_merge import import_history
 
     return Sources([imported.describe(txn) for imported in import_history.imported_plans(txn)])
 
@@ -131,16 +173,21 @@ def export_tasks(
     history: WithHistory = False,
 ) -> Export:
     """The tasks, or those that pass a filter, as the text of a file. Only JSON has every field."""
-    from graphstore.exchange import exporter
+    from graphstore.store_copy import exporter
 
     chosen = None if task_ids is None else {txn.find(task_id).id for task_id in task_ids}
     if state or owner or label or phase or search:
         page = list_tasks.handler(txn, state, owner, label, phase, search, limits.TASKS)
         chosen = {task.id for task in page.tasks if chosen is None or task.id in chosen}
+    if history:
+        if chosen is not None or format != "json":
+            message = "History goes only with every task, as JSON. Drop the filter or the format."
+            raise TaskError("invalid_arguments", message)
+        _require_administrator(txn)
     return exporter.export(txn, format, chosen, history)
 
 
-def _translate(
+def _match(
     txn: Transaction,
     content: str,
     name: str,
@@ -148,12 +195,21 @@ def _translate(
     place: str | None,
     only_completed: bool,
     decisions: "Decisions",
-) -> "Translation":
-    from graphstore.exchange import places, reading
-    from graphstore.exchange.plan_identity import Origin
-    from graphstore.exchange.translation import Translation
+) -> "Matching":
+    from graphstore.plan_merge.import_history import Origin
+    from graphstore.plan_merge.matching import Matching
+    from graphstore.store_copy import history_export
 
-    plan, format = reading.read(content, name, format, only_completed)
+    plan, format = _parser.get()(content, name, format, only_completed)
     project = places.project_of(txn.backend)
     place = places.normalise(place, project) if place else places.named_by(name, project)
-    return Translation(txn, plan, Origin(name, format, place, digest(content)), decisions)
+    if plan.fidelity == "exact" and history_export.is_unused(txn):
+        decisions = decisions._replace(anew=True)  # any import on record is a cut-short copy's
+    return Matching(txn, plan, Origin(name, format, place, digest(content)), decisions)
+
+
+def _require_administrator(txn: Transaction) -> None:
+    """Recovery points are an administrator's, and history says who did what."""
+    if recovery.restore.name in txn.withheld:
+        message = "Moving a store's history needs the administrator role."
+        raise TaskError("forbidden", message, history=True)

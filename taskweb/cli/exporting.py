@@ -7,7 +7,7 @@ from typing import Any, get_args
 import click
 import msgspec
 
-from graphstore.exchange.reports import ExportFormat
+from graphstore.exchange_results import ExportFormat
 from taskweb.cli.options import label_option, state_option
 from taskweb.cli.session import Session, pass_session, print_json, warn
 from taskweb.cli.text import block, count, line

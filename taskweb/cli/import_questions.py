@@ -10,7 +10,7 @@ import click
 from taskweb.cli.text import count, fit, line
 
 if TYPE_CHECKING:
-    from graphstore.exchange.reports import ImportReport, LeftTask, NewRow, Source
+    from graphstore.exchange_results import ImportReport, LeftTask, NewRow, Source
 
 _WIDTH = 60  # of a subject
 _ROWS = 9  # offered for one task

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from itertools import islice
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
 import click
 import msgspec
 
 from graphstore.errors import TaskError
-from graphstore.exchange.reports import ImportFormat
+from graphstore.exchange_results import ImportFormat
 from taskweb.cli import import_questions
 from taskweb.cli.options import paths
 from taskweb.cli.progress import progress
@@ -19,7 +20,7 @@ from taskweb.cli.session import Session, pass_session
 from taskweb.cli.text import columns, count, fit, line
 
 if TYPE_CHECKING:
-    from graphstore.exchange.reports import ImportReport, LinkCounts, Remark, Sources, Verification
+    from graphstore.exchange_results import ImportReport, LinkCounts, Remark, Sources, Verification
 
 FORMATS = [name for name in get_args(ImportFormat) if name != "store"]  # which a path shows
 SHOWN = 10  # of each kind of remark, and of the tasks in a preview
@@ -81,7 +82,7 @@ def import_plan(
       taskweb import .beads/issues.jsonl --dry-run
       task export | taskweb import - --place taskwarrior --verify
     """
-    from graphstore.exchange import files, places
+    from graphstore.exchange import files
 
     if status:
         return session.show(session.store.list_imports(), _describe_sources)
@@ -91,11 +92,14 @@ def import_plan(
     history = not no_history and files.is_store(source) and not store.get_summary().counts.total
     with _progress_bar(), _suggesting_less(history):
         if source == "-":
-            content = files.read_stream(sys.stdin.buffer, places.STANDARD_INPUT)
-        else:
+            content = files.read_stream(sys.stdin.buffer, files.STANDARD_INPUT)
+        elif files.is_store(source):
             content = files.read(source, history=history)
+        else:
+            content = files.read_file(Path(source).expanduser())
+            place = place or files.place_of(content)
     plan: dict[str, Any] = content._asdict() | {"only_completed": options.pop("only_completed")}
-    plan |= {"format": format or content.format, "place": place or content.place}
+    plan |= {"format": format or content.format, "place": place}
 
     def run(**more: Any) -> "ImportReport":
         with _progress_bar(), _suggesting_less(history), _suggesting_a_plan():
@@ -145,7 +149,7 @@ def _suggesting_less(history: bool) -> Iterator[None]:
 
 @contextmanager
 def _progress_bar() -> Iterator[None]:
-    from graphstore.exchange.progress import reported_to
+    from graphstore.formats.progress import reported_to
 
     def draw(stage: str, done: int, total: int | None) -> None:
         filled = BAR * done // total if total else 0

@@ -1,0 +1,153 @@
+"""Beads' `issues.jsonl`, and the arrays that `bd list --json` prints."""
+
+from collections import defaultdict
+from itertools import chain
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from graphstore.formats.plan import ParsedPlan
+from graphstore.formats.rows import BLOCKS, WAITS, Row, fold, rows, sections
+from graphstore.task import Note, Status, Task
+
+_CARRIES = (
+    *("subject", "description", "status", "owner", "blocked_by", "parent", "priority", "labels"),
+    *("hold", "notes", "result"),
+)
+_METADATA = ("issue_type", "external_ref", "due_at")
+_STATUSES: dict[str, Status] = {
+    "": "pending",
+    "open": "pending",
+    "inprogress": "in_progress",
+    "hooked": "in_progress",
+    "closed": "completed",
+}
+_SPELLINGS = {
+    "blocks": "blocks block blockedby blocker blocking dependson depends",
+    "conditional-blocks": "conditionalblocks",
+    "waits-for": "waitsfor",
+    "parent-child": "parentchild parent childof",
+}
+_TYPES = {word: name for name, words in _SPELLINGS.items() for word in words.split()}
+
+
+class Dependency(NamedTuple):
+    issue: str
+    target: str
+    type: str  # as it is written
+
+    @property
+    def meaning(self) -> str | None:
+        return _TYPES.get(fold(self.type or "blocks"))
+
+    @property
+    def reinterpreted(self) -> str | None:
+        if self.type == self.meaning:
+            return None
+        written = f"the type {self.type[:40]!r}" if self.type else "no type"
+        return f"Its link to {self.target} has {written}, read as {self.meaning}."
+
+
+def read(source: Any, plan: ParsedPlan) -> None:
+    plan.carries, plan.metadata_keys = _CARRIES, (*_METADATA, "assignee")
+    dependencies: list[Dependency] = []
+    # Rows are sorted by age, because ids follow this order and older tasks are handed out first.
+    for row in sorted(rows(source, "issue"), key=_age):
+        key = row.key("id")
+        if not key:
+            key = plan.skip(row.text("title")[:60] or "(no id)", "It has no id.", row.line)
+        elif fold(row.text("status")) == "tombstone":
+            plan.skip(key, "It is a tombstone: Beads has deleted it.", row.line)
+        else:
+            key = plan.add(_task(row, key, plan), row.line)
+        dependencies += _dependencies(row, key)
+    _link(sorted(set(dependencies)), plan)
+
+
+def _age(row: Row) -> tuple[int, str, str]:
+    return row.moment("created_at") or 0, row.key("id"), row.text("title")
+
+
+def _task(row: Row, key: str, plan: ParsedPlan) -> Task:
+    word = row.text("status")
+    status = _STATUSES.get(fold(word))
+    if status is None:
+        plan.reinterpret(key, f"Its status, {word[:40]!r}, is a hold here.", row.line)
+    started = status in ("in_progress", "completed")
+    parts = {"Design": row.text("design"), "Acceptance criteria": row.text("acceptance_criteria")}
+    # An owner would keep a pending task from every agent that has another name.
+    kept = row.pick(*_METADATA, *([] if started else ["assignee"]))
+    return Task(
+        key,
+        row.text("title"),
+        sections(row.text("description"), parts),
+        status or "pending",
+        owner=(row.text("assignee") or None) if started else None,
+        priority=row.priority(plan, key),
+        labels=row.labels("labels"),
+        hold=None if status else word[:200],
+        notes=_notes(row),
+        result=row.text("close_reason") or None,
+        metadata=kept or None,
+        created_at=row.moment("created_at"),
+        completed_at=row.moment("closed_at") if status == "completed" else None,
+    )
+
+
+def _notes(row: Row) -> tuple[Note, ...]:
+    comments = [Row(c, row.where) for c in row.items("comments")]
+    notes = [
+        Note(c.text("text"), c.text("author") or None, c.moment("created_at")) for c in comments
+    ]
+    return tuple(note for note in (Note(row.text("notes")), *notes) if note.text)
+
+
+def _dependencies(row: Row, key: str) -> list[Dependency]:
+    found = [Dependency(key, parent, "parent-child") for parent in row.keys("parent")]
+    found += [Dependency(dependant, key, "blocks") for dependant in row.links(BLOCKS)]
+    for item in chain.from_iterable(map(row.items, row.among(WAITS))):
+        link = Row(item if isinstance(item, dict) else {"depends_on_id": item}, row.where)
+        issue = link.key("issue_id")
+        issue = key if issue in ("", row.key("id")) else issue
+        kind = link.text("type", "dependency_type", "dep_type")
+        targets = link.keys("depends_on_id", "depends_on", "id") or ("(no id)",)
+        found += [Dependency(issue, target, kind) for target in targets]
+    return found
+
+
+def _link(dependencies: list[Dependency], plan: ParsedPlan) -> None:
+    children: dict[str, list[str]] = defaultdict(list)
+    for link in dependencies:
+        if link.meaning == "parent-child" and _nest(link, plan):
+            children[link.target].append(link.issue)
+    for link in dependencies:
+        if link.meaning is None:
+            reason = f"Its {link.type[:40]!r} link to {link.target} is not one that blocks."
+            plan.remark("edge", "skipped", link.issue, reason)
+        elif link.meaning == "waits-for":
+            _wait_for_children(link, children.get(link.target, []), plan)
+        elif link.meaning != "parent-child":
+            plan.link(link.target, link.issue, link.reinterpreted)
+
+
+def _nest(link: Dependency, plan: ParsedPlan) -> bool:
+    child = plan.rows.get(link.issue)
+    if child is None or child.parent:
+        why = "went with the row" if child is None else "is its second, and a task has one"
+        plan.remark("parent", "skipped", link.issue, f"Its parent link to {link.target} {why}.")
+        return False
+    if link.reinterpreted:
+        plan.remark("parent", "reinterpreted", link.issue, link.reinterpreted)
+    plan.rows[link.issue] = replace(child, parent=link.target)
+    return True
+
+
+def _wait_for_children(link: Dependency, children: list[str], plan: ParsedPlan) -> None:
+    others = [child for child in children if child != link.issue]
+    for child in others:
+        plan.link(child, link.issue, f"It waits for {child}, as a child of {link.target}.")
+    if link.target not in plan.rows:
+        plan.link(link.target, link.issue)  # to be reported, and noted, as missing
+    elif not others:
+        reason = f"It waits for the children of {link.target}, which has none."
+        plan.remark("edge", "skipped", link.issue, reason)

@@ -1,0 +1,150 @@
+"""Telling which format a text is in, from its name's ending and from what it holds."""
+
+import re
+from contextlib import suppress
+from pathlib import PurePath
+from typing import Any
+
+from graphstore import limits
+from graphstore.backends.folder.layouts import document
+from graphstore.exchange_results import ImportFormat
+from graphstore.formats import spreadsheet
+from graphstore.formats.plan import Malformed, too_many_rows
+from graphstore.formats.rows import CHILDREN, Lines, Row
+
+# Parsers spend memory by the line or by the bracket, so these bound it before they start.
+LINES = 50 * limits.TASKS
+BRACKETS = 50 * limits.TASKS
+
+_SUFFIXES: dict[str, ImportFormat] = {
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".csv": "csv",
+    ".tsv": "csv",
+    ".yaml": "swarm",
+    ".yml": "swarm",
+}
+_UNKNOWN = (
+    "It is not a plan in a known format: a Markdown checklist, CSV, swarm YAML, Beads, "
+    "Task Master, Taskwarrior, to-do JSON or Taskweb's JSON."
+)
+
+
+def recognise(text: str, name: str, given: ImportFormat | None) -> tuple[ImportFormat, Any]:
+    """The format, and the source that its reader takes."""
+    _refuse_unusable(text)
+    suffix = PurePath(name).suffix.lower()
+    format = given or _SUFFIXES.get(suffix)
+    if not format and not suffix.startswith((".json", ".ndjson")):
+        format = _text_format(text)
+    if format and format in _SUFFIXES.values():
+        return format, text
+    parsed = _parse(text)
+    return format or _json_format(parsed), parsed
+
+
+def _refuse_unusable(text: str) -> None:
+    if not text or text.isspace():
+        raise Malformed("It is empty.")
+    if "\0" in text[:4]:
+        raise Malformed("It is not UTF-8 text. Save it as UTF-8.", 1)
+    if max(text.count("\n"), text.count("\r")) > LINES:
+        raise Malformed(f"It has more than {LINES:,} lines. Split it.")
+
+
+def _text_format(text: str) -> ImportFormat | None:
+    """Return None for JSON, whose format shows only once it is parsed."""
+    if re.match(r'\s*(\{|\[\s*([\[{"]|\]\s*$))', text):
+        return None
+    if re.search(r"(?<![^\r\n])swarm[ \t]*:", text):
+        return "swarm"
+    header = spreadsheet.find_header(text)
+    if header and header.line == 1:
+        return "csv"
+    if re.search(r"(?<![^\r\n])[ \t>]*+([-*+]|\d+[.)])?[ \t]?\[.?\]\s", text):
+        return "markdown"
+    if header:
+        return "csv"
+    raise Malformed(_UNKNOWN)
+
+
+def _parse(text: str) -> Any:
+    if text.count("{") + text.count("[") > BRACKETS:
+        raise Malformed(f"It has more than {BRACKETS:,} lists and objects. Split it.")
+    if opening := re.match(r"\s*(```|//|/\*|#)", text):
+        what = "a Markdown fence" if opening[1] == "```" else "a comment"
+        raise Malformed(f"It starts with {what}, which JSON does not allow. Remove that.", 1)
+    text = re.sub(r"\r\n?", "\n", text)
+    first = re.match(r"\s*(\{[^\n]*+)\n\s*\S", text)
+    with suppress(document.Unreadable):
+        if first and document.load(first[1].rstrip().removesuffix(",").encode()):
+            return _parse_lines(text)
+    try:
+        return document.load(text.encode())
+    except document.Unreadable as error:
+        raise _syntax_fault(text, str(error)) from None
+
+
+def _parse_lines(text: str) -> Lines:
+    found = Lines()
+    for number, line in enumerate(text.split("\n"), 1):
+        if line := line.strip().removesuffix(","):  # older Taskwarriors end lines with one
+            try:
+                found[number] = document.load(line.encode())
+            except document.Unreadable as error:
+                raise Malformed(str(error).replace(" on line 1", ""), number) from None
+        if len(found) > limits.TASKS:
+            raise too_many_rows()
+    return found
+
+
+def _syntax_fault(text: str, cause: str) -> Malformed:
+    if located := re.fullmatch(r"(.*) on line (\d+)\.", cause):
+        return Malformed(f"{located[1]}.", int(located[2]))
+    if marker := re.search(r"^<{7} ", text, re.MULTILINE):
+        return Malformed(cause, text.count("\n", 0, marker.start()) + 1)
+    return Malformed(cause, text.rstrip().count("\n") + 1 if "ends before" in cause else None)
+
+
+def _json_format(parsed: Any) -> ImportFormat:
+    records = list(parsed.values()) if isinstance(parsed, Lines) else parsed
+    if isinstance(records, dict):
+        top = Row(records, "the top")
+        if top.has("taskweb"):
+            return "json"
+        if top.has("phases", "todos"):
+            return "todos"
+        if not top.has("title", "subject", "uuid") or top.has("tasks"):
+            return _container_format(top)
+        records = [records]
+    if records == []:
+        return "json"
+    format = _record_format(records, "beads")
+    if format == "beads" and not any(isinstance(row.get("id"), str) for row in _sample(records)):
+        return "taskmaster"  # Beads names its issues. Numbers, or no ids, mean a plain list.
+    return format
+
+
+def _container_format(top: Row) -> ImportFormat:
+    if top.has("tasks"):
+        return _record_format(top.get("tasks"), "taskmaster") if top.get("tasks") else "json"
+    if any(isinstance(tag, dict) and Row(tag, "").has("tasks") for tag in top.values.values()):
+        return "taskmaster"
+    raise Malformed(_UNKNOWN)
+
+
+def _record_format(records: Any, titled: ImportFormat) -> ImportFormat:
+    signs: dict[str, ImportFormat] = {"subject": "json", "uuid": "taskwarrior", "title": titled}
+    signs |= {"content": "todos", "tasks": "todos"}
+    sample = _sample(records)
+    format = next((signs[name] for row in sample for name in signs if row.has(name)), None)
+    if format is None:
+        raise Malformed(_UNKNOWN)
+    nested = any(isinstance(child, dict) for row in sample for child in row.items(*CHILDREN))
+    signed = any(row.has("subtasks", "testStrategy") for row in sample)
+    return "taskmaster" if (nested or signed) and format != "todos" else format
+
+
+def _sample(records: Any) -> list[Row]:
+    first = records[:100] if isinstance(records, list) else []
+    return [Row(record, "") for record in first if isinstance(record, dict)]

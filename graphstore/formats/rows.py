@@ -1,0 +1,178 @@
+"""Reading the values of one record, however its writer spelled them."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any, TypeVar
+
+from graphstore.backends.folder.layouts import document
+from graphstore.formats import progress
+from graphstore.formats.plan import Malformed, ParsedPlan
+from graphstore.task import DEFAULT_PRIORITY, Status
+
+T = TypeVar("T")
+
+# Folded names for the two ends of an edge. Plans written by hand use any of them, in any format.
+WAITS = frozenset(
+    {"blockedby", "blockers", "waitsfor", "after", "needs", "requires", "deps", "depends"}
+    | {"dependson", "dependency", "dependencies"}
+    | {"predecessor", "predecessors", "prerequisite", "prerequisites"}
+)
+BLOCKS = frozenset({"blocks", "blocking", "reportsto", "successor", "successors"})
+STATUS = ("status", "state", "done", "completed")
+CHILDREN = ("subtasks", "children")
+
+_HELD = ("blocked", "deferred", "held", "onhold", "hold", "paused")
+_STATUSES: dict[str, Status] = {
+    **dict.fromkeys(("", "new", "notstarted", "backlog", "ready", "false", "no"), "pending"),
+    **dict.fromkeys(("doing", "started", "active", "review", "inreview"), "in_progress"),
+    **dict.fromkeys(("finished", "resolved", "true", "yes", "x", "✓", "✔"), "completed"),
+    **dict.fromkeys(("dropped", "deleted", "wontdo", "wontfix"), "abandoned"),
+}
+_PRIORITIES = {"highest": 0, "h": 1, "m": 2, "l": 3, "lowest": 4}
+
+
+@lru_cache(maxsize=1024)
+def fold(word: str) -> str:
+    """A name or a keyword, without the ways in which typing it can vary."""
+    return document.fold(unicodedata.normalize("NFKC", word)).removesuffix(".")
+
+
+class Lines(dict[int, Any]):
+    """The values of a JSON Lines file, by line number."""
+
+
+class Row:
+    """Names match whatever their case or separators. A wrong kind of value is `Malformed`."""
+
+    def __init__(self, values: Any, where: int | str) -> None:
+        if not isinstance(values, dict):
+            raise Malformed("It should be an object with named fields.", where)
+        self.values: dict[str, Any] = {fold(str(name)): value for name, value in values.items()}
+        self.where = where
+        self.line = where if isinstance(where, int) else None
+
+    def has(self, *names: str) -> bool:
+        return any(fold(name) in self.values for name in names)
+
+    def get(self, *names: str) -> Any:
+        """The first of these fields that is not empty."""
+        for name in names:
+            if (value := self.values.get(fold(name))) is not None and value != "":
+                return value
+        return None
+
+    def text(self, *names: str) -> str:
+        return self.read(_text, *names) or ""
+
+    def key(self, *names: str) -> str:
+        return self.read(key, *names) or ""
+
+    def keys(self, *names: str) -> tuple[str, ...]:
+        return self.read(keys, *names) or ()
+
+    def among(self, names: frozenset[str]) -> list[str]:
+        """Those of these folded names that it has."""
+        return sorted(names.intersection(self.values))
+
+    def links(self, names: frozenset[str]) -> tuple[str, ...]:
+        """The keys in all of these fields."""
+        return tuple(key for name in self.among(names) for key in self.keys(name))
+
+    def labels(self, *names: str) -> tuple[str, ...]:
+        return self.read(_labels, *names) or ()
+
+    def moment(self, *names: str) -> int | None:
+        return self.read(document.moment, *names)
+
+    def items(self, *names: str) -> list[Any]:
+        value = self.get(*names)
+        return value if isinstance(value, list) else [] if value is None else [value]
+
+    def pick(self, *names: str) -> dict[str, Any]:
+        """Those of these fields that are set, to keep as metadata."""
+        return {name: self.read(_json, name) for name in names if self.get(name) is not None}
+
+    def priority(self, plan: ParsedPlan, row_key: str, default: int = DEFAULT_PRIORITY) -> int:
+        word = self.key("priority")
+        try:
+            return _priority(word) if word else default
+        except ValueError:
+            plan.reinterpret(row_key, f"Its priority, {word[:40]!r}, is not known.", self.line)
+            return default
+
+    def status(self, plan: ParsedPlan, row_key: str, word: str) -> tuple[Status, str | None]:
+        """The status and the hold. Work in a state that we do not know is never handed out."""
+        if (folded := fold(word)) in _STATUSES:
+            return _STATUSES[folded], None
+        try:
+            return document.status(folded), None
+        except ValueError:
+            verdict = "is a hold here" if folded in _HELD else "is not known, so it is held"
+            plan.reinterpret(row_key, f"Its status, {word[:40]!r}, {verdict}.", self.line)
+            return "pending", word[:200]
+
+    def read(self, reader: Callable[[Any], T], *names: str) -> T | None:
+        if (value := self.get(*names)) is None:
+            return None
+        try:
+            return reader(value)
+        except (TypeError, ValueError, OverflowError) as error:
+            name = next(name for name in names if self.get(name) is not None)
+            raise Malformed(f"Its {name} is {value!r:.60}. {error}", self.where) from None
+
+
+def records(source: Any, noun: str = "task") -> Iterator[tuple[Any, int | str]]:
+    """Each record with its line or, in a JSON array, its place."""
+    if isinstance(source, Lines):
+        return ((source[line], line) for line in progress.track("Reading", source))
+    listed = source if isinstance(source, list) else [] if source is None else [source]
+    numbered = enumerate(progress.track("Reading", listed), 1)
+    return ((value, f"{noun} {number}") for number, value in numbered)
+
+
+def rows(source: Any, noun: str = "task") -> Iterator[Row]:
+    return (Row(value, where) for value, where in records(source, noun))
+
+
+def sections(body: str, parts: Mapping[str, str]) -> str:
+    """One description from several fields of text."""
+    titled = (f"## {title}\n\n{text}" for title, text in parts.items() if text)
+    return "\n\n".join(filter(None, (body, *titled)))
+
+
+def key(value: Any) -> str:
+    """A spreadsheet may have turned the id 7 into 7.0."""
+    if isinstance(value, dict) and "id" in value:
+        value = value["id"]
+    text = _text(value)
+    return text[:-2] if text.endswith(".0") and text[:-2].isdecimal() else text
+
+
+def keys(value: Any) -> tuple[str, ...]:
+    items = re.split("[,;]", value) if isinstance(value, str) else value
+    return tuple(filter(None, map(key, items if isinstance(items, list) else [items])))
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, str | int | float):
+        raise ValueError("It should be text or a number.")
+    return str(value).strip()
+
+
+def _labels(value: Any) -> tuple[str, ...]:
+    return document.labels(list(map(_text, value)) if isinstance(value, list) else _text(value))
+
+
+def _priority(word: str) -> int:
+    if fold(word) in _PRIORITIES:
+        return _PRIORITIES[fold(word)]
+    with suppress(ValueError, OverflowError):
+        return int(float(word))
+    return int(document.priority(fold(word)))
+
+
+def _json(value: Any) -> Any:
+    return document.mapping([value])[0]

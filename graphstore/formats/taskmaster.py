@@ -1,0 +1,102 @@
+"""Task Master's `tasks.json`: one list of tasks, or one for each tag."""
+
+from typing import Any
+
+from msgspec.structs import replace
+
+from graphstore.formats.plan import Malformed, ParsedPlan
+from graphstore.formats.rows import BLOCKS, CHILDREN, STATUS, WAITS, Row, rows, sections
+from graphstore.task import DEFAULT_PRIORITY, Task, id_order
+
+MAIN_TAG = "master"
+
+_CARRIES = (
+    *("subject", "description", "status", "blocked_by", "parent", "priority", "labels", "phase"),
+    "hold",
+)
+_METADATA = ("complexity", "assignee")
+
+
+def read(source: Any, plan: ParsedPlan) -> None:
+    plan.carries, plan.metadata_keys = _CARRIES, _METADATA
+    for tag, tasks in _tags(source).items():
+        # The main tag's ids are bare, so they survive Task Master's own move to tags.
+        prefix = "" if tag == MAIN_TAG else f"{tag}/"
+        listed = _by_id(list(rows(tasks, "task" if tag == MAIN_TAG else f"tag {tag}, task")))
+        top = {row.key("id") for row in listed}
+        for row in listed:
+            task = _task(row, prefix + _id(row), plan, None, tag)
+            parent = row.key("parent", "parent_id")
+            key = plan.add(replace(task, parent=prefix + parent if parent else None))
+            for blocker in row.links(WAITS):
+                plan.link(prefix + blocker, key)
+            for dependant in row.links(BLOCKS):
+                plan.link(key, prefix + dependant)
+            _add_subtasks(row, plan.rows.get(key) or task, plan, prefix, top)
+
+
+def _tags(source: Any) -> dict[str, Any]:
+    if type(source) is not dict:
+        return {MAIN_TAG: source}
+    if isinstance(tasks := Row(source, "the top").get("tasks"), list):
+        return {MAIN_TAG: tasks}
+    tagged = {tag: Row(body, tag) for tag, body in source.items() if isinstance(body, dict)}
+    if found := {tag: body.get("tasks") for tag, body in tagged.items() if body.has("tasks")}:
+        return dict(sorted(found.items(), key=lambda item: (item[0] != MAIN_TAG, item[0])))
+    raise Malformed("It has no list of tasks.")
+
+
+def _by_id(listed: list[Row]) -> list[Row]:
+    """Rows without ids have only their order, so they keep it."""
+    if not any(row.has("id") for row in listed):
+        return listed
+    return sorted(listed, key=lambda row: (id_order(row.key("id")), _title(row)))
+
+
+def _title(row: Row) -> str:
+    return row.text("title", "subject", "content")
+
+
+def _id(row: Row) -> str:
+    return row.key("id") or _title(row)
+
+
+def _add_subtasks(row: Row, parent: Task, plan: ParsedPlan, prefix: str, top: set[str]) -> None:
+    listed = enumerate(row.items(*CHILDREN), 1)
+    subtasks = _by_id([Row(item, f"{row.where}, subtask {number}") for number, item in listed])
+    own = f"{row.key('id')}."
+    siblings = {_id(subtask).removeprefix(own) for subtask in subtasks}
+
+    def resolve(name: str) -> tuple[str, str | None]:
+        if "." in name and not name.startswith(own):
+            return prefix + name, None
+        if name not in siblings and name in top:
+            return prefix + name, f"It has no sibling {name}, so that is a task."
+        return f"{parent.id}.{name.removeprefix(own)}", None
+
+    for subtask in subtasks:
+        name = f"{parent.id}.{_id(subtask).removeprefix(own)}"
+        task = _task(subtask, name, plan, parent, parent.phase or MAIN_TAG)
+        key = plan.add(task)
+        for blocker, reinterpreted in map(resolve, subtask.links(WAITS)):
+            plan.link(blocker, key, reinterpreted)
+        for dependant, reinterpreted in map(resolve, subtask.links(BLOCKS)):
+            plan.link(key, dependant, reinterpreted)
+        _add_subtasks(subtask, plan.rows.get(key) or task, plan, prefix, top)
+
+
+def _task(row: Row, key: str, plan: ParsedPlan, parent: Task | None, tag: str) -> Task:
+    status, hold = row.status(plan, key, row.text(*STATUS))
+    parts = {"Details": row.text("details"), "Test strategy": row.text("testStrategy")}
+    return Task(
+        key,
+        _title(row),
+        sections(row.text("description"), parts),
+        status,
+        parent=parent.id if parent else None,
+        priority=row.priority(plan, key, parent.priority if parent else DEFAULT_PRIORITY),
+        labels=row.labels("tags", "labels"),
+        phase=None if tag == MAIN_TAG else tag,
+        hold=hold,
+        metadata=row.pick(*_METADATA) or None,
+    )

@@ -1,0 +1,1 @@
+"""Merging a plan into a store: `matching` finds each row's task, and `merge` changes it."""

@@ -1,0 +1,141 @@
+"""Finding the task that each row of a plan already has, from earlier imports and exports."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from graphstore.errors import TaskError
+from graphstore.exchange_results import ImportReport, LeftTask, NewRow
+from graphstore.formats.plan import ParsedPlan
+from graphstore.plan_merge import (
+    duplicate_subjects,
+    identity,
+    import_history,
+    own_export,
+    places,
+    plan_identity,
+    removed_rows,
+)
+from graphstore.plan_merge.import_history import Origin
+from graphstore.plan_merge.plan_identity import PlanChoice
+from graphstore.task import Task
+from graphstore.transaction import Transaction
+
+_MAX_SIMILAR = 20
+
+
+class Decisions(NamedTuple):
+    """The caller's answers to what an import cannot tell by itself."""
+
+    same_as: str | None = None
+    anew: bool = False
+    match: Mapping[str, str] = {}
+    drop: Sequence[str] = ()
+
+
+class Matching:
+    def __init__(
+        self, txn: Transaction, plan: ParsedPlan, origin: Origin, decisions: Decisions
+    ) -> None:
+        self.txn, self.origin = txn, origin
+        self._file = places.base_name(origin.name)
+        self.own = own_export.OwnRows() if decisions.anew else own_export.recognise(txn, plan)
+        self.choice = self._choose(plan, decisions)
+        self.imported = self.choice.same
+        self.earlier = dict(self.imported.rows if self.imported else self.choice.added_before)
+        self.unsettled = set(self.imported.unsettled) if self.imported else set()
+        self.plan = plan.copy(duplicate_subjects.align(plan, self.earlier))
+        self.left = self._left()
+        self._match(decisions.match)
+        self.dropped = {key: self.left[key] for key in removed_rows.keys(decisions.drop, self.left)}
+        self.left = {key: task for key, task in self.left.items() if key not in self.dropped}
+        self.known = self._known()
+
+    def here(self, key: str) -> Task | None:
+        """The row's task, if the store has it, with every edge on its own side."""
+        graph, earlier = self.txn.graph, self.earlier.get(key)
+        task = graph.tasks.get(self.known[key]) if key in self.known else None
+        if task is None or key in self.own.removed:
+            return None
+        if earlier and key not in self.own.ids and not _is_task_of(earlier, task):
+            return None
+        return replace(task, blocked_by=graph.blockers.get(task.id, ()))
+
+    def require_decided(self) -> None:
+        if self.choice.undecided:
+            plans = self.choice.similar
+            message = (
+                f"It is not known whether {self.origin.name} is a new plan, or a later version of "
+                f"plan {plans[0].id}, {plans[0].place or plans[0].name}. Say which."
+            )
+            raise TaskError("task_conflict", message, plans=[plan.id for plan in plans])
+
+    def with_similar_plans(self, report: ImportReport) -> ImportReport:
+        similar = tuple(plan.describe(self.txn) for plan in self.choice.similar[:_MAX_SIMILAR])
+        return replace(report, similar=similar, undecided=self.choice.undecided)
+
+    def provenance(self, key: str) -> identity.Provenance:
+        """A task keeps the file that it first came from, or moving one would rewrite every task."""
+        if first := key in self.earlier and identity.provenance_of(self.earlier[key]):
+            return replace(first, key=key)
+        place = self.origin.place or (self.imported and self.imported.place)
+        inside = place if place and not places.is_outside(place) else None
+        return identity.Provenance(self._file, key, inside)
+
+    def rewordings(self) -> tuple[tuple[LeftTask, ...], tuple[NewRow, ...]]:
+        """The tasks whose rows have gone, and the new rows that they can be matched to."""
+        if not (self.left and self.imported):
+            return (), ()
+        rows, lines, before = self.plan.rows, self.plan.lines, set(self.imported.latest.left)
+        new = {key: row for key, row in rows.items() if key not in self.known}
+        just_left = {key: task for key, task in self.left.items() if key not in before}
+        suggested = removed_rows.suggest(just_left, new)
+        left = (
+            LeftTask(task.id, task.subject, task.finished, key in before, suggested.get(key))
+            for key, task in self.left.items()
+        )
+        return tuple(left), tuple(NewRow(k, row.subject, lines.get(k)) for k, row in new.items())
+
+    def _choose(self, plan: ParsedPlan, decisions: Decisions) -> PlanChoice:
+        if decisions.anew:
+            return PlanChoice()
+        plans = import_history.imported_plans(self.txn)
+        if decisions.same_as is not None:
+            return PlanChoice(plan_identity.find(plans, decisions.same_as))
+        return plan_identity.choose(plans, plan, self.origin, self.own)
+
+    def _left(self) -> dict[str, Task]:
+        """The tasks whose rows have gone, by key. A filtered export of ours leaves none behind."""
+        plan, tasks = self.plan, self.txn.graph.tasks
+        round_trip = self.imported and self.imported.first.exported_here
+        return {
+            key: tasks[row.id]
+            for key, row in self.earlier.items()
+            if key not in plan.rows and key not in plan.skipped and row.id not in self.own.ids
+            if row.id in tasks and _is_task_of(row, tasks[row.id])
+            if not (round_trip and key == row.id and row.updated_at)
+        }
+
+    def _match(self, asked: Mapping[str, str]) -> None:
+        new = self.plan.rows.keys() - self.earlier.keys() - self.own.ids if asked else ()
+        for key, former in removed_rows.matches(asked, self.left, self.plan, new).items():
+            self.earlier[key] = self.earlier.pop(former)
+            self.unsettled.discard(former)  # the caller has said that the row is what changed
+            del self.left[former]
+
+    def _known(self) -> dict[str, str]:
+        """The ids of the rows that have been here before. Some may have been removed since."""
+        plan, own, tasks = self.plan, self.own, self.txn.graph.tasks
+        ids = {key: row.id for key, row in self.earlier.items() if key not in self.dropped}
+        if own.exported:  # the rows of our own export may name tasks that are not in the file
+            linked = {i for t in own.exported.values() for i in (*t.blocked_by, t.parent)}
+            outside = plan.link_targets() - plan.rows.keys() - plan.skipped - ids.keys()
+            ids |= {key: key for key in outside if key in tasks or key in linked}
+        taken = {ids[key] for key in ids.keys() & plan.rows.keys()}
+        return {key: key for key in own.ids - taken} | ids
+
+
+def _is_task_of(row: Task, task: Task) -> bool:
+    """Another program may have given the id to a new task."""
+    return not task.created_at or identity.is_same(row, task)

@@ -1,0 +1,59 @@
+"""Tasks whose rows have left the source. A reworded checkbox leaves one, and adds a new row."""
+
+from collections.abc import Collection, Mapping
+from difflib import SequenceMatcher
+
+from graphstore.errors import TaskError
+from graphstore.formats.plan import ParsedPlan
+from graphstore.task import Task
+
+_MIN_SIMILARITY = 0.5
+_MAX_COMPARISONS = 5_000  # other writers may be waiting
+
+
+def matches(
+    asked: Mapping[str, str], left: Mapping[str, Task], plan: ParsedPlan, new: Collection[str]
+) -> dict[str, str]:
+    """Each new row's former key, given task ids with a row's key or line for each."""
+    by_line = {str(plan.lines[key]): key for key in new if key in plan.lines}
+    former: dict[str, str] = {}
+    for old, row in zip(keys(asked, left), asked.values(), strict=True):
+        key = row if row in new else by_line.get(row)
+        if key is None:
+            message = f"{row[:200]!r} is not the text, the id or the line number of a new row."
+            raise TaskError("invalid_arguments", message)
+        if former.setdefault(key, old) != old:
+            raise TaskError("invalid_arguments", f"Two tasks are matched to {key!r}. Choose one.")
+    return former
+
+
+def keys(task_ids: Collection[str], left: Mapping[str, Task]) -> list[str]:
+    """The former keys of these tasks. An import may match or drop no other task."""
+    known = {task.id: key for key, task in left.items()}
+    for task_id in task_ids:
+        if task_id not in known:
+            message = (
+                f"Task {task_id} is not one whose row has left this plan, or it has been matched "
+                "already. Preview the import to see those."
+            )
+            raise TaskError("invalid_arguments", message, task_id=task_id)
+    return [known[task_id] for task_id in task_ids]
+
+
+def suggest(left: Mapping[str, Task], new: Mapping[str, Task]) -> dict[str, str]:
+    """For some of the keys that have left, the new row that is most likely its rewording."""
+    if len(left) == len(new) == 1:
+        return dict(zip(left, new, strict=True))
+    if len(left) * len(new) > _MAX_COMPARISONS:
+        return {}
+    pairs = [(_similarity(task, row), a, b) for a, task in left.items() for b, row in new.items()]
+    suggested: dict[str, str] = {}
+    for similarity, old, key in sorted(pairs, key=lambda pair: -pair[0]):
+        if similarity >= _MIN_SIMILARITY and old not in suggested and key not in suggested.values():
+            suggested[old] = key
+    return suggested
+
+
+def _similarity(task: Task, row: Task) -> float:
+    old, new = (one.subject.casefold().split()[:40] for one in (task, row))
+    return SequenceMatcher(None, old, new).ratio()
