@@ -1,12 +1,12 @@
 """Choosing which new links to leave out, so that no task waits for itself."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from itertools import groupby
 
 from graphstore.formats import progress
 from graphstore.graph import Graph, walks
-from graphstore.graph.links import Edge
-from graphstore.plan_merge.links import TaskLink, links_of
+from graphstore.plan_merge.links import TaskLink, links_of, without_links
 from graphstore.task import Task, id_order
 
 _REASONS = {
@@ -24,44 +24,49 @@ def links_to_cut(
         return {}
     progress.announce("Looking for cycles")
     stored = {i: _outline(task, store.blockers.get(i, ())) for i, task in store.tasks.items()}
+    whole = stored | {task.id: _outline(task, task.blocked_by) for task in drafts.values()}
     graph = Graph()
-    graph.apply(stored | {task.id: _outline(task, task.blocked_by) for task in drafts.values()})
+    graph.apply(whole)
     groups = walks.cycle_groups({task_id: graph.successors(task_id) for task_id in graph.tasks})
     if not groups:
         return {}
     group_of = {task_id: group for group in groups for task_id in group}
 
-    def waits_in_groups(link: TaskLink) -> Iterator[Edge]:
-        return ((a, b) for a, b in _waits(graph, link) if a in group_of.get(b, ()))
+    def closes_cycle(link: TaskLink) -> bool:
+        waiters = _waiters(graph, link, group_of)
+        return any(_leads(graph, waiters[first], first, group_of[first]) for first in waiters)
 
     def source_order(link: TaskLink) -> tuple[object, ...]:
         """Edges go in before parent links, and the order of the source's rows decides nothing."""
         return link.kind, id_order(keys[link.task]), id_order(keys[link.target])
 
-    suspects = sorted((link for link in new if any(waits_in_groups(link))), key=source_order)
-    for link in suspects:
-        graph.apply({link.task: link.removed_from(graph.tasks[link.task])})
-    cut = {}
-    for link in suspects:
-        before = graph.tasks[link.task]
-        graph.apply({link.task: link.added_to(before)})
-        waiters = defaultdict(set)
-        for first, then in waits_in_groups(link):
-            waiters[first].add(then)
-        if any(_leads(graph, waiters[first], first, group_of[first]) for first in waiters):
-            graph.apply({link.task: before})
-            cut[link] = _REASONS[link.kind].format(keys[link.target])
-    return cut
+    suspects = sorted((link for link in new if _waiters(graph, link, group_of)), key=source_order)
+    absent = set(suspects)
+    graph.apply({i: without_links(whole[i], absent) for i in {link.task for link in suspects}})
+    # No edge into a task decides whether another one closes a cycle, so they go in together.
+    for (_, task_id), together in groupby(suspects, key=lambda link: (link.kind, link.task)):
+        tried = list(together)
+        absent.difference_update(tried)
+        graph.apply({task_id: without_links(whole[task_id], absent)})
+        if closing := list(filter(closes_cycle, tried)):
+            absent.update(closing)
+            graph.apply({task_id: without_links(whole[task_id], absent)})
+    cut = (link for link in suspects if link in absent)
+    return {link: _REASONS[link.kind].format(keys[link.target]) for link in cut}
 
 
 def _outline(task: Task, blockers: tuple[str, ...]) -> Task:
     return Task(task.id, "", blocked_by=blockers, parent=task.parent)
 
 
-def _waits(graph: Graph, link: TaskLink) -> Iterator[Edge]:
-    if link.kind == "edge":
-        return graph.new_waits([(link.target, link.task)], [])
-    return graph.new_waits([], [graph.tasks[link.task]])
+def _waiters(graph: Graph, link: TaskLink, group_of: Mapping[str, set[str]]) -> dict[str, set[str]]:
+    """For each task, those in its cycle group that this link makes wait for it."""
+    edges = [(link.target, link.task)] if link.kind == "edge" else []
+    waiters = defaultdict(set)
+    for first, then in graph.new_waits(edges, [] if edges else [graph.tasks[link.task]]):
+        if first in group_of.get(then, ()):
+            waiters[first].add(then)
+    return waiters
 
 
 def _leads(graph: Graph, starts: set[str], goal: str, within: set[str]) -> bool:

@@ -1,7 +1,7 @@
 """The edges and parent links of imported tasks, and the note on a task that loses one."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
@@ -10,7 +10,6 @@ from graphstore.formats import progress
 from graphstore.formats.plan import ParsedPlan
 from graphstore.graph import Graph
 from graphstore.task import Note, Task
-from graphstore.transaction import without
 
 IMPORTER = "import"  # the author of the notes on links that were left out
 
@@ -24,20 +23,18 @@ class TaskLink(NamedTuple):
         index = graph.dependants if self.kind == "edge" else graph.children
         return self.task in index.get(self.target, ())
 
-    def added_to(self, task: Task) -> Task:
-        if self.kind == "parent":
-            return replace(task, parent=self.target)
-        return replace(task, blocked_by=(*task.blocked_by, self.target))
-
-    def removed_from(self, task: Task) -> Task:
-        if self.kind == "parent":
-            return replace(task, parent=None)
-        return replace(task, blocked_by=without(task.blocked_by, {self.target}))
-
 
 def links_of(task: Task) -> list[TaskLink]:
     links = [TaskLink("edge", task.id, blocker) for blocker in task.blocked_by]
     return [*links, TaskLink("parent", task.id, task.parent)] if task.parent else links
+
+
+def without_links(task: Task, links: Collection[TaskLink]) -> Task:
+    if not links:
+        return task
+    blocked_by = tuple(b for b in task.blocked_by if ("edge", task.id, b) not in links)
+    parent = None if ("parent", task.id, task.parent) in links else task.parent
+    return replace(task, blocked_by=blocked_by, parent=parent)
 
 
 def linked_rows(plan: ParsedPlan, ids: Mapping[str, str]) -> Iterator[tuple[str, Task]]:

@@ -32,8 +32,10 @@ class PlanMerge:
         self._cut = cycles.links_to_cut(txn.graph, self._drafts, self._keys)
         for link, reason in self._cut.items():
             key = self._keys[link.task]
-            self._drafts[key] = links.with_note(link.removed_from(self._drafts[key]), reason)
-            self._bases[key] = link.removed_from(self._bases[key])  # so it is tried again next time
+            draft = links.without_links(self._drafts[key], [link])
+            self._drafts[key] = links.with_note(draft, reason)
+            # The base lacks the link too, so that the next import tries it again.
+            self._bases[key] = links.without_links(self._bases[key], [link])
         for key, draft in self._drafts.items():
             self._decide(key, draft)
 
@@ -71,8 +73,7 @@ class PlanMerge:
     def verify(self) -> Verification:
         source, found = self._source, []
         for key, row in self._rows.items():
-            for link in filter(self._cut.__contains__, links.links_of(row)):
-                row = link.removed_from(row)
+            row = links.without_links(row, self._cut)
             if (here := source.here(key)) is None:
                 found.append(Difference(key, None, []))
             elif names := fields.differences(row, here, source.plan.carries):
@@ -145,9 +146,9 @@ class PlanMerge:
         graph = self._txn.graph
         removed = self._keys.keys() - graph.tasks.keys() - {t.id for t in self._drafts.values()}
         for key, draft in self._drafts.items() if removed else ():
-            for link in links.links_of(draft):
-                if link.target in removed and not link.is_in(graph):
-                    self._drafts[key] = link.removed_from(self._drafts[key])
+            lost = [link for link in links.links_of(draft) if link.target in removed]
+            new = {link for link in lost if not link.is_in(graph)}
+            self._drafts[key] = links.without_links(draft, new)
 
     def _decide(self, key: str, draft: Task) -> None:
         here = self._source.here(key)

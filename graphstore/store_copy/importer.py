@@ -59,16 +59,15 @@ class StoreCopy:
         self._ids = {key: key for key in plan.rows}
         if self._verbatim:  # a link to a task that is missing is copied too
             self._ids |= {key: key for key in plan.link_targets()}
-        self._rows: dict[str, Task] = {}
+        rows = {}
         for key, row in links.linked_rows(plan, self._ids):
             row = replace(identity.fit_extra(txn, plan, row, True), gone=row.gone and not converts)
-            self._rows[key] = fields.admit(plan, key, row)
-        self._cut = {} if self._verbatim else cycles.links_to_cut(txn.graph, self._rows, self._ids)
+            rows[key] = fields.admit(plan, key, row)
+        self._cut = {} if self._verbatim else cycles.links_to_cut(txn.graph, rows, self._ids)
+        self._rows = {key: links.without_links(row, self._cut) for key, row in rows.items()}
         self._tasks = dict(self._rows)
         for link, reason in self._cut.items():
-            self._rows[link.task] = link.removed_from(self._rows[link.task])
-            task = link.removed_from(self._tasks[link.task])
-            self._tasks[link.task] = links.with_note(task, reason)
+            self._tasks[link.task] = links.with_note(self._tasks[link.task], reason)
 
     def apply(self, *, dry_run: bool) -> ImportReport:
         txn, plan, tasks = self._txn, self._plan, self._tasks
