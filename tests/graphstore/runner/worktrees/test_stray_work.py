@@ -99,7 +99,12 @@ def stash(text="mine\n"):
 
 @pytest.mark.parametrize(
     "text",
-    ["git stash; git stash pop", "git stash drop", "git stash clear", "env -i git stash pop"],
+    [
+        "git stash; git stash pop",
+        "git stash drop",
+        "git stash clear",
+        "unset GIT_TRACE2_EVENT; git stash pop",
+    ],
 )
 def test_the_users_stash_entry_is_put_back(attempts, text):
     stash("older\n")
