@@ -14,9 +14,10 @@ from graphstore.checklist.results import Destination, Item, Overview, Pull, Rout
 from graphstore.checklist.steps import Step, drafts, parse_steps, route
 from graphstore.client import Client
 from graphstore.errors import TaskError
-from graphstore.exchange import checkboxes, files
-from graphstore.exchange.checkboxes import MARKS, Box
-from graphstore.exchange.plan import Malformed
+from graphstore.exchange import files
+from graphstore.formats import checkboxes
+from graphstore.formats.checkboxes import MARKS, Box
+from graphstore.formats.plan import Malformed
 from graphstore.results import TaskView
 
 PULLED = 5
