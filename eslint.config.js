@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["static/vendor/", ".venv/", "build/", "dist/"] },
+  { ignores: ["static/bundle/", "static/vendor/", ".venv/", "build/", "dist/"] },
   js.configs.recommended,
   {
     rules: {
