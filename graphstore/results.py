@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from graphstore.task import Note, Request, State, Status, Work
+from graphstore.task import Note, PlanFields, Request, State, Status, Work
 
 Ids = tuple[str, ...]
 
@@ -13,7 +13,7 @@ class Result(Struct, frozen=True, omit_defaults=True):
     """Encode one with `msgspec.json.encode` or `msgspec.to_builtins`."""
 
 
-class TaskView(Result, frozen=True, gc=False):
+class TaskView(PlanFields, frozen=True):
     """A task with everything that follows from the graph. Times are epoch milliseconds."""
 
     id: str
@@ -28,11 +28,7 @@ class TaskView(Result, frozen=True, gc=False):
     priority: int
     description: str | None = None
     clipped: bool = False  # long text was cut or left out: `get_task` has all of it
-    parent: str | None = None
     children: Ids = ()
-    labels: Ids = ()
-    phase: str | None = None
-    hold: str | None = None
     why: str | None = None  # why it waits, where `waiting_on` does not tell
     notes: tuple[Note, ...] = ()
     result: str | None = None

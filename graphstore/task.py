@@ -1,6 +1,8 @@
 """A task as it is stored. What follows from its neighbours is the graph's business."""
 
-from typing import Any, Literal
+from datetime import UTC, datetime, tzinfo
+from operator import attrgetter
+from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Struct, UnsetType
 
@@ -16,6 +18,8 @@ State = Literal[
     "aborted",
     "abandoned",
 ]
+
+Moment = Annotated[int, "Milliseconds since 1970"]
 
 DEFAULT_PRIORITY = 2
 OTHER_SIDE = "other_side_of_merge"  # a key of the metadata
@@ -68,8 +72,17 @@ class Work(Struct, frozen=True, omit_defaults=True, gc=False):
     approved: bool = False
 
 
-class Task(Struct, frozen=True, omit_defaults=True, gc=False):
-    """Times are milliseconds since the epoch."""
+class PlanFields(Struct, frozen=True, omit_defaults=True, gc=False, kw_only=True):
+    """What a plan's author may set or clear, and every view shows exactly as it is stored."""
+
+    parent: str | None = None
+    labels: tuple[str, ...] = ()
+    phase: str | None = None
+    hold: str | None = None
+
+
+class Task(PlanFields, frozen=True):
+    """Task files, history, undo, merges, imports and exports take their fields from here."""
 
     id: str
     subject: str
@@ -78,20 +91,16 @@ class Task(Struct, frozen=True, omit_defaults=True, gc=False):
     owner: str | None = None
     blocked_by: tuple[str, ...] = ()
     blocks: tuple[str, ...] = ()  # only the edges that are written on this side
-    parent: str | None = None
     priority: int = DEFAULT_PRIORITY
-    labels: tuple[str, ...] = ()
-    phase: str | None = None
-    hold: str | None = None
     notes: tuple[Note, ...] = ()
     result: str | None = None
     reason: str | None = None
     metadata: dict[str, Any] | None = None
     claim: Claim | None = None
-    created_at: int | None = None
-    updated_at: int | None = None
-    started_at: int | None = None
-    completed_at: int | None = None
+    created_at: Moment | None = None
+    updated_at: Moment | None = None
+    started_at: Moment | None = None
+    completed_at: Moment | None = None
     version: int = 0
     request: Request | None = None
     work: Work | None = None
@@ -145,10 +154,35 @@ class Task(Struct, frozen=True, omit_defaults=True, gc=False):
         return former.last_heard if self.status == former.status == "in_progress" else None
 
 
-# The store maintains these itself. Imports merge, and exports account for, every other field.
-_BOOKKEEPING = {"id", "version", "updated_at"}
-_BOOKKEEPING |= {"damage", "gone", "rewound_from", "drift", "noticed_at", "heard_at"}
+PLAN_FIELDS = PlanFields.__struct_fields__
+# Any change moves these, so they are neither compared nor taken back.
+INCIDENTAL_FIELDS = frozenset({"version", "updated_at", "noticed_at", "heard_at", "drift"})
+_BOOKKEEPING = INCIDENTAL_FIELDS | {"id", "damage", "gone", "rewound_from"}
+# The store maintains the bookkeeping itself. Every other field is somebody's work.
 CONTENT_FIELDS = tuple(name for name in Task.__struct_fields__ if name not in _BOOKKEEPING)
+
+_plan_values = attrgetter(*PLAN_FIELDS)
+
+
+def plan_fields(task: PlanFields) -> dict[str, Any]:
+    return dict(zip(PLAN_FIELDS, _plan_values(task), strict=True))
+
+
+def parse_moment(value: Any, zone: tzinfo | None = UTC) -> Moment | None:
+    """Read milliseconds, seconds or an ISO 8601 date. A `zone` of None is the local one."""
+    advice = "Use milliseconds since 1970, or a date such as 2030-12-31 or 2030-12-31T09:00."
+    if value == "":
+        return None
+    try:
+        if type(value) is str and not value.replace(".", "", 1).isdecimal():
+            parsed = datetime.fromisoformat(value.strip())
+            return int(parsed.replace(tzinfo=parsed.tzinfo or zone).timestamp() * 1000)
+        number = float(value)
+    except (TypeError, ValueError, OverflowError):
+        raise ValueError(advice) from None
+    if not 0 <= number < 1e14:
+        raise ValueError(advice)
+    return int(number * 1000 if 1e9 <= number < 1e11 else number)
 
 
 def same(one: Any, other: Any) -> bool:

@@ -9,7 +9,7 @@ from graphstore.backends import Backend
 from graphstore.graph import Graph, explain
 from graphstore.graph.problems import find_problems
 from graphstore.results import Counts, GraphView, Problem, Summary, TaskView, Vitals
-from graphstore.task import Task, id_order
+from graphstore.task import Task, id_order, plan_fields
 
 CLIP = 280
 
@@ -39,10 +39,7 @@ class Views:
             tuple(sorted(graph.dependants.get(task_id, ()), key=id_order)),
             task.version,
             task.priority,
-            parent=task.parent,
-            labels=task.labels,
-            phase=task.phase,
-            hold=task.hold,
+            **plan_fields(task),
             why=explain.why(graph, task) if unexplained else None,
             reason=task.reason and task.reason[:CLIP],
             request=task.request and replace(task.request, text=_clipped(task.request.text)),

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from graphstore.backends.folder.layouts import document
 from graphstore.formats import progress
 from graphstore.formats.plan import Malformed, ParsedPlan
-from graphstore.task import DEFAULT_PRIORITY, Status
+from graphstore.task import DEFAULT_PRIORITY, Status, parse_moment
 
 T = TypeVar("T")
 
@@ -85,7 +85,7 @@ class Row:
         return self.read(_labels, *names) or ()
 
     def moment(self, *names: str) -> int | None:
-        return self.read(document.moment, *names)
+        return self.read(parse_moment, *names)
 
     def items(self, *names: str) -> list[Any]:
         value = self.get(*names)

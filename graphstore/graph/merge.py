@@ -4,17 +4,15 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
-from graphstore.task import Task, id_order, same
+from graphstore.task import CONTENT_FIELDS, Task, id_order, same
 
 Tasks = Mapping[str, Task]
 Fields = dict[str, Any]
 
 DELETED = "deleted"  # stands in for the fields of a side that deleted the task
 
-_BOOKKEEPING = {"id", "version", "drift", "rewound_from", "damage"}
-_BOOKKEEPING |= {"updated_at", "noticed_at", "heard_at"}
 _LISTS = ("blocked_by", "blocks", "labels", "notes")
 _MAPPINGS = ("metadata", "extra")
 # These tell how the work went, and make sense only if all of them come from one side.
@@ -72,7 +70,7 @@ def fingerprint(task: Task) -> tuple[int | None, str]:
 
 def content(task: Task) -> Fields:
     """The fields that somebody chose, without those that every write moves."""
-    return {name: value for name, value in asdict(task).items() if name not in _BOOKKEEPING}
+    return {name: getattr(task, name) for name in (*CONTENT_FIELDS, "gone")}
 
 
 def with_ids(task: Task, ids: Mapping[str, str]) -> Task:

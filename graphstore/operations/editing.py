@@ -1,8 +1,8 @@
 """Creating, changing and deleting tasks."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, Required
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Annotated, Any, Required, cast
 
 from pydantic import ConfigDict, Field, with_config
 from typing_extensions import TypedDict
@@ -26,11 +26,13 @@ from graphstore.operations.arguments import (
 )
 from graphstore.operations.definition import KEEP, operation
 from graphstore.results import Tasks, TaskView
-from graphstore.task import DEFAULT_PRIORITY, Note, Task
+from graphstore.task import DEFAULT_PRIORITY, PLAN_FIELDS, Note, Task
 from graphstore.transaction import Transaction
 
 Blockers = Annotated[Sequence[Reference], Field(description="Tasks that this one waits for")]
 Dependants = Annotated[Sequence[Reference], Field(description="Tasks that wait for this one")]
+
+_REPLACED_WHOLE = ("subject", "description", "priority", *PLAN_FIELDS)
 
 
 @with_config(ConfigDict(extra="forbid"))
@@ -63,18 +65,7 @@ def create_task(
     metadata: Metadata | None = None,
 ) -> TaskView:
     """Add one task to the plan. For several, use create_tasks."""
-    draft = NewTask(
-        subject=subject,
-        description=description,
-        blocked_by=blocked_by,
-        reports_to=reports_to,
-        parent=parent,
-        priority=priority,
-        labels=labels,
-        phase=phase,
-        hold=hold,
-        metadata=metadata,
-    )
+    draft = cast(NewTask, _named(NewTask.__annotations__, locals()))
     return txn.views.detail(_create(txn, [draft])[0])
 
 
@@ -109,17 +100,15 @@ def update_task(
 ) -> TaskView:
     """Change only the named fields, add or remove blockers, or leave a note.
 
-    Null or "" clears parent, phase and hold. Metadata is merged, and null removes a key.
+    Null or "" clears an optional field. Metadata is merged, and null removes a key.
     """
+    fields = _cleaned(_named(_REPLACED_WHOLE, locals()))
     task = txn.task(task_id, version)
-    fields: dict[str, Any] = {"subject": subject, "description": description, "priority": priority}
-    fields |= {"parent": parent or None, "phase": phase or None, "hold": hold or None}
-    fields["labels"] = labels if labels is KEEP else _unique(labels)
     if metadata:
         fields["metadata"] = _merged(task.metadata or {}, metadata) or None
     if note:
         fields["notes"] = (*task.notes, Note(note, txn.actor, txn.now))
-    txn.update(task, **{name: value for name, value in fields.items() if value is not KEEP})
+    txn.update(task, **fields)
     txn.unlink(task_id, remove_blocked_by)
     txn.link(task_id, add_blocked_by)
     return txn.views.detail(task_id)
@@ -174,19 +163,23 @@ def _keys(txn: Transaction, drafts: Sequence[NewTask], ids: list[str]) -> dict[s
 
 
 def _build(task_id: str, draft: NewTask, keys: Mapping[str, str]) -> Task:
-    parent = draft.get("parent")
-    return Task(
-        task_id,
-        draft["subject"],
-        draft.get("description", ""),
-        blocked_by=_unique([keys.get(name, name) for name in draft.get("blocked_by", ())]),
-        parent=keys.get(parent, parent) if parent else None,
-        priority=draft.get("priority", DEFAULT_PRIORITY),
-        labels=_unique(draft.get("labels", ())),
-        phase=draft.get("phase") or None,
-        hold=draft.get("hold") or None,
-        metadata=draft.get("metadata") or None,
-    )
+    fields = _cleaned(_named(_REPLACED_WHOLE, draft))
+    if parent := fields.get("parent"):
+        fields["parent"] = keys.get(parent, parent)
+    blockers = _unique([keys.get(name, name) for name in draft.get("blocked_by", ())])
+    return Task(task_id, blocked_by=blockers, metadata=draft.get("metadata") or None, **fields)
+
+
+def _named(names: Iterable[str], arguments: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: arguments[name] for name in names if arguments.get(name, KEEP) is not KEEP}
+
+
+def _cleaned(fields: dict[str, Any]) -> dict[str, Any]:
+    """An empty value clears an optional field, and a list holds each item once."""
+    for name in fields.keys() & PLAN_FIELDS:
+        value = fields[name]
+        fields[name] = _unique(value) if isinstance(value, list | tuple) else value or None
+    return fields
 
 
 def _merged(stored: dict[str, Any], given: dict[str, Any]) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from graphstore.operations import bundles, lost_tasks
 from graphstore.operations.arguments import Force
 from graphstore.operations.definition import operation
 from graphstore.results import RecoveryPoint, RecoveryPoints, Restoration
-from graphstore.task import Task, id_order, same
+from graphstore.task import INCIDENTAL_FIELDS, Task, id_order, same
 from graphstore.transaction import Transaction
 
 FOLDER = "snapshots"
@@ -162,8 +162,7 @@ def _apply(txn: Transaction, saved: Mapping[str, Task], restoration: Restoration
 def _essence(task: Task) -> Task:
     """The task without what any write or heartbeat moves."""
     claim = task.claim and replace(task.claim, seen_at=0)
-    task = replace(task, updated_at=None, noticed_at=None, heard_at=None)
-    return replace(task, claim=claim, version=0, drift=0)
+    return replace(task, claim=claim, **dict.fromkeys(INCIDENTAL_FIELDS))
 
 
 def _respect_claims(txn: Transaction, ids: list[str], force: bool) -> None:

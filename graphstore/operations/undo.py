@@ -17,11 +17,9 @@ from graphstore.operations import archive_index, ownership
 from graphstore.operations.arguments import Force, Position
 from graphstore.operations.definition import operation
 from graphstore.results import Change, Undo
-from graphstore.task import Task, same
+from graphstore.task import INCIDENTAL_FIELDS, Task, same
 from graphstore.transaction import Transaction
 
-# These move with any change, so they are neither compared nor taken back.
-_BOOKKEEPING = {"version", "updated_at", "noticed_at", "heard_at", "drift"}
 # Others may have added to these since, so only the change's own items are taken back.
 _COLLECTIONS = {"blocked_by", "blocks", "labels", "notes"}
 _STARTED = ("in_progress", "completed")
@@ -179,7 +177,7 @@ def _reverted(txn: Transaction, entry: Entry, change: Change) -> Task | None:
     if change.before is None:
         _check_unchanged(entry, change.id, now, _fields(patch(None, change.after)), {"blocks"})
         return None
-    incidental = _BOOKKEEPING | _sign_of_life(change.before, change.after)
+    incidental = INCIDENTAL_FIELDS | _sign_of_life(change.before, change.after)
     _check_unchanged(entry, change.id, now, change.after, _COLLECTIONS | incidental)
     fields = {name: value for name, value in change.before.items() if name not in incidental}
     for name in _COLLECTIONS & fields.keys():
@@ -199,7 +197,9 @@ def _sign_of_life(before: dict[str, Any], after: dict[str, Any]) -> set[str]:
 def _check_unchanged(
     entry: Entry, task_id: str, now: dict[str, Any], left: dict[str, Any], ignored: set[str]
 ) -> None:
-    for name in sorted(left.keys() - _BOOKKEEPING - ignored, key=lambda name: name != "status"):
+    for name in sorted(
+        left.keys() - INCIDENTAL_FIELDS - ignored, key=lambda name: name != "status"
+    ):
         if not same(_essence(name, now[name]), _essence(name, left[name])):
             raise _refusal(entry, f"the {name.replace('_', ' ')} of task {task_id} has changed")
 

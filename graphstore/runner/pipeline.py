@@ -1,7 +1,7 @@
 """Rounds of a graph. The tasks that are there are the first, and later rounds are copies."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, cast
 
 from graphstore import limits
 from graphstore.client import Client
@@ -9,6 +9,7 @@ from graphstore.errors import TaskError
 from graphstore.operations.editing import NewTask
 from graphstore.results import TaskView
 from graphstore.runner.scope import FINISHED, Scope
+from graphstore.task import plan_fields
 
 LABEL = "round-"
 
@@ -66,7 +67,7 @@ class Pipeline:
     def _draft(self, task: TaskView, number: int, last: Sequence[str]) -> NewTask:
         blockers = [self._name(i, number) for i in task.blocked_by if i in self.graph]
         suffix = f" (round {number})"
-        return NewTask(
+        own = NewTask(
             key=self._name(task.id, number),
             subject=task.subject[: limits.SUBJECT_LENGTH - len(suffix)] + suffix,
             description=task.description or "",
@@ -74,10 +75,9 @@ class Pipeline:
             parent=self._name(task.parent, number) if task.parent in self.graph else None,
             priority=task.priority,
             labels=[*task.labels, f"{LABEL}{number}"],
-            phase=task.phase,
-            hold=task.hold,
             metadata=(task.metadata or {}) | {"repeats": task.id, "round": number},
         )
+        return cast(NewTask, plan_fields(task) | own)
 
     def _name(self, task_id: str, number: int) -> str:
         """The id of a task's copy, or the key under which it is about to be made."""

@@ -3,11 +3,13 @@
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from functools import cache
-from typing import Any
+from types import NoneType
+from typing import Any, get_args
 
 import msgspec
 
 from graphstore import OPERATIONS, TaskError
+from graphstore.operations.definition import KEEP
 from taskweb.mcp.agent import LONGEST_WAIT
 
 EVERYDAY = (
@@ -45,7 +47,6 @@ _WITHHELD = ("force", "owner")
 _ALSO_WITHHELD = {"undo": ("position",)}  # which would undo anyone's claim
 # A runner's agent has the runner's token, and with these could skip the check and the review.
 _FOR_RUNNERS = ("start_run", "finish_run", "append_log", "record_work", "record_changes")
-_CLEARED_BY_NULL = {"update_task": ("parent", "phase", "hold")}
 _CONTAINERS = {"array": list, "object": dict}
 _ROOMY = 1000  # a bound from here up is no guidance to a model, and the store checks it anyway
 _BOUNDS = ("maximum", "maxLength", "maxItems")
@@ -90,11 +91,16 @@ def accept(name: str, given: dict[str, Any], everything: bool) -> dict[str, Any]
         raise TaskError("invalid_arguments", f"There is no tool {name[:50]!r} here. {advice}")
     schema = describe(name)["inputSchema"]
     known = schema["properties"]
-    arguments: dict[str, Any] = _as_meant(given, schema, _CLEARED_BY_NULL.get(name, ()))
+    arguments: dict[str, Any] = _as_meant(given, schema, _cleared_by_null(name))
     if unknown := [key for key in arguments if key not in known]:
         message = f"{name} takes no {unknown[0][:50]!r}. Use {', '.join(known) or 'no arguments'}."
         raise TaskError("invalid_arguments", message)
     return arguments
+
+
+def _cleared_by_null(name: str) -> list[str]:
+    parameters = OPERATIONS[name].signature.parameters.values()
+    return [p.name for p in parameters if p.default is KEEP and NoneType in get_args(p.annotation)]
 
 
 def _as_meant(value: Any, schema: Mapping[str, Any], nullable: Collection[str] = ()) -> Any:

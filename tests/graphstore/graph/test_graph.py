@@ -50,7 +50,7 @@ def model_of(tasks):
                 {*task.blocked_by, *(other.id for other in tasks.values() if i in other.blocks)},
                 task.parent,
                 task.hold,
-                task.priority,
+                priority=task.priority,
                 damaged=bool(task.damage),
             )
             for i, task in tasks.items()

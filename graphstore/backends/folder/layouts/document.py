@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Mapping
-from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
@@ -146,26 +145,8 @@ def priority(value: Any) -> Any:
     return int(_PRIORITIES.get(word, word))
 
 
-def moment(value: Any) -> int | None:
-    """Milliseconds, from milliseconds, seconds or an ISO 8601 date."""
-    if type(value) is str and not value.replace(".", "", 1).isdecimal():
-        return _iso_moment(value) if value else None
-    number = float(value)
-    if not 0 <= number < 1e14:
-        raise ValueError("Use milliseconds since 1970, or a date such as 2030-12-31.")
-    return int(number * 1000 if 1e9 <= number < 1e11 else number)
-
-
 def mapping(value: Any) -> Any:
     return _shallow(value) or None
-
-
-def _iso_moment(text: str) -> int:
-    try:
-        parsed = datetime.fromisoformat(text.strip())
-    except ValueError:
-        raise ValueError("Use milliseconds since 1970, or a date such as 2030-12-31.") from None
-    return int(parsed.replace(tzinfo=parsed.tzinfo or UTC).timestamp() * 1000)
 
 
 def _loosely(key: str, keys: Keys, document: Document) -> tuple[str, Reader | None]:

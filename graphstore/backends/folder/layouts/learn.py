@@ -16,7 +16,7 @@ from graphstore.backends.folder.layouts import document
 from graphstore.backends.folder.layouts.base import Layout
 from graphstore.backends.folder.layouts.document import Document, Unreadable, fold
 from graphstore.backends.folder.locking import FolderLock
-from graphstore.task import Task
+from graphstore.task import Task, parse_moment
 
 _FIRST_STYLE: Document = {"id": 1, "blockedBy": [], "blocks": []}
 _TIMES = {
@@ -125,5 +125,5 @@ def _times(extra: Document) -> Document:
     for field, names in _TIMES.items():
         for name in folded.keys() & names:
             with suppress(TypeError, ValueError, OverflowError):
-                times[field] = document.moment(folded[name])
+                times[field] = parse_moment(folded[name])
     return times

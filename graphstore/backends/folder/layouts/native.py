@@ -4,7 +4,7 @@ import os
 import re
 from typing import ClassVar
 
-from msgspec.structs import replace
+from msgspec.structs import FieldInfo, fields, replace
 
 from graphstore.backends import Traits
 from graphstore.backends.folder import disk
@@ -14,12 +14,41 @@ from graphstore.backends.folder.layouts.base import COMMON_KEYS, Layout
 from graphstore.backends.folder.layouts.document import numeric
 from graphstore.backends.folder.locking import FolderLock
 from graphstore.errors import TaskError
-from graphstore.task import DEFAULT_PRIORITY, Task
+from graphstore.task import CONTENT_FIELDS, Moment, Task, parse_moment
 
 FORMAT_FILE = ".format"
-FORMAT = "2"  # format 1 has no request, work or failure, and is otherwise the same
+FORMAT = "2"  # format 1 lacks some of the optional keys, and is otherwise the same
 
 _TRAITS = Traits("taskweb")
+
+# People's own keys are kept in these files too, and may well be called `request` or `work`.
+_RENAMED = {"request": "waitingForPerson", "work": "unmergedWork", "failure": "lastFailure"}
+_LENIENT_READERS: dict[str, document.Reader] = {
+    "parent": document.optional_identifier,
+    "priority": document.priority,
+    "labels": document.labels,
+    "phase": document.optional_identifier,
+    "hold": document.hold,
+    "notes": document.notes,
+    "metadata": document.mapping,
+}
+
+
+def _key(name: str) -> str:
+    return _RENAMED.get(name) or re.sub(r"_(.)", lambda letter: letter[1].upper(), name)
+
+
+def _reader(field: FieldInfo) -> document.Reader | None:
+    return parse_moment if field.type == Moment | None else _LENIENT_READERS.get(field.name)
+
+
+# A file has each of these keys only where the field is not at its default.
+_OPTIONAL = {
+    _key(field.name): field
+    for field in fields(Task)
+    if field.name in (*CONTENT_FIELDS, "updated_at", "version")
+    and field.name not in ("extra", *(name for name, _ in COMMON_KEYS.values()))
+}
 
 
 class NativeLayout(Layout):
@@ -31,24 +60,7 @@ class NativeLayout(Layout):
         **COMMON_KEYS,
         "dependsOn": ("blocked_by", document.identifiers),
         "reportsTo": ("blocks", document.identifiers),
-        "parent": ("parent", document.optional_identifier),
-        "priority": ("priority", document.priority),
-        "labels": ("labels", document.labels),
-        "phase": ("phase", document.optional_identifier),
-        "hold": ("hold", document.hold),
-        "notes": ("notes", document.notes),
-        "result": ("result", None),
-        "reason": ("reason", None),
-        "metadata": ("metadata", document.mapping),
-        "claim": ("claim", None),
-        "waitingForPerson": ("request", None),
-        "unmergedWork": ("work", None),
-        "lastFailure": ("failure", None),
-        "createdAt": ("created_at", document.moment),
-        "updatedAt": ("updated_at", document.moment),
-        "startedAt": ("started_at", document.moment),
-        "completedAt": ("completed_at", document.moment),
-        "version": ("version", None),
+        **{key: (field.name, _reader(field)) for key, field in _OPTIONAL.items()},
     }
 
     @classmethod
@@ -90,27 +102,10 @@ class NativeLayout(Layout):
         return task
 
     def encode(self, task: Task, previous: bytes | None) -> bytes:
-        optional = {
-            "blocks": list(map(numeric, task.blocks)) or None,
-            "parent": task.parent and numeric(task.parent),
-            "priority": None if task.priority == DEFAULT_PRIORITY else task.priority,
-            "labels": task.labels or None,
-            "phase": task.phase,
-            "hold": task.hold,
-            "notes": task.notes or None,
-            "result": task.result,
-            "reason": task.reason,
-            "metadata": task.metadata,
-            "claim": task.claim,
-            "waitingForPerson": task.request,
-            "unmergedWork": task.work,
-            "lastFailure": task.failure,
-            "createdAt": task.created_at,
-            "updatedAt": task.updated_at,
-            "startedAt": task.started_at,
-            "completedAt": task.completed_at,
-            "version": task.version - task.drift,
-        }
+        optional = {key: getattr(task, field.name) for key, field in _OPTIONAL.items()}
+        optional = {k: value for k, value in optional.items() if value != _OPTIONAL[k].default}
+        if task.parent:
+            optional["parent"] = numeric(task.parent)
         written = {
             "id": numeric(task.id),
             "subject": task.subject,
@@ -118,7 +113,9 @@ class NativeLayout(Layout):
             "status": task.status,
             "owner": task.owner or "",
             "blockedBy": list(map(numeric, task.blocked_by)),
-            **{key: value for key, value in optional.items() if value is not None},
+            **({"blocks": list(map(numeric, task.blocks))} if task.blocks else {}),
+            **optional,
+            "version": task.version - task.drift,
         }
         return document.dump(written | (task.extra or {})) + b"\n"
 
