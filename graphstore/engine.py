@@ -166,6 +166,7 @@ class Engine:
         return bool(changes.tasks.keys() - journaled)
 
     def _absorb(self, changes: Changes) -> None:
+        self.graph.advance(self.backend.now())
         if changes.tasks:
             self.graph.apply(changes.tasks)
         self.pause_monitor.look()

@@ -79,6 +79,7 @@ class PlanFields(Struct, frozen=True, omit_defaults=True, gc=False, kw_only=True
     labels: tuple[str, ...] = ()
     phase: str | None = None
     hold: str | None = None
+    not_before: Moment | None = None
 
 
 class Task(PlanFields, frozen=True):

@@ -1,5 +1,6 @@
 """Why a task waits, in words."""
 
+import time
 from collections.abc import Sequence
 
 from graphstore.graph import walks
@@ -98,10 +99,21 @@ def _holds(graph: Graph, task: Task, in_own_words: bool = False) -> list[Wait]:
         if holder.id in graph.conflicted:
             whose = "it" if holder is task else f"its ancestor {holder.id}"
             found.append(Wait("hold", holder.id, f"A merge left two versions of {whose}."))
+        if holder.id in graph.deferred:
+            lead = (
+                "Not"
+                if holder is task or in_own_words
+                else f"Its ancestor {holder.id} may not start"
+            )
+            found.append(Wait("hold", holder.id, f"{lead} before {_date(holder.not_before or 0)}."))
         if holder.hold:
             lead = "Held" if holder is task or in_own_words else f"Its ancestor {holder.id} is held"
             found.append(Wait("hold", holder.id, f"{lead}: {holder.hold}"))
     return found
+
+
+def _date(milliseconds: int) -> str:
+    return time.strftime("%Y-%m-%d %H:%M %Z", time.localtime(milliseconds / 1000))
 
 
 def _describe(graph: Graph, task_id: str) -> str:

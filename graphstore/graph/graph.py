@@ -1,5 +1,6 @@
 """The state of every task, updated at the cost of a change's neighbourhood."""
 
+import math
 from bisect import bisect_left
 from collections.abc import Collection, Mapping
 from functools import cached_property
@@ -17,8 +18,9 @@ RESORT = 100  # after more changes at once, sorting afresh beats moving ids one 
 
 
 class Graph(Links):
-    def __init__(self) -> None:
+    def __init__(self, now: int = 0) -> None:
         super().__init__()
+        self.now = now
         self.states: dict[str, State] = {}
         self.by_state: dict[State, set[str]] = {state: set() for state in get_args(State)}
         self.gone: set[str] = set()  # in `tasks` and `states`, but not counted in `by_state`
@@ -26,6 +28,8 @@ class Graph(Links):
         self.conflicted: set[str] = set()  # a merge left two values for a person to choose from
         self.requested: set[str] = set()  # these wait for a person
         self.approved: set[str] = set()  # these wait for a runner to merge their work
+        self.deferred: set[str] = set()  # the `not_before` of these is still to come
+        self.next_due: float = math.inf  # no deferred task is due before this
         self.changed_at = 0
         self.pauses = Pauses()
         self._observers: list[Delta] = []
@@ -78,6 +82,13 @@ class Graph(Links):
             observer.add(delta)
         return made_ready
 
+    def advance(self, now: int) -> None:
+        """Move the clock on, which frees the tasks whose time has come."""
+        self.now = now
+        if self.next_due <= now:
+            self.next_due = math.inf
+            self.apply({task_id: self.tasks[task_id] for task_id in self.deferred})
+
     def would_free(self, task: Task) -> list[str]:
         """Complete the task, see what becomes ready, and put it back before anyone hears of it."""
         observers, self._observers = self._observers, []
@@ -104,11 +115,16 @@ class Graph(Links):
         """Whether nothing holds or blocks the task, whatever its own status."""
         return self._readiness(task) == "ready"
 
+    def _is_early(self, task: Task) -> bool:
+        return (task.not_before or 0) > self.now and not task.finished
+
     def _hands_down(self, parent_id: str, new: Task | None) -> bool:
         old = self.tasks.get(parent_id)
         if old is None or new is None:
             return True
         if (parent_id in self.conflicted) != bool(new.other_sides):
+            return True
+        if (parent_id in self.deferred) != self._is_early(new):
             return True
         return (old.hold, old.damage, old.finished) != (new.hold, new.damage, new.finished)
 
@@ -131,12 +147,15 @@ class Graph(Links):
             (self.rewound, task and task.rewound_from is not None),
             (self.conflicted, task and task.metadata and task.other_sides),
             (self.requested, task and task.request),
+            (self.deferred, task and task.not_before and self._is_early(task)),
             (self.approved, task and task.awaits_merge),
         ):
             if belongs:
                 index.add(task_id)
             elif index:
                 index.discard(task_id)
+        if task and task.not_before and task_id in self.deferred:
+            self.next_due = min(self.next_due, task.not_before)
         if task is not None and (time := task.changed_at) and time > self.changed_at:
             self.changed_at = time
 
@@ -171,12 +190,12 @@ class Graph(Links):
     def _readiness(self, task: Task) -> State:
         if task.hold or task.request or task.awaits_merge or task.rewound_from is not None:
             return "held"
-        if task.id in self.conflicted:
+        if task.id in self.conflicted or task.id in self.deferred:
             return "held"
         blocked = self.open_blockers.get(task.id) or self.open_children.get(task.id)
         if task.parent:
             for ancestor in self.ancestors(task):
-                if ancestor.hold or ancestor.id in self.conflicted:
+                if ancestor.hold or ancestor.id in self.conflicted or ancestor.id in self.deferred:
                     return "held"
                 inherited = self.open_blockers.get(ancestor.id) and not ancestor.finished
                 blocked = blocked or inherited or bool(ancestor.damage)

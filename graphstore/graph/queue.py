@@ -51,7 +51,11 @@ class Queue:
         by_state = self._graph.by_state
         if self._any(by_state["in_progress"], label) or self._any(by_state["ready"], label):
             return "waiting"
-        if by_state["in_progress"] or by_state["ready"]:
+        graph = self._graph
+        deferred = (i for head in graph.deferred for i in (head, *graph.descendants(head)))
+        if self._any((i for i in deferred if graph.states[i] == "held"), label):
+            return "waiting"
+        if by_state["in_progress"] or by_state["ready"] or graph.deferred:
             stuck = self._graph.stuck_index.stuck
             if self._any((i for i in by_state["blocked"] if i not in stuck), label):
                 return "waiting"

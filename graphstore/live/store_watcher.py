@@ -102,6 +102,7 @@ class StoreWatcher:
         delays = [1.0 if self.failure else engine.backend.patience, *self._record()]
         with engine.mutex:
             delays += self._until_stale()  # first, or a lease could lapse between the two unseen
+            delays.append(max(engine.graph.next_due - engine.backend.now(), 1) / 1000)
             self.announce(time_passed=True)
             return 0 if self._closed else min(delays)
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any, Required, cast
 
-from pydantic import ConfigDict, Field, with_config
+from pydantic import BeforeValidator, ConfigDict, Field, WithJsonSchema, with_config
 from typing_extensions import TypedDict
 
 from graphstore import limits
@@ -26,11 +26,17 @@ from graphstore.operations.arguments import (
 )
 from graphstore.operations.definition import KEEP, operation
 from graphstore.results import Tasks, TaskView
-from graphstore.task import DEFAULT_PRIORITY, PLAN_FIELDS, Note, Task
+from graphstore.task import DEFAULT_PRIORITY, PLAN_FIELDS, Moment, Note, Task, parse_moment
 from graphstore.transaction import Transaction
 
 Blockers = Annotated[Sequence[Reference], Field(description="Tasks that this one waits for")]
 Dependants = Annotated[Sequence[Reference], Field(description="Tasks that wait for this one")]
+NotBefore = Annotated[
+    Annotated[Moment, Field(ge=0, lt=10**14)] | None,
+    BeforeValidator(lambda value: None if value is None else parse_moment(value)),
+    WithJsonSchema({"anyOf": [{"type": "string"}, {"type": "integer"}]}),
+    Field(description="Held until this ISO date, in UTC unless it says otherwise"),
+]
 
 _REPLACED_WHOLE = ("subject", "description", "priority", *PLAN_FIELDS)
 
@@ -47,6 +53,7 @@ class NewTask(TypedDict, total=False):
     labels: Sequence[Label]
     phase: Phase | None
     hold: Hold | None
+    not_before: NotBefore | None
     metadata: Metadata | None
 
 
@@ -63,6 +70,7 @@ def create_task(
     phase: Phase | None = None,
     hold: Hold | None = None,
     metadata: Metadata | None = None,
+    not_before: NotBefore | None = None,
 ) -> TaskView:
     """Add one task to the plan. For several, use create_tasks."""
     draft = cast(NewTask, _named(NewTask.__annotations__, locals()))
@@ -97,6 +105,7 @@ def update_task(
     remove_blocked_by: Sequence[Reference] = (),
     note: Annotated[Text, Field(min_length=1, description="Added to the notes")] | None = None,
     version: Version | None = None,
+    not_before: NotBefore | None = KEEP,
 ) -> TaskView:
     """Change only the named fields, add or remove blockers, or leave a note.
 

@@ -68,6 +68,7 @@ def as_of(txn: Transaction, position: int) -> Transaction:
         return txn
     graph = Graph()
     graph.apply(txn.past.state_at(position).tasks)
+    graph.advance(graph.changed_at)
     return Transaction(graph, txn.backend, txn.actor)
 
 

@@ -32,6 +32,15 @@ def _pairs(context: click.Context, _: click.Parameter, pairs: Sequence[str]) -> 
     return {key: value or None for key, _, value in (pair.partition("=") for pair in pairs)}
 
 
+def _local_moment(context: click.Context, _: click.Parameter, text: str | None) -> int | str | None:
+    from graphstore.task import parse_moment
+
+    try:
+        return text and parse_moment(text, zone=None)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
+
+
 _field_options = together(
     click.option("-d", "--description", callback=text_or_stdin, help="The details; - reads stdin."),
     click.option("--after", cls=Several, help="Tasks that this one waits for."),
@@ -49,6 +58,12 @@ _field_options = together(
     ),
     click.option("--phase", help="The stage of the plan that it belongs to."),
     click.option("--hold", metavar="REASON", help="Keep it from being handed out."),
+    click.option(
+        "--not-before",
+        metavar="DATE",
+        callback=_local_moment,
+        help="Hold it until then: 2030-12-31, or 2030-12-31T09:00.",
+    ),
     click.option(
         "--meta",
         "metadata",
@@ -101,7 +116,7 @@ def edit(
 ) -> None:
     """Change a task's fields.
 
-    Only what you name changes. An empty value clears --parent, --phase, --hold or a --meta key.
+    Only what you name changes. An empty value clears an optional field or a --meta key.
 
     \b
     Example:

@@ -25,6 +25,7 @@ def random_fields(rng, task_id, tangled):
         "blocks": tuple(i for i in later if rng.random() < 0.05),
         "parent": rng.choice([*later, *[None] * 10]),
         "hold": rng.choice(["wait", *[None] * 12]),
+        "not_before": rng.choice([rng.randint(1, 40), *[None] * 12]),
         "damage": rng.choice(["torn", *[None] * 15]),
         "owner": rng.choice(["bob", *[None] * 8]),
         "priority": rng.choice([1, 2, 2, 2, 2]),
@@ -41,7 +42,11 @@ def random_changes(rng, fields, tangled):
     return changes
 
 
-def model_of(tasks):
+def is_early(task, now):
+    return (task.not_before or 0) > now and not task.finished
+
+
+def model_of(tasks, now=0):
     return Model(
         {
             i: Record(
@@ -49,7 +54,7 @@ def model_of(tasks):
                 task.owner,
                 {*task.blocked_by, *(other.id for other in tasks.values() if i in other.blocks)},
                 task.parent,
-                task.hold,
+                task.hold or (is_early(task, now) and "deferred"),
                 priority=task.priority,
                 damaged=bool(task.damage),
             )
@@ -83,12 +88,13 @@ def check(graph, model):
 def test_every_derived_fact_follows_any_change(tangled):
     for seed in range(SEEDS):
         rng, graph, fields = random.Random(seed), Graph(), {}
-        for _ in range(40):
+        for now in range(40):
+            graph.advance(now)
             ready = set(graph.by_state["ready"])
             made_ready = graph.apply(random_changes(rng, fields, tangled))
             assert set(made_ready) == graph.by_state["ready"] - ready
             if rng.random() < 0.6:  # the lazy parts must also cope with several changes at once
-                check(graph, model_of(graph.tasks))
+                check(graph, model_of(graph.tasks, now))
 
 
 def test_asking_what_a_task_would_free_changes_nothing():
