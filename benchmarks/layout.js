@@ -14,7 +14,7 @@ import { parseArgs } from "node:util";
 import { Worker, isMainThread, parentPort, workerData } from "node:worker_threads";
 import { CARD_HEIGHT, CARD_WIDTH, GAP, GUTTER } from "../static/js/graph/geometry.js";
 import { layOut } from "../static/js/graph/layout/index.js";
-import { routeOf } from "../static/js/graph/routes.js";
+import { routeOf } from "../static/js/graph/edge-routing.js";
 import { Flatbush } from "../static/vendor/vendor.js";
 import { Drawing, SHAPES, dice, range } from "../tests/js/plans.js";
 
@@ -23,11 +23,11 @@ const PEER_SECONDS = 12;
 const size = { width: CARD_WIDTH, height: CARD_HEIGHT };
 const peer = (name) => createRequire(join(PEERS, "index.js"))(name);
 
-/** Each takes a sketch and returns the work to time, which returns a way to read its routes. */
+/** Each takes the layout input and returns the work to time, which returns a way to read its routes. */
 const ENGINES = {
-  ours(sketch, drawing) {
+  ours(input, drawing) {
     return () => {
-      layOut(sketch);
+      layOut(input);
       return () => {
         const { scene } = drawing();
         return scene.edges.filter((edge) => !edge.implied).map((edge) => routeOf(scene, edge));
@@ -115,7 +115,7 @@ async function compare(shape, count, seed) {
   const drawing = new Drawing(tasks);
   const drawn = drawing.scene.edges.filter((edge) => !edge.implied);
   const graph = { count, edges: drawn.map((edge) => [edge.source.index, edge.target.index]) };
-  const ours = await measure("ours", drawing.lens.project().sketch(), tasks);
+  const ours = await measure("ours", drawing.visibility.visibleGraph().layoutInput(), tasks);
   const [dagre, elk] = [await measure("dagre", graph), await measure("elk", graph)];
   const better = dagre.ms < elk.ms ? dagre : elk;
   const ratio =

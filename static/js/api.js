@@ -1,4 +1,9 @@
-import { boot } from "./boot.js";
+// Calls to the server, and what the server put in the page.
+
+/** @import { Boot } from "./types.js" */
+
+/** @type {Boot} */
+export const boot = JSON.parse(document.getElementById("boot")?.textContent ?? "");
 
 export const STORE_API = `/api/v1/stores/${encodeURIComponent(boot.store ?? "")}`;
 

@@ -1,32 +1,22 @@
 // Everything that the palette, the menu, the buttons and the keyboard can ask for.
-import { attempt } from "./actions/attempt.js";
-import { createTask } from "./actions/editor.js";
-import { notificationsOn, toggleNotifications } from "./actions/notify.js";
+import { notificationsOn, toggleNotifications } from "./actions/desktop-notifications.js";
 import { taskCommands } from "./actions/task-commands.js";
+import { createTask } from "./actions/task-form.js";
 import { undoLast } from "./actions/undo.js";
-import { storeUrl } from "./api.js";
-import { boot } from "./boot.js";
+import { boot, storeUrl } from "./api.js";
 import { canExport, chooseExport } from "./exchange/export.js";
 import { chooseImport } from "./exchange/import.js";
 import { capital } from "./format.js";
 import { clearFilter, matches } from "./model/filter.js";
-import { editable, position, refreshStores, stores } from "./model/plan.js";
-import {
-  VIEWS,
-  go,
-  replayAt,
-  select,
-  selection,
-  side,
-  view,
-  viewParameter,
-} from "./model/route.js";
-import { graph } from "./shell/graph.js";
-import { theme } from "./shell/settings.js";
+import { editable, refreshStores, stores } from "./model/store.js";
+import { VIEWS, go, replayAt, select, selection, side, view, viewParameter } from "./model/url.js";
+import { graph } from "./shell/graph-host.js";
+import { theme } from "./shell/preferences.js";
+import { toggleReplay } from "./timeline/replay.js";
 import { chooseFilter } from "./ui/filter-menu.js";
-import { keyOf, showShortcuts } from "./ui/keys.js";
-import { dismissRefusal } from "./ui/notices.js";
+import { dismissRefusal, showingRefusals } from "./ui/notices.js";
 import { containing, pick, taskChoices } from "./ui/picker.js";
+import { keyOf, showShortcuts } from "./ui/shortcuts.js";
 
 /** @import { Choice } from "./ui/picker.js" */
 
@@ -127,7 +117,7 @@ const focusOn = (selector) =>
 
 function focusView() {
   if (view.value === "graph") graph()?.focus();
-  else focusOn(".stage [data-keyboard]");
+  else focusOn(".main-view [data-keyboard]");
 }
 
 /** @param {string} name */
@@ -140,11 +130,6 @@ function toggleAttention() {
   const open = side.value === "attention" && !selection.value.length;
   go({ side: open ? null : "attention" }, { ids: [] });
   requestAnimationFrame(() => focusOn(".side"));
-}
-
-function toggleReplay() {
-  const leave = view.value === "timeline" || view.value === "insights" ? { view: null } : {};
-  go(replayAt.value ? { at: null } : { at: String(position.value), ...leave });
 }
 
 async function logOut() {
@@ -182,7 +167,7 @@ export const asChoices = (commands, { group, anchor }) =>
     label,
     key,
     group,
-    run: () => attempt(anchor, () => run(anchor)),
+    run: () => showingRefusals(anchor, () => run(anchor)),
   }));
 
 function openPalette() {
@@ -214,7 +199,7 @@ function openPalette() {
  */
 export function runCommand(id, anchor) {
   if (id !== "menu")
-    return attempt(anchor, () =>
+    return showingRefusals(anchor, () =>
       available()
         .find((command) => command.id === id)
         ?.run(anchor),
@@ -256,7 +241,7 @@ function onKeyDown(event) {
   const command = [...available(), ...taskCommands()].find((one) => one.key === key);
   if (!command || event.repeat) return;
   event.preventDefault();
-  attempt(null, () => command.run());
+  showingRefusals(null, () => command.run());
 }
 
 export const listenForKeys = () => addEventListener("keydown", onKeyDown);

@@ -1,11 +1,11 @@
 // The server sends this module with everything that it imports: see taskweb/linker.py.
 import { render } from "../vendor/vendor.js";
-import { boot } from "./boot.js";
+import { boot } from "./api.js";
 import { html } from "./html.js";
 import { later } from "./lazy.js";
-import { connection, follow } from "./model/plan.js";
+import { connection, follow } from "./model/store.js";
 import { App } from "./shell/app.js";
-import { applyTheme } from "./shell/settings.js";
+import { applyTheme } from "./shell/preferences.js";
 import { connect } from "./socket.js";
 
 const LONGEST_WAIT_MS = 1500;

@@ -1,5 +1,5 @@
 // The store's feed: the snapshot that came with the page, then a socket that goes on from there.
-import { boot, takeSnapshot } from "./boot.js";
+import { boot } from "./api.js";
 
 /** @typedef {{ type: "lost" } | { type: "snapshot" | "change", seq: number } & Record<string, any>} Message */
 
@@ -40,7 +40,9 @@ export function connect() {
  */
 export function listen(listener) {
   deliver = listener;
-  for (const part of takeSnapshot()) {
+  for (const script of document.querySelectorAll("script.snapshot")) {
+    const part = JSON.parse(script.textContent);
+    script.remove();
     resume = `?since=${part.seq}`;
     deliver(part);
   }

@@ -58,7 +58,7 @@ def test_long_lists_draw_only_the_rows_in_view(plan, visit):
     page = visit("?view=table")
     for view, drawn in [("Table", ".table-row"), ("Board", ".card")]:
         page.get_by_role("link", name=view).click()
-        page.locator(".stage [data-keyboard]").press("Home")
+        page.locator(".main-view [data-keyboard]").press("Home")
         expect(row(page, 1)).to_be_in_viewport()
         page.keyboard.press("End")
         expect(row(page, 1500)).to_be_in_viewport()

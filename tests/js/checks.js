@@ -9,7 +9,7 @@ import {
   inflate,
   overlaps,
 } from "../../static/js/graph/geometry.js";
-import { routeOf } from "../../static/js/graph/routes.js";
+import { routeOf } from "../../static/js/graph/edge-routing.js";
 import { cardOf, reach } from "../../static/js/graph/scene.js";
 
 export function assertNoOverlap(scene) {

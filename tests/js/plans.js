@@ -1,8 +1,8 @@
 // Seeded plans, and scenes made from them, for the graph's tests and benchmarks.
 
 import { layOut } from "../../static/js/graph/layout/index.js";
-import { Lens } from "../../static/js/graph/lens.js";
-import { Plan } from "../../static/js/graph/plan.js";
+import { Visibility } from "../../static/js/graph/visibility.js";
+import { TaskIndex } from "../../static/js/graph/task-index.js";
 import { Scene } from "../../static/js/graph/scene.js";
 
 /** Returns a function that picks a whole number below its argument. */
@@ -74,26 +74,26 @@ export function nested(size, roll, across) {
 
 /** The steps that the page takes, without the page. */
 export class Drawing {
-  plan = new Plan();
-  lens = new Lens(this.plan);
+  taskIndex = new TaskIndex();
+  visibility = new Visibility(this.taskIndex);
 
   constructor(tasks, options = { finished: true }) {
-    this.lens.options = options;
-    this.lens.foldAll = false;
+    this.visibility.options = options;
+    this.visibility.foldAll = false;
     this.change(tasks);
   }
 
   change(tasks, removed = [], toggled = "") {
     const before = this.scene;
-    this.plan.apply(tasks, removed);
-    const projection = this.lens.project(before?.nodeOf);
-    const previous = before?.placesFor(projection.nodes, projection.nodeOf.get(toggled));
-    this.scene = new Scene(projection, layOut({ ...projection.sketch(), previous }), { before });
+    this.taskIndex.apply(tasks, removed);
+    const visibleGraph = this.visibility.visibleGraph(before?.nodeOf);
+    const previous = before?.placesFor(visibleGraph.nodes, visibleGraph.nodeOf.get(toggled));
+    this.scene = new Scene(visibleGraph, layOut({ ...visibleGraph.layoutInput(), previous }), { before });
     return this.movedSince(before);
   }
 
   fold(id, folded) {
-    this.lens.folds.set(id, folded);
+    this.visibility.folds.set(id, folded);
     return this.change([], [], id);
   }
 
@@ -106,7 +106,7 @@ export class Drawing {
 
   /** Adds a task, removes one, or adds or removes an edge between tasks with nearby ids. */
   edit(roll) {
-    const tasks = [...this.plan.tasks.values()];
+    const tasks = [...this.taskIndex.tasks.values()];
     const at = 1 + roll(tasks.length - 1);
     const [chosen, earlier] = [tasks[at], tasks[at - 1 - roll(Math.min(at, 10))]];
     const rewired = (old, blockers) => task(old.id, blockers, { parent: old.parent });

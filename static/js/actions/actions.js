@@ -1,13 +1,11 @@
 // What a person can do to tasks. `offered` only picks the buttons to show: the store decides.
-import { call } from "../api.js";
-import { boot } from "../boot.js";
+import { boot, call } from "../api.js";
 import { plural, taskRef } from "../format.js";
-import { position } from "../model/plan.js";
-import { select, selection } from "../model/route.js";
+import { position } from "../model/store.js";
+import { select, selection } from "../model/url.js";
 import { isFinished } from "../states.js";
 import { ask } from "../ui/dialog.js";
-import { dismissRefusal, refuse, toast } from "../ui/notices.js";
-import { placeOf } from "./attempt.js";
+import { dismissRefusal, placeOf, refuse, toast } from "../ui/notices.js";
 import { remember } from "./undo.js";
 
 /** @import { Refusal } from "../api.js" */

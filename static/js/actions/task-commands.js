@@ -1,12 +1,11 @@
 // The commands that act on the selected tasks.
-import { editable, liveTask } from "../model/plan.js";
-import { selection } from "../model/route.js";
-import { toast } from "../ui/notices.js";
-import { PRIORITIES } from "../ui/parts.js";
+import { editable, liveTask } from "../model/store.js";
+import { selection } from "../model/url.js";
+import { PRIORITIES } from "../ui/components.js";
+import { showingRefusals, toast } from "../ui/notices.js";
 import { pick, pickTask } from "../ui/picker.js";
 import { ACTIONS, actionsFor, perform, prioritise } from "./actions.js";
-import { attempt } from "./attempt.js";
-import { createTask, editTask } from "./editor.js";
+import { createTask, editTask } from "./task-form.js";
 import { rewire } from "./undo.js";
 
 /** @import { Command } from "../commands.js" */
@@ -20,7 +19,7 @@ export const selectedTasks = () => selection.value.flatMap((id) => liveTask(id) 
  */
 export const addBlocker = (task, anchor) =>
   pickTask({ title: "Wait for", anchor, except: [task.id, ...task.blocked_by] }, ({ id }) =>
-    attempt(anchor, () => rewire(task.id, id, true)),
+    showingRefusals(anchor, () => rewire(task.id, id, true)),
   );
 
 /**
@@ -29,7 +28,7 @@ export const addBlocker = (task, anchor) =>
  */
 export const addDependant = (task, anchor) =>
   pickTask({ title: "Block", anchor, except: [task.id, ...task.blocks] }, ({ id }) =>
-    attempt(anchor, () => rewire(id, task.id, true)),
+    showingRefusals(anchor, () => rewire(id, task.id, true)),
   );
 
 /**

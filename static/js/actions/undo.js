@@ -1,10 +1,8 @@
 // Ctrl-Z takes back this page's own gestures, never what an agent did in the meantime.
-import { call } from "../api.js";
-import { boot } from "../boot.js";
+import { boot, call } from "../api.js";
 import { taskRef } from "../format.js";
-import { position } from "../model/plan.js";
-import { refuse, toast } from "../ui/notices.js";
-import { attempt } from "./attempt.js";
+import { position } from "../model/store.js";
+import { refuse, showingRefusals, toast } from "../ui/notices.js";
 
 /** @import { HistoryEvent } from "../types.js" */
 
@@ -47,7 +45,7 @@ export function remember(summary, writes) {
   const events = eventsOf(writes).catch(() => []);
   gestures.push({ summary, events });
   if (gestures.length > MOST_GESTURES) gestures.shift();
-  toast(`${summary}.`, { label: "Undo", run: () => attempt(null, undoLast) });
+  toast(`${summary}.`, { label: "Undo", run: () => showingRefusals(null, undoLast) });
 }
 
 /**
@@ -92,7 +90,7 @@ export async function askingToForce(undo) {
     if (code !== "task_owner_mismatch") throw error;
     refuse(`Task ${details.task_id} belongs to ${details.owner}.`, undefined, {
       label: "Undo anyway",
-      run: () => attempt(null, () => undo(true)),
+      run: () => showingRefusals(null, () => undo(true)),
     });
   }
 }

@@ -1,7 +1,7 @@
 // What an import cannot tell by itself: which plan a file is, and what became of a row that left it.
 import { ago, plural, taskRef } from "../format.js";
 import { html } from "../html.js";
-import { ShortList } from "../ui/parts.js";
+import { ShortList } from "../ui/components.js";
 
 /**
  * @typedef {{ id: string, name: string, place: string | null, present: number, time: number }} EarlierPlan

@@ -1,11 +1,8 @@
-import { attempt } from "../actions/attempt.js";
-import { call } from "../api.js";
-import { boot } from "../boot.js";
+import { boot, call } from "../api.js";
 import { plural } from "../format.js";
 import { matches } from "../model/filter.js";
-import { replaying, tasks } from "../model/plan.js";
-import { download } from "../ui/download.js";
-import { toast } from "../ui/notices.js";
+import { replaying, tasks } from "../model/store.js";
+import { showingRefusals, toast } from "../ui/notices.js";
 import { pick } from "../ui/picker.js";
 
 const FORMATS = [
@@ -40,7 +37,17 @@ export function chooseExport(anchor) {
     label,
     hint,
     group,
-    run: () => attempt(anchor, () => save(format, ids)),
+    run: () => showingRefusals(anchor, () => save(format, ids)),
   }));
   return pick({ title: "Export", anchor, choices: () => choices });
+}
+
+/**
+ * @param {Blob} file
+ * @param {string} name
+ */
+export function download(file, name) {
+  const href = URL.createObjectURL(file);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -1,14 +1,13 @@
 // A dropped or chosen file is tried as a dry run, and is written only once the person has seen that.
 import { useState } from "../../vendor/vendor.js";
-import { attempt } from "../actions/attempt.js";
 import { remember } from "../actions/undo.js";
-import { Refusal, call } from "../api.js";
-import { boot } from "../boot.js";
+import { Refusal, boot, call } from "../api.js";
 import { number, plural } from "../format.js";
 import { html } from "../html.js";
-import { editable, position } from "../model/plan.js";
+import { editable, position } from "../model/store.js";
+import { ShortList, StateLabel, useLoaded } from "../ui/components.js";
 import { openDialog } from "../ui/dialog.js";
-import { ShortList, StateLabel, useLoaded } from "../ui/parts.js";
+import { showingRefusals } from "../ui/notices.js";
 import { LeftTasks, NEW_PLAN, WhichPlan, fateArguments, planArguments } from "./decisions.js";
 
 /** @import { Task } from "../types.js" */
@@ -202,7 +201,7 @@ export function listenForDrops() {
     event.preventDefault();
     const free = !document.querySelector("dialog");
     classList.toggle("dropping", event.type === "dragover" && free && editable.value);
-    if (event.type === "drop" && free) attempt(null, () => receive(carried.files));
+    if (event.type === "drop" && free) showingRefusals(null, () => receive(carried.files));
   };
   for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"]))
     addEventListener(type, follow);

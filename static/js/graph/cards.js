@@ -3,15 +3,15 @@
 import { render } from "../../vendor/vendor.js";
 import { html } from "../html.js";
 import { Icon, StateIcon } from "../icons.js";
-import { describeProgress } from "./emphasis.js";
 import { inflate, overlaps } from "./geometry.js";
-import { PROGRESS_PARTS } from "./picture.js";
+import { describeProgress } from "./highlighting.js";
+import { PROGRESS_PARTS } from "./scene-drawing.js";
 import { cardOf } from "./scene.js";
 
 /** @import { Camera } from "./camera.js" */
-/** @import { Emphasis, Face } from "./emphasis.js" */
-/** @import { Progress } from "./plan.js" */
-/** @import { Node } from "./projection.js" */
+/** @import { Highlighting, CardContent } from "./highlighting.js" */
+/** @import { Progress } from "./task-index.js" */
+/** @import { Node } from "./visible-graph.js" */
 /** @import { Scene } from "./scene.js" */
 
 /** Browsers place things inexactly far from the origin, so the origin follows the camera. */
@@ -26,11 +26,11 @@ export class Cards {
   #cards = new Map();
   #origin = { x: 0, y: 0 };
   #prefix = `graph-${++layers}`;
-  #emphasis;
+  #highlighting;
 
-  /** @param {Emphasis} emphasis */
-  constructor(emphasis) {
-    this.#emphasis = emphasis;
+  /** @param {Highlighting} highlighting */
+  constructor(highlighting) {
+    this.#highlighting = highlighting;
     this.element.className = "graph-cards";
   }
 
@@ -91,16 +91,16 @@ export class Cards {
     const element =
       this.elementOf(node.id) ?? this.element.appendChild(document.createElement("div"));
     this.#cards.set(node.id, { node, element });
-    const face = this.#emphasis.face(node);
+    const content = this.#highlighting.contentOf(node);
     const { x, y, width, height } = cardOf(node);
-    const look = this.#emphasis.glance(node);
-    Object.assign(element.dataset, { id: node.id, state: face.state, look, tone: face.tone });
+    const look = this.#highlighting.summaryLook(node);
+    Object.assign(element.dataset, { id: node.id, state: content.state, look, tone: content.tone });
     Object.assign(element, {
       id: `${this.#prefix}-${node.index}`,
-      className: classesOf(node, face),
+      className: classesOf(node, content),
       role: "option",
-      title: face.subject,
-      ariaSelected: String(face.selected),
+      title: content.subject,
+      ariaSelected: String(content.selected),
     });
     Object.assign(element.style, {
       transform: `translate(${x - this.#origin.x}px, ${y - this.#origin.y}px)`,
@@ -108,24 +108,24 @@ export class Cards {
       height: `${height}px`,
       paddingLeft: node.levels ? element.style.paddingLeft : "",
     });
-    render(node.levels ? header(node, face) : card(node, { ...face, look }), element);
+    render(node.levels ? header(node, content) : card(node, { ...content, look }), element);
   }
 }
 
-/** @param {Node} node @param {Face} face */
-function classesOf(node, face) {
+/** @param {Node} node @param {CardContent} content */
+function classesOf(node, content) {
   const flags = {
     "is-group": node.levels,
     "is-narrow": node.levels && node.span === 1,
     "is-folded": node.folded,
-    "is-selected": face.selected,
-    "is-finished": face.finished,
+    "is-selected": content.selected,
+    "is-finished": content.finished,
   };
   const set = Object.entries(flags).filter(([, on]) => on);
   return ["graph-card", ...set.map(([name]) => name)].join(" ");
 }
 
-/** @param {Node} node @param {Face} face */
+/** @param {Node} node @param {CardContent} content */
 function card(node, { look, word, owner, subject, progress }) {
   const { count, news } = progress ? describeProgress(progress) : { count: "", news: "" };
   return html`
@@ -145,7 +145,7 @@ function card(node, { look, word, owner, subject, progress }) {
   `;
 }
 
-/** @param {Node} node @param {Face} face */
+/** @param {Node} node @param {CardContent} content */
 function header(node, { look, word, owner, subject, progress, finished }) {
   const roomy = node.span > 1;
   const telling = roomy && !finished && look !== "blocked";

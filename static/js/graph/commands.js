@@ -2,35 +2,44 @@
 
 import { centre } from "./geometry.js";
 
-/** @import { Emphasis } from "./emphasis.js" */
-/** @import { Lens, Options } from "./lens.js" */
-/** @import { Stage } from "./stage.js" */
+/** @import { Highlighting } from "./highlighting.js" */
+/** @import { Visibility, Options } from "./visibility.js" */
+/** @import { Renderer } from "./renderer.js" */
 /** @typedef {{ id: string, label: string, key?: string, run(): void }} Command */
 
 const ZOOM_STEP = 1.4;
 
 /**
  * @param {object} graph
- * @param {Stage} graph.stage
- * @param {Lens} graph.lens
- * @param {Emphasis} graph.emphasis
+ * @param {Renderer} graph.renderer
+ * @param {Visibility} graph.visibility
+ * @param {Highlighting} graph.highlighting
  * @param {(change: Options) => void} graph.change
  * @param {() => void} graph.tidy
  * @param {(format: "svg" | "png") => void} graph.save
  * @returns {Command[]}
  */
-export function listCommands({ stage: { camera }, lens, emphasis, change, tidy, save }) {
+export function listCommands({
+  renderer: { camera },
+  visibility,
+  highlighting,
+  change,
+  tidy,
+  save,
+}) {
   const zoom = (/** @type {number} */ factor) => () =>
     camera.glide(camera.zoomed(factor, centre(camera.clear), camera.destination));
   const toggle = (/** @type {"implied" | "critical" | "waves"} */ name) => () =>
-    change({ [name]: !lens.options[name] || undefined });
+    change({ [name]: !visibility.options[name] || undefined });
   const foldAll = (/** @type {boolean} */ folded) => () => {
-    lens.folds.clear();
-    lens.foldAll = folded;
+    visibility.folds.clear();
+    visibility.foldAll = folded;
     tidy();
   };
   const focus = () =>
-    change({ focus: lens.options.focus === emphasis.primary ? undefined : emphasis.primary });
+    change({
+      focus: visibility.options.focus === highlighting.primary ? undefined : highlighting.primary,
+    });
   const fit = () => camera.glide(camera.fitting(camera.bounds));
   return [
     { id: "fit", label: "Fit the graph to the window", key: "0", run: fit },
@@ -40,7 +49,7 @@ export function listCommands({ stage: { camera }, lens, emphasis, change, tidy, 
     {
       id: "finished",
       label: "Show or hide finished tasks",
-      run: () => change({ finished: !lens.showsFinished }),
+      run: () => change({ finished: !visibility.showsFinished }),
     },
     { id: "implied", label: "Show or hide implied edges", run: toggle("implied") },
     { id: "critical", label: "Show or hide the critical path", run: toggle("critical") },

@@ -1,16 +1,16 @@
 // Saves the whole graph, as it is shown, to a file.
 
+import { download } from "../exchange/export.js";
 import { STATES } from "../states.js";
-import { download } from "../ui/download.js";
+import { CanvasPainter, traceArrow } from "./canvas-painter.js";
+import { trace } from "./edge-routing.js";
 import { inflate } from "./geometry.js";
-import { CanvasPen, traceArrow } from "./pen.js";
-import { Picture } from "./picture.js";
-import { trace } from "./routes.js";
+import { SceneDrawing } from "./scene-drawing.js";
 
-/** @import { Emphasis } from "./emphasis.js" */
+/** @import { Highlighting } from "./highlighting.js" */
 /** @import { Rect } from "./geometry.js" */
-/** @import { Pen, Stroke } from "./pen.js" */
-/** @import { Tracer } from "./routes.js" */
+/** @import { Painter, Stroke } from "./canvas-painter.js" */
+/** @import { Tracer } from "./edge-routing.js" */
 /** @import { Scene } from "./scene.js" */
 /** @import { Theme } from "./theme.js" */
 
@@ -20,24 +20,24 @@ const PNG = { scale: 2, side: 16_000, pixels: 48e6 };
 
 /**
  * @param {"svg" | "png"} format @param {string} name
- * @param {Scene} scene @param {Emphasis} emphasis @param {Theme} theme
+ * @param {Scene} scene @param {Highlighting} highlighting @param {Theme} theme
  */
-export async function saveGraph(format, name, scene, emphasis, theme) {
+export async function saveGraph(format, name, scene, highlighting, theme) {
   const area = inflate(scene.bounds, MARGIN);
-  const file = await { svg: toSvg, png: toPng }[format](area, scene, emphasis, theme);
+  const file = await { svg: toSvg, png: toPng }[format](area, scene, highlighting, theme);
   download(file, `${name}.${format}`);
 }
 
-/** @param {Picture} picture @param {Pen} pen @param {Rect} area */
-function draw(picture, pen, area) {
-  pen.blocks([area], picture.theme.canvas);
-  picture.drawGround(pen, area);
-  picture.drawCards(pen, area);
-  for (const label of picture.placeLabels(area)) picture.drawLabel(pen, label);
+/** @param {SceneDrawing} drawing @param {Painter} painter @param {Rect} area */
+function draw(drawing, painter, area) {
+  painter.blocks([area], drawing.theme.canvas);
+  drawing.drawBackground(painter, area);
+  drawing.drawCards(painter, area);
+  for (const label of drawing.placeLabels(area)) drawing.drawLabel(painter, label);
 }
 
-/** @param {Rect} area @param {Scene} scene @param {Emphasis} emphasis @param {Theme} theme @returns {Promise<Blob>} */
-function toPng(area, scene, emphasis, theme) {
+/** @param {Rect} area @param {Scene} scene @param {Highlighting} highlighting @param {Theme} theme @returns {Promise<Blob>} */
+function toPng(area, scene, highlighting, theme) {
   const { x, y, width, height } = area;
   const most = Math.min(
     PNG.side / width,
@@ -49,8 +49,8 @@ function toPng(area, scene, emphasis, theme) {
   Object.assign(canvas, { width: Math.ceil(width * scale), height: Math.ceil(height * scale) });
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   context.setTransform(scale, 0, 0, scale, -x * scale, -y * scale);
-  const picture = new Picture(scene, emphasis, theme, Math.min(1, scale));
-  draw(picture, new CanvasPen(context, theme.font), area);
+  const drawing = new SceneDrawing(scene, highlighting, theme, Math.min(1, scale));
+  draw(drawing, new CanvasPainter(context, theme.font), area);
   return new Promise((resolve, reject) =>
     canvas.toBlob((blob) =>
       blob ? resolve(blob) : reject(new Error("it is too large for a PNG here, so try SVG")),
@@ -58,16 +58,16 @@ function toPng(area, scene, emphasis, theme) {
   );
 }
 
-/** @param {Rect} area @param {Scene} scene @param {Emphasis} emphasis @param {Theme} theme */
-function toSvg(area, scene, emphasis, theme) {
+/** @param {Rect} area @param {Scene} scene @param {Highlighting} highlighting @param {Theme} theme */
+function toSvg(area, scene, highlighting, theme) {
   const { x, y, width, height } = area;
   const viewBox = [x, y, width, height].join(" ");
   const root = element("svg", { viewBox, width, height, "font-family": theme.font });
-  draw(new Picture(scene, emphasis, theme, 1), svgPen(root), area);
+  draw(new SceneDrawing(scene, highlighting, theme, 1), svgPen(root), area);
   return new Blob([new XMLSerializer().serializeToString(root)], { type: "image/svg+xml" });
 }
 
-/** @param {SVGElement} root @returns {Pen} */
+/** @param {SVGElement} root @returns {Painter} */
 function svgPen(root) {
   /** @param {string} name @param {Record<string, unknown>} attributes */
   const add = (name, attributes) => root.appendChild(element(name, attributes));

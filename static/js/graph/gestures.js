@@ -1,12 +1,12 @@
 // Turns the mouse, the trackpad and fingers into panning, zooming, selecting and linking.
 
 import { between, centre } from "./geometry.js";
-import { SHOWS } from "./picture.js";
+import { SHOWS } from "./scene-drawing.js";
 
-/** @import { Editor } from "./editor.js" */
+/** @import { EdgeEditor } from "./edge-editor.js" */
 /** @import { Point } from "./geometry.js" */
-/** @import { Selector } from "./selector.js" */
-/** @import { Stage } from "./stage.js" */
+/** @import { CardSelection } from "./card-selection.js" */
+/** @import { Renderer } from "./renderer.js" */
 /** @typedef {{ move(to: Point, from: Point): void, end?(): void, cancel?(): void }} Drag */
 
 /** A press that travels less than this is a click. */
@@ -22,16 +22,16 @@ export class Gestures {
   /** @type {Drag | null} */
   #drag = null;
   #wheel = { time: -Infinity, zooms: false };
-  #stage;
-  #selector;
-  #editor;
+  #renderer;
+  #cardSelection;
+  #edgeEditor;
 
-  /** @param {Stage} stage @param {Selector} selector @param {Editor} editor */
-  constructor(stage, selector, editor) {
-    this.#stage = stage;
-    this.#selector = selector;
-    this.#editor = editor;
-    const { surface } = stage;
+  /** @param {Renderer} renderer @param {CardSelection} cardSelection @param {EdgeEditor} edgeEditor */
+  constructor(renderer, cardSelection, edgeEditor) {
+    this.#renderer = renderer;
+    this.#cardSelection = cardSelection;
+    this.#edgeEditor = edgeEditor;
+    const { surface } = renderer;
     surface.addEventListener("pointerdown", (event) => this.#onDown(event));
     surface.addEventListener("pointermove", (event) => this.#onMove(event));
     surface.addEventListener("pointerup", (event) => this.#onUp(event));
@@ -43,8 +43,8 @@ export class Gestures {
   /** @param {PointerEvent} event */
   #onDown(event) {
     if (event.button > 1) return;
-    const at = this.#stage.pointOf(event);
-    this.#stage.surface.setPointerCapture(event.pointerId);
+    const at = this.#renderer.pointOf(event);
+    this.#renderer.surface.setPointerCapture(event.pointerId);
     this.#pointers.set(event.pointerId, at);
     this.#drag?.cancel?.();
     const alone = this.#pointers.size === 1;
@@ -54,7 +54,7 @@ export class Gestures {
 
   /** @param {PointerEvent} event */
   #onMove(event) {
-    const [from, to] = [this.#pointers.get(event.pointerId), this.#stage.pointOf(event)];
+    const [from, to] = [this.#pointers.get(event.pointerId), this.#renderer.pointOf(event)];
     if (!from) return this.#hover(to);
     if (this.#press) {
       const slop = event.pointerType === "touch" ? SLOP.touch : SLOP.mouse;
@@ -85,29 +85,29 @@ export class Gestures {
 
   #finish() {
     this.#press = this.#drag = null;
-    delete this.#stage.surface.dataset.cursor;
+    delete this.#renderer.surface.dataset.cursor;
   }
 
   /** @param {{ event: PointerEvent, target: Element, at: Point }} press @returns {Drag} */
   #chooseDrag({ event, target, at }) {
-    if (event.shiftKey) return this.#selector.sweep(at);
+    if (event.shiftKey) return this.#cardSelection.sweep(at);
     const onPort = target.closest(".graph-card-port");
-    const node = this.#selector.nodeAt(at, target);
-    const readable = target.closest(".graph-card") && this.#stage.camera.zoom >= SHOWS.icons;
+    const node = this.#cardSelection.nodeAt(at, target);
+    const readable = target.closest(".graph-card") && this.#renderer.camera.zoom >= SHOWS.icons;
     const grabbed = event.pointerType === "mouse" && readable && !node?.levels;
     const links = node && event.button === 0 && (onPort || grabbed);
-    return (links && this.#editor.dragFrom(node)) || this.#panning();
+    return (links && this.#edgeEditor.dragFrom(node)) || this.#panning();
   }
 
   /** @returns {Drag} */
   #panning() {
-    this.#stage.surface.dataset.cursor = "grabbing";
-    return { move: (to, from) => this.#stage.camera.pan(to.x - from.x, to.y - from.y) };
+    this.#renderer.surface.dataset.cursor = "grabbing";
+    return { move: (to, from) => this.#renderer.camera.pan(to.x - from.x, to.y - from.y) };
   }
 
   /** @param {Point} still @param {Point} from @param {Point} to */
   #pinch(still, from, to) {
-    const { camera } = this.#stage;
+    const { camera } = this.#renderer;
     const factor = distance(still, to) / (distance(still, from) || 1);
     camera.pan((to.x - from.x) / 2, (to.y - from.y) / 2);
     camera.jump(camera.zoomed(factor, centre(between(still, to))));
@@ -115,39 +115,39 @@ export class Gestures {
 
   /** @param {{ event: PointerEvent, target: Element, at: Point }} press */
   #click({ event, target, at }) {
-    const node = this.#selector.nodeAt(at, target);
-    if (this.#editor.linking) return this.#editor.finishLink(node);
+    const node = this.#cardSelection.nodeAt(at, target);
+    if (this.#edgeEditor.linking) return this.#edgeEditor.finishLink(node);
     const adds = event.shiftKey || event.ctrlKey || event.metaKey;
-    if (node && target.closest(".graph-card-fold")) this.#selector.toggleFold(node);
-    else if (node && target.closest(".graph-card-port")) this.#editor.startLink(node);
-    else if (node) this.#selector.choose(node, adds);
-    else if (!this.#editor.selectEdgeAt(at) && !adds) this.#selector.clear();
+    if (node && target.closest(".graph-card-fold")) this.#cardSelection.toggleFold(node);
+    else if (node && target.closest(".graph-card-port")) this.#edgeEditor.startLink(node);
+    else if (node) this.#cardSelection.choose(node, adds);
+    else if (!this.#edgeEditor.selectEdgeAt(at) && !adds) this.#cardSelection.clear();
   }
 
   /** @param {MouseEvent} event */
   #onDoubleClick(event) {
-    const { camera } = this.#stage;
-    const at = this.#stage.pointOf(event);
+    const { camera } = this.#renderer;
+    const at = this.#renderer.pointOf(event);
     if (document.elementFromPoint(event.clientX, event.clientY)?.closest(".graph-card-fold"))
       return;
-    const node = this.#selector.nodeAt(at);
-    if (node?.folded || node?.levels) this.#selector.toggleFold(node);
-    else if (node) this.#selector.open(node);
+    const node = this.#cardSelection.nodeAt(at);
+    if (node?.folded || node?.levels) this.#cardSelection.toggleFold(node);
+    else if (node) this.#cardSelection.open(node);
     else camera.glide(camera.zoomed(2, at));
   }
 
   /** @param {Point} at */
   #hover(at) {
-    if (this.#editor.linking) return this.#editor.aim(at);
-    const { dataset } = this.#stage.surface;
-    if (this.#selector.nodeAt(at) || this.#editor.edgeAt(at)) dataset.cursor = "pointer";
+    if (this.#edgeEditor.linking) return this.#edgeEditor.moveCamera(at);
+    const { dataset } = this.#renderer.surface;
+    if (this.#cardSelection.nodeAt(at) || this.#edgeEditor.edgeAt(at)) dataset.cursor = "pointer";
     else delete dataset.cursor;
   }
 
   /** A wheel and a pinch zoom; two fingers on a trackpad pan. @param {WheelEvent} event */
   #onWheel(event) {
     event.preventDefault();
-    const { camera } = this.#stage;
+    const { camera } = this.#renderer;
     const unit = event.deltaMode ? 32 : 1;
     const [dx, dy] = [event.deltaX * unit, event.deltaY * unit];
     if (event.timeStamp - this.#wheel.time > WHEEL_PAUSE_MS) {
@@ -157,7 +157,7 @@ export class Gestures {
     if (event.shiftKey) return camera.pan(-dx || -dy, 0);
     if (!this.#wheel.zooms && !event.ctrlKey && !event.metaKey) return camera.pan(-dx, -dy);
     const factor = 2 ** (-dy * (Math.abs(dy) < 50 ? 0.015 : 0.0025));
-    camera.jump(camera.zoomed(factor, this.#stage.pointOf(event)));
+    camera.jump(camera.zoomed(factor, this.#renderer.pointOf(event)));
   }
 }
 

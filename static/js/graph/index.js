@@ -2,26 +2,23 @@
 
 import { render } from "../../vendor/vendor.js";
 import { html } from "../html.js";
-import { later } from "../lazy.js";
+import { CardSelection } from "./card-selection.js";
 import { listCommands } from "./commands.js";
-import { Director } from "./director.js";
-import { Editor } from "./editor.js";
+import { GraphController } from "./controller.js";
+import { EdgeEditor } from "./edge-editor.js";
 import { Gestures } from "./gestures.js";
 import { handleKey } from "./keys.js";
 import { Overlays } from "./overlays.js";
-import { sameIds } from "./plan.js";
-import { Selector } from "./selector.js";
+import { sameIds } from "./task-index.js";
 import { Toolbar } from "./toolbar.js";
 
-export { GRAPH_KEYS } from "./keys.js";
-
 /** @import { Problem, Task } from "../types.js" */
-/** @import { Change } from "./editor.js" */
-/** @import { Options, Schedule } from "./lens.js" */
+/** @import { Change } from "./edge-editor.js" */
+/** @import { Options, Schedule } from "./visibility.js" */
 /** @import { Controls } from "./toolbar.js" */
 
 /**
- * @typedef {object} Host What the graph tells and asks of the page.
+ * @typedef {object} GraphHost What the graph tells and asks of the page.
  * @property {string} [name] for exported files
  * @property {number} [size] tasks plus edges, so that the worker starts before it is needed
  * @property {(ids: string[]) => void} [onSelect] the last id is the primary
@@ -29,6 +26,7 @@ export { GRAPH_KEYS } from "./keys.js";
  * @property {Change} [onLink] throws the store's refusal
  * @property {Change} [onUnlink] throws the store's refusal
  * @property {(options: Options) => void} [onOptions]
+ * @property {typeof import("./export.js").saveGraph} [save]
  * @property {() => Promise<Schedule | null>} [fetchPlan] the result of `get_plan`
  */
 
@@ -38,52 +36,52 @@ export class GraphView {
   #shownControls = "";
   #root;
   #host;
-  #director;
-  #selector;
-  #editor;
+  #controller;
+  #cardSelection;
+  #edgeEditor;
 
-  /** @param {HTMLElement} root an empty element to fill @param {Host} [host] */
+  /** @param {HTMLElement} root an empty element to fill @param {GraphHost} [host] */
   constructor(root, host = {}) {
     this.#root = root;
     this.#host = host;
     root.classList.add("graph");
     root.append(this.#toolbar);
-    const director = (this.#director = new Director(root, {
+    const controller = (this.#controller = new GraphController(root, {
       fetchPlan: host.fetchPlan,
       onFrame: () => this.#drawControls(),
-      onScene: () => this.#editor.rebind(),
+      onScene: () => this.#edgeEditor.rebind(),
     }));
-    director.arranger.client.prepare(host.size ?? 0);
+    controller.layoutQueue.client.prepare(host.size ?? 0);
     root.append(this.#overlays);
-    const { stage, lens, emphasis } = director;
-    this.#selector = new Selector(stage, emphasis, {
+    const { renderer, visibility, highlighting } = controller;
+    this.#cardSelection = new CardSelection(renderer, highlighting, {
       onSelect: (ids) => this.#onSelect(ids),
       onOpen: (id) => host.onOpen?.(id),
-      onFold: (node) => director.toggleFold(node),
+      onFold: (node) => controller.toggleFold(node),
     });
-    this.#editor = new Editor(stage, emphasis, {
-      onLink: (blocker, id) => host.onLink?.(blocker, (director.watched = id)),
+    this.#edgeEditor = new EdgeEditor(renderer, highlighting, {
+      onLink: (blocker, id) => host.onLink?.(blocker, (controller.watched = id)),
       onUnlink: host.onUnlink,
       onCycle: (ids) => this.#onCycle(ids),
     });
     this.commands = listCommands({
-      stage,
-      lens,
-      emphasis,
+      renderer,
+      visibility,
+      highlighting,
       change: (change) => this.#change(change),
-      tidy: () => director.tidy(),
+      tidy: () => controller.tidy(),
       save: (format) => this.#save(format),
     });
-    new Gestures(stage, this.#selector, this.#editor);
-    stage.surface.addEventListener("keydown", (event) => this.#onKey(event));
+    new Gestures(renderer, this.#cardSelection, this.#edgeEditor);
+    renderer.surface.addEventListener("keydown", (event) => this.#onKey(event));
   }
 
   /** Shows a whole snapshot. Cards that are already there keep their places. @param {Iterable<Task>} tasks */
   load(tasks) {
     const all = [...tasks];
-    const known = this.#director.plan.tasks;
+    const known = this.#controller.taskIndex.tasks;
     const ids = new Set(known.size ? all.map((task) => task.id) : []);
-    this.#director.update(
+    this.#controller.update(
       all,
       [...known.keys()].filter((id) => !ids.has(id)),
     );
@@ -91,95 +89,97 @@ export class GraphView {
 
   /** @param {Iterable<Task>} tasks those that changed @param {Iterable<string>} [removed] */
   update(tasks, removed = []) {
-    this.#director.update([...tasks], [...removed]);
+    this.#controller.update([...tasks], [...removed]);
   }
 
   /** @param {Problem[]} problems */
   setProblems(problems) {
-    if (this.#director.lens.setProblems(problems)) this.#director.arranger.request();
+    if (this.#controller.visibility.setProblems(problems)) this.#controller.layoutQueue.request();
   }
 
   /** Lays the graph out afresh. @param {((task: Task) => boolean) | null} filter */
   setFilter(filter) {
-    if (filter === this.#director.lens.filter) return;
-    this.#director.lens.filter = filter;
-    this.#director.tidy();
+    if (filter === this.#controller.visibility.filter) return;
+    this.#controller.visibility.filter = filter;
+    this.#controller.tidy();
   }
 
   /** Brings the last one into view, even if it was hidden or folded away. @param {string[]} ids */
   setSelection(ids) {
-    if (sameIds(ids, this.#director.emphasis.selection)) return;
-    this.#editor.dismiss();
-    this.#director.select([...ids], ids.length > 0);
+    if (sameIds(ids, this.#controller.highlighting.selection)) return;
+    this.#edgeEditor.dismiss();
+    this.#controller.select([...ids], ids.length > 0);
   }
 
   /** @param {boolean} editable */
   setEditable(editable) {
-    if (!editable) this.#editor.dismiss();
-    this.#editor.enabled = editable;
+    if (!editable) this.#edgeEditor.dismiss();
+    this.#edgeEditor.enabled = editable;
     this.#root.classList.toggle("is-editable", editable);
   }
 
   /** @param {Options} options */
   setOptions(options) {
-    this.#director.setOptions(withoutDefaults(options));
+    this.#controller.setOptions(withoutDefaults(options));
   }
 
   /** Draws a cycle that the store refused. @param {string[]} ids @param {string} message */
   showCycle(ids, message) {
-    this.#editor.refuse(message, ids[0], ids);
+    this.#edgeEditor.refuse(message, ids[0], ids);
   }
 
   focus() {
-    this.#director.stage.surface.focus({ preventScroll: true });
+    this.#controller.renderer.surface.focus({ preventScroll: true });
   }
 
   /** @param {string[]} ids */
   #onSelect(ids) {
-    this.#editor.dismiss();
-    if (sameIds(ids, this.#director.emphasis.selection)) return;
-    this.#director.select(ids, false);
+    this.#edgeEditor.dismiss();
+    if (sameIds(ids, this.#controller.highlighting.selection)) return;
+    this.#controller.select(ids, false);
     this.#host.onSelect?.(ids);
   }
 
   /** @param {string[]} ids */
   #onCycle(ids) {
-    this.#director.watched = "";
-    if (ids.length) this.#director.expose(ids);
-    this.#director.relight();
+    this.#controller.watched = "";
+    if (ids.length) this.#controller.ensureShown(ids);
+    this.#controller.refreshHighlights();
   }
 
   /** @param {KeyboardEvent} event */
   #onKey(event) {
-    const hasEdge = this.#director.emphasis.selectedEdge !== null;
-    const parts = { selector: this.#selector, editor: this.#editor, commands: this.commands };
+    const hasEdge = this.#controller.highlighting.selectedEdge !== null;
+    const parts = {
+      cardSelection: this.#cardSelection,
+      edgeEditor: this.#edgeEditor,
+      commands: this.commands,
+    };
     if (handleKey(event, { ...parts, hasEdge })) event.preventDefault();
   }
 
   /** @param {Options} change */
   #change(change) {
-    this.setOptions({ ...this.#director.lens.options, ...change });
-    this.#host.onOptions?.(this.#director.lens.options);
+    this.setOptions({ ...this.#controller.visibility.options, ...change });
+    this.#host.onOptions?.(this.#controller.visibility.options);
   }
 
   /** @param {"svg" | "png"} format */
   #save(format) {
-    const { stage, emphasis } = this.#director;
-    const { scene, theme } = stage;
+    const { renderer, highlighting } = this.#controller;
+    const { scene, theme } = renderer;
     if (!scene?.nodes.length) return;
-    later()
-      .then(({ saveGraph }) =>
-        saveGraph(format, this.#host.name ?? "graph", scene, emphasis, theme),
-      )
-      .catch((error) => this.#director.fail("The graph could not be exported", error));
+    this.#host
+      .save?.(format, this.#host.name ?? "graph", scene, highlighting, theme)
+      .catch((error) => this.#controller.fail("The graph could not be exported", error));
   }
 
   #drawControls() {
-    const { stage, emphasis, lens, plan } = this.#director;
-    const { marquee } = this.#selector;
-    const parts = { stage, emphasis, marquee, editor: this.#editor };
+    const { renderer, highlighting, visibility, taskIndex } = this.#controller;
+    const { marquee } = this.#cardSelection;
+    const parts = { renderer, highlighting, marquee, edgeEditor: this.#edgeEditor };
     render(html`<${Overlays} ...${parts} />`, this.#overlays);
-    const controls = plan.tasks.size ? controlsOf(this.#director) : null;
+    const controls = taskIndex.tasks.size ? controlsOf(this.#controller) : null;
     const key = JSON.stringify(controls);
     if (key === this.#shownControls) return;
     this.#shownControls = key;
@@ -187,26 +187,33 @@ export class GraphView {
       run: (/** @type {string} */ id) => this.commands.find((command) => command.id === id)?.run(),
       unfocus: () => this.#change({ focus: undefined }),
       reach: (/** @type {number} */ steps) => {
-        lens.steps = steps;
-        this.#director.tidy();
+        visibility.steps = steps;
+        this.#controller.tidy();
       },
     };
     render(controls && html`<${Toolbar} ...${controls} ...${actions} />`, this.#toolbar);
   }
 }
 
-/** @param {Director} director @returns {Controls} */
-function controlsOf({ plan, lens, emphasis, arranger, error, stage: { scene, camera } }) {
-  const reason = arranger.busy ? "loading" : lens.filter ? "filtered" : "finished";
+/** @param {GraphController} controller @returns {Controls} */
+function controlsOf({
+  taskIndex,
+  visibility,
+  highlighting,
+  layoutQueue,
+  error,
+  renderer: { scene, camera },
+}) {
+  const reason = layoutQueue.busy ? "loading" : visibility.filter ? "filtered" : "finished";
   return {
-    options: { ...lens.options, finished: lens.showsFinished },
-    finished: plan.finished,
+    options: { ...visibility.options, finished: visibility.showsFinished },
+    finished: taskIndex.finished,
     implied: scene?.implied ?? 0,
-    critical: lens.options.critical ? lens.schedule?.critical_path.length : undefined,
-    narrowed: lens.filter !== null || lens.options.focus !== undefined,
+    critical: visibility.options.critical ? visibility.schedule?.critical_path.length : undefined,
+    narrowed: visibility.filter !== null || visibility.options.focus !== undefined,
     hasGroups: scene?.hasGroups ?? false,
-    hasSelection: emphasis.selection.length > 0,
-    steps: lens.steps,
+    hasSelection: highlighting.selection.length > 0,
+    steps: visibility.steps,
     percent: Math.round(camera.zoom * 100),
     blank: scene?.nodes.length || error ? null : reason,
     error,

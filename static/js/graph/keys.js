@@ -1,8 +1,8 @@
 // The keys that work while the graph has the focus.
 
-/** @import { Editor } from "./editor.js" */
+/** @import { EdgeEditor } from "./edge-editor.js" */
 /** @import { Command } from "./commands.js" */
-/** @import { Direction, Selector } from "./selector.js" */
+/** @import { Direction, CardSelection } from "./card-selection.js" */
 
 /** For the page's list of shortcuts. */
 export const GRAPH_KEYS = [
@@ -25,46 +25,46 @@ const ALIASES = { "=": "+", _: "-" };
 
 /**
  * @param {KeyboardEvent} event
- * @param {{ selector: Selector, editor: Editor, commands: Command[], hasEdge: boolean }} graph
+ * @param {{ cardSelection: CardSelection, edgeEditor: EdgeEditor, commands: Command[], hasEdge: boolean }} graph
  * @returns {boolean} whether the key was ours
  */
-export function handleKey(event, { selector, editor, commands, hasEdge }) {
+export function handleKey(event, { cardSelection, edgeEditor, commands, hasEdge }) {
   if (event.ctrlKey || event.metaKey || event.altKey) return false;
   const action =
-    (editor.linking && linkingAction(event.key, selector, editor)) ||
-    (hasEdge && edgeAction(event.key, editor)) ||
-    cardAction(event, selector, editor) ||
+    (edgeEditor.linking && linkingAction(event.key, cardSelection, edgeEditor)) ||
+    (hasEdge && edgeAction(event.key, edgeEditor)) ||
+    cardAction(event, cardSelection, edgeEditor) ||
     commands.find(({ key }) => key === (ALIASES[event.key] ?? event.key))?.run;
   action?.();
-  return Boolean(action) || (event.key === "Escape" && editor.dismiss());
+  return Boolean(action) || (event.key === "Escape" && edgeEditor.dismiss());
 }
 
-/** @param {string} key @param {Selector} selector @param {Editor} editor */
-function linkingAction(key, selector, editor) {
-  const { source, target } = editor.linking ?? {};
+/** @param {string} key @param {CardSelection} cardSelection @param {EdgeEditor} edgeEditor */
+function linkingAction(key, cardSelection, edgeEditor) {
+  const { source, target } = edgeEditor.linking ?? {};
   const direction = ARROWS[key];
-  if (key === "Enter") return () => editor.finishLink(target);
+  if (key === "Enter") return () => edgeEditor.finishLink(target);
   if (!direction) return undefined;
   return () => {
-    const next = selector.neighbour(target ?? source, direction, false);
+    const next = cardSelection.neighbour(target ?? source, direction, false);
     if (!next) return;
-    editor.aimAt(next);
-    selector.bringIntoView(next);
+    edgeEditor.aimAt(next);
+    cardSelection.bringIntoView(next);
   };
 }
 
-/** @param {string} key @param {Editor} editor */
-const edgeAction = (key, editor) =>
-  key === "Delete" || key === "Backspace" ? () => editor.removeSelectedEdge() : undefined;
+/** @param {string} key @param {EdgeEditor} edgeEditor */
+const edgeAction = (key, edgeEditor) =>
+  key === "Delete" || key === "Backspace" ? () => edgeEditor.removeSelectedEdge() : undefined;
 
-/** @param {KeyboardEvent} event @param {Selector} selector @param {Editor} editor */
-function cardAction({ key, shiftKey }, selector, editor) {
+/** @param {KeyboardEvent} event @param {CardSelection} cardSelection @param {EdgeEditor} edgeEditor */
+function cardAction({ key, shiftKey }, cardSelection, edgeEditor) {
   const direction = ARROWS[key];
-  const node = selector.current;
-  if (direction) return () => selector.step(direction, shiftKey);
+  const node = cardSelection.current;
+  if (direction) return () => cardSelection.step(direction, shiftKey);
   if (!node) return undefined;
-  if (key === "Enter") return () => selector.open(node);
-  if (key === "l" && editor.enabled) return () => editor.startLink(node);
+  if (key === "Enter") return () => cardSelection.open(node);
+  if (key === "l" && edgeEditor.enabled) return () => edgeEditor.startLink(node);
   if (key !== " ") return undefined;
-  return () => selector.toggleFold(node.folded || node.levels ? node : (node.parent ?? node));
+  return () => cardSelection.toggleFold(node.folded || node.levels ? node : (node.parent ?? node));
 }

@@ -3,9 +3,9 @@
 import { clamp, covers } from "./geometry.js";
 
 /** @import { Camera } from "./camera.js" */
-/** @import { Emphasis } from "./emphasis.js" */
+/** @import { Highlighting } from "./highlighting.js" */
 /** @import { Rect } from "./geometry.js" */
-/** @import { Node } from "./projection.js" */
+/** @import { Node } from "./visible-graph.js" */
 /** @import { Scene } from "./scene.js" */
 /** @import { Theme } from "./theme.js" */
 
@@ -18,11 +18,11 @@ export class Minimap {
   #context = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext("2d"));
   /** @type {{ scene: Scene, theme: Theme, width: number, height: number } | null} */
   #painted = null;
-  #emphasis;
+  #highlighting;
 
-  /** @param {Camera} camera @param {Emphasis} emphasis */
-  constructor(camera, emphasis) {
-    this.#emphasis = emphasis;
+  /** @param {Camera} camera @param {Highlighting} highlighting */
+  constructor(camera, highlighting) {
+    this.#highlighting = highlighting;
     Object.assign(this.element, { className: "graph-minimap", ariaHidden: "true", hidden: true });
     this.element.onpointerdown = (event) => {
       this.element.setPointerCapture(event.pointerId);
@@ -54,7 +54,7 @@ export class Minimap {
     for (const node of nodes) {
       if (node.levels && nodes !== this.#painted.scene.nodes) continue;
       const { x, y, width, height } = this.#shrink(node);
-      const colour = node.levels ? group : block[this.#emphasis.glance(node)];
+      const colour = node.levels ? group : block[this.#highlighting.summaryLook(node)];
       if (colour !== loaded) this.#context.fillStyle = loaded = colour;
       this.#context.fillRect(x, y, Math.max(1, width), Math.max(1, height));
     }

@@ -1,33 +1,33 @@
 // What floats over the graph while it is being edited.
 
 import { html } from "../html.js";
-import { handleOf } from "./framing.js";
+import { handleOf } from "./camera-targets.js";
+import { portOf } from "./edge-routing.js";
 import { PITCH, clamp } from "./geometry.js";
-import { SHOWS } from "./picture.js";
-import { portOf } from "./routes.js";
+import { SHOWS } from "./scene-drawing.js";
 import { cardOf } from "./scene.js";
 import { iconButton } from "./toolbar.js";
 
 /** @import { Camera } from "./camera.js" */
-/** @import { Editor } from "./editor.js" */
-/** @import { Emphasis } from "./emphasis.js" */
+/** @import { EdgeEditor } from "./edge-editor.js" */
+/** @import { Highlighting } from "./highlighting.js" */
 /** @import { Rect } from "./geometry.js" */
-/** @import { Stage } from "./stage.js" */
+/** @import { Renderer } from "./renderer.js" */
 
 /** Half the greatest width of a note, as in graph-controls.css, and a margin. */
 const NOTE_REACH = 168;
 const NOTE_HEIGHT = 110;
 
-/** @param {{ stage: Stage, editor: Editor, emphasis: Emphasis, marquee: Rect | null }} props */
-export function Overlays({ stage, editor, emphasis, marquee }) {
+/** @param {{ renderer: Renderer, edgeEditor: EdgeEditor, highlighting: Highlighting, marquee: Rect | null }} props */
+export function Overlays({ renderer, edgeEditor, highlighting, marquee }) {
   return html`
     ${marquee && html`<div class="graph-marquee" style=${boxStyle(marquee)} />`}
-    ${waveHeadings(stage)} ${linkPreview(editor, stage.camera)}
-    ${edgeNote(editor, emphasis, stage.camera)} ${refusalNote(editor, stage)}
+    ${waveHeadings(renderer)} ${linkPreview(edgeEditor, renderer.camera)}
+    ${edgeNote(edgeEditor, highlighting, renderer.camera)} ${refusalNote(edgeEditor, renderer)}
   `;
 }
 
-/** Once a wave's heading has scrolled off the top, a copy stays in view. @param {Stage} stage */
+/** Once a wave's heading has scrolled off the top, a copy stays in view. @param {Renderer} renderer */
 function waveHeadings({ scene, camera }) {
   const first = scene?.captions[0];
   const top = camera.clear.y - 8;
@@ -40,7 +40,7 @@ function waveHeadings({ scene, camera }) {
   });
 }
 
-/** @param {Editor} editor @param {Camera} camera */
+/** @param {EdgeEditor} edgeEditor @param {Camera} camera */
 function linkPreview({ linking }, camera) {
   if (!linking) return null;
   const { source, target, to } = linking;
@@ -60,27 +60,32 @@ function linkPreview({ linking }, camera) {
   `;
 }
 
-/** @param {Editor} editor @param {Emphasis} emphasis @param {Camera} camera */
-function edgeNote(editor, { selectedEdge }, camera) {
-  if (!selectedEdge || !editor.edgePoint) return null;
-  const style = noteStyle({ ...camera.toScreen(editor.edgePoint), width: 0, height: 0 }, camera);
+/** @param {EdgeEditor} edgeEditor @param {Highlighting} highlighting @param {Camera} camera */
+function edgeNote(edgeEditor, { selectedEdge }, camera) {
+  if (!selectedEdge || !edgeEditor.edgePoint) return null;
+  const style = noteStyle(
+    { ...camera.toScreen(edgeEditor.edgePoint), width: 0, height: 0 },
+    camera,
+  );
   return html`<p class="graph-note is-pinned" role="status" style=${style}>
     #${selectedEdge.target.id} waits for #${selectedEdge.source.id}
     ${
-      editor.enabled &&
-      html`<button class="button" onClick=${() => editor.removeSelectedEdge()}>Remove edge</button>`
+      edgeEditor.enabled &&
+      html`<button class="button" onClick=${() => edgeEditor.removeSelectedEdge()}>
+        Remove edge
+      </button>`
     }
   </p>`;
 }
 
-/** @param {Editor} editor @param {Stage} stage */
-function refusalNote(editor, { scene, camera }) {
-  if (!editor.refusal) return null;
-  const node = scene?.nodeOf.get(editor.refusal.id);
+/** @param {EdgeEditor} edgeEditor @param {Renderer} renderer */
+function refusalNote(edgeEditor, { scene, camera }) {
+  if (!edgeEditor.refusal) return null;
+  const node = scene?.nodeOf.get(edgeEditor.refusal.id);
   const style = noteStyle(node ? onScreen(handleOf(node), camera) : camera.clear, camera);
   return html`<p class="graph-note is-pinned" role="alert" data-look="failed" style=${style}>
-    <span>${editor.refusal.message}</span>
-    ${iconButton("close", "Dismiss", () => editor.dismiss())}
+    <span>${edgeEditor.refusal.message}</span>
+    ${iconButton("close", "Dismiss", () => edgeEditor.dismiss())}
   </p>`;
 }
 

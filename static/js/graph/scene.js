@@ -15,7 +15,7 @@ import { PLACE_FIELDS } from "./layout/index.js";
 
 /** @import { Point, Rect } from "./geometry.js" */
 /** @import { Layout, Previous } from "./layout/index.js" */
-/** @import { Edge, Node, Projection } from "./projection.js" */
+/** @import { Edge, Node, VisibleGraph } from "./visible-graph.js" */
 /** @typedef {Point & { text: string, band?: boolean }} Caption */
 
 export const CAPTION_HEIGHT = 32;
@@ -27,7 +27,7 @@ export class Scene {
   #layout;
 
   /**
-   * @param {Projection} projection
+   * @param {VisibleGraph} visibleGraph
    * @param {Layout} layout
    * @param {{ before?: Scene, headings?: string[] }} [extras] `before` lends its lanes
    */

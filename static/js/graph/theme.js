@@ -1,7 +1,7 @@
 // The page's tokens, as values that a canvas and an exported file can use.
 
 import { STATES } from "../states.js";
-import { Typesetter } from "./text.js";
+import { TextFitter } from "./text-fitting.js";
 
 /** @import { Look } from "../states.js" */
 /** @typedef {ReturnType<typeof readTheme>} Theme */
@@ -23,7 +23,7 @@ export function readTheme(element) {
   const [canvas, surface] = [token("canvas"), token("surface")];
   return {
     font: token("font"),
-    type: new Typesetter(token("font")),
+    type: new TextFitter(token("font")),
     canvas,
     surface,
     group: `${token("text")}05`,

@@ -5,7 +5,7 @@ import { html } from "../html.js";
 import { Icon } from "../icons.js";
 
 /** @import { IconName } from "../icons.js" */
-/** @import { Options } from "./lens.js" */
+/** @import { Options } from "./visibility.js" */
 
 /**
  * @typedef {object} Controls

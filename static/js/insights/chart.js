@@ -1,8 +1,8 @@
 import { useState } from "../../vendor/vendor.js";
 import { number } from "../format.js";
 import { html } from "../html.js";
-import { roundTimes, timeLabel } from "../timeline/axis.js";
-import { useSize } from "../ui/parts.js";
+import { roundTimes, timeLabel } from "../timeline/time-axis.js";
+import { useSize } from "../ui/components.js";
 
 /** @typedef {{ name: string, look: string, values: number[], shape: "line" | "area" | "bars" }} Line */
 /** @typedef {{ x: (index: number) => number, y: (value: number) => number }} Scale */

@@ -3,10 +3,10 @@ import { STORE_API, call, request } from "../api.js";
 import { duration, number, plural } from "../format.js";
 import { html } from "../html.js";
 import { matches } from "../model/filter.js";
-import { counts, revision, tasks } from "../model/plan.js";
-import { link } from "../model/route.js";
+import { counts, revision, tasks } from "../model/store.js";
+import { link } from "../model/url.js";
 import { useHistory } from "../timeline/history.js";
-import { TaskLink, useEvery, useLoaded } from "../ui/parts.js";
+import { TaskLink, useEvery, useLoaded } from "../ui/components.js";
 import { Chart } from "./chart.js";
 import { seriesOf } from "./series.js";
 

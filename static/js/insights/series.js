@@ -1,6 +1,6 @@
 // The plan's figures over time, worked out from when each task was created, started and finished.
 import { isFinished } from "../states.js";
-import { roundTimes } from "../timeline/axis.js";
+import { roundTimes } from "../timeline/time-axis.js";
 
 /** @import { Happening } from "../timeline/history.js" */
 /** @import { Task } from "../types.js" */

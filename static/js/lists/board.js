@@ -5,14 +5,14 @@ import { number, taskRef } from "../format.js";
 import { html } from "../html.js";
 import { StateIcon } from "../icons.js";
 import { matches } from "../model/filter.js";
-import { editable } from "../model/plan.js";
-import { select, selection } from "../model/route.js";
+import { editable } from "../model/store.js";
 import { useTaskList } from "../model/task-list.js";
-import { troubleWith } from "../panel/links.js";
+import { select, selection } from "../model/url.js";
+import { troubleWith } from "../panel/dependencies.js";
 import { STATES, lookOf } from "../states.js";
+import { DEFAULT_PRIORITY, Person, StateLabel } from "../ui/components.js";
 import { refuse } from "../ui/notices.js";
-import { DEFAULT_PRIORITY, Person, StateLabel } from "../ui/parts.js";
-import { selectByClick, selectByKey, useSelected, useVirtualRows } from "./virtual.js";
+import { selectByClick, selectByKey, useSelected, useVirtualRows } from "./virtual-rows.js";
 
 /** @import { Action } from "../actions/actions.js" */
 /** @import { Order } from "../model/task-list.js" */

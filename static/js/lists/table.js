@@ -3,10 +3,10 @@ import { taskRef } from "../format.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
 import { matches } from "../model/filter.js";
-import { go, parameter } from "../model/route.js";
 import { byId, useTaskList } from "../model/task-list.js";
+import { go, parameter } from "../model/url.js";
 import { lookOf } from "../states.js";
-import { Person, StateLabel, Time } from "../ui/parts.js";
+import { Person, StateLabel, Time } from "../ui/components.js";
 import {
   NoMatch,
   selectByClick,
@@ -14,7 +14,7 @@ import {
   toggleSelected,
   useSelected,
   useVirtualRows,
-} from "./virtual.js";
+} from "./virtual-rows.js";
 
 /** @import { Order } from "../model/task-list.js" */
 /** @import { Task } from "../types.js" */

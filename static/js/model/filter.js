@@ -1,7 +1,7 @@
 import { computed, effect, signal } from "../../vendor/vendor.js";
 import { call } from "../api.js";
 import { STATES, lookOf } from "../states.js";
-import { fromRoute, go, parameter } from "./route.js";
+import { fromRoute, go, parameter } from "./url.js";
 
 /** @import { Task } from "../types.js" */
 /** @import { Look } from "../states.js" */

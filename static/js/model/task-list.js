@@ -1,8 +1,8 @@
 import { useLayoutEffect, useMemo, useState } from "../../vendor/vendor.js";
-import { tasks, watch } from "./plan.js";
+import { tasks, watch } from "./store.js";
 
 /** @import { Task } from "../types.js" */
-/** @import { Change } from "./plan.js" */
+/** @import { Change } from "./store.js" */
 /** @typedef {(a: Task, b: Task) => number} Order */
 
 /** Past this many changes, sorting afresh beats moving each task. */

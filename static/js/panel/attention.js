@@ -1,21 +1,19 @@
 // Everything that only a person can move, each with its remedy.
 import { ACTIONS, perform } from "../actions/actions.js";
-import { attempt } from "../actions/attempt.js";
-import { notificationsOn, toggleNotifications } from "../actions/notify.js";
+import { notificationsOn, toggleNotifications } from "../actions/desktop-notifications.js";
 import { change, rewire } from "../actions/undo.js";
-import { call } from "../api.js";
-import { boot } from "../boot.js";
+import { boot, call } from "../api.js";
 import { taskRef } from "../format.js";
 import { html, withCode } from "../html.js";
 import { StateIcon } from "../icons.js";
-import { counts, editable, problemCount, problems, tasks } from "../model/plan.js";
-import { go, select } from "../model/route.js";
+import { counts, editable, problemCount, problems, tasks } from "../model/store.js";
 import { needsAttention, useTaskList } from "../model/task-list.js";
+import { go, select } from "../model/url.js";
 import { STATES, lookOf } from "../states.js";
-import { ShortList, TaskLink, onSingleClick, useLoaded } from "../ui/parts.js";
-import { troubleWith } from "./links.js";
+import { Section, ShortList, Side, TaskLink, onSingleClick, useLoaded } from "../ui/components.js";
+import { showingRefusals } from "../ui/notices.js";
+import { troubleWith } from "./dependencies.js";
 import { RequestForm } from "./request.js";
-import { Section, Side } from "./side.js";
 
 /** @import { Action } from "../actions/actions.js" */
 /** @import { Problem, Task } from "../types.js" */
@@ -122,7 +120,7 @@ const Item = ({ heading, words, remedies }) =>
       editable.value &&
       remedies.length > 0 &&
       html`<div class="row wrap">
-        ${remedies.map(({ label, run }) => html`<button class="button" onClick=${onSingleClick((anchor) => attempt(anchor, () => run(anchor)))}>${label}</button>`)}
+        ${remedies.map(({ label, run }) => html`<button class="button" onClick=${onSingleClick((anchor) => showingRefusals(anchor, () => run(anchor)))}>${label}</button>`)}
       </div>`
     }
   </li>`;

@@ -1,19 +1,24 @@
 import { actionsFor, naming, perform } from "../actions/actions.js";
-import { attempt } from "../actions/attempt.js";
-import { editTask } from "../actions/editor.js";
 import { selectedTasks, taskCommands } from "../actions/task-commands.js";
-import { request, storeUrl } from "../api.js";
-import { boot } from "../boot.js";
+import { editTask } from "../actions/task-form.js";
+import { boot, request, storeUrl } from "../api.js";
 import { asChoices } from "../commands.js";
 import { taskRef } from "../format.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
-import { editable, liveTask, pastPosition, replaying, revision } from "../model/plan.js";
-import { select, selection, side } from "../model/route.js";
-import { ShortList, StateLabel, TaskLink, onSingleClick, useLoaded } from "../ui/parts.js";
+import { editable, liveTask, pastPosition, replaying, revision } from "../model/store.js";
+import { select, selection, side } from "../model/url.js";
+import {
+  ShortList,
+  Side,
+  StateLabel,
+  TaskLink,
+  onSingleClick,
+  useLoaded,
+} from "../ui/components.js";
+import { showingRefusals } from "../ui/notices.js";
 import { pick } from "../ui/picker.js";
 import { SECTIONS } from "./sections.js";
-import { Side } from "./side.js";
 
 /** @import { Task } from "../types.js" */
 /** @typedef {{ currentTarget: Element }} Click */
@@ -73,7 +78,7 @@ function OneTask({ task }) {
     REFRESH_PAUSE_MS,
   );
   const edit = (/** @type {Click} */ event) =>
-    attempt(event.currentTarget, () => editTask(task.id));
+    showingRefusals(event.currentTarget, () => editTask(task.id));
   const back =
     side.value === "attention" &&
     html`<button class="button quiet square" aria-label="Back to Needs attention" onClick=${close}>

@@ -1,12 +1,12 @@
 // A question or a review that waits for a person, with the means to decide it.
-import { attempt } from "../actions/attempt.js";
-import { submitOnControlEnter } from "../actions/editor.js";
+import { submitOnControlEnter } from "../actions/task-form.js";
 import { change } from "../actions/undo.js";
 import { taskRef } from "../format.js";
 import { html } from "../html.js";
-import { editable } from "../model/plan.js";
+import { editable } from "../model/store.js";
 import { STATES } from "../states.js";
-import { Person, Time, onSingleClick, useDraft } from "../ui/parts.js";
+import { Person, Time, onSingleClick, useDraft } from "../ui/components.js";
+import { showingRefusals } from "../ui/notices.js";
 
 /** @import { Props } from "./sections.js" */
 /** @import { Request, Task } from "../types.js" */
@@ -30,14 +30,14 @@ export function RequestForm({ task, request }) {
   const approve = () => change(`Approved ${taskRef(task.id)}`, "approve_work", target);
   const submit = (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
-    attempt(/** @type {Element} */ (event.currentTarget), () => send(reply));
+    showingRefusals(/** @type {Element} */ (event.currentTarget), () => send(reply));
   };
   /** @type {(words: string, run: () => unknown, style?: string) => unknown} */
   const button = (words, run, style = "") =>
     html`<button
       type="button"
       class=${`button ${style}`}
-      onClick=${onSingleClick((anchor) => attempt(anchor, run))}
+      onClick=${onSingleClick((anchor) => showingRefusals(anchor, run))}
     >
       <span class="clip">${words}</span>
     </button>`;

@@ -1,14 +1,13 @@
 // A runner's attempts at a task, with the log of the one that is open.
 import { useEffect, useLayoutEffect, useRef, useState } from "../../vendor/vendor.js";
-import { attempt as tryTo } from "../actions/attempt.js";
 import { call } from "../api.js";
 import { duration, number } from "../format.js";
 import { html } from "../html.js";
 import { StateIcon } from "../icons.js";
-import { editable } from "../model/plan.js";
-import { Time, useLoaded } from "../ui/parts.js";
-import { Changes } from "./changes.js";
-import { Section } from "./side.js";
+import { editable } from "../model/store.js";
+import { Section, Time, useLoaded } from "../ui/components.js";
+import { showingRefusals } from "../ui/notices.js";
+import { Changes } from "./diff.js";
 
 /** @import { Task } from "../types.js" */
 
@@ -139,7 +138,7 @@ export function Runs({ task, detail }) {
   if (!attempts.length) return null;
   const opened = chosen ?? attempts[0].number;
   const stop = (/** @type {{ currentTarget: Element }} */ event) =>
-    tryTo(event.currentTarget, () =>
+    showingRefusals(event.currentTarget, () =>
       call("stop_run", { task_id: task.id, attempt: attempts[0].number, force: true }),
     );
   const stoppable = editable.value && attempts[0].outcome === "running";

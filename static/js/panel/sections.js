@@ -1,19 +1,27 @@
 // The parts of the task panel. Each gets the task from the feed, and its detail once that has loaded.
 import { useState } from "../../vendor/vendor.js";
-import { attempt } from "../actions/attempt.js";
-import { submitOnControlEnter } from "../actions/editor.js";
+import { submitOnControlEnter } from "../actions/task-form.js";
 import { change } from "../actions/undo.js";
 import { call } from "../api.js";
 import { capital, moment, taskRef } from "../format.js";
 import { html } from "../html.js";
 import { toggle } from "../model/filter.js";
-import { editable } from "../model/plan.js";
+import { editable } from "../model/store.js";
 import { describe } from "../timeline/describe.js";
-import { PRIORITIES, Person, ShortList, TaskLink, Time, useDraft, useLoaded } from "../ui/parts.js";
-import { Blockers, Dependants, Frees, Subtasks, Why } from "./links.js";
+import {
+  PRIORITIES,
+  Person,
+  Section,
+  ShortList,
+  TaskLink,
+  Time,
+  useDraft,
+  useLoaded,
+} from "../ui/components.js";
+import { showingRefusals } from "../ui/notices.js";
+import { Blockers, Dependants, Frees, Subtasks, Why } from "./dependencies.js";
 import { RequestCallout } from "./request.js";
 import { Runs } from "./runs.js";
-import { Section } from "./side.js";
 
 /** @import { HistoryEvent, Task } from "../types.js" */
 
@@ -89,7 +97,7 @@ function NoteForm({ id }) {
     change(`Added a note to ${taskRef(id)}`, "update_task", { task_id: id, note });
   const submit = (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
-    attempt(/** @type {Element} */ (event.currentTarget), () => send(add));
+    showingRefusals(/** @type {Element} */ (event.currentTarget), () => send(add));
   };
   return html`<form class="note-form" onSubmit=${submit} onKeyDown=${submitOnControlEnter}>
     <textarea

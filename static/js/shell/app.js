@@ -1,7 +1,7 @@
 import { computed, useSignalEffect } from "../../vendor/vendor.js";
-import { boot } from "../boot.js";
+import { boot } from "../api.js";
 import { html } from "../html.js";
-import { command, lazy } from "../lazy.js";
+import { command, later, lazy } from "../lazy.js";
 import {
   liveTask,
   loaded,
@@ -11,10 +11,10 @@ import {
   store,
   tasks,
   unreadable,
-} from "../model/plan.js";
-import { replayAt, selection, side, view } from "../model/route.js";
+} from "../model/store.js";
+import { replayAt, selection, side, view } from "../model/url.js";
 import { Banners } from "./banners.js";
-import { Graph } from "./graph.js";
+import { Graph } from "./graph-host.js";
 import { Header } from "./header.js";
 import { Toolbar } from "./toolbar.js";
 
@@ -59,18 +59,18 @@ function EmptyStore() {
   </div>`;
 }
 
-function Stage() {
+function MainView() {
   const name = view.value;
   const blank = empty.value && name !== "timeline";
-  return html`<main class="stage" aria-busy=${!loaded.value}>
-    <${Graph} shown=${name === "graph" && !blank} />
+  return html`<main class="main-view" aria-busy=${!loaded.value}>
+    <${Graph} shown=${name === "graph" && !blank} later=${later} />
     ${!loaded.value && html`<div class="blank loading" role="status">Loading tasks…</div>`}
     ${loaded.value && (blank ? html`<${EmptyStore} />` : name !== "graph" && html`<${LAZY_VIEWS[name]} />`)}
     ${replayAt.value && loaded.value && html`<${Replay} />`}
   </main>`;
 }
 
-function Side() {
+function SidePanel() {
   if (!loaded.value) return null;
   if (selection.value.length) return html`<${Panel} />`;
   return side.value === "attention" ? html`<${Attention} />` : null;
@@ -88,5 +88,5 @@ export function App() {
   useTitle();
   if (!boot.store) return html`<${Header} /><${Banners} /><${Home} />`;
   return html`<${Header} /><${Toolbar} /><${Banners} />
-    <div class="workspace"><${Stage} /><${Side} /></div>`;
+    <div class="workspace"><${MainView} /><${SidePanel} /></div>`;
 }

@@ -1,13 +1,11 @@
-import { attempt } from "../actions/attempt.js";
-import { call } from "../api.js";
-import { boot } from "../boot.js";
+import { boot, call } from "../api.js";
 import { plural } from "../format.js";
 import { html, withCode } from "../html.js";
 import { StateIcon } from "../icons.js";
-import { connection, problemCount, problems } from "../model/plan.js";
-import { link } from "../model/route.js";
+import { connection, problemCount, problems } from "../model/store.js";
+import { link } from "../model/url.js";
 import { connect } from "../socket.js";
-import { toast } from "../ui/notices.js";
+import { showingRefusals, toast } from "../ui/notices.js";
 
 /** @import { Problem } from "../types.js" */
 
@@ -43,7 +41,7 @@ function ConnectionBanner() {
 
 /** @param {Event} event */
 const restore = ({ currentTarget }) =>
-  attempt(/** @type {Element} */ (currentTarget), async () => {
+  showingRefusals(/** @type {Element} */ (currentTarget), async () => {
     const { restored } = await call("restore", { name: "latest" });
     toast(`Restored the store, with ${plural(restored.tasks, "task")} and its history.`);
   });

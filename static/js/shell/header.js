@@ -1,4 +1,4 @@
-import { boot } from "../boot.js";
+import { boot } from "../api.js";
 import { capital, number } from "../format.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
@@ -11,9 +11,9 @@ import {
   replaying,
   store,
   unreadable,
-} from "../model/plan.js";
-import { VIEWS, link, selection, side, view, viewParameter } from "../model/route.js";
+} from "../model/store.js";
 import { needsAttention, useTaskList } from "../model/task-list.js";
+import { VIEWS, link, selection, side, view, viewParameter } from "../model/url.js";
 
 const CONNECTION_WORDS = {
   connecting: "Connecting",

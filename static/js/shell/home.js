@@ -2,10 +2,9 @@ import { storeUrl } from "../api.js";
 import { number, plural } from "../format.js";
 import { html } from "../html.js";
 import { StateIcon } from "../icons.js";
-import { refreshStores, stores } from "../model/plan.js";
+import { refreshStores, stores } from "../model/store.js";
 import { STATES, countOf } from "../states.js";
-import { Avatar, Time, useEvery } from "../ui/parts.js";
-import { Progress } from "./toolbar.js";
+import { Avatar, Progress, Time, useEvery } from "../ui/components.js";
 
 /** @import { StoreSummary } from "../types.js" */
 

@@ -3,12 +3,13 @@ import { html } from "../html.js";
 import { Icon, StateIcon } from "../icons.js";
 import { command } from "../lazy.js";
 import { chosen, clearFilter, isChosen, matches, query, toggle, wordFor } from "../model/filter.js";
-import { counts, loaded } from "../model/plan.js";
-import { go, view } from "../model/route.js";
+import { counts, loaded } from "../model/store.js";
 import { useTaskList } from "../model/task-list.js";
+import { go, view } from "../model/url.js";
 import { STATES, countOf } from "../states.js";
+import { Progress } from "../ui/components.js";
 
-/** @import { Counts, Task } from "../types.js" */
+/** @import { Task } from "../types.js" */
 /** @import { Look } from "../states.js" */
 
 /** What needs a person comes early, since a phone shows only the first few. @type {Look[]} */
@@ -28,36 +29,6 @@ const COUNTED = [
   "abandoned",
 ];
 const ALWAYS_COUNTED = ["in_progress", "ready", "blocked", "completed"];
-/** @type {Look[]} */
-const BAR = ["completed", "in_progress", "ready", "held", "failed", "aborted", "invalid"];
-
-/** @param {{ counts: Counts }} props Abandoned tasks are no longer part of the work. */
-export function Progress({ counts }) {
-  const total = (counts.total ?? 0) - (counts.abandoned ?? 0);
-  const percent = total ? Math.floor((100 * (counts.completed ?? 0)) / total) : 0;
-  const words = `${number(counts.completed ?? 0)} of ${number(total)} completed`;
-  return html`<div
-    class="progress"
-    role="progressbar"
-    aria-label="Progress"
-    aria-valuenow=${percent}
-    aria-valuetext=${words}
-    title=${words}
-  >
-    <span class="progress-bar">
-      ${BAR.filter((look) => countOf(counts, look)).map(
-        (look) =>
-          html`<span
-            key=${look}
-            data-look=${look}
-            style=${{ width: `${(100 * countOf(counts, look)) / total}%` }}
-          ></span>`,
-      )}
-    </span>
-    <b>${percent}%</b>
-  </div>`;
-}
-
 /** @param {{ look: Look }} props */
 function Count({ look }) {
   const [count, pressed] = [countOf(counts.value, look), isChosen("state", look)];

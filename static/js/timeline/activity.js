@@ -1,19 +1,19 @@
-import { attempt } from "../actions/attempt.js";
 import { askingToForce, change } from "../actions/undo.js";
 import { plural, taskRef } from "../format.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
-import { command } from "../lazy.js";
-import { editable } from "../model/plan.js";
-import { link } from "../model/route.js";
-import { Person, ShortList, TaskLink, Time } from "../ui/parts.js";
+import { editable } from "../model/store.js";
+import { link } from "../model/url.js";
+import { Person, ShortList, TaskLink, Time } from "../ui/components.js";
+import { showingRefusals } from "../ui/notices.js";
+import { toggleReplay } from "./replay.js";
 
 /** @import { Happening, useHistory } from "./history.js" */
 
 /** @param {{ happening: Happening, undone: boolean }} props */
 function Entry({ happening: { position, time, actor, verb, detail, first, count }, undone }) {
   const undo = (/** @type {{ currentTarget: Element }} */ { currentTarget }) =>
-    attempt(currentTarget, () =>
+    showingRefusals(currentTarget, () =>
       askingToForce((force) =>
         change(`Undid a change to ${taskRef(first.id)}`, "undo", { position, force }),
       ),
@@ -53,7 +53,7 @@ export function Activity({ history: { happenings, more, loading, error, loadEarl
       <h2>Activity</h2>
       <span class="spacer"></span>
       ${more && html`<button class="button quiet" onClick=${loadEarlier}>Load earlier history</button>`}
-      <button class="button" onClick=${command("replay")}><${Icon} name="history" />Replay</button>
+      <button class="button" onClick=${toggleReplay}><${Icon} name="history" />Replay</button>
     </div>
     ${
       shown.length

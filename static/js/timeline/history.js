@@ -1,7 +1,7 @@
 // The latest stretch of history, kept current while a view needs it, and bounded.
 import { useEffect, useState } from "../../vendor/vendor.js";
 import { call } from "../api.js";
-import { connection, eventListeners, leaps } from "../model/plan.js";
+import { connection, eventListeners, leaps } from "../model/store.js";
 import { describe } from "./describe.js";
 
 /** @import { HistoryEvent } from "../types.js" */

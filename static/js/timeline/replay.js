@@ -4,9 +4,9 @@ import { call } from "../api.js";
 import { moment, taskRef } from "../format.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
-import { position, showPast } from "../model/plan.js";
-import { go, replayAt } from "../model/route.js";
-import { useLoaded } from "../ui/parts.js";
+import { position, showPast } from "../model/store.js";
+import { go, replayAt, view } from "../model/url.js";
+import { useLoaded } from "../ui/components.js";
 import { describe } from "./describe.js";
 
 /** @import { HistoryEvent } from "../types.js" */
@@ -87,4 +87,9 @@ export function Replay() {
     </div>
     <button class="button primary" onClick=${() => go({ at: null })}>Back to live</button>
   </section>`;
+}
+
+export function toggleReplay() {
+  const leave = view.value === "timeline" || view.value === "insights" ? { view: null } : {};
+  go(replayAt.value ? { at: null } : { at: String(position.value), ...leave });
 }

@@ -3,17 +3,17 @@ import { duration, moment, number, taskRef } from "../format.js";
 import { html } from "../html.js";
 import { StateIcon } from "../icons.js";
 import { matches } from "../model/filter.js";
-import { replaying, tasks } from "../model/plan.js";
-import { go, link, parameter, selection } from "../model/route.js";
+import { replaying, tasks } from "../model/store.js";
+import { go, link, parameter, selection } from "../model/url.js";
 import { STATES } from "../states.js";
-import { Person, useEvery, useSize } from "../ui/parts.js";
+import { Person, useEvery, useSize } from "../ui/components.js";
 import { Activity } from "./activity.js";
-import { roundTimes, timeLabel } from "./axis.js";
+import { lanesOf, spansOf } from "./claim-spans.js";
 import { useHistory } from "./history.js";
-import { lanesOf, spansOf } from "./spans.js";
+import { roundTimes, timeLabel } from "./time-axis.js";
 
 /** @import { Look } from "../states.js" */
-/** @import { Span } from "./spans.js" */
+/** @import { Span } from "./claim-spans.js" */
 /** @typedef {{ start: number, end: number }} Period */
 
 /** @type {Record<string, number>} */

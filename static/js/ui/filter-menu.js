@@ -1,6 +1,6 @@
 import { capital, number } from "../format.js";
 import { FACETS, FACET_NAMES, isChosen, toggle, wordFor } from "../model/filter.js";
-import { tasks } from "../model/plan.js";
+import { tasks } from "../model/store.js";
 import { containing, pick } from "./picker.js";
 
 /** @import { Facet } from "../model/filter.js" */

@@ -1,7 +1,9 @@
 // What the page says after an action: a toast for success, and a refusal beside the thing refused.
 import { render } from "../../vendor/vendor.js";
+import { Refusal } from "../api.js";
 import { html } from "../html.js";
 import { Icon, StateIcon } from "../icons.js";
+import { graph } from "../shell/graph-host.js";
 import { placeBeside } from "./dialog.js";
 
 /** @typedef {{ label: string, run: () => unknown }} Offer */
@@ -81,3 +83,27 @@ addEventListener(
   "pointerdown",
   ({ target }) => refusals.contains(/** @type {Node} */ (target)) || dismissRefusal(),
 );
+
+/**
+ * Returns where a refusal goes. The anchor may be redrawn before the answer comes, so it is measured now.
+ * @param {Element | null | undefined} anchor
+ */
+export const placeOf = (anchor) =>
+  (anchor?.isConnected ? anchor : document.querySelector(".side-actions"))?.getBoundingClientRect();
+
+/**
+ * Runs the work, and shows a refusal beside the anchor.
+ * @param {Element | null | undefined} anchor
+ * @param {() => unknown} work
+ */
+export async function showingRefusals(anchor, work) {
+  const place = placeOf(anchor);
+  dismissRefusal();
+  try {
+    await work();
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    refuse(error.message, place);
+    if (error.details.cycle) graph()?.showCycle(error.details.cycle, "This would be a cycle.");
+  }
+}

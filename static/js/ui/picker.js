@@ -4,7 +4,7 @@ import { taskRef } from "../format.js";
 import { html } from "../html.js";
 import { Icon, StateIcon } from "../icons.js";
 import { textMatcher } from "../model/filter.js";
-import { tasks } from "../model/plan.js";
+import { tasks } from "../model/store.js";
 import { isFinished, lookOf } from "../states.js";
 import { openDialog } from "./dialog.js";
 

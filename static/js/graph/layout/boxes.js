@@ -1,8 +1,8 @@
-// The layout's view of a sketch: a tree of boxes, linked only to their siblings.
+// The layout's view of a graph: a tree of boxes, linked only to their siblings.
 
 import { CARD_HEIGHT } from "../geometry.js";
 
-/** @import { Sketch } from "./index.js" */
+/** @import { LayoutInput } from "./index.js" */
 
 /** A card, or a group of boxes. Its place is relative to its parent's content. */
 export class Box {
@@ -46,7 +46,7 @@ export class Box {
 
 /**
  * An edge that leaves a group links the outermost boxes that it passes between.
- * @param {Sketch} sketch
+ * @param {LayoutInput} input
  * @param {Uint8Array} implied
  */
 export function buildBoxes({ parent, weight, from, to }, implied) {

@@ -1,11 +1,11 @@
 import { layOut } from "./index.js";
 
-/** @import { Layout, Sketch } from "./index.js" */
+/** @import { Layout, LayoutInput } from "./index.js" */
 
-/** Nodes plus edges. A sketch this small is laid out in less time than a worker takes to start. */
+/** Nodes plus edges. A graph this small is laid out in less time than a worker takes to start. */
 const SMALL = 3000;
 
-/** Lays out one sketch at a time, large ones off the main thread. */
+/** Lays out one graph at a time, large ones off the main thread. */
 export class LayoutClient {
   /** @type {Worker | null} */
   #worker = null;
@@ -18,10 +18,10 @@ export class LayoutClient {
     }));
   }
 
-  /** @param {Sketch} sketch @returns {Promise<Layout>} */
-  async layOut(sketch) {
-    const worker = this.prepare(sketch.parent.length + sketch.from.length);
-    if (!worker) return layOut(sketch);
+  /** @param {LayoutInput} input @returns {Promise<Layout>} */
+  async layOut(input) {
+    const worker = this.prepare(input.parent.length + input.from.length);
+    if (!worker) return layOut(input);
     return new Promise((resolve, reject) => {
       worker.onmessage = ({ data }) => resolve(data);
       worker.onerror = (event) => {
@@ -29,7 +29,7 @@ export class LayoutClient {
         this.#worker = null;
         reject(new Error(event.message ?? "the layout worker did not load"));
       };
-      worker.postMessage(sketch);
+      worker.postMessage(input);
     });
   }
 }

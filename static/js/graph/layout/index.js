@@ -1,21 +1,21 @@
-// A pure function from a sketch of the graph to places. Both are arrays that a worker can copy fast.
+// A pure function from nodes and edges to places. Both are arrays that a worker can copy fast.
 
 import { GROUP_BOTTOM, GROUP_TOP } from "../geometry.js";
 import { buildBoxes, sortLinked } from "./boxes.js";
-import { findImplied } from "./implied.js";
+import { findImplied } from "./implied-edges.js";
+import { layOutIncrementally } from "./incremental.js";
 import { arrange } from "./pack.js";
-import { settle } from "./settle.js";
 
 /** @import { Box } from "./boxes.js" */
 
 /**
- * @typedef {object} Sketch
+ * @typedef {object} LayoutInput
  * @property {Int32Array} parent each node's group, which comes before it, or -1
  * @property {Float64Array} weight heavier components go nearer the top left
  * @property {Int32Array} from
  * @property {Int32Array} to
  * @property {Uint8Array} cyclic 1 for each edge of a reported cycle
- * @property {Int32Array} [ranks] a fixed column for each node of a sketch without groups
+ * @property {Int32Array} [ranks] a fixed column for each node of a graph without groups
  * @property {Previous} [previous] places to keep
  */
 
@@ -48,31 +48,31 @@ export const PLACE_FIELDS = /** @type {const} */ ([
   "loose",
 ]);
 
-/** @param {Sketch} sketch @returns {Layout} */
-export function layOut(sketch) {
-  const implied = findImplied(sketch, sketch.parent.length);
-  const { root, boxes } = buildBoxes(sketch, implied);
+/** @param {LayoutInput} input @returns {Layout} */
+export function layOut(input) {
+  const implied = findImplied(input, input.parent.length);
+  const { root, boxes } = buildBoxes(input, implied);
   for (const group of boxes.filter((box) => box.children.length).reverse()) {
-    placeChildren(group, sketch);
+    placeChildren(group, input);
     wrapChildren(group);
   }
-  const gridTop = placeChildren(root, sketch);
+  const gridTop = placeChildren(root, input);
   for (const box of boxes) {
     if (!box.parent || box.parent === root) continue;
     box.column += box.parent.column;
     box.y += box.parent.y + GROUP_TOP;
   }
-  return { ...placesOf(boxes, sketch.previous), gridTop, implied, lanes: lanesOf(boxes) };
+  return { ...placesOf(boxes, input.previous), gridTop, implied, lanes: lanesOf(boxes) };
 }
 
-/** @param {Box} group @param {Sketch} sketch @returns {number} where its grid begins */
+/** @param {Box} group @param {LayoutInput} input @returns {number} where its grid begins */
 function placeChildren(group, { previous, ranks }) {
   const sorted = sortLinked(group.children);
   const outermost = !group.parent;
   if (!previous || sorted.every((box) => Number.isNaN(previous.y[box.index]))) {
     return arrange(sorted, { outermost, ranks });
   }
-  settle(sorted, previous, outermost);
+  layOutIncrementally(sorted, previous, outermost);
   const grid = sorted.filter((box) => box.loose && previous.loose[box.index]);
   const inGrid = grid.find((box) => previous.y[box.index] === previous.gridTop);
   return outermost && inGrid ? inGrid.y : previous.gridTop;

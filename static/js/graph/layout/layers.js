@@ -1,8 +1,8 @@
 // Lays out one connected component from left to right, in the manner of Sugiyama.
 
 import { CARD_HEIGHT, GAP, HEADER_HEIGHT } from "../geometry.js";
-import { orderLayers } from "./order.js";
-import { positionLayers } from "./position.js";
+import { orderLayers } from "./crossings.js";
+import { positionLayers } from "./heights.js";
 
 /** @import { Box } from "./boxes.js" */
 /** @typedef {{ boxes: Box[], span: number, height: number, weight: number }} Block */

@@ -1,0 +1,82 @@
+// Where the camera goes when the graph opens, or when a card has to be shown.
+
+import { CARD_WIDTH, centre, clamp, covers, inflate, overlaps } from "./geometry.js";
+import { cardOf } from "./scene.js";
+
+/** @import { Camera, View } from "./camera.js" */
+/** @import { Point } from "./geometry.js" */
+/** @import { Node } from "./visible-graph.js" */
+/** @import { Scene } from "./scene.js" */
+
+/** Subjects can still be read at the first zoom, and everything on a card at the second. */
+const LEGIBLE = 0.45;
+const COMFORTABLE = 0.8;
+/** An overview of folded groups is worth a smaller size. */
+const OVERVIEW = 0.3;
+const CANDIDATES = 40;
+/** Reading starts at the top left, so anywhere else has to be clearly better. */
+const CORNER_BONUS = 1.6;
+
+/** The graph is about dependencies, so an unlinked card counts for less. @param {Node} node */
+const importance = ({ weight, ins, outs }) => (ins.length || outs.length ? weight : weight / 4);
+
+/**
+ * Everything, if that can be read. Otherwise the screenful with the most going on.
+ * @param {Scene} scene @param {Camera} camera @returns {View}
+ */
+export function openingView(scene, camera) {
+  const whole = camera.fitting(scene.bounds);
+  const folded = scene.nodes.filter((node) => node.folded && node.weight >= 1).length;
+  if (whole.zoom >= (folded > scene.nodes.length / 2 ? OVERVIEW : LEGIBLE)) return whole;
+  const lively = scene.nodes.toSorted((a, b) => importance(b) - importance(a)).slice(0, CANDIDATES);
+  const screens = [scene.bounds, ...lively].map((node) =>
+    screenful(camera, COMFORTABLE, node, { x: 0.1, y: 0.3 }),
+  );
+  const scores = screens.map((screen) =>
+    scene
+      .nodesIn(screen)
+      .reduce((sum, node) => sum + (covers(screen, node) ? importance(node) : 0), 0),
+  );
+  scores[0] *= CORNER_BONUS;
+  return camera.centring(centre(screens[scores.indexOf(Math.max(...scores))]), COMFORTABLE);
+}
+
+/**
+ * A card that is near comes just into view. One that is far or tiny is centred.
+ * @param {Node} node @param {Camera} camera
+ * @param {boolean} [opening] there is no view to keep yet, so any card outside it is far
+ * @returns {View}
+ */
+export function viewShowing(node, camera, opening = false) {
+  const card = handleOf(node);
+  const { visible } = camera;
+  const near = opening ? covers(visible, card) : overlaps(inflate(visible, 2 * CARD_WIDTH), card);
+  const { zoom } = camera.destination;
+  if (near && zoom >= OVERVIEW) return camera.showing(card);
+  const readable = zoom >= LEGIBLE ? zoom : COMFORTABLE;
+  const anchor = { x: card.x + CARD_WIDTH / 2, y: centre(card).y };
+  return camera.centring(centre(screenful(camera, readable, anchor, { x: 0.5, y: 0.5 })), readable);
+}
+
+/** A card, or the start of a group's header, which may be many screens wide. @param {Node} node */
+export function handleOf(node) {
+  const { x, y, width, height } = cardOf(node);
+  return { x, y, width: Math.min(width, 2 * CARD_WIDTH), height };
+}
+
+/**
+ * The part of the scene that puts a point at a share of the screen, without wasting any on a margin.
+ * @param {Camera} camera @param {number} zoom @param {Point} point @param {Point} share
+ */
+function screenful({ clear, bounds }, zoom, point, share) {
+  const [width, height] = [clear.width / zoom, clear.height / zoom];
+  /** @type {(at: number, start: number, extent: number, size: number) => number} */
+  const within = (at, start, extent, size) =>
+    extent < size ? start - (size - extent) / 2 : clamp(at, start, start + extent - size);
+  return {
+    x: within(point.x - width * share.x, bounds.x, bounds.width, width),
+    y: within(point.y - height * share.y, bounds.y, bounds.height, height),
+    width,
+    height,
+  };
+}

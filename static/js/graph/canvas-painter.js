@@ -1,0 +1,104 @@
+// The few marks that a picture of the graph is made of, on a canvas. The SVG export has a twin.
+
+import { STATES } from "../states.js";
+import { ARROW, trace } from "./edge-routing.js";
+
+/** @import { Look } from "../states.js" */
+/** @import { Rect } from "./geometry.js" */
+/** @import { Tracer } from "./edge-routing.js" */
+/** @typedef {{ stroke: string, width: number, dash?: number[] }} Stroke */
+/** @typedef {{ size: number, colour: string, weight?: number, end?: boolean }} TextStyle */
+/** @typedef {Pick<CanvasPainter, "box" | "blocks" | "routes" | "text" | "icon">} Painter */
+
+/** Rasterising one huge path is much slower than several small ones. */
+const ROUTES_PER_PATH = 8;
+
+export class CanvasPainter {
+  #context;
+  #font;
+  #textStyle = "";
+
+  /** @param {CanvasRenderingContext2D} context @param {string} font */
+  constructor(context, font) {
+    this.#context = context;
+    this.#font = font;
+    context.textBaseline = "middle";
+  }
+
+  /** @param {Rect} rect @param {number} radius @param {string | null} fill @param {Stroke} [outline] */
+  box({ x, y, width, height }, radius, fill, outline) {
+    const context = this.#context;
+    context.beginPath();
+    context.roundRect(x, y, width, height, radius);
+    if (fill) {
+      context.fillStyle = fill;
+      context.fill();
+    }
+    if (!outline) return;
+    this.#load(outline);
+    context.stroke();
+  }
+
+  /** @param {Rect[]} rects @param {string} fill @param {number} [least] the smallest size to draw */
+  blocks(rects, fill, least = 0) {
+    this.#context.fillStyle = fill;
+    for (const { x, y, width, height } of rects) {
+      this.#context.fillRect(x, y, Math.max(width, least), Math.max(height, least));
+    }
+  }
+
+  /** @param {number[][]} routes @param {Stroke} stroke @param {boolean} arrows */
+  routes(routes, stroke, arrows) {
+    const context = this.#context;
+    this.#load(stroke);
+    context.fillStyle = stroke.stroke;
+    for (let first = 0; first < routes.length; first += ROUTES_PER_PATH) {
+      const batch = routes.slice(first, first + ROUTES_PER_PATH);
+      context.beginPath();
+      for (const route of batch) trace(route, context);
+      context.stroke();
+      if (!arrows) continue;
+      context.beginPath();
+      for (const route of batch) traceArrow(route, context);
+      context.fill();
+    }
+  }
+
+  /** @param {string} text @param {number} x @param {number} y its middle @param {TextStyle} textStyle */
+  text(text, x, y, { size, colour, weight = 500, end }) {
+    const font = `${weight} ${size}px ${this.#font}`;
+    if (font !== this.#textStyle) this.#context.font = this.#textStyle = font;
+    this.#context.fillStyle = colour;
+    this.#context.textAlign = end ? "right" : "left";
+    this.#context.fillText(text, x, y);
+  }
+
+  /** @param {Look} look @param {number} x @param {number} y @param {number} size @param {string} colour */
+  icon(look, x, y, size, colour) {
+    const context = this.#context;
+    const { stroke, fill } = STATES[look];
+    context.save();
+    context.transform(size / 16, 0, 0, size / 16, x, y);
+    this.#load({ stroke: colour, width: 1.5 });
+    context.lineCap = "round";
+    context.fillStyle = colour;
+    context.stroke(new Path2D(stroke));
+    if (fill) context.fill(new Path2D(fill));
+    context.restore();
+  }
+
+  /** @param {Stroke} stroke */
+  #load({ stroke, width, dash = [] }) {
+    this.#context.strokeStyle = stroke;
+    this.#context.lineWidth = width;
+    this.#context.setLineDash(dash);
+  }
+}
+
+/** @param {number[]} route @param {Tracer} tracer */
+export function traceArrow(route, tracer) {
+  const [x, y] = route.slice(-2);
+  tracer.moveTo(x - 1, y - ARROW * 0.6);
+  tracer.lineTo(x + ARROW, y);
+  tracer.lineTo(x - 1, y + ARROW * 0.6);
+}

@@ -1,0 +1,204 @@
+// An edge crosses each column level, between the cards, and bends only in the gutters.
+// A route is a flat list of points: x, y, x, y…
+
+import { CARD_WIDTH, DETOUR, GAP, GROUP_TOP, PITCH, clamp } from "./geometry.js";
+import { siblingsAbove } from "./layout/boxes.js";
+import { cardOf } from "./scene.js";
+
+/** @import { Point } from "./geometry.js" */
+/** @import { Edge, Node } from "./visible-graph.js" */
+/** @import { Scene } from "./scene.js" */
+/** @typedef {Pick<CanvasPath, "moveTo" | "lineTo" | "bezierCurveTo">} Tracer */
+
+/** A very long edge avoids cards only this many columns from each of its ends. */
+const CAREFUL_COLUMNS = 40;
+const CLEARANCE = 3;
+const TURN = 32;
+/** Room for the arrowhead. */
+export const ARROW = 6;
+
+/** @param {Node} node */
+export const portOf = (node) => node.y + cardOf(node).height / 2;
+
+/** @param {Scene} scene @param {Edge} edge */
+export const routeOf = (scene, edge) => (edge.route ??= findRoute(scene, edge));
+
+/** @param {Scene} scene @param {Edge} edge */
+function findRoute(scene, { source, target }) {
+  const [from, to] = siblingsAbove(source, target);
+  const start = [source.x + source.width, portOf(source)];
+  const end = [target.x - ARROW, portOf(target)];
+  if (from === to && source.depth > target.depth) {
+    const wall = [target.x + target.width - ARROW, start[1]];
+    return cross(scene, source, start, wall, target.column + target.span, () => start[1]);
+  }
+  if (target.column < source.column + source.span) return doubleBack(scene, source, target);
+  const laneStart = from.column + from.span;
+  let y = start[1];
+  return cross(scene, source, start, end, target.column, (column) => {
+    if (column >= to.column) return end[1];
+    const lane = from.lane?.[column - laneStart] ?? NaN;
+    return Number.isNaN(lane) ? y : (y = from.y + lane);
+  });
+}
+
+/**
+ * @param {Scene} scene @param {Node} source @param {number[]} start @param {number[]} end
+ * @param {number} stop the first column not to cross
+ * @param {(column: number) => number} wanted the best height in each column, asked in order
+ */
+function cross(scene, source, start, end, stop, wanted) {
+  const points = [...start];
+  for (const { columns, wish } of runs(source.column + source.span, stop, wanted)) {
+    const level = levelThrough(scene, columns, wish, source);
+    for (const column of columns) {
+      const y = level ?? freeHeight(scene, column, wish, source);
+      extend(points, column * PITCH, y);
+      extend(points, column * PITCH + CARD_WIDTH, y);
+    }
+  }
+  extend(points, end[0], end[1]);
+  return points;
+}
+
+/**
+ * Neighbouring columns that are best crossed at one height.
+ * @param {number} first @param {number} stop @param {(column: number) => number} wanted
+ */
+function runs(first, stop, wanted) {
+  /** @type {{ columns: number[], wish: number }[]} */
+  const found = [];
+  for (let column = first; column < stop; column++) {
+    if (column - first === CAREFUL_COLUMNS) column = Math.max(column, stop - CAREFUL_COLUMNS);
+    const [wish, last] = [wanted(column), found.at(-1)];
+    if (last?.wish === wish) last.columns.push(column);
+    else found.push({ columns: [column], wish });
+  }
+  return found;
+}
+
+/**
+ * A height near the wish that is free in all the columns, so that the edge need not weave.
+ * @param {Scene} scene @param {number[]} columns @param {number} wish @param {Node} source
+ */
+function levelThrough(scene, columns, wish, source) {
+  const inTheWay = (/** @type {number} */ y) => {
+    const column = columns.find((each) => obstacleAt(scene, each, y));
+    return column === undefined ? undefined : obstacleAt(scene, column, y);
+  };
+  const heights = [];
+  for (const side of /** @type {const} */ (["below", "above"])) {
+    let y = wish;
+    for (let obstacle; Math.abs(y - wish) <= DETOUR && (obstacle = inTheWay(y));) {
+      y = gapsAround(obstacle, source)[side];
+    }
+    if (y === wish) return wish;
+    if (Math.abs(y - wish) <= DETOUR) heights.push(y);
+  }
+  return heights.sort((a, b) => Math.abs(a - wish) - Math.abs(b - wish))[0];
+}
+
+/**
+ * An edge that has to point left turns round, runs back under its ends, and turns again.
+ * @param {Scene} scene @param {Node} source @param {Node} target
+ */
+function doubleBack(scene, source, target) {
+  const [right, left] = [source.x + source.width, target.x - ARROW];
+  const under = (/** @type {Node} */ node) => node.y + cardOf(node).height + GAP / 2;
+  const wish = target.y > under(source) ? under(source) : under(target);
+  const points = [right, portOf(source)];
+  const last = source.column + source.span - 1;
+  const [{ columns }] = runs(target.column, last + 1, () => wish);
+  const level = levelThrough(scene, columns, wish, source);
+  for (const column of columns.reverse()) {
+    const y = level ?? freeHeight(scene, column, wish, source);
+    points.push(column === last ? right : column * PITCH + CARD_WIDTH, y);
+    points.push(column === target.column ? left : column * PITCH, y);
+  }
+  points.push(left, portOf(target));
+  return points;
+}
+
+/**
+ * The height nearest to `y` at which a column can be crossed. Cards always have a gap between them.
+ * @param {Scene} scene @param {number} column @param {number} y @param {Node} source
+ */
+function freeHeight(scene, column, y, source) {
+  const obstacle = obstacleAt(scene, column, y);
+  if (!obstacle) return y;
+  const { above, below } = gapsAround(obstacle, source);
+  return y - above < below - y ? above : below;
+}
+
+/** @param {Scene} scene @param {number} column @param {number} y */
+const obstacleAt = (scene, column, y) =>
+  scene.cardAt({ x: column * PITCH + CARD_WIDTH / 2, y }, CLEARANCE);
+
+/**
+ * Edges from different cards use a gap at different heights. There is none just under a header.
+ * @param {Node} obstacle @param {Node} source
+ */
+function gapsAround(obstacle, source) {
+  const { y, height } = cardOf(obstacle);
+  const spread = ((source.index % 3) - 1) * CLEARANCE;
+  const underHeader = obstacle.parent && y < obstacle.parent.y + GROUP_TOP + GAP / 2;
+  return {
+    above: underHeader ? -Infinity : y - GAP / 2 + spread,
+    below: y + height + (obstacle.levels ? GAP / 4 : GAP / 2 + spread),
+  };
+}
+
+/** Adds a point, or lengthens a level run. @param {number[]} points @param {number} x @param {number} y */
+function extend(points, x, y) {
+  const { length } = points;
+  if (length >= 4 && points[length - 1] === y && points[length - 3] === y) points[length - 2] = x;
+  else points.push(x, y);
+}
+
+/**
+ * Draws a route with curves that leave and arrive level.
+ * @param {number[]} points @param {Tracer} tracer
+ */
+export function trace(points, tracer) {
+  tracer.moveTo(points[0], points[1]);
+  for (let i = 2; i < points.length; i += 2) {
+    const [x0, y0, x, y] = [points[i - 2], points[i - 1], points[i], points[i + 1]];
+    const turn = i === 2 ? TURN : -TURN;
+    if (y === y0) tracer.lineTo(x, y);
+    else if (x === x0) tracer.bezierCurveTo(x + turn, y0, x + turn, y, x, y);
+    else tracer.bezierCurveTo(x0 + (x - x0) * 0.55, y0, x - (x - x0) * 0.55, y, x, y);
+  }
+}
+
+/**
+ * The point of a route that is nearest to another.
+ * @param {number[]} points @param {Point} to
+ */
+export function nearestOn(points, to) {
+  const best = { x: 0, y: 0, distance: Infinity };
+  let at = { x: 0, y: 0 };
+  /** @param {number} x @param {number} y */
+  const lineTo = (x, y) => {
+    const [dx, dy] = [x - at.x, y - at.y];
+    const t = clamp(((to.x - at.x) * dx + (to.y - at.y) * dy) / (dx * dx + dy * dy || 1), 0, 1);
+    const near = { x: at.x + t * dx, y: at.y + t * dy };
+    const distance = Math.hypot(near.x - to.x, near.y - to.y);
+    if (distance < best.distance) Object.assign(best, near, { distance });
+    at = { x, y };
+  };
+  trace(points, {
+    moveTo: (x, y) => void (at = { x, y }),
+    lineTo,
+    bezierCurveTo(x1, y1, x2, y2, x, y) {
+      const { x: x0, y: y0 } = at;
+      for (let t = 1 / 16; t <= 1; t += 1 / 16) {
+        lineTo(cubic(x0, x1, x2, x, t), cubic(y0, y1, y2, y, t));
+      }
+    },
+  });
+  return best;
+}
+
+/** @type {(a: number, b: number, c: number, d: number, t: number) => number} */
+const cubic = (a, b, c, d, t) =>
+  (1 - t) ** 3 * a + 3 * (1 - t) ** 2 * t * b + 3 * (1 - t) * t ** 2 * c + t ** 3 * d;

@@ -1,0 +1,193 @@
+// What each card says and how strongly cards and edges are drawn, for the DOM, canvas and SVG alike.
+
+import { STATES, isFinished, lookOf } from "../states.js";
+
+/** @import { Look } from "../states.js" */
+/** @import { Visibility } from "./visibility.js" */
+/** @import { TaskIndex, Progress } from "./task-index.js" */
+/** @import { Edge, Node } from "./visible-graph.js" */
+/** @import { Scene } from "./scene.js" */
+
+/**
+ * @typedef {object} CardContent
+ * @property {string} subject
+ * @property {string} state
+ * @property {Look} look
+ * @property {string} word
+ * @property {string} owner
+ * @property {Progress} [progress]
+ * @property {boolean} finished
+ * @property {boolean} selected
+ * @property {"lit" | "dim" | "cycle" | "plain"} tone
+ */
+
+/** From the back to the front. */
+export const EDGE_TONES = /** @type {const} */ ([
+  "dim",
+  "done",
+  "implied",
+  "plain",
+  "missing",
+  "lit",
+  "critical",
+  "cycle",
+  "refused",
+  "selected",
+]);
+
+/** @typedef {(typeof EDGE_TONES)[number]} EdgeTone */
+
+export class Highlighting {
+  /** The last is the primary. @type {string[]} */
+  selection = [];
+  /** @type {Edge | null} */
+  selectedEdge = null;
+  /** A cycle that the store refused to close. @type {Set<string>} */
+  cycle = new Set();
+  /** The edge that would have closed it. @type {Edge | null} */
+  refused = null;
+  /** @type {Set<string>} */
+  #selected = new Set();
+  /** An edge is lit when one of these holds both its ends. @type {Set<Node>[]} */
+  #litSets = [];
+  /** @type {"lit" | "critical" | "cycle"} */
+  #litTone = "lit";
+  /** @type {Map<Node, Node>} */
+  #nextCritical = new Map();
+  #taskIndex;
+  #visibility;
+
+  /** @param {TaskIndex} taskIndex @param {Visibility} visibility */
+  constructor(taskIndex, visibility) {
+    this.#taskIndex = taskIndex;
+    this.#visibility = visibility;
+  }
+
+  get primary() {
+    return this.selection.at(-1);
+  }
+
+  /** Works out what is lit. A refused cycle outranks the critical path, and that the selection. @param {Scene} scene */
+  refresh(scene) {
+    const nodesOf = (/** @type {Iterable<string>} */ ids) =>
+      new Set([...ids].flatMap((id) => scene.nodeOf.get(id) ?? []));
+    const critical = this.#visibility.options.critical && this.#visibility.schedule?.critical_path;
+    this.#selected = new Set(this.selection);
+    this.#litTone = this.cycle.size ? "cycle" : critical ? "critical" : "lit";
+    if (this.cycle.size) this.#litSets = [nodesOf(this.cycle)];
+    else if (critical) this.#litSets = [this.#trackCritical([...nodesOf(critical)])];
+    else if (!this.selection.some((id) => scene.nodeOf.has(id))) this.#litSets = [];
+    else this.#litSets = this.#aroundSelection().map(nodesOf);
+  }
+
+  /** @param {Node} node @returns {CardContent} */
+  contentOf(node) {
+    const task = this.#taskOf(node);
+    const shared = { selected: this.#selected.has(node.id), tone: this.#toneOf(node) };
+    if (!task) return { ...MISSING_TASK, ...shared };
+    const look = lookOf(task);
+    return {
+      subject: task.subject || task.damage || "",
+      state: task.state,
+      look,
+      word: node.ins.some((edge) => edge.cyclic && edge.direct) ? "In a cycle" : STATES[look].word,
+      owner: task.owner ?? "",
+      finished: isFinished(task),
+      progress: this.#taskIndex.progressOf(node.id),
+      ...shared,
+    };
+  }
+
+  /** The colour of a card too small to read. A folded group shows the liveliest thing in it. @param {Node} node @returns {Look} */
+  summaryLook(node) {
+    const task = this.#taskOf(node);
+    const progress = node.folded ? this.#taskIndex.progressOf(node.id) : undefined;
+    if (progress?.trouble) return "failed";
+    if (progress?.in_progress) return "in_progress";
+    if (progress?.ready) return "ready";
+    return task ? lookOf(task) : MISSING_TASK.look;
+  }
+
+  /** @param {Node} node */
+  isDim(node) {
+    return this.#toneOf(node) === "dim";
+  }
+
+  /** Null if it is hidden. @param {Edge} edge @returns {EdgeTone | null} */
+  edgeTone(edge) {
+    const { source, target } = edge;
+    if (edge === this.selectedEdge) return "selected";
+    if (edge.cyclic) return "cycle";
+    const lit = this.#litSets.some((litSet) => litSet.has(source) && isLitTarget(litSet, target));
+    if (lit && this.#litTone === "cycle") return "cycle";
+    if (edge.implied && !this.#visibility.options.implied) return null;
+    if (!source.task) return "missing";
+    if (edge.implied) return lit || !this.#litSets.length ? "implied" : "dim";
+    if (lit && (this.#litTone === "lit" || this.#isCritical(edge))) return this.#litTone;
+    if (this.#litSets.length) return "dim";
+    return this.#taskOf(source)?.state === "completed" ? "done" : "plain";
+  }
+
+  /** @param {Node} node */
+  #taskOf(node) {
+    return node.task && (this.#taskIndex.tasks.get(node.id) ?? node.task);
+  }
+
+  /** @param {Node} node @returns {CardContent["tone"]} */
+  #toneOf(node) {
+    if (this.#litSets.some((litSet) => litSet.has(node))) {
+      return this.#litTone === "cycle" ? "cycle" : "lit";
+    }
+    if (this.#litSets.length) return this.#selected.has(node.id) ? "plain" : "dim";
+    const task = this.#visibility.filter && this.#taskOf(node);
+    return task && !this.#visibility.wants(task) && !node.folded ? "dim" : "plain";
+  }
+
+  #aroundSelection() {
+    return [this.#taskIndex.upstream(this.selection), this.#taskIndex.downstream(this.selection)];
+  }
+
+  /** @param {Node[]} path */
+  #trackCritical(path) {
+    this.#nextCritical = new Map(path.slice(1).map((node, i) => [path[i], node]));
+    return new Set(path);
+  }
+
+  /** An edge into a group leads to the tasks in it too. @param {Edge} edge */
+  #isCritical({ source, target }) {
+    /** @type {Node | null | undefined} */
+    let next = this.#nextCritical.get(source);
+    while (next && next !== target) next = next.parent;
+    return Boolean(next);
+  }
+}
+
+/** @type {Omit<CardContent, "selected" | "tone">} */
+const MISSING_TASK = {
+  subject: "No such task, but others wait for it",
+  state: "missing",
+  look: "invalid",
+  word: "Missing",
+  owner: "",
+  finished: false,
+};
+
+/** @type {WeakMap<Set<Node>, Set<Node>>} */
+const groupsAround = new WeakMap();
+
+/** Whether an edge's target is lit, or is a group around something lit. @param {Set<Node>} litSet @param {Node} target */
+function isLitTarget(litSet, target) {
+  if (litSet.has(target) || !target.levels) return litSet.has(target);
+  if (!groupsAround.has(litSet)) {
+    const groups = new Set();
+    for (const node of litSet) for (let up = node.parent; up; up = up.parent) groups.add(up);
+    groupsAround.set(litSet, groups);
+  }
+  return groupsAround.get(litSet)?.has(target) === true;
+}
+
+/** @param {Progress} progress */
+export function describeProgress({ total, done, in_progress, ready, trouble }) {
+  const lively = trouble ? `${trouble} in trouble` : in_progress ? `${in_progress} running` : "";
+  return { count: `${done}/${total}`, news: lively || (ready ? `${ready} ready` : "") };
+}

@@ -1,0 +1,108 @@
+// Makes scenes: one layout at a time, with requests that arrive meanwhile merged into the next.
+
+import { LayoutClient } from "./layout/client.js";
+import { Scene } from "./scene.js";
+
+/** @import { Visibility } from "./visibility.js" */
+/** @import { VisibleGraph } from "./visible-graph.js" */
+/** @typedef {{ fresh?: boolean, toggled?: string }} LayoutRequest `toggled` was just folded or unfolded */
+
+/** Patching is given up once this much is new, and that is more than was first laid out. */
+const MOST_PATCHES = 12;
+
+export class LayoutQueue {
+  /** @type {Scene | null} */
+  scene = null;
+  client = new LayoutClient();
+  /** @type {LayoutRequest | null} */
+  #next = null;
+  #running = false;
+  /** Tasks and edges at the last fresh layout, and how many have been added since. */
+  #size = 0;
+  #added = 0;
+  #visibility;
+  #listener;
+
+  /**
+   * @param {Visibility} visibility
+   * @param {{ onScene(scene: Scene, fresh: boolean): void, onError(error: Error): void }} listener
+   */
+  constructor(visibility, listener) {
+    this.#visibility = visibility;
+    this.#listener = listener;
+  }
+
+  get busy() {
+    return this.#running;
+  }
+
+  /** Whether a request has yet to be started on. */
+  get pending() {
+    return this.#next !== null;
+  }
+
+  /** Without `fresh`, cards keep their places. @param {LayoutRequest} [request] */
+  request(request = {}) {
+    this.#next = { ...this.#next, ...request };
+    if (this.#running) return;
+    this.#running = true;
+    // A microtask later, so that a caller who sets several things pays for one layout.
+    queueMicrotask(() => this.#run().catch(this.#listener.onError));
+  }
+
+  async #run() {
+    try {
+      for (let request; (request = this.#next);) {
+        this.#next = null;
+        const { scene, fresh } = await this.#arrange(request);
+        this.scene = scene;
+        this.#listener.onScene(scene, fresh);
+      }
+    } finally {
+      this.#running = false;
+    }
+  }
+
+  /** @param {LayoutRequest} request */
+  async #arrange({ fresh, toggled }) {
+    const { waves } = this.#visibility;
+    let before = (!fresh && !waves && this.scene?.nodes.length && this.scene) || undefined;
+    const visibleGraph = this.#visibility.visibleGraph(before?.nodeOf);
+    if (before && !toggled && this.#outgrown(before, visibleGraph)) before = undefined;
+    if (!before) [this.#size, this.#added] = [sizeOf(visibleGraph), 0];
+    const previous = before?.placesFor(visibleGraph.nodes, visibleGraph.nodeOf.get(toggled ?? ""));
+    const { ranks, headings } = waves ? columnsFor(visibleGraph, waves) : {};
+    const layout = await this.client.layOut({ ...visibleGraph.layoutInput(), previous, ranks });
+    const scene = new Scene(visibleGraph, layout, { before, headings });
+    return { scene, fresh: waves ? Boolean(fresh) : !before };
+  }
+
+  /**
+   * A plan that is being written, task by task, deserves a real layout now and then.
+   * @param {Scene} before @param {VisibleGraph} visibleGraph
+   */
+  #outgrown(before, visibleGraph) {
+    this.#added += sizeOf(visibleGraph) - sizeOf(before);
+    return this.#added >= MOST_PATCHES && this.#added > this.#size / 2;
+  }
+}
+
+/** @param {Pick<VisibleGraph, "nodeOf" | "edges">} visibleGraph */
+const sizeOf = ({ nodeOf, edges }) => nodeOf.size + edges.length;
+
+/**
+ * A column for each wave that has a card, then one for what is in no wave.
+ * @param {VisibleGraph} visibleGraph @param {string[][]} waves
+ */
+function columnsFor({ nodes, nodeOf }, waves) {
+  const ranks = new Int32Array(nodes.length).fill(-1);
+  const headings = [];
+  for (const [wave, ids] of waves.entries()) {
+    const members = ids.flatMap((id) => nodeOf.get(id) ?? []);
+    for (const { index } of members) ranks[index] = headings.length;
+    if (members.length) headings.push(`Wave ${wave + 1} (${members.length})`);
+  }
+  const last = headings.length;
+  if (ranks.includes(-1)) headings.push("Needs a person first");
+  return { ranks: ranks.map((rank) => (rank < 0 ? last : rank)), headings };
+}

@@ -1,0 +1,205 @@
+// Rearranges siblings after an edit, moving as few as possible.
+
+import { GAP, GROUP_TOP } from "../geometry.js";
+
+/** @import { Box } from "./boxes.js" */
+/** @import { Previous } from "./index.js" */
+
+/** How many cards new edges may push: a screenful, or this share of a large graph. */
+const MOST_PUSHED = { cards: 40, share: 0.04 };
+
+/**
+ * A box stays put unless an edge forces it right or a growing group pushes it down.
+ * New and forced boxes take the nearest free slot.
+ * @param {Box[]} sorted siblings in topological order
+ * @param {Previous} previous
+ * @param {boolean} outermost the top level may also grow left and up
+ */
+export function layOutIncrementally(sorted, previous, outermost) {
+  for (const box of sorted) box.known = box.placed = recall(box, previous);
+  if (previous.toggled.length)
+    makeRoom(
+      sorted.filter((box) => box.known),
+      previous,
+    );
+  const allowance = Math.max(MOST_PUSHED.cards, MOST_PUSHED.share * previous.y.length);
+  chooseColumns(sorted, outermost, allowance);
+  const staying = sorted.filter((box) => box.placed);
+  const space = new ColumnSpace(outermost ? -Infinity : 0);
+  for (const box of staying.toSorted((a, b) => a.y - b.y)) space.pushDown(box);
+  const arriving = sorted.filter((box) => !box.placed);
+  for (const box of arriving.filter((box) => !box.loose)) {
+    space.placeNear(box, box.known ? box.y : besideNeighbours(box, space));
+    box.placed = true;
+  }
+  const loose = arriving.filter((box) => box.loose);
+  if (loose.length) addToGrid(loose, staying, space, outermost ? previous.gridTop : 0);
+}
+
+/**
+ * Puts a box back where it was. A card that gains its first edge leaves the grid instead.
+ * @param {Box} box @param {Previous} previous
+ */
+function recall(box, { column, y, loose }) {
+  if (Number.isNaN(y[box.index]) || (loose[box.index] && !box.loose && !box.children.length)) {
+    return false;
+  }
+  const parent = box.parent?.index ?? -1;
+  box.column = column[box.index] - (parent < 0 ? 0 : column[parent]);
+  box.y = y[box.index] - (parent < 0 ? 0 : y[parent] + GROUP_TOP);
+  return true;
+}
+
+/**
+ * Opens or closes space around a group that was folded or unfolded. Everything beyond it
+ * shifts together, so shapes survive, and folding it again restores the picture.
+ * @param {Box[]} boxes @param {Previous} previous
+ */
+function makeRoom(boxes, { toggled, span, height, roomSpan, roomHeight }) {
+  const group = boxes.find((box) => toggled.includes(box.index));
+  if (!group) return;
+  const others = boxes.filter((box) => box !== group);
+  const { index } = group;
+  const right = group.column + Math.max(span[index], roomSpan[index]);
+  const bottom = group.y + Math.max(height[index], roomHeight[index]);
+  const columns = group.column + Math.max(group.span, roomSpan[index]) - right;
+  const down = group.y + Math.max(group.height, roomHeight[index]) - bottom;
+  for (const box of others) {
+    if (box.column >= right) box.column += columns;
+    if (box.y >= bottom) box.y += down;
+  }
+}
+
+/**
+ * Gives every linked box a column right of its blockers. One that has to move loses its place.
+ * An edge that would push too many doubles back instead, until the next fresh layout.
+ * @param {Box[]} sorted @param {boolean} outermost @param {number} allowance in cards
+ */
+function chooseColumns(sorted, outermost, allowance) {
+  const anchored = sorted.map((box) => box.known);
+  for (const box of sorted.toReversed()) {
+    const latest = least(box.outs, (next) => (anchored[next.slot] ? next.column : Infinity));
+    const free = !box.known || (!box.ins.length && latest < box.column + box.span);
+    if (!free) continue;
+    box.column = latest < Infinity ? Math.max(latest - box.span, outermost ? -Infinity : 0) : 0;
+    if (latest < Infinity) anchored[box.slot] = true;
+    box.placed = false;
+  }
+  for (const box of sorted) {
+    if (box.ins.length && !anchored[box.slot]) box.column = -Infinity;
+    for (const { column, span } of box.ins) {
+      if (column + span <= box.column) continue;
+      if (box.known) allowance -= pushRight(box, column + span, allowance);
+      else box.column = column + span;
+    }
+  }
+}
+
+/**
+ * Moves a box and whatever must stay right of it, or nothing if that is more than is allowed.
+ * @param {Box} first @param {number} column @param {number} allowance
+ * @returns {number} how many cards lost their places
+ */
+function pushRight(first, column, allowance) {
+  /** @type {Map<Box, number>} */
+  const columns = new Map();
+  /** @type {[Box, number][]} */
+  const pushes = [[first, column]];
+  let cards = 0;
+  for (const [box, to] of pushes) {
+    if (to <= (columns.get(box) ?? box.column)) continue;
+    if (box.placed && !columns.has(box)) cards += box.cards;
+    if (cards > allowance) return 0;
+    columns.set(box, to);
+    for (const next of box.outs) {
+      if (next.known && next.column >= box.column + box.span) pushes.push([next, to + box.span]);
+    }
+  }
+  for (const [box, to] of columns) Object.assign(box, { column: to, placed: false });
+  return cards;
+}
+
+/** @param {Box[]} boxes @param {(box: Box) => number} value */
+const least = (boxes, value) => boxes.reduce((low, box) => Math.min(low, value(box)), Infinity);
+
+/** @param {Box} box @param {ColumnSpace} space */
+function besideNeighbours(box, space) {
+  const neighbours = [...box.ins, ...box.outs].filter((other) => other.placed);
+  if (!neighbours.length) return space.bottom(box);
+  return Math.round(neighbours.reduce((sum, other) => sum + other.y, 0) / neighbours.length);
+}
+
+/**
+ * Each unlinked card goes to the end of the grid's shortest column.
+ * @param {Box[]} arriving @param {Box[]} placed @param {ColumnSpace} space @param {number} top
+ */
+function addToGrid(arriving, placed, space, top) {
+  const grid = placed.filter((box) => box.loose && box.y >= top);
+  const columns = new Set(grid.map((box) => box.column));
+  const wanted = Math.max(1, Math.floor(Math.sqrt(grid.length + arriving.length)));
+  for (let column = 0; columns.size < wanted; column++) columns.add(column);
+  for (const box of arriving) {
+    const ends = [...columns].map((column) => ({
+      column,
+      y: Math.max(top, space.bottom({ column, span: 1 })),
+    }));
+    const { column, y } = ends.reduce((a, b) => (b.y < a.y ? b : a));
+    box.column = column;
+    space.placeNear(box, y);
+  }
+}
+
+/** Records which heights are taken in each column. */
+class ColumnSpace {
+  /** @type {Map<number, Box[]>} */
+  #columns = new Map();
+  /** @type {Map<number, number>} */
+  #bottoms = new Map();
+  #ceiling;
+
+  /** @param {number} ceiling */
+  constructor(ceiling) {
+    this.#ceiling = ceiling;
+  }
+
+  /**
+   * The first height under everything in these columns.
+   * @param {{ column: number, span: number }} box @param {number} [otherwise] if they are empty
+   */
+  bottom({ column, span }, otherwise = 0) {
+    let y = -Infinity;
+    for (let i = column; i < column + span; i++) y = Math.max(y, this.#bottoms.get(i) ?? y);
+    return y === -Infinity ? otherwise : y;
+  }
+
+  /** Boxes must come from the top down. @param {Box} box */
+  pushDown(box) {
+    this.#take(box, Math.max(box.y, this.bottom(box, box.y)));
+  }
+
+  /** @param {Box} box @param {number} wanted */
+  placeNear(box, wanted) {
+    const taken = Array.from(
+      { length: box.span },
+      (_, i) => this.#columns.get(box.column + i) ?? [],
+    )
+      .flat()
+      .sort((a, b) => a.y - b.y);
+    let [best, top] = [Infinity, this.#ceiling];
+    for (const { y, height } of [...taken, { y: Infinity, height: 0 }]) {
+      const nearest = Math.min(Math.max(wanted, top), y - GAP - box.height);
+      if (nearest >= top && Math.abs(nearest - wanted) <= Math.abs(best - wanted)) best = nearest;
+      top = Math.max(top, y + height + GAP);
+    }
+    this.#take(box, best);
+  }
+
+  /** @param {Box} box @param {number} y */
+  #take(box, y) {
+    box.y = y;
+    for (let column = box.column; column < box.column + box.span; column++) {
+      if (!this.#columns.get(column)?.push(box)) this.#columns.set(column, [box]);
+      this.#bottoms.set(column, Math.max(y + box.height + GAP, this.#bottoms.get(column) ?? y));
+    }
+  }
+}

@@ -1,0 +1,154 @@
+// Turns the tasks to show into nodes and edges. A folded group stands in for all that is in it.
+
+import { kindOf } from "./task-index.js";
+
+/** @import { Task } from "../types.js" */
+/** @import { EdgeTone } from "./highlighting.js" */
+/** @import { TaskIndex } from "./task-index.js" */
+
+/** How much a task draws the eye, and so how near the top left its component goes. */
+const WEIGHTS = { in_progress: 30, trouble: 10, ready: 3, waiting: 1, done: 0.01 };
+
+/** A card, an open group, or the ghost of a missing blocker. */
+export class Node {
+  /** @param {string} id @param {number} index @param {Node | null} parent @param {Task} [task] */
+  constructor(id, index, parent, task) {
+    this.id = id;
+    this.index = index;
+    this.parent = parent;
+    /** As it was when the node was made; a ghost has none. */
+    this.task = task;
+    /** @type {number} */
+    this.depth = parent ? parent.depth + 1 : 0;
+    /** How many levels of children it shows: 0 for a card. */
+    this.levels = 0;
+    this.folded = false;
+    this.weight = 0;
+    /** @type {Edge[]} */
+    this.ins = [];
+    /** @type {Edge[]} */
+    this.outs = [];
+    // The scene fills these in. Had they begun as integers, V8 would then rebuild every node.
+    this.x = NaN;
+    this.y = NaN;
+    this.width = NaN;
+    this.height = NaN;
+    this.column = NaN;
+    this.span = NaN;
+    /** @type {number[] | undefined} */
+    this.lane = undefined;
+  }
+}
+
+/** The target waits for the source. */
+export class Edge {
+  /** @param {Node} source @param {Node} target @param {boolean} direct */
+  constructor(source, target, direct) {
+    this.source = source;
+    this.target = target;
+    /** False when it stands for edges into or out of a folded group. */
+    this.direct = direct;
+    this.cyclic = false;
+    this.implied = false;
+    /** Filled in when it is first drawn. @type {number[] | null} */
+    this.route = null;
+    /** How it was last drawn. @type {EdgeTone | null | undefined} */
+    this.tone = undefined;
+  }
+}
+
+export class VisibleGraph {
+  /** Parents come before their children. @type {Node[]} */
+  nodes = [];
+  /** @type {Edge[]} */
+  edges = [];
+  /** The node that stands for each task shown. @type {Map<string, Node>} */
+  nodeOf = new Map();
+
+  /**
+   * @param {TaskIndex} taskIndex
+   * @param {Task[]} tasks the tasks to show; their ancestors come with them
+   * @param {object} how
+   * @param {boolean} how.flat draw parents as plain cards
+   * @param {(parent: Task) => boolean} how.isFolded
+   * @param {(blocker: string, task: string) => boolean} how.inCycle
+   */
+  constructor(taskIndex, tasks, { flat, isFolded, inCycle }) {
+    /** @type {Task[]} */
+    const shown = [];
+    /** @param {Task} task @returns {Node} */
+    const show = (task) => {
+      const known = this.nodeOf.get(task.id);
+      if (known) return known;
+      const parent = flat ? undefined : taskIndex.parentOf(task);
+      const above = parent ? show(parent) : null;
+      if (parent && above?.id === parent.id) above.folded = isFolded(parent);
+      const node = above?.folded ? above : this.#add(task.id, above, task);
+      node.weight = Math.max(node.weight, WEIGHTS[kindOf(task) ?? "waiting"]);
+      this.nodeOf.set(task.id, node);
+      shown.push(task);
+      return node;
+    };
+    tasks.forEach(show);
+    for (const task of shown) this.#connect(taskIndex, task, inCycle);
+    this.#mergeIndirectEdges();
+  }
+
+  /** @param {string} id @param {Node | null} parent @param {Task} [task] */
+  #add(id, parent, task) {
+    const node = new Node(id, this.nodes.length, parent, task);
+    for (let above = parent, levels = 1; above && above.levels < levels; above = above.parent) {
+      above.levels = levels++;
+    }
+    this.nodes.push(node);
+    this.nodeOf.set(id, node);
+    return node;
+  }
+
+  /** @param {TaskIndex} taskIndex @param {Task} task @param {(a: string, b: string) => boolean} inCycle */
+  #connect(taskIndex, task, inCycle) {
+    const target = /** @type {Node} */ (this.nodeOf.get(task.id));
+    for (const id of task.blocked_by) {
+      let source = this.nodeOf.get(id);
+      if (!source && !taskIndex.tasks.has(id) && task.waiting_on.includes(id)) {
+        source = this.#add(id, target.parent);
+      }
+      if (!source) continue;
+      const direct = source.id === id && target.id === task.id;
+      if (source === target && !direct) continue;
+      const edge = new Edge(source, target, direct);
+      edge.cyclic = inCycle(id, task.id);
+      this.edges.push(edge);
+    }
+  }
+
+  #mergeIndirectEdges() {
+    /** @type {Map<number, Edge>} */
+    const merged = new Map();
+    this.edges = this.edges.filter((edge) => {
+      if (!edge.source.folded && !edge.target.folded) return true;
+      const pair = edge.source.index * this.nodes.length + edge.target.index;
+      const first = merged.get(pair);
+      if (!first) return merged.set(pair, edge);
+      first.direct = false;
+      first.cyclic ||= edge.cyclic;
+      return false;
+    });
+    for (const edge of this.edges) {
+      edge.source.outs.push(edge);
+      edge.target.ins.push(edge);
+    }
+  }
+
+  /** What the layout needs to know. */
+  layoutInput() {
+    const { nodes, edges } = this;
+    return {
+      parent: new Int32Array(nodes.map((node) => node.parent?.index ?? -1)),
+      weight: new Float64Array(nodes.map((node) => node.weight)),
+      from: new Int32Array(edges.map((edge) => edge.source.index)),
+      to: new Int32Array(edges.map((edge) => edge.target.index)),
+      cyclic: new Uint8Array(edges.map((edge) => Number(edge.cyclic))),
+    };
+  }
+}

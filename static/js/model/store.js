@@ -1,0 +1,170 @@
+// The page's copy of the store. A change costs what it touches: views hear of the changed tasks only.
+import { batch, computed, signal } from "../../vendor/vendor.js";
+import { boot, request } from "../api.js";
+import { listen } from "../socket.js";
+
+/** @import { Signal } from "@preact/signals" */
+/** @import { Counts, HistoryEvent, Problem, StoreSummary, Task } from "../types.js" */
+
+/**
+ * @typedef {{ tasks: Map<string, Task>, counts: Counts, problems: Problem[], unlisted?: number, at?: number }} StoreState
+ * @typedef {{ id: string, before?: Task, after?: Task }} Change
+ * @typedef {(changes: Change[] | null) => void} Watcher Null means that every task was replaced.
+ */
+
+/** @type {Signal<"connecting" | "live" | "lost" | "signed-out" | "unknown-store">} */
+export const connection = signal("connecting");
+export const loaded = signal(false);
+export const stores = signal(boot.stores);
+export const store = computed(() => stores.value.find(({ name }) => name === boot.store));
+
+/** Goes up whenever the tasks on show change. */
+export const revision = signal(0);
+/** @type {Signal<Counts>} */
+export const counts = signal({});
+/** @type {Signal<Problem[]>} */
+export const problems = signal([]);
+/** The feed lists only the first problems. This counts them all. */
+export const problemCount = signal(0);
+/** Why the tasks on show are only the last that could be read, if they are. */
+export const unreadable = computed(() =>
+  problems.value.find(({ kind }) => kind === "missing" || kind === "unreadable"),
+);
+/** The newest position in the store's history. */
+export const position = signal(0);
+/** Counts the times that the feed passed over events, as it does for a large change or a move. */
+export const leaps = signal(0);
+
+/** @type {Signal<StoreState | null>} */
+const past = signal(null);
+export const replaying = computed(() => past.value !== null);
+/** The position in the history that is on show, during a replay. */
+export const pastPosition = computed(() => past.value?.at);
+export const mayWrite = boot.can_edit;
+export const editable = computed(() => mayWrite && !replaying.value);
+
+/** @type {StoreState} */
+let present = { tasks: new Map(), counts: {}, problems: [] };
+let arriving = present;
+/** @type {Set<Watcher>} */
+const watchers = new Set();
+/** @type {Set<(events: HistoryEvent[]) => void>} */
+export const eventListeners = new Set();
+
+const shown = () => past.peek() ?? present;
+
+/** The tasks on show. Reading them subscribes to nothing: use `revision` or `watch`. */
+export const tasks = () => shown().tasks;
+
+/** One task. A component that reads it is drawn again when any changes. @param {string} id */
+export function liveTask(id) {
+  revision.value;
+  return tasks().get(id);
+}
+
+/** @param {Watcher} watcher */
+export function watch(watcher) {
+  watchers.add(watcher);
+  return () => void watchers.delete(watcher);
+}
+
+/** @param {Change[] | null} changes */
+function publish(changes) {
+  for (const watcher of watchers) watcher(changes);
+  counts.value = shown().counts;
+  problems.value = shown().problems;
+  problemCount.value = shown().problems.length + (shown().unlisted ?? 0);
+  revision.value++;
+}
+
+/**
+ * @param {Map<string, Task>} target
+ * @param {Record<string, any>} part
+ */
+function fill(target, part) {
+  for (const task of [...(part.gone ?? []), ...part.tasks]) target.set(task.id, task);
+  return target;
+}
+
+/** @param {Record<string, any> | null} graph A result of `get_graph`, or null for the present. */
+export function showPast(graph) {
+  if (!graph && !past.peek()) return;
+  batch(() => {
+    past.value = graph && {
+      tasks: fill(new Map(), graph),
+      at: graph.position,
+      counts: graph.counts,
+      problems: graph.problems ?? [],
+    };
+    publish(null);
+  });
+}
+
+/**
+ * @param {StoreState} state
+ * @param {Record<string, any>} message It leaves out the problems while they stay the same.
+ */
+function takeTotals(state, message) {
+  state.counts = message.counts;
+  if (message.position > position.peek() + (message.events?.length ?? 0)) leaps.value++;
+  position.value = message.position;
+  if (!message.problems) return;
+  state.problems = message.problems;
+  state.unlisted = message.problems_total - message.problems.length;
+}
+
+/** @param {Record<string, any>} part */
+function receiveSnapshot(part) {
+  if (part.part === 0) {
+    arriving = { tasks: new Map(), counts: {}, problems: [] };
+    takeTotals(arriving, part);
+  }
+  fill(arriving.tasks, part);
+  if (part.part < part.parts - 1) return;
+  present = arriving;
+  connection.value = "live";
+  loaded.value = true;
+  if (!past.peek()) publish(null);
+}
+
+/** @param {Record<string, any>} message */
+function receiveChange(message) {
+  /** @type {Map<string, Task | undefined>} */
+  const next = new Map();
+  for (const id of message.removed) next.set(id, undefined);
+  for (const [id, task] of fill(new Map(), message)) next.set(id, task);
+  const changes = [...next].map(([id, after]) => ({ id, before: present.tasks.get(id), after }));
+  for (const { id, after } of changes) {
+    if (after) present.tasks.set(id, after);
+    else present.tasks.delete(id);
+  }
+  takeTotals(present, message);
+  if (!past.peek()) publish(changes);
+  if (message.events?.length) for (const listener of eventListeners) listener(message.events);
+}
+
+export async function refreshStores() {
+  try {
+    /** @type {StoreSummary[]} */
+    const found = (await request("/api/v1/stores")).stores;
+    stores.value = found;
+    if (!boot.store) connection.value = "live";
+    else if (connection.value !== "live") connection.value = store.value ? "lost" : "unknown-store";
+  } catch (error) {
+    if (boot.store && connection.value === "live") return;
+    connection.value = /** @type {any} */ (error).details.status === 401 ? "signed-out" : "lost";
+  }
+}
+
+export function follow() {
+  listen((message) =>
+    batch(() => {
+      if (message.type === "snapshot") receiveSnapshot(message);
+      else if (message.type === "change") receiveChange(message);
+      else {
+        if (["live", "connecting"].includes(connection.value)) connection.value = "lost";
+        refreshStores(); // A socket cannot tell a stopped server from an ended login.
+      }
+    }),
+  );
+}

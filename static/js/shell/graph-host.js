@@ -1,0 +1,79 @@
+// Ties the graph view to the plan and the route. Changes go straight to it, not through Preact.
+import { effect, untracked, useLayoutEffect, useRef } from "../../vendor/vendor.js";
+import { boot, call } from "../api.js";
+import { GraphView } from "../graph/index.js";
+import { html } from "../html.js";
+import { matches } from "../model/filter.js";
+import { editable, loaded, problems, replaying, store, tasks, watch } from "../model/store.js";
+import { fromRoute, go, select, selection } from "../model/url.js";
+
+/** @typedef {() => Promise<typeof import("../later.js")>} LoadLater */
+
+const SWITCHES = ["finished", "implied", "critical", "waves"];
+
+/** @type {GraphView | undefined} */
+let mounted;
+
+/** The graph view, once it has been shown. */
+export const graph = () => mounted;
+
+const options = fromRoute((params) => ({
+  ...Object.fromEntries(
+    SWITCHES.filter((name) => params.has(name)).map((name) => [name, params.get(name) === "1"]),
+  ),
+  focus: params.get("focus") ?? undefined,
+}));
+
+/** @param {Record<string, any>} chosen */
+function keepOptions(chosen) {
+  const switches = SWITCHES.map((name) => [name, chosen[name] == null ? null : `${+chosen[name]}`]);
+  go({ ...Object.fromEntries(switches), focus: chosen.focus });
+}
+
+export const focusPanel = () =>
+  /** @type {HTMLElement | null} */ (document.querySelector(".side"))?.focus();
+
+/** @param {HTMLElement} element @param {LoadLater} later */
+function mount(element, later) {
+  const { total = 0, edges = 0 } = store.peek()?.counts ?? {};
+  const view = new GraphView(element, {
+    onSelect: (ids) => select(ids),
+    onOpen: focusPanel,
+    onLink: async (blocker, id) => void (await (await later()).rewire(id, blocker, true)),
+    onUnlink: async (blocker, id) => void (await (await later()).rewire(id, blocker, false)),
+    save: async (...args) => (await later()).saveGraph(...args),
+    onOptions: keepOptions,
+    fetchPlan: async () => (replaying.peek() ? null : call("get_plan")),
+    name: boot.store ?? "",
+    size: total + edges,
+  });
+  /** @type {<T>(source: { value: T }, apply: (value: T) => void) => void} */
+  const bind = (source, apply) =>
+    void effect(() => {
+      const { value } = source;
+      untracked(() => apply(value));
+    });
+  bind(options, (value) => view.setOptions(value));
+  bind(matches, (value) => view.setFilter(value));
+  bind(editable, (value) => view.setEditable(value));
+  bind(problems, (value) => view.setProblems(value));
+  if (loaded.peek()) view.load(tasks().values());
+  bind(selection, (ids) => view.setSelection(ids));
+  watch((changes) => {
+    if (!changes) return view.load(tasks().values());
+    view.update(
+      changes.flatMap(({ after }) => after ?? []),
+      changes.flatMap(({ id, after }) => (after ? [] : [id])),
+    );
+  });
+  return view;
+}
+
+/** @param {{ shown: boolean, later: LoadLater }} props */
+export function Graph({ shown, later }) {
+  const element = useRef(/** @type {HTMLElement | null} */ (null));
+  useLayoutEffect(() => {
+    if (shown && element.current) mounted ??= mount(element.current, later);
+  }, [shown]);
+  return html`<div class="view" hidden=${!shown}><div ref=${element}></div></div>`;
+}

@@ -1,0 +1,230 @@
+// Small pieces that several views share.
+import { signal, useEffect, useRef, useState } from "../../vendor/vendor.js";
+import { ago, moment, number, taskRef } from "../format.js";
+import { html } from "../html.js";
+import { Icon, StateIcon } from "../icons.js";
+import { liveTask } from "../model/store.js";
+import { link } from "../model/url.js";
+import { STATES, countOf, lookOf } from "../states.js";
+
+/** @import { Counts, Task } from "../types.js" */
+/** @import { Look } from "../states.js" */
+/** @import { Refusal } from "../api.js" */
+
+export const PRIORITIES = ["Urgent", "High", "Normal", "Low", "Lowest"];
+export const DEFAULT_PRIORITY = 2;
+
+const tick = signal(0);
+setInterval(() => tick.value++, 20_000);
+
+/** @param {{ time: number }} props */
+export const Time = ({ time }) =>
+  html`<time
+    class="faint"
+    data-tick=${tick.value}
+    datetime=${new Date(time).toJSON()}
+    title=${moment(time)}
+    >${ago(time, Date.now())}</time
+  >`;
+
+/** @param {string} name Agents are often numbered, so "agent-2" gives "A2". */
+const initials = (name) =>
+  ([...name][0] ?? "").toUpperCase() + (name.match(/(?<=\D)\d$/)?.[0] ?? "");
+
+/** @param {{ name: string }} props */
+export const Avatar = ({ name }) =>
+  html`<span class="avatar" aria-hidden="true">${initials(name)}</span>`;
+
+/** @param {{ name: string }} props */
+export const Person = ({ name }) =>
+  html`<span class="person" title=${name}
+    ><${Avatar} name=${name} /><span class="clip">${name}</span></span
+  >`;
+
+/** @param {{ task: Task }} props */
+export function StateLabel({ task }) {
+  const look = lookOf(task);
+  return html`<span class="state" data-look=${look}
+    ><${StateIcon} look=${look} />${STATES[look].word}</span
+  >`;
+}
+
+/** @param {{ id: string, subject?: string }} props `subject` stands in when the task is gone. */
+export function TaskLink({ id, subject }) {
+  const task = liveTask(id);
+  const look = task ? lookOf(task) : subject ? "abandoned" : "invalid";
+  const content = html`<${StateIcon} look=${look} /><span class="id">${taskRef(id)}</span>
+    <span class="clip">${task?.subject ?? subject ?? "No such task"}</span>`;
+  if (!task) return html`<span class="task-link faint">${content}</span>`;
+  return html`<a
+    class="task-link"
+    title=${`${STATES[look].word}: ${task.subject}`}
+    ...${link({}, [id])}
+    >${content}</a
+  >`;
+}
+
+/**
+ * Shows the first few items, and more on request.
+ * @template T
+ * @param {{ items: T[], each: (item: T) => unknown, first?: number }} props
+ */
+export function ShortList({ items, each, first = 8 }) {
+  const [limit, setLimit] = useState(first);
+  const hidden = items.length - limit;
+  return html`<ul class="short-list">
+      ${items.slice(0, limit).map(each)}
+    </ul>
+    ${
+      hidden > 0 &&
+      html`<button type="button" class="button quiet" onClick=${() => setLimit(limit + 100)}>
+        Show ${hidden > 100 ? `100 of ${hidden}` : hidden} more
+      </button>`
+    }`;
+}
+
+/**
+ * Calls back at an interval while the page can be seen.
+ * @param {number} ms
+ * @param {() => unknown} callback
+ */
+export function useEvery(ms, callback) {
+  useEffect(() => {
+    const timer = setInterval(() => document.hidden || callback(), ms);
+    return () => clearInterval(timer);
+  }, [ms]);
+}
+
+/**
+ * Loads again whenever `inputs` change, one request at a time and at most once in `pauseMs`.
+ * The last answer stays until the next arrives, so nothing flickers.
+ * @template T
+ * @param {() => Promise<T>} load
+ * @param {unknown[]} inputs
+ * @returns {{ data?: T, error?: Refusal }}
+ */
+export function useLoaded(load, inputs, pauseMs = 0) {
+  const [answer, setAnswer] = useState({});
+  const job = useRef({ load, wanted: false, running: false }).current;
+  job.load = load;
+  async function drain() {
+    for (job.running = true; job.wanted;) {
+      job.wanted = false;
+      await job.load().then(
+        (data) => setAnswer({ data }),
+        (error) => setAnswer((last) => ({ ...last, error })),
+      );
+      await new Promise((resolve) => setTimeout(resolve, pauseMs));
+    }
+    job.running = false;
+  }
+  useEffect(() => {
+    job.wanted = true;
+    if (!job.running) drain();
+    return () => void (job.wanted = false);
+  }, inputs);
+  return answer;
+}
+
+/** @type {Map<string, string>} Half-typed text outlives a look at another task. */
+const drafts = new Map();
+
+/**
+ * Text that a person is typing. Sending empties the box, and a refusal puts the text back.
+ * @param {string} key
+ * @returns {[string, (typed: string) => void, (to: (text: string) => Promise<unknown>) => Promise<void>]}
+ */
+export function useDraft(key) {
+  const [text, setText] = useState(drafts.get(key) ?? "");
+  const keep = (/** @type {string} */ typed) => {
+    if (typed) drafts.set(key, typed);
+    else drafts.delete(key);
+    setText(typed);
+  };
+  const send = async (/** @type {(text: string) => Promise<unknown>} */ to) => {
+    const typed = drafts.get(key) ?? "";
+    if (!typed.trim()) return;
+    keep("");
+    await to(typed).catch((error) => {
+      keep(typed + (drafts.get(key) ?? ""));
+      throw error;
+    });
+  };
+  return [text, keep, send];
+}
+
+/**
+ * The second click of a double click is ignored, because another button may be there by then.
+ * @param {(anchor: Element) => unknown} run
+ */
+export const onSingleClick = (run) => (/** @type {MouseEvent} */ event) =>
+  event.detail > 1 || run(/** @type {Element} */ (event.currentTarget));
+
+/** The element's size, for drawings that fill it. */
+export function useSize() {
+  const ref = useRef(/** @type {HTMLElement | null} */ (null));
+  const [size, setSize] = useState({ width: 0, height: 0 });
+  useEffect(() => {
+    const observer = new ResizeObserver(([{ contentRect }]) => setSize(contentRect));
+    if (ref.current) observer.observe(ref.current);
+    return () => observer.disconnect();
+  }, []);
+  return { ref, width: size.width, height: size.height };
+}
+
+/** @param {{ label: string, heading: unknown, tools?: unknown, close: () => void, children: unknown }} props */
+export const Side = ({ label, heading, tools, close, children }) =>
+  html`<aside class="side" tabindex="-1" aria-label=${label}>
+    <div class="side-bar">
+      ${heading}<span class="spacer"></span>${tools}
+      <button
+        class="button quiet square"
+        aria-label="Close the panel"
+        title="Close (Esc)"
+        onClick=${close}
+      >
+        <${Icon} name="close" />
+      </button>
+    </div>
+    <div class="side-body" tabindex="0">${children}</div>
+  </aside>`;
+
+/** @param {{ title: string, count?: number, tool?: unknown, children: unknown }} props */
+export const Section = ({ title, count, tool, children }) =>
+  html`<section class="section" aria-label=${title}>
+    <div class="row">
+      <h3>${title}</h3>
+      ${count ? html`<span class="faint">${count}</span>` : null}<span class="spacer"></span>${tool}
+    </div>
+    ${children}
+  </section>`;
+
+/** @type {Look[]} */
+const BAR = ["completed", "in_progress", "ready", "held", "failed", "aborted", "invalid"];
+
+/** @param {{ counts: Counts }} props Abandoned tasks are no longer part of the work. */
+export function Progress({ counts }) {
+  const total = (counts.total ?? 0) - (counts.abandoned ?? 0);
+  const percent = total ? Math.floor((100 * (counts.completed ?? 0)) / total) : 0;
+  const words = `${number(counts.completed ?? 0)} of ${number(total)} completed`;
+  return html`<div
+    class="progress"
+    role="progressbar"
+    aria-label="Progress"
+    aria-valuenow=${percent}
+    aria-valuetext=${words}
+    title=${words}
+  >
+    <span class="progress-bar">
+      ${BAR.filter((look) => countOf(counts, look)).map(
+        (look) =>
+          html`<span
+            key=${look}
+            data-look=${look}
+            style=${{ width: `${(100 * countOf(counts, look)) / total}%` }}
+          ></span>`,
+      )}
+    </span>
+    <b>${percent}%</b>
+  </div>`;
+}
