@@ -1,4 +1,4 @@
-"""Entries as JSON, the form in which every backend keeps them."""
+"""Entries and checkpoints as JSON, the form in which every backend keeps them."""
 
 import msgspec
 from msgspec import Raw
@@ -21,3 +21,10 @@ def decode(line: bytes, task_id: str | None = None) -> Entry:
     changes = msgspec.json.decode(fields.get("changes", b"[]"), type=list[Raw])
     wanted = [change for change in changes if bytes(change).startswith(start)]
     return _decode(msgspec.json.encode(fields | {"changes": wanted}))
+
+
+def without_replies(checkpoint: bytes) -> bytes:
+    """Only the newest checkpoint answers retries, and the replies can outweigh its tasks."""
+    fields = msgspec.json.decode(checkpoint, type=dict[str, Raw])
+    fields.pop("answers", None)
+    return msgspec.json.encode(fields)

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import msgspec
 
-from graphstore.backends.folder import disk, segment
+from graphstore.backends.folder import segment
 from graphstore.backends.folder.blobs import SIDE, FolderBlobStore
 from graphstore.backends.folder.segment import (
     FORMAT,
@@ -78,11 +78,8 @@ class SealedSegments:
             file = SegmentFile(self._path(earlier[-1]))
             file.start = earlier[-1]
             head = self._salvage(_name(file.start), file, end=current.start)
-            contents = head._replace(entries=head.entries + contents.entries, verbatim=False)
-        if contents.verbatim:
-            disk.duplicate(self._blobs.path(CURRENT), self._path(file.start))
-        else:
-            self._write(identity, file.start, contents, file.continuous)
+            contents = head._replace(entries=head.entries + contents.entries)
+        self._write(identity, file.start, contents, file.continuous)
         full = retention.is_full(sum(map(len, contents.entries)), len(contents.baseline))
         return Header(FORMAT, identity, provisional=not (full or damaged), discontinuous=damaged)
 
@@ -99,7 +96,7 @@ class SealedSegments:
         for export in exports:
             events = [event for event in export.events if event.operation != HEARTBEAT]
             baseline = segment.baseline_line(Baseline(export.checkpoint, {}))
-            contents = Contents(baseline, [*map(segment.event_line, events)], False, False)
+            contents = Contents(baseline, [*map(segment.event_line, events)], damaged=False)
             self._write(identity, export.checkpoint.position, contents, continuous=False)
 
     def drop_oldest(self) -> None:
@@ -123,7 +120,7 @@ class SealedSegments:
         notice = damage_problem(f"damaged/{copy}", held or ())
         self._blobs.write(f"{NOTICES}/{copy}", msgspec.json.encode(notice))
         baseline = contents.baseline or segment.baseline_line(Baseline(self.rebuild(file)[0], {}))
-        return Contents(baseline, contents.entries, damaged=True, verbatim=False)
+        return Contents(baseline, contents.entries, damaged=True)
 
     def _write(self, identity: str, start: int, contents: Contents, continuous: bool) -> None:
         header = Header(FORMAT, identity, start, discontinuous=contents.damaged or not continuous)

@@ -17,7 +17,7 @@ from msgspec.structs import replace
 
 from graphstore.backends.folder import disk
 from graphstore.errors import TaskError
-from graphstore.history import HEARTBEAT, Checkpoint, Entry, JournalState, lines
+from graphstore.history import HEARTBEAT, Checkpoint, Entry, lines
 from graphstore.results import Event
 
 FORMAT = 2  # format 1 has no checksums
@@ -46,6 +46,10 @@ class Baseline(Struct):
     stamps: dict[str, int]
 
 
+class _RawBaseline(Struct):
+    checkpoint: msgspec.Raw
+
+
 class _Summary(Struct):
     position: int
     operation: str
@@ -53,12 +57,11 @@ class _Summary(Struct):
 
 
 class Contents(NamedTuple):
-    """What is worth keeping of a segment, as lines in today's format."""
+    """What a segment keeps once it is sealed, as lines in today's format."""
 
     baseline: bytes  # empty if it is damaged
     entries: list[bytes]
     damaged: bool
-    verbatim: bool  # the file holds just this
 
 
 class SegmentFile:
@@ -125,7 +128,7 @@ class SegmentFile:
     def contents(self, end: int | None = None) -> Contents:
         """Leaves out the heartbeats, the damaged lines, and any entries after `end`."""
         *found, rest = self.read(self.entries_offset).split(b"\n")
-        baseline = self._upgraded_baseline()
+        baseline = self._bare_baseline()
         damaged = not (baseline and _read_header(self._path, self._first_line()))
         if lacks_only_its_newline(rest):
             found, damaged = [*found, rest[:-1]], True
@@ -135,8 +138,7 @@ class SegmentFile:
                 damaged = True
             elif summary.operation != HEARTBEAT and (end is None or summary.position <= end):
                 kept.append(line + b"\n" if self.checked else self._upgraded(line, summary))
-        verbatim = self.checked and not damaged and len(kept) == len(found)
-        return Contents(baseline, kept, damaged, verbatim)
+        return Contents(baseline, kept, damaged)
 
     def _first_line(self) -> bytes:
         return os.pread(self._descriptor, 256, 0).partition(b"\n")[0]
@@ -144,13 +146,12 @@ class SegmentFile:
     def _baseline_line(self) -> bytes:
         return self.read(self._baseline_offset, self.baseline_bytes).removesuffix(b"\n")
 
-    def _upgraded_baseline(self) -> bytes:
-        if self.checked:
-            line = self._baseline_line()
-            return line + b"\n" if _is_intact(line) else b""
-        if baseline := self.baseline():
-            return baseline_line(Baseline(JournalState(baseline.checkpoint).checkpoint(), {}))
-        return b""
+    def _bare_baseline(self) -> bytes:
+        """Without the stamps and the replies, which serve only for opening the store."""
+        if (found := self._decode(self._baseline_line(), _RawBaseline)) is None:
+            return b""
+        checkpoint = lines.without_replies(bytes(found.checkpoint))
+        return _with_checksums(b'{"checkpoint":%b,"stamps":{}}' % checkpoint)
 
     def _upgraded(self, line: bytes, summary: _Summary) -> bytes:
         if not summary.answer:

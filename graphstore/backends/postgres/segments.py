@@ -90,6 +90,7 @@ def start_segment(link: Link, store: int, checkpoint: Checkpoint) -> int:
         """,
         where | {"body": body},
     )
+    _drop_replies(link, store, checkpoint.position)
     sealed = link.rows(
         """
         SELECT start, size, (
@@ -126,6 +127,25 @@ def rewrite(connection: Connection, store: int, exports: Iterable[SegmentExport]
             for event in export.events:
                 heartbeat = event.operation == HEARTBEAT
                 rows.write_row((store, event.position, msgspec.json.encode(event), heartbeat))
+
+
+def _drop_replies(link: Link, store: int, newest: int) -> None:
+    for position, body in link.rows(
+        """
+        SELECT position, body FROM (
+            SELECT * FROM taskweb.checkpoints WHERE store = %(store)s AND position < %(newest)s
+            ORDER BY position DESC LIMIT 1
+        ) AS previous WHERE position('"answers":' IN body) > 0
+        """,
+        {"store": store, "newest": newest},
+    ):
+        link.rows(
+            """
+            UPDATE taskweb.checkpoints SET body = %(body)s
+            WHERE store = %(store)s AND position = %(position)s
+            """,
+            {"store": store, "position": position, "body": lines.without_replies(body)},
+        )
 
 
 def _drop_before(link: Link, store: int, position: int) -> None:

@@ -84,6 +84,16 @@ def test_an_edit_and_its_undo_cost_what_changed_even_with_a_key(store, other, op
         assert msgspec.json.encode(again) == msgspec.json.encode(reply)
 
 
+@both_backends
+def test_a_reply_is_stored_with_its_entry_and_in_one_checkpoint(store, opener, monkeypatch):
+    monkeypatch.setattr("graphstore.history.retention.SEGMENT_BYTES", 1)
+    (a,) = plan(store, a="")
+    calls = [("update_task", {"task_id": a, "subject": str(n)}, f"key {n}") for n in range(40)]
+    replies = [store.call(*call) for call in calls]
+    assert stored_history(opener.location).count(b'"request":') <= 2 * len(calls)
+    assert opener().call(*calls[0]) == replies[0]
+
+
 @pytest.mark.parametrize("kind", ["claude"])
 def test_another_programs_key_costs_what_changed(store, opener, folder):
     (a,) = plan(store, a="")
