@@ -1,6 +1,6 @@
 """What was changed, by whom, and the state that those changes add up to."""
 
-from graphstore.history.changes import diff, patch, revert_change
+from graphstore.history.changes import diff, revert_change
 from graphstore.history.entry import HEARTBEAT, OUTSIDE, Entry, StoredReply
 from graphstore.history.state import Checkpoint, JournalState, Segment, SegmentExport
 
@@ -14,6 +14,5 @@ __all__ = [
     "SegmentExport",
     "StoredReply",
     "diff",
-    "patch",
     "revert_change",
 ]

@@ -134,11 +134,11 @@ class SealedSegments:
 def damage_problem(where: str | int, held: Sequence[str] = ()) -> Problem:
     """`where` is a file's name in the side folder, or the start of a sealed segment."""
     file = f"{SIDE}/{_name(where) if isinstance(where, int) else where}"
-    message = f"A part of the history is damaged, and may be missing from the log. See {file}."
+    message = f"The history in {file} is damaged, so the log may lack some events."
     remedy = "The tasks are intact. Clear this notice with `taskweb doctor --fix`."
     if held:
-        message += f" It may have had a hold or a parent for {name_ids(held)}, now on hold."
-        remedy = "Check those tasks and lift their holds, then run `taskweb doctor --fix`."
+        message += f" A hold or a parent may be lost, so these are held: {name_ids(held)}."
+        remedy = "Check each one and lift its hold. Clear this notice with `taskweb doctor --fix`."
     return Problem("damaged_history", None, file, message, remedy, tuple(held))
 
 

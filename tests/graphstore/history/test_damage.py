@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 import graphstore
+from tests.support.server import serve, wait_for
 from tests.support.stores import LAYOUTS, ids, picture, plan, states
 
 claude = pytest.mark.parametrize("kind", ["claude"])
@@ -191,3 +192,22 @@ def test_damage_in_a_repository_is_not_taken_for_a_wipe(tmp_path, part):
     with graphstore.open(folder, must_exist=False) as store:
         store.restore("latest")
         assert [(t.subject, t.priority) for t in store.list_tasks().tasks] == [("a", 1), ("b", 2)]
+
+
+@claude
+def test_a_server_reports_damage_until_it_is_dismissed(store, folder):
+    (a,) = plan(store, a="")
+    store.update_task(a, hold="Wait for the audit")
+    damage(folder.journal, b"audit")
+    with serve(folder.path) as server:
+        (name,) = server.stores()
+
+        def gauge_is(value):
+            return (
+                f'taskweb_history_damaged{{store="{name}"}} {value}' in server.get("/metrics").text
+            )
+
+        assert server.call(name, "claim_next")["task"] is None
+        wait_for(lambda: gauge_is(1))
+        assert server.call(name, "doctor", fix=True)["problems"] == []
+        wait_for(lambda: gauge_is(0))
