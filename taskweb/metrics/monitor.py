@@ -98,6 +98,8 @@ def _show(name: str, vitals: Vitals, feed: Feed | None) -> None:
     series.CRITICAL_PATH.labels(name).set(vitals.critical_path)
     series.CONCURRENCY.labels(name).set(counts.in_progress)
     series.WIPED.labels(name).set(any(p.restorable for p in feed.problems) if feed else 0)
+    kinds = {problem.kind for problem in feed.problems} if feed else set()
+    series.HISTORY_DAMAGED.labels(name).set("damaged_history" in kinds)
     series.SOCKETS.labels(name).set(feed.sockets if feed else 0)
 
 

@@ -115,6 +115,9 @@ STORE_UP = _declare(Gauge, "taskweb_store_up", "1 if the server can read the sto
 WIPED = _declare(
     Gauge, "taskweb_store_wiped", "1 while deleted tasks wait for `restore latest`, else 0."
 )
+HISTORY_DAMAGED = _declare(
+    Gauge, "taskweb_history_damaged", "1 while damage to the history is reported, else 0."
+)
 SOCKETS = _declare(Gauge, "taskweb_websockets_open", "Open WebSockets.")
 FEED_DELAY = _declare(
     Histogram,

@@ -84,7 +84,8 @@ function remediesForProblem({ kind, task_id: id, file, related = [] }) {
     );
     return edges.slice(0, 4);
   }
-  if (kind === "interrupted") return doctoring("Dismiss", { fix: true });
+  if (kind === "interrupted" || kind === "damaged_history")
+    return doctoring("Dismiss", { fix: true });
   if (!id) return [];
   if (kind === "missing_blocker") return related.map((blocker) => unlinking(id, blocker));
   if (kind === "missing_parent")
