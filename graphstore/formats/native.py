@@ -7,11 +7,11 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from graphstore.backends.folder.layouts import document
-from graphstore.backends.folder.layouts.native import NativeLayout
+from graphstore import task_json
 from graphstore.formats.plan import ExportData, HistoryExport, Malformed, ParsedPlan
 from graphstore.formats.rows import BLOCKS, WAITS, Row, records
 from graphstore.task import Task, is_number
+from graphstore.task_json import NATIVE_KEYS
 
 VERSION = 2  # version 1 has no request, work or failure, and no partial change
 SUFFIX = "json"
@@ -76,7 +76,7 @@ def _read_header(top: Row, plan: ParsedPlan) -> None:
 def _task(record: Any, where: int | str) -> Task:
     try:
         return _convert(record, where)
-    except document.Unreadable as error:
+    except task_json.Unreadable as error:
         raise Malformed(str(error), where) from None
 
 
@@ -84,9 +84,9 @@ def _convert(record: Any, where: int | str) -> Task:
     if type(record) is dict and record.keys() <= CARRIES:
         with suppress(msgspec.ValidationError):
             task = msgspec.convert(record, Task)
-            document.mapping(task.metadata), document.mapping(task.extra)  # refuses deep nesting
+            task_json.mapping(task.metadata), task_json.mapping(task.extra)  # refuses deep nesting
             return replace(task, damage=None, drift=0, gone=task.gone and task.completed)
     row = Row(record, where)
     defaults = {"id": str(where), "status": "pending"}
     filled = {name: value for name, value in defaults.items() if not row.has(name)} | record
-    return document.read_task(filled, NativeLayout.keys)
+    return task_json.read_task(filled, NATIVE_KEYS)

@@ -5,8 +5,7 @@ from contextlib import suppress
 from pathlib import PurePath
 from typing import Any
 
-from graphstore import limits
-from graphstore.backends.folder.layouts import document
+from graphstore import limits, task_json
 from graphstore.exchange_results import ImportFormat
 from graphstore.formats import spreadsheet
 from graphstore.formats.plan import Malformed, too_many_rows
@@ -76,13 +75,13 @@ def _parse(text: str) -> Any:
         raise Malformed(f"It starts with {what}, which JSON does not allow. Remove that.", 1)
     text = re.sub(r"\r\n?", "\n", text)
     first = re.match(r"\s*(\{[^\n]*+)\n\s*\S", text)
-    with suppress(document.Unreadable):
-        if first and document.load(first[1].rstrip().removesuffix(",").encode()):
+    with suppress(task_json.Unreadable):
+        if first and task_json.load(first[1].rstrip().removesuffix(",").encode()):
             return _parse_lines(text)
     try:
-        return document.load(text.encode())
-    except document.Unreadable as error:
-        raise _syntax_fault(text, str(error)) from None
+        return task_json.load(text.encode())
+    except task_json.Unreadable as error:
+        raise Malformed(error.cause, error.line) from None
 
 
 def _parse_lines(text: str) -> Lines:
@@ -90,20 +89,12 @@ def _parse_lines(text: str) -> Lines:
     for number, line in enumerate(text.split("\n"), 1):
         if line := line.strip().removesuffix(","):  # older Taskwarriors end lines with one
             try:
-                found[number] = document.load(line.encode())
-            except document.Unreadable as error:
-                raise Malformed(str(error).replace(" on line 1", ""), number) from None
+                found[number] = task_json.load(line.encode())
+            except task_json.Unreadable as error:
+                raise Malformed(error.cause, number) from None
         if len(found) > limits.TASKS:
             raise too_many_rows()
     return found
-
-
-def _syntax_fault(text: str, cause: str) -> Malformed:
-    if located := re.fullmatch(r"(.*) on line (\d+)\.", cause):
-        return Malformed(f"{located[1]}.", int(located[2]))
-    if marker := re.search(r"^<{7} ", text, re.MULTILINE):
-        return Malformed(cause, text.count("\n", 0, marker.start()) + 1)
-    return Malformed(cause, text.rstrip().count("\n") + 1 if "ends before" in cause else None)
 
 
 def _json_format(parsed: Any) -> ImportFormat:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from graphstore.backends.folder.layouts import document
+from graphstore import task_json
 from graphstore.formats import progress
 from graphstore.formats.plan import Malformed, ParsedPlan
 from graphstore.task import DEFAULT_PRIORITY, Status, parse_moment
@@ -37,7 +37,7 @@ _PRIORITIES = {"highest": 0, "h": 1, "m": 2, "l": 3, "lowest": 4}
 @lru_cache(maxsize=1024)
 def fold(word: str) -> str:
     """A name or a keyword, without the ways in which typing it can vary."""
-    return document.fold(unicodedata.normalize("NFKC", word)).removesuffix(".")
+    return task_json.fold(unicodedata.normalize("NFKC", word)).removesuffix(".")
 
 
 class Lines(dict[int, Any]):
@@ -108,7 +108,7 @@ class Row:
         if (folded := fold(word)) in _STATUSES:
             return _STATUSES[folded], None
         try:
-            return document.status(folded), None
+            return task_json.status(folded), None
         except ValueError:
             verdict = "is a hold here" if folded in _HELD else "is not known, so it is held"
             plan.reinterpret(row_key, f"Its status, {word[:40]!r}, {verdict}.", self.line)
@@ -163,7 +163,7 @@ def _text(value: Any) -> str:
 
 
 def _labels(value: Any) -> tuple[str, ...]:
-    return document.labels(list(map(_text, value)) if isinstance(value, list) else _text(value))
+    return task_json.labels(list(map(_text, value)) if isinstance(value, list) else _text(value))
 
 
 def _priority(word: str) -> int:
@@ -171,8 +171,8 @@ def _priority(word: str) -> int:
         return _PRIORITIES[fold(word)]
     with suppress(ValueError, OverflowError):
         return int(float(word))
-    return int(document.priority(fold(word)))
+    return int(task_json.priority(fold(word)))
 
 
 def _json(value: Any) -> Any:
-    return document.mapping([value])[0]
+    return task_json.mapping([value])[0]

@@ -6,12 +6,12 @@ from typing import Annotated, Any
 from msgspec.structs import replace
 from pydantic import Field
 
+from graphstore import archive_index, recovery_points
 from graphstore.errors import TaskError
 from graphstore.graph import Graph, walks
-from graphstore.operations import archive_index
 from graphstore.operations.arguments import Limit, Reference, TaskId
 from graphstore.operations.definition import operation
-from graphstore.operations.recovery import DAY, safeguard
+from graphstore.recovery_points import DAY
 from graphstore.results import TaskPage, Tasks, TaskView
 from graphstore.task import Task, id_order
 from graphstore.transaction import Transaction
@@ -37,7 +37,7 @@ def archive(
         raise TaskError("task_invalid_state", message, task_id=task_id)
     views = [replace(txn.views.card(task_id), archived=True) for task_id in ids]
     if ids:
-        safeguard(txn, "archive")
+        recovery_points.take(txn, "archive")
         archive_index.keep(txn, [_with_all_edges(graph, task_id) for task_id in ids])
         txn.remove(ids)
     return Tasks(views)

@@ -8,11 +8,12 @@ from msgspec import ValidationError, convert
 from msgspec.structs import asdict, replace
 from pydantic import Field
 
+from graphstore import archive_index, bundles, recovery_points
 from graphstore.errors import TaskError
 from graphstore.graph.merge import DELETED, with_ids
 from graphstore.graph.problems import CONFLICT_MARKERS
 from graphstore.history import revert_change
-from graphstore.operations import archive, archive_index, bundles, git_merge, recovery
+from graphstore.operations import archive, git_merge
 from graphstore.operations.arguments import TaskId
 from graphstore.operations.definition import operation
 from graphstore.results import Diagnosis, Problem
@@ -54,7 +55,7 @@ def doctor(
         fixed += [f"Noted: {problem.message}" for problem in notices]
         problems = [problem for problem in problems if problem not in notices]
     if txn.before:
-        recovery.safeguard(txn, "repair")
+        recovery_points.take(txn, "repair")
     return Diagnosis(fixed, problems)
 
 
@@ -108,7 +109,7 @@ def _restore_from_recovery_points(txn: Transaction) -> list[str]:
 
 def _readable_points(txn: Transaction) -> Iterator[tuple[str, list[Task]]]:
     """Each recovery point's name and tasks, newest first."""
-    for bundle in bundles.names(txn.backend.blobs, recovery.FOLDER):
+    for bundle in bundles.names(txn.backend.blobs, recovery_points.FOLDER):
         with suppress(TaskError):
             number = bundle.rpartition("/")[2].partition("-")[0].lstrip("0")
             yield number, bundles.read(txn.backend.blobs, bundle)

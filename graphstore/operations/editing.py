@@ -7,9 +7,9 @@ from typing import Annotated, Any, Required, cast
 from pydantic import BeforeValidator, ConfigDict, Field, WithJsonSchema, with_config
 from typing_extensions import TypedDict
 
-from graphstore import limits
+from graphstore import archive_index, limits
 from graphstore.errors import TaskError
-from graphstore.operations import archive_index, ownership
+from graphstore.operations import ownership
 from graphstore.operations.arguments import (
     Force,
     Hold,

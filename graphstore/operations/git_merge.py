@@ -7,19 +7,20 @@ from contextlib import suppress
 from msgspec import to_builtins
 from msgspec.structs import replace
 
+from graphstore import archive_index
 from graphstore.backends.folder import disk, git_conflict
 from graphstore.backends.folder.files import FileRead
 from graphstore.backends.folder.git_conflict import ARCHIVE, STRUCK, Files, GitConflict
 from graphstore.backends.folder.layouts import LAYOUTS, Layout
 from graphstore.backends.folder.layouts.base import HIGHWATERMARK
-from graphstore.backends.folder.layouts.document import Unreadable
 from graphstore.backends.folder.reconcile import reconcile
 from graphstore.graph.explain import name_ids
 from graphstore.graph.merge import MergedTask, content, is_same_task, merge, with_ids
 from graphstore.graph.problems import CONFLICT_MARKERS
-from graphstore.operations import archive, archive_index
+from graphstore.operations import archive
 from graphstore.results import Diagnosis, Problem
 from graphstore.task import OTHER_SIDE, Task, is_number, same
+from graphstore.task_json import Unreadable
 from graphstore.transaction import Transaction
 
 LAST_MERGE = "last-merge.txt"  # the conflict's key, and the position of its repair in history

@@ -1,31 +1,24 @@
-"""Recovery points: whole copies of the tasks, to go back to."""
+"""Taking, listing and restoring recovery points."""
 
-import re
 from collections.abc import Mapping
 from typing import Annotated
 
 from msgspec.structs import replace
 from pydantic import Field
 
+from graphstore import bundles, recovery_points
 from graphstore.backends import BlobStore, wipes
 from graphstore.errors import TaskError
 from graphstore.graph.explain import name_ids
-from graphstore.operations import bundles, lost_tasks
+from graphstore.operations import lost_tasks
 from graphstore.operations.arguments import Force
 from graphstore.operations.definition import operation
 from graphstore.results import RecoveryPoint, RecoveryPoints, Restoration
 from graphstore.task import INCIDENTAL_FIELDS, Task, id_order, same
 from graphstore.transaction import Transaction
 
-FOLDER = "snapshots"
-KEPT = 10  # of those that people took, and as many again of the automatic ones
-MANUAL = "manual"
 LATEST = "latest"
 WIPE = "wipe"  # the reason of the point that stands for a wiped store
-DAY = 86_400_000
-
-# Everything that a listing shows is in the name, so listing opens no file.
-_NAME = re.compile(rf"{FOLDER}/(\d+)-(\d+)-(\d+)-(\d+)-([a-z]+)")
 
 
 @operation(
@@ -39,16 +32,17 @@ def snapshot(
     daily: Annotated[bool, Field(description="Only after a day, and a change")] = False,
 ) -> RecoveryPoint:
     """Keep a copy of every task, to restore later. The last 10 that people took are kept."""
-    latest = next(iter(_points(txn.backend.blobs).values()), None)
-    if daily and latest and not is_due(latest, txn.backend.journal_state.position, txn.now):
+    latest = next(iter(recovery_points.by_bundle(txn.backend.blobs).values()), None)
+    position = txn.backend.journal_state.position
+    if daily and latest and not recovery_points.is_due(latest, position, txn.now):
         return latest
-    return safeguard(txn, "daily" if daily else MANUAL)
+    return recovery_points.take(txn, "daily" if daily else recovery_points.MANUAL)
 
 
 @operation(administrative=True, lenient=True)
 def list_snapshots(txn: Transaction) -> RecoveryPoints:
     """The recovery points, newest first."""
-    return RecoveryPoints(list(_points(txn.backend.blobs).values()))
+    return RecoveryPoints(list(recovery_points.by_bundle(txn.backend.blobs).values()))
 
 
 @operation(destructive=True, administrative=True, thorough=True, lenient=True)
@@ -72,41 +66,8 @@ def restore(
     return restoration
 
 
-def safeguard(txn: Transaction, reason: str) -> RecoveryPoint:
-    """Have the tasks, as they were when the operation began, kept before it commits."""
-    blobs, position = txn.backend.blobs, txn.backend.journal_state.position
-    # A damaged task is kept as its last good content, if it ever had any.
-    tasks = [replace(t, damage=None) for t in (txn.graph.tasks | txn.before).values() if t]
-    tasks = [task for task in tasks if task.subject]
-    number, count = bundles.next_number(blobs, FOLDER), sum(not task.gone for task in tasks)
-
-    def keep() -> None:
-        bundles.write(blobs, f"{FOLDER}/{number}-{txn.now}-{position}-{count}-{reason}", tasks)
-        points = _points(blobs).items()
-        alike = [name for name, point in points if (point.reason == MANUAL) == (reason == MANUAL)]
-        for outdated in alike[KEPT:]:
-            blobs.delete(outdated + bundles.SUFFIX)
-
-    txn.before_commit.append(keep)
-    return RecoveryPoint(str(int(number)), txn.now, position, count, reason)
-
-
-def is_due(latest: RecoveryPoint | None, position: int, now: int) -> bool:
-    """Whether the daily recovery point should be taken."""
-    if latest is None:
-        return position > 0
-    return latest.position != position and now - latest.time >= DAY
-
-
-def _points(blobs: BlobStore) -> dict[str, RecoveryPoint]:
-    matches = filter(None, map(_NAME.fullmatch, bundles.names(blobs, FOLDER)))
-    return {
-        m[0]: RecoveryPoint(str(int(m[1])), int(m[2]), int(m[3]), int(m[4]), m[5]) for m in matches
-    }
-
-
 def _find(blobs: BlobStore, name: str) -> tuple[str, RecoveryPoint]:
-    points = _points(blobs)
+    points = recovery_points.by_bundle(blobs)
     for bundle, point in points.items():
         if point.name == name or (name == LATEST and point == _latest(blobs)):
             return bundle, point
@@ -117,7 +78,8 @@ def _find(blobs: BlobStore, name: str) -> tuple[str, RecoveryPoint]:
 
 def _latest(blobs: BlobStore) -> RecoveryPoint | None:
     """A restore's own point does not count, or restoring twice would take the first one back."""
-    return next((point for point in _points(blobs).values() if point.reason != "restore"), None)
+    points = recovery_points.by_bundle(blobs).values()
+    return next((point for point in points if point.reason != "restore"), None)
 
 
 def _wipes_to_restore(blobs: BlobStore) -> list[wipes.Wipe]:
@@ -153,7 +115,7 @@ def _differences(txn: Transaction, saved: Mapping[str, Task], point: RecoveryPoi
 
 def _apply(txn: Transaction, saved: Mapping[str, Task], restoration: Restoration) -> None:
     if restoration.added or restoration.changed or restoration.removed:
-        safeguard(txn, "restore")
+        recovery_points.take(txn, "restore")
     txn.repairing = txn.verbatim = True
     txn.put(*(saved[task_id] for task_id in restoration.added + restoration.changed))
     txn.stage(dict.fromkeys(restoration.removed))

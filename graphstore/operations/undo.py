@@ -7,13 +7,13 @@ from typing import Annotated, Any
 import msgspec
 from pydantic import Field
 
-from graphstore import identity
+from graphstore import archive_index, identity
 from graphstore.errors import TaskError
 from graphstore.graph import Graph
 from graphstore.graph.problems import CONFLICT_MARKERS
 from graphstore.history import HEARTBEAT, OUTSIDE, Entry, diff
 from graphstore.history.changes import patch
-from graphstore.operations import archive_index, ownership
+from graphstore.operations import ownership
 from graphstore.operations.arguments import Force, Position
 from graphstore.operations.definition import operation
 from graphstore.results import Change, Undo

@@ -7,11 +7,10 @@ import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from graphstore.backends.folder.layouts.document import fold
-from graphstore.backends.folder.layouts.native import NativeLayout
+from graphstore import archive_index
 from graphstore.formats.plan import ParsedPlan
-from graphstore.operations import archive_index
 from graphstore.task import Task
+from graphstore.task_json import NATIVE_KEYS, fold
 from graphstore.transaction import Transaction
 
 PROVENANCE = "imported"  # the key in a task's metadata that says where it came from
@@ -22,7 +21,7 @@ _ID_STYLES = [
     re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"),
     re.compile(r"task_[\w.-]{1,120}", re.ASCII),
 ]
-_OUR_KEYS = {fold(key) for key in NativeLayout.keys}
+_OUR_KEYS = {fold(key) for key in NATIVE_KEYS}
 
 
 class Provenance(Struct, frozen=True, omit_defaults=True):

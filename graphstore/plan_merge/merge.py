@@ -2,9 +2,9 @@
 
 from msgspec.structs import replace
 
+from graphstore import recovery_points
 from graphstore.exchange_results import Difference, ImportReport, Outcome, Verification
 from graphstore.formats import progress
-from graphstore.operations.recovery import safeguard
 from graphstore.plan_merge import cycles, fields, identity, import_history, import_report, links
 from graphstore.plan_merge.matching import Matching
 from graphstore.task import Task, same
@@ -49,7 +49,7 @@ class PlanMerge:
         for task in (changed[key] for key in changed.keys() & source.known.keys()):
             txn.unlink(task.id, set(txn.graph.declared.get(task.id, ())) - set(task.blocked_by))
         if commits and not dry_run:
-            safeguard(txn, "import")
+            recovery_points.take(txn, "import")
         if (commits or source.imported) and not dry_run:
             self._remember(commits)
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from graphstore import archive_index
 from graphstore.formats.plan import ParsedPlan
 from graphstore.history import Entry, revert_change
-from graphstore.operations import archive_index
 from graphstore.plan_merge import identity
 from graphstore.task import Task, id_order, is_number
 from graphstore.transaction import Transaction

@@ -4,11 +4,10 @@ from collections.abc import Collection, Iterator
 
 from msgspec.structs import replace
 
-from graphstore import formats, limits
+from graphstore import archive_index, formats, limits
 from graphstore.errors import TaskError
 from graphstore.exchange_results import Export, ExportFormat
 from graphstore.formats.plan import ExportData
-from graphstore.operations import archive_index
 from graphstore.store_copy import history_export
 from graphstore.task import CONTENT_FIELDS, Task, id_order, is_number
 from graphstore.transaction import Transaction

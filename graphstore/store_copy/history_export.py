@@ -8,19 +8,18 @@ from contextlib import suppress
 import msgspec
 from msgspec.structs import replace
 
-from graphstore import attempts, limits
+from graphstore import attempts, limits, recovery_points
 from graphstore.exchange_results import HistorySummary
 from graphstore.formats.plan import HistoryExport, Malformed
 from graphstore.history import Checkpoint, Segment, SegmentExport
 from graphstore.history.changes import is_well_formed
-from graphstore.operations import recovery
 from graphstore.plan_merge import import_history
 from graphstore.results import Event
 from graphstore.transaction import Transaction
 
 EXPANDED_BYTES = 4 * limits.IMPORT_BYTES
 
-_FOLDERS = (recovery.FOLDER, attempts.FOLDER, import_history.FOLDER)
+_FOLDERS = (recovery_points.FOLDER, attempts.FOLDER, import_history.FOLDER)
 _NAME = re.compile(rf"({'|'.join(_FOLDERS)})/\w[\w.-]{{0,200}}\.(gz|jsonl|log|tail)", re.ASCII)
 _LAST_POSITION = 10**11
 _LAST_TIME = 2**47  # a calendar ends soon after
@@ -52,7 +51,7 @@ def summarise(history: HistoryExport) -> HistorySummary:
         if not _NAME.fullmatch(name):
             raise InvalidHistory(f"{name[:60]!r} is not a recovery point, a log or an import.")
         expanded = _within_limit(expanded + _expanded_size(name, _unpack(data)))
-    points = sum(name.startswith(recovery.FOLDER) for name in history.blobs)
+    points = sum(name.startswith(recovery_points.FOLDER) for name in history.blobs)
     logs = sum(name.endswith(".log") for name in history.blobs)
     return HistorySummary(position, events, points, logs)
 
@@ -63,7 +62,7 @@ def is_unused(txn: Transaction) -> bool:
         return False
     if position := txn.backend.journal_state.position:
         return not any(txn.past.backwards(since=position - 1))
-    return not any(point.tasks for point in recovery.list_snapshots.handler(txn).snapshots)
+    return not any(point.tasks for point in recovery_points.by_bundle(txn.backend.blobs).values())
 
 
 def adopt(txn: Transaction, history: HistoryExport, start: Checkpoint) -> None:

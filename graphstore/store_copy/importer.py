@@ -2,12 +2,11 @@
 
 from msgspec.structs import replace
 
+from graphstore import archive_index, recovery_points
 from graphstore.exchange_results import ImportReport
 from graphstore.formats import progress
 from graphstore.formats.plan import HistoryExport, ParsedPlan
 from graphstore.history import Checkpoint
-from graphstore.operations import archive_index
-from graphstore.operations.recovery import safeguard
 from graphstore.plan_merge import cycles, fields, identity, import_history, import_report, links
 from graphstore.plan_merge.import_history import Origin
 from graphstore.store_copy import history_export
@@ -107,7 +106,7 @@ class StoreCopy:
         txn = self._txn
         if self._tasks:
             if not self.history:  # with history, the source's own recovery points have come in
-                safeguard(txn, "import")
+                recovery_points.take(txn, "import")
             record = import_history.new_record(txn, self._origin, position + 1, self._rows)
             import_history.keep(txn, record)
             return str(record.plan)

@@ -5,7 +5,7 @@ import time
 
 from graphstore import Store, TaskError
 from graphstore.environment import tuning
-from graphstore.operations.recovery import is_due
+from graphstore.recovery_points import is_due
 from taskweb.stores import ServedStore, registry
 from taskweb.stores.periodic import PeriodicThread
 

@@ -10,10 +10,10 @@ from typing import NamedTuple
 from graphstore import limits
 from graphstore.backends.folder import disk
 from graphstore.backends.folder.layouts import Layout
-from graphstore.backends.folder.layouts.document import Unreadable
 from graphstore.backends.folder.unread import UnreadFiles
 from graphstore.errors import TaskError
 from graphstore.task import Task
+from graphstore.task_json import Unreadable
 
 # A task at the limit grows when it is indented.
 FILE_BYTES = 4 * limits.TASK_BYTES

@@ -8,11 +8,11 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
-from graphstore import limits
+from graphstore import limits, task_json
 from graphstore.backends.folder import disk
-from graphstore.backends.folder.layouts import Layout, document
-from graphstore.backends.folder.layouts.document import Unreadable
+from graphstore.backends.folder.layouts import Layout
 from graphstore.results import Problem
+from graphstore.task_json import Unreadable
 
 # Programs write a task under a temporary name, and rename it a moment later.
 TEMPORARY_SECONDS = 10
@@ -62,12 +62,12 @@ class UnreadFiles:
         content: Any = None
         if stat.S_ISREG(status.st_mode) and status.st_size <= 4 * limits.TASK_BYTES:
             with suppress(OSError, Unreadable):
-                content = document.load(disk.read(path) or b"")
-        if type(content) is list and any(map(document.resembles_task, content)):
+                content = task_json.load(disk.read(path) or b"")
+        if type(content) is list and any(map(task_json.resembles_task, content)):
             message = "holds a list of tasks, and only a file with one task is read."
             return _problem(name, message, "Bring them in with `taskweb import`, and move it away.")
         # The content decides, and the name only where the content is not JSON.
-        if document.resembles_task(content) or (content is None and self._has_task_name(name)):
+        if task_json.resembles_task(content) or (content is None and self._has_task_name(name)):
             message = "looks like a task, but is not read under that name."
             return _problem(name, message, self._remedy(content))
         return None
@@ -81,7 +81,9 @@ class UnreadFiles:
 
     def _remedy(self, content: Any) -> str:
         with suppress(ValueError):
-            if proper := content and self._layout.file_name(document.identifier(content.get("id"))):
+            if proper := content and self._layout.file_name(
+                task_json.identifier(content.get("id"))
+            ):
                 return (
                     f"A task with its id is read from {proper}. Rename it to that, or if that "
                     "file exists, copy over what is missing there and remove this one."

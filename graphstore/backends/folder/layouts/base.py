@@ -10,23 +10,13 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
+from graphstore import task_json
 from graphstore.backends import Traits
 from graphstore.backends.folder import disk
-from graphstore.backends.folder.layouts import document
 from graphstore.backends.folder.locking import FolderLock
 from graphstore.task import Task
 
 HIGHWATERMARK = ".highwatermark"
-
-COMMON_KEYS: document.Keys = {
-    "id": ("id", document.identifier),
-    "subject": ("subject", None),
-    "description": ("description", None),
-    "status": ("status", document.status),
-    "owner": ("owner", document.name),
-    "blockedBy": ("blocked_by", document.identifiers),
-    "blocks": ("blocks", document.identifiers),
-}
 
 
 class Layout(ABC):
@@ -36,7 +26,7 @@ class Layout(ABC):
     home: ClassVar[str | None] = None  # its folder within a project
     pattern: ClassVar[re.Pattern[str]]  # the names of task files; the first group is the id
     template: ClassVar[str] = "{}.json"
-    keys: ClassVar[document.Keys] = COMMON_KEYS
+    keys: ClassVar[task_json.Keys] = task_json.COMMON_KEYS
 
     def __init__(self, folder: str) -> None:
         self.folder = folder
@@ -83,7 +73,7 @@ class Layout(ABC):
 
     def decode(self, data: bytes) -> Task | None:
         """None for a file that is not meant as a task. Raises `Unreadable`."""
-        return document.read_task(document.load(data), self.keys)
+        return task_json.read_task(task_json.load(data), self.keys)
 
     def filed(self, task: Task) -> Task:
         """The task as its file tells it: with a status that keeps other programs off it."""

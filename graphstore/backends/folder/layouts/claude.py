@@ -4,12 +4,13 @@ import os
 import re
 from typing import ClassVar
 
+from graphstore import task_json
 from graphstore.backends import Traits
 from graphstore.backends.folder import disk
-from graphstore.backends.folder.layouts import document
-from graphstore.backends.folder.layouts.base import COMMON_KEYS, Layout
+from graphstore.backends.folder.layouts.base import Layout
 from graphstore.backends.folder.locking import FolderLock
 from graphstore.task import Task
+from graphstore.task_json import COMMON_KEYS
 
 
 def lists_folder() -> str:
@@ -20,7 +21,7 @@ def lists_folder() -> str:
 class ClaudeLayout(Layout):
     name = "claude"
     pattern = re.compile(r"([0-9]{1,15})\.json")
-    keys: ClassVar[document.Keys] = {**COMMON_KEYS, "metadata": ("metadata", document.mapping)}
+    keys: ClassVar[task_json.Keys] = {**COMMON_KEYS, "metadata": ("metadata", task_json.mapping)}
 
     @classmethod
     def marks(cls, folder: str) -> bool:
@@ -60,7 +61,7 @@ class ClaudeLayout(Layout):
             "metadata": task.metadata,
         }
         # A null would make Claude Code hide the task.
-        return document.dump({k: v for k, v in written.items() if v is not None} | extra)
+        return task_json.dump({k: v for k, v in written.items() if v is not None} | extra)
 
 
 def _only_lists_files(folder: str) -> bool:

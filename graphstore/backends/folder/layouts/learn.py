@@ -9,14 +9,14 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from graphstore import task_json
 from graphstore.backends import Traits
 from graphstore.backends.folder import disk
 from graphstore.backends.folder.flock import Flock
-from graphstore.backends.folder.layouts import document
 from graphstore.backends.folder.layouts.base import Layout
-from graphstore.backends.folder.layouts.document import Document, Unreadable, fold
 from graphstore.backends.folder.locking import FolderLock
 from graphstore.task import Task, parse_moment
+from graphstore.task_json import Document, Unreadable, fold
 
 _FIRST_STYLE: Document = {"id": 1, "blockedBy": [], "blocks": []}
 _TIMES = {
@@ -68,18 +68,18 @@ class LearnLayout(Layout):
                 yield f"task_{random.hex()}"
 
     def decode(self, data: bytes) -> Task | None:
-        parsed = document.load(data)
+        parsed = task_json.load(data)
         keyed = type(parsed) is dict and not {"id", "subject"}.isdisjoint(map(str.lower, parsed))
         entries = parsed if type(parsed) is list else [parsed]
-        if not (keyed or any(map(document.resembles_task, entries))):
+        if not (keyed or any(map(task_json.resembles_task, entries))):
             return None
-        task = document.read_task(parsed, self.keys)
+        task = task_json.read_task(parsed, self.keys)
         return replace(task, **_times(task.extra)) if task.extra else task
 
     def encode(self, task: Task, previous: bytes | None) -> bytes:
         task, style = self.filed(task), _task_document(previous) or self._style()
         numbered = type(style["id"]) is int
-        spell = document.numeric if numbered else str
+        spell = task_json.numeric if numbered else str
         values = {
             "id": spell(task.id),
             "subject": task.subject,
@@ -93,7 +93,9 @@ class LearnLayout(Layout):
             values["blocks"] = list(map(spell, task.blocks))
         spelling = {"blockedby": "blockedBy"} | {fold(key): key for key in style}
         written = {spelling.get(k, k): value for k, value in values.items()} | (task.extra or {})
-        return document.dump(dict.fromkeys(k for k in style if previous and k in written) | written)
+        return task_json.dump(
+            dict.fromkeys(k for k in style if previous and k in written) | written
+        )
 
     def _style(self) -> Document:
         """A task that is already in the folder, for new ones to resemble."""
@@ -107,14 +109,14 @@ class LearnLayout(Layout):
 
 def _task_document(data: bytes | None) -> Document | None:
     with suppress(Unreadable):
-        parsed = document.load(data or b"")
+        parsed = task_json.load(data or b"")
         return parsed if type(parsed) is dict and "id" in parsed else None
     return None
 
 
 def _status(task: Task, spelling: Any) -> Any:
     with suppress(ValueError):
-        if document.status(spelling) == task.status:
+        if task_json.status(spelling) == task.status:
             return spelling
     return task.status
 

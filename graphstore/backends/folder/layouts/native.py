@@ -4,51 +4,22 @@ import os
 import re
 from typing import ClassVar
 
-from msgspec.structs import FieldInfo, fields, replace
+from msgspec.structs import replace
 
+from graphstore import task_json
 from graphstore.backends import Traits
 from graphstore.backends.folder import disk
 from graphstore.backends.folder.flock import Flock
-from graphstore.backends.folder.layouts import document
-from graphstore.backends.folder.layouts.base import COMMON_KEYS, Layout
-from graphstore.backends.folder.layouts.document import numeric
+from graphstore.backends.folder.layouts.base import Layout
 from graphstore.backends.folder.locking import FolderLock
 from graphstore.errors import TaskError
-from graphstore.task import CONTENT_FIELDS, Moment, Task, parse_moment
+from graphstore.task import Task
+from graphstore.task_json import OPTIONAL_KEYS, numeric
 
 FORMAT_FILE = ".format"
 FORMAT = "2"  # format 1 lacks some of the optional keys, and is otherwise the same
 
 _TRAITS = Traits("taskweb")
-
-# People's own keys are kept in these files too, and may well be called `request` or `work`.
-_RENAMED = {"request": "waitingForPerson", "work": "unmergedWork", "failure": "lastFailure"}
-_LENIENT_READERS: dict[str, document.Reader] = {
-    "parent": document.optional_identifier,
-    "priority": document.priority,
-    "labels": document.labels,
-    "phase": document.optional_identifier,
-    "hold": document.hold,
-    "notes": document.notes,
-    "metadata": document.mapping,
-}
-
-
-def _key(name: str) -> str:
-    return _RENAMED.get(name) or re.sub(r"_(.)", lambda letter: letter[1].upper(), name)
-
-
-def _reader(field: FieldInfo) -> document.Reader | None:
-    return parse_moment if field.type == Moment | None else _LENIENT_READERS.get(field.name)
-
-
-# A file has each of these keys only where the field is not at its default.
-_OPTIONAL = {
-    _key(field.name): field
-    for field in fields(Task)
-    if field.name in (*CONTENT_FIELDS, "updated_at", "version")
-    and field.name not in ("extra", *(name for name, _ in COMMON_KEYS.values()))
-}
 
 
 class NativeLayout(Layout):
@@ -56,12 +27,7 @@ class NativeLayout(Layout):
     home = ".tasks"
     pattern = re.compile(r"task_([\w.-]{1,128})\.json", re.ASCII)
     template = "task_{}.json"
-    keys: ClassVar[document.Keys] = {
-        **COMMON_KEYS,
-        "dependsOn": ("blocked_by", document.identifiers),
-        "reportsTo": ("blocks", document.identifiers),
-        **{key: (field.name, _reader(field)) for key, field in _OPTIONAL.items()},
-    }
+    keys: ClassVar[task_json.Keys] = task_json.NATIVE_KEYS
 
     @classmethod
     def marks(cls, folder: str) -> bool:
@@ -102,8 +68,8 @@ class NativeLayout(Layout):
         return task
 
     def encode(self, task: Task, previous: bytes | None) -> bytes:
-        optional = {key: getattr(task, field.name) for key, field in _OPTIONAL.items()}
-        optional = {k: value for k, value in optional.items() if value != _OPTIONAL[k].default}
+        optional = {key: getattr(task, field.name) for key, field in OPTIONAL_KEYS.items()}
+        optional = {k: value for k, value in optional.items() if value != OPTIONAL_KEYS[k].default}
         if task.parent:
             optional["parent"] = numeric(task.parent)
         written = {
@@ -117,7 +83,7 @@ class NativeLayout(Layout):
             **optional,
             "version": task.version - task.drift,
         }
-        return document.dump(written | (task.extra or {})) + b"\n"
+        return task_json.dump(written | (task.extra or {})) + b"\n"
 
 
 def _format_of(folder: str) -> str | None:

@@ -9,12 +9,12 @@ from typing import Any, ClassVar
 import msgspec
 from msgspec.structs import replace
 
+from graphstore import task_json
 from graphstore.backends import Traits
-from graphstore.backends.folder.layouts import document
 from graphstore.backends.folder.layouts.base import Layout
-from graphstore.backends.folder.layouts.document import Unreadable
 from graphstore.backends.folder.locking import FolderLock
 from graphstore.task import Task
+from graphstore.task_json import Unreadable
 
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _STATUSES = ("pending", "in_progress", "completed")
@@ -24,11 +24,11 @@ class TutorialLayout(Layout):
     name = "tutorial"
     home = ".agent_tutorial/.tasks"
     pattern = re.compile(rf"({_UUID})\.json")
-    keys: ClassVar[document.Keys] = {
+    keys: ClassVar[task_json.Keys] = {
         "blocked_by": ("blocked_by", None),
         "description": ("description", str.strip),
         "id": ("id", None),
-        "owner": ("owner", document.name),
+        "owner": ("owner", task_json.name),
         "status": ("status", None),
         "subject": ("subject", str.strip),
     }
@@ -72,10 +72,10 @@ class TutorialLayout(Layout):
         return replace(task, subject=subject, description=description, owner=owner)
 
     def decode(self, data: bytes) -> Task:
-        parsed = document.load(data)
+        parsed = task_json.load(data)
         if type(parsed) is dict:
             self._check_shape(parsed)
-        task = document.read_task(parsed, self.keys)
+        task = task_json.read_task(parsed, self.keys)
         if not all(re.fullmatch(_UUID, task_id) for task_id in (task.id, *task.blocked_by)):
             raise Unreadable("Its id and its blockers must be lower-case UUIDs.")
         if len(set(task.blocked_by)) < len(task.blocked_by):

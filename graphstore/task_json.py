@@ -5,10 +5,11 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import msgspec
+from msgspec.structs import FieldInfo
 
 from graphstore import limits
 from graphstore.graph.problems import CONFLICT_MARKERS
-from graphstore.task import Status, Task, is_number
+from graphstore.task import CONTENT_FIELDS, Moment, Status, Task, is_number, parse_moment
 
 Document = dict[str, Any]
 Reader = Callable[[Any], Any]
@@ -16,7 +17,12 @@ Keys = Mapping[str, tuple[str, Reader | None]]  # for each key, its field and ho
 
 
 class Unreadable(ValueError):
-    """The message is a sentence that names the cause."""
+    """The message is a sentence that names the cause. `cause` is the same without the line."""
+
+    def __init__(self, message: str, line: int | None = None, cause: str | None = None) -> None:
+        super().__init__(message)
+        self.line = line
+        self.cause = cause or message
 
 
 _SPELLINGS: dict[Status, str] = {
@@ -47,7 +53,7 @@ def load(data: bytes) -> Any:
         mended = _ESCAPE.sub(lambda escape: rb"\ufffd" if escape["lone"] else escape[0], data)
         if mended != data:
             return load(mended)
-        raise Unreadable(_syntax_fault(data, error)) from None
+        raise _syntax_fault(data, error) from None
 
 
 def dump(document: Document) -> bytes:
@@ -149,6 +155,52 @@ def mapping(value: Any) -> Any:
     return _shallow(value) or None
 
 
+COMMON_KEYS: Keys = {
+    "id": ("id", identifier),
+    "subject": ("subject", None),
+    "description": ("description", None),
+    "status": ("status", status),
+    "owner": ("owner", name),
+    "blockedBy": ("blocked_by", identifiers),
+    "blocks": ("blocks", identifiers),
+}
+
+# People's own keys are kept in these files too, and may well be called `request` or `work`.
+_RENAMED = {"request": "waitingForPerson", "work": "unmergedWork", "failure": "lastFailure"}
+_LENIENT_READERS: dict[str, Reader] = {
+    "parent": optional_identifier,
+    "priority": priority,
+    "labels": labels,
+    "phase": optional_identifier,
+    "hold": hold,
+    "notes": notes,
+    "metadata": mapping,
+}
+
+
+def _key(name: str) -> str:
+    return _RENAMED.get(name) or re.sub(r"_(.)", lambda letter: letter[1].upper(), name)
+
+
+def _reader(field: FieldInfo) -> Reader | None:
+    return parse_moment if field.type == Moment | None else _LENIENT_READERS.get(field.name)
+
+
+# A file has each of these keys only where the field is not at its default.
+OPTIONAL_KEYS = {
+    _key(field.name): field
+    for field in msgspec.structs.fields(Task)
+    if field.name in (*CONTENT_FIELDS, "updated_at", "version")
+    and field.name not in ("extra", *(name for name, _ in COMMON_KEYS.values()))
+}
+NATIVE_KEYS: Keys = {
+    **COMMON_KEYS,
+    "dependsOn": ("blocked_by", identifiers),
+    "reportsTo": ("blocks", identifiers),
+    **{key: (field.name, _reader(field)) for key, field in OPTIONAL_KEYS.items()},
+}
+
+
 def _loosely(key: str, keys: Keys, document: Document) -> tuple[str, Reader | None]:
     folded = fold(key)
     for known, (field, reader) in keys.items():
@@ -179,23 +231,29 @@ def _build(fields: Document) -> Task:
         raise Unreadable(f"{error}.".replace("`$.", "`").replace(" - at ", " at ")) from None
 
 
-def _syntax_fault(data: bytes, error: Exception) -> str:
+def _syntax_fault(data: bytes, error: Exception) -> Unreadable:
+    def line_at(offset: int) -> int:
+        return data.count(b"\n", 0, offset) + 1
+
     if not data.strip():
-        return "It is empty."
+        return Unreadable("It is empty.")
     if isinstance(error, UnicodeDecodeError) or b"\0" in data[:4]:
-        return "It is not UTF-8 text. Save it as UTF-8."
+        return Unreadable("It is not UTF-8 text. Save it as UTF-8.")
+    marker = re.search(rb"^(<{7}|>{7})", data, re.MULTILINE)
+    line = line_at(marker.start()) if marker else None
     if re.search(rb"^={7,}\r?$", data, re.MULTILINE):
-        return CONFLICT_MARKERS
-    if re.search(rb"^(<{7}|>{7})", data, re.MULTILINE):
-        return "It holds one marker that was left from a merge conflict."
+        return Unreadable(CONFLICT_MARKERS, line)
+    if marker:
+        return Unreadable("It holds one marker that was left from a merge conflict.", line)
+    # msgspec gives the cause and the offset only in its message.
     if "truncated" in str(error):
-        return "It ends before its JSON does."
-    cause = re.fullmatch(r"JSON is malformed: (.*) \(byte (\d+)\)", str(error))
-    if cause is None:
-        return f"It is not valid JSON: {error}."
-    line = data.count(b"\n", 0, int(cause[2])) + 1
-    text = data[int(cause[2]) :][:20].decode(errors="replace").partition("\n")[0]
-    return f"It is not valid JSON: {cause[1]} on line {line}, at {text!r}."
+        return Unreadable("It ends before its JSON does.", line_at(len(data.rstrip())))
+    found = re.fullmatch(r"JSON is malformed: (.*) \(byte (\d+)\)", str(error))
+    if found is None:
+        return Unreadable(f"It is not valid JSON: {error}.")
+    cause, line = f"It is not valid JSON: {found[1]}", line_at(int(found[2]))
+    text = data[int(found[2]) :][:20].decode(errors="replace").partition("\n")[0]
+    return Unreadable(f"{cause} on line {line}, at {text!r}.", line, f"{cause}, at {text!r}.")
 
 
 def _quote(value: Any) -> str:

@@ -11,10 +11,10 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from functools import partial
 from weakref import WeakKeyDictionary
 
+from graphstore import bundles
 from graphstore.backends import BlobStore
 from graphstore.graph.merge import content, fingerprint, is_same_task
 from graphstore.history import Entry
-from graphstore.operations import bundles
 from graphstore.task import Task, id_order, same
 from graphstore.transaction import Transaction
 
