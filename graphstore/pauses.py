@@ -93,6 +93,7 @@ class PauseMonitor:
         self._read_at: int | None = None
         self._offset: int | None = None
         self._ticked_at: int | None = None
+        self._watched = False
 
     def look(self) -> None:
         """Find out whether this machine has slept, or this process has stood still."""
@@ -101,6 +102,8 @@ class PauseMonitor:
             return
         with self._guard:
             now, uptime = self._backend.now(), _uptime()
+            if self._watched and self._offset is None:  # The first claim wakes the watcher.
+                self._ticked_at = now
             offset = now - uptime
             moved = self._offset is None or abs(offset - self._offset) > SHORTEST_PAUSE
             if moved or self._read_at is None or uptime - self._read_at > REREAD_AFTER:
@@ -124,9 +127,11 @@ class PauseMonitor:
                 outage = (self._ticked_at, self._backend.now())
                 self._pauses.spans = _merged([*self._pauses.spans, outage])
 
-    def stop_ticking(self) -> None:
+    def expect_ticks(self, watched: bool) -> None:
+        """A watcher starts or ends. From its start, a gap in its ticks is a pause."""
         with self._guard:
-            self._ticked_at = None
+            self._watched = watched
+            self._ticked_at = self._backend.now() if watched and self._claimed else None
 
     def count_downtime(self, uptime: float) -> None:
         """For a server that started `uptime` seconds ago: no remote agent was heard before that.

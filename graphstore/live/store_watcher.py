@@ -38,6 +38,7 @@ class StoreWatcher:
         with self._guard:
             self._needed_at = time.monotonic()
             if not self._closed and not (self._thread and self._thread.is_alive()):
+                self._engine.pause_monitor.expect_ticks(True)
                 self._thread = threading.Thread(target=self._run, name="store-watcher", daemon=True)
                 self._thread.start()
 
@@ -86,7 +87,7 @@ class StoreWatcher:
                 self._needed_at = time.monotonic()
             if self._closed or time.monotonic() - self._needed_at > LINGER:
                 self._thread = None
-                self._engine.pause_monitor.stop_ticking()
+                self._engine.pause_monitor.expect_ticks(False)
             return self._thread is threading.current_thread()
 
     def _catch_up(self) -> float:
