@@ -10,7 +10,6 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.urls import path, re_path
 
-from graphstore.backends.folder import watcher
 from taskweb.accounts import access, credentials
 from taskweb.accounts.revocation import refuse_when_revoked
 from taskweb.live.feed import Feed
@@ -51,7 +50,7 @@ class FeedConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
             self._streaming = asyncio.create_task(self._stream(served.follow(), credential))
 
     async def _stream(self, feed: Feed, credential: credentials.Credential) -> None:
-        with watcher.prompt(), suppress(Refusal):
+        with suppress(Refusal):
             await first_of(self._forward(feed), refuse_when_revoked(credential, feed.name))
         if registry.get(feed.name) is None:
             await self.close(NO_LONGER_SERVED)

@@ -122,10 +122,6 @@ def run(session: Session, /, dry_run: bool, **options: Any) -> None:
         return
     if settings.isolation and not settings.isolation.remote and settings.address:
         warn("Without --remote, runners on other machines will not see this one's files.")
-    if settings.watch and not settings.address:
-        from graphstore.backends.folder import watcher
-
-        watcher.relax()  # hearing of new work a moment later makes idling almost free
     screen = display.Screen(settings.watch, verbose)
     runner = Runner(session.store, settings, screen)
     with _signals(runner), screen:

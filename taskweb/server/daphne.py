@@ -16,7 +16,6 @@ from django.urls import get_resolver
 from twisted.internet import reactor as twisted_reactor
 from twisted.internet.protocol import Protocol
 
-from graphstore.backends.folder import watcher
 from taskweb.asgi import application
 from taskweb.web.errors import TOO_LARGE
 from taskweb.web.protocol import Message
@@ -36,7 +35,6 @@ def run(listener: socket.socket, on_ready: Callable[[], None]) -> None:
     get_resolver().url_patterns  # noqa: B018 (imports the views now, not on the first request)
     twisted_loop.set_default_executor(ThreadPoolExecutor(64, thread_name_prefix="worker"))
     _allow_many_sockets()
-    watcher.relax()
     gc.freeze()  # Collections need not walk Django and Twisted each time.
     _Server(listener, on_ready).run()
 
