@@ -28,10 +28,10 @@ _UNFINISHED_URL = re.compile(r":(/(/[^\s/]{0,600})?)?\Z")
 _NAMED_PASSWORD = re.compile(r"\b(?:password|pwd)=([^\s&;]+)", re.IGNORECASE)
 
 
-def secrets_in(environment: Mapping[str, str]) -> list[str]:
+def secrets_in(environment: Mapping[str, str], also: Sequence[str] = ()) -> list[str]:
     """The longest comes first, since one may hold another."""
     found = {s for name, value in environment.items() for s in _secrets(name, value.strip())}
-    return sorted(found, key=len, reverse=True)
+    return sorted(found.union(also), key=len, reverse=True)
 
 
 def redact(text: str, secrets: Sequence[str]) -> str:

@@ -71,7 +71,8 @@ class Job:
         self._prompt = prompt.render(settings.template, task)
         address = settings.address or store.location
         self._environment = prompt.environment(task, self.attempt, address, store.agent)
-        self._secrets = secrets_in(self._environment)
+        copied = context.repository.worktrees.copied.secrets if context.repository else []
+        self._secrets = secrets_in(self._environment, also=copied)
         echo = partial(context.observer.printed, task)
         self._transcript = Transcript(self._secrets, echo, self.reporter.notice)
         self._renewer = LeaseRenewer(store, task, self.attempt, settings.lease, self._transcript)

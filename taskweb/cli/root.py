@@ -56,7 +56,7 @@ GLOBAL_OPTIONS = [
         "--as",
         "session_agent",
         metavar="NAME",
-        help="Who is acting.  [default: $TASKWEB_AGENT, or your login name]",
+        help="Who is acting.  [default: $TASKWEB_AGENT, or your login name and conversation]",
     ),
     _global(
         "--json", "session_json", is_flag=True, help="Print the result, or the error, as JSON."

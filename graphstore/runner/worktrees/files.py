@@ -1,13 +1,16 @@
 """Files that no commit holds: those copied into a worktree, and those saved out of one."""
 
 import os
+import re
 import shutil
 import stat
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path, PurePath
 
+from graphstore.redaction import secrets_in
 from graphstore.runner.git import Git, GitError, some
 
 Stamp = tuple[int, int]  # when a file was written, and its size
@@ -15,6 +18,12 @@ Stamp = tuple[int, int]  # when a file was written, and its size
 DAYS = 7
 MB_EACH = 200  # for one worktree
 MB_IN_ALL = 2000  # for one repository
+
+_SETTINGS_FILE = re.compile(r"(env|secret|credential|setting|config|rc$)[^/]*$", re.IGNORECASE)
+_SETTINGS_BYTES = 64 * 1024
+_SETTING = re.compile(
+    r"""\b(\w+)[ \t]*[=:][ \t]*(["']?)(.+?)\2(?:[ \t]+#.*)?[ \t]*$""", re.MULTILINE
+)
 
 
 class CopiedFiles:
@@ -50,6 +59,17 @@ class CopiedFiles:
             else:
                 target.symlink_to(source.resolve())
         return {path: stamp(root / path) for path in missing}
+
+    @cached_property
+    def secrets(self) -> list[str]:
+        """The secrets that these files set, in lines such as `DB_PASSWORD=…`."""
+        names = filter(_SETTINGS_FILE.search, self._find(self._pathspecs))
+        paths = (self._git.folder / name for name in names)
+        small = (path for path in paths if path.is_file() and path.stat().st_size < _SETTINGS_BYTES)
+        lines = (
+            line for path in small for line in _SETTING.findall(path.read_text(errors="ignore"))
+        )
+        return [secret for name, _, value in lines for secret in secrets_in({name: value})]
 
     def _find(self, pathspecs: list[str]) -> set[str]:
         return set(pathspecs and self._git.rows("ls-files", "--others", "-z", "--", *pathspecs))

@@ -96,3 +96,12 @@ def test_a_copied_file_that_the_agent_commits_holds_the_work(attempts):
 def test_a_file_to_copy_must_be_in_the_project(attempts, name):
     with pytest.raises(GitError, match="must be within the project"):
         attempts.start(copy=[name])
+
+
+def test_the_secrets_in_a_copied_file_stay_out_of_the_log_and_the_result(project):
+    project.commit(**{".gitignore": ".env\n"})
+    Path(".env").write_bytes(b'export DB_PASSWORD="two words" # mine\r\nCOLOUR=red\r\n')
+    project.plan([])
+    assert project.run("cat .env | tee seen", isolation=project.isolation(copy=[".env"])).ok
+    assert project.store.get_task(1).result == 'export DB_PASSWORD="[hidden]" # mine\nCOLOUR=red'
+    assert "two words" not in project.store.read_log(1).text + project.store.get_changes(1).patch
