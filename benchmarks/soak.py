@@ -31,7 +31,7 @@ STORE = "soak"
 WRITERS, SOCKETS, DEAF_SOCKETS = 16, 100, 20
 PAGE_TASKS = """async () => {
   const main = document.querySelector("script[src$='js/main.js']").src;
-  const { tasks } = (await import(main)).$load("model/store.js");
+  const { tasks } = await import(main);
   return Object.fromEntries([...tasks().values()].map((t) => [t.id, [t.subject, t.state]]));
 }"""
 

@@ -11,7 +11,7 @@ pages: Any = get_asgi_application()
 # These import models, so they have to wait until Django is set up.
 from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 
-from taskweb import assets  # noqa: E402
+from taskweb import static_files  # noqa: E402
 from taskweb.api.handler import ApiHandler  # noqa: E402
 from taskweb.api.sockets import urlpatterns as sockets  # noqa: E402
 from taskweb.live.signals import store_changed, store_loaded  # noqa: E402
@@ -28,7 +28,7 @@ store_changed.connect(monitor.on_store_changed)
 
 api = ApiHandler()
 HTTP_ROUTES: list[tuple[str, Application]] = [
-    (assets.PREFIX, assets.serve),
+    (static_files.PREFIX, static_files.server()),
     (mcp.PREFIX, mcp.application),
     ("/api/v1/stores", api),
     ("/api/v1/whoami", api),

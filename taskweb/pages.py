@@ -11,6 +11,7 @@ from django.shortcuts import render
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
+from taskweb import static_files
 from taskweb.accounts import access
 from taskweb.accounts.middleware import CallerRequest
 from taskweb.api.listing import list_stores
@@ -37,7 +38,8 @@ def dashboard(
     boot = _boot(request.caller, shown, current)
     has_password = request.user.is_authenticated and request.user.has_usable_password()
     boot.update(has_password=has_password, csrf_token=get_token(request))
-    return render(request, "app.html", {"boot": boot, "snapshot": map(_as_script, snapshot)})
+    context = {"boot": boot, "snapshot": map(_as_script, snapshot)}
+    return render(request, "app.html", context | {"bundled": static_files.bundle_is_current()})
 
 
 def _as_script(json: str) -> SafeString:

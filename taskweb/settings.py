@@ -3,16 +3,11 @@
 import hashlib
 import os
 import sys
-from pathlib import Path
 from urllib.parse import urlsplit
 
 from graphstore import limits
-from taskweb import assets
+from taskweb import static_files
 from taskweb.config import deployment, hosts
-
-PACKAGE = Path(__file__).resolve().parent
-# The wheel holds templates/ and static/ inside the package; a checkout has them beside it.
-RESOURCES = PACKAGE if (PACKAGE / "static").is_dir() else PACKAGE.parent
 
 DEBUG = False
 SECRET_KEY = deployment.secret_key()
@@ -67,7 +62,7 @@ ASGI_APPLICATION = "taskweb.asgi.application"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [RESOURCES / "templates"],
+        "DIRS": [static_files.RESOURCES / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -79,8 +74,8 @@ TEMPLATES = [
     },
 ]
 
-STATICFILES_DIRS = [RESOURCES / "static"]
-STATIC_URL = f"/static/{assets.fingerprint(RESOURCES / 'static')}/"
+STATICFILES_DIRS = [static_files.ROOT]
+STATIC_URL = static_files.url()
 
 DATABASES = {"default": deployment.database()}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

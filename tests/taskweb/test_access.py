@@ -7,6 +7,7 @@ import pytest
 from websockets.exceptions import InvalidStatus
 
 from graphstore import OPERATIONS
+from taskweb import static_files
 from tests.support.folders import contents, own_store, write_task
 from tests.support.server import csrf_token, serve
 
@@ -43,7 +44,7 @@ ROUTES = {
     "api/v1/stores/<store>/tasks/<task_id>": ("GET", "/api/v1/stores/shop/tasks/1", VIEWERS),
     "api/v1/stores/<store>/health": ("GET", "/api/v1/stores/shop/health", VIEWERS),
     "asgi:/api/v1/whoami": ("GET", "/api/v1/whoami", LOGGED_IN),
-    "asgi:/static/": ("GET", "/static/css/tokens.css", EVERYONE),
+    "asgi:/static/": ("GET", f"{static_files.url()}css/tokens.css", EVERYONE),
     "asgi:/api/v1/stores": ("GET", "/api/v1/stores", LOGGED_IN),
 }
 WALKED_APART = {

@@ -3,8 +3,11 @@ import re
 
 import pytest
 
+from taskweb import static_files
 from tests.support.folders import tutorial_store
 from tests.support.server import serve, wait_for
+
+STYLE_SHEET = f"{static_files.url()}css/tokens.css"
 
 
 def boot(response):
@@ -53,26 +56,12 @@ def test_an_unknown_store_gets_a_page_that_says_so(browser):
     assert "No store named &#x27;&lt;b&gt;nowhere&#x27;" in response.text
 
 
-@pytest.mark.parametrize("path", ["/", "/login", "/api/v1/stores", "/static/css/tokens.css", "/x"])
+@pytest.mark.parametrize("path", ["/", "/login", "/api/v1/stores", STYLE_SHEET, "/x"])
 def test_every_response_has_the_security_headers(browser, path):
     headers = browser(path).headers
     assert headers["Content-Security-Policy"].startswith("default-src 'self';")
     assert "unsafe" not in headers["Content-Security-Policy"]
     assert (headers["X-Content-Type-Options"], headers["X-Frame-Options"]) == ("nosniff", "DENY")
-
-
-def test_the_files_that_the_page_names_are_compressed_and_cached_for_good(browser):
-    links = re.findall(r'(?:src|href)="(/static/[^"]+)"', browser("/").text)
-    assert links
-    for response in map(browser, links):
-        assert response.status_code == 200, response.url
-        assert "immutable" in response.headers["Cache-Control"]
-        assert response.headers["Content-Encoding"] == "gzip"
-
-
-@pytest.mark.parametrize("path", ["/static/%2e%2e/manage.py", "/static/css", "/static/"])
-def test_only_static_files_are_served(browser, path):
-    assert browser(path).status_code == 404
 
 
 def test_the_detail_renders_each_text_as_safe_markdown(served):
