@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run demo test lint lowest bench
+.PHONY: run demo test lint bundle lowest bench
 
 run: .venv/installed
 	$(BIN)/taskweb serve $(ARGS)
@@ -21,6 +21,10 @@ lint: .venv/installed-dev node_modules/installed
 	$(BIN)/lint-imports
 	npm run --silent lint
 	npm run --silent typecheck
+
+# The bundle is committed, so that installing and running need no Node.js.
+bundle: .venv/installed node_modules/installed
+	$(BIN)/python scripts/bundle.py
 
 # Starts the product on the oldest version of each dependency that pyproject.toml allows.
 lowest: .venv/installed-dev

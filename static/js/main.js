@@ -1,4 +1,4 @@
-// The server sends this module with everything that it imports: see taskweb/linker.py.
+// The page's entry. `make bundle` joins it with everything that it imports.
 import { render } from "../vendor/vendor.js";
 import { boot } from "./api.js";
 import { html } from "./html.js";
@@ -7,6 +7,9 @@ import { connection, follow } from "./model/store.js";
 import { App } from "./shell/app.js";
 import { applyTheme } from "./shell/preferences.js";
 import { connect } from "./socket.js";
+
+// The soak benchmark compares these with the store.
+export { tasks } from "./model/store.js";
 
 const LONGEST_WAIT_MS = 1500;
 
