@@ -19,7 +19,7 @@ from graphstore.operations import (
     requests,
     runs,
 )
-from graphstore.operations.definition import Operation
+from graphstore.operations.definition import Operation, Reply
 from graphstore.operations.doctor import doctor
 from graphstore.operations.undo import undo
 
@@ -119,24 +119,35 @@ class Client(ABC):
     def close(self) -> None: ...
 
     @abstractmethod
-    def _run(self, operation: Operation[..., R], arguments: dict[str, Any], key: str | None) -> R:
+    def _run(
+        self, operation: Operation[..., R], arguments: dict[str, Any], key: str | None
+    ) -> Reply[R]:
         """Carry out an operation whose arguments have been checked."""
 
     def call(self, name: str, arguments: object = None, key: str | None = None) -> Any:
         """Run an operation by name. A write sent again with the same `key` happens once."""
+        return self.send(name, arguments, key).result
+
+    def send(self, name: str, arguments: object = None, key: str | None = None) -> Reply[Any]:
+        """Like `call`, but also return the write's position in history, which `undo` takes."""
         if name not in OPERATIONS:
             message = f"There is no operation {name[:50]!r}. Use one of {', '.join(OPERATIONS)}."
             raise TaskError("invalid_arguments", message)
-        return self.perform(OPERATIONS[name], {} if arguments is None else arguments, key)
+        return self._perform(OPERATIONS[name], {} if arguments is None else arguments, key)
 
     def perform(self, operation: Operation[..., R], arguments: object, key: str | None = None) -> R:
+        return self._perform(operation, arguments, key).result
+
+    def _perform(
+        self, operation: Operation[..., R], arguments: object, key: str | None
+    ) -> Reply[R]:
         checked = operation.check(arguments)
         if self._under_runner:
             checked = _as_agent_of_runner(operation, checked)
         checked |= self.claims.tokens_for(operation, checked)
-        result = self._run(operation, checked, key)
-        self.claims.learn(operation, checked, result)
-        return result
+        reply = self._run(operation, checked, key)
+        self.claims.learn(operation, checked, reply.result)
+        return reply
 
 
 def _as_agent_of_runner(operation: Operation[..., Any], checked: dict[str, Any]) -> dict[str, Any]:

@@ -102,6 +102,7 @@ class Engine:
         locked = call.writes
         self._absorb(self.backend.poll(locked=locked, thorough=call.operation.thorough))
         if reply := call.key and self.backend.journal_state.answers.get(call.key):
+            call.position = reply.position or None
             return replies.replay(call, Transaction(self.graph, self.backend, call.actor), reply)
         for _ in range(ATTEMPTS):
             txn = Transaction(self.graph, self.backend, call.actor, call.withheld)
@@ -123,7 +124,9 @@ class Engine:
             result = call.decide(txn)
             txn.seal()
             if waited is not None and (txn.after or txn.before_commit or txn.after_commit):
+                position = self.backend.journal_state.position + 1 if txn.after else None
                 self._commit(txn, call.operation.name, waited, replies.keep(call, txn, result))
+                call.position = position
                 return result
         except BaseException:
             txn.roll_back()

@@ -11,7 +11,7 @@ from graphstore.client import OPERATIONS, Client
 from graphstore.engine import Engine
 from graphstore.errors import storage_errors
 from graphstore.operations import recovery
-from graphstore.operations.definition import Invocation, Operation
+from graphstore.operations.definition import Invocation, Operation, Reply
 from graphstore.operations.history import past_task
 from graphstore.operations.reading import explain_task
 from graphstore.results import Explanation, Fault, Health, Offer, TaskView, Vitals
@@ -94,17 +94,20 @@ class Store(Client):
         """Stop watching, for every agent that shares this store."""
         self.engine.close()
 
-    def _run(self, operation: Operation[..., R], arguments: dict[str, Any], key: str | None) -> R:
+    def _run(
+        self, operation: Operation[..., R], arguments: dict[str, Any], key: str | None
+    ) -> Reply[R]:
         withheld = self._withheld if self.is_person else _PEOPLE_ONLY.union(self._withheld)
         call = Invocation(operation, arguments, self.agent, key, withheld)
         if operation.name == recovery.restore.name and arguments["name"] == recovery.LATEST:
             self._recreate_folder()
         if not arguments.get("wait_seconds"):
             with operation.around(arguments):
-                return self.engine.run(call)
+                return Reply(self.engine.run(call), call.position)
         from graphstore.waiting import wait_for_task
 
-        return cast(R, wait_for_task(self.engine, cast(Invocation[Offer], call)))
+        offer = wait_for_task(self.engine, cast(Invocation[Offer], call))
+        return Reply(cast(R, offer), call.position)
 
     def _recreate_folder(self) -> None:
         """The lock is inside the folder, so a restore must make that before it can begin."""

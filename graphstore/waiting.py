@@ -10,7 +10,7 @@ from graphstore.engine import Engine
 from graphstore.errors import TaskError
 from graphstore.live.waiters import Waiter
 from graphstore.operations.claims import claim_next
-from graphstore.operations.definition import Invocation
+from graphstore.operations.definition import Invocation, Reply
 from graphstore.results import Offer
 from graphstore.transaction import Transaction
 
@@ -95,7 +95,7 @@ async def claim_when_ready(
     arguments: Mapping[str, Any],
     key: str | None = None,
     executor: "Executor | None" = None,
-) -> Offer:
+) -> Reply[Offer]:
     """`claim_next` that holds no thread while it waits. Cancelled, it leaves nothing claimed."""
     import asyncio
 
@@ -121,7 +121,7 @@ async def claim_when_ready(
                 raise
             if offer:
                 store.claims.keep(offer)
-                return offer
+                return Reply(offer, call.position)
             with suppress(TimeoutError):
                 async with asyncio.timeout(wait.remaining):  # `wait_for` can swallow a cancel
                     await woken.wait()

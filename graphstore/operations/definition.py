@@ -4,7 +4,17 @@ import inspect
 from collections.abc import Callable, Collection, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property, wraps
-from typing import TYPE_CHECKING, Any, Concatenate, Generic, ParamSpec, Self, TypeVar, overload
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    Concatenate,
+    Generic,
+    NamedTuple,
+    ParamSpec,
+    Self,
+    TypeVar,
+    overload,
+)
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
@@ -142,6 +152,13 @@ class operation:
         return Operation(handler, self)
 
 
+class Reply(NamedTuple, Generic[R]):
+    """A call's result, and the position in history of its event, if it changed any task."""
+
+    result: R
+    position: int | None
+
+
 class Invocation(Generic[R]):
     """One call of an operation, with checked arguments."""
 
@@ -163,6 +180,7 @@ class Invocation(Generic[R]):
         keyed = key and self.writes and operation.name != HEARTBEAT
         self.secret = digest(f"{actor}\n{key}") if keyed else ""
         self.key = digest(self.secret) if keyed else None
+        self.position: int | None = None  # the engine sets it once the call has made an event
 
     def decide(self, txn: Transaction) -> R:
         return self.operation.handler(txn, **self.arguments)

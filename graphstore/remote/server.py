@@ -70,8 +70,11 @@ class Server:
 
     def request(
         self, path: str, body: bytes | None, headers: Mapping[str, str], timeout: float
-    ) -> bytes:
-        """GET, or POST a body, once. Raises the server's own error, or `Unreachable`."""
+    ) -> tuple[bytes, int | None]:
+        """GET, or POST a body, once. Returns the reply, and a write's position in history.
+
+        Raises the server's own error, or `Unreachable`.
+        """
         fields = {name: value.encode() for name, value in {**self.credentials, **headers}.items()}
         connection = self._borrow()
         try:
@@ -90,7 +93,8 @@ class Server:
             self._give_back(connection)
         if response.status != 200:
             raise self.refusal(response.status, content)
-        return content
+        position = response.headers.get("Taskweb-Position", "")
+        return content, int(position) if position.isdecimal() else None
 
     def refusal(self, status: int, content: bytes) -> TaskError:
         with suppress(msgspec.DecodeError, UnicodeDecodeError, KeyError):

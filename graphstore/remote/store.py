@@ -10,7 +10,7 @@ from graphstore import limits
 from graphstore.client import Client
 from graphstore.errors import TaskError
 from graphstore.live.updates import Updates
-from graphstore.operations.definition import Invocation, Operation
+from graphstore.operations.definition import Invocation, Operation, Reply
 from graphstore.remote.retries import Retries
 from graphstore.remote.server import CONNECT_SECONDS, Server, Unreachable
 from graphstore.results import Offer
@@ -44,7 +44,7 @@ class RemoteStore(Client):
     def open(cls, server: Server, agent: str, *, read_only: bool) -> "RemoteStore":
         """Asks once, with no retry, so that a wrong address or token is reported at once."""
         try:
-            reply = server.request("/api/v1/whoami", None, {}, CONNECT_SECONDS)
+            reply, _ = server.request("/api/v1/whoami", None, {}, CONNECT_SECONDS)
             return cls(server, _decode(server, reply, _Identity).user, agent, read_only)
         except TaskError:
             server.close()
@@ -74,7 +74,9 @@ class RemoteStore(Client):
     def close(self) -> None:
         self._server.close()
 
-    def _run(self, operation: Operation[..., R], arguments: dict[str, Any], key: str | None) -> R:
+    def _run(
+        self, operation: Operation[..., R], arguments: dict[str, Any], key: str | None
+    ) -> Reply[R]:
         headers = {"Content-Type": "application/json", "Taskweb-Agent": self._name}
         if not self.is_person:
             headers["Taskweb-Unattended"] = "true"
@@ -85,9 +87,9 @@ class RemoteStore(Client):
             headers["Idempotency-Key"] = key or os.urandom(16).hex()
         deadline = time.monotonic() + arguments.get("wait_seconds", 0)
         while True:
-            result = self._send(operation, arguments, headers, deadline)
+            result, position = self._send(operation, arguments, headers, deadline)
             if not (isinstance(result, Offer) and _waits_on(result, arguments, deadline)):
-                return result
+                return Reply(result, position)
 
     def _send(
         self,
@@ -95,15 +97,15 @@ class RemoteStore(Client):
         arguments: dict[str, Any],
         headers: dict[str, str],
         deadline: float,
-    ) -> R:
+    ) -> Reply[R]:
         server, retries = self._server, Retries(self._server.closed)
         path = f"/api/v1/stores/{server.store}/ops/{operation.name}"
         while True:
             wait = min(max(deadline - time.monotonic(), 0), LONGEST_POLL_SECONDS)
             body = _encode({k: wait if k == "wait_seconds" else v for k, v in arguments.items()})
             try:
-                reply = server.request(path, body, headers, wait + REPLY_SECONDS)
-                return _decode(server, reply, operation.result)
+                reply, position = server.request(path, body, headers, wait + REPLY_SECONDS)
+                return Reply(_decode(server, reply, operation.result), position)
             except Unreachable as error:
                 if self._retrying and retries.pause(at_least_until=deadline):
                     continue

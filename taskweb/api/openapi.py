@@ -68,6 +68,10 @@ KEY = _parameter(
     "Sent again with the same key, the write returns its first answer and does nothing.",
     maxLength=LONGEST_KEY,
 )
+POSITION = {
+    "description": "The position in history of the write's event. Absent if no task changed.",
+    "schema": {"type": "integer"},
+}
 
 
 class _Schemas:
@@ -121,6 +125,9 @@ def document() -> Json:
 def _operation(operation: AnyOperation, schemas: _Schemas) -> Json:
     summary, _, rest = " ".join(operation.help.split()).partition(". ")
     role = role_for(operation).label
+    responses = schemas.responses(operation.result)
+    if operation.writes:
+        responses["200"]["headers"] = {"Taskweb-Position": POSITION}
     return {
         "operationId": operation.name,
         "tags": [f"Operations for {role}s"],
@@ -128,7 +135,7 @@ def _operation(operation: AnyOperation, schemas: _Schemas) -> Json:
         "description": rest,
         "parameters": [STORE, AGENT, KEY] if operation.writes else [STORE],
         "requestBody": {"content": schemas.content(operation.arguments)},
-        "responses": schemas.responses(operation.result),
+        "responses": responses,
     }
 
 

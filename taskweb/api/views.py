@@ -13,6 +13,7 @@ from taskweb.api.endpoint import ApiRequest, endpoint, json_body, text_header
 from taskweb.api.listing import StoreList, list_stores
 from taskweb.live.health import Health
 from taskweb.stores import ServedStore
+from taskweb.web.errors import json_response
 from taskweb.web.racing import first_of
 from taskweb.web.refusals import Refusal
 
@@ -49,8 +50,12 @@ async def run_operation(request: ApiRequest, store: str, operation: str) -> Any:
     )
     if arguments.get("wait_seconds"):
         revoked = refuse_when_revoked(request.credential, store, OPERATIONS[operation])
-        return await first_of(call, revoked)
-    return await call
+        call = first_of(call, revoked)
+    result, position = await call
+    response = json_response(result)
+    if position:
+        response["Taskweb-Position"] = position
+    return response
 
 
 @endpoint("GET")
@@ -78,7 +83,7 @@ async def health(request: ApiRequest, store: str) -> Health:
 
 async def _read(request: ApiRequest, store: str, operation: str, arguments: dict[str, Any]) -> Any:
     served = await access.aauthorize(request.caller, store, OPERATIONS[operation])
-    return await served.call(request.caller.name, operation, arguments)
+    return (await served.call(request.caller.name, operation, arguments)).result
 
 
 def _idempotency_key(request: ApiRequest) -> str | None:

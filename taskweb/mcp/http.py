@@ -33,9 +33,9 @@ class Admission:
         served = access.authorize(self.caller, self.store, OPERATIONS[operation])
         call = served.call(self.caller.identity(agent), operation, arguments, person=False)
         if not arguments.get("wait_seconds"):
-            return await call
+            return (await call).result
         revoked = refuse_when_revoked(self.credential, self.store, OPERATIONS[operation])
-        return await first_of(call, self._refuse_when_gone(), revoked)
+        return (await first_of(call, self._refuse_when_gone(), revoked)).result
 
     async def _refuse_when_gone(self) -> NoReturn:
         """In a session the SDK lets a call run on after its client has hung up."""

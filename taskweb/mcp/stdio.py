@@ -54,7 +54,7 @@ class _StdioCaller:
     async def _perform(self, operation: str, arguments: dict[str, Any]) -> Any:
         store = self._store
         if operation == "claim_next" and arguments.get("wait_seconds") and isinstance(store, Store):
-            return await claim_when_ready(store, arguments)
+            return (await claim_when_ready(store, arguments)).result
         running = self._threads.submit(store.call, operation, arguments)
         try:
             return await asyncio.wrap_future(running)

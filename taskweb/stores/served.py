@@ -11,6 +11,7 @@ from typing import Any
 import msgspec
 
 from graphstore import OPERATIONS, Store, TaskError
+from graphstore.operations.definition import Reply
 from graphstore.results import Counts
 from graphstore.waiting import claim_when_ready
 from taskweb.live.feed import NO_COUNTS, Feed
@@ -67,7 +68,7 @@ class ServedStore:
         *,
         administrator: bool = False,
         person: bool = True,
-    ) -> Any:
+    ) -> Reply[Any]:
         """Run an operation off the event loop. Cancelling a wait for work claims nothing."""
         self._calls += 1
         try:
@@ -81,12 +82,12 @@ class ServedStore:
 
     async def _call(
         self, client: Store, name: str, arguments: dict[str, Any], key: str | None
-    ) -> Any:
+    ) -> Reply[Any]:
         if name == "claim_next" and arguments.get("wait_seconds"):
             return await claim_when_ready(client, arguments, key, self._writers)
         pool = self._writers if OPERATIONS[name].writes else None
         loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(pool, lambda: client.call(name, arguments, key=key))
+        return await loop.run_in_executor(pool, lambda: client.send(name, arguments, key=key))
 
     def follow(self) -> Feed:
         """The running feed, started if need be. It never blocks."""

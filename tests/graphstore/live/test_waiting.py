@@ -30,7 +30,7 @@ def test_a_cancelled_wait_passes_its_turn_to_the_next(store, other):
         plan(other, a="")
         return await second
 
-    assert asyncio.run(scenario()).task.owner == "carol"
+    assert asyncio.run(scenario()).result.task.owner == "carol"
 
 
 @pytest.mark.parametrize("key", [None, "once"])
@@ -68,7 +68,7 @@ def test_closing_a_store_ends_its_waits_and_followers(store):
         return await asyncio.wait_for(waiting, 60)
 
     follower = store.follow()
-    assert asyncio.run(scenario()).task is None
+    assert asyncio.run(scenario()).result.task is None
     assert list(follower) == []
 
 

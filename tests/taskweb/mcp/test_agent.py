@@ -78,7 +78,7 @@ def store(tmp_path):
 def perform(store):
     async def perform(operation, arguments):
         if operation == "claim_next":
-            return await claim_when_ready(store, arguments)
+            return (await claim_when_ready(store, arguments)).result
         return store.call(operation, arguments)
 
     return perform
@@ -115,6 +115,6 @@ def test_a_task_that_came_late_lapses_unless_the_agent_mentions_it(
         await agent.call(perform, "claim_next", {"wait_seconds": 30})
         if asks_again:
             assert "claimed 2 for you" in (await agent.call(perform, "claim_next", {})).notice
-        return await claim_when_ready(store.acting_as("bob"), {"wait_seconds": 60})
+        return (await claim_when_ready(store.acting_as("bob"), {"wait_seconds": 60})).result
 
     assert asyncio.run(work()).task.id == "2"
