@@ -10,7 +10,7 @@ from graphstore.attempts import MOST_FILES, PATCH_LENGTH, Diff, FileChange, Logb
 from graphstore.errors import TaskError
 from graphstore.operations.arguments import Label, TaskId, Text, Token
 from graphstore.operations.definition import operation
-from graphstore.operations.runs import Number, own_attempt
+from graphstore.operations.runs import Number, own_attempt, result_of
 from graphstore.results import Result
 from graphstore.task import Work
 from graphstore.transaction import Transaction
@@ -60,11 +60,13 @@ def record_work(
     if known.work is None:
         message = f"Attempt {attempt} at task {task_id} has no worktree."
         raise TaskError("task_invalid_state", message, task_id=task_id, status=task.status)
-    work = None if place is None else Work(known.work.attempt, place, commit)
-    txn.before_commit.append(lambda: logbook.record(replace(known, work=work, result=result)))
+    began = known.work.attempt
+    work = None if place is None else Work(began, place, commit)
+    known = replace(known, work=work, result=None if result is None else result_of(task, result))
+    txn.before_commit.append(lambda: logbook.record(known))
     # A person may have chosen a fresh start since, or a later attempt may have moved the work on.
     latest = attempt == max(logbook.attempts())
-    if latest and task.work and task.work.attempt == known.work.attempt:
+    if latest and task.work and task.work.attempt == began:
         txn.update(task, work=work and replace(work, approved=task.work.approved))
     return Recorded(attempt)
 

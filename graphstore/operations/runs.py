@@ -42,7 +42,7 @@ Ids = Annotated[Sequence[Reference], Field(max_length=limits.TASKS)]
 Number = Annotated[int, Field(ge=1, le=10**9, description="The attempt's number")]
 Offset = Annotated[int, Field(ge=0, le=HEAD_BYTES, description="In bytes")]
 
-_SLACK = 20  # bytes for a field's name and an ellipsis
+_SLACK = 2_000  # bytes that a task needs for its next claim, and for where its work is
 _RESULT_CUT = "Its result was cut, because a task holds at most 1 MiB. The log has the rest."
 
 
@@ -107,14 +107,17 @@ def finish_run(
     ending, task = _current(txn, task), ownership.held(txn, task_id, claim)
     if ending.asked:
         return _leave_asked(txn, task, ending)
+    if outcome == "aborted" and result is not None and ending.result is None and ending.work:
+        # The command succeeded, but no commit that was recorded has all of its work.
+        work = replace(ending.work, commit=None)
+        ending = replace(ending, result=result_of(task, result), work=work)
+    if outcome == "failed":  # What goes back to the agent needs a new approval.
+        task = replace(_unapproved(task), failure=None)
     if outcome in ("failed", "aborted"):
-        # What goes back to the agent needs a new approval.
-        task = _unapproved(task) if outcome == "failed" else task
         txn.update(task, status=outcome, claim=None, reason=_fit(task, reason))
         return _end(txn, task_id, ending, outcome, reason)
-    if task.awaits_merge or (ending.reported and task.result is not None):
-        result = task.result
-    task = replace(task, result=None, failure=None)  # which were those of an earlier attempt
+    result = result_of(task, result or None)
+    task = replace(task, result=None, failure=None)  # they may be those of an earlier attempt
     if outcome == "completed":
         stored = _fit(task, result)
         claims.conclude(txn, task, stored)
@@ -261,6 +264,12 @@ def _fit(task: Task, text: str | None) -> str | None:
         return text
     length = bisect_right(range(len(text)), room, key=lambda n: len(msgspec.json.encode(text[:n])))
     return f"{text[: length - 1]}…" if length > 1 else None
+
+
+def result_of(task: Task, output: str | None) -> str | None:
+    """A result that the agent recorded, or that a person approved, stands before the output."""
+    reported = task.claim and task.claim.reported
+    return task.result if (task.awaits_merge or reported) and task.result else output
 
 
 def own_attempt(txn: Transaction, task_id: str, number: int, token: str) -> Attempt:

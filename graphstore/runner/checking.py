@@ -104,6 +104,7 @@ class Checker:
         try:
             if commit != status.head:
                 self._switch(["--detach", commit], commit, set(status.dirty))
+            self._worktree.folder.mkdir(parents=True, exist_ok=True)
             yield commit != status.head
         finally:
             if self._worktree.intact:

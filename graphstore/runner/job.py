@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -66,8 +67,9 @@ class Job:
         self.reporter = Reporter(store, task, self.attempt, context.observer.remarked)
         self.patch: Path | None = None
         self.futile = False  # it came to nothing in a way that any other task might, too
-        self.base_failed = False  # its work could not be judged, as the check fails without it
+        self.postponed = False  # its work could not be merged, through no fault of its own
         self._mark = context.watchdog.new_mark()
+        self._executions = count()
         self._prompt = prompt.render(settings.template, task)
         address = settings.address or store.location
         self._environment = prompt.environment(task, self.attempt, address, store.agent)
@@ -78,6 +80,7 @@ class Job:
         self._renewer = LeaseRenewer(store, task, self.attempt, settings.lease, self._transcript)
         self._remark = self._transcript.remark
         self._result: str | None = None
+        self._finished = False  # the agent's part is done, and need not be done again
         self._began = math.inf  # when the command did
         self._asked_at = math.inf
         self._stopped: AttemptEnded | None = None
@@ -112,7 +115,8 @@ class Job:
             if ending.outcome != "completed":  # before another attempt can begin
                 strays.end(self._mark, lambda: self.reporter.hurried)
             ending = self._put_away(ending)
-        result = self._result or None
+        unfinished = ending.outcome == "aborted" and not self._finished
+        result = None if unfinished else self._result
         return self.reporter.finish(outcome=ending.outcome, reason=ending.reason, result=result)
 
     def _work(self) -> None:
@@ -152,12 +156,14 @@ class Job:
         """Run a command to success, and return the end of what it printed."""
         timeout = self.context.settings.timeout
         deadline = time.monotonic() + (timeout or math.inf)
-        setup = (self._mark, self._prompt, folder, {**self._environment, **extra})
+        # A mark of its own, so that giving up one check ends nothing that the agent left running.
+        mark = f"{self._mark}{next(self._executions)}:"
+        setup = (mark, self._prompt, folder, {**self._environment, **extra})
         self._go_on()
         with Process(self.context.watchdog, command, *setup, self._transcript.hear) as process:
             status = process.wait(
                 lambda: self._obstacle() or needless() or time.monotonic() > deadline,
-                lambda: self.reporter.hurried or needless(),
+                lambda: self.reporter.hurried,
             )
         output, errors = self._transcript.take_endings()
         if status == 0:

@@ -36,7 +36,7 @@ class JobPool:
         self._backoff = Backoff(context.settings.backoff)
         self._trial: Job | None = None  # the one job that a pause allows
         self._retries: dict[str, float] = {}  # when each task that was put back is due
-        self._unjudged: set[str] = set()  # tasks whose check failed without their work too
+        self._postponed: set[str] = set()  # tasks whose finished work could not be merged
         self._last: dict[str, object] = {}  # for each task, the latest claim made here
         self._failures: Counter[str] = Counter()
         self._losses: Counter[str] = Counter()
@@ -53,6 +53,8 @@ class JobPool:
     @property
     def patience(self) -> float | None:
         """Seconds until time alone may allow another start."""
+        if self.closed:
+            return None
         now = time.monotonic()
         waits = [self._backoff.until_trial, *(due - now for due in self._retries.values())]
         # A moment for what is already due, as it may have fallen due since `fill` looked.
@@ -180,15 +182,15 @@ class JobPool:
         elif ended.outcome == "completed":
             patch = str(job.patch) if job.patch else None
             self.completed.append(Line(task.id, task.subject, kept=patch))
-            self._resume_unjudged()
+            self._resume_postponed()
         elif ended.outcome == "lost":
             self._losses[task.id] += 1
         elif ended.outcome == "failed":
             self.failed.add(task.id)
             if self._context.settings.fail_fast:
                 self.halt(f"task {task.id} failed.")
-        elif job.base_failed:
-            self._unjudged.add(task.id)
+        elif job.postponed:
+            self._postponed.add(task.id)
         if (
             job.reporter.disk_full
             and ended.outcome == "aborted"
@@ -199,11 +201,11 @@ class JobPool:
         if not self.busy:  # Until now, a daemon that one command left may have served another.
             strays.end(self._context.watchdog.mark, lambda: job.reporter.hurried)
 
-    def _resume_unjudged(self) -> None:
-        """The check has passed again, so their work can be judged now."""
-        while self._unjudged:
+    def _resume_postponed(self) -> None:
+        """Other work has passed the check and been merged, so theirs may now be too."""
+        while self._postponed:
             with suppress(TaskError):  # a person has seen to it
-                task = self._context.store.get_task(self._unjudged.pop())
+                task = self._context.store.get_task(self._postponed.pop())
                 if resumable(task):
                     self._context.store.retry_task(task.id)
 

@@ -34,15 +34,17 @@ class KeptWork:
         same = previous and previous.work and previous.work.attempt == task.work.attempt
         self._previous = previous if same else None
 
-    @property
     def finished_result(self) -> str | None:
         """The last command's result, if it succeeded and only its check and merge were cut short.
 
         A person who has since stopped the task, or left a note on it, wants the agent again.
         """
         previous = self._previous
-        if previous is None:
+        if previous is None or previous.work is None:
             return None
+        here = previous.work.place == self._place and self._worktree.intact
+        if not (previous.work.commit or here):
+            return None  # the work was never committed, and its folder is not here
         aborted = previous.outcome == "aborted"
         stopped = aborted and not (previous.reason or "").startswith(INTERRUPTED)
         later = (note for note in self._task.notes if (note.time or 0) > previous.started_at)
@@ -54,7 +56,11 @@ class KeptWork:
         commit = self._handed_over() if self._remote else self._work.commit
         if commit and self._remote and self.is_from_elsewhere(commit):
             self._remote.fetch()
-        if commit and not (commit.isalnum() and self._git.commit(commit)):
+        if commit:
+            missing = not (commit.isalnum() and self._git.commit(commit))
+        else:  # The agent can start again, but an approval is for the work that was there.
+            missing = self._work.approved and not self._worktree.intact
+        if missing:
             raise GitError(
                 f"Its kept work is at {self._work.place}, and not in this repository. Run it "
                 f"there, or start again with `taskweb retry {self._task.id} --afresh`."

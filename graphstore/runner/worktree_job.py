@@ -6,6 +6,7 @@ import shutil
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from itertools import count
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -69,8 +70,8 @@ class WorktreeJob(Job):
             return super().run()
 
     def _work(self) -> None:
+        finished = self._kept.finished_result()
         conflicts = self._open()
-        finished = self._kept.finished_result
         if not self._approved and (conflicts or finished is None):
             work = self._run_agent(conflicts)
         elif conflicts:
@@ -80,11 +81,15 @@ class WorktreeJob(Job):
             self._result, work = finished, self._collect()
         if work.concerns:
             raise AttemptEnded("review")
-        self._kept.publish(work.commit, self._result or "")
-        if self.context.settings.review and not self._approved:
-            self._judge(self._check_alone(work.commit))
-            raise self._for_review()
-        self._deliver(work.commit)
+        self._finished = True
+        try:
+            self._kept.publish(work.commit, self._result or "")
+            if self.context.settings.review and not self._approved:
+                self._judge(self._check_alone(work.commit))
+                raise self._for_review()
+            self._deliver(work.commit)
+        except GitError as error:
+            raise self._postpone(f"its work could not be merged. {error}") from None
 
     def _open(self) -> list[str]:
         """Bring the worktree and any kept work up to date, and return the files in conflict."""
@@ -102,7 +107,7 @@ class WorktreeJob(Job):
             self._occupy()
         conflicts = worktree.merge(commit) if commit and absent else []
         self._opened = True
-        kept.record(commit, kept.finished_result)
+        kept.record(commit)
         if fresh and (setup := self._worktrees.isolation.setup):
             self._remark("Setting up")
             if failure := self._run_line("The setup", setup, worktree.folder, bool):
@@ -118,12 +123,15 @@ class WorktreeJob(Job):
         except FileNotFoundError:
             return False
         self._locks.callback(os.close, folder)
-        while True:
+        for tries in count():
             with suppress(BlockingIOError):
                 fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                return self._worktree.intact
+                break
+            if not tries:
+                self._remark("Waiting for an earlier attempt to leave the worktree.")
             self._go_on()
             time.sleep(TICK)
+        return self._worktree.intact
 
     def _upstream(self) -> list[TaskView]:
         store = self.context.store
@@ -136,12 +144,20 @@ class WorktreeJob(Job):
             self._prompt = prompt.render(self.context.settings.template, self._resumed(conflicts))
         self._run_command(worktree.folder, worktree.environment)
         self._go_on()
-        reported, work = self._agents_word().reported, self._collect()
+        reported = self._agents_word().reported
+        try:
+            work = self._collect()
+        except (GitError, OSError):  # such as a full disk, on which git can still look
+            loose = set(self._worktrees.git.at(worktree.root).status().dirty)
+            made = loose.difference(worktree.record.provided, worktree.record.copied)
+            self._finished = reported or bool(made)
+            raise
         # Resolving a conflict in its own favour changes no file, and is a decision all the same.
         if work.idle and not (reported or conflicts or work.concerns):
             self.futile = not self.under_way
             words = f"Its last words: {self._result}" if self._result else "It printed nothing."
-            raise AttemptEnded("question", f"It changed nothing and did not report done. {words}")
+            nothing = "nothing in its kept work" if work.changed else "nothing"
+            raise AttemptEnded("question", f"It changed {nothing} and did not report done. {words}")
         return work
 
     def _resumed(self, conflicts: list[str]) -> TaskView:
@@ -206,12 +222,15 @@ class WorktreeJob(Job):
         with suppress(Conflict):  # the user's own commits come with the work, and are not its fault
             base = self._worktrees.git.merge(base, self._worktree.record.start or base, "Base")
         if failure := self._checker.check_base(base):
-            self.futile = self.base_failed = True
             why = f"the check already fails on the base ({base[:12]}), without this task's work."
-            raise AttemptEnded("aborted", paragraphs(INTERRUPTED + why, failure))
+            raise self._postpone(paragraphs(why, failure))
         merged = self._collected and candidate.commit != self._collected.commit
         why = f"The check fails on this work merged with the newer work on {self._target}."
         raise AttemptEnded("failed", paragraphs(why if merged else None, candidate.failure))
+
+    def _postpone(self, why: str) -> AttemptEnded:
+        self.futile = self.postponed = True
+        return AttemptEnded("aborted", INTERRUPTED + why)
 
     def _conflict(self, files: str) -> AttemptEnded:
         return AttemptEnded("failed", f"It conflicts with {self._target} in {files}.")
@@ -238,24 +257,23 @@ class WorktreeJob(Job):
             return ending
         for concern in self._collected.concerns:
             self.context.observer.remarked(f"Task {self.task.id}: {concern}")
-        self.futile = self.base_failed = False
+        self.futile = self.postponed = False
         return AttemptEnded("review", paragraphs(*self._collected.concerns, ending.reason))
 
     def _keep(self, ending: AttemptEnded) -> None:
         worktree, work = self._worktree, self._collected
-        # Work that was finished and published needs no agent when the next run takes it up.
-        finished = work is not None and ending.outcome == "aborted"
+        published = work is not None and self._finished and ending.outcome == "aborted"
         if work is None and not worktree.vanished:
             with suppress(Conflict):  # it stays in the worktree, for the next attempt to resolve
                 work = self._collect()
-        if work and not work.idle and not self.base_failed:
+        if work and not work.idle and not self.postponed:
             self.futile = False
-        needed = work and (work.changed or work.concerns or finished)
+        needed = work and (work.changed or work.concerns or published)
         if not needed and not worktree.tidy() and not worktree.tip():
             self._kept.clear()
             return
         self._remark(f"The work is kept at {worktree.root}")
-        if work and not finished:
+        if work and not published:
             self._kept.publish(work.commit)
 
     def _blame(self, error: Exception) -> AttemptEnded:

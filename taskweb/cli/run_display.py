@@ -14,6 +14,7 @@ import click
 from graphstore.attempts import Attempt
 from graphstore.results import TaskView
 from graphstore.runner.report import Line, Observer, Preview, Report
+from graphstore.runner.scope import INTERRUPTED
 from graphstore.runner.transcript import plain
 from taskweb.cli.text import count, duration, fit, line, width
 
@@ -153,10 +154,11 @@ def summary(report: Report) -> Iterator[str]:
         yield f"The run was cut short. {line(report.error)}"
     if report.branch and report.completed:
         yield f"The work is on the branch {line(report.branch)}."
+    resumable = any((task.why or "").startswith(INTERRUPTED) for task in report.aborted)
     if report.failed:
         first = report.failed[0].id
         yield f"See why with `taskweb output {first}`. Put it back with `taskweb retry {first}`."
-    elif report.interrupted and not report.ok:
+    elif resumable or (report.interrupted and not report.ok):
         yield "Run the same command again to resume."
     if report.waiting:
         yield "Once a person has decided, run the same command again."

@@ -2,12 +2,14 @@
 
 import errno
 import os
+from unittest.mock import Mock
 
 import pytest
 
 from graphstore import limits
 from graphstore.attempts import RESERVE_BYTES
-from tests.support.running import ids
+from graphstore.runner.worktrees import committing
+from tests.support.running import git, ids
 from tests.support.server import wait_for
 
 
@@ -63,15 +65,32 @@ def test_no_command_starts_without_room_for_its_outcome(project, disk):
     assert (project.log(), project.states()) == ([], ["ready"])
 
 
+def test_a_command_is_not_run_again_because_its_work_could_not_be_committed(project, monkeypatch):
+    project.plan([], [])
+    project.commit()
+    options = {"isolation": project.isolation(), "retries": 2, "jobs": 1}
+    with monkeypatch.context() as full:
+        full.setattr(committing, "commit_files", Mock(side_effect=OSError(errno.ENOSPC, "Full")))
+        assert ids(project.run("log $id; touch $id; echo Made it", **options).aborted) == ["1"]
+    assert project.run("log $id; touch $id", **options).ok
+    assert (project.log(), project.store.get_task(1).result) == (["1", "2"], "Made it")
+    assert git("ls-tree", "--name-only", "taskweb/integration").split() == ["1", "2"]
+
+
 @pytest.mark.parametrize(
     ("ending", "options", "state"),
-    [("true", {}, "completed"), ("false", {}, "failed"), ("true", {"review": True}, "held")],
+    [
+        ("true", {}, "completed"),
+        ("false", {"retries": 1}, "failed"),
+        ("true", {"review": True}, "held"),
+    ],
 )
 def test_output_is_cut_to_fit_a_task_that_is_nearly_1_mib(project, opener, ending, options, state):
     store = opener("person")
-    task = store.create_task("Large", "x" * (limits.TASK_BYTES - 3_000))
-    project.run(f"log $id; yes 'é\"' | head -2000; {ending}", store=opener("runner"), **options)
-    ended, [attempt] = store.get_task(task.id), store.list_attempts(task.id).attempts
-    assert (ended.state, project.log()) == (state, [task.id])
+    task = store.create_task("Large", "x" * (limits.TASK_BYTES - 5_000))
+    text = f"log $id; yes 'é\"' | head -2000; {ending}"
+    assert not project.run(text, store=opener("runner"), **options).error
+    ended, attempt = store.get_task(task.id), store.list_attempts(task.id).attempts[0]
+    assert (ended.state, project.log()) == (state, [task.id] * (1 + options.get("retries", 0)))
     assert (ended.result or ended.reason).endswith("…")
     assert state != "completed" or "at most 1 MiB" in attempt.reason

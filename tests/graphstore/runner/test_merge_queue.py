@@ -232,3 +232,37 @@ def test_a_runner_killed_during_a_check_leaves_nothing_of_others_in_the_work(pro
     assert project.run("log again", isolation=project.isolation(), verify="true").ok
     assert "again" not in project.log()
     assert files() == ["2"]
+
+
+def test_work_that_cannot_be_merged_for_now_is_merged_later_without_the_agent(project):
+    project.plan([])
+    project.commit()
+    text = "log $id; touch made; taskweb done $id --result Mine; mark done; await go"
+    with project.running(text, isolation=project.isolation(), retries=1) as (_, report):
+        project.awaited("done")
+        git("switch", BRANCH)
+        project.mark("go")
+        assert "is checked out in" in report().aborted[0].why
+    git("switch", "main")
+    assert project.run(text, isolation=project.isolation()).ok
+    assert (project.log(), files(), project.store.get_task(1).result) == (["1"], ["made"], "Mine")
+
+
+def test_a_note_has_the_agent_run_again_on_work_whose_check_was_interrupted(project):
+    project.plan([])
+    project.commit()
+    options = {"isolation": project.isolation(), "verify": f"{SEEN}; test -e 2 || sleep 600"}
+    with project.running("touch $TASKWEB_ATTEMPT", **options):
+        project.awaited("saw-1")
+    project.store.update_task(1, note="Add a second file")
+    assert project.run("touch $TASKWEB_ATTEMPT", **options).ok
+    assert files() == ["1", "2"]
+
+
+def test_giving_up_a_check_leaves_the_agents_daemon_running(project):
+    project.plan([], [])
+    project.commit()
+    text = f"setsid sleep 600 > /dev/null 2>&1 & mark daemon-$id $!; {IN_TURN}"
+    verify = f"""{SEEN}; case $seen in 1) {gate("saw-12")}; exit 1;; 12) sleep 600;;
+        2) ps -o stat= -p $(cat $MARKS/daemon-2) | grep -v Z;; esac"""
+    assert ids(project.run(text, isolation=project.isolation(), verify=verify).completed) == ["2"]

@@ -219,6 +219,33 @@ def test_kept_work_reaches_another_machine_only_through_a_remote(project, run, m
         assert files() == ["first", "third"]
 
 
+def test_approved_work_that_is_not_here_does_not_complete_its_task(project, run):
+    elsewhere = project.store.start_run(lease_seconds=600, worktrees=True)
+    project.store.record_work(1, 1, elsewhere.task.claim, "/home/bob/task-1 on another machine")
+    project.store.stop_run(1)
+    project.store.approve_work(1)
+    assert "/home/bob/task-1 on another machine, and not in" in run("true").failed[0].why
+
+
+def test_a_task_that_is_given_back_reaches_another_machine_with_its_work(project, run):
+    git("clone", "--bare", ".", project.scratch / "bare.git")
+    for name in ("ada", "bob"):
+        git("clone", project.scratch / "bare.git", project.scratch / name)
+    options = ("--store", project.folder, "--worktree", "--remote", "origin", "--until", "1")
+    # The first command outlasts its claim, until the second runner has taken the task.
+    text = "trap '' TERM; touch draft; mark 1; await go; taskweb release $id; await taken"
+    project.spawn(text, *options, cwd=project.scratch / "ada")
+    project.awaited("1")
+    second = project.spawn("touch rest", *options, cwd=project.scratch / "bob")
+    assert second.stderr.readline().startswith("Waiting for 1")
+    project.mark("go")
+    wait_for(lambda: len(project.outcomes(1)) == 2)
+    project.mark("taken")
+    assert second.wait(PATIENCE) == 0
+    listing = git("ls-tree", "--name-only", BRANCH, cwd=project.scratch / "bare.git")
+    assert listing.split() == ["draft", "rest"]
+
+
 def test_the_stored_diff_hides_secrets_and_is_clipped(project, run, monkeypatch):
     monkeypatch.setenv("DB_PASSWORD", "fourteen-chars")
     run("echo $DB_PASSWORD > a; seq 300000 > b", until=["1"])
