@@ -123,7 +123,7 @@ def _create(start: Path, name: str, track: bool) -> Path:
 def _give_up_wiped(folder: Path) -> None:
     backup = Backup(str(folder))
     blobs = FolderBlobStore(str(folder), backup.follow)
-    if backup.is_ahead():
+    if backup.is_ahead() or backup.was_cleaned():
         backup.discard()
     elif wipes.outstanding(blobs):
         wipes.settle(blobs, time.time_ns() // 1_000_000)

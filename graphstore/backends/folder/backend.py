@@ -231,11 +231,13 @@ class FolderBackend:
             loss, newcomers = saved.compare(self._layout, found)
             wipes.record(self.blobs, saved.state.position, saved.wiped_at, loss)
             self.backup.copy_back()
+            self.backup.set_canary()
             self._load_afresh()
             # Left to itself, a file would be merged with the saved task whose id it has taken.
             absent = [i for i in loss.left if i not in found and i in state.journal_state.tasks]
             state.unrecorded |= dict.fromkeys(absent) | {i: found[i] for i in newcomers}
         else:
+            self.backup.set_canary()
             self._load_afresh()
 
     def _load_afresh(self) -> None:
@@ -281,10 +283,11 @@ class FolderBackend:
             self._reload()
         if state.has_changes and self._is_missing(self._committer.mark(), refuse=locked):
             return Changes()  # it went while we were reading it
-        if self._detector.wiped or not state.journal.exists:
+        cleaned = (locked or state.has_changes) and self.backup.was_cleaned()
+        if cleaned or self._detector.wiped or not state.journal.exists:
             self._check_history()
         if locked:
-            if self._detector.wiped:
+            if cleaned or self._detector.wiped:
                 self._resume_history()
             if self.backup.path and state.journal_state.tasks and not state.journal.exists:
                 self._committer.prepare_journal()  # the copy has the tasks only through that

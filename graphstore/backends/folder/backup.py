@@ -27,6 +27,10 @@ _JOURNAL = f"{SIDE}/{CURRENT}"
 _MARKERS = (FORMAT_FILE, ".gitignore", ".lock", HIGHWATERMARK)  # these make the folder a store
 # Empty while the copy is being caught up, and removed by any writer that could not keep it up.
 _COMPLETE = f"{SIDE}/backed-up"
+# Git never lists an empty folder, but `git clean -d` and `git stash -u` remove one that is not
+# ignored. So its absence tells them from a person or a program that has deleted a task's file.
+_CANARY = f"{SIDE}/canary"
+_IGNORE_FILE, _ALL_BUT_CANARY = f"{SIDE}/.gitignore", b"*\n!/canary/\n"
 _TRANSIENT = {_COMPLETE, f"{SIDE}/{INTENT}", f"{SIDE}/{faults.LOG}", f"{SIDE}/gate"}
 _TEMPORARY = re.compile(r"\.tmp$|/staged-\d+$")
 _REWRITE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | disk.SAFE
@@ -71,6 +75,17 @@ class Backup:
             return not _same_file(here, there) and _has_more(there, here)
         except OSError:
             return False
+
+    def was_cleaned(self) -> bool:
+        """Whether git has removed the folder's untracked files, and left the ignored ones."""
+        if self.path is None or os.path.isdir(self._here(_CANARY)):
+            return False
+        return disk.read(self._here(_IGNORE_FILE)) == _ALL_BUT_CANARY and self.exists
+
+    def set_canary(self) -> None:
+        with suppress(OSError):
+            os.mkdir(self._here(_CANARY))
+            disk.replace(self._here(_IGNORE_FILE), _ALL_BUT_CANARY)
 
     def can_catch_up(self) -> bool:
         """Whether the copy lacks something, and this process may write to it."""
@@ -129,6 +144,11 @@ class Backup:
 
         These are real copies: if the folder was only moved, links would tie two stores together.
         """
+        if not self.is_ahead():  # git has left the side folder alone
+            for name in _files(self._there("")):
+                if name.startswith(ARCHIVE) and disk.look(self._here(name)) is None:
+                    _copy(self._there(name), self._here(name))
+            return
         self._set_aside_history()
         names = [name for name in _files(self._there("")) if name != _JOURNAL]
         for name in names:
@@ -172,6 +192,8 @@ class Backup:
         if disk.look(self._here(_JOURNAL)) is None:
             return
         self._prepare()
+        if not self.was_cleaned():
+            self.set_canary()
         # If a writer removes this meanwhile, our word goes to a file that nobody will find.
         with open(os.open(self._here(_COMPLETE), _REWRITE, 0o666), "wb") as complete:
             markers = [name for name in _MARKERS if os.path.isfile(self._here(name))]

@@ -63,6 +63,13 @@ def working_files(layout: Layout) -> Files:
     return _Repository(layout).working_files()
 
 
+def committed_files(layout: Layout) -> set[str]:
+    """Every file of the folder that a commit of this clone has ever had."""
+    listing = ("--format=", "--name-only", "--no-renames", "--relative", "--full-history", "-z")
+    log = _Repository(layout).text("log", *listing, "--branches", "HEAD", "--", ".")
+    return set(log.split("\0"))
+
+
 def _in_stopped_command(git: "_Repository", files: list[str]) -> GitConflict | None:
     """The side that other clones have not seen gives up its ids.
 

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 
 from graphstore.backends import wipes
-from graphstore.backends.folder import disk
-from graphstore.backends.folder.blobs import FolderBlobStore
+from graphstore.backends.folder import disk, git_conflict
+from graphstore.backends.folder.blobs import SIDE, FolderBlobStore
 from graphstore.backends.folder.files import FileRead
 from graphstore.backends.folder.journal import Journal
-from graphstore.backends.folder.layouts import Layout
+from graphstore.backends.folder.layouts import LAYOUTS, Layout, recognise
 from graphstore.backends.folder.reconcile import reconcile
 from graphstore.history import OUTSIDE, JournalState
 from graphstore.history.reader import HistoryReader
@@ -23,6 +23,8 @@ class SavedStore:
     """The store as its copy has it."""
 
     def __init__(self, path: str) -> None:
+        self._path = path
+        self._committed: set[str] | None = None
         self._blobs = FolderBlobStore(path)
         self.journal = Journal(path, self._blobs)
         status = os.stat(self.journal.path)
@@ -37,6 +39,20 @@ class SavedStore:
     def is_current(self) -> bool:
         status = disk.look(self.journal.path)
         return status is not None and disk.stamp(status) == self._stamp
+
+    def has_more_than_git(self, folder: str) -> bool:
+        """After `git clean`, whether the folder lacks a task or an archive that no commit has.
+
+        A file that git knows may have gone in a pull or a checkout, which is no loss.
+        """
+        layout = (recognise(self._path) or LAYOUTS["taskweb"])(folder)
+        names = [layout.file_name(i) for i, task in self.state.tasks.items() if not task.gone]
+        names += [f".{name}" for name in self._blobs.names("archive")]
+        absent = {name for name in names if name and not os.path.lexists(f"{folder}/{name}")}
+        if absent and self._committed is None:
+            self._committed = git_conflict.committed_files(layout)
+            self.wiped_at = os.stat(f"{folder}/{SIDE}").st_mtime_ns // 1_000_000
+        return bool(absent.difference(self._committed or ()))
 
     def compare(self, layout: Layout, found: Mapping[str, Task]) -> tuple[wipes.Loss, list[str]]:
         """What the folder has lost, and which of its tasks only share an id with a saved one."""

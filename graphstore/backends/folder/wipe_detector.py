@@ -45,10 +45,13 @@ class WipeDetector:
 
     def saved(self) -> SavedStore | None:
         """What the copy holds, if that is more than the folder does."""
-        if not (self._backup.path and self._backup.is_ahead()):
+        ahead = self._backup.is_ahead()
+        if not (self._backup.path and (ahead or self._backup.was_cleaned())):
             self._saved = None
         elif not (self._saved and self._saved.is_current()):
             self._saved = SavedStore(self._backup.path)
+        if self._saved and not ahead:
+            return self._saved if self._saved.has_more_than_git(self._folder) else None
         return self._saved
 
     def wait_until_quiet(self) -> None:
