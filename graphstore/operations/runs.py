@@ -69,8 +69,9 @@ def start_run(
     earlier = logbook.attempts()
     number = max(earlier, default=0) + 1
     previous = earlier.get(number - 1)
-    if previous and task.claim:  # otherwise its runner may still be putting its work away
-        previous = _as_it_stands(previous, replace(task, claim=None))
+    # One that was given back stays running until its runner has put its work away.
+    if previous and task.claim and task.claim.digest == previous.digest:
+        previous = replace(previous, outcome="lost")
     if worktrees:
         task = replace(task, work=task.work or Work(number))
     token = ownership.take(txn, task, lease_seconds, attempt=number, merging=worktrees)
@@ -307,19 +308,20 @@ def _end(
     txn: Transaction, task_id: str, attempt: Attempt, outcome: Outcome, reason: str | None
 ) -> Attempt:
     ended = replace(attempt, outcome=outcome, reason=reason, ended_at=txn.now)
-    if outcome not in ("aborted", "lost"):
-        ended = replace(ended, result=None)
     txn.before_commit.append(lambda: Logbook(txn.backend.blobs, task_id).record(ended))
     return _public(ended)
 
 
 def _as_it_stands(attempt: Attempt, task: Task) -> Attempt:
+    # Its end is recorded before the task's, and a runner can die between the two.
+    if (claim := task.claim) and claim.digest == attempt.digest:
+        running = replace(attempt, outcome="running", ended_at=None, reason=None)
+        return replace(running, reported=claim.reported, asked=claim.asked)
     if attempt.ended_at:
         return attempt
-    if task.claim and task.claim.digest == attempt.digest:
-        return replace(attempt, reported=task.claim.reported, asked=task.claim.asked)
     return replace(attempt, outcome="lost", reason="Its runner has not said how it ended.")
 
 
 def _public(attempt: Attempt) -> Attempt:
-    return replace(attempt, digest=None)
+    judged = attempt.outcome in ("completed", "failed", "waiting")
+    return replace(attempt, digest=None, result=None if judged else attempt.result)

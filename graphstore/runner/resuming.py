@@ -10,7 +10,7 @@ from graphstore.errors import TaskError
 from graphstore.results import TaskView
 from graphstore.runner.job import RunContext
 from graphstore.runner.scope import INTERRUPTED, Scope, resumable
-from graphstore.runner.watchdog import outlive
+from graphstore.runner.watchdog import forget, outlive
 
 Held = list[tuple[TaskView, int]]  # tasks, with the number of the attempt that holds each
 
@@ -33,13 +33,13 @@ def resume(context: RunContext, scope: Scope, post: Callable[[Callable[[], None]
 
     def succeed(runner: str) -> None:
         if outlive(runner):
-            post(partial(_reopen, context, runners[runner]))
+            post(partial(_reopen, context, runner, runners[runner]))
 
     for runner in runners:
         threading.Thread(target=succeed, args=[runner], daemon=True).start()
 
 
-def _reopen(context: RunContext, held: Held) -> None:
+def _reopen(context: RunContext, runner: str, held: Held) -> None:
     for task, attempt in held:
         with suppress(TaskError):  # it ended properly after all, or has been taken over
             context.store.stop_run(
@@ -47,3 +47,4 @@ def _reopen(context: RunContext, held: Held) -> None:
             )
             context.store.retry_task(task.id)
             context.observer.remarked(f"The runner of task {task.id} was killed. It starts again.")
+    forget(runner)  # only now, in case this runner is killed too

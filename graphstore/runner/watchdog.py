@@ -73,6 +73,10 @@ def outlive(name: str) -> bool:
             fcntl.flock(file, fcntl.LOCK_SH)
     except OSError:
         return False
-    with suppress(OSError):
-        os.unlink(path)
     return True
+
+
+def forget(name: str) -> None:
+    """Remove the lock of a runner that `outlive` has seen die, once its tasks are free."""
+    with suppress(OSError):
+        os.unlink(os.path.join(tempfile.gettempdir(), name))

@@ -81,3 +81,11 @@ def test_an_agent_keeps_its_token_while_its_runner_holds_the_task(store, run):
     store.claims[run["task_id"]] = run["claim"]
     store.complete_task(run["task_id"], "Looks done")
     assert store.fail_task(run["task_id"], "It is not").status == "failed"
+
+
+def test_an_attempt_is_running_for_as_long_as_its_claim_stands(store, run):
+    store.finish_run(**run, outcome="failed")
+    store.undo()
+    assert [attempt.outcome for attempt in store.list_attempts(run["task_id"]).attempts] == [
+        "running"
+    ]

@@ -2,6 +2,8 @@
 
 import json
 import signal
+import subprocess
+import sys
 import time
 from types import SimpleNamespace
 
@@ -149,3 +151,15 @@ def test_ctrl_z_does_not_leave_commands_running_without_their_runner(project):
     project.mark("go")
     assert "cannot be suspended" in str(runner.communicate(timeout=PATIENCE))
     assert runner.returncode == 0
+
+
+def test_a_killed_runner_is_still_known_after_its_successor_has_been_killed_too(project):
+    project.plan([])
+    runner = project.spawn("mark 1; sleep 600", "--lease", "1h")
+    project.awaited("1")
+    runner.kill()
+    name = project.store.list_attempts(1).attempts[0].runner
+    successor = f"from graphstore.runner.watchdog import outlive; assert outlive({name!r})"
+    subprocess.run([sys.executable, "-c", successor], check=True)
+    assert project.run("true").ok
+    assert not list((project.scratch / "tmp").iterdir())
