@@ -5,6 +5,8 @@ task = store.claim_next().task
 store.complete_task(task.id)
 """
 
+import logging
+
 from graphstore.client import OPERATIONS, Client
 from graphstore.discovery import claude_lists, default_agent, locate
 from graphstore.errors import TaskError
@@ -22,3 +24,5 @@ __all__ = [
     "locate",
     "open",
 ]
+
+logging.getLogger(__name__).addHandler(logging.NullHandler())

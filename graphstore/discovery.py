@@ -22,9 +22,7 @@ _NAMES = {Path(home).name for home in _HOMES}
 _TRACKED, _UNTRACKED = b".lock\n", b"*\n"  # the task folder's .gitignore
 
 
-class Worktree(NamedTuple):
-    """A linked git worktree."""
-
+class LinkedWorktree(NamedTuple):
     root: Path
     main: Path
 
@@ -122,7 +120,7 @@ def _create(start: Path, name: str, track: bool) -> Path:
 
 def _give_up_wiped(folder: Path) -> None:
     backup = Backup(str(folder))
-    blobs = FolderBlobStore(str(folder), backup.follow)
+    blobs = FolderBlobStore(str(folder), backup.update_file)
     if backup.is_ahead() or backup.was_cleaned():
         backup.discard()
     elif wipes.outstanding(blobs):
@@ -173,7 +171,7 @@ def in_main_worktree(path: Path) -> Path:
     return worktree.main / path.relative_to(worktree.root) if worktree else path
 
 
-def _worktree(path: Path) -> Worktree | None:
+def _worktree(path: Path) -> LinkedWorktree | None:
     root = next((p for p in (path, *path.parents) if os.path.exists(p / ".git")), None)
     if root is None or not (root / ".git").is_file():
         return None
@@ -181,4 +179,4 @@ def _worktree(path: Path) -> Worktree | None:
     if not os.path.isfile(private / "commondir"):  # a submodule has none
         return None
     common = (private / (private / "commondir").read_text("utf-8").strip()).resolve()
-    return Worktree(root, common.parent if common.name == ".git" else common)
+    return LinkedWorktree(root, common.parent if common.name == ".git" else common)

@@ -1,8 +1,14 @@
-"""A small log of lock timeouts and storage errors, which the journal cannot hold."""
+"""Failures that the journal cannot hold.
 
+Lock timeouts and storage errors go to a small log in the store, which every process can read.
+A failure that no caller hears of goes to Python's logging.
+"""
+
+import logging
 import time
 from collections import deque
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from weakref import WeakKeyDictionary
 
 import msgspec
@@ -14,14 +20,26 @@ from graphstore.results import Fault
 LOG = "faults.jsonl"
 LOG_BYTES = 128 * 1024
 
+logger = logging.getLogger(__name__)
+
 # A full disk refuses the line about it too, and is the fault that most needs to be seen.
 _unlogged: WeakKeyDictionary[BlobStore, deque[Fault]] = WeakKeyDictionary()
+
+
+@contextmanager
+def logged(log: logging.Logger, consequence: str, *kinds: type[Exception]) -> Iterator[None]:
+    """Go on after one of these errors, with a warning that says what follows from it."""
+    try:
+        yield
+    except kinds as error:
+        log.warning("%s: %s", consequence, error)
 
 
 def note(blobs: BlobStore, actor: str, operation: str, error: TaskError) -> None:
     """Log the error if the storage is at fault."""
     if error.code != "task_lock_timeout" and "errno" not in error.details:
         return
+    logger.warning("%s by %s failed: %s", operation, actor, error)
     fault = Fault(time.time_ns() // 1_000_000, actor, operation, error.code, error.message)
     try:
         size = blobs.append(LOG, msgspec.json.encode(fault) + b"\n")
@@ -29,13 +47,13 @@ def note(blobs: BlobStore, actor: str, operation: str, error: TaskError) -> None
         _unlogged.setdefault(blobs, deque(maxlen=1000)).append(fault)
         return
     if size > LOG_BYTES:
-        with suppress(OSError, TaskError):
+        with logged(logger, f"{LOG} was not shortened", OSError, TaskError):
             blobs.write(LOG, blobs.read(LOG, size // 2) or b"")
 
 
 def read(blobs: BlobStore) -> list[Fault]:
     faults = list(_unlogged.get(blobs, ()))
     for line in (blobs.read(LOG) or b"").splitlines():
-        with suppress(msgspec.DecodeError, UnicodeDecodeError):  # the first line may be cut
+        with suppress(msgspec.DecodeError, UnicodeDecodeError):  # The first line may be cut.
             faults.append(msgspec.json.decode(line, type=Fault))
     return sorted(faults, key=lambda fault: fault.time)

@@ -18,7 +18,7 @@ SUSPECTS = "git clean or git stash"
 
 # Every listing asks for the problems, so what they need is in the name.
 _NAME = re.compile(rf"{FOLDER}/(\d+)-(\d+)-(\d+)\.json\.gz")
-_PROGRESS = {"pending": 0, "completed": 2}  # every other status lies between
+_PROGRESS = {"pending": 0, "completed": 2}  # Every other status lies between these.
 
 
 class Loss(Struct):
@@ -34,20 +34,13 @@ class Loss(Struct):
 
 
 class Wipe(NamedTuple):
-    position: int  # the last before it
+    position: int  # This is the last position before the wipe.
     time: int
-    lost: int  # how many tasks have yet to be brought back
+    lost: int  # So many tasks have yet to be brought back.
 
     @property
     def name(self) -> str:
         return f"{FOLDER}/{self.position:012}-{self.time}-{self.lost}.json.gz"
-
-
-def is_same_task(one: Task, other: Task) -> bool:
-    """Whether two tasks with one id are versions of each other. Not every file has a time."""
-    if one.created_at and other.created_at:
-        return one.created_at == other.created_at
-    return one.subject == other.subject
 
 
 def is_further_along(one: Task, other: Task) -> bool:
@@ -55,7 +48,7 @@ def is_further_along(one: Task, other: Task) -> bool:
 
 
 def recorded(blobs: BlobStore) -> list[Wipe]:
-    """Oldest first."""
+    """The store's wipes, oldest first."""
     matches = filter(None, map(_NAME.fullmatch, blobs.names(FOLDER)))
     return [Wipe(*map(int, match.groups())) for match in matches]
 

@@ -1,7 +1,7 @@
 """Listing the store's problems, and repairing those that have one right answer."""
 
+import logging
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from typing import Annotated
 
 from msgspec import ValidationError, convert
@@ -10,6 +10,7 @@ from pydantic import Field
 
 from graphstore import archive_index, bundles, recovery_points
 from graphstore.errors import TaskError
+from graphstore.faults import logged
 from graphstore.graph.merge import DELETED, with_ids
 from graphstore.graph.problems import CONFLICT_MARKERS
 from graphstore.history import revert_change
@@ -19,6 +20,8 @@ from graphstore.operations.definition import operation
 from graphstore.results import Diagnosis, Problem
 from graphstore.task import OTHER_SIDE, Task
 from graphstore.transaction import Transaction
+
+logger = logging.getLogger(__name__)
 
 
 @operation(
@@ -110,7 +113,7 @@ def _restore_from_recovery_points(txn: Transaction) -> list[str]:
 def _readable_points(txn: Transaction) -> Iterator[tuple[str, list[Task]]]:
     """Each recovery point's name and tasks, newest first."""
     for bundle in bundles.names(txn.backend.blobs, recovery_points.FOLDER):
-        with suppress(TaskError):
+        with logged(logger, f"The recovery point {bundle} is skipped", TaskError):
             number = bundle.rpartition("/")[2].partition("-")[0].lstrip("0")
             yield number, bundles.read(txn.backend.blobs, bundle)
 
@@ -118,7 +121,7 @@ def _readable_points(txn: Transaction) -> Iterator[tuple[str, list[Task]]]:
 def _bring_back_missing(txn: Transaction) -> list[str]:
     """One clone may have archived a task while another made it a blocker or a parent."""
     archived: dict[str, Task] = {}
-    with suppress(TaskError):
+    with logged(logger, "The archive is skipped", TaskError):
         archived = archive_index.tasks(txn) if txn.graph.absent else {}
     ids = archive.bring_back(txn, txn.graph.absent & archived.keys(), archived)
     txn.verbatim |= bool(ids)

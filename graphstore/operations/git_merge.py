@@ -9,8 +9,9 @@ from msgspec.structs import replace
 
 from graphstore import archive_index
 from graphstore.backends.folder import disk, git_conflict
+from graphstore.backends.folder.blobs import ARCHIVE
 from graphstore.backends.folder.files import FileRead
-from graphstore.backends.folder.git_conflict import ARCHIVE, STRUCK, Files, GitConflict
+from graphstore.backends.folder.git_conflict import STRUCK, Files, GitConflict
 from graphstore.backends.folder.layouts import LAYOUTS, Layout
 from graphstore.backends.folder.layouts.base import HIGHWATERMARK
 from graphstore.backends.folder.reconcile import reconcile

@@ -5,7 +5,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from graphstore.backends.wipes import Loss, is_further_along, is_same_task
+from graphstore.backends.wipes import Loss, is_further_along
+from graphstore.graph.merge import is_same_task
 from graphstore.task import Task, same
 from graphstore.transaction import Transaction
 

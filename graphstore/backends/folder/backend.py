@@ -1,9 +1,10 @@
 """The folder behind the backend seam."""
 
+import logging
 import os
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 
 import msgspec
 
@@ -14,39 +15,44 @@ from graphstore.backends.folder.blobs import SIDE, FolderBlobStore
 from graphstore.backends.folder.committer import Committer
 from graphstore.backends.folder.journal import Journal
 from graphstore.backends.folder.layouts import LAYOUTS, Layout, recognise
+from graphstore.backends.folder.layouts.native import FORMAT_FILE
 from graphstore.backends.folder.sealed import NOTICES
 from graphstore.backends.folder.state import FolderState
 from graphstore.backends.folder.wipe_detector import WipeDetector
 from graphstore.errors import TaskError
+from graphstore.faults import logged
 from graphstore.history import Checkpoint, Entry, JournalState, Segment, SegmentExport
 from graphstore.results import LockHolder, Problem
 from graphstore.task import Task
 
-ALWAYS_RESCAN = 128  # so few files take under half a millisecond
-FLOOD = 1_000  # so many events at once may have overflowed the kernel's queue
+ALWAYS_RESCAN = 128  # So few files are checked in under half a millisecond.
+FLOOD = 1_000  # So many events at once may have overflowed the kernel's queue.
+
+logger = logging.getLogger(__name__)
 
 
 class FolderBackend:
     def __init__(self, folder: str, *, read_only: bool = False) -> None:
         self.location = folder
         self.backup = Backup(folder)
-        self.blobs = FolderBlobStore(folder, self.backup.follow)
+        self.blobs = FolderBlobStore(folder, self.backup.update_file)
         self._detector = WipeDetector(folder, self.backup)
         self._read_only = read_only
         self._layout = self._recognise()
         self._state = FolderState(self._layout, Journal(folder, self.blobs))
         self._committer = Committer(self._state, self.blobs)
         self._scanned_at = 0.0
-        self._hints: list[Collection[str] | None] = []  # None asks for a rescan
+        self._file_events: list[Collection[str] | None] = []  # Names, or None to rescan.
         self._watchers = 0
-        self._names_lost = 0  # races in a row for the name of a new file
-        self._prepare: Callable[[], None] = lambda: None
-        self._reported = 0  # the position up to which entries have been handed on
-        self._reported_in: dict[str, int] = {}  # the same, for each journal that we have left
-        self._stale_up_to = 0  # entries that a reload has read again end here
+        self._races_lost = 0  # How often in a row another program took a new file's name.
+        self._reported = 0  # Entries up to this position have been handed on.
+        self._reported_in: dict[str, int] = {}  # The same for each journal that we have left.
         if not read_only and self.backup.can_catch_up():
-            with suppress(TaskError, OSError), self.lock("taskweb", 0):
-                pass  # unlocking does it, and if the lock is busy, so will its holder
+            try:
+                with self.lock("taskweb", 0):
+                    pass  # Unlocking brings the copy up to date.
+            except (TaskError, OSError) as error:
+                logger.debug("The copy of %s is left to the next writer: %s", folder, error)
 
     @property
     def traits(self) -> Traits:
@@ -78,7 +84,7 @@ class FolderBackend:
 
     @property
     def patience(self) -> float:
-        """Paced so that rescans take about a quarter of a percent of a core."""
+        """At this interval, rescans take about a quarter of a percent of a core."""
         return max(5, len(self._state.files.stamps) / 500)
 
     @property
@@ -97,7 +103,7 @@ class FolderBackend:
             return [self.missing]
         problems = list(filter(None, (self.wiped, self._state.interruption)))
         for name in self.blobs.names(NOTICES):
-            with suppress(msgspec.DecodeError, UnicodeDecodeError):
+            with logged(logger, f"{name} is skipped", msgspec.DecodeError, UnicodeDecodeError):
                 problems.append(msgspec.json.decode(self.blobs.read(name) or b"", type=Problem))
         return problems + self._state.journal.problems() + self._state.files.unread.problems
 
@@ -105,21 +111,18 @@ class FolderBackend:
         self._state.journal.verify()
 
     def dismiss_problems(self) -> None:
-        self._committer.tidy_up()  # takes damage out of the journal, which leaves a notice
+        self._committer.catch_up_journal()  # Taking damage out of the journal leaves a notice.
         for name in self.blobs.names(NOTICES):
             self.blobs.delete(name)
 
-    def when_next(self, prepare: Callable[[], None]) -> None:
-        self._prepare = prepare
-
     @contextmanager
     def lock(self, actor: str, timeout: float) -> Iterator[None]:
-        self._is_missing(self._committer.mark(), refuse=True)
-        with ExitStack() as after_unlock, self._layout.lock.hold(actor, timeout, self._prepare):
+        self._is_missing(refuse=True)
+        with ExitStack() as after_unlock, self._layout.lock.hold(actor, timeout):
             try:
                 yield
             finally:
-                after_unlock.push(self._committer.deferred())
+                after_unlock.push(self._committer.after_unlock())
                 if not (wiped := self.backup.is_ahead()):
                     self.backup.update()
             if wiped:
@@ -134,36 +137,34 @@ class FolderBackend:
 
     def poll(self, *, locked: bool = False, thorough: bool = False) -> Changes:
         state = self._state
-        hints = [self._hints.pop() for _ in range(len(self._hints))]
-        names = {name for hint in hints for name in hint or ()}
-        # Taken before the journal is read, so that any commit behind this stamp is in there.
-        mark = self._committer.mark()
-        if self._is_missing(mark, refuse=locked):
+        events = [self._file_events.pop() for _ in range(len(self._file_events))]
+        names = {name for event in events for name in event or ()}
+        # The stamp is taken before the journal is read, so any commit behind it is in there.
+        stamp = disk.stamp_at(self.location)
+        if self._is_missing(refuse=locked):
             return Changes()
         state.follow_journal()
-        if thorough or None in hints or len(names) > FLOOD or self._must_rescan(mark, locked):
-            self._rescan(mark)
+        if thorough or None in events or len(names) > FLOOD or self._must_rescan(stamp, locked):
+            self._rescan(stamp)
         else:
             state.look([name for name in names if self._layout.ids_of(name)])
             if names:
-                state.files.unread.look(names)
-                state.marks.append(mark)
-        if locked:
-            self._layout.lock.call_next()
-        return self._conclude(locked)
+                state.files.unread.update(names)
+                state.marks.append(stamp)
+        return self._collect_changes(locked)
 
     def recheck(self, ids: Collection[str], *, locked: bool = False) -> Changes:
-        if self._is_missing(self._committer.mark(), refuse=locked):
+        if self._is_missing(refuse=locked):
             return Changes()
         state = self._state
         state.follow_journal()
         state.look(state.files.stale(state.names(ids)))
-        return self._conclude(locked)
+        return self._collect_changes(locked)
 
     def new_ids(self) -> Iterator[str]:
         layout, taken = self._layout, self._state.files.stamps
         # A program that takes no lock may number its tasks faster than we sync ours, so leap.
-        ids = layout.new_ids(self.journal_state.highest_id + max(2**self._names_lost // 2 - 1, 0))
+        ids = layout.new_ids(self.journal_state.highest_id + max(2**self._races_lost // 2 - 1, 0))
         return (task_id for task_id in ids if layout.file_name(task_id) not in taken)
 
     def commit(
@@ -173,31 +174,31 @@ class FolderBackend:
             self._committer.commit(entry, tasks, basis)
         except Outdated:
             new = self._state.names(i for i in tasks if i not in self.journal_state.tasks)
-            self._names_lost += any(disk.look(self._state.files.path(name)) for name in new)
+            self._races_lost += any(disk.look(self._state.files.path(name)) for name in new)
             raise
-        self._names_lost, self._reported = 0, entry.position
+        self._races_lost, self._reported = 0, entry.position
 
     def segments(self) -> Sequence[Segment]:
         return self._state.journal.segments() or list(self._committer.memory.segments)
 
-    def inherit(self, chapters: Iterable[SegmentExport], start: Checkpoint) -> None:
+    def inherit(self, exports: Iterable[SegmentExport], start: Checkpoint) -> None:
         self._layout.retire(start.highest_id)
-        self.backup.discard()  # or it would be taken for a history that the folder has lost
+        self.backup.discard()  # It would be taken for a history that the folder has lost.
         self._state.outdated = True
-        self._state.journal.rewrite(chapters, start)
+        self._state.journal.rewrite(exports, start)
         self._reload()
 
     @contextmanager
     def watch(self, wake: Callable[[], None]) -> Iterator[None]:
         from graphstore.backends.folder import watcher
 
-        def notice(names: Collection[str] | None) -> None:
-            self._hints.append(None if names is None or ".format" in names else names)
+        def notify(names: Collection[str] | None) -> None:
+            self._file_events.append(None if names is None or FORMAT_FILE in names else names)
             wake()
 
         self._watchers += 1
         try:
-            with watcher.watch(self.location, os.path.dirname(self._state.journal.path), notice):
+            with watcher.watch(self.location, os.path.dirname(self._state.journal.path), notify):
                 yield
         finally:
             self._watchers -= 1
@@ -208,11 +209,14 @@ class FolderBackend:
     def _recognise(self) -> Layout:
         return (recognise(self.location) or LAYOUTS["taskweb"])(self.location)
 
-    def _is_missing(self, mark: int, *, refuse: bool) -> bool:
+    def _is_missing(self, *, refuse: bool) -> bool:
         """While the folder is away, memory stays as it was, so that it can resume from there."""
-        if mark and self.missing:
-            self._hints.append(None)
-        self._detector.check_folder(bool(mark), refuse=refuse)
+        was_missing = self.missing
+        self._detector.check_folder()
+        if was_missing and not self.missing:
+            self._file_events.append(None)
+        if refuse and self.missing:
+            raise wipes.refusal(self.missing)
         return self.missing is not None
 
     def _resume_history(self) -> None:
@@ -222,8 +226,9 @@ class FolderBackend:
         """
         state = self._state
         self._detector.wait_until_quiet()
-        self._is_missing(self._committer.mark(), refuse=True)
+        self._is_missing(refuse=True)
         if saved := self._detector.saved():
+            logger.warning("%s was wiped, and its history is taken from the copy", self.location)
             self.backup.recreate_folder()
             self._load_afresh()
             ids = (*state.journal_state.tasks, *state.unrecorded)
@@ -244,19 +249,19 @@ class FolderBackend:
         self._layout, self._state.outdated = self._recognise(), True
         self._reload()
 
-    def _must_rescan(self, mark: int, locked: bool) -> bool:
-        unexplained = mark not in self._state.marks
+    def _must_rescan(self, stamp: int, locked: bool) -> bool:
+        unexplained = stamp not in self._state.marks
         if locked:
             return unexplained or self.traits.foreign or self._state.outdated
         return self.overdue or self._state.outdated or (unexplained and not self._watchers)
 
-    def _rescan(self, mark: int) -> None:
+    def _rescan(self, stamp: int) -> None:
         state, layout = self._state, self._recognise()
         if type(layout) is not type(self._layout):
             self._layout, state.outdated = layout, True
         if not state.outdated:
             state.look(state.files.changed())
-        state.marks.append(mark)
+        state.marks.append(stamp)
         self.backup.locate_again()
         self._reload()
 
@@ -268,7 +273,7 @@ class FolderBackend:
             self._state.load(self._layout)
             # A journal that was away for a while, as in a stash, holds nothing new up to here.
             found = self._state.journal.identity
-            self._reported = self._stale_up_to = self._reported_in.get(found, 0) if found else 0
+            self._reported = self._reported_in.get(found, 0) if found else 0
             self._check_history()
         self._scanned_at = time.monotonic()
 
@@ -277,12 +282,12 @@ class FolderBackend:
         if saved := self._detector.wiped and self._detector.saved():
             self._reported_in[saved.journal.identity] = saved.state.position
 
-    def _conclude(self, locked: bool) -> Changes:
+    def _collect_changes(self, locked: bool) -> Changes:
         state = self._state
         if state.outdated:
             self._reload()
-        if state.has_changes and self._is_missing(self._committer.mark(), refuse=locked):
-            return Changes()  # it went while we were reading it
+        if state.has_changes and self._is_missing(refuse=locked):
+            return Changes()  # It went while we were reading it.
         cleaned = (locked or state.has_changes) and self.backup.was_cleaned()
         if cleaned or self._detector.wiped or not state.journal.exists:
             self._check_history()
@@ -290,12 +295,12 @@ class FolderBackend:
             if cleaned or self._detector.wiped:
                 self._resume_history()
             if self.backup.path and state.journal_state.tasks and not state.journal.exists:
-                self._committer.prepare_journal()  # the copy has the tasks only through that
-            self._committer.tidy_up()
+                self._committer.prepare_journal()  # The copy has the tasks only in the journal.
+            self._committer.catch_up_journal()
         elif state.unrecorded and not state.journal.exists and self.read_only:
             self._committer.record_in_memory()
         changes = state.take_changes()
-        if self._stale_up_to:
-            changes.entries = [e for e in changes.entries if e.position > self._stale_up_to]
-        self._reported, self._stale_up_to = self.journal_state.position, 0
+        # A reload reads entries again that have been handed on before.
+        changes.entries = [entry for entry in changes.entries if entry.position > self._reported]
+        self._reported = self.journal_state.position
         return changes

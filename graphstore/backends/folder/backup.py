@@ -5,6 +5,7 @@ up to them. Each file is a hard link where that is possible, so an append to the
 log is in the copy at no cost, even one by a writer that may not touch git's folder.
 """
 
+import logging
 import os
 import re
 import stat
@@ -14,27 +15,29 @@ from contextlib import contextmanager, suppress
 from graphstore import faults
 from graphstore.backends import wipes
 from graphstore.backends.folder import disk
-from graphstore.backends.folder.blobs import ARCHIVE, SIDE, FolderBlobStore
+from graphstore.backends.folder.blobs import ARCHIVE, DAMAGED, SIDE, FolderBlobStore
 from graphstore.backends.folder.intent import INTENT
 from graphstore.backends.folder.layouts.base import HIGHWATERMARK
 from graphstore.backends.folder.layouts.native import FORMAT_FILE
 from graphstore.backends.folder.sealed import CURRENT
 from graphstore.backends.folder.segment import SegmentFile
 
-BACKUPS = "taskweb-backups"  # in git's folder; below it, each store has its path in the project
+BACKUPS = "taskweb-backups"  # Below this in git's folder, a store has its path in the project.
 
 _JOURNAL = f"{SIDE}/{CURRENT}"
-_MARKERS = (FORMAT_FILE, ".gitignore", ".lock", HIGHWATERMARK)  # these make the folder a store
-# Empty while the copy is being caught up, and removed by any writer that could not keep it up.
+_MARKERS = (FORMAT_FILE, ".gitignore", ".lock", HIGHWATERMARK)  # These make a folder a store.
+# This file is empty while the copy is caught up, and a writer that cannot keep up removes it.
 _COMPLETE = f"{SIDE}/backed-up"
 # Git never lists an empty folder, but `git clean -d` and `git stash -u` remove one that is not
 # ignored. So its absence tells them from a person or a program that has deleted a task's file.
 _CANARY = f"{SIDE}/canary"
 _IGNORE_FILE, _ALL_BUT_CANARY = f"{SIDE}/.gitignore", b"*\n!/canary/\n"
-_TRANSIENT = {_COMPLETE, f"{SIDE}/{INTENT}", f"{SIDE}/{faults.LOG}", f"{SIDE}/gate"}
+_TRANSIENT = {_COMPLETE, f"{SIDE}/{INTENT}", f"{SIDE}/{faults.LOG}"}
 _TEMPORARY = re.compile(r"\.tmp$|/staged-\d+$")
 _REWRITE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | disk.SAFE
-_OVERLAP = 256  # so many equal bytes at its end show that one file is the start of another
+_OVERLAP = 256  # So many equal bytes at its end show that one file is the start of another.
+
+logger = logging.getLogger(__name__)
 
 
 def backup_path(folder: str) -> str | None:
@@ -56,6 +59,7 @@ class Backup:
 
     def __init__(self, folder: str) -> None:
         self._folder = folder
+        self._warned = False
         self.path = backup_path(folder)
 
     def locate_again(self) -> None:
@@ -64,13 +68,13 @@ class Backup:
 
     @property
     def exists(self) -> bool:
-        return self.path is not None and os.path.isfile(self._there(_JOURNAL))
+        return self.path is not None and os.path.isfile(self._in_copy(_JOURNAL))
 
     def is_ahead(self) -> bool:
         """Whether the copy has history that the folder has lost. Nothing may then overwrite it."""
         if not self.exists:
             return False
-        here, there = self._here(_JOURNAL), self._there(_JOURNAL)
+        here, there = self._in_folder(_JOURNAL), self._in_copy(_JOURNAL)
         try:
             return not _same_file(here, there) and _has_more(there, here)
         except OSError:
@@ -78,23 +82,23 @@ class Backup:
 
     def was_cleaned(self) -> bool:
         """Whether git has removed the folder's untracked files, and left the ignored ones."""
-        if self.path is None or os.path.isdir(self._here(_CANARY)):
+        if self.path is None or os.path.isdir(self._in_folder(_CANARY)):
             return False
-        return disk.read(self._here(_IGNORE_FILE)) == _ALL_BUT_CANARY and self.exists
+        return disk.read(self._in_folder(_IGNORE_FILE)) == _ALL_BUT_CANARY and self.exists
 
     def set_canary(self) -> None:
         with suppress(OSError):
-            os.mkdir(self._here(_CANARY))
-            disk.replace(self._here(_IGNORE_FILE), _ALL_BUT_CANARY)
+            os.mkdir(self._in_folder(_CANARY))
+            disk.replace(self._in_folder(_IGNORE_FILE), _ALL_BUT_CANARY)
 
     def can_catch_up(self) -> bool:
         """Whether the copy lacks something, and this process may write to it."""
         with suppress(OSError):
-            here = disk.look(self._here(_JOURNAL))
+            here = disk.look(self._in_folder(_JOURNAL))
             if self.path and here and not self.is_ahead():
-                there = disk.look(self._there(_JOURNAL))
+                there = disk.look(self._in_copy(_JOURNAL))
                 if not (there and there.st_size == here.st_size and self._is_complete()):
-                    self._prepare()
+                    self._create_and_probe()
                     return True
         return False
 
@@ -102,126 +106,137 @@ class Backup:
         """Under the lock, after any write, and unless the copy is ahead."""
         if self.path is None:
             return
-        here, there = self._here(_JOURNAL), self._there(_JOURNAL)
+        here, there = self._in_folder(_JOURNAL), self._in_copy(_JOURNAL)
         try:
             if not self._is_complete():
                 self._catch_up()
             elif _same_file(here, there):
                 return
             elif _extend(there, here):
-                _link(here, there)  # a stash or a copy of the project has broken the link
+                _link(here, there)  # A stash or a copy of the project has broken the link.
             else:
                 self._catch_up()
-        except OSError:
-            self._fall_behind()
+        except OSError as error:
+            self._fall_behind(error)
 
-    def follow(self, path: str, appended: bool) -> None:
+    def update_file(self, path: str, appended: bool) -> None:
         """Keep up with one file that has been written or removed. This needs no lock."""
         name = path[len(self._folder) + 1 :]
         if name in _TRANSIENT or name == _JOURNAL:
             return
-        with suppress(OSError):
-            if self.exists and not self.is_ahead():
-                there = self._there(name)
-                if not os.path.exists(path):
-                    disk.remove(there)
-                elif not (_link(path, there) or (appended and _extend(there, path))):
+        try:
+            if not self.exists or self.is_ahead():
+                self._mark_incomplete()
+            elif not os.path.exists(path):
+                disk.remove(self._in_copy(name))
+            else:
+                there = self._in_copy(name)
+                if not (_link(path, there) or (appended and _extend(there, path))):
                     _copy(path, there)
-                return
-        self._fall_behind()
+        except OSError as error:
+            self._fall_behind(error)
 
     def recreate_folder(self) -> None:
         """Make the folder again, in its former layout and with no task."""
-        mode = stat.S_IMODE(os.stat(self._there("")).st_mode)
+        mode = stat.S_IMODE(os.stat(self._in_copy("")).st_mode)
         os.makedirs(self._folder, mode, exist_ok=True)
         for name in _MARKERS:
-            data = disk.read(self._there(name))
-            if data is not None and disk.look(self._here(name)) is None:
-                disk.append(self._here(name), data, create=True, sync=True)
+            data = disk.read(self._in_copy(name))
+            if data is not None and disk.look(self._in_folder(name)) is None:
+                disk.append(self._in_folder(name), data, create=True, sync=True)
 
     def copy_back(self) -> None:
         """Under the lock, give the folder the copy's history, recovery points, archive and logs.
 
         These are real copies: if the folder was only moved, links would tie two stores together.
         """
-        if not self.is_ahead():  # git has left the side folder alone
-            for name in _files(self._there("")):
-                if name.startswith(ARCHIVE) and disk.look(self._here(name)) is None:
-                    _copy(self._there(name), self._here(name))
+        if not self.is_ahead():  # Git has left the side folder alone.
+            for name in _files(self._in_copy("")):
+                if name.startswith(ARCHIVE) and disk.look(self._in_folder(name)) is None:
+                    _copy(self._in_copy(name), self._in_folder(name))
             return
         self._set_aside_history()
-        names = [name for name in _files(self._there("")) if name != _JOURNAL]
+        names = [name for name in _files(self._in_copy("")) if name != _JOURNAL]
         for name in names:
-            _copy(self._there(name), self._here(name))
+            _copy(self._in_copy(name), self._in_folder(name))
         # The journal goes last, because with it the folder counts as whole again.
-        paths = [self._here(name) for name in names]
+        paths = [self._in_folder(name) for name in names]
         disk.sync_many([*paths, *{os.path.dirname(path) for path in paths}, self._folder])
         journal = FolderBlobStore(self._folder).path(CURRENT, prepare=True)
-        disk.replace(journal, disk.read(self._there(_JOURNAL)) or b"")
+        disk.replace(journal, disk.read(self._in_copy(_JOURNAL)) or b"")
 
     def discard(self) -> None:
         """The journal goes first, so that what is left at any moment counts as no copy."""
         import shutil
 
         if self.exists:
-            disk.remove(self._there(_JOURNAL))
-            shutil.rmtree(self._there(""))
+            disk.remove(self._in_copy(_JOURNAL))
+            shutil.rmtree(self._in_copy(""))
 
-    def _here(self, name: str) -> str:
+    def _in_folder(self, name: str) -> str:
         return f"{self._folder}/{name}"
 
-    def _there(self, name: str) -> str:
+    def _in_copy(self, name: str) -> str:
         return f"{self.path}/{name}"
 
     def _is_complete(self) -> bool:
-        status = disk.look(self._here(_COMPLETE))
+        status = disk.look(self._in_folder(_COMPLETE))
         return status is not None and status.st_size > 0
 
-    def _fall_behind(self) -> None:
-        with suppress(OSError):
-            disk.remove(self._here(_COMPLETE))
+    def _fall_behind(self, error: OSError) -> None:
+        """A sandbox refuses every write to the copy, so only the first is worth a warning."""
+        level, self._warned = logging.DEBUG if self._warned else logging.WARNING, True
+        logger.log(
+            level, "The copy at %s is behind until a writer can reach it: %s", self.path, error
+        )
+        self._mark_incomplete()
 
-    def _prepare(self) -> None:
+    def _mark_incomplete(self) -> None:
+        with suppress(OSError):
+            disk.remove(self._in_folder(_COMPLETE))
+
+    def _create_and_probe(self) -> None:
         """Only a write shows what a sandbox allows. The copy is as private as the folder."""
-        os.makedirs(self._there(""), stat.S_IMODE(os.stat(self._folder).st_mode), exist_ok=True)
-        probe = self._there(f"{os.urandom(4).hex()}.tmp")
+        os.makedirs(self._in_copy(""), stat.S_IMODE(os.stat(self._folder).st_mode), exist_ok=True)
+        probe = self._in_copy(f"{os.urandom(4).hex()}.tmp")
         disk.write_new(probe, b"", sync=False)
         disk.remove(probe)
 
     def _catch_up(self) -> None:
-        if disk.look(self._here(_JOURNAL)) is None:
+        if disk.look(self._in_folder(_JOURNAL)) is None:
             return
-        self._prepare()
+        self._create_and_probe()
         if not self.was_cleaned():
             self.set_canary()
-        # If a writer removes this meanwhile, our word goes to a file that nobody will find.
-        with open(os.open(self._here(_COMPLETE), _REWRITE, 0o666), "wb") as complete:
-            markers = [name for name in _MARKERS if os.path.isfile(self._here(name))]
+        # If a writer removes this meanwhile, the write below goes to a file that nobody finds.
+        with open(os.open(self._in_folder(_COMPLETE), _REWRITE, 0o666), "wb") as complete:
+            markers = [name for name in _MARKERS if os.path.isfile(self._in_folder(name))]
             for name in dict.fromkeys((*markers, _JOURNAL, *_files(self._folder))):
-                here, there = self._here(name), self._there(name)
+                here, there = self._in_folder(name), self._in_copy(name)
                 with suppress(FileNotFoundError):
-                    if not (_link(here, there) or _alike(here, there)):
+                    if not (_link(here, there) or _same_size_and_time(here, there)):
                         _copy(here, there)
-            for name in _files(self._there("")):
+            for name in _files(self._in_copy("")):
                 if self._was_dropped(name):
-                    disk.remove(self._there(name))
+                    disk.remove(self._in_copy(name))
             complete.write(b"1\n")
 
     def _was_dropped(self, name: str) -> bool:
         """The store drops old files one by one, but never an archived task or a whole folder."""
-        path = self._here(name)
+        path = self._in_folder(name)
         if not name.startswith(SIDE) or name == _JOURNAL or disk.look(path):
             return False
-        return os.path.isdir(os.path.dirname(path)) and os.path.exists(self._here(_JOURNAL))
+        return os.path.isdir(os.path.dirname(path)) and os.path.exists(self._in_folder(_JOURNAL))
 
     def _set_aside_history(self) -> None:
         """Keep the side files of a store that was begun without the copy, out of the way."""
-        self._fall_behind()
-        if disk.look(self._here(_JOURNAL)):
+        self._mark_incomplete()
+        if disk.look(self._in_folder(_JOURNAL)):
             blobs, label = FolderBlobStore(self._folder), os.urandom(4).hex()
-            for entry in list(os.scandir(self._here(SIDE))):
-                if entry.is_dir() and entry.name not in ("damaged", wipes.FOLDER):
-                    os.rename(entry.path, blobs.path(f"damaged/{entry.name}-{label}", prepare=True))
+            for entry in list(os.scandir(self._in_folder(SIDE))):
+                if entry.is_dir() and entry.name not in (DAMAGED, wipes.FOLDER):
+                    aside = blobs.path(f"{DAMAGED}/{entry.name}-{label}", prepare=True)
+                    os.rename(entry.path, aside)
 
 
 def _files(folder: str) -> Iterator[str]:
@@ -236,12 +251,12 @@ def _files(folder: str) -> Iterator[str]:
 
 def _has_more(kept_path: str, path: str) -> bool:
     """Whether the folder's journal is neither the copy's nor its sequel."""
-    kept = SegmentFile(kept_path)  # first, because a writer changes it last
+    kept = SegmentFile(kept_path)  # The copy is read first, because a writer changes it last.
     try:
         found = SegmentFile(path)
     except (FileNotFoundError, NotADirectoryError):
         return True
-    if kept.header is None:  # the repair of that damage gave the journal a new identity
+    if kept.header is None:  # The repair of that damage gave the journal a new identity.
         return False
     if found.header is None or found.header.journal != kept.header.journal:
         return True
@@ -259,7 +274,7 @@ def _same_file(one: str, other: str) -> bool:
     return first is not None and second is not None and os.path.samestat(first, second)
 
 
-def _alike(source: str, target: str) -> bool:
+def _same_size_and_time(source: str, target: str) -> bool:
     one, other = os.lstat(source), disk.look(target)
     if other is None:
         return False
@@ -267,7 +282,7 @@ def _alike(source: str, target: str) -> bool:
 
 
 def _link(source: str, target: str) -> bool:
-    """False across file systems, and on one that has no hard links."""
+    """Say whether it worked. It cannot across file systems, or on one without hard links."""
     if not _same_file(source, target):
         try:
             with _replacing(target) as temporary:
@@ -278,7 +293,7 @@ def _link(source: str, target: str) -> bool:
 
 
 def _copy(source: str, target: str) -> None:
-    import shutil  # slow to import, and not needed where links work
+    import shutil  # It is slow to import, and not needed where links work.
 
     with _replacing(target) as temporary:
         shutil.copy2(source, temporary, follow_symlinks=False)
@@ -305,7 +320,7 @@ def _extend(target: str, source: str) -> bool:
     if not grown.startswith(end):
         return False
     if len(grown) > len(end):
-        # Not an append, so that two processes that both do this write the same bytes.
+        # This is no append, so that two processes that both do this write the same bytes.
         with open(os.open(target, os.O_WRONLY | disk.SAFE), "wb") as file:
             file.seek(start)
             file.write(grown)

@@ -1,4 +1,4 @@
-"""The side folder, and the archive beside it."""
+"""Named bytes in a task folder: its side folder, and the archive beside that."""
 
 import os
 import re
@@ -9,6 +9,7 @@ from graphstore.errors import TaskError
 
 SIDE = ".taskweb"
 ARCHIVE = ".archive"
+DAMAGED = "damaged"  # In the side folder, this keeps the bytes that a repair replaced.
 _NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)*", re.ASCII)
 
 

@@ -1,9 +1,9 @@
 """What the holder of the lock does: finish, record and commit, with the journal in step."""
 
-import os
+import logging
 import time
-from collections.abc import Collection, Mapping, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Collection, Mapping
+from contextlib import ExitStack
 
 import msgspec
 from msgspec.structs import replace
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from graphstore import faults
 from graphstore.backends import Outdated
 from graphstore.backends.folder import disk
-from graphstore.backends.folder.blobs import FolderBlobStore
+from graphstore.backends.folder.blobs import DAMAGED, FolderBlobStore
 from graphstore.backends.folder.intent import INTENT, Intent
 from graphstore.backends.folder.sealed import NOTICES
 from graphstore.backends.folder.state import FolderState
@@ -23,6 +23,8 @@ from graphstore.task import Task
 
 Tasks = Mapping[str, Task | None]
 
+logger = logging.getLogger(__name__)
+
 
 class Committer:
     def __init__(self, state: FolderState, blobs: FolderBlobStore) -> None:
@@ -31,11 +33,6 @@ class Committer:
         self._folder = state.files.layout.folder
         self.memory = MemoryJournal()
         self._after_unlock = ExitStack()
-
-    def mark(self) -> int:
-        """Changes when a file in the folder is created, removed or renamed."""
-        status = disk.look(self._folder)
-        return disk.stamp(status) if status else 0
 
     def commit(self, entry: Entry, tasks: Tasks, basis: Collection[str]) -> None:
         state, files = self._state, self._state.files
@@ -48,7 +45,7 @@ class Committer:
             self.prepare_journal()
             writer = Writer(files, self._blobs)
             writes = [writer.plan(i, known.get(i), task) for i, task in tasks.items()]
-            writer.safeguard(writes, known)
+            writer.preserve(writes, known)
             if entry.highest_id:
                 files.layout.retire(entry.highest_id)
             try:
@@ -56,13 +53,13 @@ class Committer:
             except BaseException:
                 state.doubt(tasks)
                 raise
-        self._seal_if_full(writes)
+        self._seal_if_full()
 
-    def deferred(self) -> ExitStack:
-        """What the commits so far have left for after the unlock, so that nobody waits for it."""
+    def after_unlock(self) -> ExitStack:
+        """The work that commits have left for after the unlock, so that nobody waits for it."""
         return self._after_unlock.pop_all()
 
-    def tidy_up(self) -> None:
+    def catch_up_journal(self) -> None:
         """Finish a dead writer's change, then enter other programs' changes in the journal."""
         state = self._state
         if state.journal.damaged:
@@ -85,23 +82,21 @@ class Committer:
         """Once the change stands, a failure is logged, and the next writer makes up for it."""
         state, tasks = self._state, {write.id: write.task for write in writes}
         # Side data and idempotency keys live in the journal, so they need an intent too.
-        alone = len(writes) == 1 and not (state.files.layout.traits.foreign or entry.answer)
-        if alone:
-            if writes[0].old is not None:
-                self._after_unlock.enter_context(disk.pinned(writes[0].path))
+        by_rename = len(writes) == 1 and not (state.files.layout.traits.foreign or entry.answer)
+        if by_rename:
             writer.write_one(writes[0])
             self._after_unlock.callback(self._sync_folder)
         else:
             staged = writer.write_intent(entry, writes)
         try:
-            if not alone:
+            if not by_rename:
                 writer.apply_intent(writes, staged)
-            self._append(entry, tasks, sync=not alone, report=False)
-            if not alone:
-                writer.done()
+            self._append(entry, tasks, sync=not by_rename, report=False)
+            if not by_rename:
+                writer.remove_intent()
         except OSError as error:
             faults.note(self._blobs, entry.actor, entry.operation, TaskError.from_os_error(error))
-            if alone:
+            if by_rename:
                 state.unrecorded.update(tasks)
 
     def _sync_folder(self) -> None:
@@ -115,21 +110,24 @@ class Committer:
     def _finish(self, intent: Intent) -> None:
         state, files = self._state, self._state.files
         writer = Writer(files, self._blobs)
-        writer.sweep()
+        writer.remove_staged()
         if intent.entry.position > state.journal_state.position:
+            logger.warning(
+                "Finishing an interrupted %s in %s", intent.entry.operation, self._folder
+            )
             names = state.names(step.id for step in intent.steps)
             with files.layout.lock.guard([files.path(name) for name in names]):
                 standing = intent.standing(files)
                 writer.finish(standing)
             if problem := intent.problem(standing):
                 name = f"{intent.entry.time}-{INTENT}"
-                self._blobs.write(f"damaged/{name}", self._blobs.read(INTENT) or b"")
+                self._blobs.write(f"{DAMAGED}/{name}", self._blobs.read(INTENT) or b"")
                 self._blobs.write(f"{NOTICES}/{name}", msgspec.json.encode(problem))
             if tasks := {step.id: step.task for step in standing}:
                 self.prepare_journal()
                 self._append(self._entry_for(tasks, intent.entry), tasks, sync=True, report=True)
-        writer.done()
-        state.look([])  # lets go of the intent, after which its files can be read
+        writer.remove_intent()
+        state.look([])  # This drops the intent, after which its files can be read.
         state.look(files.changed())
 
     def _entry_for(self, tasks: Tasks, begun: Entry | None = None) -> Entry:
@@ -139,10 +137,10 @@ class Committer:
         return replace(entry, position=journal_state.position + 1, changes=changes)
 
     def _append(self, entry: Entry, tasks: Tasks, *, sync: bool, report: bool) -> None:
-        if not entry.changes:  # changed and changed back
+        if not entry.changes:  # The files were changed, and changed back.
             self._state.unrecorded.clear()
             return
-        entry = replace(entry, mark=self.mark())
+        entry = replace(entry, mark=disk.stamp_at(self._folder))
         self._state.journal.append(entry, sync=sync)
         self._state.enter(entry, tasks, report=report)
 
@@ -151,12 +149,9 @@ class Committer:
             self._state.files.layout.upgrade()
             self._state.journal.start_segment(self._state.baseline())
 
-    def _seal_if_full(self, writes: Sequence[Write] = ()) -> None:
+    def _seal_if_full(self) -> None:
         state = self._state
         if state.journal.full:
-            with suppress(OSError):  # the segment grows on, and the next writer tries again
-                for write in writes:
-                    if write.new:
-                        state.files.vouch(os.path.basename(write.path), write.new)
-                state.look(state.files.changed())  # fresh stamps spare later opens the reading
+            with faults.logged(logger, "The journal is left for the next writer to seal", OSError):
+                state.look(state.files.changed())  # Fresh stamps spare later opens the reading.
                 state.journal.start_segment(state.baseline())

@@ -6,8 +6,8 @@ import os
 import stat
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import ParamSpec, TypeVar
 
 P = ParamSpec("P")
@@ -20,7 +20,7 @@ _NO_HARD_LINKS = {errno.EPERM, errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOSYS}
 # Network and FUSE file systems refuse F_FULLFSYNC, and fsync is then the most that they offer.
 _NO_FULL_SYNC = {errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOTTY, errno.EINVAL}
 
-# Non-blocking, so that a pipe named like one of our files cannot hang a process.
+# Files are opened without blocking, so that a pipe with one of our names cannot hang us.
 SAFE = os.O_NOFOLLOW | os.O_NONBLOCK
 
 
@@ -36,8 +36,14 @@ def retrying(action: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
 
 
 def stamp(status: os.stat_result) -> int:
-    """Changes whenever the file does, even if its size and mtime are put back."""
+    """A number that changes whenever the file does, even if its size and mtime are put back."""
     return hash((status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+
+
+def stamp_at(path: str) -> int:
+    """The stamp of what is at a path, or 0 if nothing is."""
+    status = look(path)
+    return stamp(status) if status else 0
 
 
 def look(path: str) -> os.stat_result | None:
@@ -102,16 +108,6 @@ def publish(temporary: str, path: str) -> None:
         os.replace(temporary, path)
     with suppress(OSError):
         remove(temporary)
-
-
-@contextmanager
-def pinned(path: str) -> Iterator[None]:
-    """Keep a file's blocks past its replacement: freeing them takes most of a rename's time."""
-    descriptor = os.open(path, os.O_RDONLY | SAFE)
-    try:
-        yield
-    finally:
-        os.close(descriptor)
 
 
 def duplicate(path: str, copy: str) -> None:

@@ -9,14 +9,11 @@ from typing import NamedTuple
 
 from graphstore import limits
 from graphstore.backends.folder import disk
-from graphstore.backends.folder.layouts import Layout
+from graphstore.backends.folder.layouts import FILE_BYTES, Layout
 from graphstore.backends.folder.unread import UnreadFiles
 from graphstore.errors import TaskError
 from graphstore.task import Task
 from graphstore.task_json import Unreadable
-
-# A task at the limit grows when it is indented.
-FILE_BYTES = 4 * limits.TASK_BYTES
 
 # Programs that write in place leave a file half-written, or away, for a moment.
 HALF_WRITTEN_SECONDS = 0.4
@@ -24,7 +21,7 @@ AWAY_SECONDS = 0.05
 
 Expected = Callable[[str], bool]
 
-UNKNOWN = 0  # the stamp of a file that must be read again
+UNKNOWN = 0  # This is the stamp of a file that must be read again.
 
 
 class FileRead(NamedTuple):
@@ -67,24 +64,12 @@ class TaskFiles:
 
     def stale(self, names: Collection[str]) -> list[str]:
         stamps, prefix = self.stamps, self._prefix
-        return [
-            name
-            for name in names
-            if not (stamp := stamps.get(name))
-            or not (status := disk.look(prefix + name))
-            or disk.stamp(status) != stamp
-        ]
-
-    def vouch(self, name: str, written: bytes) -> None:
-        """Stamp a file that still holds what we wrote, which spares decoding it."""
-        status, data = self._fetch(name)
-        if data == written:
-            self.stamps[name] = _settled_stamp(status)
+        return [n for n in names if not stamps.get(n) or disk.stamp_at(prefix + n) != stamps[n]]
 
     def content(self, name: str) -> bytes | None:
         """The file's bytes; none at all for a file that we refuse to read."""
         try:
-            return disk.retrying(self._fetch, name)[1]
+            return disk.retrying(self._read_bytes, name)[1]
         except FileNotFoundError:
             return None
         except OSError as error:
@@ -96,13 +81,13 @@ class TaskFiles:
         """Look again before calling a file damaged, or an `expected` one deleted."""
         seen = {name: disk.retrying(self._read_one, name) for name in names}
         started = time.monotonic()
-        doubtful = [name for name, read in seen.items() if read.task is None]
-        while doubtful := self._unsettled(doubtful, seen, expected, time.monotonic() - started):
+        unsettled = [name for name, read in seen.items() if read.task is None]
+        while unsettled := self._to_reread(unsettled, seen, expected, time.monotonic() - started):
             time.sleep(0.01)
-            seen.update({name: disk.retrying(self._read_one, name) for name in doubtful})
+            seen.update({name: disk.retrying(self._read_one, name) for name in unsettled})
         return seen
 
-    def _unsettled(
+    def _to_reread(
         self, names: list[str], seen: dict[str, FileRead], expected: Expected, waited: float
     ) -> list[str]:
         if not names or waited >= HALF_WRITTEN_SECONDS:
@@ -119,7 +104,7 @@ class TaskFiles:
 
     def _read_one(self, name: str) -> FileRead:
         try:
-            status, data = self._fetch(name)
+            status, data = self._read_bytes(name)
         except (FileNotFoundError, NotADirectoryError):
             self.stamps.pop(name, None)
             return ABSENT
@@ -135,7 +120,7 @@ class TaskFiles:
         except Unreadable as error:
             return FileRead(None, str(error), modified)
 
-    def _fetch(self, name: str) -> tuple[os.stat_result, bytes]:
+    def _read_bytes(self, name: str) -> tuple[os.stat_result, bytes]:
         descriptor = os.open(self._prefix + name, os.O_RDONLY | disk.SAFE)
         try:
             status = os.fstat(descriptor)

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from graphstore.backends.folder import disk
+from graphstore.backends.folder.blobs import ARCHIVE
 from graphstore.backends.folder.layouts import Layout
 from graphstore.backends.folder.layouts.base import HIGHWATERMARK
 
 Files = dict[str, bytes]  # by their paths within the task folder
 
-ARCHIVE = ".archive"
 STRUCK = f"{ARCHIVE}/struck.txt"
 
 _HUNK = re.compile(

@@ -17,7 +17,7 @@ from graphstore.task import Task
 INTENT = "intent.json"
 
 
-class Step(Struct):
+class IntentStep(Struct):
     """One task's part. A hash of None means that there is no file."""
 
     id: str
@@ -27,17 +27,17 @@ class Step(Struct):
 
 
 class Intent(Struct):
-    folder: int  # its inode, so that a clone does not finish the original's work
-    entry: Entry  # without its changes, which the steps imply
-    steps: list[Step]
+    folder: int  # With its inode here, a clone does not finish the original's work.
+    entry: Entry  # It has no changes, because the steps imply them.
+    steps: list[IntentStep]
 
-    def standing(self, files: TaskFiles) -> list[Step]:
+    def standing(self, files: TaskFiles) -> list[IntentStep]:
         """The steps whose files are still as we left them, before or after the change."""
         if os.stat(files.layout.folder).st_ino != self.folder:
             return []
         return [step for step in self.steps if _stands(step, files)]
 
-    def problem(self, standing: Sequence[Step]) -> Problem | None:
+    def problem(self, standing: Sequence[IntentStep]) -> Problem | None:
         kept = {step.id for step in standing}
         lost = tuple(step.id for step in self.steps if step.id not in kept)
         if self.steps and not lost:
@@ -62,7 +62,7 @@ def fingerprint(data: bytes | None) -> str | None:
     return None if data is None else hashlib.blake2b(data, digest_size=12).hexdigest()
 
 
-def _stands(step: Step, files: TaskFiles) -> bool:
+def _stands(step: IntentStep, files: TaskFiles) -> bool:
     name = files.layout.file_name(step.id)
     if name is None or (step.task and step.task.id != step.id):
         return False

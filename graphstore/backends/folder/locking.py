@@ -1,23 +1,17 @@
 """What the folder needs of a lock, whichever kind its program uses."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 
 from graphstore.results import LockHolder
 
 
 class FolderLock:
-    def hold(
-        self, actor: str, timeout: float, when_next: Callable[[], None]
-    ) -> AbstractContextManager[None]:
-        """A lock that knows who is next in its queue calls `when_next` at that point."""
+    def hold(self, actor: str, timeout: float) -> AbstractContextManager[None]:
         raise NotImplementedError
 
-    def call_next(self) -> None:
-        """While holding the lock, let the next in the queue get ready."""
-
     def holder(self) -> LockHolder | None:
-        """Who has it, found without taking it."""
+        """Who has the lock, found without taking it."""
         raise NotImplementedError
 
     def guard(self, paths: Sequence[str]) -> AbstractContextManager[None]:

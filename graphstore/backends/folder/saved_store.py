@@ -11,6 +11,7 @@ from graphstore.backends.folder.files import FileRead
 from graphstore.backends.folder.journal import Journal
 from graphstore.backends.folder.layouts import LAYOUTS, Layout, recognise
 from graphstore.backends.folder.reconcile import reconcile
+from graphstore.graph.merge import is_same_task
 from graphstore.history import OUTSIDE, JournalState
 from graphstore.history.reader import HistoryReader
 from graphstore.task import Task, is_number
@@ -37,8 +38,7 @@ class SavedStore:
             self.state.replay(entry)
 
     def is_current(self) -> bool:
-        status = disk.look(self.journal.path)
-        return status is not None and disk.stamp(status) == self._stamp
+        return disk.stamp_at(self.journal.path) == self._stamp
 
     def has_more_than_git(self, folder: str) -> bool:
         """After `git clean`, whether the folder lacks a task or an archive that no commit has.
@@ -90,16 +90,16 @@ class SavedStore:
 def _known_tasks(
     found: Mapping[str, Task], saved: Mapping[str, Task], past: HistoryReader
 ) -> set[str]:
-    """Those that the store had before the wipe, as opposed to new ones with a used id."""
-    known, doubtful = set(), []
+    """The found tasks that the store had before the wipe, and not new ones with a used id."""
+    known, uncertain = set(), []
     for task_id, task in found.items():
         former = saved.get(task_id)
-        if former and (task.damage or wipes.is_same_task(former, task)):
+        if former and (task.damage or is_same_task(former, task)):
             known.add(task_id)
         elif not (former and former.created_at and task.created_at):
-            doubtful.append(task_id)
-    subjects = _past_subjects(past, set(doubtful))
-    return known | {task_id for task_id in doubtful if found[task_id].subject in subjects[task_id]}
+            uncertain.append(task_id)
+    subjects = _past_subjects(past, set(uncertain))
+    return known | {task_id for task_id in uncertain if found[task_id].subject in subjects[task_id]}
 
 
 def _past_subjects(past: HistoryReader, ids: Collection[str]) -> Mapping[str, set[str]]:

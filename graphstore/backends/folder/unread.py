@@ -8,9 +8,9 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
-from graphstore import limits, task_json
+from graphstore import task_json
 from graphstore.backends.folder import disk
-from graphstore.backends.folder.layouts import Layout
+from graphstore.backends.folder.layouts import FILE_BYTES, Layout
 from graphstore.results import Problem
 from graphstore.task_json import Unreadable
 
@@ -26,14 +26,14 @@ class UnreadFiles:
 
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
-        self._seen: dict[str, tuple[int, Problem | None]] = {}  # with each file's stamp
+        self._seen: dict[str, tuple[int, Problem | None]] = {}  # The number is the file's stamp.
         self.problems: list[Problem] = []
 
     def rescan(self, names: Collection[str]) -> None:
         """These are all the names in the folder that are not those of tasks."""
-        self.look({*names, *self._seen})
+        self.update({*names, *self._seen})
 
-    def look(self, names: Collection[str]) -> None:
+    def update(self, names: Collection[str]) -> None:
         for name in names:
             if not (self._layout.ids_of(name) or _COMPANION.search(name)):
                 self._examine(name)
@@ -47,20 +47,22 @@ class UnreadFiles:
         ):
             self._seen.pop(name, None)
         elif name not in self._seen or self._seen[name][0] != disk.stamp(status):
-            is_folder = stat.S_ISDIR(status.st_mode)
-            problem = self._folder(name, path) if is_folder else self._file(name, path, status)
+            if stat.S_ISDIR(status.st_mode):
+                problem = self._folder_problem(name, path)
+            else:
+                problem = self._file_problem(name, path, status)
             self._seen[name] = disk.stamp(status), problem
 
-    def _folder(self, name: str, path: str) -> Problem | None:
+    def _folder_problem(self, name: str, path: str) -> Problem | None:
         with suppress(OSError):
             if not name.startswith(".") and any(map(self._has_task_name, os.listdir(path))):
                 message = "holds task files, and folders inside the store are not read."
                 return _problem(name, message, "Move the folder away, or its tasks up a level.")
         return None
 
-    def _file(self, name: str, path: str, status: os.stat_result) -> Problem | None:
+    def _file_problem(self, name: str, path: str, status: os.stat_result) -> Problem | None:
         content: Any = None
-        if stat.S_ISREG(status.st_mode) and status.st_size <= 4 * limits.TASK_BYTES:
+        if stat.S_ISREG(status.st_mode) and status.st_size <= FILE_BYTES:
             with suppress(OSError, Unreadable):
                 content = task_json.load(disk.read(path) or b"")
         if type(content) is list and any(map(task_json.resembles_task, content)):

@@ -18,12 +18,12 @@ class WipeDetector:
         self._backup = backup
         self._existed = False
         self._saved: SavedStore | None = None
-        self.missing: Problem | None = None  # the folder itself is gone
-        self.wiped: Problem | None = None  # it is there, and the copy is ahead of it
+        self.missing: Problem | None = None  # The folder itself is gone.
+        self.wiped: Problem | None = None  # It is there, and the copy is ahead of it.
 
-    def check_folder(self, exists: bool, *, refuse: bool) -> None:
+    def check_folder(self) -> None:
         """A folder that neither we nor the copy have known is not missing, only yet to be made."""
-        if exists:
+        if disk.look(self._folder):
             self._existed, self.missing = True, None
             return
         message = f"The store's folder, {self._folder}, has been moved or deleted"
@@ -36,8 +36,6 @@ class WipeDetector:
             self.missing = Problem("missing", None, None, f"{message}.", remedy, ())
         else:
             self.missing = None
-        if refuse and self.missing:
-            raise wipes.refusal(self.missing)
 
     def check_history(self) -> None:
         saved = self.saved()
@@ -62,8 +60,7 @@ class WipeDetector:
             time.sleep(QUIET_SECONDS)
 
     def _stamps(self) -> list[int]:
-        statuses = (disk.look(path) for path, _, _ in os.walk(self._folder))
-        return [disk.stamp(status) for status in statuses if status]
+        return [disk.stamp_at(path) for path, _, _ in os.walk(self._folder)]
 
 
 def _contents(saved: SavedStore) -> str:

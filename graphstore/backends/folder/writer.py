@@ -3,8 +3,8 @@
 import os
 import re
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 import msgspec
@@ -12,9 +12,10 @@ from msgspec.structs import replace
 
 from graphstore.backends import Outdated
 from graphstore.backends.folder import disk
-from graphstore.backends.folder.blobs import SIDE, FolderBlobStore
-from graphstore.backends.folder.files import FILE_BYTES, TaskFiles
-from graphstore.backends.folder.intent import INTENT, Intent, Step, fingerprint
+from graphstore.backends.folder.blobs import DAMAGED, SIDE, FolderBlobStore
+from graphstore.backends.folder.files import TaskFiles
+from graphstore.backends.folder.intent import INTENT, Intent, IntentStep, fingerprint
+from graphstore.backends.folder.layouts import FILE_BYTES
 from graphstore.errors import TaskError
 from graphstore.history import Entry
 from graphstore.task import Task, is_number
@@ -51,11 +52,11 @@ class Writer:
             return write._replace(new=write.old)
         return write
 
-    def safeguard(self, writes: Sequence[Write], known: Mapping[str, Task]) -> None:
+    def preserve(self, writes: Sequence[Write], known: Mapping[str, Task]) -> None:
         """Keep what would otherwise be lost with the files: damaged bytes, and used ids."""
         for write in writes:
             if write.id in known and known[write.id].damage and write.old is not None:
-                name = f"damaged/{time.time_ns()}-{_plain(os.path.basename(write.path))}"
+                name = f"{DAMAGED}/{time.time_ns()}-{_blob_name(os.path.basename(write.path))}"
                 disk.duplicate(write.path, self._blobs.path(name, prepare=True))
         if removed := [int(w.id) for w in writes if w.new is None and is_number(w.id)]:
             self._layout.retire(max(removed))
@@ -63,54 +64,45 @@ class Writer:
     def write_one(self, write: Write) -> None:
         """A rename is atomic by itself. The caller syncs the folder."""
         staged = self._stage([write])
-        try:
+        with _removed_on_error(staged):
             self._layout.lock.confirm()
             self._create([write], staged)
             self._replace([write], staged)
-        except BaseException:
-            self._discard(staged)
-            raise
 
     def write_intent(self, entry: Entry, writes: Sequence[Write]) -> dict[str, str]:
         """Record the intent. Once this returns, the change stands whatever happens next."""
-        steps = [Step(w.id, w.task, fingerprint(w.old), fingerprint(w.new)) for w in writes]
+        steps = [IntentStep(w.id, w.task, fingerprint(w.old), fingerprint(w.new)) for w in writes]
         intent = Intent(os.stat(self._layout.folder).st_ino, replace(entry, changes=[]), steps)
         staged = self._stage(writes)
         try:
-            self._layout.lock.confirm()
-            disk.replace(self._intent, msgspec.json.encode(intent), f"{self._intent}.tmp")
-            self._create(writes, staged)
+            with _removed_on_error(staged):
+                self._layout.lock.confirm()
+                disk.replace(self._intent, msgspec.json.encode(intent), f"{self._intent}.tmp")
+                self._create(writes, staged)
         except BaseException:
-            self._discard(staged)
-            self.done()
+            self.remove_intent()
             raise
         return staged
 
     def apply_intent(self, writes: Sequence[Write], staged: Mapping[str, str]) -> None:
-        """Write the promised files. The caller journals the change, then calls `done`."""
-        try:
+        """Write the intent's files. The caller journals the change, then calls `remove_intent`."""
+        with _removed_on_error(staged):
             self._replace(writes, staged)
-        except BaseException:
-            self._discard(staged)
-            raise
         disk.sync(self._layout.folder)
 
-    def finish(self, steps: Sequence[Step]) -> None:
+    def finish(self, steps: Sequence[IntentStep]) -> None:
         """Write the files that an interrupted change did not reach."""
         writes = [self._rewrite(step.id, step.task, existing=True) for step in steps]
         writes = [w for w, s in zip(writes, steps, strict=True) if fingerprint(w.old) != s.new]
         staged = self._stage(writes)
-        try:
+        with _removed_on_error(staged):
             self._create(writes, staged)
-            self._replace(writes, staged)
-        finally:
-            self._discard(staged)
-        disk.sync(self._layout.folder)
+        self.apply_intent(writes, staged)
 
-    def done(self) -> None:
+    def remove_intent(self) -> None:
         disk.remove(self._intent)
 
-    def sweep(self) -> None:
+    def remove_staged(self) -> None:
         """Remove the temporary files of a writer that died."""
         for name in os.listdir(self._side):
             if name.startswith("staged-"):
@@ -129,7 +121,7 @@ class Writer:
 
     def _damaged_bytes(self, name: str) -> bytes:
         """What the file held before its last repair, which an undo puts back."""
-        copies = [c for c in self._blobs.names("damaged") if c.partition("-")[2] == _plain(name)]
+        copies = [c for c in self._blobs.names(DAMAGED) if c.partition("-")[2] == _blob_name(name)]
         if copies and (data := self._blobs.read(copies[-1])):
             return data
         message = f"The bytes that {name} had before its repair are no longer kept."
@@ -140,20 +132,17 @@ class Writer:
         needed = [write for write in writes if write.new not in (None, write.old)]
         staged = {w.path: f"{self._side}/staged-{number}" for number, w in enumerate(needed)}
         few = len(needed) < 32
-        try:
+        with _removed_on_error(staged):
             for write in needed:
                 former = disk.look(write.path) if write.old else None
                 mode = former.st_mode if former else None
                 disk.retrying(disk.write_new, staged[write.path], write.new or b"", mode, few)
             if not few:
                 disk.sync_many(list(staged.values()))
-        except BaseException:
-            self._discard(staged)
-            raise
         return staged
 
     def _create(self, writes: Sequence[Write], staged: Mapping[str, str]) -> None:
-        """New files go first, because only they can meet a rival, and be taken back."""
+        """New files go first, because only they can find their name taken, and be taken back."""
         created = []
         try:
             for write in writes:
@@ -176,11 +165,17 @@ class Writer:
             if write.old is not None and write.new is None:
                 disk.remove(write.path)
 
-    def _discard(self, staged: Mapping[str, str]) -> None:
+
+@contextmanager
+def _removed_on_error(staged: Mapping[str, str]) -> Iterator[None]:
+    try:
+        yield
+    except BaseException:
         for path in staged.values():
-            with suppress(OSError):
+            with suppress(OSError):  # The first error is the one to report.
                 disk.remove(path)
+        raise
 
 
-def _plain(name: str) -> str:
+def _blob_name(name: str) -> str:
     return re.sub(r"[^\w.-]", "_", name, flags=re.ASCII)[:150]

@@ -2,22 +2,25 @@
 
 import os
 
+from graphstore import limits
 from graphstore.backends.folder.layouts.base import Layout
 from graphstore.backends.folder.layouts.claude import ClaudeLayout
 from graphstore.backends.folder.layouts.learn import LearnLayout
 from graphstore.backends.folder.layouts.native import NativeLayout
 from graphstore.backends.folder.layouts.tutorial import TutorialLayout
 
-__all__ = ["LAYOUTS", "Layout", "recognise"]
+__all__ = ["FILE_BYTES", "LAYOUTS", "Layout", "recognise"]
 
-# In order of precedence.
+FILE_BYTES = 4 * limits.TASK_BYTES  # A task at the limit grows when it is indented.
+
+# The first layout that fits a folder is taken.
 LAYOUTS: dict[str, type[Layout]] = {
     layout.name: layout for layout in (NativeLayout, TutorialLayout, LearnLayout, ClaudeLayout)
 }
 
 
 def recognise(folder: str) -> type[Layout] | None:
-    """By the folder's place or markers, and failing that by the names of its files."""
+    """Tell the layout by the folder's place or markers, or else by the names of its files."""
     for layout in LAYOUTS.values():
         if layout.marks(folder):
             return layout

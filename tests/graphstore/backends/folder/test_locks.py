@@ -1,11 +1,12 @@
 """Our locks exclude the folder's own program, and its locks exclude us."""
 
+import errno
 import fcntl
 import json
 import os
 import subprocess
+import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -72,16 +73,38 @@ def test_a_timeout_names_the_holder_and_its_death_frees_the_lock(store, opener, 
 
 
 @pytest.mark.parametrize("kind", ["taskweb"])
-def test_a_waiter_that_stalls_at_the_gate_holds_nobody_up(store, folder):
+def test_writers_that_gave_up_share_one_wait_and_leave_the_lock_free(store, folder, impatient):
+    def waits():
+        return {thread for thread in threading.enumerate() if thread.name == "flock"}
+
     (a,) = plan(store, a="")
-    with open(folder.side / "gate", "w") as gate, ThreadPoolExecutor() as pool:
-        fcntl.flock(gate, fcntl.LOCK_EX)
-        with open(folder.path / ".lock") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
-            claim = pool.submit(store.claim_task, a)
-            time.sleep(0.05)
-            assert not claim.done()
-        assert claim.result(60).id == a
+    earlier = waits()
+    with open(folder.path / ".lock") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        for _ in range(3):
+            with refused("task_lock_timeout"):
+                store.claim_task(a)
+        (wait,) = waits() - earlier
+    wait.join()
+    with open(folder.path / ".lock") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    assert store.claim_task(a).id == a
+
+
+@pytest.mark.parametrize("kind", ["taskweb"])
+def test_an_error_in_the_queue_for_the_lock_reaches_the_writer(store, folder, monkeypatch):
+    def refuse_to_wait(descriptor, operation, flock=fcntl.flock):
+        if operation == fcntl.LOCK_EX:
+            raise OSError(errno.ENOLCK, os.strerror(errno.ENOLCK))
+        flock(descriptor, operation)
+
+    (a,) = plan(store, a="")
+    with open(folder.path / ".lock") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        monkeypatch.setattr(fcntl, "flock", refuse_to_wait)
+        with refused("task_storage_error", "ENOLCK"):
+            store.claim_task(a)
+    assert store.claim_task(a).id == a
 
 
 @pytest.mark.parametrize("kind", ["tutorial", "claude"])
@@ -135,7 +158,7 @@ def test_the_python_ports_lock_file_is_shared_and_left_in_place(store, folder, i
 
 def test_a_held_directory_lock_is_kept_fresh(tmp_path):
     path = tmp_path / "lock"
-    with DirectoryLock(str(path), stale=0.03).hold("alice", 60, lambda: None):
+    with DirectoryLock(str(path), stale=0.03).hold("alice", 60):
         first = path.stat().st_mtime_ns
         while path.stat().st_mtime_ns == first:
             time.sleep(0.01)
