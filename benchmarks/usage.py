@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from graphstore.backends.folder.watcher import BUSY_SECONDS
 from tests.support.server import Server
 
 
@@ -22,7 +21,7 @@ def megabytes(server: Server) -> float:
 def idle_percent(
     server: Server, seconds: float, wait: Callable[[float], None] = time.sleep
 ) -> float:
-    wait(BUSY_SECONDS + 1)
+    wait(1)  # The server may still be busy with what came before.
     before = cpu_seconds(server)
     wait(seconds)
     return (cpu_seconds(server) - before) / seconds * 100

@@ -96,11 +96,12 @@ def test_a_suspended_writer_does_not_silence_a_follower(clients, monkeypatch):
 
 
 AT_THE_LIMIT = """
-import sys
+import logging, sys
 from pathlib import Path
 import graphstore
 from graphstore.backends.folder.backend import FolderBackend
 
+logging.basicConfig()
 FolderBackend.patience = 3600  # Only the watcher's thread can now cause a rescan.
 folder, limit = map(Path, sys.argv[1:])
 limit.write_text("0")
