@@ -19,9 +19,7 @@ TRIES = 8  # about half a minute in all, for a remote that is away or a race tha
 class Integration:
     """With a remote, its branch is the truth, and the local one follows it where it can."""
 
-    def __init__(
-        self, git: Git, branch: str, remote: str | None, warn: Callable[[str], None]
-    ) -> None:
+    def __init__(self, git: Git, branch: str, remote: str | None) -> None:
         self.name = branch
         self._git = git
         self._ref = f"refs/heads/{branch}"

@@ -20,7 +20,7 @@ from graphstore.transaction import Transaction
 EXPANDED_BYTES = 4 * limits.IMPORT_BYTES
 
 _FOLDERS = (recovery_points.FOLDER, attempts.FOLDER, import_history.FOLDER)
-_NAME = re.compile(rf"({'|'.join(_FOLDERS)})/\w[\w.-]{{0,200}}\.(gz|jsonl|log|tail)", re.ASCII)
+_NAME = re.compile(rf"({'|'.join(_FOLDERS)})/\w[\w.-]{{0,200}}\.(gz|jsonl|log|tail|diff)", re.ASCII)
 _LAST_POSITION = 10**11
 _LAST_TIME = 2**47  # a calendar ends soon after
 

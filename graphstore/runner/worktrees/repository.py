@@ -86,7 +86,7 @@ class Worktrees(GitRepository):
             if isolation.merge == "patch":
                 self.delivery = Patches(self.git, self.folder / "patches", isolation.remote)
             else:
-                self.delivery = Integration(self.git, isolation.branch, isolation.remote, warn)
+                self.delivery = Integration(self.git, isolation.branch, isolation.remote)
 
     @contextmanager
     def checkout(self, commit: str) -> Iterator[tuple[Path, bool]]:
