@@ -35,10 +35,7 @@ class Dependency(NamedTuple):
     issue: str
     target: str
     type: str  # as it is written
-
-    @property
-    def meaning(self) -> str | None:
-        return _TYPES.get(fold(self.type or "blocks"))
+    meaning: str | None  # the type in its usual spelling, if it is one that we read
 
     @property
     def reinterpreted(self) -> str | None:
@@ -103,15 +100,18 @@ def _notes(row: Row) -> tuple[Note, ...]:
 
 
 def _dependencies(row: Row, key: str) -> list[Dependency]:
-    found = [Dependency(key, parent, "parent-child") for parent in row.keys("parent")]
-    found += [Dependency(dependant, key, "blocks") for dependant in row.links(BLOCKS)]
+    found = [
+        Dependency(key, parent, "parent-child", "parent-child") for parent in row.keys("parent")
+    ]
+    found += [Dependency(dependant, key, "blocks", "blocks") for dependant in row.links(BLOCKS)]
     for item in chain.from_iterable(map(row.items, row.among(WAITS))):
         link = Row(item if isinstance(item, dict) else {"depends_on_id": item}, row.where)
         issue = link.key("issue_id")
         issue = key if issue in ("", row.key("id")) else issue
         kind = link.text("type", "dependency_type", "dep_type")
+        meaning = _TYPES.get(fold(kind or "blocks"))
         targets = link.keys("depends_on_id", "depends_on", "id") or ("(no id)",)
-        found += [Dependency(issue, target, kind) for target in targets]
+        found += [Dependency(issue, target, kind, meaning) for target in targets]
     return found
 
 

@@ -1,8 +1,7 @@
 """Reading the values of one record, however its writer spelled them."""
 
-import re
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -50,7 +49,7 @@ class Row:
     def __init__(self, values: Any, where: int | str) -> None:
         if not isinstance(values, dict):
             raise Malformed("It should be an object with named fields.", where)
-        self.values: dict[str, Any] = {fold(str(name)): value for name, value in values.items()}
+        self.values: dict[str, Any] = {fold(name): value for name, value in values.items()}
         self.where = where
         self.line = where if isinstance(where, int) else None
 
@@ -58,20 +57,16 @@ class Row:
         return any(fold(name) in self.values for name in names)
 
     def get(self, *names: str) -> Any:
-        """The first of these fields that is not empty."""
-        for name in names:
-            if (value := self.values.get(fold(name))) is not None and value != "":
-                return value
-        return None
+        return self.read(lambda value: value, names)
 
     def text(self, *names: str) -> str:
-        return self.read(_text, *names) or ""
+        return self.read(_text, names) or ""
 
     def key(self, *names: str) -> str:
-        return self.read(key, *names) or ""
+        return self.read(key, names) or ""
 
     def keys(self, *names: str) -> tuple[str, ...]:
-        return self.read(keys, *names) or ()
+        return self.read(keys, names) or ()
 
     def among(self, names: frozenset[str]) -> list[str]:
         """Those of these folded names that it has."""
@@ -82,10 +77,10 @@ class Row:
         return tuple(key for name in self.among(names) for key in self.keys(name))
 
     def labels(self, *names: str) -> tuple[str, ...]:
-        return self.read(_labels, *names) or ()
+        return self.read(_labels, names) or ()
 
     def moment(self, *names: str) -> int | None:
-        return self.read(parse_moment, *names)
+        return self.read(parse_moment, names)
 
     def items(self, *names: str) -> list[Any]:
         value = self.get(*names)
@@ -93,7 +88,7 @@ class Row:
 
     def pick(self, *names: str) -> dict[str, Any]:
         """Those of these fields that are set, to keep as metadata."""
-        return {name: self.read(_json, name) for name in names if self.get(name) is not None}
+        return {name: self.read(_json, [name]) for name in names if self.get(name) is not None}
 
     def priority(self, plan: ParsedPlan, row_key: str, default: int = DEFAULT_PRIORITY) -> int:
         word = self.key("priority")
@@ -114,14 +109,15 @@ class Row:
             plan.reinterpret(row_key, f"Its status, {word[:40]!r}, {verdict}.", self.line)
             return "pending", word[:200]
 
-    def read(self, reader: Callable[[Any], T], *names: str) -> T | None:
-        if (value := self.get(*names)) is None:
-            return None
-        try:
-            return reader(value)
-        except (TypeError, ValueError, OverflowError) as error:
-            name = next(name for name in names if self.get(name) is not None)
-            raise Malformed(f"Its {name} is {value!r:.60}. {error}", self.where) from None
+    def read(self, reader: Callable[[Any], T], names: Iterable[str]) -> T | None:
+        """Read the first of these fields that is not empty."""
+        for name in names:
+            if (value := self.values.get(fold(name))) not in (None, ""):
+                try:
+                    return reader(value)
+                except (TypeError, ValueError, OverflowError) as error:
+                    raise Malformed(f"Its {name} is {value!r:.60}. {error}", self.where) from None
+        return None
 
 
 def records(source: Any, noun: str = "task") -> Iterator[tuple[Any, int | str]]:
@@ -152,14 +148,16 @@ def key(value: Any) -> str:
 
 
 def keys(value: Any) -> tuple[str, ...]:
-    items = re.split("[,;]", value) if isinstance(value, str) else value
+    items = value.replace(";", ",").split(",") if isinstance(value, str) else value
     return tuple(filter(None, map(key, items if isinstance(items, list) else [items])))
 
 
 def _text(value: Any) -> str:
-    if not isinstance(value, str | int | float):
+    if isinstance(value, str):
+        return value.strip()
+    if not isinstance(value, int | float):
         raise ValueError("It should be text or a number.")
-    return str(value).strip()
+    return str(value)
 
 
 def _labels(value: Any) -> tuple[str, ...]:

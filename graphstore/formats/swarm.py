@@ -33,7 +33,7 @@ def read(text: str, plan: ParsedPlan) -> None:
     if mode not in _MODES:
         raise Malformed(f"Its mode is {mode[:40]!r}. Use {', '.join(_MODES)}.", swarm.where)
     edges = _edges(agents) or ([] if mode == "parallel" else list(pairwise(agents)))
-    rounds = (swarm.read(_count, "target_count") or 1) if mode == "pipeline" else 1
+    rounds = (swarm.read(_count, ["target_count"]) or 1) if mode == "pipeline" else 1
     if rounds * len(agents) > limits.TASKS:
         raise too_many_rows()
     for number in progress.track("Reading", range(1, rounds + 1)):

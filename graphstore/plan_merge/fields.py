@@ -1,6 +1,7 @@
 """Three-way merging of a row into its task. What was done here always stands."""
 
 from collections.abc import Collection, Mapping
+from operator import attrgetter
 from typing import Any
 
 from msgspec.structs import replace
@@ -18,6 +19,11 @@ _NOT_MERGED |= {"extra", "blocks"}  # a row has each of its edges in `blocked_by
 _COMPARED = [name for name in CONTENT_FIELDS if name not in _NOT_MERGED]
 _SETS = [name for name in _COMPARED if getattr(_BLANK, name) == ()]
 _VALUES = [name for name in _COMPARED if name not in (*_SETS, "metadata", "status", "owner")]
+_compared = attrgetter(*_COMPARED)
+
+
+def is_unedited(row: Task, base: Task) -> bool:
+    return _compared(row) == _compared(base) and same(row.metadata, base.metadata)
 
 
 def admit(plan: ParsedPlan, key: str, row: Task) -> Task:

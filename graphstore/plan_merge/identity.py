@@ -55,7 +55,7 @@ def keeps_ids(txn: Transaction, plan: ParsedPlan, any_style: bool) -> bool:
     return any(all(map(style.fullmatch, ids)) for style in styles)
 
 
-def fit_extra(txn: Transaction, plan: ParsedPlan, task: Task, same_id: bool) -> Task:
+def fit_extra(txn: Transaction, plan: ParsedPlan, task: Task, *, same_id: bool = True) -> Task:
     """Another program's keys move into the metadata, unless they are sure to be harmless here."""
     traits, extra = txn.backend.traits, task.extra or {}
     if not extra or (traits.layout == plan.layout and (same_id or not traits.foreign)):

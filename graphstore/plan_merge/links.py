@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from graphstore.formats import progress
 from graphstore.formats.plan import ParsedPlan
-from graphstore.graph import Graph
+from graphstore.graph.links import Links
 from graphstore.task import Note, Task
 
 IMPORTER = "import"  # the author of the notes on links that were left out
@@ -19,7 +19,7 @@ class TaskLink(NamedTuple):
     task: str
     target: str  # its blocker or its parent
 
-    def is_in(self, graph: Graph) -> bool:
+    def is_in(self, graph: Links) -> bool:
         index = graph.dependants if self.kind == "edge" else graph.children
         return self.task in index.get(self.target, ())
 

@@ -11,7 +11,7 @@ from graphstore.task import Task, same
 
 
 class PlanMerge:
-    """Making one works out every change. Only `apply` touches the store."""
+    """The constructor works out every change. Only `apply` touches the store."""
 
     def __init__(self, source: Matching, force: bool = False) -> None:
         self._source, self._txn, self._force = source, source.txn, force
@@ -82,7 +82,7 @@ class PlanMerge:
 
     def _fit(self, key: str, row: Task) -> Task:
         plan = self._source.plan
-        row = identity.fit_extra(self._txn, plan, row, row.id == key)
+        row = identity.fit_extra(self._txn, plan, row, same_id=row.id == key)
         row = replace(row, gone=False) if row.gone else row
         ours = row.id == key and plan.fidelity != "foreign"
         return row if ours else identity.with_provenance(row, self._source.provenance(key))
@@ -100,7 +100,11 @@ class PlanMerge:
 
     def _merge(self, key: str, row: Task, here: Task) -> None:
         plan = self._source.plan
-        if base := self._base(key, row):
+        base = self._base(key, row)
+        if base and fields.is_unedited(row, base):
+            self._bases[key] = row
+            return
+        if base:
             row = fields.fill(row, base, plan)
             draft, conflicts = fields.merge(base, row, here, self._force)
             if draft.completed and not here.completed:

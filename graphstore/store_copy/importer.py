@@ -41,14 +41,14 @@ def skip_archive(txn: Transaction, plan: ParsedPlan) -> None:
 
 
 class StoreCopy:
-    """Making one works out the tasks. Only `apply` touches the store."""
+    """The constructor works out the tasks. Only `apply` touches the store."""
 
     def __init__(self, txn: Transaction, plan: ParsedPlan, origin: Origin) -> None:
         self._txn, self._plan, self._origin = txn, plan, origin
         self._unused = history_export.is_unused(txn)
         self._archived: list[Task] = []
         if plan.rows or self._unused:
-            self._archived = [identity.fit_extra(txn, plan, task, True) for task in plan.archived]
+            self._archived = [identity.fit_extra(txn, plan, task) for task in plan.archived]
         else:
             skip_archive(txn, plan)
         self._left_behind = why_history_stays(txn, plan, copied=True)
@@ -60,7 +60,7 @@ class StoreCopy:
             self._ids |= {key: key for key in plan.link_targets()}
         rows = {}
         for key, row in links.linked_rows(plan, self._ids):
-            row = replace(identity.fit_extra(txn, plan, row, True), gone=row.gone and not converts)
+            row = replace(identity.fit_extra(txn, plan, row), gone=row.gone and not converts)
             rows[key] = fields.admit(plan, key, row)
         self._cut = {} if self._verbatim else cycles.links_to_cut(txn.graph, rows, self._ids)
         self._rows = {key: links.without_links(row, self._cut) for key, row in rows.items()}
