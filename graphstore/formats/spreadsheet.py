@@ -17,16 +17,21 @@ from graphstore import limits
 from graphstore.formats import progress, rows
 from graphstore.formats.plan import ExportData, Malformed, ParsedPlan
 from graphstore.formats.rows import BLOCKS, STATUS, WAITS, Row, fold
-from graphstore.task import Note, Task
+from graphstore.task import CONTENT_FIELDS, Moment, Note, Task
 
 SUFFIX = "csv"
 MEDIA_TYPE = "text/csv"
 
-_TIMES = ("created_at", "updated_at", "started_at", "completed_at")
-CARRIES = (
+_TYPES = {field.name: field.type for field in msgspec.structs.fields(Task)}
+_TIMES = [name for name in (*CONTENT_FIELDS, "updated_at") if _TYPES[name] == Moment | None]
+_TEXTS = [name for name in CONTENT_FIELDS if _TYPES[name] == str | None and name != "failure"]
+_COLUMNS = (
     *("id", "subject", "status", "owner", "blocked_by", "parent", "priority", "labels", "phase"),
-    *("hold", "description", "result", "reason", *_TIMES),
+    *("hold", "description", "result", "reason"),
+    *("created_at", "updated_at", "started_at", "completed_at"),
 )
+# Any other text or time of a task gets a column after those, so that no column ever moves.
+CARRIES = tuple(dict.fromkeys((*_COLUMNS, *_TEXTS, *_TIMES)))
 # For each field, the headings that mean it, the likeliest first.
 _HEADINGS = {
     **{field: fold(field) for field in CARRIES},
@@ -188,9 +193,8 @@ def _add(cells: list[str], line: int, header: HeaderRow, plan: ParsedPlan) -> _L
     for name in (name for name in metadata if _LINK_LIKE.search(fold(name))):
         reason = f"Its {name[:40]!r} is not a column that makes edges. It is in the metadata."
         plan.reinterpret(key, reason, line)
-    text: dict[str, Any] = {
-        f: values.get(f) or None for f in ("owner", "phase", "result", "reason")
-    }
+    texts: dict[str, Any] = {name: values.get(name) or None for name in _TEXTS}
+    texts |= {"hold": texts["hold"] or hold, "parent": None}  # links are resolved later
     task = Task(
         key,
         values["subject"],
@@ -198,9 +202,8 @@ def _add(cells: list[str], line: int, header: HeaderRow, plan: ParsedPlan) -> _L
         status,
         priority=row.priority(plan, key),
         labels=tuple(dict.fromkeys(label for cell in filled("labels") for label in _listed(cell))),
-        hold=values.get("hold") or hold,
         notes=tuple(map(Note, filled("notes"))),
-        **text | _times(row, key, metadata, plan),
+        **texts | _times(row, key, metadata, plan),
     )
     key = plan.add(replace(task, metadata=metadata or None), line)
     return _LinkCells(key, line, filled("blocked_by"), filled("blocks"), filled("parent"))

@@ -313,3 +313,12 @@ def test_nor_does_a_copy_into_another_store(store):
     report = store.import_tasks(content)
     assert "not merged" in remarks(report, "row", "reinterpreted")["1"]
     assert store.get_task(1).status == "pending"
+
+
+@pytest.mark.parametrize("kind", ["taskweb"])
+def test_a_field_that_no_format_names_is_carried_merged_or_said_to_be_left_out(store):
+    store.create_task("Launch", not_before="2099-01-01")
+    assert "does not carry not before" in store.export_tasks("markdown").omitted[0]
+    edited = store.export_tasks("csv").content.replace("2099-01-01", "2098-01-01")
+    assert store.import_tasks(edited, "tasks.csv").rows.updated == 1
+    assert "2098-01-01" in store.export_tasks("csv").content
