@@ -68,7 +68,7 @@ class Graph(Links):
     def apply(self, changes: Mapping[str, Task | None]) -> list[str]:
         """Put or remove tasks, and return the ids that this made ready."""
         inheriting = [i for i in self.children.keys() & changes if self._hands_down(i, changes[i])]
-        delta = self._link(changes)
+        delta = self.relink(changes)
         touched = delta.touched
         for parent in self.children.keys() & touched:
             if parent in inheriting or self._blockers_changed(parent, changes, delta):

@@ -139,7 +139,8 @@ class Links:
             found.append(task.parent)
         return found
 
-    def _link(self, changes: Mapping[str, Task | None]) -> Delta:
+    def relink(self, changes: Mapping[str, Task | None]) -> Delta:
+        """Put or remove tasks. A `Graph` takes changes through `apply`, which keeps its states."""
         delta = Delta()
         delta.touched.update(changes)
         for task_id, task in changes.items():

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from itertools import groupby
 
 from graphstore.formats import progress
-from graphstore.graph import Graph, walks
+from graphstore.graph import walks
+from graphstore.graph.links import Links
 from graphstore.plan_merge.links import TaskLink, links_of, without_links
 from graphstore.task import Task, id_order
 
@@ -16,7 +17,7 @@ _REASONS = {
 
 
 def links_to_cut(
-    store: Graph, drafts: Mapping[str, Task], keys: Mapping[str, str]
+    store: Links, drafts: Mapping[str, Task], keys: Mapping[str, str]
 ) -> dict[TaskLink, str]:
     """The drafts' new links that must go, each with its reason. `keys` has the row of each id."""
     new = [link for task in drafts.values() for link in links_of(task) if not link.is_in(store)]
@@ -25,8 +26,8 @@ def links_to_cut(
     progress.announce("Looking for cycles")
     stored = {i: _outline(task, store.blockers.get(i, ())) for i, task in store.tasks.items()}
     whole = stored | {task.id: _outline(task, task.blocked_by) for task in drafts.values()}
-    graph = Graph()
-    graph.apply(whole)
+    graph = Links()
+    graph.relink(whole)
     groups = walks.cycle_groups({task_id: graph.successors(task_id) for task_id in graph.tasks})
     if not groups:
         return {}
@@ -42,15 +43,15 @@ def links_to_cut(
 
     suspects = sorted((link for link in new if _waiters(graph, link, group_of)), key=source_order)
     absent = set(suspects)
-    graph.apply({i: without_links(whole[i], absent) for i in {link.task for link in suspects}})
+    graph.relink({i: without_links(whole[i], absent) for i in {link.task for link in suspects}})
     # No edge into a task decides whether another one closes a cycle, so they go in together.
     for (_, task_id), together in groupby(suspects, key=lambda link: (link.kind, link.task)):
         tried = list(together)
         absent.difference_update(tried)
-        graph.apply({task_id: without_links(whole[task_id], absent)})
+        graph.relink({task_id: without_links(whole[task_id], absent)})
         if closing := list(filter(closes_cycle, tried)):
             absent.update(closing)
-            graph.apply({task_id: without_links(whole[task_id], absent)})
+            graph.relink({task_id: without_links(whole[task_id], absent)})
     cut = (link for link in suspects if link in absent)
     return {link: _REASONS[link.kind].format(keys[link.target]) for link in cut}
 
@@ -59,7 +60,7 @@ def _outline(task: Task, blockers: tuple[str, ...]) -> Task:
     return Task(task.id, "", blocked_by=blockers, parent=task.parent)
 
 
-def _waiters(graph: Graph, link: TaskLink, group_of: Mapping[str, set[str]]) -> dict[str, set[str]]:
+def _waiters(graph: Links, link: TaskLink, group_of: Mapping[str, set[str]]) -> dict[str, set[str]]:
     """For each task, those in its cycle group that this link makes wait for it."""
     edges = [(link.target, link.task)] if link.kind == "edge" else []
     waiters = defaultdict(set)
@@ -69,7 +70,7 @@ def _waiters(graph: Graph, link: TaskLink, group_of: Mapping[str, set[str]]) -> 
     return waiters
 
 
-def _leads(graph: Graph, starts: set[str], goal: str, within: set[str]) -> bool:
+def _leads(graph: Links, starts: set[str], goal: str, within: set[str]) -> bool:
     """The search runs from both ends, so that growing a long chain costs only its shorter part."""
     near, far = (set(starts), [*starts], graph.successors), ({goal}, [goal], graph.prerequisites)
     while near[1] and far[1]:
