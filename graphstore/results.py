@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from graphstore.task import Note, PlanFields, Request, State, Status, Work
+from graphstore.task import Look, Note, PlanFields, Request, State, Status, Work
 
 Ids = tuple[str, ...]
 
@@ -29,6 +29,7 @@ class TaskView(PlanFields, frozen=True):
     description: str | None = None
     clipped: bool = False  # long text was cut or left out: `get_task` has all of it
     children: Ids = ()
+    inherited: Ids = ()  # the blockers of its ancestors, finished or not
     why: str | None = None  # why it waits, where `waiting_on` does not tell
     notes: tuple[Note, ...] = ()
     result: str | None = None
@@ -51,6 +52,12 @@ class TaskView(PlanFields, frozen=True):
     inputs: "tuple[Input, ...]" = ()  # with a claim: what its blockers and children left
     ancestors: "tuple[Ancestor, ...]" = ()  # with a claim: the tasks that it is a part of
     notice: str | None = None
+
+    @property
+    def look(self) -> Look:
+        if self.request:
+            return self.request.kind
+        return "stuck" if self.stuck else "stale" if self.stale else self.state
 
 
 class Input(Result, frozen=True):

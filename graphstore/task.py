@@ -18,6 +18,8 @@ State = Literal[
     "aborted",
     "abandoned",
 ]
+# A task is shown by its state, unless it waits for a person, is stuck or has gone stale.
+Look = Literal[State, "question", "review", "stuck", "stale"]
 
 Moment = Annotated[int, "Milliseconds since 1970"]
 

@@ -40,6 +40,7 @@ class Views:
             task.version,
             task.priority,
             **plan_fields(task),
+            inherited=graph.inherited(task) if task.parent else (),
             why=explain.why(graph, task) if unexplained else None,
             reason=task.reason and task.reason[:CLIP],
             request=task.request and replace(task.request, text=_clipped(task.request.text)),

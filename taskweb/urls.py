@@ -5,6 +5,7 @@ from taskweb import pages
 from taskweb.accounts.views import ChangePassword, Login
 from taskweb.admin.site import site as admin
 from taskweb.api import views as api
+from taskweb.api.activity import activity
 from taskweb.metrics.views import metrics
 
 urlpatterns = [
@@ -12,6 +13,7 @@ urlpatterns = [
     path("s/<store>", pages.dashboard, name="store"),
     path("s/<store>/tasks/<task_id>", pages.dashboard, name="task"),
     path("s/<store>/tasks/<task_id>/detail", api.task_detail, name="task-detail"),
+    path("s/<store>/activity", activity, name="activity"),
     path("login", Login.as_view(), name="login"),
     path("logout", LogoutView.as_view(), name="logout"),
     path("password", ChangePassword.as_view(), name="password"),

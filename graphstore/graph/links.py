@@ -80,15 +80,18 @@ class Links:
             return ()
         return [child for level in self.generations(task_id) for child in level]
 
+    def inherited(self, task: Task) -> tuple[str, ...]:
+        """The blockers of a task's ancestors, finished or not."""
+        found = (b for parent in self.ancestors(task) for b in self.blockers.get(parent.id, ()))
+        return tuple(dict.fromkeys(found))
+
     def prerequisites(self, task_id: str) -> list[str]:
         """What comes directly before a task, finished or not."""
         task = self.tasks.get(task_id)
         if task is None:
             return []
         found = [*self.blockers.get(task_id, ()), *self.children.get(task_id, ())]
-        for ancestor in self.ancestors(task):
-            found += self.blockers.get(ancestor.id, ())
-        return found
+        return [*found, *self.inherited(task)] if task.parent else found
 
     def successors(self, task_id: str) -> list[str]:
         """The inverse of `prerequisites`."""
@@ -102,12 +105,7 @@ class Links:
 
     def new_waits(self, edges: Sequence[Edge], moved: Sequence[Task]) -> Iterator[Edge]:
         """The waits that follow from these edges, and from the parent links of these tasks."""
-        inherited = [
-            (blocker, task.id)
-            for task in moved
-            for ancestor in self.ancestors(task)
-            for blocker in self.blockers.get(ancestor.id, ())
-        ]
+        inherited = [(blocker, task.id) for task in moved for blocker in self.inherited(task)]
         yield from ((task.id, task.parent) for task in moved if task.parent)
         for blocker, dependant in (*edges, *inherited):
             yield from ((blocker, waiter) for waiter in (dependant, *self.descendants(dependant)))

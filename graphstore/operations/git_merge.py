@@ -15,6 +15,7 @@ from graphstore.backends.folder.git_conflict import STRUCK, Files, GitConflict
 from graphstore.backends.folder.layouts import LAYOUTS, Layout
 from graphstore.backends.folder.layouts.base import HIGHWATERMARK
 from graphstore.backends.folder.reconcile import reconcile
+from graphstore.events import with_undone
 from graphstore.graph.explain import name_ids
 from graphstore.graph.merge import MergedTask, content, is_same_task, merge, with_ids
 from graphstore.graph.problems import CONFLICT_MARKERS
@@ -215,12 +216,9 @@ def _is_merged(txn: Transaction, conflict: GitConflict) -> bool:
     position = int(number)
     if position <= txn.past.begins:
         return True
-    undone: set[int] = set()
-    for entry in txn.past.backwards(since=position - 1):
+    for entry, undone in with_undone(txn.past.backwards(since=position - 1)):
         if entry.position == position:
-            return entry.operation == "doctor" and position not in undone
-        if entry.position not in undone:
-            undone.update(entry.undoes)
+            return entry.operation == "doctor" and not undone
     return False
 
 

@@ -12,7 +12,8 @@ from graphstore.operations.archive import find_archived
 from graphstore.operations.arguments import Label, Limit, Phase, Reference, TaskId
 from graphstore.operations.definition import operation
 from graphstore.results import Explanation, Plan, Summary, TaskPage, TaskView
-from graphstore.task import State, Task, id_order
+from graphstore.search import matches, terms
+from graphstore.task import State, id_order
 from graphstore.transaction import Transaction
 
 Selection = Literal[State, "pending", "unfinished", "stuck", "stale", "requests", "gone"]
@@ -46,8 +47,8 @@ def list_tasks(
         ids = [i for i in ids if label in tasks[i].labels]
     if phase:
         ids = [i for i in ids if tasks[i].phase == phase]
-    if search and (words := search.casefold().split()):
-        ids = [i for i in ids if _mentions(tasks[i], words)]
+    if search and (wanted := terms(search)):
+        ids = [i for i in ids if matches(tasks[i], wanted)]
     start = bisect_right(ids, id_order(cursor), key=id_order) if cursor else 0
     page = ids[start : start + limit]
     next_cursor = page[-1] if start + limit < len(ids) else None
@@ -106,9 +107,3 @@ def _select(txn: Transaction, selection: Selection | None) -> list[str]:
         case _:
             ids = graph.by_state[selection]
     return sorted(ids, key=id_order)
-
-
-def _mentions(task: Task, words: list[str]) -> bool:
-    parts = (task.subject, task.description, task.owner or "", task.phase or "", *task.labels)
-    text = "\n".join(parts).casefold()
-    return all(word in text or word == task.id for word in words)

@@ -9,6 +9,7 @@ from pydantic import Field
 
 from graphstore import archive_index, identity
 from graphstore.errors import TaskError
+from graphstore.events import with_undone
 from graphstore.graph import Graph
 from graphstore.graph.problems import CONFLICT_MARKERS
 from graphstore.history import HEARTBEAT, OUTSIDE, Entry, diff
@@ -48,11 +49,7 @@ def undo(
 
 def _standing(txn: Transaction, since: int = 0) -> Iterator[Entry]:
     """The entries that have not been undone, newest first."""
-    undone: set[int] = set()
-    for entry in txn.past.backwards(since=since):
-        if entry.position not in undone:
-            undone.update(entry.undoes)
-            yield entry
+    return (entry for entry, undone in with_undone(txn.past.backwards(since=since)) if not undone)
 
 
 def _latest(txn: Transaction, steps: int) -> list[Entry]:

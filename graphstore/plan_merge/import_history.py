@@ -15,6 +15,7 @@ import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
+from graphstore.events import with_undone
 from graphstore.exchange_results import ImportFormat, Source
 from graphstore.plan_merge import identity, places
 from graphstore.task import Task, id_order
@@ -147,12 +148,10 @@ def _read(txn: Transaction) -> Iterator[ImportRecord]:
 def _standing(txn: Transaction, records: list[ImportRecord]) -> list[ImportRecord]:
     if not records:
         return []
-    undone: set[int] = set()
     times: dict[int, int] = {}
     restored: dict[str, int] = {}  # when a restore, or the undoing of an import, removed each task
-    for entry in txn.past.backwards(since=records[0].position - 1):
-        if entry.position not in undone:
-            undone.update(entry.undoes)
+    for entry, undone in with_undone(txn.past.backwards(since=records[0].position - 1)):
+        if not undone:
             times[entry.position] = entry.time
             for change in entry.changes if entry.operation == "restore" else ():
                 restored.setdefault(change.id, 0 if change.after else entry.position)

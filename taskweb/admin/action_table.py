@@ -5,23 +5,8 @@ from django import forms
 from graphstore.graph.explain import name_ids
 from graphstore.operations.claims import RETRIABLE
 from graphstore.results import Reopening, TaskView
-from taskweb.admin.actions import Action, Condition
+from taskweb.admin.actions import Action
 from taskweb.admin.fields import ProseField
-
-UNFINISHED = ("ready", "blocked", "held", "in_progress", "failed", "aborted")
-
-
-def _in(*states: str) -> Condition:
-    return lambda task: task.state in states
-
-
-def _has_question(task: TaskView) -> bool:
-    return task.request is not None and task.request.kind != "review"
-
-
-def _has_work_to_judge(task: TaskView) -> bool:
-    in_review = task.request is not None and task.request.kind == "review"
-    return task.state != "in_progress" and (in_review or task.work is not None)
 
 
 def _no_hold(task: TaskView) -> str | None:
@@ -49,7 +34,6 @@ ACTIONS = {
             "Complete",
             "Completed",
             "complete_tasks",
-            lambda task: task.state in ("ready", "in_progress") and not task.request,
             {"claim_first": True},
         ),
         Action(
@@ -57,7 +41,6 @@ ACTIONS = {
             "Ask",
             "Asked about",
             "ask_question",
-            lambda task: task.state == "in_progress" and not task.request,
             asks=("text", ProseField(rows=4, label="Question")),
             warning="You give up a task that you hold, until someone else has answered.",
             preposition="about",
@@ -67,7 +50,6 @@ ACTIONS = {
             "Answer",
             "Answered",
             "answer_request",
-            _has_question,
             asks=("text", ProseField(rows=4, label="Answer")),
             decides=True,
         ),
@@ -76,7 +58,6 @@ ACTIONS = {
             "Approve",
             "Approved",
             "approve_work",
-            lambda task: _has_work_to_judge(task) and not (task.work and task.work.approved),
             warning="A runner checks and merges the work. A task with none is completed at once.",
             decides=True,
         ),
@@ -85,20 +66,16 @@ ACTIONS = {
             "Send back",
             "Sent back",
             "request_changes",
-            _has_work_to_judge,
             asks=("text", ProseField(rows=4, label="What should change")),
             decides=True,
         ),
-        Action("release", "Release", "Released", "release_task", _in("in_progress")),
-        Action(
-            "retry", "Retry", "Retried", "retry_tasks", _in(*RETRIABLE), objection=_nothing_to_retry
-        ),
+        Action("release", "Release", "Released", "release_task"),
+        Action("retry", "Retry", "Retried", "retry_tasks", objection=_nothing_to_retry),
         Action(
             "reopen",
             "Reopen",
             "Reopened",
             "reopen_task",
-            _in("completed"),
             asks=("reason", ProseField(rows=4, required=False, label="What is still to do")),
             remark=_started_dependants,
         ),
@@ -107,7 +84,6 @@ ACTIONS = {
             "Hold",
             "Held",
             "update_task",
-            _in("ready", "blocked"),
             asks=("hold", forms.CharField(label="Reason")),
         ),
         Action(
@@ -115,7 +91,6 @@ ACTIONS = {
             "Resume",
             "Lifted the hold on",
             "update_task",
-            lambda task: task.state == "held" and task.hold,
             {"hold": None},
             objection=_no_hold,
         ),
@@ -124,17 +99,15 @@ ACTIONS = {
             "Abandon",
             "Abandoned",
             "abandon_task",
-            _in(*UNFINISHED),
             asks=("reason", forms.CharField(required=False)),
             warning="Their dependants stay blocked until you retry these or remove the links.",
         ),
-        Action("archive", "Archive", "Archived", "archive", _in("completed", "abandoned")),
+        Action("archive", "Archive", "Archived", "archive"),
         Action(
             "delete_selected",
             "Delete",
             "Deleted",
             "delete_task",
-            _in(),
             warning="Their files and links are removed. The history can undo this.",
         ),
     )

@@ -51,7 +51,6 @@ class Action:
     label: str
     done: str
     operation: str
-    offered: Condition  # where a task's own page offers it; the store has the last word
     arguments: dict[str, Any] = field(default_factory=dict)
     asks: tuple[str, forms.Field] | None = None  # an argument that the user gives
     warning: str = ""

@@ -15,6 +15,7 @@ from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import reverse
 
+from graphstore.allowed_actions import allows
 from graphstore.results import TaskView
 from taskweb.accounts import access
 from taskweb.admin import actions, confirmation, rights
@@ -70,7 +71,9 @@ class TaskEditing(admin.ModelAdmin):  # type: ignore[type-arg]
         offered = [
             action
             for action in ACTIONS.values()
-            if editable and action.offered(task) and _may(request, row, action.operation)
+            if editable and action is not ACTIONS["delete_selected"]  # Django has a link for that.
+            if allows(task, action.name, rights.caller_of(request).name)
+            if _may(request, row, action.operation)
         ]
         context = {"title": str(row), "task": task, "offered": offered, "editable": editable}
         context["diff"] = latest_diff(request, row.store_name, task.id)

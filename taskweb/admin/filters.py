@@ -1,20 +1,18 @@
 """The task list's filters. Each draws its choices from the stores that the user may see."""
 
 from collections.abc import Iterable
-from typing import Any, get_args
+from typing import Any
 
 from django.contrib.admin import ModelAdmin, SimpleListFilter
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
-from graphstore.task import State
+from graphstore.states import STATES, in_group
 from taskweb.admin import rights
 from taskweb.admin.models import Task, storable_text
-from taskweb.admin.templatetags.taskweb_admin import state_word
 from taskweb.stores import ServedStore
 
 MOST_CHOICES = 30
-ATTENTION = ("question", "review", "stuck", "stale")
 Choices = list[tuple[str, str]]
 
 
@@ -60,15 +58,15 @@ class StateFilter(_Filter):
     title = parameter_name = "state"
 
     def lookups(self, request: HttpRequest, model_admin: "ModelAdmin[Any]") -> Choices:
-        choices = ("needs_a_person", "unfinished", *get_args(State), *ATTENTION)
-        return [(choice, state_word(choice)) for choice in choices]
+        states = [(look, info.word) for look, info in STATES.items()]
+        return [("needs_a_person", "Needs a person"), ("unfinished", "Unfinished"), *states]
 
     def condition(self, value: str) -> Q:
         if value == "needs_a_person":
-            return Q(attention__in=ATTENTION) | Q(state__in=("failed", "aborted", "invalid"))
+            return Q(attention__in=in_group("attention")) | Q(state__in=in_group("attention"))
         if value == "unfinished":
-            return ~Q(state__in=("completed", "abandoned"))
-        return Q(attention=value) if value in ATTENTION else Q(state=value)
+            return ~Q(state__in=in_group("finished"))
+        return Q(attention=value) | Q(state=value)
 
 
 class _ColumnFilter(_Filter):

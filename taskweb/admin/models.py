@@ -4,6 +4,7 @@ from typing import Any
 import msgspec
 from django.db import models
 
+from graphstore import search
 from graphstore.results import TaskView
 from taskweb.stores import ServedStore
 
@@ -27,13 +28,6 @@ def split_key(key: str) -> tuple[str, str]:
     return key.partition(SEPARATOR)[0], key.split(SEPARATOR, 2)[-1]
 
 
-def attention(task: TaskView) -> str:
-    """What its badge says in place of its state: a request's kind, "stuck", "stale" or nothing."""
-    if task.request:
-        return task.request.kind
-    return "stuck" if task.stuck else "stale" if task.stale else ""
-
-
 def fingerprint(task: TaskView) -> str:
     return hashlib.blake2b(msgspec.json.encode(task), digest_size=8).hexdigest()
 
@@ -47,7 +41,7 @@ class Task(models.Model):
     rank = models.TextField()  # sorts as ids do
     subject = models.TextField()
     state = models.TextField()
-    attention = models.TextField()
+    attention = models.TextField()  # its look, where that is not its state
     owner = models.TextField()
     priority = models.BigIntegerField()
     phase = models.TextField()
@@ -72,9 +66,6 @@ class Task(models.Model):
 
     @staticmethod
     def cells(store: str, task: TaskView) -> dict[str, Any]:
-        words = [task.subject, task.description, task.owner, task.phase, task.hold, task.result]
-        words += [task.reason, task.request.text if task.request else None]
-        words += [*task.labels, *(note.text for note in task.notes)]
         return {
             "key": task_key(store, task.id),
             "store": store,
@@ -82,14 +73,14 @@ class Task(models.Model):
             "rank": f"{len(task.id):03}{task.id}",
             "subject": storable_text(task.subject),
             "state": task.state,
-            "attention": attention(task),
+            "attention": "" if task.look == task.state else task.look,
             "owner": _indexed(task.owner or ""),
             "priority": _storable(task.priority),
             "phase": _indexed(task.phase or ""),
             "labels": _indexed("\n".join(("", *task.labels, ""))),
             "waiting_on": storable_text(", ".join(task.waiting_on[:10])),
             "updated_at": _storable(task.updated_at or 0),
-            "text": storable_text("\n".join(filter(None, words))).casefold(),
+            "text": storable_text(search.text_of(task)),
             "fingerprint": fingerprint(task),
         }
 

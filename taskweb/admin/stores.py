@@ -8,14 +8,13 @@ from django.views.decorators.http import require_POST, require_safe
 
 from graphstore.operations.recovery import LATEST
 from graphstore.results import Diagnosis, RecoveryPoint, Restoration, Tasks
+from graphstore.states import STATES, count_of
 from taskweb.admin import confirmation, rights
 from taskweb.admin.pages import attempt, page
 
 MOST_PROBLEMS = 100
 MOST_FAULTS = 10
 ARCHIVE_PAGE = 100
-COUNTED = ("ready", "in_progress", "blocked", "held", "completed", "failed", "aborted")
-TROUBLE = ("abandoned", "stuck", "stale", "invalid")
 
 
 @require_safe
@@ -29,8 +28,7 @@ def store_detail(request: HttpRequest, name: str) -> HttpResponse:
     served = rights.served(request, name)
     store, feed = served.store, served.follow()
     summary, administers = store.get_summary(), rights.may(request, name, "list_snapshots")
-    counts = {state: getattr(summary.counts, state) for state in (*COUNTED, *TROUBLE)}
-    counts |= {"question": summary.counts.questions, "review": summary.counts.reviews}
+    counts = {look: count_of(summary.counts, look) for look in STATES}
     return page(
         request,
         "stores/detail",

@@ -1,6 +1,6 @@
 """The task list, over the mirror table."""
 
-from typing import Any
+from typing import Any, cast
 
 from django.contrib import admin, messages
 from django.db.models import Q, QuerySet
@@ -9,7 +9,8 @@ from django.shortcuts import redirect
 from django.urls import URLPattern, path
 from django.utils.text import Truncator
 
-from graphstore import TaskError
+from graphstore import TaskError, search
+from graphstore.task import Look
 from taskweb.admin import actions, confirmation, filters, mirror, rights
 from taskweb.admin.action_table import ACTIONS
 from taskweb.admin.editing import TaskEditing
@@ -48,7 +49,7 @@ class TaskAdmin(filters.OfferedFiltersOnly, TaskEditing):
 
     @admin.display(description="state", ordering="state")
     def look(self, task: Task) -> str:
-        return badge(task.attention or task.state)
+        return badge(cast(Look, task.attention or task.state))
 
     @admin.display(description="waits for")
     def waits(self, task: Task) -> str:
@@ -73,9 +74,8 @@ class TaskAdmin(filters.OfferedFiltersOnly, TaskEditing):
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Task], search_term: str
     ) -> tuple[QuerySet[Task], bool]:
-        for word in search_term.split()[:MOST_WORDS]:
-            found = Q(text__contains=word.casefold()) | Q(task_id=word.removeprefix("#"))
-            queryset = queryset.filter(found)
+        for word, task_id in search.terms(search_term)[:MOST_WORDS]:
+            queryset = queryset.filter(Q(text__contains=word) | Q(task_id=task_id))
         return queryset, False
 
     def get_actions(self, request: HttpRequest) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from taskweb.cli.rows import badge, condition, dim, heading, paint
+from taskweb.cli.rows import badge, dim, heading, paint
 from taskweb.cli.text import block, columns, line, listed, moment, wrap
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ _IDS = 100
 
 def details(task: "TaskView") -> Iterator[str]:
     yield from map(heading, wrap(f"{task.id}  {line(task.subject)}", columns()))
-    state = condition(task)
+    state = task.look
     yield dim("State".ljust(_LABEL)) + paint(badge(state), state)
     for label, value in _facts(task).items():
         for number, text in enumerate(wrap(line(value), columns() - _LABEL) if value else ()):

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import click
-import msgspec
 
 from taskweb.cli.options import force_option, given, task_argument
 from taskweb.cli.rows import dim, heading
@@ -15,8 +14,7 @@ if TYPE_CHECKING:
     from graphstore.results import Change, Event, History, Undo
 
 _CHANGES_SHOWN = 10
-_VALUE_WIDTH = 40
-_BOOKKEEPING = {"version", "claim", "drift", "extra"}
+_SUBJECT_WIDTH = 40
 
 
 @click.command()
@@ -68,7 +66,7 @@ def _history(history: "History") -> Iterator[str]:
     for event in history.changes:
         position, _, rest = fit(f"{event.position} {_headline(event)}", columns()).partition(" ")
         yield f"{heading(position)} {dim(rest)}"
-        yield from _changes(event.changes)
+        yield from _changes(event.changes, event)
 
 
 def _undone(undo: "Undo") -> Iterator[str]:
@@ -83,34 +81,13 @@ def _headline(event: "Event") -> str:
     return line(f"{moment(event.time)} {what}{who}{' (forced)' if event.forced else ''}")
 
 
-def _changes(changes: "list[Change]") -> Iterator[str]:
+def _changes(changes: "list[Change]", event: "Event | None" = None) -> Iterator[str]:
+    from graphstore.events import describe
+
     for change in changes[:_CHANGES_SHOWN]:
-        subject = fit(line(change.subject), min(_VALUE_WIDTH, columns() // 3))
-        yield fit(f"  {change.id} “{subject}”: {_difference(change)}", columns())
+        verb, detail = describe(change, event)
+        subject = fit(line(change.subject), min(_SUBJECT_WIDTH, columns() // 3))
+        what = f"  {verb} {change.id} “{subject}”"
+        yield fit(f"{what}: {line(detail)}" if detail else what, columns())
     if len(changes) > _CHANGES_SHOWN:
         yield f"  and {len(changes) - _CHANGES_SHOWN:,} more"
-
-
-def _difference(change: "Change") -> str:
-    before, after = change.before, change.after
-    if before is None or after is None:
-        return "removed" if after is None else "added"
-    names = [n for n in after | before if n not in _BOOKKEEPING and not n.endswith("_at")]
-    shown = (_field(n, before.get(n), after.get(n), n in (change.partial or ())) for n in names)
-    return ", ".join(shown) or "touched"
-
-
-def _field(name: str, old: Any, new: Any, partial: bool) -> str:
-    if name == "notes" and len(new or ()) > len(old or ()):
-        return f"note {_value(new[-1]['text'])}"
-    if partial:
-        sides = {"lost": old, "gained": new}
-        return f"{name} " + " and ".join(f"{k} {_value(v)}" for k, v in sides.items() if v)
-    if name == "status":
-        return f"{old or 'pending'} → {new or 'pending'}"
-    return f"{name} {_value(new)}" if old is None else f"{name} {_value(old)} → {_value(new)}"
-
-
-def _value(value: Any) -> str:
-    text = value if isinstance(value, str) else msgspec.json.encode(value).decode()
-    return "none" if value in (None, "", [], ()) else fit(line(text[:200]), _VALUE_WIDTH)

@@ -7,19 +7,20 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import click
 
-from taskweb.cli.rows import LOOKS, beside, condition, dim, full_remark, paint, subject
+from taskweb.cli.rows import LOOKS, beside, dim, full_remark, paint, subject
 from taskweb.cli.scene import Scene
 from taskweb.cli.text import UNLIMITED, columns, fit, line, pad, width, wrap
 
 if TYPE_CHECKING:
     from graphstore.results import TaskView
+    from graphstore.states import Group
 
-_LANES = {
-    "Needs attention": ("question", "review", "invalid", "failed", "aborted", "stale", "stuck"),
-    "In progress": ("in_progress",),
-    "Ready": ("ready",),
-    "Waiting": ("blocked", "held"),
-    "Done": ("completed", "abandoned"),
+_LANES: "dict[Group, str]" = {
+    "attention": "Needs attention",
+    "running": "In progress",
+    "ready": "Ready",
+    "waiting": "Waiting",
+    "finished": "Done",
 }
 _CARDS = 10
 _NARROWEST_COLUMN = 26
@@ -48,19 +49,24 @@ def draw(scene: Scene) -> Iterator[str]:
 
 
 def _lanes(scene: Scene) -> list[Lane]:
+    from graphstore.states import in_group
+
     folded, lanes = _fold(scene), []
     shown = [task for task in scene.tasks.values() if task.id in folded]
-    for title, states in _LANES.items():
-        tasks = [task for task in shown if condition(task) in states]
-        if title == "Done":
+    for group, title in _LANES.items():
+        states = in_group(group)
+        tasks = [task for task in shown if task.look in states]
+        if group == "finished":
             tasks.sort(key=lambda task: -(task.completed_at or task.updated_at or 0))
         else:
-            tasks.sort(key=lambda task: (states.index(condition(task)), task.priority))
+            tasks.sort(key=lambda task: (states.index(task.look), task.priority))
         cards = [
             (t, _note(t, folded[t.id] - 1)) for t in tasks[: None if scene.everything else _CARDS]
         ]
         if tasks:
-            lanes.append(Lane(f"{title} {len(tasks):,}", states[0], cards, len(tasks) - len(cards)))
+            lanes.append(
+                Lane(f"{title} {len(tasks):,}", tasks[0].look, cards, len(tasks) - len(cards))
+            )
     return lanes
 
 
@@ -82,7 +88,7 @@ def _note(task: "TaskView", folded: int) -> str:
 
 
 def _lead(task: "TaskView", ids: int) -> str:
-    state = condition(task)
+    state = task.look
     return f"{paint(LOOKS[state][0], state)} {click.style(task.id.rjust(ids), bold=True)} "
 
 
@@ -116,7 +122,7 @@ def _card(task: "TaskView", note: str, ids: int, room: int) -> Iterator[str]:
     rows = [subject(task, text) for text in _two_lines(line(task.subject), inner)]
     rows += map(dim, _two_lines(note, inner) if note else ())
     if indent == 2:  # a long id gets a line of its own
-        yield paint(pad(f"{LOOKS[condition(task)][0]} {task.id}", room), condition(task))
+        yield paint(pad(f"{LOOKS[task.look][0]} {task.id}", room), task.look)
     else:
         yield _lead(task, ids) + rows.pop(0)
     yield from (" " * indent + row for row in rows)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from taskweb.cli.details import details, paragraphs
 from taskweb.cli.options import given, label_option, state_option, task_argument
-from taskweb.cli.rows import condition, heading, listing, named, paint, table, warnings
+from taskweb.cli.rows import heading, listing, named, paint, table, warnings
 from taskweb.cli.session import Session, pass_session
 from taskweb.cli.text import count, duration, listed
 
@@ -109,7 +109,7 @@ def _page(session: Session, **filters: Any) -> "TaskPage":
 
 
 def _explanation(found: "Explanation") -> Iterator[str]:
-    task, state = found.task, condition(found.task)
+    task, state = found.task, found.task.look
     holder = f", with {task.owner}" if task.state == "in_progress" and task.owner else ""
     standing = f"has an open {state}" if task.request else f"is {state.replace('_', ' ')}"
     first, *rest = paragraphs(f"{named(task)} {standing}{holder}.", "")

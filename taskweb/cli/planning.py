@@ -17,7 +17,7 @@ from taskweb.cli.options import (
     text_or_stdin,
     together,
 )
-from taskweb.cli.rows import condition, named, outcome, paint
+from taskweb.cli.rows import named, outcome, paint
 from taskweb.cli.session import Session, pass_session
 from taskweb.cli.text import line, listed
 
@@ -239,6 +239,6 @@ def _added(task: "TaskView") -> Iterator[str]:
 
 
 def _relinked(task: "TaskView", relation: str, blockers: list[str]) -> str:
-    state = task.state if task.request else condition(task)
+    state = task.state if task.request else task.look
     standing = paint(line(state.replace("_", " ")), state)
     return f"{named(task)} {relation} {listed(blockers)}. It is {standing}."

@@ -39,12 +39,6 @@ _WIDEST_SUBJECT = 72
 _PROBLEMS_SHOWN = 5
 
 
-def condition(task: "TaskView") -> str:
-    if task.request:
-        return task.request.kind
-    return "stuck" if task.stuck else "stale" if task.stale else task.state
-
-
 def paint(text: str, state: str) -> str:
     return click.style(text, fg=LOOKS[state][1], dim=state in FINISHED or None)
 
@@ -87,7 +81,7 @@ def remark(task: "TaskView") -> str:
 
 def full_remark(task: "TaskView") -> str:
     """The remark, for places where no column names the state."""
-    state, text = condition(task), remark(task)
+    state, text = task.look, remark(task)
     if state in ("in_progress", "ready", "blocked", "held", "completed"):
         return text
     return f"{state}: {text}" if text else state
@@ -101,7 +95,7 @@ def outcome(verb: str, task: "TaskView") -> str:
 
 
 def _standing(task: "TaskView") -> str:
-    state, why = condition(task), remark(task).removesuffix(".")
+    state, why = task.look, remark(task).removesuffix(".")
     word = paint(state.replace("_", " "), state)
     if task.state == "held" and task.work and task.work.approved:
         return "a runner with worktrees merges it next"
@@ -126,7 +120,7 @@ def beside(task: "TaskView", note: str, room: int) -> tuple[str, str]:
 def table(tasks: Sequence["TaskView"], indent: str = "") -> Iterator[str]:
     total = columns()
     ids = max((len(task.id) for task in tasks), default=0)
-    states = {condition(task) for task in tasks}
+    states = {task.look for task in tasks}
     badges = 1 if total < _NARROW else max((len(badge(state)) for state in states), default=0)
     marks = {state: paint(badge(state)[:badges].ljust(badges), state) for state in states}
     lead = len(indent) + ids + badges + 4
@@ -135,7 +129,7 @@ def table(tasks: Sequence["TaskView"], indent: str = "") -> Iterator[str]:
     align = _alignment(tasks, notes, room)
     for task, note in zip(tasks, notes, strict=True):
         first, second = _in_columns(task, note, room, align) if align else beside(task, note, room)
-        yield f"{indent}{task.id.rjust(ids)}  {marks[condition(task)]}  {first}"
+        yield f"{indent}{task.id.rjust(ids)}  {marks[task.look]}  {first}"
         if second:
             yield " " * lead + second
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from taskweb.cli.rows import FINISHED, LOOKS, beside, condition, dim, full_remark, paint
+from taskweb.cli.rows import FINISHED, LOOKS, beside, dim, full_remark, paint
 from taskweb.cli.scene import Scene
 from taskweb.cli.text import columns, count, listed, wrap
 
@@ -90,7 +90,7 @@ class _Outline:
 
     def _entry(self, task_id: str, branch: str, trunk: str, extra: str) -> Iterator[str]:
         task = self._tasks[task_id]
-        state, lead = condition(task), len(branch) + len(task_id) + 3
+        state, lead = task.look, len(branch) + len(task_id) + 3
         drawn = (*task.waiting_on, self._above[task_id]) if task.state == "blocked" else ()
         others = [i for i in task.blocked_by if i not in (drawn or (self._above[task_id],))]
         notes = (extra, full_remark(task), f"after {listed(others)}" if others else "")

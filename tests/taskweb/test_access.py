@@ -31,6 +31,7 @@ ROUTES = {
     "s/<store>": ("GET", "/s/shop", VIEWERS),
     "s/<store>/tasks/<task_id>": ("GET", "/s/shop/tasks/1", VIEWERS),
     "s/<store>/tasks/<task_id>/detail": ("GET", "/s/shop/tasks/1/detail", VIEWERS),
+    "s/<store>/activity": ("GET", "/s/shop/activity", VIEWERS),
     "login": ("GET", "/login", EVERYONE),
     "logout": ("OPTIONS", "/logout", EVERYONE),
     "password": ("GET", "/password", LOGGED_IN),

@@ -8,7 +8,8 @@ from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import mark_safe
 
 from graphstore.results import TaskView
-from taskweb.admin.models import attention
+from graphstore.states import STATES
+from graphstore.task import Look
 
 PATCH_TAGS = {"+": "ins", "-": "del"}
 
@@ -16,18 +17,18 @@ register = template.Library()
 
 
 @register.filter
-def state_word(state: str) -> str:
-    return "Damaged" if state == "invalid" else state.replace("_", " ").capitalize()
+def state_word(state: Look) -> str:
+    return STATES[state].word
 
 
 @register.filter
-def badge(state: str) -> str:
+def badge(state: Look) -> str:
     return format_html('<span class="state" data-look="{}">{}</span>', state, state_word(state))
 
 
 @register.filter
 def task_badge(task: TaskView) -> str:
-    return badge(attention(task) or task.state)
+    return badge(task.look)
 
 
 @register.filter

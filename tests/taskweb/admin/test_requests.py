@@ -33,7 +33,7 @@ def test_a_question_is_shown_as_text_and_its_answer_reaches_the_next_agent(admin
     ask(store, 1, "Which <b>database</b>?", choices=["SQLite", "PostgreSQL"])
     page = admin.task(name, 1)
     assert "Which &lt;b&gt;database&lt;/b&gt;?" in page.html
-    assert buttons(page) == ["answer", "abandon"]
+    assert buttons(page) == ["answer", "hold", "abandon"]
     question = admin.act("answer", name, 1)
     assert "Answer “PostgreSQL”" in question.text
     assert "required" in question.submit().text
@@ -68,7 +68,7 @@ def test_the_filter_finds_what_needs_a_person(admin, store, name):
 
 
 def test_work_is_approved_beside_its_diff(admin, store, name, reviewed):
-    assert buttons(admin.task(name, 1)) == ["approve", "send_back", "abandon"]
+    assert buttons(admin.task(name, 1)) == ["approve", "send_back", "hold", "abandon"]
     question = admin.act("approve", name, 1)
     for page in (admin.task(name, 1), question):
         assert "app.py +1 -1 logo.png binary" in page.text

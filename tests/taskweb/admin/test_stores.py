@@ -93,7 +93,7 @@ def test_an_event_is_undone_unless_later_work_rests_on_it(admin, store, url):
     store.update_task(2, subject="Oops")
     assert "cannot be undone" in admin.post(f"{url}undo/", position=1).text
     page = admin.post(f"{url}undo/", position=3)
-    assert "subject: Oops → Build" in page.text
+    assert "subject Oops → Build" in page.text
     assert events(page) == [4, 2, 1]
     assert store.get_task(2).subject == "Build"
 
@@ -129,4 +129,4 @@ def test_the_latest_history_is_always_what_a_fresh_search_finds(admin, served, s
 def test_history_names_a_removed_task_before_its_many_dependants(admin, store, name):
     store.create_tasks([{"subject": "Later", "blocked_by": [2]}] * 9)
     store.delete_task(2)
-    assert "#2 Build removed" in admin.get("/admin/history/", store=name).text
+    assert "removed #2 Build" in admin.get("/admin/history/", store=name).text

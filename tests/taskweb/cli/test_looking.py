@@ -88,9 +88,9 @@ def test_log_says_what_changed(cli):
     cli("done", 1)
     changes = [text for text in cli("log", "--since", 1).splitlines() if text.startswith(" ")]
     assert changes == [
-        "  2 “API”: priority 2 → 0",
-        "  2 “API”: note Mind the gap",
-        "  1 “Design”: pending → completed, owner alice",
+        "  edited 2 “API”: priority 2 → 0",
+        "  left a note on 2 “API”: Mind the gap",
+        "  completed 1 “Design”",
     ]
     assert cli("log", "--by", "bob").count("\n") == 2
 
