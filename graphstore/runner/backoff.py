@@ -19,16 +19,11 @@ class Backoff:
         self._first = first
         self.streak: set[str] = set()  # the tasks that have failed at once since anything worked
         self.trials = 0  # how many have failed in this pause
-        self._next_trial_at = 0.0
+        self.next_trial_at = 0.0  # by the monotonic clock
 
     @property
     def paused(self) -> bool:
         return self._first > 0 and len(self.streak) >= STREAK
-
-    @property
-    def until_trial(self) -> float:
-        """Seconds before another task may be started."""
-        return max(self._next_trial_at - time.monotonic(), 0) if self.paused else 0
 
     def before_retry(self, failures: int) -> float:
         return self._delay(failures - 1, LONGEST_RETRY)
@@ -41,12 +36,12 @@ class Backoff:
             return None
         self.trials += was_paused
         seconds = self._delay(self.trials, LONGEST_PAUSE)
-        self._next_trial_at = time.monotonic() + seconds
+        self.next_trial_at = time.monotonic() + seconds
         return seconds
 
     def worked(self) -> None:
         self.streak.clear()
-        self.trials = 0
+        self.trials, self.next_trial_at = 0, 0.0
 
     def _delay(self, doublings: int, longest: float) -> float:
         return min(self._first * 2.0 ** min(doublings, 32), max(longest, self._first))

@@ -34,6 +34,7 @@ class JobPool:
         self._post = post
         self._slots = context.settings.slots
         self._backoff = Backoff(context.settings.backoff)
+        self._filled_at = 0.0
         self._trial: Job | None = None  # the one job that a pause allows
         self._retries: dict[str, float] = {}  # when each task that was put back is due
         self._postponed: set[str] = set()  # tasks whose finished work could not be merged
@@ -53,23 +54,21 @@ class JobPool:
     @property
     def patience(self) -> float | None:
         """Seconds until time alone may allow another start."""
-        if self.closed:
-            return None
-        now = time.monotonic()
-        waits = [self._backoff.until_trial, *(due - now for due in self._retries.values())]
-        # A moment for what is already due, as it may have fallen due since `fill` looked.
-        soon = 1 if self._trial else 0.05 if self._retries else None
-        return min((wait for wait in waits if wait > 0), default=soon)
+        times = [self._backoff.next_trial_at, *self._retries.values()]
+        times += [self._filled_at + 1] if self._trial else []  # which may come to be under way
+        ahead = [moment for moment in times if moment > self._filled_at]
+        return max(min(ahead) - time.monotonic(), 0) if ahead and not self.closed else None
 
     def fill(self, start: Callable[[], bool]) -> None:
         """Start all that may start. `start` starts the next chosen task, if there is one."""
+        self._filled_at = time.monotonic()
         if self._trial and self._trial.under_way:
             self._end_pause()
         if not self._backoff.paused:
             while not self.closed and (self._retry() or (self.busy < self._slots and start())):
                 pass
             return
-        barred = self.closed or self._trial or self._backoff.until_trial
+        barred = self.closed or self._trial or self._backoff.next_trial_at > self._filled_at
         # A task that has not failed yet tells more than one that has.
         if not barred and len(self.jobs) < self._slots and (start() or self._retry()):
             self._trial = next(reversed(self.jobs.values()))

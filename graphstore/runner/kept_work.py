@@ -48,7 +48,7 @@ class KeptWork:
         aborted = previous.outcome == "aborted"
         stopped = aborted and not (previous.reason or "").startswith(INTERRUPTED)
         later = (note for note in self._task.notes if (note.time or 0) > previous.started_at)
-        noted = any(note.author != previous.agent for note in later)
+        noted = any(note.feedback or note.author != previous.agent for note in later)
         return None if stopped or noted else previous.result
 
     def find(self) -> str | None:

@@ -226,7 +226,7 @@ class Runner:
         while not self._pool.jobs and not (scope := self._look()).awaited():
             if self._news_of_failure(scope):
                 time.sleep(RETRY_GAP)
-            elif scope.startable and self._pool.patience:
+            elif scope.startable and self._pool.patience is not None:
                 return False
             elif not scope.startable or scope.position == tried_at:
                 return True
