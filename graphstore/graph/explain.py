@@ -25,11 +25,9 @@ def why(graph: Graph, task: Task) -> str | None:
         return None
     if count := graph.open_children.get(task.id):
         return f"Waits for {count} unfinished {'child' if count == 1 else 'children'}."
-    for ancestor in graph.ancestors(task):
-        if ancestor.damage:
-            return f"Its ancestor {ancestor.id} cannot be read."
-        if not ancestor.finished and (blockers := graph.waiting_on(ancestor.id)):
-            return f"Its ancestor {ancestor.id} waits for {name_ids(blockers)}."
+    for ancestor, blockers in graph.inherited_obstacles(task):
+        cause = "cannot be read" if ancestor.damage else f"waits for {name_ids(blockers)}"
+        return f"Its ancestor {ancestor.id} {cause}."
     return None
 
 

@@ -1,96 +1,43 @@
-"""The state of every task, updated at the cost of a change's neighbourhood."""
+"""The whole graph: the tasks' states, and the indexes that are built on first use."""
 
-import math
-from bisect import bisect_left
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable
 from functools import cached_property
-from typing import get_args
 
 from msgspec.structs import replace
 
-from graphstore.graph.links import Delta, Links
-from graphstore.graph.queue import Queue
+from graphstore.graph.claim_order import ClaimQueue
+from graphstore.graph.states import TaskStates
 from graphstore.graph.stuck_index import StuckIndex
-from graphstore.pauses import Pauses
-from graphstore.task import State, Task, id_order
-
-RESORT = 100  # after more changes at once, sorting afresh beats moving ids one by one
+from graphstore.results import Problem, TaskView
+from graphstore.task import OTHER_SIDE, Task, plan_fields
 
 
-class Graph(Links):
-    def __init__(self, now: int = 0) -> None:
-        super().__init__()
-        self.now = now
-        self.states: dict[str, State] = {}
-        self.by_state: dict[State, set[str]] = {state: set() for state in get_args(State)}
-        self.gone: set[str] = set()  # in `tasks` and `states`, but not counted in `by_state`
-        self.rewound: set[str] = set()
-        self.conflicted: set[str] = set()  # a merge left two values for a person to choose from
-        self.requested: set[str] = set()  # these wait for a person
-        self.approved: set[str] = set()  # these wait for a runner to merge their work
-        self.deferred: set[str] = set()  # the `not_before` of these is still to come
-        self.next_due: float = math.inf  # no deferred task is due before this
-        self.changed_at = 0
-        self.pauses = Pauses()
-        self._observers: list[Delta] = []
-        self._ordered: list[str] | None = None
-
-    def __len__(self) -> int:
-        return len(self.tasks) - len(self.gone)
-
+class Graph(TaskStates):
     @cached_property
-    def queue(self) -> Queue:
-        return Queue(self)
+    def queue(self) -> ClaimQueue:
+        return ClaimQueue(self, lambda: self.stuck_index.stuck)
 
     @cached_property
     def stuck_index(self) -> StuckIndex:
         return StuckIndex(self)
 
     def settle(self) -> None:
-        """Do now what the next claim would otherwise have to."""
+        """Bring the claim queue up to date now, so that the next claim need not."""
         if "queue" in vars(self):
             self.queue.catch_up()
 
-    def observe(self) -> Delta:
-        """Start collecting the ids that changes reach."""
-        self._observers.append(Delta())
-        return self._observers[-1]
+    def apply_views(
+        self, views: Iterable[TaskView], problems: Iterable[Problem], removed: Iterable[str] = ()
+    ) -> None:
+        """Follow a store from the outside, so that its clients can ask the same rules.
 
-    def unobserve(self, observer: Delta) -> None:
-        self._observers.remove(observer)
-
-    def ordered(self) -> list[str]:
-        """The ids of the tasks that are not gone, sorted."""
-        if self._ordered is None:
-            self._ordered = sorted([i for i in self.tasks if i not in self.gone], key=id_order)
-        return self._ordered
-
-    def apply(self, changes: Mapping[str, Task | None]) -> list[str]:
-        """Put or remove tasks, and return the ids that this made ready."""
-        inheriting = [i for i in self.children.keys() & changes if self._hands_down(i, changes[i])]
-        delta = self.relink(changes)
-        touched = delta.touched
-        for parent in self.children.keys() & touched:
-            if parent in inheriting or self._blockers_changed(parent, changes, delta):
-                touched.update(self.descendants(parent))
-        if len(changes) > RESORT:
-            self._ordered = None
-        for task_id, task in changes.items():
-            self._file(task_id, task)
-        made_ready = [task_id for task_id in touched if self._restate(task_id) == "ready"]
-        for observer in self._observers:
-            observer.add(delta)
-        return made_ready
-
-    def advance(self, now: int) -> None:
-        """Move the clock on, which frees the tasks whose time has come."""
-        self.now = now
-        if self.next_due <= now:
-            self.next_due = math.inf
-            self.apply({task_id: self.tasks[task_id] for task_id in self.deferred})
+        A view has no claim, so this graph cannot tell which leases have lapsed.
+        """
+        flagged = {(problem.kind, problem.task_id) for problem in problems}
+        self.apply(dict.fromkeys(removed) | {view.id: _record(view, flagged) for view in views})
 
     def would_free(self, task: Task) -> list[str]:
-        """Complete the task, see what becomes ready, and put it back before anyone hears of it."""
+        """The tasks that completing this one would make ready. No observer hears of the trial."""
         observers, self._observers = self._observers, []
         try:
             return self.apply({task.id: replace(task, status="completed", damage=None)})
@@ -104,99 +51,29 @@ class Graph(Links):
         edges: dict[str, Collection[str]] = {
             i: self.dependants.get(i, ()) for i in self.ordered() if i not in finished
         }
-        # Those are just its dependants, unless a parent or a finished task is involved.
+        # A task obstructs just its dependants, unless a parent or a finished task is involved.
         involved = self.by_state["invalid"].union(
             *self.children.values(),
             *(self.blockers.get(i, ()) for i in (*finished, *self.children)),
         )
         return edges | {i: self.obstructed(i) for i in involved if i in edges}
 
-    def can_start(self, task: Task) -> bool:
-        """Whether nothing holds or blocks the task, whatever its own status."""
-        return self._readiness(task) == "ready"
 
-    def _is_early(self, task: Task) -> bool:
-        return (task.not_before or 0) > self.now and not task.finished
-
-    def _hands_down(self, parent_id: str, new: Task | None) -> bool:
-        old = self.tasks.get(parent_id)
-        if old is None or new is None:
-            return True
-        if (parent_id in self.conflicted) != bool(new.other_sides):
-            return True
-        if (parent_id in self.deferred) != self._is_early(new):
-            return True
-        return (old.hold, old.damage, old.finished) != (new.hold, new.damage, new.finished)
-
-    def _blockers_changed(
-        self, parent: str, changes: Mapping[str, Task | None], delta: Delta
-    ) -> bool:
-        """False when only a child changed, which spares a walk over all of its siblings."""
-        blockers = self.blockers.get(parent, ())
-        return parent in delta.rewired or not changes.keys().isdisjoint(blockers)
-
-    def _file(self, task_id: str, task: Task | None) -> None:
-        """Keep the indexes that rest on the task's own record."""
-        gone = task is not None and task.gone
-        if task is None or task_id not in self.states or gone != (task_id in self.gone):
-            self._reorder(task_id, listed=task is not None and not gone)
-            if state := self.states.pop(task_id, None):
-                self.by_state[state].discard(task_id)
-            (self.gone.add if gone else self.gone.discard)(task_id)
-        for index, belongs in (
-            (self.rewound, task and task.rewound_from is not None),
-            (self.conflicted, task and task.metadata and task.other_sides),
-            (self.requested, task and task.request),
-            (self.deferred, task and task.not_before and self._is_early(task)),
-            (self.approved, task and task.awaits_merge),
-        ):
-            if belongs:
-                index.add(task_id)
-            elif index:
-                index.discard(task_id)
-        if task and task.not_before and task_id in self.deferred:
-            self.next_due = min(self.next_due, task.not_before)
-        if task is not None and (time := task.changed_at) and time > self.changed_at:
-            self.changed_at = time
-
-    def _reorder(self, task_id: str, listed: bool) -> None:
-        if (ordered := self._ordered) is not None:
-            start = bisect_left(ordered, id_order(task_id), key=id_order)
-            end = start + (ordered[start : start + 1] == [task_id])
-            ordered[start:end] = [task_id] if listed else []
-
-    def _restate(self, task_id: str) -> State | None:
-        """Work out the task's state, and return it if it is new."""
-        task = self.tasks.get(task_id)
-        if task is None:
-            return None
-        state: State
-        if task.damage:
-            state = "invalid"
-        elif task.status == "pending":
-            state = self._readiness(task)
-        else:
-            state = task.status
-        former = self.states.get(task_id)
-        if state == former:
-            return None
-        if former:
-            self.by_state[former].discard(task_id)
-        self.states[task_id] = state
-        if not task.gone:
-            self.by_state[state].add(task_id)
-        return state
-
-    def _readiness(self, task: Task) -> State:
-        if task.hold or task.request or task.awaits_merge or task.rewound_from is not None:
-            return "held"
-        if task.id in self.conflicted or task.id in self.deferred:
-            return "held"
-        blocked = self.open_blockers.get(task.id) or self.open_children.get(task.id)
-        if task.parent:
-            for ancestor in self.ancestors(task):
-                if ancestor.hold or ancestor.id in self.conflicted or ancestor.id in self.deferred:
-                    return "held"
-                inherited = self.open_blockers.get(ancestor.id) and not ancestor.finished
-                blocked = blocked or inherited or bool(ancestor.damage)
-        return "blocked" if blocked else "ready"
+def _record(view: TaskView, flagged: Collection[tuple[str, str | None]]) -> Task:
+    """The fields that the rules read. A view shows a conflict or a rewind only as a problem."""
+    return Task(
+        view.id,
+        view.subject,
+        status=view.status,
+        owner=view.owner,
+        blocked_by=view.blocked_by,
+        priority=view.priority,
+        created_at=view.created_at,
+        request=view.request,
+        work=view.work,
+        damage=view.damage,
+        gone=view.gone,
+        metadata={OTHER_SIDE: [{}]} if ("conflict", view.id) in flagged else None,
+        rewound_from=view.version if ("rewound", view.id) in flagged else None,
+        **plan_fields(view),
+    )

@@ -59,7 +59,7 @@ class Links:
         return tuple([b for b in self.blockers[task_id] if not self.satisfied(b)])
 
     def ancestors(self, task: Task) -> Sequence[Task]:
-        """Nearest first. The bound also ends a loop of parents."""
+        """The nearest comes first. The limit on nesting also ends a loop of parents."""
         found: list[Task] = []
         while task.parent in self.tasks and len(found) < limits.NESTING:
             task = self.tasks[task.parent]
@@ -110,16 +110,29 @@ class Links:
         for blocker, dependant in (*edges, *inherited):
             yield from ((blocker, waiter) for waiter in (dependant, *self.descendants(dependant)))
 
+    def inherited_obstacles(self, task: Task) -> Iterator[tuple[Task, Sequence[str]]]:
+        """Each ancestor that keeps a task waiting, nearest first, with what the task waits for.
+
+        A finished ancestor passes nothing down. An unreadable one is itself the obstacle.
+        """
+        for ancestor in self.ancestors(task):
+            if ancestor.damage:
+                yield ancestor, (ancestor.id,)
+            elif not ancestor.finished and (blockers := self.waiting_on(ancestor.id)):
+                yield ancestor, blockers
+
+    def has_obstacles(self, task: Task) -> bool:
+        if self.open_blockers.get(task.id) or self.open_children.get(task.id):
+            return True
+        return bool(task.parent) and any(self.inherited_obstacles(task))
+
     def obstacles(self, task_id: str) -> list[str]:
         """The prerequisites that still stand in a task's way."""
         found = list(self.waiting_on(task_id))
         if self.open_children.get(task_id):
             found += [c for c in self.children[task_id] if not self.tasks[c].finished]
-        for ancestor in self.ancestors(self.tasks[task_id]):
-            if ancestor.damage:
-                found.append(ancestor.id)
-            elif not ancestor.finished:
-                found += self.waiting_on(ancestor.id)
+        for _, inherited in self.inherited_obstacles(self.tasks[task_id]):
+            found += inherited
         return found
 
     def obstructed(self, task_id: str) -> list[str]:

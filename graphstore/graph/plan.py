@@ -2,21 +2,21 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Collection
 from itertools import chain
 
 from graphstore.graph import walks
+from graphstore.graph.claim_order import Rank
 from graphstore.graph.graph import Graph
 from graphstore.results import Bottleneck, Forecast, Plan
 from graphstore.task import id_order
 
 BOTTLENECKS = 10
-_SAMPLES = 200  # the latest durations say most about the next ones
-_STEPS = 250_000  # enough to count for every task of any plan of 1,000
+_SAMPLES = 200  # The latest durations say most about the next ones.
+_STEPS = 250_000  # This is enough to count for every task of any plan of 1,000.
 
 
 class Schedule:
-    """Waves and chain lengths of the unfinished tasks."""
+    """The unfinished tasks in waves. The tasks of one wave can run side by side."""
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
@@ -25,29 +25,24 @@ class Schedule:
         self.order = list(chain.from_iterable(self.waves))
 
     def plan(self, agents: int, now: int) -> Plan:
-        chains = self._chains()
+        """The plan lists each wave in the order in which its tasks would be claimed."""
+        ranks = {i: self.graph.queue.rank(self.graph.tasks[i]) for i in self.order}
+        waves = [sorted(wave, key=ranks.__getitem__) for wave in self.waves]
         return Plan(
-            order=self.order,
-            waves=self.waves,
-            critical_path=self._critical_path(chains),
+            order=list(chain.from_iterable(waves)),
+            waves=waves,
+            critical_path=self._critical_path(waves),
             bottlenecks=self._bottlenecks(),
             unplannable=sorted(self.edges.keys() - self.order, key=id_order),
-            forecast=self._forecast(agents, now, chains),
+            forecast=self._forecast(agents, now, ranks),
         )
 
-    def _chains(self) -> dict[str, int]:
-        chains = dict.fromkeys(self.edges, 0)
-        for node in reversed(self.order):
-            chains[node] = 1 + max([chains[i] for i in self.edges[node]], default=0)
-        return chains
-
-    def _critical_path(self, chains: dict[str, int]) -> list[str]:
+    def _critical_path(self, waves: list[list[str]]) -> list[str]:
+        """Every task waits for one in the wave before its own, so the path is found backwards."""
         path: list[str] = []
-        options: Collection[str] = self.waves[0] if self.waves else ()
-        while options and chains[step := max(options, key=chains.__getitem__)]:
-            path.append(step)
-            options = self.edges[step]
-        return path
+        for wave in reversed(waves):
+            path.append(next(i for i in wave if not path or path[-1] in self.edges[i]))
+        return path[::-1]
 
     def _bottlenecks(self) -> list[Bottleneck]:
         """Of the tasks that wait for no other, those that hold up the most.
@@ -74,22 +69,22 @@ class Schedule:
             bounds[node] = min(sum([1 + bounds[i] for i in self.edges[node]]), len(self.edges))
         return bounds
 
-    def _forecast(self, agents: int, now: int, chains: dict[str, int]) -> Forecast:
+    def _forecast(self, agents: int, now: int, ranks: dict[str, Rank]) -> Forecast:
         done = [self.graph.tasks[task_id] for task_id in self.graph.by_state["completed"]]
         timed = [(t.completed_at, t.started_at) for t in done if t.completed_at and t.started_at]
         spans = [end - start for end, start in heapq.nlargest(_SAMPLES, timed) if end > start]
         if not spans:
             return Forecast(agents, None, None, 0)
         typical = sorted(spans)[len(spans) // 2]
-        total = self._simulate(agents, typical, now, chains)
+        total = self._simulate(agents, typical, now, ranks)
         return Forecast(agents, total / 1000, typical / 1000, len(spans))
 
-    def _simulate(self, agents: int, typical: int, now: int, chains: dict[str, int]) -> int:
+    def _simulate(self, agents: int, typical: int, now: int, ranks: dict[str, Rank]) -> int:
         """Milliseconds until the last task ends, if agents take them as `claim_next` would."""
         tasks = self.graph.tasks
 
-        def rank(node: str) -> tuple[bool, int, int, str]:
-            return tasks[node].status != "in_progress", tasks[node].priority, -chains[node], node
+        def rank(node: str) -> tuple[bool, Rank, str]:
+            return tasks[node].status != "in_progress", ranks[node], node
 
         def remaining(node: str) -> int:
             started = tasks[node].started_at if tasks[node].status == "in_progress" else None

@@ -1,23 +1,19 @@
 """Cycles and stuck tasks, worked out on demand and only where changes could have made any."""
 
-from typing import TYPE_CHECKING
-
 from graphstore.graph import walks
+from graphstore.graph.states import TaskStates
 from graphstore.task import State, id_order
-
-if TYPE_CHECKING:
-    from graphstore.graph.graph import Graph
 
 DEAD_ENDS: tuple[State, ...] = ("failed", "aborted", "abandoned", "invalid")
 WAITING: tuple[State, ...] = ("blocked", "held")
 
 
 class StuckIndex:
-    def __init__(self, graph: "Graph") -> None:
+    def __init__(self, graph: TaskStates) -> None:
         self._graph = graph
         self._changes = graph.observe()
         self._cycle_groups = walks.cycle_groups({i: graph.successors(i) for i in graph.tasks})
-        self._survey()
+        self._recompute()
 
     @property
     def cycles(self) -> list[list[str]]:
@@ -33,7 +29,7 @@ class StuckIndex:
 
     @property
     def stuck(self) -> set[str]:
-        """The blocked tasks that only a person can free. A new set is a new answer."""
+        """The blocked tasks that only a person can free. The set is replaced if it changes."""
         self._catch_up()
         return self._stuck
 
@@ -41,25 +37,30 @@ class StuckIndex:
         if not self._changes.touched:
             return
         graph, delta = self._graph, self._changes.take()
-        tangled = set().union(*self._cycle_groups)
+        on_cycles = set().union(*self._cycle_groups)
         if delta.rewired:
             # A new cycle passes through a rewired task, or through one that inherits from it.
             heads = [i for r in delta.rewired for i in (r, *graph.descendants(r))]
             self._cycle_groups = walks.cycle_groups(
-                walks.region([*heads, *tangled], graph.successors)
+                walks.region([*heads, *on_cycles], graph.successors)
             )
-            tangled = tangled.union(*self._cycle_groups)
-        if not tangled.isdisjoint(delta.touched) or any(map(self._near_trouble, delta.touched)):
-            self._survey()
+            on_cycles = on_cycles.union(*self._cycle_groups)
+        if not on_cycles.isdisjoint(delta.touched) or any(map(self._matters, delta.touched)):
+            self._recompute()
 
-    def _near_trouble(self, task_id: str) -> bool:
-        graph, doomed = self._graph, self._doomed
+    def _matters(self, task_id: str) -> bool:
+        """Whether a change to this task could make any task stuck, or free one."""
+        graph, hopeless = self._graph, self._hopeless
         state = graph.states.get(task_id)
-        if task_id in doomed or state in DEAD_ENDS or task_id in graph.absent:
+        if task_id in hopeless or state in DEAD_ENDS or task_id in graph.absent:
             return True
-        return bool(doomed) and state in WAITING and not doomed.isdisjoint(graph.obstacles(task_id))
+        return (
+            bool(hopeless)
+            and state in WAITING
+            and not hopeless.isdisjoint(graph.obstacles(task_id))
+        )
 
-    def _survey(self) -> None:
+    def _recompute(self) -> None:
         graph = self._graph
         firsts = {min(group, key=id_order): group for group in self._cycle_groups}
         self._cycles = [
@@ -71,8 +72,8 @@ class StuckIndex:
         live = {i: [o for o in graph.obstacles(i) if o in waiting] for i in waiting}
         self._circular: set[str] = set().union(*walks.cycle_groups(live))
         roots = self._circular.union(graph.absent, *(graph.by_state[s] for s in DEAD_ENDS))
-        self._doomed = set(walks.region(roots, self._kept_waiting))
-        self._stuck = self._doomed & graph.by_state["blocked"]
+        self._hopeless = set(walks.region(roots, self._kept_waiting))
+        self._stuck = self._hopeless & graph.by_state["blocked"]
 
     def _kept_waiting(self, task_id: str) -> list[str]:
         return [i for i in self._graph.obstructed(task_id) if self._graph.states[i] in WAITING]

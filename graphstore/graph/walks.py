@@ -6,11 +6,11 @@ from itertools import chain
 
 from graphstore.task import id_order
 
-Step = Callable[[str], Collection[str]]
+Neighbours = Callable[[str], Collection[str]]
 Edges = Mapping[str, Collection[str]]
 
 
-def region(roots: Iterable[str], step: Step) -> dict[str, Collection[str]]:
+def region(roots: Iterable[str], step: Neighbours) -> dict[str, Collection[str]]:
     """The roots and all that they lead to, each with its next steps."""
     edges: dict[str, Collection[str]] = {}
     stack = list(roots)
@@ -22,7 +22,18 @@ def region(roots: Iterable[str], step: Step) -> dict[str, Collection[str]]:
     return edges
 
 
-def beyond(start: str, step: Step) -> list[str]:
+def within(start: str, step: Neighbours, distance: int | None) -> set[str]:
+    """`start`, and what lies at most this many steps from it."""
+    if distance is None:
+        return set(region([start], step))
+    reached, newest = {start}, {start}
+    while newest and (distance := distance - 1) >= 0:
+        newest = {following for node in newest for following in step(node)} - reached
+        reached |= newest
+    return reached
+
+
+def beyond(start: str, step: Neighbours) -> list[str]:
     """All that `start` leads to, sorted."""
     return sorted(region([start], step).keys() - {start}, key=id_order)
 
@@ -58,14 +69,14 @@ def cycle_groups(edges: Edges) -> list[set[str]]:
     return [set(group) for group in groups if len(group) > 1 or group[0] in edges[group[0]]]
 
 
-def shortest_path(start: str, goal: str, step: Step, within: set[str]) -> list[str]:
-    """From `start` to `goal` in at least one step. Such a path must exist."""
+def shortest_path(start: str, goal: str, step: Neighbours, among: set[str]) -> list[str]:
+    """The way from `start` to `goal` in at least one step. Such a path must exist."""
     came_from: dict[str, str] = {}
     queue = deque([start])
     while goal not in came_from:
         node = queue.popleft()
         for following in step(node):
-            if following in within and following not in came_from:
+            if following in among and following not in came_from:
                 came_from[following] = node
                 queue.append(following)
     path = [goal, came_from[goal]]

@@ -1,7 +1,6 @@
 """The part of a graph that a drawing shows, and the summary above it."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -10,7 +9,7 @@ from taskweb.cli.rows import LOOKS, REQUESTS, dim, paint
 from taskweb.cli.text import columns, count, fit
 
 if TYPE_CHECKING:
-    from graphstore.results import GraphView, TaskView
+    from graphstore.results import GraphView
 
 _BAR = 24
 
@@ -64,30 +63,16 @@ class Scene:
             yield f"! {count(len(problems), 'problem')}", "stuck"
 
     def _around(self, focus: str, steps: int | None) -> set[str]:
-        if focus not in self.tasks:
-            from graphstore import TaskError
+        from graphstore import TaskError
+        from graphstore.graph import Graph, walks
 
+        if focus not in self.tasks:
             message = f"There is no task {focus[:50]!r}. `taskweb list` shows the ids."
             raise TaskError("task_not_found", message, task_id=focus)
-        children = defaultdict(list)
-        for task in self.tasks.values():
-            children[task.parent].append(task.id)
-
-        def before(task: "TaskView") -> Iterable[str]:
-            parent = self.tasks.get(task.parent or "")
-            return (*task.blocked_by, *children[task.id], *(parent.blocked_by if parent else ()))
-
-        upstream = self._reach(focus, steps, before)
-        return upstream | self._reach(focus, steps, lambda task: (*task.blocks, task.parent or ""))
-
-    def _reach(
-        self, start: str, steps: int | None, onward: Callable[["TaskView"], Iterable[str]]
-    ) -> set[str]:
-        reached, rim = {start}, {start}
-        for _ in range(steps or len(self.tasks)):
-            rim = {j for i in rim for j in onward(self.tasks[i]) if j in self.tasks} - reached
-            reached |= rim
-        return reached
+        graph = Graph()
+        graph.apply_views(self.tasks.values(), self.whole.problems)
+        upstream = walks.within(focus, graph.prerequisites, steps)
+        return upstream | walks.within(focus, graph.successors, steps)
 
 
 def _flow(tallies: Iterable[tuple[str, str]]) -> Iterator[str]:
