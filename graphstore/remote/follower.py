@@ -12,9 +12,9 @@ from websockets.exceptions import InvalidStatus, WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
 from graphstore.errors import TaskError
+from graphstore.live.task_map import TaskMap
 from graphstore.live.updates import Updates
-from graphstore.remote.retries import Retries
-from graphstore.remote.server import CONNECT_SECONDS, Server, Unreachable
+from graphstore.remote.server import CONNECT_SECONDS, Retries, Server, Unreachable
 from graphstore.results import Counts, Event, GraphView, Problem, TaskView, Update
 from graphstore.task import id_order
 
@@ -25,7 +25,7 @@ _logger = logging.getLogger(__name__)
 _logger.addFilter(lambda record: record.levelno > logging.DEBUG)
 
 
-class Message(msgspec.Struct):
+class FeedMessage(msgspec.Struct):
     """A part of a snapshot, or a change. Only a snapshot's first part has the counts."""
 
     type: str
@@ -47,19 +47,18 @@ class RemoteFollower(Updates):
         self._closed = threading.Event()
         self._socket: ClientConnection | None = None
         self._opened = ExitStack()
-        self._cards: dict[str, TaskView] = {}
+        self._tasks = TaskMap()
         self._seq: int | None = None
         self._problems: list[Problem] = []
         self._retries = Retries(self._closed)
         try:
             self._last = self._update(self._receive(SNAPSHOT_SECONDS))
         except TimeoutError:
-            self._hang_up()
+            self._disconnect()
             raise Unreachable(server.origin, "it sent no snapshot") from None
 
     def snapshot(self) -> GraphView:
-        cards, last = [self._cards[i] for i in sorted(self._cards, key=id_order)], self._last
-        tasks, gone = [c for c in cards if not c.gone], [c for c in cards if c.gone]
+        tasks, gone, last = _in_order(self._tasks.tasks), _in_order(self._tasks.gone), self._last
         return GraphView(last.position, tasks, gone, last.counts, last.problems)
 
     def next(self, timeout: float | None = None) -> Update | None:
@@ -87,19 +86,19 @@ class RemoteFollower(Updates):
 
     def close(self) -> None:
         self._closed.set()
-        self._hang_up()
+        self._disconnect()
 
-    def _receive(self, timeout: float | None) -> Message:
+    def _receive(self, timeout: float | None) -> FeedMessage:
         """The next change, or a whole snapshot."""
         socket = self._socket or self._connect()
         try:
-            message = msgspec.json.decode(socket.recv(timeout), type=Message)
+            message = msgspec.json.decode(socket.recv(timeout), type=FeedMessage)
             for _ in range(message.parts - 1):
-                part = msgspec.json.decode(socket.recv(), type=Message)
+                part = msgspec.json.decode(socket.recv(), type=FeedMessage)
                 message.tasks += part.tasks
                 message.gone += part.gone
         except WebSocketException as error:
-            self._hang_up()
+            self._disconnect()
             raise Unreachable(self._server.origin, error) from None
         self._seq = message.seq
         return message
@@ -120,7 +119,7 @@ class RemoteFollower(Updates):
             )
             self._socket = socket = self._opened.enter_context(opening)
         except (OSError, ValueError, WebSocketException) as error:
-            self._hang_up()
+            self._disconnect()
             if isinstance(error, InvalidStatus) and error.response.status_code == 403:
                 message = (
                     f"{server.origin} refuses to show this store. Check its name and the token."
@@ -128,23 +127,19 @@ class RemoteFollower(Updates):
                 raise TaskError("forbidden", message) from None
             raise Unreachable(server.origin, error) from None
         if self._closed.is_set():
-            self._hang_up()
+            self._disconnect()
         return socket
 
-    def _hang_up(self) -> None:
+    def _disconnect(self) -> None:
         self._socket = None
         self._opened.close()
 
-    def _update(self, message: Message) -> Update:
+    def _update(self, message: FeedMessage) -> Update:
         if message.type == "snapshot":
             message = self._as_change(message)
-        for task_id in message.removed:
-            self._cards.pop(task_id, None)
-        for task in (*message.tasks, *message.gone):
-            self._cards[task.id] = replace(task, description=None, clipped=False)
         self._problems = self._problems if message.problems is None else message.problems
         assert message.counts is not None
-        return Update(
+        update = Update(
             message.position,
             message.tasks,
             message.removed,
@@ -153,11 +148,18 @@ class RemoteFollower(Updates):
             self._problems,
             message.events,
         )
+        self._tasks.apply(update)
+        return update
 
-    def _as_change(self, snapshot: Message) -> Message:
+    def _as_change(self, snapshot: FeedMessage) -> FeedMessage:
         """A caller that has fallen behind still hears only of what differs."""
-        tasks = [task for task in snapshot.tasks if task != self._cards.get(task.id)]
-        gone = [task for task in snapshot.gone if task != self._cards.get(task.id)]
+        tasks = [task for task in snapshot.tasks if task != self._tasks.get(task.id)]
+        gone = [task for task in snapshot.gone if task != self._tasks.get(task.id)]
         present = {task.id for task in (*snapshot.tasks, *snapshot.gone)}
-        removed = [i for i in self._cards if i not in present] + [task.id for task in gone]
+        known = (*self._tasks.tasks, *self._tasks.gone)
+        removed = [i for i in known if i not in present] + [task.id for task in gone]
         return replace(snapshot, tasks=tasks, gone=gone, removed=removed)
+
+
+def _in_order(tasks: dict[str, TaskView]) -> list[TaskView]:
+    return [tasks[task_id] for task_id in sorted(tasks, key=id_order)]

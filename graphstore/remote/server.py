@@ -2,10 +2,12 @@
 
 import http.client
 import os
+import random
 import re
 import socket
 import ssl
 import threading
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
@@ -15,6 +17,7 @@ from weakref import WeakSet
 
 import msgspec
 
+from graphstore.environment import tuning
 from graphstore.errors import TaskError
 from graphstore.live.updates import Updates
 
@@ -37,7 +40,25 @@ class Unreachable(TaskError):
         super().__init__("task_storage_error", message, errno=errno)
 
 
-class _Fault(msgspec.Struct):
+class Retries:
+    """Paces the tries to reach a server, which may be restarting."""
+
+    def __init__(self, closed: threading.Event) -> None:
+        self._closed = closed
+        self._give_up_at: float | None = None
+        self._delay = 0.0  # The first failure is often just a kept connection that has closed.
+
+    def pause(self, at_least_until: float = 0) -> bool:
+        """Sleep before the next try. False when it is time to give up."""
+        now = time.monotonic()
+        self._give_up_at = self._give_up_at or now + tuning().retry_seconds
+        if now >= max(self._give_up_at, at_least_until):
+            return False
+        delay, self._delay = self._delay, min(2 * self._delay + 0.05, 2)
+        return not self._closed.wait(delay * random.uniform(0.5, 1))
+
+
+class _ErrorReply(msgspec.Struct):
     error: dict[str, Any]
 
 
@@ -98,7 +119,7 @@ class Server:
 
     def refusal(self, status: int, content: bytes) -> TaskError:
         with suppress(msgspec.DecodeError, UnicodeDecodeError, KeyError):
-            details = msgspec.json.decode(content, type=_Fault).error
+            details = msgspec.json.decode(content, type=_ErrorReply).error
             error = TaskError(details.pop("code"), details.pop("message"), **details)
             if status != 503 or error.code == "task_lock_timeout":
                 return error

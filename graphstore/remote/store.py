@@ -11,8 +11,7 @@ from graphstore.client import Client
 from graphstore.errors import TaskError
 from graphstore.live.updates import Updates
 from graphstore.operations.definition import Invocation, Operation, Reply
-from graphstore.remote.retries import Retries
-from graphstore.remote.server import CONNECT_SECONDS, Server, Unreachable
+from graphstore.remote.server import CONNECT_SECONDS, Retries, Server, Unreachable
 from graphstore.results import Offer
 
 R = TypeVar("R")
