@@ -33,6 +33,7 @@ class Client(ABC):
     create_tasks = editing.create_tasks
     get_task = reading.get_task
     list_tasks = reading.list_tasks
+    list_ready = reading.list_ready
     update_task = editing.update_task
     delete_task = editing.delete_task
 

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from graphstore import identity, limits
 from graphstore.graph import explain, walks
 from graphstore.graph.plan import Schedule
 from graphstore.operations.archive import find_archived
@@ -42,7 +43,7 @@ def list_tasks(
     """A page of tasks in id order, with long text cut short, and the store's problems."""
     tasks, ids = txn.graph.tasks, _select(txn, state)
     if owner:
-        ids = [i for i in ids if tasks[i].owner == owner]
+        ids = [i for i in ids if identity.same_agent(tasks[i].owner or "", owner)]
     if label:
         ids = [i for i in ids if label in tasks[i].labels]
     if phase:
@@ -53,6 +54,19 @@ def list_tasks(
     page = ids[start : start + limit]
     next_cursor = page[-1] if start + limit < len(ids) else None
     return TaskPage(list(map(txn.views.listing, page)), len(ids), next_cursor, txn.views.problems())
+
+
+@operation()
+def list_ready(
+    txn: Transaction, label: Label | None = None, limit: Limit = limits.TASKS
+) -> TaskPage:
+    """The tasks that can start now, in the order in which claim_next would give them to you.
+
+    That includes tasks whose lease has lapsed. Those assigned to someone else come last.
+    """
+    tasks = txn.graph.queue.listing(txn.actor, label, txn.now)
+    page = [txn.views.listing(task.id) for task in tasks[:limit]]
+    return TaskPage(page, len(tasks), None, txn.views.problems())
 
 
 @operation(lenient=True)

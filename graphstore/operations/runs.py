@@ -35,7 +35,7 @@ from graphstore.operations.arguments import (
 from graphstore.operations.briefing import brief
 from graphstore.operations.definition import digest, operation
 from graphstore.results import TaskView
-from graphstore.task import Request, Task, Work, id_order
+from graphstore.task import Request, Task, Work
 from graphstore.transaction import Transaction
 
 Ids = Annotated[Sequence[Reference], Field(max_length=limits.TASKS)]
@@ -219,9 +219,7 @@ def _choose(
         return fitting and task.id not in skip and (chosen is None or task.id in chosen)
 
     def first(tasks: Iterable[Task]) -> Task | None:
-        if oldest:
-            return min(tasks, key=lambda t: (t.created_at or 0, id_order(t.id)), default=None)
-        return min(tasks, key=queue.rank, default=None)
+        return min(tasks, key=lambda task: queue.run_rank(task, oldest), default=None)
 
     if approved := first(filter(allowed, _to_merge(txn))):
         return approved
