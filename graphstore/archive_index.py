@@ -47,11 +47,8 @@ def tasks_in(blobs: BlobStore, files: Collection[str], struck: bytes) -> dict[st
 def results_for(txn: Transaction, task: Task) -> list[Task]:
     """The archived tasks with a result that are its children, or block it or an ancestor."""
     blobs, lineage = txn.backend.blobs, [task, *txn.graph.ancestors(task)]
-    # No bundle names a task that was created after it, so new work reads none.
-    since = min(member.created_at or 0 for member in lineage)
-    names = [name for name in bundles.names(blobs, FOLDER) if not 0 < _time_of(name) < since]
     cache, found = _results.setdefault(blobs, {}), dict[str, Task]()
-    for name in reversed(names):
+    for name in reversed(_bundles_since(blobs, lineage)):
         bundle = cache[name] = cache.get(name) or _Results(bundles.read(blobs, name))
         found = {i: record for i, record in found.items() if i not in bundle.ids}
         found |= bundle.children.get(task.id, {})
@@ -105,9 +102,7 @@ def replace_all(txn: Transaction, records: Mapping[str, Task]) -> None:
 
 
 def strike(txn: Transaction, task_id: str) -> None:
-    """Whether a bundle holds it is not looked up, which would cost a reading of them all."""
-    if bundles.names(txn.backend.blobs, FOLDER):
-        _mark(txn, {task_id: True})
+    _mark(txn, {task_id: True})
 
 
 def follow_undo(
@@ -165,8 +160,18 @@ def _newest_first(blobs: BlobStore) -> Iterator[Task]:
 
 
 def _mark(txn: Transaction, marks: Mapping[str, bool]) -> None:
-    if marks:
-        txn.before_commit.append(partial(_write_marks, txn.backend.blobs, marks))
+    """Only an id that a bundle holds is struck, since in another clone it may be another task's."""
+    blobs, going = txn.backend.blobs, [txn.before.get(i) for i in marks if marks[i]]
+    names = _bundles_since(blobs, going) if going else ()
+    held = {task.id for name in names for task in bundles.read(blobs, name)}
+    if marks := {i: struck for i, struck in marks.items() if i in held or not struck}:
+        txn.before_commit.append(partial(_write_marks, blobs, marks))
+
+
+def _bundles_since(blobs: BlobStore, tasks: Iterable[Task | None]) -> list[str]:
+    """No bundle names a task that was created after it, so new work reads none."""
+    since = min((task and task.created_at) or 0 for task in tasks)
+    return [name for name in bundles.names(blobs, FOLDER) if not 0 < _time_of(name) < since]
 
 
 def _write_marks(blobs: BlobStore, marks: Mapping[str, bool]) -> None:

@@ -8,11 +8,11 @@ from typing import Literal
 
 import msgspec
 
-from graphstore.backends import BlobStore
 from graphstore.errors import TaskError
 from graphstore.limits import MIB
 from graphstore.results import Result, TaskView
-from graphstore.task import Work
+from graphstore.task import Task, Work
+from graphstore.transaction import Transaction
 
 FOLDER = "runs"
 
@@ -45,6 +45,7 @@ class Attempt(Result, frozen=True):
     reported: bool = False  # its agent has said that it is done
     asked: bool = False  # its agent has asked a question
     digest: str | None = None  # of the claim's token; never sent to a caller
+    task_created_at: int | None = None  # nor is this, which tells two tasks with one id apart
 
 
 class Attempts(Result, frozen=True):
@@ -96,9 +97,14 @@ class Diff(Result, frozen=True):
 class Logbook:
     """One task's attempts, as lines that are only appended: the last for a number holds."""
 
-    def __init__(self, blobs: BlobStore, task_id: str) -> None:
-        self._blobs = blobs
-        self._stem = f"{FOLDER}/{task_id}"
+    def __init__(self, txn: Transaction, task_id: str) -> None:
+        task = txn.graph.tasks.get(task_id) or Task(task_id, "")
+        self._blobs = txn.backend.blobs
+        self._stem = f"{FOLDER}/{task.first_id}"
+        # After a merge of two clones, the id may have been another task's first.
+        owners = {attempt.task_created_at for attempt in self.attempts().values()}
+        if task.created_at and owners - {None, task.created_at}:
+            self._stem += f"-{task.created_at}"
 
     def attempts(self) -> dict[int, Attempt]:
         found = {}

@@ -25,6 +25,7 @@ Moment = Annotated[int, "Milliseconds since 1970"]
 
 DEFAULT_PRIORITY = 2
 OTHER_SIDE = "other_side_of_merge"  # a key of the metadata
+FIRST_ID = "renumbered_from"  # another
 
 
 class Note(Struct, frozen=True, gc=False):
@@ -136,6 +137,12 @@ class Task(PlanFields, frozen=True):
         """The values that each merge set aside, kept until a person has chosen."""
         kept = self.metadata and self.metadata.get(OTHER_SIDE)
         return [side for side in kept if type(side) is dict] if type(kept) is list else []
+
+    @property
+    def first_id(self) -> str:
+        """With `created_at`, this names the task even after a merge has given it another id."""
+        first = self.metadata and self.metadata.get(FIRST_ID)
+        return first if type(first) is str and is_number(first) else self.id
 
     @property
     def changed_at(self) -> int | None:

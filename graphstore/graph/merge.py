@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from graphstore.task import CONTENT_FIELDS, Task, id_order, same
+from graphstore.task import CONTENT_FIELDS, FIRST_ID, Task, id_order, same
 
 Tasks = Mapping[str, Task]
 Fields = dict[str, Any]
@@ -82,6 +82,11 @@ def with_ids(task: Task, ids: Mapping[str, str]) -> Task:
         blocks=tuple(dict.fromkeys(ids.get(i, i) for i in task.blocks)),
         parent=task.parent and ids.get(task.parent, task.parent),
     )
+
+
+def renumbered_from(task: Task, former: Task) -> Task:
+    """The task under its new id, with what lets its logs, history and imports find it."""
+    return replace(task, metadata=(task.metadata or {}) | {FIRST_ID: former.first_id})
 
 
 def _pair(base: Tasks, ours: Tasks, theirs: Tasks) -> Iterator[Versions]:

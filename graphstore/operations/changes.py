@@ -35,7 +35,7 @@ def get_changes(
     attempt: Annotated[Number, Field(description="By default, the latest with any")] | None = None,
 ) -> Diff:
     """The files that a runner's agent changed for a task, and the patch."""
-    logbook = Logbook(txn.backend.blobs, txn.find(task_id).id)
+    logbook = Logbook(txn, txn.find(task_id).id)
     for number in [attempt] if attempt else sorted(logbook.attempts(), reverse=True):
         if diff := logbook.diff(number):
             return diff
@@ -55,7 +55,7 @@ def record_work(
     result: Annotated[Text, Field(description="Once the command has succeeded")] | None = None,
 ) -> Recorded:
     """For runners: say where an attempt's unmerged work is, even if its claim has ended."""
-    task, logbook = txn.task(task_id), Logbook(txn.backend.blobs, task_id)
+    task, logbook = txn.task(task_id), Logbook(txn, task_id)
     known = own_attempt(txn, task_id, attempt, claim)
     if known.work is None:
         message = f"Attempt {attempt} at task {task_id} has no worktree."
@@ -88,7 +88,7 @@ def record_changes(
         raise TaskError("task_storage_error", "This store is open read-only.", errno="EROFS")
     own_attempt(txn, task_id, attempt, claim)
     diff = Diff(attempt, commit, [FileChange(*file) for file in files], patch, clipped)
-    logbook = Logbook(txn.backend.blobs, task_id)
+    logbook = Logbook(txn, task_id)
     with logbook.giving_way():
         logbook.replace_diff(diff)
     return Recorded(attempt)

@@ -11,7 +11,7 @@ from pydantic import Field
 from graphstore import archive_index, bundles, recovery_points
 from graphstore.errors import TaskError
 from graphstore.faults import logged
-from graphstore.graph.merge import DELETED, with_ids
+from graphstore.graph.merge import DELETED, renumbered_from, with_ids
 from graphstore.graph.problems import CONFLICT_MARKERS
 from graphstore.history import revert_change
 from graphstore.operations import archive, git_merge
@@ -75,7 +75,7 @@ def _diagnose_archive(txn: Transaction, fix: bool) -> Diagnosis:
         messages = [f"{name} has the id of another task." for name in names.values()]
         return Diagnosis([], [Problem("unmerged", None, None, m, remedy, ()) for m in messages])
     ids = {task_id: txn.new_id() for task_id in names}
-    records = {ids[task.id]: with_ids(task, ids) for task in shadowed}
+    records = {ids[task.id]: renumbered_from(with_ids(task, ids), task) for task in shadowed}
     txn.verbatim = True
     archive_index.keep(txn, list(records.values()))
     archive.bring_back(txn, records, archive_index.tasks(txn) | records)

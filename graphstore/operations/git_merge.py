@@ -17,7 +17,14 @@ from graphstore.backends.folder.layouts.base import HIGHWATERMARK
 from graphstore.backends.folder.reconcile import reconcile
 from graphstore.events import with_undone
 from graphstore.graph.explain import name_ids
-from graphstore.graph.merge import MergedTask, content, is_same_task, merge, with_ids
+from graphstore.graph.merge import (
+    MergedTask,
+    content,
+    is_same_task,
+    merge,
+    renumbered_from,
+    with_ids,
+)
 from graphstore.graph.problems import CONFLICT_MARKERS
 from graphstore.operations import archive
 from graphstore.results import Diagnosis, Problem
@@ -192,6 +199,8 @@ class GitMerge:
             known = replace(with_ids(known, our_ids), damage=None, gone=False)
             read = FileRead(task, None, self._txn.now)
             task = reconcile(self._layout, task.id, known, read) or task
+        if former := next((t for t in entry.versions if t and t.id != entry.id), None):
+            task = renumbered_from(task, former)
         if entry.other_side:
             sides = [*task.other_sides, to_builtins(entry.other_side, str_keys=True)]
             task = replace(task, metadata=(task.metadata or {}) | {OTHER_SIDE: sides})

@@ -1,5 +1,7 @@
 """Looking back."""
 
+import heapq
+from collections.abc import Iterator
 from itertools import islice
 from typing import Annotated
 
@@ -12,6 +14,7 @@ from graphstore.history import HEARTBEAT, Entry
 from graphstore.operations.arguments import Label, Limit, Position, TaskId
 from graphstore.operations.definition import operation
 from graphstore.results import GraphView, History, TaskView
+from graphstore.task import Task
 from graphstore.transaction import Transaction
 from graphstore.views import Views
 
@@ -34,12 +37,12 @@ def get_history(
     """
     entries = (
         entry
-        for entry in txn.past.backwards(before=before, since=since, task_id=task_id)
+        for entry in _events(txn, task_id, since, before)
         if actor in (None, entry.actor) and operation_name in (None, entry.operation)
         if heartbeats or entry.operation != HEARTBEAT
     )
     found = list(islice(entries, limit + 1))
-    shown = [_about(entry, task_id) for entry in reversed(found[:limit])]
+    shown = found[:limit][::-1]
     events = [entry.event() for entry in (shown if partial else txn.past.whole(shown))]
     return History(events, txn.past.begins, txn.past.position, more=len(found) > limit)
 
@@ -81,7 +84,25 @@ def _views_at(txn: Transaction, position: int) -> Views:
     return Views(then.graph, txn.backend, now)
 
 
-def _about(entry: Entry, task_id: str | None) -> Entry:
+def _events(
+    txn: Transaction, task_id: str | None, since: int, before: int | None
+) -> Iterator[Entry]:
+    """Newest first. A task's events are those of each id that it has had, while it had that id."""
     if task_id is None:
-        return entry
-    return replace(entry, changes=[change for change in entry.changes if change.id == task_id])
+        return txn.past.backwards(before=before, since=since)
+    task = txn.graph.tasks.get(task_id) or Task(task_id, "")
+    by_id = (_events_under(txn, i, task, since) for i in {task.id, task.first_id})
+    entries = heapq.merge(*by_id, key=lambda entry: -entry.position)
+    return (entry for entry in entries if before is None or entry.position < before)
+
+
+def _events_under(txn: Transaction, task_id: str, task: Task, since: int) -> Iterator[Entry]:
+    holder = txn.graph.tasks.get(task_id)
+    created_at = holder.created_at if holder else None
+    for entry in txn.past.backwards(since=since, task_id=task_id):
+        change = next(change for change in entry.changes if change.id == task_id)
+        if change.after is None:
+            created_at = (change.before or {}).get("created_at")
+        if None in (created_at, task.created_at) or created_at == task.created_at:
+            yield replace(entry, changes=[change])
+        created_at = (change.before or {}).get("created_at", created_at)

@@ -65,7 +65,7 @@ def start_run(
     task = txn.task(retry) if retry else _choose(txn, label, among, skip, oldest, worktrees)
     if task is None:
         return Assignment(None)
-    logbook = Logbook(txn.backend.blobs, task.id)
+    logbook = Logbook(txn, task.id)
     earlier = logbook.attempts()
     number = max(earlier, default=0) + 1
     previous = earlier.get(number - 1)
@@ -78,6 +78,7 @@ def start_run(
     attempt = Attempt(
         number, txn.actor, txn.now, "running", runner=runner, work=task.work, digest=digest(token)
     )
+    attempt = replace(attempt, task_created_at=task.created_at)
     txn.before_commit += [logbook.reserve_room, lambda: logbook.record(attempt)]
     return Assignment(brief(txn, task.id, token), number, previous and _public(previous))
 
@@ -101,7 +102,7 @@ def finish_run(
     task = txn.graph.tasks.get(task_id)
     if make_room:
         own_attempt(txn, task_id, attempt, claim)
-        Logbook(txn.backend.blobs, task_id).make_room(attempt)
+        Logbook(txn, task_id).make_room(attempt)
     if not (task and task.claim and task.claim.digest == digest(claim)):
         known = own_attempt(txn, task_id, attempt, claim)
         return _public(known) if known.ended_at else _end(txn, task_id, known, *_fate(task))
@@ -158,7 +159,7 @@ def stop_run(
 @operation(lenient=True)
 def list_attempts(txn: Transaction, task_id: TaskId) -> Attempts:
     """Each time that a runner has run its command on a task, oldest first."""
-    task, attempts = txn.find(task_id), Logbook(txn.backend.blobs, task_id).attempts()
+    task, attempts = txn.find(task_id), Logbook(txn, task_id).attempts()
     return Attempts([_public(_as_it_stands(attempt, task)) for attempt in attempts.values()])
 
 
@@ -170,7 +171,7 @@ def read_log(
     offset: Offset = 0,
 ) -> Log:
     """What a runner's command printed. To follow it, ask again with the reply's offset."""
-    task, logbook = txn.find(task_id), Logbook(txn.backend.blobs, task_id)
+    task, logbook = txn.find(task_id), Logbook(txn, task_id)
     attempts = logbook.attempts()
     found = attempts.get(attempt or max(attempts, default=0))
     if found is None:
@@ -200,7 +201,7 @@ def append_log(
     if offset + len(data) > HEAD_BYTES or len(tail.encode()) > TAIL_BYTES:
         message = f"A log keeps its first {HEAD_BYTES:,} bytes and its last {TAIL_BYTES:,}."
         raise TaskError("invalid_arguments", message)
-    logbook = Logbook(txn.backend.blobs, task_id)
+    logbook = Logbook(txn, task_id)
     with logbook.giving_way():
         logbook.extend(attempt, offset, data)
         if tail:
@@ -273,7 +274,7 @@ def result_of(task: Task, output: str | None) -> str | None:
 
 def own_attempt(txn: Transaction, task_id: str, number: int, token: str) -> Attempt:
     """The token that opened an attempt still names it after the claim has ended."""
-    known = Logbook(txn.backend.blobs, task_id).attempts().get(number)
+    known = Logbook(txn, task_id).attempts().get(number)
     if known is None or known.digest != digest(token):
         message = f"That is not the token of attempt {number} at task {task_id}."
         raise TaskError("task_claim_mismatch", message, task_id=task_id)
@@ -287,7 +288,7 @@ def _current(txn: Transaction, task: Task) -> Attempt:
         raise TaskError("task_invalid_state", message, task_id=task.id, status=task.status)
     claim = task.claim
     rebuilt = Attempt(task.claim.attempt, claim.owner, claim.claimed_at, "running")
-    known = Logbook(txn.backend.blobs, task.id).attempts().get(rebuilt.number, rebuilt)
+    known = Logbook(txn, task.id).attempts().get(rebuilt.number, rebuilt)
     return replace(known, digest=claim.digest, reported=claim.reported, asked=claim.asked)
 
 
@@ -306,7 +307,7 @@ def _end(
     txn: Transaction, task_id: str, attempt: Attempt, outcome: Outcome, reason: str | None
 ) -> Attempt:
     ended = replace(attempt, outcome=outcome, reason=reason, ended_at=txn.now)
-    txn.before_commit.append(lambda: Logbook(txn.backend.blobs, task_id).record(ended))
+    txn.before_commit.append(lambda: Logbook(txn, task_id).record(ended))
     return _public(ended)
 
 
@@ -322,4 +323,5 @@ def _as_it_stands(attempt: Attempt, task: Task) -> Attempt:
 
 def _public(attempt: Attempt) -> Attempt:
     judged = attempt.outcome in ("completed", "failed", "waiting")
-    return replace(attempt, digest=None, result=None if judged else attempt.result)
+    result = None if judged else attempt.result
+    return replace(attempt, digest=None, task_created_at=None, result=result)

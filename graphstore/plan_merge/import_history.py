@@ -17,6 +17,7 @@ from msgspec.structs import replace
 
 from graphstore.events import with_undone
 from graphstore.exchange_results import ImportFormat, Source
+from graphstore.graph.merge import with_ids
 from graphstore.plan_merge import identity, places
 from graphstore.task import Task, id_order
 from graphstore.transaction import Transaction
@@ -126,8 +127,12 @@ def imported_plans(txn: Transaction) -> list[ImportedPlan]:
     def add(record: ImportRecord) -> None:
         plans.setdefault(record.plan, ImportedPlan(record, project)).add(record)
 
+    moved = {(t.first_id, t.created_at): i for i, t in txn.graph.tasks.items() if t.first_id != i}
     for record in _standing(txn, list(_read(txn))):
         add(record)
+    for plan in plans.values() if moved else ():
+        ids = {row.id: moved.get((row.id, row.created_at), row.id) for row in plan.rows.values()}
+        plan.rows = {key: with_ids(row, ids) for key, row in plan.rows.items()}
     for record in _from_provenance(txn, list(plans.values())):
         add(record)
     remembered = (plan for plan in plans.values() if plan.rows)

@@ -57,10 +57,10 @@ def _search_history(txn: Transaction, rows: Mapping[str, Task]) -> tuple[dict[st
     past = {key: tasks.get(key) for key, row in rows.items() if row.updated_at}
     found = {key: task for key, task in past.items() if task and _is_version(rows[key], task)}
     sought = past.keys() - found.keys()
-    interrupted: set[str] = set()  # these ids named no task for a while, so may have been reused
+    interrupted: set[str] = set()  # these ids lost their tasks, so may name others now
     for entry in txn.past.backwards() if sought else ():
         removals = sought & {change.id for change in entry.changes if change.after is None}
-        interrupted |= removals
+        interrupted |= {c.id for c in entry.changes if "created_at" in (c.before or ())} | removals
         if removals and _undoes_import(txn, entry):  # such a task counts as never having been here
             sought -= removals
             past = {key: task for key, task in past.items() if key not in removals}

@@ -96,7 +96,9 @@ class Tally:
     def _follow_work(self, event: Event, change: Change) -> None:
         after = change.after or {}
         status = after.get("status")
-        taken_over = status is None and after.get("claim") and after.get("started_at")
+        # Within one millisecond of the former claim, only the owner shows a takeover.
+        begun = after.get("started_at") or after.get("owner")
+        taken_over = status is None and after.get("claim") and begun
         worked = event.operation not in BOOKKEEPING
         if status == "in_progress" or taken_over:
             self._started[change.id] = after.get("started_at") or event.time

@@ -403,9 +403,11 @@ def test_both_sides_archives_are_kept(clones):
         clone.add(f"after {name}", after=[name])
         clone.finish(name, f"Result of {name}")
         clone.store.archive(days=0)
-    here.store.delete_task(here.add("passing").id)
-    for _ in range(2):
-        there.store.delete_task(there.add("passing").id)
+    for clone in (here, there, there):
+        clone.finish(clone.add("passing").subject)
+        passing = ids(clone.store.archive(days=0).tasks)
+        clone.store.unarchive(passing)
+        clone.store.delete_task(*passing)
     there.push()
     here.commit()
     here.pull()

@@ -78,7 +78,9 @@ def test_the_critical_path_follows_any_change(store):
         assert store.vitals().critical_path == len(store.get_plan().critical_path)
 
 
-def test_work_is_counted_from_claim_to_outcome(store, expect):
+def test_work_is_counted_from_claim_to_outcome(store, expect, monkeypatch):
+    now = store.engine.backend.now()
+    monkeypatch.setattr(store.engine.backend, "now", lambda: now)  # A takeover can be this quick.
     a, b, c, d = plan(store, a="", b="", c="", d="")
     store.complete_task(store.claim_task(a).id)
     store.fail_task(store.claim_task(b).id)
