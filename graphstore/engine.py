@@ -4,25 +4,29 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, TypeVar
+from typing import Protocol, TypeVar
 
 from graphstore import faults, limits
-from graphstore.backends import Backend, Changes, Outdated, Queueing
+from graphstore.backends import Backend, Changes, Outdated
 from graphstore.errors import TaskError, storage_errors
 from graphstore.graph import Graph
 from graphstore.history import Entry, StoredReply, diff
 from graphstore.operations import replies
 from graphstore.operations.definition import Invocation
-from graphstore.pauses import PauseMonitor
+from graphstore.pause_monitor import PauseMonitor
+from graphstore.pauses import GracePeriod
+from graphstore.results import Problem
 from graphstore.transaction import Transaction
 from graphstore.views import Views
 
-if TYPE_CHECKING:
-    from graphstore.live.store_watcher import StoreWatcher
-
 R = TypeVar("R")
 
-ATTEMPTS = 50  # another program may win a race for a file, but hardly this often in a row
+ATTEMPTS = 50  # Another program may win a race for a file, but hardly this often in a row.
+
+
+class Observer(Protocol):
+    def notify(self, entries: list[Entry], *, time_passed: bool) -> None:
+        """The graph may have changed, and these entries are new. The engine's mutex is held."""
 
 
 class Engine:
@@ -33,25 +37,16 @@ class Engine:
         self.backend = backend
         self.graph = Graph()
         self.mutex = threading.RLock()
-        self.pause_monitor = PauseMonitor(self)
-        self.watcher: StoreWatcher | None = None  # made for the first follower or waiter
+        self.pause_monitor = PauseMonitor(backend, self.graph)
+        self.observers: tuple[Observer, ...] = ()
+        self.unreadable: Problem | None = None  # A watcher says why it cannot keep memory current.
+        self._new_entries: list[Entry] = []
         self.reads = 0
         self.write_seconds: float | None = None
-        if isinstance(backend, Queueing):
-            backend.when_next(self._prepare)
         self.refresh()
         self.load_seconds = time.perf_counter() - started
 
-    def watched(self) -> "StoreWatcher":
-        from graphstore.live.store_watcher import StoreWatcher
-
-        with _SETUP:
-            self.watcher = self.watcher or StoreWatcher(self)
-        return self.watcher
-
     def close(self) -> None:
-        if self.watcher:
-            self.watcher.close()
         with self.mutex:
             self.backend.close()
 
@@ -60,25 +55,38 @@ class Engine:
 
     def refresh(self) -> None:
         with self._exclusive():
-            self._absorb(self.backend.poll())
+            self._apply(self.backend.poll())
+
+    def notify_observers(self, *, time_passed: bool = False) -> None:
+        """Call this with the mutex held."""
+        entries, self._new_entries = self._new_entries, []
+        for observer in self.observers:
+            observer.notify(entries, time_passed=time_passed)
 
     def record_outside_changes(self, timeout: float) -> None:
         with storage_errors(), self.backend.lock("taskweb", timeout), self._exclusive():
-            self._absorb(self.backend.poll(locked=True))
+            self._apply(self.backend.poll(locked=True))
 
     def run(self, call: Invocation[R]) -> R:
         if not call.writes:
             with self._exclusive():
                 self.reads += 1
-                return self._settle(call, waited=None)
+                return self._decide(call, waited=None)
         if self.backend.read_only:
             message = "This store is open read-only. Open it where it can be written."
             raise TaskError("task_storage_error", message, errno="EROFS")
-        try:
-            return self.pause_monitor.write(lambda: self._write(call))
-        except TaskError as error:
-            faults.note(self.backend.blobs, call.actor, call.operation.name, error)
-            raise
+        while True:
+            asked = time.monotonic()
+            try:
+                return self._write(call)
+            except GracePeriod as grace:
+                self.pause_monitor.wait_out(grace)
+            except TaskError as error:
+                if error.code == "task_lock_timeout":
+                    held = error.details.get("held_seconds") or time.monotonic() - asked
+                    self.pause_monitor.note_locked(held)
+                faults.note(self.backend.blobs, call.actor, call.operation.name, error)
+                raise
 
     def _write(self, call: Invocation[R]) -> R:
         if self.backend.overdue:
@@ -87,20 +95,15 @@ class Engine:
         with storage_errors(), self.backend.lock(call.actor, limits.lock_timeout()):
             granted = time.perf_counter()
             with self._exclusive():
-                result = self._settle(call, waited=granted - asked)
-        self.write_seconds = time.perf_counter() - granted
+                result = self._decide(call, waited=granted - asked)
+        self.write_seconds = seconds = time.perf_counter() - granted
+        self.pause_monitor.note_write(seconds)
         return result
 
-    def _prepare(self) -> None:
-        """Catch up on the writers ahead of us, so that less is left to do under the lock."""
-        with self._exclusive():
-            self._absorb(self.backend.recheck(()))
-            self.graph.settle()
-
-    def _settle(self, call: Invocation[R], waited: float | None) -> R:
+    def _decide(self, call: Invocation[R], waited: float | None) -> R:
         """Decide from memory, and again whenever the disk turns out to disagree."""
         locked = call.writes
-        self._absorb(self.backend.poll(locked=locked, thorough=call.operation.thorough))
+        self._apply(self.backend.poll(locked=locked, thorough=call.operation.thorough))
         if reply := call.key and self.backend.journal_state.answers.get(call.key):
             call.position = reply.position or None
             return replies.replay(call, Transaction(self.graph, self.backend, call.actor), reply)
@@ -109,9 +112,9 @@ class Engine:
             try:
                 return self._attempt(call, txn, waited)
             except Outdated:
-                self._absorb(self.backend.recheck(txn.basis, locked=locked))
+                self._apply(self.backend.recheck(txn.basis, locked=locked))
             except TaskError:
-                if not self._learns_more(txn, locked):
+                if not self._basis_changed(txn, locked):
                     raise
         raise TaskError("task_conflict", "Another program keeps changing these tasks. Try again.")
 
@@ -131,8 +134,8 @@ class Engine:
         except BaseException:
             txn.roll_back()
             raise
-        txn.roll_back()  # a read may stage changes to see what would follow
-        if self._learns_more(txn, call.writes):
+        txn.roll_back()  # A read may stage changes to see what would follow.
+        if self._basis_changed(txn, call.writes):
             raise Outdated
         return result
 
@@ -155,26 +158,25 @@ class Engine:
                 highest_id=txn.highest_id,
             )
             self.backend.commit(entry, tasks, txn.basis)
-            self._absorb(Changes(entries=[entry]))
+            self._apply(Changes(entries=[entry]))
         for step in txn.after_commit:
             step()
 
-    def _learns_more(self, txn: Transaction, locked: bool) -> bool:
+    def _basis_changed(self, txn: Transaction, locked: bool) -> bool:
         """Whether the tasks that a decision rested on have changed behind the journal's back."""
         if not txn.basis:
             return False
         changes = self.backend.recheck(txn.basis, locked=locked)
-        self._absorb(changes)
+        self._apply(changes)
         journaled = () if locked else [c.id for entry in changes.entries for c in entry.changes]
         return bool(changes.tasks.keys() - journaled)
 
-    def _absorb(self, changes: Changes) -> None:
+    def _apply(self, changes: Changes) -> None:
         self.graph.advance(self.backend.now())
         if changes.tasks:
             self.graph.apply(changes.tasks)
-        self.pause_monitor.look()
-        if changes.entries and self.watcher:
-            self.watcher.collect(changes.entries)
+        self.pause_monitor.check()
+        self._new_entries += changes.entries
 
     @contextmanager
     def _exclusive(self) -> Iterator[None]:
@@ -182,11 +184,7 @@ class Engine:
             try:
                 yield
             finally:
-                if self.watcher:
-                    self.watcher.announce()
-
-
-_SETUP = threading.Lock()
+                self.notify_observers()
 
 
 def _refuse_problems(txn: Transaction) -> None:

@@ -1,23 +1,22 @@
 """A store that this process opens itself."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from graphstore import faults
-from graphstore.backends.folder.backend import FolderBackend
 from graphstore.client import OPERATIONS, Client
 from graphstore.engine import Engine
 from graphstore.errors import storage_errors
+from graphstore.live.follower import Follower
+from graphstore.live.store_watcher import StoreWatcher
+from graphstore.live.waiting import run_and_wait
 from graphstore.operations import recovery
 from graphstore.operations.definition import Invocation, Operation, Reply
 from graphstore.operations.history import past_task
 from graphstore.operations.reading import explain_task
-from graphstore.results import Explanation, Fault, Health, Offer, TaskView, Vitals
-
-if TYPE_CHECKING:
-    from graphstore.live.follower import Follower
+from graphstore.results import Explanation, Fault, Health, TaskView, Vitals
 
 R = TypeVar("R")
 
@@ -28,9 +27,16 @@ _PEOPLE_ONLY = {name for name, operation in OPERATIONS.items() if operation.peop
 class Store(Client):
     """Safe to share between threads. A read never waits for the store's lock."""
 
-    def __init__(self, engine: Engine, agent: str, administrator: bool = True) -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        agent: str,
+        administrator: bool = True,
+        watcher: StoreWatcher | None = None,
+    ) -> None:
         super().__init__(agent)
         self.engine = engine
+        self.watcher = watcher or StoreWatcher(engine)
         self._withheld = () if administrator else _ADMINISTRATIVE
 
     @property
@@ -47,15 +53,13 @@ class Store(Client):
 
     def acting_as(self, agent: str, *, administrator: bool = True) -> "Store":
         """A server says who is no administrator: they cannot undo an administrator's work."""
-        store = Store(self.engine, agent, administrator and not self._withheld)
+        store = Store(self.engine, agent, administrator and not self._withheld, self.watcher)
         store.is_person = self.is_person
         return store
 
-    def follow(self, *, record: bool = False) -> "Follower":
+    def follow(self, *, record: bool = False) -> Follower:
         """Hear of every change. With `record`, also enter other programs' in the history."""
-        from graphstore.live.follower import Follower
-
-        return Follower(self.engine, record)
+        return self.watcher.follow(record=record)
 
     def inspect(self, task_id: str) -> Explanation:
         """`explain_task`, even while problems make the layout refuse operations."""
@@ -75,9 +79,8 @@ class Store(Client):
     def vitals(self) -> Vitals:
         """From memory, without a look at the storage. A follower keeps that current."""
         with self.engine.mutex:
-            vitals, watcher = self.engine.views().vitals(), self.engine.watcher
-            missing = self.engine.backend.missing
-        return replace(vitals, unreadable=bool(missing or (watcher and watcher.failure)))
+            unreadable = self.engine.backend.missing or self.engine.unreadable
+            return replace(self.engine.views().vitals(), unreadable=bool(unreadable))
 
     def recall(self, ids: Iterable[str] | None = None) -> list[TaskView]:
         """Those of these tasks that exist, or else all tasks, in full and from memory."""
@@ -92,6 +95,7 @@ class Store(Client):
 
     def close(self) -> None:
         """Stop watching, for every agent that shares this store."""
+        self.watcher.close()
         self.engine.close()
 
     def _run(
@@ -100,21 +104,17 @@ class Store(Client):
         withheld = self._withheld if self.is_person else _PEOPLE_ONLY.union(self._withheld)
         call = Invocation(operation, arguments, self.agent, key, withheld)
         if operation.name == recovery.restore.name and arguments["name"] == recovery.LATEST:
-            self._recreate_folder()
-        if not arguments.get("wait_seconds"):
-            with operation.around(arguments):
-                return Reply(self.engine.run(call), call.position)
-        from graphstore.waiting import wait_for_task
+            self._recreate_storage()
+        if operation.waits(arguments):
+            return run_and_wait(self.watcher, call)
+        with operation.around(arguments):
+            return Reply(self.engine.run(call), call.position)
 
-        offer = wait_for_task(self.engine, cast(Invocation[Offer], call))
-        return Reply(cast(R, offer), call.position)
-
-    def _recreate_folder(self) -> None:
-        """The lock is inside the folder, so a restore must make that before it can begin."""
+    def _recreate_storage(self) -> None:
+        """The lock went with the storage, so a restore must make that before it can begin."""
         backend = self.engine.backend
         self.engine.refresh()
-        restorable = backend.missing and backend.missing.restorable and not backend.read_only
-        if restorable and isinstance(backend, FolderBackend):
+        if backend.missing and backend.missing.restorable and not backend.read_only:
             with storage_errors():
-                backend.backup.recreate_folder()
+                backend.recreate()
             self.engine.refresh()

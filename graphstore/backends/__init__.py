@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
-from typing import Literal, Protocol, runtime_checkable
+from typing import Literal, Protocol
 
 from msgspec import Struct
 
@@ -47,13 +47,6 @@ class BlobStore(Protocol):
         """The full names directly under `folder`, sorted."""
 
     def delete(self, name: str) -> None: ...
-
-
-@runtime_checkable
-class Queueing(Protocol):
-    """A backend whose lock can tell a waiter that it is next, in time for it to catch up."""
-
-    def when_next(self, prepare: Callable[[], None]) -> None: ...
 
 
 class Backend(Protocol):
@@ -106,6 +99,9 @@ class Backend(Protocol):
         """Search all of the history for damage, which `problems` then reports. This is slow."""
 
     def dismiss_problems(self) -> None: ...
+
+    def recreate(self) -> None:
+        """Make storage that is `missing` and restorable again, with no task in it."""
 
     def lock(self, actor: str, timeout: float) -> AbstractContextManager[None]:
         """Exclude other writers. What is committed inside is durable once the block ends."""

@@ -5,10 +5,11 @@ import time
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from msgspec.structs import replace
 
+from graphstore.engine import Engine
 from graphstore.errors import TaskError
 from graphstore.graph.links import Delta
 from graphstore.history import Entry
@@ -17,10 +18,7 @@ from graphstore.results import Event, GraphView, Problem, TaskView, Update
 from graphstore.task import Task, id_order, same
 from graphstore.views import CLIP, Views
 
-if TYPE_CHECKING:
-    from graphstore.engine import Engine
-
-BACKLOG = 100_000  # events kept for a follower that is not reading
+BACKLOG = 100_000  # So many events are kept for a follower that is not reading.
 
 # A change waits for its journal entry, but not for ever: its writer may have been suspended.
 ENTRY_WAIT_SECONDS = 1.0
@@ -31,12 +29,11 @@ QUIET_POLLS = 5  # Asking who holds the lock takes about 10 ms, and most commits
 class Follower(Updates):
     """Changes that come between two calls are merged. A commit arrives with its event."""
 
-    def __init__(self, engine: "Engine", records: bool) -> None:
+    def __init__(self, engine: Engine, records: bool) -> None:
         self.records = records
         self._engine = engine
-        self._watcher = engine.watched()
         self._entries: deque[Entry] = deque(maxlen=BACKLOG)
-        self._roused = threading.Event()
+        self._woken = threading.Event()
         self._closed = False
         engine.refresh()
         with _between_commits(engine):
@@ -45,8 +42,7 @@ class Follower(Updates):
             self._cards = {task_id: views.card(task_id) for task_id in engine.graph.tasks}
             self._stuck, self._stale = engine.graph.stuck_index.stuck, views.stale()
             self._last = self._update(views, [], [], [])
-            self._watcher.followers = [*self._watcher.followers, self]
-        self._watcher.start()
+            engine.observers += (self,)
 
     def snapshot(self) -> GraphView:
         with self._engine.mutex:
@@ -58,11 +54,11 @@ class Follower(Updates):
     def next(self, timeout: float | None = None) -> Update | None:
         deadline = None if timeout is None else time.monotonic() + timeout
         while not self._closed:
-            if not self._roused.wait(deadline and max(deadline - time.monotonic(), 0)):
+            if not self._woken.wait(deadline and max(deadline - time.monotonic(), 0)):
                 break
             with _between_commits(self._engine, self._changes):
-                self._roused.clear()
-                if not self._closed and (update := self._gather()):
+                self._woken.clear()
+                if not self._closed and (update := self._take_update()):
                     return update
         return None
 
@@ -70,18 +66,16 @@ class Follower(Updates):
         with self._engine.mutex:
             if not self._closed:
                 self._closed = True
-                self._watcher.followers = [f for f in self._watcher.followers if f is not self]
+                self._engine.observers = tuple(o for o in self._engine.observers if o is not self)
                 self._engine.graph.unobserve(self._changes)
-            self._roused.set()
+            self._woken.set()
 
-    def collect(self, entries: list[Entry]) -> None:
+    def notify(self, entries: list[Entry], *, time_passed: bool) -> None:
         self._entries += entries
+        if time_passed or self._changes.touched or self._entries:
+            self._woken.set()
 
-    def rouse(self, *, regardless: bool) -> None:
-        if regardless or self._changes.touched or self._entries:
-            self._roused.set()
-
-    def _gather(self) -> Update | None:
+    def _take_update(self) -> Update | None:
         views = self._engine.views()
         tasks: list[TaskView] = []
         gone: list[TaskView] = []
@@ -120,12 +114,12 @@ class Follower(Updates):
         return Update(position, tasks, removed, gone, views.counts(), self._problems(views), events)
 
     def _problems(self, views: Views) -> list[Problem]:
-        failure = self._watcher.failure
-        return [failure] if failure else views.problems()
+        unreadable = self._engine.unreadable
+        return [unreadable] if unreadable else views.problems()
 
 
 @contextmanager
-def _between_commits(engine: "Engine", changes: Delta | None = None) -> Iterator[None]:
+def _between_commits(engine: Engine, changes: Delta | None = None) -> Iterator[None]:
     """Hold the engine's mutex at a moment when the journal has every commit that memory shows.
 
     A writer changes the files before it appends its entry, and a reader may look in between.
@@ -149,7 +143,7 @@ def _between_commits(engine: "Engine", changes: Delta | None = None) -> Iterator
             engine.refresh()
 
 
-def _awaiting_entry(engine: "Engine", changes: Delta | None) -> set[str]:
+def _awaiting_entry(engine: Engine, changes: Delta | None) -> set[str]:
     """The tasks that are ahead of the journal, unless another program wrote them."""
     tasks, entered = engine.graph.tasks, engine.backend.journal_state.tasks
     ids = tasks.keys() | entered.keys() if changes is None else changes.touched

@@ -3,10 +3,9 @@
 from collections import Counter
 from collections.abc import Callable
 from functools import cache, partial
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from graphstore.engine import Engine
+from graphstore.engine import Engine
+from graphstore.history import Entry
 
 
 class Waiter:
@@ -15,16 +14,17 @@ class Waiter:
         self.label = label
         self.stay = stay
         self.wake = wake
-        self.called = True  # it has been woken, or has just come, and has not tried yet
+        self.woken = True  # It has been woken, or has just come, and has not tried yet.
 
 
 class Waiters:
-    def __init__(self, engine: "Engine") -> None:
+    def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._waiting: dict[Waiter, None] = {}  # in order of arrival
+        self._waiting: dict[Waiter, None] = {}  # They are in order of arrival.
+        self.closed = False
         with engine.mutex:
             self._changes = engine.graph.observe()
-        self.closed = False
+            engine.observers += (self,)
 
     def __bool__(self) -> bool:
         return bool(self._waiting)
@@ -40,21 +40,21 @@ class Waiters:
         for waiter in list(self._waiting):
             waiter.wake()
 
-    def rouse(self, *, regardless: bool) -> None:
-        """Call as many agents as there are tasks for, and all whose wait has ended."""
-        if not (self._changes.take().touched or regardless) or not self._waiting:
+    def notify(self, entries: list[Entry], *, time_passed: bool) -> None:
+        """Wake as many agents as there are tasks for, and all whose wait has ended."""
+        if not (self._changes.take().touched or time_passed) or not self._waiting:
             return
         graph, now = self._engine.graph, self._engine.backend.now()
         waiters, queue = list(self._waiting), graph.queue
         finished = cache(queue.finished)
         on_offer = cache(partial(queue.on_offer, now=now))
-        called = Counter(waiter.label for waiter in waiters if waiter.called)
+        woken = Counter(waiter.label for waiter in waiters if waiter.woken)
         for waiter in waiters:
-            if waiter.called:
+            if waiter.woken:
                 continue
-            spare = on_offer(waiter.label) > called[waiter.label]
+            spare = on_offer(waiter.label) > woken[waiter.label]
             offered = spare or queue.has_assigned(waiter.agent, waiter.label)
             if offered or (not waiter.stay and finished(waiter.label)):
-                called[waiter.label] += 1
-                waiter.called = True
+                woken[waiter.label] += 1
+                waiter.woken = True
                 waiter.wake()

@@ -1,7 +1,7 @@
 """A task's life from claim to outcome."""
 
-from collections.abc import Iterable
-from typing import Annotated
+from collections.abc import Iterable, Mapping
+from typing import Annotated, Any
 
 from msgspec.structs import replace
 from pydantic import Field
@@ -32,7 +32,11 @@ def claim_task(
     return brief(txn, task_id, token)
 
 
-@operation(writes=True)
+def _is_final(offer: Offer, arguments: Mapping[str, Any]) -> bool:
+    return bool(offer.task) or (offer.reason == "finished" and not arguments.get("stay"))
+
+
+@operation(writes=True, waits_until=_is_final)
 def claim_next(
     txn: Transaction,
     label: Label | None = None,
@@ -44,7 +48,6 @@ def claim_next(
 
     With no task, `reason` is waiting (try again, or pass wait_seconds), stuck or finished.
     """
-    # The waiting is done between attempts, outside the lock: see `graphstore.waiting`.
     require_whole_plan(txn)
     task = txn.graph.queue.next_for(txn.actor, label, txn.now)
     if task is None:

@@ -5,12 +5,12 @@ from collections.abc import Callable, Collection, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property, wraps
 from typing import (
-    TYPE_CHECKING,
     Any,
     Concatenate,
     Generic,
     NamedTuple,
     ParamSpec,
+    Protocol,
     Self,
     TypeVar,
     overload,
@@ -23,16 +23,19 @@ from graphstore.history import HEARTBEAT
 from graphstore.history.entry import digest as digest
 from graphstore.transaction import Transaction
 
-if TYPE_CHECKING:
-    from graphstore.client import Client
-
 P = ParamSpec("P")
 R = TypeVar("R")
 
 KEEP: Any = ...  # the default of an argument for which null has a meaning of its own
 
+WAIT_SECONDS = "wait_seconds"  # An operation that waits has this argument.
+
 # A retry may wait for less time, or come from a client that has let its token go.
-_INCIDENTAL = ("wait_seconds", "claim", "claims")
+_INCIDENTAL = (WAIT_SECONDS, "claim", "claims")
+
+
+class Performer(Protocol):
+    def perform(self, operation: "Operation[..., R]", arguments: object) -> R: ...
 
 
 class Operation(Generic[P, R]):
@@ -53,6 +56,7 @@ class Operation(Generic[P, R]):
         self.lenient = kind.lenient
         self.writes_if = kind.writes_if
         self.around = kind.around
+        self.waits_until = kind.waits_until
 
     @cached_property
     def signature(self) -> inspect.Signature:
@@ -77,11 +81,26 @@ class Operation(Generic[P, R]):
             raise self._refusal(error) from None
         return {name: model.__dict__[name] for name in model.model_fields_set}
 
+    def waits(self, arguments: Mapping[str, Any]) -> bool:
+        """Whether this call asks to wait. The arguments need not have been checked."""
+        return bool(self.waits_until and arguments.get(WAIT_SECONDS))
+
+    def wait_seconds(self, checked: Mapping[str, Any]) -> float:
+        return float(checked[WAIT_SECONDS]) if self.waits(checked) else 0
+
+    def with_wait(self, checked: dict[str, Any], seconds: float) -> dict[str, Any]:
+        """The same arguments, with the wait cut to at most `seconds`."""
+        shortened = {WAIT_SECONDS: min(self.wait_seconds(checked), seconds)}
+        return checked | shortened if self.waits(checked) else checked
+
+    def ends_wait(self, result: R, checked: Mapping[str, Any]) -> bool:
+        return self.waits_until is None or self.waits_until(result, checked)
+
     @overload
     def __get__(self, client: None, owner: type) -> Self: ...
     @overload
-    def __get__(self, client: "Client", owner: type) -> Callable[P, R]: ...
-    def __get__(self, client: "Client | None", owner: type) -> Self | Callable[P, R]:
+    def __get__(self, client: Performer, owner: type) -> Callable[P, R]: ...
+    def __get__(self, client: Performer | None, owner: type) -> Self | Callable[P, R]:
         if client is None:
             return self
 
@@ -102,7 +121,7 @@ class Operation(Generic[P, R]):
                 text = f"Unknown argument; use {', '.join(self.signature.parameters) or 'none'}"
             elif fault["type"] == "extra_forbidden":
                 text = "Unknown key"
-            elif "Sequence" in text:
+            elif fault["type"] in ("is_instance_of", "sequence_str"):
                 text = "Input should be a list"
             elif fault["type"] == "model_type":
                 text = "The arguments should be a JSON object"
@@ -124,7 +143,9 @@ class operation:
     `people_only` ones are offered to no model.
     `thorough` ones rescan every file first. `lenient` ones also work where a layout refuses
     everything else. `writes_if` tells from the arguments that a call only looks. `around` is
-    entered with the arguments before the lock is taken, and left after it is freed.
+    entered with the arguments before the lock is taken, and left after it is freed. With
+    `waits_until`, a call is repeated for up to `wait_seconds`, with the lock free in between,
+    until that function accepts its result.
     """
 
     def __init__(
@@ -138,6 +159,7 @@ class operation:
         lenient: bool = False,
         writes_if: Callable[[Mapping[str, Any]], bool] | None = None,
         around: Callable[[Mapping[str, Any]], AbstractContextManager[object]] = nullcontext,
+        waits_until: Callable[[Any, Mapping[str, Any]], bool] | None = None,
     ) -> None:
         self.writes = writes or destructive or writes_if is not None
         self.destructive = destructive
@@ -147,6 +169,7 @@ class operation:
         self.lenient = lenient
         self.writes_if = writes_if
         self.around = around
+        self.waits_until = waits_until
 
     def __call__(self, handler: Callable[Concatenate[Transaction, P], R]) -> Operation[P, R]:
         return Operation(handler, self)

@@ -10,6 +10,7 @@ from graphstore import OPERATIONS, TaskError, limits
 from graphstore.environment import tuning
 from graphstore.graph.explain import name_ids
 from graphstore.keyring import Keyring, named_tasks
+from graphstore.operations.definition import Operation
 from graphstore.operations.ownership import is_lease_token
 from graphstore.results import Offer, TaskView
 from taskweb.web.racing import first_of
@@ -52,15 +53,15 @@ class Agent:
 
     async def call(self, perform: Perform, name: str, arguments: dict[str, Any]) -> Any:
         operation = OPERATIONS[name]
-        if arguments.keys() & {"task_id", "task_ids", "wait_seconds"}:
+        if arguments.keys() & {"task_id", "task_ids"} or operation.waits(arguments):
             arguments = operation.check(arguments)
             for task_id in named_tasks(arguments):
                 self._mentioned(task_id)
             arguments |= self.tokens.tokens_for(operation, arguments)
         leasing = name in _CLAIMING and self._renew and arguments.get("lease_seconds") is None
         lease = {"lease_seconds": self._lease} if leasing else {}
-        if name == "claim_next":
-            result = await self._claim_next(perform, arguments | lease)
+        if operation.waits_until:
+            result = await self._ask_for_work(perform, operation, arguments | lease)
         else:
             result = await perform(name, arguments | lease)
         self.tokens.learn(operation, arguments, result)
@@ -86,7 +87,9 @@ class Agent:
             if self._renew and task.lease_expires_at:
                 self._keep(task.id)
 
-    async def _claim_next(self, perform: Perform, arguments: dict[str, Any]) -> Offer:
+    async def _ask_for_work(
+        self, perform: Perform, operation: Operation[..., Offer], arguments: dict[str, Any]
+    ) -> Offer:
         self._wait_replaced.set()
         self._wait_replaced = asyncio.Event()
         asked_at = time.monotonic()
@@ -95,12 +98,13 @@ class Agent:
         self._unconfirmed = {i: min(end, soon) for i, end in self._unconfirmed.items()}
         missed = [task_id for task_id, end in self._unconfirmed.items() if end > asked_at]
 
+        arguments = operation.with_wait(arguments, LONGEST_WAIT)
+
         async def claim() -> Offer:
-            offer: Offer = await perform("claim_next", arguments)
+            offer: Offer = await perform(operation.name, arguments)
             return offer
 
-        if seconds := min(arguments.get("wait_seconds", 0), LONGEST_WAIT):
-            arguments["wait_seconds"] = seconds
+        if seconds := operation.wait_seconds(arguments):
             offer = await first_of(claim(), _give_up(self._wait_replaced, seconds + OVERRUN))
         else:
             offer = await claim()

@@ -5,14 +5,12 @@ import gc
 import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from typing import Any
 
 from mcp.server.stdio import stdio_server
 
 import graphstore
-from graphstore import Client, Store, identity
-from graphstore.waiting import claim_when_ready, give_back
+from graphstore import Client, async_calls, identity
 from taskweb.mcp.agent import Agent
 from taskweb.mcp.server import build
 
@@ -52,12 +50,4 @@ class _StdioCaller:
         return await self._agent.call(self._perform, operation, arguments)
 
     async def _perform(self, operation: str, arguments: dict[str, Any]) -> Any:
-        store = self._store
-        if operation == "claim_next" and arguments.get("wait_seconds") and isinstance(store, Store):
-            return (await claim_when_ready(store, arguments)).result
-        running = self._threads.submit(store.call, operation, arguments)
-        try:
-            return await asyncio.wrap_future(running)
-        except asyncio.CancelledError:
-            running.add_done_callback(partial(give_back, store))
-            raise
+        return (await async_calls.send(self._store, operation, arguments, self._threads)).result

@@ -9,7 +9,7 @@ from typing import Any, get_args
 import msgspec
 
 from graphstore import OPERATIONS, TaskError
-from graphstore.operations.definition import KEEP
+from graphstore.operations.definition import KEEP, WAIT_SECONDS
 from taskweb.mcp.agent import LONGEST_WAIT
 
 EVERYDAY = (
@@ -69,8 +69,8 @@ def describe(name: str) -> dict[str, Any]:
     schema["properties"] = {k: v for k, v in schema["properties"].items() if k not in withheld}
     if name == "list_tasks":
         schema["properties"]["limit"]["default"] = PAGE
-    if name == "claim_next":
-        schema["properties"]["wait_seconds"]["description"] = f"Waits at most {LONGEST_WAIT}"
+    if operation.waits_until:
+        schema["properties"][WAIT_SECONDS]["description"] = f"Waits at most {LONGEST_WAIT}"
     hints = {"destructiveHint": operation.destructive} if operation.writes else {}
     return {
         "name": name,

@@ -115,6 +115,9 @@ class FolderBackend:
         for name in self.blobs.names(NOTICES):
             self.blobs.delete(name)
 
+    def recreate(self) -> None:
+        self.backup.recreate_folder()
+
     @contextmanager
     def lock(self, actor: str, timeout: float) -> Iterator[None]:
         self._is_missing(refuse=True)

@@ -85,6 +85,9 @@ class PostgresBackend:
     def dismiss_problems(self) -> None:
         """There are none: a transaction is never left half done."""
 
+    def recreate(self) -> None:
+        """A database is never `missing`: without it, every call fails."""
+
     def lock(self, actor: str, timeout: float) -> AbstractContextManager[None]:
         return self._lock.hold(actor, timeout)
 

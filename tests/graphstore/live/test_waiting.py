@@ -6,15 +6,19 @@ from functools import partial
 import pytest
 
 import graphstore
+from graphstore import async_calls
 from graphstore.live.waiters import Waiter
-from graphstore.waiting import claim_when_ready
 from tests.support.stores import plan
 
 pytestmark = pytest.mark.parametrize("kind", ["taskweb"])
 
 
+async def claim_when_ready(store, arguments, key=None, pool=None):
+    return await async_calls.send(store, "claim_next", arguments, pool or ThreadPoolExecutor(), key)
+
+
 async def until_waiting(store, waiters):
-    while len(store.engine.watched().waiters._waiting) != waiters:
+    while len(store.watcher.waiters._waiting) != waiters:
         await asyncio.sleep(0.005)
 
 
@@ -52,8 +56,8 @@ def test_a_new_task_wakes_one_of_those_who_wait_for_its_label(store):
     woken = []
     for agent in "vwxyz":
         waiter = Waiter(agent, "rare", True, partial(woken.append, agent))
-        waiter.called = False
-        store.engine.watched().waiters.enter(waiter)
+        waiter.woken = False
+        store.watcher.waiters.enter(waiter)
     store.create_task("d", labels=["rare"])
     assert woken == ["v"]
     store.create_task("e", labels=["rare"])

@@ -1,9 +1,10 @@
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import graphstore
-from graphstore.waiting import claim_when_ready
+from graphstore import async_calls
 from taskweb.mcp.agent import Agent
 from taskweb.web.refusals import Refusal
 
@@ -78,7 +79,9 @@ def store(tmp_path):
 def perform(store):
     async def perform(operation, arguments):
         if operation == "claim_next":
-            return (await claim_when_ready(store, arguments)).result
+            return (
+                await async_calls.send(store, "claim_next", arguments, ThreadPoolExecutor())
+            ).result
         return store.call(operation, arguments)
 
     return perform
@@ -115,6 +118,7 @@ def test_a_task_that_came_late_lapses_unless_the_agent_mentions_it(
         await agent.call(perform, "claim_next", {"wait_seconds": 30})
         if asks_again:
             assert "claimed 2 for you" in (await agent.call(perform, "claim_next", {})).notice
-        return (await claim_when_ready(store.acting_as("bob"), {"wait_seconds": 60})).result
+        bob, arguments = store.acting_as("bob"), {"wait_seconds": 60}
+        return (await async_calls.send(bob, "claim_next", arguments, ThreadPoolExecutor())).result
 
     assert asyncio.run(work()).task.id == "2"

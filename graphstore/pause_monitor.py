@@ -1,0 +1,156 @@
+"""Noticing a pause, and sharing it with the store's other processes through a small record."""
+
+import logging
+import os
+import threading
+import time
+from functools import cache
+from pathlib import Path
+
+import msgspec
+
+from graphstore.backends import Backend
+from graphstore.errors import TaskError
+from graphstore.faults import logged
+from graphstore.graph import Graph
+from graphstore.pauses import KEPT, GracePeriod, Span
+
+TICK_SECONDS = 0.25
+SHORTEST_PAUSE = 1000  # In milliseconds. A busy machine makes shorter gaps all the time.
+REREAD_AFTER = 1000  # In milliseconds.
+RECORD = "pauses.json"
+_UNREADABLE = (OSError, TaskError, msgspec.DecodeError, UnicodeDecodeError)
+
+logger = logging.getLogger(__name__)
+
+
+class _Record(msgspec.Struct):
+    pauses: list[Span] = []
+    # For each machine, the store's clock minus the machine's uptime. Sleep makes it grow.
+    offsets: dict[str, int] = {}
+
+
+class PauseMonitor:
+    def __init__(self, backend: Backend, graph: Graph) -> None:
+        self._backend = backend
+        self._graph = graph
+        self._pauses = graph.pauses
+        self._claimed = graph.by_state["in_progress"]
+        self._mutex = threading.RLock()
+        self._record = _Record()
+        self._read_at: int | None = None
+        self._offset: int | None = None
+        self._ticked_at: int | None = None
+        self._watched = False
+
+    def check(self) -> None:
+        """Find out whether this machine has slept, or this process has stood still."""
+        if not self._claimed:
+            self._offset = self._ticked_at = None
+            return
+        with self._mutex:
+            now, uptime = self._backend.now(), _uptime()
+            if self._watched and self._offset is None:  # The first claim wakes the watcher.
+                self._ticked_at = now
+            offset = now - uptime
+            moved = self._offset is None or abs(offset - self._offset) > SHORTEST_PAUSE
+            if moved or self._read_at is None or uptime - self._read_at > REREAD_AFTER:
+                self._read()
+            if moved:
+                self._compare(offset, now)
+            if self._ticked_at is not None and now - self._ticked_at > SHORTEST_PAUSE:
+                start, self._ticked_at = self._ticked_at, None
+                self._add((start, now))
+
+    def tick(self) -> None:
+        """A watcher calls this every `TICK_SECONDS` while it can read the store."""
+        with self._mutex:
+            self.check()
+            self._ticked_at = self._backend.now() if self._claimed else None
+
+    def note_outage(self) -> None:
+        """A watcher cannot read the store. The next `check` that can will share this pause."""
+        with self._mutex:
+            if self._ticked_at is not None:
+                self._pauses.add((self._ticked_at, self._backend.now()))
+
+    def expect_ticks(self, watched: bool) -> None:
+        """A watcher starts or ends. From its start, a gap in its ticks is a pause."""
+        with self._mutex:
+            self._watched = watched
+            self._ticked_at = self._backend.now() if watched and self._claimed else None
+
+    def count_downtime(self, uptime: float) -> None:
+        """For a server that started `uptime` seconds ago: no remote agent was heard before that.
+
+        It may never have served this store, so only leases gain by this, and not the Stale mark
+        of a claim that somebody abandoned last week.
+        """
+        graph, started = self._graph, self._backend.now() - int(uptime * 1000)
+        active = max([graph.changed_at, *(graph.tasks[i].last_heard for i in self._claimed)])
+        if self._claimed and active < started:
+            self._pauses.downtime = (active, started)
+
+    def wait_out(self, grace: GracePeriod) -> None:
+        """Call this with the lock free. Another process may record a pause meanwhile."""
+        time.sleep(grace.seconds)
+        self._read_at = None
+
+    def note_write(self, seconds: float) -> None:
+        self.note_locked(seconds)
+        if self._offset is not None and _machine() not in self._record.offsets:
+            self._share()  # A process that starts after a sleep can then measure it.
+
+    def note_locked(self, seconds: float) -> None:
+        """No holder could be heard while the lock was held."""
+        if self._claimed and (length := int(seconds * 1000)) > SHORTEST_PAUSE:
+            now = self._backend.now()
+            self._add((now - length, now))
+
+    def _compare(self, offset: int, now: int) -> None:
+        """The record comes first, because another process may have entered this very sleep."""
+        former, self._offset = self._record.offsets.get(_machine(), self._offset), offset
+        slept = 0 if former is None else offset - former
+        if slept > SHORTEST_PAUSE:
+            self._add((now - slept, now))
+        elif slept < -SHORTEST_PAUSE:
+            self._share()
+
+    def _add(self, pause: Span) -> None:
+        with self._mutex:
+            logger.info("Claims get %.1f s more, for a pause", (pause[1] - pause[0]) / 1000)
+            self._pauses.add(pause)
+            self._share()
+
+    def _read(self) -> None:
+        # Without the record, claims merely end by the clock, so its loss refuses nothing.
+        with logged(logger, f"{RECORD} is skipped", *_UNREADABLE):
+            data = self._backend.blobs.read(RECORD)
+            self._record = msgspec.json.decode(data or b"{}", type=_Record)
+        self._pauses.add(*self._record.pauses)
+        self._read_at = _uptime()
+
+    def _share(self) -> None:
+        backend = self._backend
+        # Looking at another program's folder must leave nothing in it.
+        if backend.read_only or backend.missing or not backend.journal_state.position:
+            return
+        with self._mutex, logged(logger, "A pause was not shared", OSError, TaskError):
+            self._read()
+            offsets = dict(list(self._record.offsets.items())[-KEPT:])
+            if self._offset is not None:
+                offsets[_machine()] = self._offset
+            self._record = _Record(self._pauses.spans, offsets)
+            backend.blobs.write(RECORD, msgspec.json.encode(self._record))
+
+
+def _uptime() -> int:
+    """Milliseconds on a clock that all processes share, and that stops while the machine sleeps."""
+    return time.monotonic_ns() // 1_000_000
+
+
+@cache
+def _machine() -> str:
+    """Uptime starts again at a boot. Where boots have no id, one counts as a sleep."""
+    boot = Path("/proc/sys/kernel/random/boot_id")
+    return f"{os.uname().nodename} {boot.read_text().strip() if boot.exists() else ''}"
