@@ -19,7 +19,7 @@ Place = str | os.PathLike[str]
 
 _HOMES = list(dict.fromkeys(layout.home for layout in LAYOUTS.values() if layout.home))
 _NAMES = {Path(home).name for home in _HOMES}
-_TRACKED, _UNTRACKED = b".lock\n", b"*\n"  # the task folder's .gitignore
+_TRACKED, _UNTRACKED = b".lock\n", b"*\n"  # These go in the task folder's .gitignore.
 
 
 class LinkedWorktree(NamedTuple):
@@ -86,11 +86,11 @@ def default_agent() -> str:
 def _login() -> str:
     try:
         login = getpass.getuser()
-    except (KeyError, OSError):  # a container's user may have no name
+    except (KeyError, OSError):  # A container's user may have no name.
         login = "user"
     try:
         worktree = _worktree(Path.cwd())
-    except FileNotFoundError:  # the working directory has been deleted
+    except FileNotFoundError:  # The working directory has been deleted.
         return login
     return f"{login}@{worktree.root.name}" if worktree else login
 
@@ -124,7 +124,7 @@ def _give_up_wiped(folder: Path) -> None:
     if backup.is_ahead() or backup.was_cleaned():
         backup.discard()
     elif wipes.outstanding(blobs):
-        wipes.settle(blobs, time.time_ns() // 1_000_000)
+        wipes.clear(blobs, time.time_ns() // 1_000_000)
     elif blobs.names("journal") or any(folder.glob("*.json")):
         message = f"{folder} is a store in use. To start afresh, delete that folder first."
         raise TaskError("invalid_arguments", message)
@@ -176,7 +176,7 @@ def _worktree(path: Path) -> LinkedWorktree | None:
     if root is None or not (root / ".git").is_file():
         return None
     private = root / (root / ".git").read_text("utf-8").removeprefix("gitdir:").strip()
-    if not os.path.isfile(private / "commondir"):  # a submodule has none
+    if not os.path.isfile(private / "commondir"):  # A submodule has none.
         return None
     common = (private / (private / "commondir").read_text("utf-8").strip()).resolve()
     return LinkedWorktree(root, common.parent if common.name == ".git" else common)

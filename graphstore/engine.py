@@ -89,7 +89,7 @@ class Engine:
                 raise
 
     def _write(self, call: Invocation[R]) -> R:
-        if self.backend.overdue:
+        if self.backend.rescan_due:
             self.refresh()
         asked = time.perf_counter()
         with storage_errors(), self.backend.lock(call.actor, limits.lock_timeout()):

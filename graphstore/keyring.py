@@ -13,7 +13,7 @@ class Keyring(dict[str, str]):
     """Tokens by task id."""
 
     def __init__(self) -> None:
-        self._spent: deque[str] = deque(maxlen=1000)  # an undo may bring their claims back
+        self._spent: deque[str] = deque(maxlen=1000)  # An undo may bring their claims back.
 
     def tokens_for(
         self, operation: Operation[..., Any], checked: Mapping[str, Any]

@@ -77,13 +77,13 @@ class Store(Client):
         return Health(engine.load_seconds, engine.write_seconds, engine.reads, holder)
 
     def vitals(self) -> Vitals:
-        """From memory, without a look at the storage. A follower keeps that current."""
+        """These come from memory, which a follower keeps current, and not from the storage."""
         with self.engine.mutex:
             unreadable = self.engine.backend.missing or self.engine.unreadable
             return replace(self.engine.views().vitals(), unreadable=bool(unreadable))
 
     def recall(self, ids: Iterable[str] | None = None) -> list[TaskView]:
-        """Those of these tasks that exist, or else all tasks, in full and from memory."""
+        """Return these tasks where they exist, or else all tasks, in full and from memory."""
         with self.engine.mutex:
             graph, views = self.engine.graph, self.engine.views()
             wanted = graph.ordered() if ids is None else ids

@@ -6,6 +6,7 @@ from typing import Literal, Protocol
 
 from msgspec import Struct
 
+from graphstore.errors import TaskError
 from graphstore.history import Checkpoint, Entry, JournalState, Segment, SegmentExport
 from graphstore.results import LockHolder, Problem
 from graphstore.task import Task
@@ -15,8 +16,8 @@ class Traits(Struct, frozen=True):
     """What the programs that share a store expect of it."""
 
     layout: str
-    foreign: bool = False  # another program's: it cannot see holds or parents
-    strict: bool = False  # any problem refuses every operation
+    foreign: bool = False  # The store is another program's, which sees no holds or parents.
+    strict: bool = False  # Any problem refuses every operation.
     # Which record names an edge. With `until_completed`, both do, then only the blocker's.
     edges: Literal["dependant", "both", "until_completed"] = "dependant"
 
@@ -30,6 +31,21 @@ class Changes(Struct):
 
 class Outdated(Exception):
     """A commit rested on a task that another program has changed. Nothing was written."""
+
+
+def lock_timeout_error(
+    path: str, timeout: float, holder: LockHolder | None, advice: str = ""
+) -> TaskError:
+    """The refusal of a lock that could not be had, in the same words for every backend."""
+    held = "It is busy."
+    if holder:
+        held = f"It has been held for {holder.seconds:.1f} s by {holder.who or 'another program'}."
+    return TaskError(
+        "task_lock_timeout",
+        f"Gave up on the lock {path} after {timeout:g} s. {held} {advice or 'Try again.'}",
+        held_seconds=holder and round(holder.seconds, 3),
+        holder=holder and holder.who,
+    )
 
 
 class BlobStore(Protocol):
@@ -57,6 +73,10 @@ class Backend(Protocol):
         """Where the store is, without any secret."""
 
     @property
+    def project(self) -> str | None:
+        """The folder of the project that holds the store, if it lives in one."""
+
+    @property
     def traits(self) -> Traits: ...
 
     @property
@@ -70,22 +90,22 @@ class Backend(Protocol):
 
     @property
     def missing(self) -> Problem | None:
-        """Set while the storage itself is gone. Memory then stays as it was last read."""
+        """This is set while the storage is gone. Memory then stays as it was last read."""
 
     @property
     def wiped(self) -> Problem | None:
-        """Set while tasks that a wipe took have yet to be restored."""
+        """This is set while tasks that a wipe took have yet to be restored."""
 
     @property
     def unrecorded(self) -> bool:
         """Whether changes have been seen that a locked `poll` would enter in the journal."""
 
     @property
-    def overdue(self) -> bool:
+    def rescan_due(self) -> bool:
         """Whether a `poll` would search the storage, which is better done before locking."""
 
     @property
-    def patience(self) -> float:
+    def poll_seconds(self) -> float:
         """Seconds that a watcher may trust its wake-ups before it polls anyway."""
 
     def now(self) -> int: ...
@@ -93,7 +113,7 @@ class Backend(Protocol):
     def file_of(self, task_id: str) -> str | None: ...
 
     def problems(self) -> list[Problem]:
-        """Those of the storage itself."""
+        """The problems of the storage itself, and not of its tasks."""
 
     def verify(self) -> None:
         """Search all of the history for damage, which `problems` then reports. This is slow."""
@@ -125,7 +145,7 @@ class Backend(Protocol):
     def segments(self) -> Sequence[Segment]:
         """The history that is kept, oldest first."""
 
-    def inherit(self, chapters: Iterable[SegmentExport], start: Checkpoint) -> None:
+    def inherit(self, exports: Iterable[SegmentExport], start: Checkpoint) -> None:
         """Under the lock, with no task stored: make these the history, and go on from `start`."""
 
     def watch(self, wake: Callable[[], None]) -> AbstractContextManager[None]:

@@ -70,7 +70,7 @@ def read(blobs: BlobStore, wipe: Wipe) -> Loss:
         raise TaskError("task_storage_error", message) from None
 
 
-def settle(blobs: BlobStore, now: int) -> None:
+def clear(blobs: BlobStore, now: int) -> None:
     """Leave one empty record, from which a repeated `restore latest` knows to do nothing."""
     if wipes := recorded(blobs):
         last = Wipe(wipes[-1].position, now, 0)

@@ -43,7 +43,7 @@ class StoredReply(Struct, frozen=True, omit_defaults=True):
 
 class Entry(Event, frozen=True):
     answer: StoredReply | None = None
-    mark: int = 0  # the backend's own note of how its storage looked afterwards
+    folder_stamp: int = msgspec.field(default=0, name="mark")  # It is taken after the commit.
     highest_id: int = 0  # ids up to it are used, though no task here may have had them
 
     def event(self) -> Event:

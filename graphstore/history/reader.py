@@ -1,7 +1,7 @@
 """Reading history back."""
 
+import logging
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import dropwhile
 
 from msgspec.structs import replace
@@ -10,6 +10,8 @@ from graphstore.errors import TaskError
 from graphstore.history.changes import make_whole
 from graphstore.history.entry import Entry
 from graphstore.history.state import JournalState, Segment
+
+logger = logging.getLogger(__name__)
 
 
 class HistoryReader:
@@ -42,8 +44,10 @@ class HistoryReader:
         partial = {e.position: e for e in entries if any(change.partial for change in e.changes)}
         done: dict[int, Entry] = {}
         for segment in {self._segment_at(position - 1) for position in partial}:
-            with suppress(TaskError):  # without its checkpoint, the changes have to stay partial
+            try:
                 done |= _whole_in(segment, partial)
+            except TaskError as error:
+                logger.warning("Without their checkpoint, some changes stay partial: %s", error)
         return [done.get(entry.position, entry) for entry in entries]
 
     def has_heartbeats(self, position: int) -> bool:

@@ -1,7 +1,7 @@
 """The state that the journal adds up to."""
 
+import logging
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from typing import Protocol
 
 import msgspec
@@ -16,6 +16,8 @@ from graphstore.task import Task, is_number
 ANSWER_MILLISECONDS = 300_000
 ANSWERS = 10_000
 ANSWER_BYTES = 16 * 1024 * 1024
+
+logger = logging.getLogger(__name__)
 
 
 class Checkpoint(Struct, omit_defaults=True):
@@ -65,8 +67,10 @@ class JournalState:
         """Apply an entry that another process wrote."""
         tasks = {}
         for change in entry.changes:
-            with suppress(msgspec.ValidationError):  # format 1 has no checksum to tell of damage
+            try:
                 tasks[change.id] = apply_change(self.tasks.get(change.id), change)
+            except msgspec.ValidationError as error:  # Format 1 has no checksum to tell of damage.
+                logger.warning("A change in event %d is skipped: %s", entry.position, error)
         self.enter(entry, tasks)
 
     def enter(self, entry: Entry, tasks: Mapping[str, Task | None]) -> None:

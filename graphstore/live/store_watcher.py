@@ -101,7 +101,7 @@ class StoreWatcher:
         """Return how long to sleep if nothing happens."""
         engine = self.engine
         engine.refresh()
-        delays = [engine.backend.patience, *self._record()]
+        delays = [engine.backend.poll_seconds, *self._record()]
         with engine.mutex:
             delays += self._until_stale()  # This goes first, or a lease could lapse unseen.
             delays.append(max(engine.graph.next_due - engine.backend.now(), 1) / 1000)

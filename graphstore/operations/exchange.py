@@ -201,7 +201,7 @@ def _match(
     from graphstore.store_copy import history_export
 
     plan, format = _parser.get()(content, name, format, only_completed)
-    project = places.project_of(txn.backend)
+    project = txn.backend.project
     place = places.normalise(place, project) if place else places.named_by(name, project)
     if plan.fidelity == "exact" and history_export.is_unused(txn):
         decisions = decisions._replace(anew=True)  # any import on record is a cut-short copy's

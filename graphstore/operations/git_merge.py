@@ -7,8 +7,8 @@ from contextlib import suppress
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from graphstore import archive_index
-from graphstore.backends.folder import disk, git_conflict
+from graphstore import archive_index, disk
+from graphstore.backends.folder import git_conflict
 from graphstore.backends.folder.blobs import ARCHIVE
 from graphstore.backends.folder.files import FileRead
 from graphstore.backends.folder.git_conflict import STRUCK, Files, GitConflict
@@ -211,7 +211,7 @@ class GitMerge:
         if HIGHWATERMARK in self._conflict.files:
             path = os.path.join(self._layout.folder, HIGHWATERMARK)
             disk.replace(path, str(self._highwatermark).encode())
-        self._layout.retire(txn.highest_id)
+        self._layout.reserve_ids(txn.highest_id)
         if self._conflict.key:
             position = txn.backend.journal_state.position + 1 if txn.after else 0
             txn.backend.blobs.write(LAST_MERGE, f"{self._conflict.key} {position}".encode())

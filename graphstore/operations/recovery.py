@@ -100,7 +100,7 @@ def _restore_wiped(txn: Transaction, recorded: list[wipes.Wipe]) -> Restoration:
     point = RecoveryPoint(LATEST, last.time, last.position, count, WIPE)
     restoration = replace(_differences(txn, tasks, point), renumbered=renumbered)
     _apply(txn, tasks, restoration)
-    txn.after_commit.append(lambda: wipes.settle(blobs, txn.now))
+    txn.after_commit.append(lambda: wipes.clear(blobs, txn.now))
     return restoration
 
 

@@ -122,7 +122,7 @@ def keep(txn: Transaction, record: ImportRecord) -> None:
 def imported_plans(txn: Transaction) -> list[ImportedPlan]:
     """The plan that was imported most recently comes first."""
     plans: dict[int | str, ImportedPlan] = {}
-    project = places.project_of(txn.backend)
+    project = txn.backend.project
 
     def add(record: ImportRecord) -> None:
         plans.setdefault(record.plan, ImportedPlan(record, project)).add(record)

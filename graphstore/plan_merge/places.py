@@ -7,19 +7,8 @@ project. A place is only ever compared as text. Nothing opens it.
 import posixpath
 from pathlib import PurePosixPath
 
-from graphstore.backends import Backend
-from graphstore.backends.folder.layouts import LAYOUTS
-
 NO_NAME = "plan"
 STANDARD_INPUT = "standard input"
-
-
-def project_of(backend: Backend) -> str | None:
-    """The folder that holds the store, for a layout that lives in a project."""
-    layout = LAYOUTS.get(backend.traits.layout)
-    if layout and layout.home and backend.location.endswith(f"/{layout.home}"):
-        return backend.location.removesuffix(f"/{layout.home}")
-    return None
 
 
 def normalise(path: str, project: str | None) -> str:

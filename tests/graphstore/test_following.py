@@ -102,7 +102,7 @@ import graphstore
 from graphstore.backends.folder.backend import FolderBackend
 
 logging.basicConfig()
-FolderBackend.patience = 3600  # Only the watcher's thread can now cause a rescan.
+FolderBackend.poll_seconds = 3600  # Only the watcher's thread can now cause a rescan.
 folder, limit = map(Path, sys.argv[1:])
 limit.write_text("0")
 with graphstore.open(folder) as reader, graphstore.open(folder) as writer:

@@ -57,7 +57,7 @@ def test_a_bug_in_the_watching_thread_is_logged_and_shown_until_it_passes(store,
 def test_a_bug_in_the_file_events_is_logged_and_folders_are_polled(
     store, other, caplog, monkeypatch
 ):
-    monkeypatch.setattr(type(store.engine.backend), "patience", 3600)
+    monkeypatch.setattr(type(store.engine.backend), "poll_seconds", 3600)
     monkeypatch.setattr(watchfiles, "watch", fail)
     with store.follow() as follower:
         wait_for(lambda: tracebacks(caplog))

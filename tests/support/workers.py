@@ -10,7 +10,7 @@ import graphstore
 
 # Forked from a server that has done the imports, a process starts in milliseconds.
 PROCESSES = multiprocessing.get_context("forkserver")
-PROCESSES.set_forkserver_preload([__name__, "pytest", "graphstore.backends.folder.dirlock"])
+PROCESSES.set_forkserver_preload([__name__, "pytest", "graphstore.backends.folder.directory_lock"])
 
 WRITES = ("write", "fsync", "replace", "rename", "link", "mkdir", "truncate")
 REMOVALS = ("unlink", "rmdir")

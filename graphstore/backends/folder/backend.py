@@ -8,8 +8,8 @@ from contextlib import ExitStack, contextmanager
 
 import msgspec
 
+from graphstore import disk
 from graphstore.backends import Changes, Outdated, Traits, wipes
-from graphstore.backends.folder import disk
 from graphstore.backends.folder.backup import Backup
 from graphstore.backends.folder.blobs import SIDE, FolderBlobStore
 from graphstore.backends.folder.committer import Committer
@@ -55,6 +55,12 @@ class FolderBackend:
                 logger.debug("The copy of %s is left to the next writer: %s", folder, error)
 
     @property
+    def project(self) -> str | None:
+        home = self._layout.home
+        inside = home and self.location.endswith(f"/{home}")
+        return self.location.removesuffix(f"/{home}") if inside else None
+
+    @property
     def traits(self) -> Traits:
         return self._layout.traits
 
@@ -83,14 +89,14 @@ class FolderBackend:
         return bool(self._state.unrecorded) and not (gone or self.read_only)
 
     @property
-    def patience(self) -> float:
+    def poll_seconds(self) -> float:
         """At this interval, rescans take about a quarter of a percent of a core."""
         return max(5, len(self._state.files.stamps) / 500)
 
     @property
-    def overdue(self) -> bool:
+    def rescan_due(self) -> bool:
         small = len(self._state.files.stamps) <= ALWAYS_RESCAN
-        return small or time.monotonic() - self._scanned_at >= self.patience
+        return small or time.monotonic() - self._scanned_at >= self.poll_seconds
 
     def now(self) -> int:
         return time.time_ns() // 1_000_000
@@ -150,10 +156,10 @@ class FolderBackend:
         if thorough or None in events or len(names) > FLOOD or self._must_rescan(stamp, locked):
             self._rescan(stamp)
         else:
-            state.look([name for name in names if self._layout.ids_of(name)])
+            state.reread([name for name in names if self._layout.ids_of(name)])
             if names:
                 state.files.unread.update(names)
-                state.marks.append(stamp)
+                state.known_stamps.append(stamp)
         return self._collect_changes(locked)
 
     def recheck(self, ids: Collection[str], *, locked: bool = False) -> Changes:
@@ -161,7 +167,7 @@ class FolderBackend:
             return Changes()
         state = self._state
         state.follow_journal()
-        state.look(state.files.stale(state.names(ids)))
+        state.reread(state.files.stale(state.names(ids)))
         return self._collect_changes(locked)
 
     def new_ids(self) -> Iterator[str]:
@@ -177,7 +183,7 @@ class FolderBackend:
             self._committer.commit(entry, tasks, basis)
         except Outdated:
             new = self._state.names(i for i in tasks if i not in self.journal_state.tasks)
-            self._races_lost += any(disk.look(self._state.files.path(name)) for name in new)
+            self._races_lost += any(disk.lstat(self._state.files.path(name)) for name in new)
             raise
         self._races_lost, self._reported = 0, entry.position
 
@@ -185,7 +191,7 @@ class FolderBackend:
         return self._state.journal.segments() or list(self._committer.memory.segments)
 
     def inherit(self, exports: Iterable[SegmentExport], start: Checkpoint) -> None:
-        self._layout.retire(start.highest_id)
+        self._layout.reserve_ids(start.highest_id)
         self.backup.discard()  # It would be taken for a history that the folder has lost.
         self._state.outdated = True
         self._state.journal.rewrite(exports, start)
@@ -253,18 +259,18 @@ class FolderBackend:
         self._reload()
 
     def _must_rescan(self, stamp: int, locked: bool) -> bool:
-        unexplained = stamp not in self._state.marks
+        unexplained = stamp not in self._state.known_stamps
         if locked:
             return unexplained or self.traits.foreign or self._state.outdated
-        return self.overdue or self._state.outdated or (unexplained and not self._watchers)
+        return self.rescan_due or self._state.outdated or (unexplained and not self._watchers)
 
     def _rescan(self, stamp: int) -> None:
         state, layout = self._state, self._recognise()
         if type(layout) is not type(self._layout):
             self._layout, state.outdated = layout, True
         if not state.outdated:
-            state.look(state.files.changed())
-        state.marks.append(stamp)
+            state.reread(state.files.changed())
+        state.known_stamps.append(stamp)
         self.backup.locate_again()
         self._reload()
 

@@ -10,11 +10,10 @@ import os
 import re
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
-from graphstore import faults
+from graphstore import disk, faults
 from graphstore.backends import wipes
-from graphstore.backends.folder import disk
 from graphstore.backends.folder.blobs import ARCHIVE, DAMAGED, SIDE, FolderBlobStore
 from graphstore.backends.folder.intent import INTENT
 from graphstore.backends.folder.layouts.base import HIGHWATERMARK
@@ -35,7 +34,6 @@ _IGNORE_FILE, _ALL_BUT_CANARY = f"{SIDE}/.gitignore", b"*\n!/canary/\n"
 _TRANSIENT = {_COMPLETE, f"{SIDE}/{INTENT}", f"{SIDE}/{faults.LOG}"}
 _TEMPORARY = re.compile(r"\.tmp$|/staged-\d+$")
 _REWRITE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | disk.SAFE
-_OVERLAP = 256  # So many equal bytes at its end show that one file is the start of another.
 
 logger = logging.getLogger(__name__)
 
@@ -46,7 +44,7 @@ def backup_path(folder: str) -> str | None:
     while root != (root := os.path.dirname(root)):
         if os.path.exists(git := os.path.join(root, ".git")):
             with suppress(OSError):
-                if not os.path.isdir(git):  # a linked worktree or a submodule
+                if not os.path.isdir(git):  # This is a linked worktree or a submodule.
                     pointer = os.fsdecode(disk.read(git) or b"").removeprefix("gitdir:")
                     git = os.path.normpath(os.path.join(root, pointer.strip()))
                 if os.path.isfile(os.path.join(git, "HEAD")):
@@ -76,7 +74,7 @@ class Backup:
             return False
         here, there = self._in_folder(_JOURNAL), self._in_copy(_JOURNAL)
         try:
-            return not _same_file(here, there) and _has_more(there, here)
+            return not disk.same_file(here, there) and _has_more(there, here)
         except OSError:
             return False
 
@@ -87,33 +85,36 @@ class Backup:
         return disk.read(self._in_folder(_IGNORE_FILE)) == _ALL_BUT_CANARY and self.exists
 
     def set_canary(self) -> None:
-        with suppress(OSError):
+        with (
+            faults.logged(logger, "A `git clean` may go unnoticed", OSError),
+            suppress(FileExistsError),
+        ):
             os.mkdir(self._in_folder(_CANARY))
             disk.replace(self._in_folder(_IGNORE_FILE), _ALL_BUT_CANARY)
 
     def can_catch_up(self) -> bool:
         """Whether the copy lacks something, and this process may write to it."""
         with suppress(OSError):
-            here = disk.look(self._in_folder(_JOURNAL))
+            here = disk.lstat(self._in_folder(_JOURNAL))
             if self.path and here and not self.is_ahead():
-                there = disk.look(self._in_copy(_JOURNAL))
+                there = disk.lstat(self._in_copy(_JOURNAL))
                 if not (there and there.st_size == here.st_size and self._is_complete()):
                     self._create_and_probe()
                     return True
         return False
 
     def update(self) -> None:
-        """Under the lock, after any write, and unless the copy is ahead."""
+        """Call this under the lock after any write, unless the copy is ahead."""
         if self.path is None:
             return
         here, there = self._in_folder(_JOURNAL), self._in_copy(_JOURNAL)
         try:
             if not self._is_complete():
                 self._catch_up()
-            elif _same_file(here, there):
+            elif disk.same_file(here, there):
                 return
-            elif _extend(there, here):
-                _link(here, there)  # A stash or a copy of the project has broken the link.
+            elif disk.extend(there, here):
+                disk.link_over(here, there)  # A stash or a copy of the project has broken the link.
             else:
                 self._catch_up()
         except OSError as error:
@@ -131,8 +132,8 @@ class Backup:
                 disk.remove(self._in_copy(name))
             else:
                 there = self._in_copy(name)
-                if not (_link(path, there) or (appended and _extend(there, path))):
-                    _copy(path, there)
+                if not (disk.link_over(path, there) or (appended and disk.extend(there, path))):
+                    disk.copy_over(path, there)
         except OSError as error:
             self._fall_behind(error)
 
@@ -142,7 +143,7 @@ class Backup:
         os.makedirs(self._folder, mode, exist_ok=True)
         for name in _MARKERS:
             data = disk.read(self._in_copy(name))
-            if data is not None and disk.look(self._in_folder(name)) is None:
+            if data is not None and disk.lstat(self._in_folder(name)) is None:
                 disk.append(self._in_folder(name), data, create=True, sync=True)
 
     def copy_back(self) -> None:
@@ -152,13 +153,13 @@ class Backup:
         """
         if not self.is_ahead():  # Git has left the side folder alone.
             for name in _files(self._in_copy("")):
-                if name.startswith(ARCHIVE) and disk.look(self._in_folder(name)) is None:
-                    _copy(self._in_copy(name), self._in_folder(name))
+                if name.startswith(ARCHIVE) and disk.lstat(self._in_folder(name)) is None:
+                    disk.copy_over(self._in_copy(name), self._in_folder(name))
             return
         self._set_aside_history()
         names = [name for name in _files(self._in_copy("")) if name != _JOURNAL]
         for name in names:
-            _copy(self._in_copy(name), self._in_folder(name))
+            disk.copy_over(self._in_copy(name), self._in_folder(name))
         # The journal goes last, because with it the folder counts as whole again.
         paths = [self._in_folder(name) for name in names]
         disk.sync_many([*paths, *{os.path.dirname(path) for path in paths}, self._folder])
@@ -180,7 +181,7 @@ class Backup:
         return f"{self.path}/{name}"
 
     def _is_complete(self) -> bool:
-        status = disk.look(self._in_folder(_COMPLETE))
+        status = disk.lstat(self._in_folder(_COMPLETE))
         return status is not None and status.st_size > 0
 
     def _fall_behind(self, error: OSError) -> None:
@@ -203,7 +204,7 @@ class Backup:
         disk.remove(probe)
 
     def _catch_up(self) -> None:
-        if disk.look(self._in_folder(_JOURNAL)) is None:
+        if disk.lstat(self._in_folder(_JOURNAL)) is None:
             return
         self._create_and_probe()
         if not self.was_cleaned():
@@ -214,8 +215,8 @@ class Backup:
             for name in dict.fromkeys((*markers, _JOURNAL, *_files(self._folder))):
                 here, there = self._in_folder(name), self._in_copy(name)
                 with suppress(FileNotFoundError):
-                    if not (_link(here, there) or _same_size_and_time(here, there)):
-                        _copy(here, there)
+                    if not (disk.link_over(here, there) or disk.same_size_and_time(here, there)):
+                        disk.copy_over(here, there)
             for name in _files(self._in_copy("")):
                 if self._was_dropped(name):
                     disk.remove(self._in_copy(name))
@@ -224,14 +225,14 @@ class Backup:
     def _was_dropped(self, name: str) -> bool:
         """The store drops old files one by one, but never an archived task or a whole folder."""
         path = self._in_folder(name)
-        if not name.startswith(SIDE) or name == _JOURNAL or disk.look(path):
+        if not name.startswith(SIDE) or name == _JOURNAL or disk.lstat(path):
             return False
         return os.path.isdir(os.path.dirname(path)) and os.path.exists(self._in_folder(_JOURNAL))
 
     def _set_aside_history(self) -> None:
         """Keep the side files of a store that was begun without the copy, out of the way."""
         self._mark_incomplete()
-        if disk.look(self._in_folder(_JOURNAL)):
+        if disk.lstat(self._in_folder(_JOURNAL)):
             blobs, label = FolderBlobStore(self._folder), os.urandom(4).hex()
             for entry in list(os.scandir(self._in_folder(SIDE))):
                 if entry.is_dir() and entry.name not in (DAMAGED, wipes.FOLDER):
@@ -267,61 +268,3 @@ def _has_more(kept_path: str, path: str) -> bool:
 
 def _end(segment: SegmentFile) -> int:
     return next((entry.position for entry in segment.backwards()), segment.start)
-
-
-def _same_file(one: str, other: str) -> bool:
-    first, second = disk.look(one), disk.look(other)
-    return first is not None and second is not None and os.path.samestat(first, second)
-
-
-def _same_size_and_time(source: str, target: str) -> bool:
-    one, other = os.lstat(source), disk.look(target)
-    if other is None:
-        return False
-    return (one.st_size, one.st_mtime_ns) == (other.st_size, other.st_mtime_ns)
-
-
-def _link(source: str, target: str) -> bool:
-    """Say whether it worked. It cannot across file systems, or on one without hard links."""
-    if not _same_file(source, target):
-        try:
-            with _replacing(target) as temporary:
-                os.link(source, temporary, follow_symlinks=False)
-        except OSError:
-            return False
-    return True
-
-
-def _copy(source: str, target: str) -> None:
-    import shutil  # It is slow to import, and not needed where links work.
-
-    with _replacing(target) as temporary:
-        shutil.copy2(source, temporary, follow_symlinks=False)
-
-
-@contextmanager
-def _replacing(target: str) -> Iterator[str]:
-    os.makedirs(os.path.dirname(target), exist_ok=True)
-    temporary = f"{target}.{os.urandom(4).hex()}.tmp"
-    try:
-        yield temporary
-        os.replace(temporary, target)
-    finally:
-        disk.remove(temporary)
-
-
-def _extend(target: str, source: str) -> bool:
-    """Add what the source has gained, if the target is how it begins. Say whether it was."""
-    status = disk.look(target)
-    if status is None:
-        return False
-    start = max(status.st_size - _OVERLAP, 0)
-    end, grown = disk.read(target, start) or b"", disk.read(source, start) or b""
-    if not grown.startswith(end):
-        return False
-    if len(grown) > len(end):
-        # This is no append, so that two processes that both do this write the same bytes.
-        with open(os.open(target, os.O_WRONLY | disk.SAFE), "wb") as file:
-            file.seek(start)
-            file.write(grown)
-    return True

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable
 
-from graphstore.backends.folder import disk
+from graphstore import disk
 from graphstore.errors import TaskError
 
 SIDE = ".taskweb"

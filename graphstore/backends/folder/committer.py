@@ -8,9 +8,8 @@ from contextlib import ExitStack
 import msgspec
 from msgspec.structs import replace
 
-from graphstore import faults
+from graphstore import disk, faults
 from graphstore.backends import Outdated
-from graphstore.backends.folder import disk
 from graphstore.backends.folder.blobs import DAMAGED, FolderBlobStore
 from graphstore.backends.folder.intent import INTENT, Intent
 from graphstore.backends.folder.sealed import NOTICES
@@ -39,7 +38,7 @@ class Committer:
         known = state.journal_state.tasks
         existing = state.names(task_id for task_id in tasks if task_id in known)
         with files.layout.lock.guard([files.path(name) for name in existing]):
-            state.look(files.stale(state.names(basis)))
+            state.reread(files.stale(state.names(basis)))
             if state.has_changes or state.outdated:
                 raise Outdated
             self.prepare_journal()
@@ -47,11 +46,11 @@ class Committer:
             writes = [writer.plan(i, known.get(i), task) for i, task in tasks.items()]
             writer.preserve(writes, known)
             if entry.highest_id:
-                files.layout.retire(entry.highest_id)
+                files.layout.reserve_ids(entry.highest_id)
             try:
                 self._write(writer, entry, writes)
             except BaseException:
-                state.doubt(tasks)
+                state.reread_later(tasks)
                 raise
         self._seal_if_full()
 
@@ -117,18 +116,18 @@ class Committer:
             )
             names = state.names(step.id for step in intent.steps)
             with files.layout.lock.guard([files.path(name) for name in names]):
-                standing = intent.standing(files)
-                writer.finish(standing)
-            if problem := intent.problem(standing):
+                steps = intent.applicable_steps(files)
+                writer.finish(steps)
+            if problem := intent.problem(steps):
                 name = f"{intent.entry.time}-{INTENT}"
                 self._blobs.write(f"{DAMAGED}/{name}", self._blobs.read(INTENT) or b"")
                 self._blobs.write(f"{NOTICES}/{name}", msgspec.json.encode(problem))
-            if tasks := {step.id: step.task for step in standing}:
+            if tasks := {step.id: step.task for step in steps}:
                 self.prepare_journal()
                 self._append(self._entry_for(tasks, intent.entry), tasks, sync=True, report=True)
         writer.remove_intent()
-        state.look([])  # This drops the intent, after which its files can be read.
-        state.look(files.changed())
+        state.reread([])  # This drops the intent, after which its files can be read.
+        state.reread(files.changed())
 
     def _entry_for(self, tasks: Tasks, begun: Entry | None = None) -> Entry:
         journal_state = self._state.journal_state
@@ -140,7 +139,7 @@ class Committer:
         if not entry.changes:  # The files were changed, and changed back.
             self._state.unrecorded.clear()
             return
-        entry = replace(entry, mark=disk.stamp_at(self._folder))
+        entry = replace(entry, folder_stamp=disk.stamp_at(self._folder))
         self._state.journal.append(entry, sync=sync)
         self._state.enter(entry, tasks, report=report)
 
@@ -153,5 +152,5 @@ class Committer:
         state = self._state
         if state.journal.full:
             with faults.logged(logger, "The journal is left for the next writer to seal", OSError):
-                state.look(state.files.changed())  # Fresh stamps spare later opens the reading.
+                state.reread(state.files.changed())  # Fresh stamps spare later opens the reading.
                 state.journal.start_segment(state.baseline())

@@ -7,8 +7,7 @@ import time
 from collections.abc import Callable, Collection
 from typing import NamedTuple
 
-from graphstore import limits
-from graphstore.backends.folder import disk
+from graphstore import disk, limits
 from graphstore.backends.folder.layouts import FILE_BYTES, Layout
 from graphstore.backends.folder.unread import UnreadFiles
 from graphstore.errors import TaskError
@@ -92,7 +91,7 @@ class TaskFiles:
     ) -> list[str]:
         if not names or waited >= HALF_WRITTEN_SECONDS:
             return []
-        now, folder = time.time(), disk.look(self.layout.folder)
+        now, folder = time.time(), disk.lstat(self.layout.folder)
         moving = waited < AWAY_SECONDS and folder and now - folder.st_mtime < AWAY_SECONDS
         fresh = (now - HALF_WRITTEN_SECONDS) * 1000
         return [

@@ -8,12 +8,12 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from graphstore.backends.folder import disk
+from graphstore import disk
 from graphstore.backends.folder.blobs import ARCHIVE
 from graphstore.backends.folder.layouts import Layout
 from graphstore.backends.folder.layouts.base import HIGHWATERMARK
 
-Files = dict[str, bytes]  # by their paths within the task folder
+Files = dict[str, bytes]  # The keys are paths within the task folder.
 
 STRUCK = f"{ARCHIVE}/struck.txt"
 
@@ -36,8 +36,8 @@ class GitConflict:
     theirs: Files
     next_step: str
     ours_keep_ids: bool = True
-    key: str | None = None  # tells this conflict from any other, for as long as git stops at it
-    applied: bool = True  # whether git has put each side's other changes into the folder
+    key: str | None = None  # It identifies the conflict for as long as git stops at it.
+    applied: bool = True  # Git has put each side's other changes into the folder.
 
 
 def find_conflict(layout: Layout, marked: Collection[str]) -> GitConflict | None:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import msgspec
 from msgspec import Struct
 
-from graphstore.backends.folder import disk
+from graphstore import disk
 from graphstore.backends.folder.files import TaskFiles
 from graphstore.graph.explain import name_ids
 from graphstore.history import Entry
@@ -31,14 +31,14 @@ class Intent(Struct):
     entry: Entry  # It has no changes, because the steps imply them.
     steps: list[IntentStep]
 
-    def standing(self, files: TaskFiles) -> list[IntentStep]:
+    def applicable_steps(self, files: TaskFiles) -> list[IntentStep]:
         """The steps whose files are still as we left them, before or after the change."""
         if os.stat(files.layout.folder).st_ino != self.folder:
             return []
-        return [step for step in self.steps if _stands(step, files)]
+        return [step for step in self.steps if _is_applicable(step, files)]
 
-    def problem(self, standing: Sequence[IntentStep]) -> Problem | None:
-        kept = {step.id for step in standing}
+    def problem(self, steps: Sequence[IntentStep]) -> Problem | None:
+        kept = {step.id for step in steps}
         lost = tuple(step.id for step in self.steps if step.id not in kept)
         if self.steps and not lost:
             return None
@@ -62,7 +62,7 @@ def fingerprint(data: bytes | None) -> str | None:
     return None if data is None else hashlib.blake2b(data, digest_size=12).hexdigest()
 
 
-def _stands(step: IntentStep, files: TaskFiles) -> bool:
+def _is_applicable(step: IntentStep, files: TaskFiles) -> bool:
     name = files.layout.file_name(step.id)
     if name is None or (step.task and step.task.id != step.id):
         return False

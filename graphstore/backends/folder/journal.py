@@ -9,8 +9,8 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from graphstore.backends.folder import disk
-from graphstore.backends.folder.blobs import SIDE, FolderBlobStore
+from graphstore import disk
+from graphstore.backends.folder.blobs import DAMAGED, SIDE, FolderBlobStore
 from graphstore.backends.folder.sealed import CURRENT, SealedSegments, damage_problem
 from graphstore.backends.folder.segment import (
     FORMAT,
@@ -27,15 +27,15 @@ from graphstore.backends.folder.segment import (
 from graphstore.history import Checkpoint, Entry, SegmentExport, retention
 from graphstore.results import Problem
 
-_SEAM_BYTES = 64
+_OVERLAP_BYTES = 64
 
 
 class Damage:
     """What is wrong with the current segment."""
 
     def __init__(self) -> None:
-        self.ids: set[str] | None = set()  # the tasks that lost entries were about; None is any
-        self.held: tuple[str, ...] = ()  # those that have been put on hold for it
+        self.ids: set[str] | None = set()  # Lost entries were about these; None means any.
+        self.held: tuple[str, ...] = ()  # These tasks have been put on hold for it.
 
 
 class Journal:
@@ -44,11 +44,11 @@ class Journal:
         self._sealed = SealedSegments(blobs)
         self.path = os.path.join(folder, SIDE, CURRENT)
         self._segment: SegmentFile | None = None
-        self._offset = 0  # the end of the last whole line read
-        self._seam = b""  # the bytes before that, which differ if it was cut short and regrown
-        self._loading = False  # until the first `tail` after `open`
+        self._offset = 0  # The last whole line that was read ends here.
+        self._last_bytes = b""  # These differ if the file was cut short and has grown again.
+        self._loading = False  # This is true from `open` until the first `tail`.
         self._damaged_sealed: list[int] = []
-        self.position = 0  # of the last line read, even if that was damaged
+        self.position = 0  # It counts every line that was read, even a damaged one.
         self.damage: Damage | None = None
 
     @property
@@ -98,7 +98,7 @@ class Journal:
     def append(self, entry: Entry, *, sync: bool) -> None:
         line = entry_line(entry)
         self._offset = disk.retrying(self._append, line, sync)
-        self.position, self._seam = entry.position, line[-_SEAM_BYTES:]
+        self.position, self._last_bytes = entry.position, line[-_OVERLAP_BYTES:]
 
     @property
     def full(self) -> bool:
@@ -112,7 +112,7 @@ class Journal:
         if self._segment:
             self._damaged_sealed = self._sealed.damaged()
             if self._segment.contents().damaged:
-                self._note_damage(set())  # this process has lost nothing
+                self._note_damage(set())  # This process has lost nothing.
 
     def problems(self) -> list[Problem]:
         """The damage that has not been taken out yet. Taking it out leaves a notice instead."""
@@ -162,38 +162,38 @@ class Journal:
         self._blobs.write(CURRENT, opening(header, baseline_line(baseline)))
 
     def _begin(self, segment: SegmentFile) -> None:
-        self._segment, self._seam = segment, b""
+        self._segment, self._last_bytes = segment, b""
         self._offset, self.position = segment.entries_offset, segment.start
 
     def _tail(self) -> list[Entry] | None:
-        status, segment = disk.look(self.path), self._segment
+        status, segment = disk.lstat(self.path), self._segment
         if status is None or segment is None:
             return [] if status is None and segment is None else None
         if status.st_ino != segment.inode:
-            return None if self.damage else self._cross_over(segment)
+            return None if self.damage else self._read_next_segment(segment)
         if status.st_size <= self._offset:
             return [] if status.st_size == self._offset else None
-        return self._read_on(segment)
+        return self._read_new_lines(segment)
 
-    def _read_on(self, segment: SegmentFile) -> list[Entry] | None:
-        seam = self._seam
-        data = segment.read(self._offset - len(seam))
-        if not data.startswith(seam):
+    def _read_new_lines(self, segment: SegmentFile) -> list[Entry] | None:
+        last = self._last_bytes
+        data = segment.read(self._offset - len(last))
+        if not data.startswith(last):
             return None
-        *found, rest = data[len(seam) :].split(b"\n")
+        *found, rest = data[len(last) :].split(b"\n")
         lost: list[set[str] | None] = []
         if lacks_only_its_newline(rest):
             found, rest, lost = [*found, rest[:-1]], b"", [set()]
         end = len(data) - len(rest)
-        self._offset += end - len(seam)
-        self._seam = data[max(end - _SEAM_BYTES, 0) : end]
+        self._offset += end - len(last)
+        self._last_bytes = data[max(end - _OVERLAP_BYTES, 0) : end]
         entries = []
         for line in found:
             self.position += 1
             if (entry := segment.entry(line)) is None:
                 lost.append(named_ids(line))
                 continue
-            if entry.position > self.position:  # whole lines are missing
+            if entry.position > self.position:  # Whole lines are missing.
                 lost.append(None)
             self.position = entry.position
             entries.append(entry)
@@ -207,9 +207,9 @@ class Journal:
         self.damage = damage = self.damage or Damage()
         damage.ids = None if ids is None or damage.ids is None else damage.ids | ids
 
-    def _cross_over(self, sealed: SegmentFile) -> list[Entry] | None:
+    def _read_next_segment(self, sealed: SegmentFile) -> list[Entry] | None:
         """Go on into the next segment without loading its baseline, which we have."""
-        entries, following = self._read_on(sealed), self._open_current()
+        entries, following = self._read_new_lines(sealed), self._open_current()
         if entries is None or self.damage or not (following and following.header):
             return None
         sequel = (following.header.journal, following.start) == (self.identity, self.position)
@@ -217,18 +217,18 @@ class Journal:
             return None
         self._begin(following)
         self._damaged_sealed = []
-        later = self._read_on(following)
+        later = self._read_new_lines(following)
         return None if later is None else entries + later
 
     def _append(self, line: bytes, sync: bool) -> int:
         if os.stat(self.path).st_size > self._offset:
-            os.truncate(self.path, self._offset)  # a line that a crash or a full disk cut short
+            os.truncate(self.path, self._offset)  # A crash or a full disk cut a line short.
         return disk.append(self.path, line, sync=sync)
 
     def _set_aside(self, identity: str) -> None:
         """Keep what is left of a journal that has lost its current segment."""
         if self._blobs.names("journal"):
-            kept = self._blobs.path(f"damaged/journal-{identity}", prepare=True)
+            kept = self._blobs.path(f"{DAMAGED}/journal-{identity}", prepare=True)
             os.rename(self._blobs.path("journal"), kept)
 
 

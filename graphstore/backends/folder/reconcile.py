@@ -1,6 +1,6 @@
 """Merging what a file says with what we knew of its task.
 
-The file's word wins on every field that another program changed. Whatever the layout
+The file wins on every field that another program changed. Whatever the layout
 cannot hold stays as the journal has it.
 """
 
@@ -43,11 +43,11 @@ def reconcile(layout: Layout, task_id: str, known: Task | None, seen: FileRead) 
 
 
 def _edits(layout: Layout, known: Task, found: Task) -> dict[str, Any]:
-    filed = layout.filed(known)
+    written = layout.as_written(known)
     edits = {
         name: value
         for name in layout.fields
-        if not same(value := getattr(found, name), getattr(filed, name))
+        if not same(value := getattr(found, name), getattr(written, name))
         and (name == "version" or not same(value, getattr(known, name)))
     }
     if layout.traits.foreign and ("status" in edits or "owner" in edits):
@@ -71,7 +71,7 @@ def _versions(layout: Layout, known: Task, found: Task) -> dict[str, Any]:
 
 def _times(known: Task, found: Task, modified: int, edits: dict[str, Any]) -> dict[str, Any]:
     """Other programs do not say when they start and finish, but the file's time does."""
-    if "drift" in edits:  # the layout holds its own times
+    if "drift" in edits:  # The layout holds its own times.
         return edits
     started = known.started_at if found.status == known.status else modified
     times: dict[str, dict[str, int | None]] = {

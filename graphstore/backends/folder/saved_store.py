@@ -4,8 +4,9 @@ import os
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 
+from graphstore import disk
 from graphstore.backends import wipes
-from graphstore.backends.folder import disk, git_conflict
+from graphstore.backends.folder import git_conflict
 from graphstore.backends.folder.blobs import SIDE, FolderBlobStore
 from graphstore.backends.folder.files import FileRead
 from graphstore.backends.folder.journal import Journal

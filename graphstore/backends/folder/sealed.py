@@ -1,5 +1,6 @@
 """The journal's sealed segments. Their files are added, replaced whole or dropped only here."""
 
+import logging
 import os
 import time
 from collections.abc import Iterable, Sequence
@@ -8,7 +9,7 @@ from contextlib import suppress
 import msgspec
 
 from graphstore.backends.folder import segment
-from graphstore.backends.folder.blobs import SIDE, FolderBlobStore
+from graphstore.backends.folder.blobs import DAMAGED, SIDE, FolderBlobStore
 from graphstore.backends.folder.segment import (
     FORMAT,
     Baseline,
@@ -22,7 +23,9 @@ from graphstore.history import HEARTBEAT, Checkpoint, JournalState, SegmentExpor
 from graphstore.results import Problem
 
 CURRENT = "journal/current.jsonl"
-NOTICES = "interrupted"  # problems that are reported until a person dismisses them
+NOTICES = "interrupted"  # These problems are reported until a person dismisses them.
+
+logger = logging.getLogger(__name__)
 
 
 class SealedSegments:
@@ -44,14 +47,14 @@ class SealedSegments:
         """This reads them all."""
         found = []
         for start in self.starts():
-            with suppress(FileNotFoundError):  # it has just been dropped for its age
+            with suppress(FileNotFoundError):  # It has just been dropped for its age.
                 if SegmentFile(self._path(start)).contents().damaged:
                     found.append(start)
         return found
 
     def rebuild(self, lost: SegmentFile) -> tuple[Checkpoint, bool]:
         """What a segment's damaged baseline held, and whether that is certainly all of it."""
-        known = lost.header is not None or lost.start > 0  # where it starts
+        known = lost.header is not None or lost.start > 0  # We know where it starts.
         earlier = [start for start in self.starts() if start < lost.start or not known]
         if not earlier:
             # The first baseline of all holds only what the task files do.
@@ -116,8 +119,9 @@ class SealedSegments:
         if not contents.damaged and held is None:
             return contents
         copy = f"{time.time_ns()}-{os.path.basename(name)}"
-        self._blobs.write(f"damaged/{copy}", file.read(0))
-        notice = damage_problem(f"damaged/{copy}", held or ())
+        self._blobs.write(f"{DAMAGED}/{copy}", file.read(0))
+        logger.warning("%s is damaged. Its bytes are kept as %s/%s", name, DAMAGED, copy)
+        notice = damage_problem(f"{DAMAGED}/{copy}", held or ())
         self._blobs.write(f"{NOTICES}/{copy}", msgspec.json.encode(notice))
         baseline = contents.baseline or segment.baseline_line(Baseline(self.rebuild(file)[0], {}))
         return Contents(baseline, contents.entries, damaged=True)

@@ -15,12 +15,12 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from graphstore.backends.folder import disk
+from graphstore import disk
 from graphstore.errors import TaskError
 from graphstore.history import HEARTBEAT, Checkpoint, Entry, lines
 from graphstore.results import Event
 
-FORMAT = 2  # format 1 has no checksums
+FORMAT = 2  # Format 1 has no checksums.
 
 T = TypeVar("T")
 
@@ -32,11 +32,11 @@ _BAD_LINE = (msgspec.DecodeError, UnicodeDecodeError)
 
 class Header(Struct, omit_defaults=True):
     format: int
-    journal: str = ""  # tells this history from one that was started after a loss
+    journal: str = ""  # This tells a history from one that was started after a loss.
     position: int = 0
     baseline_bytes: int = 0
-    provisional: bool = False  # once sealed, its entries join the segment before it
-    discontinuous: bool = False  # after damage or a move, entries may not add up to baselines
+    provisional: bool = False  # Once sealed, its entries join the segment before it.
+    discontinuous: bool = False  # After damage or a move, entries may not add up to baselines.
 
 
 class Baseline(Struct):
@@ -59,7 +59,7 @@ class _Summary(Struct):
 class Contents(NamedTuple):
     """What a segment keeps once it is sealed, as lines in today's format."""
 
-    baseline: bytes  # empty if it is damaged
+    baseline: bytes  # It is empty if it is damaged.
     entries: list[bytes]
     damaged: bool
 
@@ -74,7 +74,7 @@ class SegmentFile:
         status = os.fstat(self._descriptor)
         self.inode = status.st_ino
         self._path, line = path, self._first_line()
-        self.header = header = _read_header(path, line)  # None when damaged
+        self.header = header = _read_header(path, line)  # It is None when damaged.
         if header:
             self.checked = header.format > 1
             self._baseline_offset = len(line) + 1
@@ -84,7 +84,7 @@ class SegmentFile:
             self.checked = _CHECK_KEY in data
             self._baseline_offset = max(data.find(b'{"checkpoint":'), 0)
             end = data.find(b"\n", self._baseline_offset) + 1 or len(data) + 1
-        self.cut_short = end > status.st_size  # which no crash does, so entries may be missing
+        self.cut_short = end > status.st_size  # No crash does that, so entries may be missing.
         self.entries_offset = min(end, status.st_size)
         self.baseline_bytes = self.entries_offset - self._baseline_offset
         self.start = header.position if header else 0
@@ -113,7 +113,7 @@ class SegmentFile:
         raise TaskError("task_storage_error", message)
 
     def entry(self, line: bytes, task_id: str | None = None) -> Entry | None:
-        """None if the line is damaged."""
+        """Return None if the line is damaged."""
         if self.checked and not _is_intact(line):
             return None
         try:
@@ -169,18 +169,18 @@ class SegmentFile:
 
 
 class SealedSegment:
-    """Opened only when history is read that far back."""
+    """Its file is opened only when history is read that far back."""
 
     def __init__(self, path: str, start: int, end: int) -> None:
         self._path = path
         self.start = start
-        self._end = end  # the next segment's entries may have joined the file meanwhile
+        self._end = end  # The next segment's entries may have joined the file meanwhile.
 
     def checkpoint(self) -> Checkpoint:
         return SegmentFile(self._path).checkpoint()
 
     def backwards(self, mentioning: str | None = None) -> Iterator[Entry]:
-        with suppress(FileNotFoundError):  # it has just been dropped for its age
+        with suppress(FileNotFoundError):  # It has just been dropped for its age.
             entries = SegmentFile(self._path).backwards(mentioning)
             yield from (entry for entry in entries if entry.position <= self._end)
 
@@ -201,7 +201,7 @@ def entry_line(entry: Entry) -> bytes:
 
 
 def event_line(event: Event) -> bytes:
-    """For a sealed segment, whose damage concerns no task."""
+    """A line for a sealed segment, whose damage concerns no task."""
     return _with_checksums(msgspec.json.encode(event))
 
 

@@ -1,6 +1,6 @@
-"""This process's picture of the folder, kept current without taking the lock.
+"""What this process knows of the folder, kept current without taking the lock.
 
-The picture has three layers. First comes what the journal adds up to. Over it lie the
+It has three layers. First comes what the journal adds up to. Over it lie the
 changes seen in the files that no writer has entered yet, and over those, the tasks of an
 intent that is not finished.
 """
@@ -12,8 +12,8 @@ from collections.abc import Collection, Iterable, Mapping
 
 from msgspec.structs import replace
 
+from graphstore import disk
 from graphstore.backends import Changes
-from graphstore.backends.folder import disk
 from graphstore.backends.folder.blobs import SIDE
 from graphstore.backends.folder.files import AWAY_SECONDS, UNKNOWN, FileRead, TaskFiles
 from graphstore.backends.folder.intent import INTENT, Intent, read_intent
@@ -39,12 +39,12 @@ class FolderState:
         self.unrecorded: dict[str, Task | None] = {}
         self.intent: Intent | None = None
         self.interruption: Problem | None = None
-        self.marks: deque[int] = deque(maxlen=64)  # stamps of the folder that are accounted for
-        self.outdated = True  # the journal must be loaded afresh
-        self._promised: dict[str, Task | None] = {}
+        self.known_stamps: deque[int] = deque(maxlen=64)  # These folder stamps are accounted for.
+        self.outdated = True  # The journal must be loaded afresh.
+        self._intended: dict[str, Task | None] = {}
         self._intent_path = os.path.join(layout.folder, SIDE, INTENT)
         self._intent_stamp = 0
-        self._doubts: set[str] = set()  # names to read at the next look
+        self._to_reread: set[str] = set()  # These names are read at the next `reread`.
         self._changed: set[str] = set()
         self._entries: list[Entry] = []
 
@@ -53,8 +53,8 @@ class FolderState:
         return bool(self._changed)
 
     def get(self, task_id: str) -> Task | None:
-        if task_id in self._promised:
-            return self._promised[task_id]
+        if task_id in self._intended:
+            return self._intended[task_id]
         if task_id in self.unrecorded:
             return self.unrecorded[task_id]
         return self.journal_state.tasks.get(task_id)
@@ -67,35 +67,35 @@ class FolderState:
         self._changed, self._entries = set(), []
         return changes
 
-    def doubt(self, ids: Iterable[str]) -> None:
-        """Have these tasks' files read at the next look."""
-        self._doubts.update(self.names(ids))
+    def reread_later(self, ids: Iterable[str]) -> None:
+        """Have these tasks' files read at the next `reread`."""
+        self._to_reread.update(self.names(ids))
 
     def load(self, layout: Layout) -> None:
         """Start over from the journal's baseline or, with no journal, from the files."""
         self.outdated = True
-        self._changed.update(self.journal_state.tasks, self.unrecorded, self._promised)
+        self._changed.update(self.journal_state.tasks, self.unrecorded, self._intended)
         seen_up_to = self.journal_state.position if self.journal.exists else 0
         baseline = self.journal.open()
         self.journal_state = JournalState(baseline.checkpoint if baseline else None)
         self.files = TaskFiles(layout, baseline.stamps if baseline else {})
-        self.unrecorded, self._promised, self._intent_stamp = {}, {}, 0
+        self.unrecorded, self._intended, self._intent_stamp = {}, {}, 0
         self.outdated, reported = False, len(self._entries)
         self.follow_journal()
         self._entries[reported:] = [e for e in self._entries[reported:] if e.position > seen_up_to]
         if damage := self.journal.damage:
             self.journal_state.position = self.journal.position
-            self.doubt(self.journal_state.tasks)
-        self.look(self.files.changed())
+            self.reread_later(self.journal_state.tasks)
+        self.reread(self.files.changed())
         if damage and layout.traits.foreign:
-            self._hold_concerned(damage)
+            self._hold_affected(damage)
         if not self.journal.exists:
             self.journal_state.put(self.unrecorded)
             self.unrecorded = {}
         self._changed.update(self.journal_state.tasks)
 
     def baseline(self) -> Baseline:
-        unsure = dict.fromkeys(self.names(self.unrecorded) + list(self._doubts), UNKNOWN)
+        unsure = dict.fromkeys(self.names(self.unrecorded) + list(self._to_reread), UNKNOWN)
         return Baseline(self.journal_state.checkpoint(), self.files.stamps | unsure)
 
     def follow_journal(self) -> set[str]:
@@ -107,64 +107,64 @@ class FolderState:
         for entry in entries:
             self.journal_state.replay(entry)
         ids = {change.id for entry in entries for change in entry.changes}
-        self.marks.extend(entry.mark for entry in entries)
+        self.known_stamps.extend(entry.folder_stamp for entry in entries)
         self._entries += entries
         self._changed |= ids
-        self._recorded(ids)
+        self._note_journaled(ids)
         return ids
 
     def enter(self, entry: Entry, tasks: Mapping[str, Task | None], *, report: bool) -> None:
         """Apply an entry that this process wrote."""
         self.journal_state.enter(entry, tasks)
-        self.marks.append(entry.mark)
-        self._recorded(tasks)
+        self.known_stamps.append(entry.folder_stamp)
+        self._note_journaled(tasks)
         if report:
             self._entries.append(entry)
 
-    def look(self, names: Collection[str]) -> None:
+    def reread(self, names: Collection[str]) -> None:
         """Read files, then the intent, then the journal.
 
         A writer goes the other way round, so whatever it did to these files while we
         read them is in one or the other by then.
         """
-        if self._doubts:
-            names, self._doubts = self._doubts.union(names), set()
+        if self._to_reread:
+            names, self._to_reread = self._to_reread.union(names), set()
         try:
             seen = self.files.read(names, self._is_expected) if names else {}
             intent_changed = self._read_intent()
             overtaken = self.follow_journal() if seen or intent_changed else set()
-            self._honour_intent(intent_changed)
+            self._overlay_intent(intent_changed)
         except BaseException:
-            self._doubts.update(names)
+            self._to_reread.update(names)
             raise
         for name, read in seen.items():
             task_id = read.task.id if read.task else self._id_of(name)
-            if task_id in overtaken or task_id in self._promised or self.outdated:
-                self._doubts.add(name)
+            if task_id in overtaken or task_id in self._intended or self.outdated:
+                self._to_reread.add(name)
             else:
                 self._merge(task_id, read, seen)
 
-    def _hold_concerned(self, damage: Damage) -> None:
+    def _hold_affected(self, damage: Damage) -> None:
         """In another program's layout only the journal had the holds and parents.
 
         Every process derives these holds from the same bytes, until a writer stores them.
         """
         tasks = self.journal_state.tasks | self.unrecorded
-        concerned = tasks if damage.ids is None else damage.ids
+        affected = tasks if damage.ids is None else damage.ids
         held = {
             task.id: replace(task, hold=task.hold or DAMAGE_HOLD)
-            for task in filter(None, map(tasks.get, concerned))
+            for task in filter(None, map(tasks.get, affected))
             if not task.finished
         }
         self.journal_state.put(held)
         self.unrecorded = {i: task for i, task in self.unrecorded.items() if i not in held}
         damage.held = tuple(sorted(held, key=id_order))
 
-    def _recorded(self, ids: Collection[str]) -> None:
+    def _note_journaled(self, ids: Collection[str]) -> None:
         self.files.stamps.update(dict.fromkeys(self.names(ids), UNKNOWN))
         if self.unrecorded:
-            seen_differently = [i for i in ids if i in self.unrecorded]
-            self.doubt(i for i in seen_differently if not same(self.unrecorded.pop(i), self.get(i)))
+            seen = [i for i in ids if i in self.unrecorded]
+            self.reread_later(i for i in seen if not same(self.unrecorded.pop(i), self.get(i)))
 
     def _merge(self, task_id: str, read: FileRead, batch: Mapping[str, FileRead]) -> None:
         known, layout = self.get(task_id), self.files.layout
@@ -196,7 +196,7 @@ class FolderState:
             # The program saves the completed task a moment after clearing the edges to it.
             if not (name in batch and (task := batch[name].task) and task.completed):
                 time.sleep(AWAY_SECONDS)
-                self._doubts.add(name)
+                self._to_reread.add(name)
                 task = self.files.read([name], self._is_expected)[name].task
             return task is not None and task.completed
         return False
@@ -210,19 +210,18 @@ class FolderState:
         return task is not None and not task.gone
 
     def _read_intent(self) -> bool:
-        status = disk.look(self._intent_path)
-        stamp = disk.stamp(status) if status else 0
+        stamp = disk.stamp_at(self._intent_path)
         if stamp == self._intent_stamp and (stamp or not self.intent):
             return False
         self.intent, self._intent_stamp = read_intent(self._intent_path), stamp
         return True
 
-    def _honour_intent(self, changed: bool) -> None:
+    def _overlay_intent(self, changed: bool) -> None:
         intent = self.intent
         live = intent if intent and intent.entry.position > self.journal_state.position else None
-        if not changed and (live or not self._promised):
+        if not changed and (live or not self._intended):
             return
-        standing = live.standing(self.files) if live else []
-        self.interruption = live.problem(standing) if live else None
-        self._changed.update(self._promised, (step.id for step in standing))
-        self._promised = {step.id: step.task for step in standing}
+        steps = live.applicable_steps(self.files) if live else []
+        self.interruption = live.problem(steps) if live else None
+        self._changed.update(self._intended, (step.id for step in steps))
+        self._intended = {step.id: step.task for step in steps}

@@ -8,8 +8,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
-from graphstore import task_json
-from graphstore.backends.folder import disk
+from graphstore import disk, task_json
 from graphstore.backends.folder.layouts import FILE_BYTES, Layout
 from graphstore.results import Problem
 from graphstore.task_json import Unreadable
@@ -41,7 +40,7 @@ class UnreadFiles:
 
     def _examine(self, name: str) -> None:
         path = os.path.join(self._layout.folder, name)
-        status = disk.look(path)
+        status = disk.lstat(path)
         if status is None or (
             _TEMPORARY.search(name) and time.time() - status.st_mtime < TEMPORARY_SECONDS
         ):

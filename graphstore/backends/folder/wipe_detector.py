@@ -3,8 +3,8 @@
 import os
 import time
 
+from graphstore import disk
 from graphstore.backends import wipes
-from graphstore.backends.folder import disk
 from graphstore.backends.folder.backup import Backup
 from graphstore.backends.folder.saved_store import WIPE_MILLISECONDS, SavedStore
 from graphstore.results import Problem
@@ -23,7 +23,7 @@ class WipeDetector:
 
     def check_folder(self) -> None:
         """A folder that neither we nor the copy have known is not missing, only yet to be made."""
-        if disk.look(self._folder):
+        if disk.lstat(self._folder):
             self._existed, self.missing = True, None
             return
         message = f"The store's folder, {self._folder}, has been moved or deleted"

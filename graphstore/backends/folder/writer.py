@@ -10,8 +10,8 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from graphstore import disk
 from graphstore.backends import Outdated
-from graphstore.backends.folder import disk
 from graphstore.backends.folder.blobs import DAMAGED, SIDE, FolderBlobStore
 from graphstore.backends.folder.files import TaskFiles
 from graphstore.backends.folder.intent import INTENT, Intent, IntentStep, fingerprint
@@ -59,7 +59,7 @@ class Writer:
                 name = f"{DAMAGED}/{time.time_ns()}-{_blob_name(os.path.basename(write.path))}"
                 disk.duplicate(write.path, self._blobs.path(name, prepare=True))
         if removed := [int(w.id) for w in writes if w.new is None and is_number(w.id)]:
-            self._layout.retire(max(removed))
+            self._layout.reserve_ids(max(removed))
 
     def write_one(self, write: Write) -> None:
         """A rename is atomic by itself. The caller syncs the folder."""
@@ -134,7 +134,7 @@ class Writer:
         few = len(needed) < 32
         with _removed_on_error(staged):
             for write in needed:
-                former = disk.look(write.path) if write.old else None
+                former = disk.lstat(write.path) if write.old else None
                 mode = former.st_mode if former else None
                 disk.retrying(disk.write_new, staged[write.path], write.new or b"", mode, few)
             if not few:
@@ -147,7 +147,7 @@ class Writer:
         try:
             for write in writes:
                 if write.old is None and write.new is not None:
-                    disk.publish(staged[write.path], write.path)
+                    disk.name_new(staged[write.path], write.path)
                     created.append(write.path)
         except BaseException as error:
             for path in created:

@@ -48,19 +48,19 @@ class Address(NamedTuple):
 
     @property
     def url(self) -> str:
-        """With any password, to open the store again."""
+        """The URL with any password, to open the store again."""
         _, _, query = _split(self.dsn)
         return f"{self.dsn}{'&' if query else '?'}store={self.name}"
 
     @property
     def without_password(self) -> str:
-        """With the user and the options, such as `sslmode`, for a file that others may read."""
+        """The URL with its user and options, for a file that others may read."""
         base, _, query = _split(self.url)
         options = [option for option in query.split("&") if "password=" not in unquote(option)]
         return re.sub(r"(//[^:@]*):[^@]*@", r"\1@", base) + "?" + "&".join(options)
 
     def __str__(self) -> str:
-        """Without the user, the password or any option, to show."""
+        """The URL without the user, the password or any option, to show."""
         _, server, _ = _split(self.dsn)
         return f"postgresql://{server}?store={self.name}"
 

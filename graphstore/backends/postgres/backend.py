@@ -1,8 +1,9 @@
 """PostgreSQL behind the backend seam. Only Taskweb writes here, so the entries tell all."""
 
+import logging
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 from itertools import chain, count
 
 import msgspec
@@ -10,9 +11,10 @@ import msgspec
 from graphstore.backends import Changes, Traits
 from graphstore.backends.postgres import Address, listener, schema, segments
 from graphstore.backends.postgres.blobs import PostgresBlobStore
-from graphstore.backends.postgres.link import Link, Rows, connect, database_errors
+from graphstore.backends.postgres.connection import Database, Rows, connect, database_errors
 from graphstore.backends.postgres.lock import StoreLock
 from graphstore.errors import TaskError
+from graphstore.faults import logged
 from graphstore.history import (
     HEARTBEAT,
     Checkpoint,
@@ -49,24 +51,26 @@ _APPEND = """
     SELECT pg_notify(%(channel)s, '')
 """
 
+logger = logging.getLogger(__name__)
+
 
 class PostgresBackend:
     traits = Traits("postgresql")
-    unrecorded = overdue = False
-    missing = wiped = None
-    patience = 30.0
+    unrecorded = rescan_due = False
+    project = missing = wiped = None
+    poll_seconds = 30.0
 
     def __init__(self, address: Address, *, read_only: bool = False) -> None:
         self.location = str(address)
         self.read_only = read_only
         self.journal_state = JournalState()
         self._dsn = address.dsn
-        self._link = Link(address.dsn)
+        self._database = Database(address.dsn)
         self._store = self._find(address.name)
-        self.blobs = PostgresBlobStore(self._link, self._store)
-        self._lock = StoreLock(address.dsn, self._link, self._store, self.location)
+        self.blobs = PostgresBlobStore(self._database, self._store)
+        self._lock = StoreLock(address.dsn, self._database, self._store, self.location)
         self._clock_offset = 0
-        self._segment_start: int | None = None  # None until loaded
+        self._segment_start: int | None = None  # It is None until the store is loaded.
         self._checkpoint_bytes = self._entry_bytes = 0
 
     def now(self) -> int:
@@ -102,7 +106,7 @@ class PostgresBackend:
         # Entries are missing if they were dropped before we read them, or a backup was restored.
         if not loaded or start is None or max(start, head or 0) != known + len(bodies):
             changes = self._load()
-            if loaded and known:  # followers still hear of those that are left
+            if loaded and known:  # Followers still hear of those that are left.
                 passed = (e for e in map(lines.decode, bodies) if e.position <= (start or 0))
                 changes.entries[:0] = passed
             return changes
@@ -134,7 +138,7 @@ class PostgresBackend:
             self._start_segment()
 
     def segments(self) -> Sequence[Segment]:
-        return segments.segments(self._link, self._store)
+        return segments.segments(self._database, self._store)
 
     def inherit(self, exports: Iterable[SegmentExport], start: Checkpoint) -> None:
         with database_errors(), connect(self._dsn) as connection, connection.transaction():
@@ -149,26 +153,26 @@ class PostgresBackend:
 
     def close(self) -> None:
         self._lock.close()
-        self._link.close()
+        self._database.close()
 
     def _find(self, name: str) -> int:
         try:
-            if (store := schema.store_ids(self._link).get(name)) is None:
+            if (store := schema.store_ids(self._database).get(name)) is None:
                 raise schema.no_such_store(self.location)
         except TaskError:
-            self._link.close()
+            self._database.close()
             raise
         return store
 
     def _ask(self, after: int, locked: bool) -> Rows:
         values = {"store": self._store, "position": after}
         if not locked:
-            return self._link.rows(_POLL, values)
+            return self._database.rows(_POLL, values)
         with database_errors():
             return self._lock.transaction.execute(_POLL, values, binary=True).fetchall()
 
     def _load(self) -> Changes:
-        for body, bodies in self._link.rows(_LOAD, {"store": self._store}):
+        for body, bodies in self._database.rows(_LOAD, {"store": self._store}):
             former, self.journal_state = (
                 self.journal_state,
                 JournalState(msgspec.json.decode(body, type=Checkpoint)),
@@ -188,7 +192,7 @@ class PostgresBackend:
 
     def _start_segment(self) -> None:
         """A checkpoint only restates committed entries, so it needs no lock, and may fail."""
-        with suppress(TaskError):
+        with logged(logger, "The checkpoint is left to the next writer", TaskError):
             checkpoint = self.journal_state.checkpoint()
-            self._checkpoint_bytes = segments.start_segment(self._link, self._store, checkpoint)
+            self._checkpoint_bytes = segments.start_segment(self._database, self._store, checkpoint)
             self._segment_start, self._entry_bytes = checkpoint.position, 0

@@ -2,12 +2,12 @@
 
 from typing import Any, LiteralString
 
-from graphstore.backends.postgres.link import Link, Rows
+from graphstore.backends.postgres.connection import Database, Rows
 
 
 class PostgresBlobStore:
-    def __init__(self, link: Link, store: int) -> None:
-        self._link = link
+    def __init__(self, database: Database, store: int) -> None:
+        self._database = database
         self._store = store
 
     def read(self, name: str, offset: int = 0) -> bytes | None:
@@ -71,4 +71,4 @@ class PostgresBlobStore:
         )
 
     def _rows(self, query: LiteralString, **values: Any) -> Rows:
-        return self._link.rows(query, {"store": self._store, **values})
+        return self._database.rows(query, {"store": self._store, **values})

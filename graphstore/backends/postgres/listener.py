@@ -1,17 +1,20 @@
 """Wakes a follower whenever any process commits to the store."""
 
+import logging
 import selectors
 import socket
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 import psycopg
 from psycopg import sql
 
-from graphstore.backends.postgres.link import connect
+from graphstore.backends.postgres.connection import connect
 
 RECONNECT_SECONDS = 0.5
+
+logger = logging.getLogger(__name__)
 
 
 def channel(store: int) -> str:
@@ -32,21 +35,28 @@ def listen(dsn: str, store: int, wake: Callable[[], None]) -> Iterator[None]:
 
 
 def _relay(dsn: str, store: int, wake: Callable[[], None], stopped: socket.socket) -> None:
+    failing = False
     with stopped:
         while True:
-            with suppress(psycopg.Error), connect(dsn) as connection:
-                connection.execute(sql.SQL("LISTEN {}").format(sql.Identifier(channel(store))))
-                wake()  # for whatever was committed while nobody listened
-                while _sleep(stopped, connection.fileno()):
-                    if list(connection.notifies(timeout=0)):
-                        wake()
+            try:
+                with connect(dsn) as connection:
+                    connection.execute(sql.SQL("LISTEN {}").format(sql.Identifier(channel(store))))
+                    failing = False
+                    wake()  # Something may have been committed while nobody listened.
+                    while _sleep(stopped, connection.fileno()):
+                        if list(connection.notifies(timeout=0)):
+                            wake()
+            except Exception as error:
+                if not failing:
+                    failing, bug = True, not isinstance(error, psycopg.Error)
+                    logger.warning("Polling until LISTEN works again: %s", error, exc_info=bug)
             if not _sleep(stopped, timeout=RECONNECT_SECONDS):
                 return
-            wake()  # so that followers learn that the database is away
+            wake()  # Followers then learn whether the database is away.
 
 
 def _sleep(stopped: socket.socket, *sockets: int, timeout: float | None = None) -> bool:
-    """Until a socket is readable or the time is up. False once told to stop."""
+    """Wait until a socket is readable or the time is up. Return False once told to stop."""
     with selectors.DefaultSelector() as selector:
         for readable in (stopped.fileno(), *sockets):
             selector.register(readable, selectors.EVENT_READ)

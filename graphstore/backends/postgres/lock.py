@@ -1,17 +1,19 @@
 """A store's lock: an advisory lock, held by the transaction that will commit the change."""
 
+import logging
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 import psycopg
 from psycopg import sql
 from psycopg.pq import TransactionStatus
 
-from graphstore.backends.locking import timed_out
-from graphstore.backends.postgres.link import Connection, Link, database_errors
+from graphstore.backends import lock_timeout_error
+from graphstore.backends.postgres.connection import Connection, Database, database_errors
 from graphstore.backends.postgres.schema import LOCKS
 from graphstore.errors import TaskError
+from graphstore.faults import logged
 from graphstore.results import LockHolder
 
 # One round trip. READ COMMITTED lets the next statement see what the last holder wrote, and
@@ -24,36 +26,38 @@ _BEGIN = sql.SQL("""
     SELECT pg_advisory_xact_lock({locks}, {store})
 """)
 
+logger = logging.getLogger(__name__)
+
 
 class StoreLock:
-    def __init__(self, dsn: str, reader: Link, store: int, location: str) -> None:
-        self._link = Link(dsn)
+    def __init__(self, dsn: str, reader: Database, store: int, location: str) -> None:
+        self._database = Database(dsn)
         self._reader = reader
         self._store = store
         self._location = location
-        self._turn = threading.Lock()  # the threads of a process share one connection
+        self._thread_lock = threading.Lock()  # The threads of a process share one connection.
         self._held: Connection | None = None
 
     @property
     def transaction(self) -> Connection:
-        """Never a new connection, which would not hold the lock."""
+        """This never reconnects, because a new connection would not hold the lock."""
         assert self._held is not None
         return self._held
 
     @contextmanager
     def hold(self, actor: str, timeout: float) -> Iterator[None]:
-        if not self._turn.acquire(timeout=timeout):
-            raise timed_out(self._location, timeout, self.holder())
+        if not self._thread_lock.acquire(timeout=timeout):
+            raise lock_timeout_error(self._location, timeout, self.holder())
         try:
             with database_errors():
                 self._begin(actor, timeout)
             yield
         finally:
             self._end()
-            self._turn.release()
+            self._thread_lock.release()
 
     def holder(self) -> LockHolder | None:
-        with suppress(TaskError):
+        with logged(logger, "The lock's holder is not known", TaskError):
             for seconds, who in self._reader.rows(
                 """
                 SELECT extract(epoch FROM clock_timestamp() - state_change), application_name
@@ -67,19 +71,20 @@ class StoreLock:
         return None
 
     def close(self) -> None:
-        self._link.close()
+        self._database.close()
 
     def _begin(self, actor: str, timeout: float, retry: bool = True) -> None:
-        self._held = self._link.connection
+        self._held = self._database.connection
         milliseconds = str(max(round(timeout * 1000), 1))  # 0 would mean no limit
-        name = actor.encode("ascii", "backslashreplace").decode()  # fits any database's encoding
+        # An escaped name fits any database's encoding.
+        name = actor.encode("ascii", "backslashreplace").decode()
         begin = _BEGIN.format(milliseconds=milliseconds, actor=name, locks=LOCKS, store=self._store)
         try:
             self._held.execute(begin, prepare=False)
         except psycopg.errors.LockNotAvailable:
-            raise timed_out(self._location, timeout, self.holder()) from None
+            raise lock_timeout_error(self._location, timeout, self.holder()) from None
         except psycopg.OperationalError:
-            if not (retry and self._link.broken):
+            if not (retry and self._database.broken):
                 raise
             self._begin(actor, timeout, retry=False)
 

@@ -10,7 +10,7 @@ from typing import LiteralString
 import msgspec
 
 from graphstore.backends.postgres import Address
-from graphstore.backends.postgres.link import Connection, Link, database_errors
+from graphstore.backends.postgres.connection import Connection, Database, database_errors
 from graphstore.errors import TaskError
 from graphstore.history import HEARTBEAT, Checkpoint, JournalState, lines
 
@@ -54,9 +54,9 @@ MIGRATIONS: list[LiteralString] = [
 
 def create_store(address: Address) -> None:
     """Create the store if it is new, and the schema too."""
-    with closing(Link(address.dsn)) as link, database_errors():
-        _migrate(link)
-        link.rows(
+    with closing(Database(address.dsn)) as database, database_errors():
+        _migrate(database)
+        database.rows(
             """
             WITH new AS (
                 INSERT INTO taskweb.stores (name) VALUES (%(name)s)
@@ -68,23 +68,24 @@ def create_store(address: Address) -> None:
         )
 
 
-def store_ids(link: Link) -> dict[str, int]:
-    version = _version(link)
+def store_ids(database: Database) -> dict[str, int]:
+    version = _version(database)
     if version == 0:
         return {}
     if version != len(MIGRATIONS):
         with database_errors(
             "To upgrade the tables, run `taskweb init` as the role that owns them."
         ):
-            _migrate(link)
-    return dict(link.rows("SELECT name, id FROM taskweb.stores ORDER BY id"))
+            _migrate(database)
+    return dict(database.rows("SELECT name, id FROM taskweb.stores ORDER BY id"))
 
 
-def _version(link: Link) -> int:
-    [(exists,)] = link.rows(
+def _version(database: Database) -> int:
+    [(exists,)] = database.rows(
         "SELECT count(*) FROM pg_tables WHERE schemaname = 'taskweb' AND tablename = 'version'"
     )
-    version: int = link.rows("SELECT max(number) FROM taskweb.version")[0][0] or 0 if exists else 0
+    [(latest,)] = database.rows("SELECT max(number) FROM taskweb.version") if exists else [(0,)]
+    version: int = latest or 0
     if version > len(MIGRATIONS):
         message = (
             f"The database has schema version {version}, and this release reads up to "
@@ -94,14 +95,14 @@ def _version(link: Link) -> int:
     return version
 
 
-def _migrate(link: Link) -> None:
-    connection = link.connection
+def _migrate(database: Database) -> None:
+    connection = database.connection
     with connection.transaction():
         connection.execute("SELECT pg_advisory_xact_lock(%s, 0)", [LOCKS])
-        version = _version(link)
+        version = _version(database)
         if version == 0:
             # Even with IF NOT EXISTS, this takes a right that the schema's owner may lack.
-            if link.rows("SELECT to_regnamespace('taskweb') IS NULL")[0][0]:
+            if database.rows("SELECT to_regnamespace('taskweb') IS NULL")[0][0]:
                 connection.execute("CREATE SCHEMA taskweb")
             connection.execute("CREATE TABLE taskweb.version (number integer PRIMARY KEY)")
         for number, migration in enumerate(MIGRATIONS[version:], version + 1):
@@ -143,8 +144,8 @@ def _upgrade_rows(connection: Connection) -> None:
 
 def stores_at(address: Address) -> list[Address]:
     """The store that an address names or, if it names none, every store in its database."""
-    with closing(Link(address.dsn)) as link:
-        names = [name for name in store_ids(link) if address.store in (None, name)]
+    with closing(Database(address.dsn)) as database:
+        names = [name for name in store_ids(database) if address.store in (None, name)]
     if not names:
         raise no_such_store(str(address))
     return [address._replace(store=name) for name in names]

@@ -6,7 +6,7 @@ from itertools import pairwise
 import msgspec
 from msgspec.structs import replace
 
-from graphstore.backends.postgres.link import Connection, Link
+from graphstore.backends.postgres.connection import Connection, Database
 from graphstore.errors import TaskError
 from graphstore.history import HEARTBEAT, Checkpoint, Entry, SegmentExport, lines, retention
 from graphstore.history.reader import HistoryReader
@@ -16,14 +16,14 @@ END = 2**62
 
 
 class RowSegment:
-    def __init__(self, link: Link, store: int, start: int, end: int) -> None:
-        self._link = link
+    def __init__(self, database: Database, store: int, start: int, end: int) -> None:
+        self._database = database
         self._where = {"store": store, "start": start}
         self._end = end
         self.start = start
 
     def checkpoint(self) -> Checkpoint:
-        for (body,) in self._link.rows(
+        for (body,) in self._database.rows(
             """
             SELECT body FROM taskweb.checkpoints WHERE store = %(store)s AND position <= %(start)s
             ORDER BY position DESC LIMIT 1
@@ -34,7 +34,9 @@ class RowSegment:
             if checkpoint.position == self.start:
                 return checkpoint
             # Ours was provisional, and has been dropped since the segments were listed.
-            earlier = RowSegment(self._link, self._where["store"], checkpoint.position, self.start)
+            earlier = RowSegment(
+                self._database, self._where["store"], checkpoint.position, self.start
+            )
             state = HistoryReader([earlier], self.start).state_at(self.start)
             return replace(state.checkpoint(), position=self.start)
         message = f"History from position {self.start} has been dropped. Choose a later position."
@@ -43,7 +45,7 @@ class RowSegment:
     def backwards(self, mentioning: str | None = None) -> Iterator[Entry]:
         needle = lines.mention(mentioning)
         last = self._end
-        while rows := self._link.rows(
+        while rows := self._database.rows(
             """
             SELECT position, entry FROM taskweb.entries
             WHERE store = %(store)s AND position > %(start)s AND position <= %(last)s
@@ -56,16 +58,16 @@ class RowSegment:
             last = rows[-1][0] - 1
 
 
-def segments(link: Link, store: int) -> list[RowSegment]:
-    rows = link.rows(
+def segments(database: Database, store: int) -> list[RowSegment]:
+    rows = database.rows(
         "SELECT position FROM taskweb.checkpoints WHERE store = %(store)s ORDER BY position",
         {"store": store},
     )
     starts = [position for (position,) in rows]
-    return [RowSegment(link, store, start, end) for start, end in pairwise([*starts, END])]
+    return [RowSegment(database, store, start, end) for start, end in pairwise([*starts, END])]
 
 
-def start_segment(link: Link, store: int, checkpoint: Checkpoint) -> int:
+def start_segment(database: Database, store: int, checkpoint: Checkpoint) -> int:
     """Keep a checkpoint, drop the history that has outgrown its bound, and return the size.
 
     Heartbeats count for nothing. If the newest segment is not full without them, the checkpoint
@@ -74,7 +76,7 @@ def start_segment(link: Link, store: int, checkpoint: Checkpoint) -> int:
     body = msgspec.json.encode(checkpoint)
     where = {"store": store, "position": checkpoint.position}
     # Followers may still have to read the last segment's heartbeats, so those stay for now.
-    link.rows(
+    database.rows(
         """
         WITH heartbeats AS (
             DELETE FROM taskweb.entries WHERE store = %(store)s AND heartbeat AND position <= (
@@ -90,8 +92,8 @@ def start_segment(link: Link, store: int, checkpoint: Checkpoint) -> int:
         """,
         where | {"body": body},
     )
-    _drop_replies(link, store, checkpoint.position)
-    sealed = link.rows(
+    _drop_replies(database, store, checkpoint.position)
+    sealed = database.rows(
         """
         SELECT start, size, (
             SELECT coalesce(sum(length(entry)), 0) FROM taskweb.entries
@@ -105,7 +107,7 @@ def start_segment(link: Link, store: int, checkpoint: Checkpoint) -> int:
         where,
     )
     if sealed and not retention.is_full(sealed[0][2], sealed[0][1]):
-        link.rows(
+        database.rows(
             """
             UPDATE taskweb.checkpoints SET provisional = true
             WHERE store = %(store)s AND position = %(position)s
@@ -113,7 +115,7 @@ def start_segment(link: Link, store: int, checkpoint: Checkpoint) -> int:
             where,
         )
     elif (kept := retention.kept([size + entries for _, size, entries in sealed])) < len(sealed):
-        _drop_before(link, store, sealed[kept - 1][0])
+        _drop_before(database, store, sealed[kept - 1][0])
     return len(body)
 
 
@@ -129,8 +131,8 @@ def rewrite(connection: Connection, store: int, exports: Iterable[SegmentExport]
                 rows.write_row((store, event.position, msgspec.json.encode(event), heartbeat))
 
 
-def _drop_replies(link: Link, store: int, newest: int) -> None:
-    for position, body in link.rows(
+def _drop_replies(database: Database, store: int, newest: int) -> None:
+    for position, body in database.rows(
         """
         SELECT position, body FROM (
             SELECT * FROM taskweb.checkpoints WHERE store = %(store)s AND position < %(newest)s
@@ -139,7 +141,7 @@ def _drop_replies(link: Link, store: int, newest: int) -> None:
         """,
         {"store": store, "newest": newest},
     ):
-        link.rows(
+        database.rows(
             """
             UPDATE taskweb.checkpoints SET body = %(body)s
             WHERE store = %(store)s AND position = %(position)s
@@ -148,8 +150,8 @@ def _drop_replies(link: Link, store: int, newest: int) -> None:
         )
 
 
-def _drop_before(link: Link, store: int, position: int) -> None:
-    link.rows(
+def _drop_before(database: Database, store: int, position: int) -> None:
+    database.rows(
         """
         WITH checkpoints AS (
             DELETE FROM taskweb.checkpoints WHERE store = %(store)s AND position < %(position)s

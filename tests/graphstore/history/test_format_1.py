@@ -11,7 +11,7 @@ import psycopg
 import pytest
 
 import graphstore
-from graphstore.backends.folder import disk
+from graphstore import disk
 from tests.support import postgres
 from tests.support.history import stored_history
 from tests.support.server import serve

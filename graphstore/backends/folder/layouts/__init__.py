@@ -22,7 +22,7 @@ LAYOUTS: dict[str, type[Layout]] = {
 def recognise(folder: str) -> type[Layout] | None:
     """Tell the layout by the folder's place or markers, or else by the names of its files."""
     for layout in LAYOUTS.values():
-        if layout.marks(folder):
+        if layout.matches(folder):
             return layout
     names = os.listdir(folder) if os.path.isdir(folder) else []
     foreign = [layout for layout in LAYOUTS.values() if layout is not NativeLayout]

@@ -10,10 +10,9 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from graphstore import task_json
+from graphstore import disk, task_json
 from graphstore.backends import Traits
-from graphstore.backends.folder import disk
-from graphstore.backends.folder.locking import FolderLock
+from graphstore.backends.folder.lock import FolderLock
 from graphstore.task import Task
 
 HIGHWATERMARK = ".highwatermark"
@@ -23,8 +22,8 @@ class Layout(ABC):
     """The defaults suit another program's layout, whose files hold only a part of a task."""
 
     name: ClassVar[str]
-    home: ClassVar[str | None] = None  # its folder within a project
-    pattern: ClassVar[re.Pattern[str]]  # the names of task files; the first group is the id
+    home: ClassVar[str | None] = None  # This is its folder within a project.
+    pattern: ClassVar[re.Pattern[str]]  # It matches task files' names; group 1 is the id.
     template: ClassVar[str] = "{}.json"
     keys: ClassVar[task_json.Keys] = task_json.COMMON_KEYS
 
@@ -33,7 +32,7 @@ class Layout(ABC):
 
     @classmethod
     @abstractmethod
-    def marks(cls, folder: str) -> bool:
+    def matches(cls, folder: str) -> bool:
         """Whether the folder is plainly of this layout, whatever tasks it holds."""
 
     @abstractmethod
@@ -59,7 +58,7 @@ class Layout(ABC):
 
     @cached_property
     def fields(self) -> frozenset[str]:
-        """Those that its files hold. The journal keeps the rest."""
+        """The fields that its files hold. The journal keeps the rest."""
         return frozenset(field for field, _ in self.keys.values()) | {"extra"}
 
     def ids_of(self, name: str) -> tuple[str, ...]:
@@ -72,10 +71,10 @@ class Layout(ABC):
         return name if self.pattern.fullmatch(name) else None
 
     def decode(self, data: bytes) -> Task | None:
-        """None for a file that is not meant as a task. Raises `Unreadable`."""
+        """Return None for a file that is not meant as a task. Raises `Unreadable`."""
         return task_json.read_task(task_json.load(data), self.keys)
 
-    def filed(self, task: Task) -> Task:
+    def as_written(self, task: Task) -> Task:
         """The task as its file tells it: with a status that keeps other programs off it."""
         waiting = task.status == "pending" and (task.request or task.awaits_merge)
         if waiting or task.status in ("failed", "aborted", "abandoned"):
@@ -85,7 +84,7 @@ class Layout(ABC):
     def new_ids(self, highest: int) -> Iterator[str]:
         return map(str, count(max(highest, self._highwatermark()) + 1))
 
-    def retire(self, highest: int) -> None:
+    def reserve_ids(self, highest: int) -> None:
         """Keep ids up to this one from being used again."""
         if highest > self._highwatermark():
             disk.replace(os.path.join(self.folder, HIGHWATERMARK), str(highest).encode())

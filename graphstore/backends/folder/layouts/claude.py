@@ -4,11 +4,11 @@ import os
 import re
 from typing import ClassVar
 
-from graphstore import task_json
+from graphstore import disk, task_json
 from graphstore.backends import Traits
-from graphstore.backends.folder import disk
+from graphstore.backends.folder.directory_lock import DirectoryLock
 from graphstore.backends.folder.layouts.base import Layout
-from graphstore.backends.folder.locking import FolderLock
+from graphstore.backends.folder.lock import FolderLock
 from graphstore.task import Task
 from graphstore.task_json import COMMON_KEYS
 
@@ -24,8 +24,8 @@ class ClaudeLayout(Layout):
     keys: ClassVar[task_json.Keys] = {**COMMON_KEYS, "metadata": ("metadata", task_json.mapping)}
 
     @classmethod
-    def marks(cls, folder: str) -> bool:
-        anchor = disk.look(os.path.join(folder, ".lock"))
+    def matches(cls, folder: str) -> bool:
+        anchor = disk.lstat(os.path.join(folder, ".lock"))
         listed = os.path.dirname(folder) == os.path.realpath(lists_folder())
         return listed or (anchor is not None and not anchor.st_size and _only_lists_files(folder))
 
@@ -34,8 +34,6 @@ class ClaudeLayout(Layout):
         disk.append(os.path.join(self.folder, ".lock"), b"", create=True)
 
     def make_lock(self) -> FolderLock:
-        from graphstore.backends.folder.dirlock import DirectoryLock
-
         return DirectoryLock(os.path.join(self.folder, ".lock.lock"), stale=10, per_file=True)
 
     @property
@@ -48,7 +46,7 @@ class ClaudeLayout(Layout):
         return None if placeholder else task
 
     def encode(self, task: Task, previous: bytes | None) -> bytes:
-        task, extra = self.filed(task), task.extra or {}
+        task, extra = self.as_written(task), task.extra or {}
         written = {
             "id": task.id,
             "subject": task.subject,

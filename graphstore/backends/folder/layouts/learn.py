@@ -9,12 +9,10 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from graphstore import task_json
+from graphstore import disk, task_json
 from graphstore.backends import Traits
-from graphstore.backends.folder import disk
-from graphstore.backends.folder.flock import Flock
 from graphstore.backends.folder.layouts.base import Layout
-from graphstore.backends.folder.locking import FolderLock
+from graphstore.backends.folder.lock import Flock, FolderLock
 from graphstore.task import Task, parse_moment
 from graphstore.task_json import Document, Unreadable, fold
 
@@ -36,7 +34,7 @@ class LearnLayout(Layout):
     _sample: Document | None = None
 
     @classmethod
-    def marks(cls, folder: str) -> bool:
+    def matches(cls, folder: str) -> bool:
         return os.path.basename(folder) == ".tasks" and os.path.isdir(folder)
 
     def make_lock(self) -> FolderLock:
@@ -77,7 +75,7 @@ class LearnLayout(Layout):
         return replace(task, **_times(task.extra)) if task.extra else task
 
     def encode(self, task: Task, previous: bytes | None) -> bytes:
-        task, style = self.filed(task), _task_document(previous) or self._style()
+        task, style = self.as_written(task), _task_document(previous) or self._style()
         numbered = type(style["id"]) is int
         spell = task_json.numeric if numbered else str
         values = {

@@ -6,18 +6,16 @@ from typing import ClassVar
 
 from msgspec.structs import replace
 
-from graphstore import task_json
+from graphstore import disk, task_json
 from graphstore.backends import Traits
-from graphstore.backends.folder import disk
-from graphstore.backends.folder.flock import Flock
 from graphstore.backends.folder.layouts.base import Layout
-from graphstore.backends.folder.locking import FolderLock
+from graphstore.backends.folder.lock import Flock, FolderLock
 from graphstore.errors import TaskError
 from graphstore.task import Task
 from graphstore.task_json import OPTIONAL_KEYS, numeric
 
 FORMAT_FILE = ".format"
-FORMAT = "2"  # format 1 lacks some of the optional keys, and is otherwise the same
+FORMAT = "2"  # Format 1 lacks some of the optional keys, and is otherwise the same.
 
 _TRAITS = Traits("taskweb")
 
@@ -30,9 +28,9 @@ class NativeLayout(Layout):
     keys: ClassVar[task_json.Keys] = task_json.NATIVE_KEYS
 
     @classmethod
-    def marks(cls, folder: str) -> bool:
+    def matches(cls, folder: str) -> bool:
         found = _format_of(folder)
-        if found and found not in ("1", FORMAT):  # empty while it is being written
+        if found and found not in ("1", FORMAT):  # It is empty while it is being written.
             message = (
                 f"{os.path.join(folder, FORMAT_FILE)} says format {found[:20]!r}, and this "
                 f"release reads up to format {FORMAT}. Upgrade Taskweb."
@@ -55,7 +53,7 @@ class NativeLayout(Layout):
     def traits(self) -> Traits:
         return _TRAITS
 
-    def filed(self, task: Task) -> Task:
+    def as_written(self, task: Task) -> Task:
         return replace(task, version=task.version - task.drift) if task.drift else task
 
     def decode(self, data: bytes) -> Task | None:

@@ -11,8 +11,9 @@ from msgspec.structs import replace
 
 from graphstore import task_json
 from graphstore.backends import Traits
+from graphstore.backends.folder.directory_lock import DirectoryLock
 from graphstore.backends.folder.layouts.base import Layout
-from graphstore.backends.folder.locking import FolderLock
+from graphstore.backends.folder.lock import FolderLock
 from graphstore.task import Task
 from graphstore.task_json import Unreadable
 
@@ -34,12 +35,10 @@ class TutorialLayout(Layout):
     }
 
     @classmethod
-    def marks(cls, folder: str) -> bool:
+    def matches(cls, folder: str) -> bool:
         return os.path.basename(os.path.dirname(folder)) == ".agent_tutorial"
 
     def make_lock(self) -> FolderLock:
-        from graphstore.backends.folder.dirlock import DirectoryLock
-
         return DirectoryLock(f"{self.folder}.lock", stale=30)
 
     @property
@@ -65,8 +64,8 @@ class TutorialLayout(Layout):
         while True:
             yield str(uuid.uuid4())
 
-    def filed(self, task: Task) -> Task:
-        task = super().filed(task)
+    def as_written(self, task: Task) -> Task:
+        task = super().as_written(task)
         owner = None if task.status == "pending" else task.owner or "taskweb"
         subject, description = task.subject.strip(), task.description.strip()
         return replace(task, subject=subject, description=description, owner=owner)
@@ -87,7 +86,7 @@ class TutorialLayout(Layout):
         return task
 
     def encode(self, task: Task, previous: bytes | None) -> bytes:
-        task = self.filed(task)
+        task = self.as_written(task)
         return msgspec.json.encode({key: getattr(task, key) for key in self.keys}) + b"\n"
 
     def _check_shape(self, parsed: dict[str, Any]) -> None:

@@ -165,7 +165,7 @@ def test_a_disk_that_fails_from_each_write_on(opener, change, cause):
         disk = FailingDisk(getattr(errno, cause), step, times=10**6)
         try:
             with workers.intercepted(workers.WRITES, disk), pytest.MonkeyPatch.context() as patch:
-                patch.setattr("graphstore.backends.folder.disk.PAUSE", 0)
+                patch.setattr("graphstore.disk.PAUSE", 0)
                 store.call(*trial.call)
         except graphstore.TaskError as caught:
             error = caught
@@ -185,7 +185,7 @@ def test_a_disk_that_fails_from_each_write_on(opener, change, cause):
 
 @pytest.mark.parametrize("change", CHANGES)
 def test_a_transient_error_at_each_write_is_retried(opener, change, monkeypatch):
-    monkeypatch.setattr("graphstore.backends.folder.disk.PAUSE", 0)
+    monkeypatch.setattr("graphstore.disk.PAUSE", 0)
     trial = Trial(opener, change)
     for step in count():
         store, disk = trial.reset(), FailingDisk(errno.EIO, step, times=3)

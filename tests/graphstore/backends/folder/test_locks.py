@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from graphstore.backends.folder.dirlock import DirectoryLock
+from graphstore.backends.folder.directory_lock import DirectoryLock
 from tests.support import workers
 from tests.support.programs import require
 from tests.support.stores import ids, plan, refused
@@ -122,7 +122,7 @@ def test_a_live_directory_lock_is_left_alone_and_a_stale_one_removed(store, fold
 
 @pytest.mark.parametrize("kind", ["claude"])
 def test_claude_codes_lock_on_one_file_is_honoured(store, folder, monkeypatch):
-    monkeypatch.setattr("graphstore.backends.folder.dirlock._FILE_TIMEOUT", 0.05)
+    monkeypatch.setattr("graphstore.backends.folder.directory_lock._FILE_TIMEOUT", 0.05)
     a, b = plan(store, a="", b="")
     Path(f"{folder.file(a)}.lock").mkdir()
     with refused("task_lock_timeout"):

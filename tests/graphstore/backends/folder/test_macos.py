@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 import graphstore
-from graphstore.backends.folder import disk
+from graphstore import disk
 from tests.support.stores import refused
 
 F_FULLFSYNC = 51

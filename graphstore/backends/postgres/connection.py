@@ -28,7 +28,7 @@ def connection_options(dsn: str) -> dict[str, Any]:
     try:
         # Left to the database's own encoding, text would come back as bytes, or be refused.
         return _DEFAULTS | conninfo_to_dict(dsn) | {"client_encoding": "UTF8"}
-    except psycopg.Error:  # its message would quote the URL, password and all
+    except psycopg.Error:  # Its message would quote the URL, password and all.
         message = "The PostgreSQL URL is malformed. Use postgresql://user:password@host/database."
         raise TaskError("invalid_arguments", message) from None
 
@@ -54,7 +54,7 @@ def _errno(error: psycopg.Error) -> str:
     return {"53100": "ENOSPC", "42501": "EACCES", "25006": "EROFS"}.get(state, "EIO")
 
 
-class Link:
+class Database:
     def __init__(self, dsn: str) -> None:
         self._dsn = dsn
         self._connection: Connection | None = None

@@ -8,10 +8,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from itertools import filterfalse
 
-from graphstore.backends.folder import disk
-from graphstore.backends.folder.flock import Flock
-from graphstore.backends.folder.locking import FolderLock
-from graphstore.backends.locking import timed_out
+from graphstore import disk
+from graphstore.backends import lock_timeout_error
+from graphstore.backends.folder.lock import Flock, FolderLock
 from graphstore.errors import TaskError
 from graphstore.faults import logged
 from graphstore.results import LockHolder
@@ -37,7 +36,7 @@ class _Directories:
             self.release()
             if time.monotonic() >= deadline:
                 advice = f"Try again: a dead holder's lock is freed after {self._stale:g} s."
-                raise timed_out(busy, timeout, _holder(busy), advice)
+                raise lock_timeout_error(busy, timeout, _holder(busy), advice)
             time.sleep(_POLL_SECONDS)
 
     def release(self) -> None:
@@ -75,7 +74,7 @@ class _Directories:
         self._mtimes[path] = os.stat(path).st_mtime_ns
 
     def _is_ours(self, path: str) -> bool:
-        status = disk.look(path)
+        status = disk.lstat(path)
         return status is not None and status.st_mtime_ns == self._mtimes[path]
 
 
@@ -85,7 +84,7 @@ class DirectoryLock(FolderLock):
         self._stale = stale
         self._per_file = per_file
         self._held: list[_Directories] = []
-        self._flock = Flock(path, create=False)  # for a port that leaves a file at this path
+        self._flock = Flock(path, create=False)  # One port puts a file at this path.
 
     def hold(self, actor: str, timeout: float) -> AbstractContextManager[None]:
         if os.path.isfile(self._path):
@@ -120,5 +119,5 @@ class DirectoryLock(FolderLock):
 
 def _holder(path: str) -> LockHolder | None:
     """The directory says only when it was taken, or last refreshed."""
-    status = disk.look(path)
+    status = disk.lstat(path)
     return LockHolder(max(time.time() - status.st_ctime, 0), None) if status else None

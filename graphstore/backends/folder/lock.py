@@ -1,4 +1,4 @@
-"""An OS file lock whose waiters queue in the kernel.
+"""A folder's lock. The usual kind is an flock, whose waiters queue in the kernel.
 
 Polling, as `filelock` does, starves waiters: a p99 of 200 ms with 16 writers, against 12 ms.
 """
@@ -7,18 +7,35 @@ import fcntl
 import os
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 
 import msgspec
 
-from graphstore.backends.folder import disk
-from graphstore.backends.folder.locking import FolderLock
-from graphstore.backends.locking import timed_out
+from graphstore import disk
+from graphstore.backends import lock_timeout_error
 from graphstore.results import LockHolder
 
 _NOTE_BYTES = 256
 _USUAL_WAIT = 0.2  # Asking the kernel who holds a lock is slow, so only a longer wait does.
+
+
+class FolderLock:
+    """What the folder needs of a lock, whichever kind its program uses."""
+
+    def hold(self, actor: str, timeout: float) -> AbstractContextManager[None]:
+        raise NotImplementedError
+
+    def holder(self) -> LockHolder | None:
+        """Who has the lock, found without taking it."""
+        raise NotImplementedError
+
+    def guard(self, paths: Sequence[str]) -> AbstractContextManager[None]:
+        """While holding the lock, also exclude programs that lock single files."""
+        return nullcontext()
+
+    def confirm(self) -> None:
+        """Raise if a lock that we hold has been taken from us."""
 
 
 class Flock(FolderLock):
@@ -29,17 +46,17 @@ class Flock(FolderLock):
         self._create = create
         self._thread_lock = threading.Lock()  # One process takes one place in the kernel's queue.
         self._queued: _QueuedFlock | None = None
-        self._other_program: tuple[int, float] | None = None  # its pid, and when first seen
+        self._other_program: tuple[int, float] | None = None  # Its pid, and when we saw it.
 
     @contextmanager
     def hold(self, actor: str, timeout: float) -> Iterator[None]:
         deadline = time.monotonic() + timeout
         if not self._thread_lock.acquire(timeout=timeout):
-            raise timed_out(self._path, timeout, self.holder())
+            raise lock_timeout_error(self._path, timeout, self.holder())
         try:
             descriptor = self._acquire(deadline)
             if descriptor is None:
-                raise timed_out(self._path, timeout, self.holder())
+                raise lock_timeout_error(self._path, timeout, self.holder())
             try:
                 note = msgspec.json.encode([os.getpid(), time.time(), actor[:50]])
                 self._write_note(descriptor, note)
@@ -70,7 +87,7 @@ class Flock(FolderLock):
 
     def _lock_file(self, deadline: float) -> int | None:
         while (descriptor := self._queue(deadline)) is not None:
-            status = disk.look(self._path)
+            status = disk.lstat(self._path)
             if status and os.path.samestat(status, os.fstat(descriptor)):
                 return descriptor
             _release(descriptor)  # The file was replaced while we waited.
@@ -169,7 +186,7 @@ def _release(descriptor: int) -> None:
 
 
 def _kernel_holder(path: str) -> int | None:
-    status = disk.look(path)
+    status = disk.lstat(path)
     with open("/proc/locks") as table:
         rows = [line.split() for line in table] if status else []
     for row in rows:

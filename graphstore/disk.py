@@ -1,4 +1,4 @@
-"""File operations that are durable, and that follow no link out of the store."""
+"""File operations that are durable, and that follow no symbolic link."""
 
 import errno
 import fcntl
@@ -6,19 +6,20 @@ import os
 import stat
 import sys
 import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import ParamSpec, TypeVar
 
 P = ParamSpec("P")
 R = TypeVar("R")
 
 RETRIES = 3
-PAUSE = 0.005  # seconds before the first retry
+PAUSE = 0.005  # The first retry comes after so many seconds.
 _TRANSIENT = {errno.EIO, errno.EAGAIN, errno.EBUSY, errno.ESTALE, errno.ETIMEDOUT}
 _NO_HARD_LINKS = {errno.EPERM, errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOSYS}
 # Network and FUSE file systems refuse F_FULLFSYNC, and fsync is then the most that they offer.
 _NO_FULL_SYNC = {errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOTTY, errno.EINVAL}
+_OVERLAP = 256  # So many equal bytes at its end show that one file is the start of another.
 
 # Files are opened without blocking, so that a pipe with one of our names cannot hang us.
 SAFE = os.O_NOFOLLOW | os.O_NONBLOCK
@@ -42,11 +43,11 @@ def stamp(status: os.stat_result) -> int:
 
 def stamp_at(path: str) -> int:
     """The stamp of what is at a path, or 0 if nothing is."""
-    status = look(path)
+    status = lstat(path)
     return stamp(status) if status else 0
 
 
-def look(path: str) -> os.stat_result | None:
+def lstat(path: str) -> os.stat_result | None:
     try:
         return os.lstat(path)
     except (FileNotFoundError, NotADirectoryError):
@@ -97,7 +98,7 @@ def replace(path: str, data: bytes, temporary: str | None = None, mode: int | No
     sync(os.path.dirname(path))
 
 
-def publish(temporary: str, path: str) -> None:
+def name_new(temporary: str, path: str) -> None:
     """Give a file its name, raising FileExistsError rather than overwriting."""
     try:
         retrying(os.link, temporary, path)
@@ -140,7 +141,7 @@ def remove(path: str) -> None:
 
 def make_folder(path: str) -> bool:
     """Create one level, and say whether it is new. A link in its place is refused."""
-    if look(path) is None:
+    if lstat(path) is None:
         with suppress(FileExistsError):
             retrying(os.mkdir, path)
             sync(os.path.dirname(path))
@@ -192,6 +193,64 @@ def sync_many(paths: Sequence[str]) -> None:
             raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()), paths[0])
     finally:
         os.close(descriptor)
+
+
+def same_file(one: str, other: str) -> bool:
+    first, second = lstat(one), lstat(other)
+    return first is not None and second is not None and os.path.samestat(first, second)
+
+
+def same_size_and_time(source: str, target: str) -> bool:
+    one, other = os.lstat(source), lstat(target)
+    if other is None:
+        return False
+    return (one.st_size, one.st_mtime_ns) == (other.st_size, other.st_mtime_ns)
+
+
+def link_over(source: str, target: str) -> bool:
+    """Say whether it worked. It cannot across file systems, or on one without hard links."""
+    if not same_file(source, target):
+        try:
+            with _replacing(target) as temporary:
+                os.link(source, temporary, follow_symlinks=False)
+        except OSError:
+            return False
+    return True
+
+
+def copy_over(source: str, target: str) -> None:
+    import shutil  # It is slow to import, and not needed where links work.
+
+    with _replacing(target) as temporary:
+        shutil.copy2(source, temporary, follow_symlinks=False)
+
+
+@contextmanager
+def _replacing(target: str) -> Iterator[str]:
+    os.makedirs(os.path.dirname(target), exist_ok=True)
+    temporary = f"{target}.{os.urandom(4).hex()}.tmp"
+    try:
+        yield temporary
+        os.replace(temporary, target)
+    finally:
+        remove(temporary)
+
+
+def extend(target: str, source: str) -> bool:
+    """Add what the source has gained, if the target is how it begins. Say whether it was."""
+    status = lstat(target)
+    if status is None:
+        return False
+    start = max(status.st_size - _OVERLAP, 0)
+    end, grown = read(target, start) or b"", read(source, start) or b""
+    if not grown.startswith(end):
+        return False
+    if len(grown) > len(end):
+        # This is no append, so that two processes that both do this write the same bytes.
+        with open(os.open(target, os.O_WRONLY | SAFE), "wb") as file:
+            file.seek(start)
+            file.write(grown)
+    return True
 
 
 def _write_all(descriptor: int, data: bytes) -> None:
