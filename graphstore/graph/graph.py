@@ -21,11 +21,6 @@ class Graph(TaskStates):
     def stuck_index(self) -> StuckIndex:
         return StuckIndex(self)
 
-    def settle(self) -> None:
-        """Bring the claim queue up to date now, so that the next claim need not."""
-        if "queue" in vars(self):
-            self.queue.catch_up()
-
     def apply_views(
         self, views: Iterable[TaskView], problems: Iterable[Problem], removed: Iterable[str] = ()
     ) -> None:

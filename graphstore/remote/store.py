@@ -12,7 +12,6 @@ from graphstore.errors import TaskError
 from graphstore.live.updates import Updates
 from graphstore.operations.definition import Invocation, Operation, Reply
 from graphstore.remote.server import CONNECT_SECONDS, Retries, Server, Unreachable
-from graphstore.results import Offer
 
 R = TypeVar("R")
 
@@ -84,11 +83,11 @@ class RemoteStore(Client):
                 message = "This store is open read-only. Open it without `read_only` to change it."
                 raise TaskError("task_storage_error", message, errno="EROFS")
             headers["Idempotency-Key"] = key or os.urandom(16).hex()
-        deadline = time.monotonic() + arguments.get("wait_seconds", 0)
+        deadline = time.monotonic() + operation.wait_seconds(arguments)
         while True:
-            result, position = self._send(operation, arguments, headers, deadline)
-            if not (isinstance(result, Offer) and _waits_on(result, arguments, deadline)):
-                return Reply(result, position)
+            reply = self._send(operation, arguments, headers, deadline)
+            if operation.ends_wait(reply.result, arguments) or time.monotonic() >= deadline:
+                return reply
 
     def _send(
         self,
@@ -101,7 +100,7 @@ class RemoteStore(Client):
         path = f"/api/v1/stores/{server.store}/ops/{operation.name}"
         while True:
             wait = min(max(deadline - time.monotonic(), 0), LONGEST_POLL_SECONDS)
-            body = _encode({k: wait if k == "wait_seconds" else v for k, v in arguments.items()})
+            body = _encode(operation.with_wait(arguments, wait))
             try:
                 reply, position = server.request(path, body, headers, wait + REPLY_SECONDS)
                 return Reply(_decode(server, reply, operation.result), position)
@@ -114,11 +113,6 @@ class RemoteStore(Client):
             except TaskError as error:
                 if error.code != "task_lock_timeout" or time.monotonic() >= deadline:
                     raise
-
-
-def _waits_on(offer: Offer, arguments: dict[str, Any], deadline: float) -> bool:
-    ended = offer.task or (offer.reason == "finished" and not arguments.get("stay"))
-    return not ended and time.monotonic() < deadline
 
 
 def _encode(arguments: dict[str, Any]) -> bytes:

@@ -48,7 +48,7 @@ async def run_operation(request: ApiRequest, store: str, operation: str) -> Any:
     call = served.call(
         identity, operation, arguments, key, administrator=administrator, person=person
     )
-    if arguments.get("wait_seconds"):
+    if OPERATIONS[operation].waits(arguments):
         revoked = refuse_when_revoked(request.credential, store, OPERATIONS[operation])
         call = first_of(call, revoked)
     result, position = await call

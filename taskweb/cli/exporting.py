@@ -65,7 +65,7 @@ def export(
 
 def _write(path: Path, content: str) -> None:
     """A failed write must not cost the last good backup, as it does with click's `atomic`."""
-    from graphstore.backends.folder import disk
+    from graphstore import disk
 
     try:
         mode = path.stat().st_mode if path.exists() else None

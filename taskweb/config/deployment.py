@@ -62,7 +62,7 @@ def _postgres(url: str) -> dict[str, Any]:
         raise ImproperlyConfigured("DATABASE_URL must be a postgresql:// URL, or be unset.")
     try:
         address = Address.parse(url)  # First, since it explains a missing driver.
-        from graphstore.backends.postgres.link import connection_options
+        from graphstore.backends.postgres.connection import connection_options
 
         options = connection_options(address.dsn)
     except TaskError as error:

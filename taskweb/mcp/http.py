@@ -32,7 +32,7 @@ class Admission:
     async def perform(self, agent: str, operation: str, arguments: dict[str, Any]) -> Any:
         served = access.authorize(self.caller, self.store, OPERATIONS[operation])
         call = served.call(self.caller.identity(agent), operation, arguments, person=False)
-        if not arguments.get("wait_seconds"):
+        if not OPERATIONS[operation].waits(arguments):
             return (await call).result
         revoked = refuse_when_revoked(self.credential, self.store, OPERATIONS[operation])
         return (await first_of(call, self._refuse_when_gone(), revoked)).result

@@ -10,10 +10,9 @@ from typing import Any
 
 import msgspec
 
-from graphstore import OPERATIONS, Store, TaskError
+from graphstore import OPERATIONS, Store, TaskError, async_calls
 from graphstore.operations.definition import Reply
 from graphstore.results import Counts
-from graphstore.waiting import claim_when_ready
 from taskweb.live.feed import NO_COUNTS, Feed
 from taskweb.stores import naming, places
 
@@ -75,19 +74,12 @@ class ServedStore:
             store = self._store or await asyncio.to_thread(lambda: self.store)
             client = store.acting_as(identity, administrator=administrator)
             client.is_person = person
-            return await self._call(client, name, arguments, key)
+            if OPERATIONS[name].writes:
+                return await async_calls.send(client, name, arguments, self._writers, key)
+            return await asyncio.to_thread(client.send, name, arguments)
         finally:
             self.wanted_at = time.monotonic()
             self._calls -= 1
-
-    async def _call(
-        self, client: Store, name: str, arguments: dict[str, Any], key: str | None
-    ) -> Reply[Any]:
-        if name == "claim_next" and arguments.get("wait_seconds"):
-            return await claim_when_ready(client, arguments, key, self._writers)
-        pool = self._writers if OPERATIONS[name].writes else None
-        loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(pool, lambda: client.send(name, arguments, key=key))
 
     def follow(self) -> Feed:
         """The running feed, started if need be. It never blocks."""
