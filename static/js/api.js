@@ -24,27 +24,35 @@ export class Refusal extends Error {
 /**
  * @param {string} url
  * @param {RequestInit} [init]
- * @returns {Promise<any>}
+ * @returns {Promise<{ result: any, headers: Headers }>}
  */
-export async function request(url, init) {
+async function send(url, init) {
   const response = await fetch(url, init).catch(() => {
     const message = "The server cannot be reached. Check that it is running, then try again.";
     throw new Refusal({ code: "unreachable", message });
   });
   const body = await response.json().catch(() => null);
-  if (response.ok && body) return body;
+  if (response.ok && body) return { result: body, headers: response.headers };
   const message = `The server answered ${response.status}. Reload the page and try again.`;
   throw new Refusal({ code: "unexpected", message, ...body?.error, status: response.status });
 }
 
+/** @param {string} url */
+export const request = async (url) => (await send(url)).result;
+
 /**
- * Runs an operation of the store.
+ * Runs an operation of the store. If it changed a task, `position` is its place in the history.
  * @param {string} operation
  * @param {object} [args]
  */
-export const call = (operation, args = {}) =>
-  request(`${STORE_API}/ops/${operation}`, {
+export async function write(operation, args = {}) {
+  const { result, headers } = await send(`${STORE_API}/ops/${operation}`, {
     method: "POST",
     headers: { "Content-Type": "application/json", "X-CSRFToken": boot.csrf_token },
     body: JSON.stringify(args),
   });
+  return { result, position: Number(headers.get("Taskweb-Position")) || undefined };
+}
+
+/** @type {(operation: string, args?: object) => Promise<any>} */
+export const call = async (operation, args) => (await write(operation, args)).result;

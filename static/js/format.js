@@ -45,3 +45,7 @@ export const moment = (time) =>
 
 /** @param {string} id As people write it. A UUID is cut to its first part. */
 export const taskRef = (id) => `#${id.length > 20 ? id.slice(0, 8) : id}`;
+
+/** @param {string} markdown */
+export const withoutEmphasis = (markdown) =>
+  markdown.replace(/(?<!\S)(\*{1,2}|`)(\S[^*`]*)\1/g, "$2");

@@ -1,5 +1,5 @@
 import { html } from "./html.js";
-import { STATES } from "./states.js";
+import { STATE_ICONS } from "./states.js";
 
 /** @import { Look } from "./states.js" */
 
@@ -27,7 +27,7 @@ const PATHS = {
   pause: "M5.5 3v10M10.5 3v10",
   fit: "M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10",
   history: "M2.5 8a5.5 5.5 0 1 0 1.7-4M2.5 2.5v3h3M8 5v3l2 1.5",
-  finished: STATES.completed.stroke,
+  finished: STATE_ICONS.completed.stroke,
   critical: "M9 1.8 3.5 9H8l-1 5.2L12.5 7H8Z",
   waves: "M3 3v10M8 5v6M13 3v10",
   focus: "M8 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8ZM8 1.5V4M8 12v2.5M1.5 8H4M12 8h2.5",
@@ -42,7 +42,7 @@ export const Icon = ({ name }) =>
 
 /** @param {{ look: Look }} props */
 export function StateIcon({ look }) {
-  const { stroke, fill } = STATES[look];
+  const { stroke, fill } = STATE_ICONS[look];
   return html`<svg class="icon state-icon" data-look=${look} viewBox="0 0 16 16" aria-hidden="true">
     <path d=${stroke} />
     ${fill && html`<path class="solid" d=${fill} />`}

@@ -1,45 +1,53 @@
-// Each state has a colour (`--state-*` in tokens.css), an icon and a word.
+// Each state has a word, which comes from the core, an icon, and a colour in tokens.css.
+import { STATES } from "./generated-tables.js";
 
-/** @import { Counts, Request, State, Task } from "./types.js" */
+/** @import { Counts, Task } from "./types.js" */
+/** @typedef {keyof typeof STATES} Look A task's state, or what is shown in its place. */
+
+export { STATES };
+
+/** Every look, in the order in which lists show them. */
+export const LOOKS = /** @type {Look[]} */ (Object.keys(STATES));
+
+/** @param {string} group */
+export const inGroup = (group) => LOOKS.filter((look) => STATES[look].group === group);
+
+/** A stuck task is in trouble too, but it is counted as blocked. */
+export const TROUBLE_STATES = LOOKS.filter((look) => STATES[look].trouble && look !== "stuck");
 
 const RING = "M8 2a6 6 0 1 0 0 12A6 6 0 0 0 8 2Z";
 
 /**
  * Icons are path data on a 16 px grid, stroked 1.5 px wide, so that a canvas can draw them too.
- * @type {Record<State | "stuck" | "stale" | Request["kind"], { word: string, stroke: string, fill?: string }>}
+ * @type {Record<Look, { stroke: string, fill?: string }>}
  */
-export const STATES = {
-  in_progress: { word: "In progress", stroke: RING, fill: "M8 4.25a3.75 3.75 0 0 1 0 7.5Z" },
-  ready: { word: "Ready", stroke: RING, fill: "M6.4 5.2 11 8l-4.6 2.8Z" },
+export const STATE_ICONS = {
+  in_progress: { stroke: RING, fill: "M8 4.25a3.75 3.75 0 0 1 0 7.5Z" },
+  ready: { stroke: RING, fill: "M6.4 5.2 11 8l-4.6 2.8Z" },
   blocked: {
-    word: "Blocked",
     stroke:
       "M6.4 2.2a6 6 0 0 1 3.2 0M12.2 3.8a6 6 0 0 1 1.6 2.7M13.8 9.5a6 6 0 0 1-1.6 2.7" +
       "M9.6 13.8a6 6 0 0 1-3.2 0M3.8 12.2a6 6 0 0 1-1.6-2.7M2.2 6.5a6 6 0 0 1 1.6-2.7",
   },
-  held: { word: "Held", stroke: `${RING}M6.5 6v4M9.5 6v4` },
-  completed: { word: "Completed", stroke: `${RING}M5.5 8.2l1.8 1.8 3.3-3.7` },
-  failed: { word: "Failed", stroke: `${RING}M6 6l4 4M10 6l-4 4` },
-  aborted: { word: "Aborted", stroke: RING, fill: "M5.75 5.75h4.5v4.5h-4.5Z" },
-  abandoned: { word: "Abandoned", stroke: `${RING}M3.9 12.1l8.2-8.2` },
-  invalid: { word: "Damaged", stroke: "M8 2.2 14.3 13.3H1.7ZM8 6.5v3M8 11.4v.1" },
-  stuck: { word: "Stuck", stroke: `${RING}M8 5v3.4M8 10.8v.1` },
-  stale: { word: "Stale", stroke: `${RING}M8 4.8V8l2.2 1.4` },
+  held: { stroke: `${RING}M6.5 6v4M9.5 6v4` },
+  completed: { stroke: `${RING}M5.5 8.2l1.8 1.8 3.3-3.7` },
+  failed: { stroke: `${RING}M6 6l4 4M10 6l-4 4` },
+  aborted: { stroke: RING, fill: "M5.75 5.75h4.5v4.5h-4.5Z" },
+  abandoned: { stroke: `${RING}M3.9 12.1l8.2-8.2` },
+  invalid: { stroke: "M8 2.2 14.3 13.3H1.7ZM8 6.5v3M8 11.4v.1" },
+  stuck: { stroke: `${RING}M8 5v3.4M8 10.8v.1` },
+  stale: { stroke: `${RING}M8 4.8V8l2.2 1.4` },
   question: {
-    word: "Question",
     stroke: `${RING}M6.4 6.5a1.6 1.6 0 1 1 2.5 1.3c-.6.4-.9.6-.9 1.1M8 11v.1`,
   },
   review: {
-    word: "Review",
     stroke: "M1.5 8c1.5-3 3.7-4.5 6.5-4.5S13 5 14.5 8c-1.5 3-3.7 4.5-6.5 4.5S3 11 1.5 8Z",
     fill: "M8 6a2 2 0 1 0 0 4 2 2 0 0 0 0-4Z",
   },
 };
 
-/** @typedef {keyof typeof STATES} Look */
-
 /**
- * How a task is shown: its state, unless it waits for a person, is stuck or has gone stale.
+ * A task is shown by its state, unless it waits for a person, is stuck or has gone stale.
  * @param {Task} task
  * @returns {Look}
  */
@@ -48,7 +56,7 @@ export const lookOf = (task) =>
 
 /** @type {(counts: Counts, look: Look) => number} */
 export const countOf = (counts, look) =>
-  counts[look === "question" ? "questions" : look === "review" ? "reviews" : look] ?? 0;
+  counts[/** @type {keyof Counts} */ (STATES[look].counted_as ?? look)] ?? 0;
 
 /** @param {Task} task */
-export const isFinished = (task) => task.state === "completed" || task.state === "abandoned";
+export const isFinished = (task) => STATES[task.state].group === "finished";

@@ -1,10 +1,7 @@
 // What the server sends. Times are epoch milliseconds; a field at its default is left out.
 
-/**
- * @typedef {"ready" | "blocked" | "held" | "invalid" | "in_progress" | "completed" | "failed"
- *   | "aborted" | "abandoned"} State
- * @typedef {{ time: number, author: string, text: string }} Note
- */
+/** @import { State } from "./generated-tables.js" */
+/** @typedef {{ time: number, author: string, text: string }} Note */
 
 /**
  * @typedef {object} Request
@@ -24,10 +21,12 @@
  * @property {string | null} owner
  * @property {string[]} blocked_by Every edge. An id here may name no task.
  * @property {string[]} waiting_on The edges that are still open.
+ * @property {string[]} [inherited] The blockers of its ancestors.
  * @property {string[]} blocks
  * @property {number} version
  * @property {number} priority
  * @property {string} [description] Absent from snapshots.
+ * @property {boolean} [clipped] It has text that the feed cut short or left out.
  * @property {string} [parent]
  * @property {string[]} [children]
  * @property {string[]} [labels]
@@ -71,22 +70,19 @@
  */
 
 /**
- * @typedef {object} FieldChange Only the fields that changed. No `before`: created. No `after`: removed.
- * @property {string} id
- * @property {string} subject
- * @property {Record<string, any> | null} [before]
- * @property {Record<string, any> | null} [after]
- */
-
-/**
- * @typedef {object} HistoryEvent
+ * @typedef {{ id: string, subject: string, created: boolean, status?: string, owner?: string }} StatusChange
+ * @typedef {object} ActivityEntry An event in words, from taskweb/api/activity.py.
  * @property {number} position
  * @property {number} time
  * @property {string} actor
- * @property {string} operation "outside" when another program made the change.
- * @property {boolean} [forced]
- * @property {number[]} [undoes]
- * @property {FieldChange[]} changes
+ * @property {string} verb
+ * @property {string} detail
+ * @property {string} id The task that the verb is about.
+ * @property {string} subject
+ * @property {number} count How many tasks changed.
+ * @property {StatusChange[]} steps
+ * @property {boolean} [undone]
+ * @property {boolean} [is_undo]
  */
 
 /**

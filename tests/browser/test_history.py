@@ -25,7 +25,7 @@ def test_each_agent_has_a_lane_and_the_feed_is_live(plan, visit):
     expect(lane(page, "bob")).to_have_attribute("data-look", "in_progress")
     bob.fail_task(task_id=2, reason="No bricks")
     expect(lane(page, "bob")).to_have_attribute("data-look", "failed")
-    newest = page.locator(".happening").first
+    newest = page.locator(".activity-entry").first
     for words in ["bob", "failed", "Build", "No bricks"]:
         expect(newest).to_contain_text(words)
 
@@ -38,9 +38,9 @@ def test_each_agent_has_a_lane_and_the_feed_is_live(plan, visit):
 def test_a_change_too_large_for_one_message_reaches_the_activity(plan, visit):
     plan.chain("Design")
     page = visit("?view=timeline")
-    expect(page.locator(".happening")).to_have_count(1)
+    expect(page.locator(".activity-entry")).to_have_count(1)
     plan.store.create_tasks([{"subject": f"{number} {'x' * 900}"} for number in range(400)])
-    expect(page.locator(".happening").first).to_contain_text("399 more tasks")
+    expect(page.locator(".activity-entry").first).to_contain_text("399 more tasks")
 
 
 def test_dragging_along_the_axis_zooms_in(plan, visit):
@@ -106,11 +106,11 @@ def test_a_list_that_claude_code_wiped_can_be_replayed(site, open_page):
     write(1, "pending")
     page = open_page(site, "/s/wiped?view=timeline")
     write(1, "in_progress")
-    expect(page.locator(".happening").first).to_contain_text("claimed")
+    expect(page.locator(".activity-entry").first).to_contain_text("claimed")
     (folder / "1.json").unlink()
-    expect(page.locator(".happening").first).to_contain_text("removed")
+    expect(page.locator(".activity-entry").first).to_contain_text("removed")
 
-    page.locator(".happening", has_text="claimed").get_by_label("Replay from here").click()
+    page.locator(".activity-entry", has_text="claimed").get_by_label("Replay from here").click()
 
     expect(card(page, 1)).to_have_attribute("data-state", "in_progress")
     page.goto(page.url + "&view=table")

@@ -137,7 +137,7 @@ def test_memory_stays_flat_through_100_000_changes(site, plan, visit):
         for view, first in [("Graph", start), ("Timeline", (start + end) // 2)]:
             page.get_by_role("link", name=view, exact=True).click()
             page.evaluate(FLOOD, [first, first + (end - start) // 2, tasks])
-        expect(page.locator(".happening").first).to_contain_text(f"Change {end - 1}")
+        expect(page.locator(".activity-entry").first).to_contain_text(f"Change {end - 1}")
         devtools.send("HeapProfiler.collectGarbage")
         return devtools.send("Runtime.getHeapUsage")["usedSize"]
 

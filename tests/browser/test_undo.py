@@ -9,7 +9,7 @@ def test_undo_asks_before_it_takes_someone_elses_claim(plan, visit):
     plan.chain("Design")
     plan.store.claim_task(task_id=1)
     page = visit("?view=timeline")
-    claim = page.locator(f".happening[data-position='{plan.store.get_summary().position}']")
+    claim = page.locator(f".activity-entry[data-position='{plan.store.get_summary().position}']")
     claim.hover()
     button(claim, "Undo this change").click()
     expect(page.locator(".refusal")).to_contain_text("Task 1 belongs to ada")

@@ -15,7 +15,13 @@ VIOLATIONS = """async () => (await axe.run({ preload: false })).violations
   .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`))"""
 MARKUP = '<img src=x onerror="window.ran=1"><script>window.ran=1</script>'
 # What shows that each view has finished drawing.
-VIEWS = {"1": ".graph-card", "2": ".card", "3": ".table-row", "4": ".happening", "5": ".bottleneck"}
+VIEWS = {
+    "1": ".graph-card",
+    "2": ".card",
+    "3": ".table-row",
+    "4": ".activity-entry",
+    "5": ".bottleneck",
+}
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import { layOut } from "../../static/js/graph/layout/index.js";
 import { Visibility } from "../../static/js/graph/visibility.js";
 import { TaskIndex } from "../../static/js/graph/task-index.js";
 import { Scene } from "../../static/js/graph/scene.js";
+import { applyUpdate } from "../../static/js/model/task-map.js";
 
 /** Returns a function that picks a whole number below its argument. */
 export function dice(seed) {
@@ -72,6 +73,10 @@ export function nested(size, roll, across) {
   return tasks;
 }
 
+/** Changes an index's tasks as the page does, and returns whether the graph's shape changed. */
+export const update = (index, tasks, removed = []) =>
+  index.follow(index.tasks, applyUpdate(index.tasks, { tasks, removed }));
+
 /** The steps that the page takes, without the page. */
 export class Drawing {
   taskIndex = new TaskIndex();
@@ -85,10 +90,12 @@ export class Drawing {
 
   change(tasks, removed = [], toggled = "") {
     const before = this.scene;
-    this.taskIndex.apply(tasks, removed);
+    update(this.taskIndex, tasks, removed);
     const visibleGraph = this.visibility.visibleGraph(before?.nodeOf);
     const previous = before?.placesFor(visibleGraph.nodes, visibleGraph.nodeOf.get(toggled));
-    this.scene = new Scene(visibleGraph, layOut({ ...visibleGraph.layoutInput(), previous }), { before });
+    this.scene = new Scene(visibleGraph, layOut({ ...visibleGraph.layoutInput(), previous }), {
+      before,
+    });
     return this.movedSince(before);
   }
 

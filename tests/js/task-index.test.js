@@ -1,17 +1,17 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { TaskIndex } from "../../static/js/graph/task-index.js";
-import { dice, nested, range, task } from "./plans.js";
+import { dice, nested, range, task, update } from "./plans.js";
 
 function indexOf(tasks) {
   const taskIndex = new TaskIndex();
-  taskIndex.apply(tasks, []);
+  update(taskIndex, tasks);
   return taskIndex;
 }
 
 test("only tasks, edges, parents and missing blockers change the shape", () => {
   const reshapes = (changed, removed = []) =>
-    indexOf([task(1), task(2, [1, 9])]).apply(changed, removed);
+    update(indexOf([task(1), task(2, [1, 9])]), changed, removed);
   assert.equal(reshapes([task(1, [], { state: "completed", subject: "New", owner: "a" })]), false);
   assert.equal(reshapes([task(2, [1, 9], { waiting_on: ["9"] })]), false);
   assert.equal(reshapes([], ["7"]), false);
@@ -31,7 +31,7 @@ test("progress kept change by change equals progress counted afresh", () => {
     for (let step = 0; step < 50; step++) {
       const at = roll(40);
       tasks[at] = { ...tasks[at], state: states[roll(states.length)] };
-      taskIndex.apply([tasks[at]], []);
+      update(taskIndex, [tasks[at]]);
       const afresh = indexOf(tasks);
       assert.equal(taskIndex.finished, afresh.finished);
       for (const { id } of tasks) assert.deepEqual(taskIndex.progressOf(id), afresh.progressOf(id));
@@ -43,7 +43,7 @@ test("a change of state looks at no other task", () => {
   const taskIndex = indexOf([task(0), ...range(1000).map((id) => task(id + 1, [], { parent: 0 }))]);
   taskIndex.progressOf("0");
   taskIndex.tasks.values = () => assert.fail("the whole plan was read");
-  taskIndex.apply([task(5, [], { parent: 0, state: "completed" })], []);
+  update(taskIndex, [task(5, [], { parent: 0, state: "completed" })]);
   assert.deepEqual(taskIndex.progressOf("0"), {
     total: 1000,
     done: 1,
@@ -54,7 +54,7 @@ test("a change of state looks at no other task", () => {
 });
 
 test("a child waits for its parent's blockers, and a parent for its children", () => {
-  const children = [task(3, [], { parent: 2 }), task(4, [], { parent: 2 })];
+  const children = [3, 4].map((id) => task(id, [], { parent: 2, inherited: ["1"] }));
   const taskIndex = indexOf([task(1), task(2, [1]), ...children, task(5, [2])]);
   const sorted = (ids) => [...ids].sort().join("");
   assert.equal(sorted(taskIndex.upstream(["3"])), "13");

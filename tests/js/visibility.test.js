@@ -5,14 +5,14 @@ import { Highlighting } from "../../static/js/graph/highlighting.js";
 import { Visibility } from "../../static/js/graph/visibility.js";
 import { TaskIndex } from "../../static/js/graph/task-index.js";
 import { assertNoOverlap } from "./checks.js";
-import { Drawing, SHAPES, range, task } from "./plans.js";
+import { Drawing, SHAPES, range, task, update } from "./plans.js";
 
 const done = { state: "completed" };
 const ids = ({ nodes }) => nodes.map((node) => node.id);
 
-function lensOn(tasks, options = {}) {
+function visibilityOf(tasks, options = {}) {
   const taskIndex = new TaskIndex();
-  taskIndex.apply(tasks, []);
+  update(taskIndex, tasks);
   return Object.assign(new Visibility(taskIndex), { options, taskIndex });
 }
 
@@ -32,10 +32,13 @@ function queueFor(visibility) {
 
 test("a large plan opens on unfinished work, and a small or finished one on everything", () => {
   const finished = (count) => range(count).map((id) => task(id, [], done));
-  assert.deepEqual(ids(lensOn([...finished(80), task(80)]).visibleGraph()), ["80"]);
-  assert.equal(lensOn([...finished(80), task(80)], { finished: true }).visibleGraph().nodes.length, 81);
-  assert.equal(lensOn([...finished(10), task(80)]).visibleGraph().nodes.length, 11);
-  assert.equal(lensOn(finished(80)).visibleGraph().nodes.length, 80);
+  assert.deepEqual(ids(visibilityOf([...finished(80), task(80)]).visibleGraph()), ["80"]);
+  assert.equal(
+    visibilityOf([...finished(80), task(80)], { finished: true }).visibleGraph().nodes.length,
+    81,
+  );
+  assert.equal(visibilityOf([...finished(10), task(80)]).visibleGraph().nodes.length, 11);
+  assert.equal(visibilityOf(finished(80)).visibleGraph().nodes.length, 80);
 });
 
 test("a task that finishes stays until the next fresh layout", () => {
@@ -46,13 +49,15 @@ test("a task that finishes stays until the next fresh layout", () => {
 });
 
 test("a filter shows its matches, finished or not, inside their groups", () => {
-  const visibility = lensOn([task(1), task(2, [], { parent: 1, ...done }), task(3)], { finished: false });
+  const visibility = visibilityOf([task(1), task(2, [], { parent: 1, ...done }), task(3)], {
+    finished: false,
+  });
   visibility.filter = ({ id }) => id === "2";
   assert.deepEqual(ids(visibility.visibleGraph()), ["1", "2"]);
 });
 
 test("a focus shows so many steps each way", () => {
-  const visibility = lensOn(SHAPES.chain(9), { focus: "4" });
+  const visibility = visibilityOf(SHAPES.chain(9), { focus: "4" });
   assert.deepEqual(ids(visibility.visibleGraph()), ["2", "3", "4", "5", "6"]);
   visibility.steps = 1;
   assert.deepEqual(ids(visibility.visibleGraph()), ["3", "4", "5"]);
@@ -60,7 +65,7 @@ test("a focus shows so many steps each way", () => {
 
 test("a crowded plan opens folded, and the edges between two groups become one", () => {
   const children = range(500).map((i) => task(i + 2, i % 2 ? [i + 1] : [], { parent: i % 2 }));
-  const { nodes, edges } = lensOn([task(0), task(1), ...children]).visibleGraph();
+  const { nodes, edges } = visibilityOf([task(0), task(1), ...children]).visibleGraph();
   assert.deepEqual(
     nodes.map((node) => node.folded),
     [true, true],
@@ -72,7 +77,10 @@ test("a crowded plan opens folded, and the edges between two groups become one",
 });
 
 test("a missing blocker is one ghost, unless it was completed before it went", () => {
-  const { nodes } = lensOn([task(1, [8, 9], { waiting_on: ["9"] }), task(2, [9])]).visibleGraph();
+  const { nodes } = visibilityOf([
+    task(1, [8, 9], { waiting_on: ["9"] }),
+    task(2, [9]),
+  ]).visibleGraph();
   const ghosts = nodes.filter((node) => !node.task);
   assert.deepEqual(
     ghosts.map((node) => [node.id, node.outs.length]),
@@ -81,7 +89,7 @@ test("a missing blocker is one ghost, unless it was completed before it went", (
 });
 
 test("only the edges of a reported cycle are drawn as one", () => {
-  const visibility = lensOn([task(1, [2]), task(2, [1]), task(3, [2])]);
+  const visibility = visibilityOf([task(1, [2]), task(2, [1]), task(3, [2])]);
   assert.equal(visibility.setProblems([{ kind: "cycle", related: ["1", "2", "1"] }]), true);
   assert.deepEqual(
     visibility.visibleGraph().edges.map((edge) => edge.cyclic),
@@ -94,7 +102,12 @@ test("only the edges of a reported cycle are drawn as one", () => {
 });
 
 test("a selection lights paths through it, and not an edge that goes round it", () => {
-  const { taskIndex, visibility, scene } = new Drawing([task(1), task(2, [1]), task(3, [2]), task(4, [1])]);
+  const { taskIndex, visibility, scene } = new Drawing([
+    task(1),
+    task(2, [1]),
+    task(3, [2]),
+    task(4, [1]),
+  ]);
   const highlighting = Object.assign(new Highlighting(taskIndex, visibility), { selection: ["2"] });
   highlighting.refresh(scene);
   assert.deepEqual(
@@ -108,7 +121,7 @@ test("a selection lights paths through it, and not an edge that goes round it", 
 });
 
 test("waves put each task in its wave's column, and the unplannable last", async () => {
-  const visibility = lensOn([
+  const visibility = visibilityOf([
     task(1),
     task(2, [1]),
     task(3),
@@ -128,12 +141,12 @@ test("waves put each task in its wave's column, and the unplannable last", async
 });
 
 test("a plan written edge by edge is laid out afresh now and then, not every time", async () => {
-  const visibility = lensOn(range(40).map((id) => task(id)));
+  const visibility = visibilityOf(range(40).map((id) => task(id)));
   const layoutQueue = queueFor(visibility);
   await arrange(layoutQueue);
   let layouts = 0;
   for (let id = 1; id < 40; id++) {
-    visibility.taskIndex.apply([task(id, [id - 1])], []);
+    update(visibility.taskIndex, [task(id, [id - 1])]);
     layouts += (await arrange(layoutQueue)).fresh;
   }
   assert.equal(layouts, 1);

@@ -1,9 +1,8 @@
-// What a person can do to tasks. `offered` only picks the buttons to show: the store decides.
-import { boot, call } from "../api.js";
+// What a person can do to tasks. The core's table says which of these a task is offered.
+import { boot, write } from "../api.js";
 import { plural, taskRef } from "../format.js";
-import { position } from "../model/store.js";
+import { allows } from "../model/core-rules.js";
 import { select, selection } from "../model/url.js";
-import { isFinished } from "../states.js";
 import { ask } from "../ui/dialog.js";
 import { dismissRefusal, placeOf, refuse, toast } from "../ui/notices.js";
 import { remember } from "./undo.js";
@@ -16,7 +15,6 @@ import { remember } from "./undo.js";
  * @property {string} label
  * @property {string} done
  * @property {string} operation
- * @property {(task: Task) => boolean} offered
  * @property {string} [bulk] An operation that does the same to many tasks, all or none.
  * @property {string} [key]
  * @property {object} [args]
@@ -28,16 +26,6 @@ import { remember } from "./undo.js";
 const MANY = 10;
 const SOMEONE_ELSES = ["task_owner_mismatch", "task_claim_mismatch"];
 
-/** @param {string[]} states */
-const among =
-  (...states) =>
-  (/** @type {Task} */ task) =>
-    states.includes(task.state);
-
-/** @param {Task} task */
-const canBeJudged = (task) =>
-  Boolean(task.request || task.work) && !["in_progress", "invalid"].includes(task.state);
-
 /** @satisfies {Record<string, Action>} */
 export const ACTIONS = {
   claim: {
@@ -45,7 +33,6 @@ export const ACTIONS = {
     done: "Claimed",
     key: "T",
     operation: "claim_task",
-    offered: among("ready"),
   },
   complete: {
     label: "Complete",
@@ -54,21 +41,18 @@ export const ACTIONS = {
     operation: "complete_task",
     bulk: "complete_tasks",
     args: { claim_first: true },
-    offered: (task) => among("ready", "in_progress")(task) && !task.request,
   },
   release: {
     label: "Release",
     done: "Released",
     key: "U",
     operation: "release_task",
-    offered: among("in_progress"),
   },
   fail: {
     label: "Fail",
     done: "Failed",
     operation: "fail_task",
     asks: { field: "reason", hint: "What went wrong?" },
-    offered: among("in_progress"),
   },
   retry: {
     label: "Retry",
@@ -76,45 +60,39 @@ export const ACTIONS = {
     key: "R",
     operation: "retry_task",
     bulk: "retry_tasks",
-    offered: among("failed", "aborted", "abandoned"),
   },
   ask: {
     label: "Ask",
     done: "Asked about",
     operation: "ask_question",
     asks: { field: "text", hint: "What must someone else decide?", required: true },
-    offered: (task) => task.state === "in_progress" && task.owner === boot.user && !task.request,
   },
   approve: {
     label: "Approve",
     done: "Approved",
     operation: "approve_work",
-    offered: (task) => canBeJudged(task) && !task.work?.approved,
   },
-  sendBack: {
+  send_back: {
     label: "Send back",
     done: "Sent back",
     operation: "request_changes",
     asks: { field: "text", hint: "What should the agent change?", required: true },
-    offered: canBeJudged,
   },
   reopen: {
     label: "Reopen",
     done: "Reopened",
     operation: "reopen_task",
     asks: { field: "reason", hint: "What is still to do?" },
-    offered: (task) => task.state === "completed" && !task.gone,
     remark: ({ started }) =>
       started.length
         ? `. Already started from it: ${started.map((/** @type {Task} */ t) => taskRef(t.id)).join(", ")}`
         : "",
   },
-  unhold: {
+  resume: {
     label: "Lift hold",
     done: "Lifted the hold on",
     operation: "update_task",
     args: { hold: "" },
-    offered: (task) => Boolean(task.hold) && !isFinished(task),
   },
   hold: {
     label: "Hold",
@@ -122,20 +100,17 @@ export const ACTIONS = {
     key: "H",
     operation: "update_task",
     asks: { field: "hold", hint: "Why must it wait?", required: true },
-    offered: (task) => task.status === "pending" && !task.hold,
   },
   abandon: {
     label: "Abandon",
     done: "Abandoned",
     operation: "abandon_task",
-    offered: (task) => !isFinished(task) && task.state !== "invalid",
   },
   delete: {
     label: "Delete",
     done: "Deleted",
     key: "Delete",
     operation: "delete_task",
-    offered: (task) => !task.gone && task.state !== "invalid",
   },
 };
 
@@ -149,7 +124,8 @@ export const naming = (ids) => (ids.length === 1 ? taskRef(ids[0]) : plural(ids.
  * @param {object} args
  */
 async function runEach(action, ids, args) {
-  const since = position.peek();
+  /** @type {number[]} */
+  const positions = [];
   /** @type {Map<string, Refusal>} */
   const refused = new Map();
   let remarks = "";
@@ -158,14 +134,16 @@ async function runEach(action, ids, args) {
   for (const batch of bulk ? [ids] : ids.map((id) => [id])) {
     if (!bulk && ids.length >= MANY) toast(`${action.label}: ${taskRef(batch[0])}…`);
     const target = bulk ? { task_ids: batch } : { task_id: batch[0] };
-    await call(operation, { ...action.args, ...args, ...target }).then(
-      (reply) => (remarks += action.remark?.(reply) ?? ""),
+    await write(operation, { ...action.args, ...args, ...target }).then(
+      ({ result, position }) => {
+        if (position) positions.push(position);
+        remarks += action.remark?.(result) ?? "";
+      },
       (error) => batch.forEach((id) => refused.set(id, error)),
     );
   }
   const done = ids.filter((id) => !refused.has(id));
-  const writes = { operation, ids: done, count: bulk ? 1 : done.length, since };
-  if (done.length) remember(`${action.done} ${naming(done)}${remarks}`, writes);
+  if (done.length) remember(`${action.done} ${naming(done)}${remarks}`, positions);
   if (action === ACTIONS.delete)
     select(
       selection.peek().filter((id) => !done.includes(id)),
@@ -220,12 +198,15 @@ export async function perform(action, ids, anchor, args = {}) {
 }
 
 /**
- * The actions that suit at least one of the tasks, each with the ids that it suits.
+ * Returns the actions that suit at least one of the tasks, each with the ids that it suits.
  * @param {Task[]} chosen
  */
 export const actionsFor = (chosen) =>
-  /** @type {Action[]} */ (Object.values(ACTIONS))
-    .map((action) => ({ action, ids: chosen.filter(action.offered).map(({ id }) => id) }))
+  /** @type {[keyof typeof ACTIONS, Action][]} */ (Object.entries(ACTIONS))
+    .map(([name, action]) => ({
+      action,
+      ids: chosen.filter((task) => allows(task, name, boot.user)).map(({ id }) => id),
+    }))
     .filter(({ ids }) => ids.length);
 
 /**
@@ -237,5 +218,4 @@ export const prioritise = (priority) => ({
   done: "Changed the priority of",
   operation: "update_task",
   args: { priority },
-  offered: () => true,
 });

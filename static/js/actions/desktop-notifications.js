@@ -7,7 +7,7 @@ import { notifying } from "../shell/preferences.js";
 import { STATES, lookOf } from "../states.js";
 import { toast } from "../ui/notices.js";
 
-/** @import { Change } from "../model/store.js" */
+/** @import { Change } from "../model/task-map.js" */
 /** @import { Task } from "../types.js" */
 
 const allowed = () => globalThis.Notification?.permission === "granted";

@@ -1,49 +1,21 @@
 // Ctrl-Z takes back this page's own gestures, never what an agent did in the meantime.
-import { boot, call } from "../api.js";
+import { call, write } from "../api.js";
 import { taskRef } from "../format.js";
-import { position } from "../model/store.js";
 import { refuse, showingRefusals, toast } from "../ui/notices.js";
 
-/** @import { HistoryEvent } from "../types.js" */
-
 const MOST_GESTURES = 100;
-const SPARE_EVENTS = 200;
 
-/** @type {{ summary: string, events: Promise<HistoryEvent[]> }[]} */
+/** @type {{ summary: string, positions: number[] }[]} */
 const gestures = [];
-
-/**
- * @typedef {object} Writes
- * @property {string} operation
- * @property {string[]} ids The tasks that they named, if any.
- * @property {number} count
- * @property {number} since The history position before them.
- */
-
-/** @param {Writes} writes An agent that gave no name acts under the person's, so that is not enough. */
-async function eventsOf({ operation, ids, count, since }) {
-  const named = new Set(ids);
-  /** @type {{ changes: HistoryEvent[] }} */
-  const history = await call("get_history", {
-    actor: boot.user,
-    since,
-    limit: count + SPARE_EVENTS,
-    partial: true,
-  });
-  return history.changes
-    .filter((event) => event.operation === operation)
-    .filter(({ changes }) => !named.size || changes.some(({ id }) => named.has(id)))
-    .slice(-count);
-}
 
 /**
  * Makes the writes that were just committed one step of undo.
  * @param {string} summary
- * @param {Writes} writes
+ * @param {number[]} positions The store gave one for each write that changed a task.
  */
-export function remember(summary, writes) {
-  const events = eventsOf(writes).catch(() => []);
-  gestures.push({ summary, events });
+export function remember(summary, positions) {
+  if (!positions.length) return toast(`${summary}.`);
+  gestures.push({ summary, positions });
   if (gestures.length > MOST_GESTURES) gestures.shift();
   toast(`${summary}.`, { label: "Undo", run: () => showingRefusals(null, undoLast) });
 }
@@ -52,14 +24,11 @@ export function remember(summary, writes) {
  * Runs one operation that writes, and lets it be undone.
  * @param {string} summary
  * @param {string} operation
- * @param {Record<string, any>} args
+ * @param {object} args
  */
 export async function change(summary, operation, args) {
-  const since = position.peek();
-  const result = await call(operation, args);
-  // An edge may be stored in either of its tasks.
-  const ids = [result.id ?? [], args.remove_blocked_by ?? []].flat();
-  remember(summary, { operation, ids, count: 1, since });
+  const { result, position } = await write(operation, args);
+  remember(summary, position ? [position] : []);
   return result;
 }
 
@@ -106,11 +75,10 @@ export async function undoLast() {
  * @param {boolean} force
  */
 async function takeBack(gesture, force) {
-  const events = await gesture.events;
-  if (!events.length) return toast("The history has no change for that. See the timeline.");
+  const { positions } = gesture;
   try {
-    for (; events.length; events.pop())
-      await call("undo", { position: events.at(-1)?.position, force });
+    for (; positions.length; positions.pop())
+      await call("undo", { position: positions.at(-1), force });
   } catch (error) {
     // A refusal is final, and must not bar the way to earlier gestures. An outage is not.
     if (/** @type {any} */ (error).code === "unreachable") gestures.push(gesture);

@@ -1,10 +1,10 @@
 // A dropped or chosen file is tried as a dry run, and is written only once the person has seen that.
 import { useState } from "../../vendor/vendor.js";
-import { remember } from "../actions/undo.js";
+import { change } from "../actions/undo.js";
 import { Refusal, boot, call } from "../api.js";
 import { number, plural } from "../format.js";
 import { html } from "../html.js";
-import { editable, position } from "../model/store.js";
+import { editable } from "../model/store.js";
 import { ShortList, StateLabel, useLoaded } from "../ui/components.js";
 import { openDialog } from "../ui/dialog.js";
 import { showingRefusals } from "../ui/notices.js";
@@ -116,11 +116,7 @@ async function rehearse(file, plan, fates, asked) {
 }
 
 /** @param {{ name: string }} request */
-async function commit(request) {
-  const since = position.peek();
-  await call("import_tasks", request);
-  remember(`Imported ${request.name}`, { operation: "import_tasks", ids: [], count: 1, since });
-}
+const commit = (request) => change(`Imported ${request.name}`, "import_tasks", request);
 
 /** @param {Report} report What the button does, or nothing if the import would change nothing. */
 function actionOf({ rows, archived = 0, dropped = [] }) {

@@ -1,6 +1,6 @@
 // The few marks that a picture of the graph is made of, on a canvas. The SVG export has a twin.
 
-import { STATES } from "../states.js";
+import { STATE_ICONS } from "../states.js";
 import { ARROW, trace } from "./edge-routing.js";
 
 /** @import { Look } from "../states.js" */
@@ -76,7 +76,7 @@ export class CanvasPainter {
   /** @param {Look} look @param {number} x @param {number} y @param {number} size @param {string} colour */
   icon(look, x, y, size, colour) {
     const context = this.#context;
-    const { stroke, fill } = STATES[look];
+    const { stroke, fill } = STATE_ICONS[look];
     context.save();
     context.transform(size / 16, 0, 0, size / 16, x, y);
     this.#load({ stroke: colour, width: 1.5 });

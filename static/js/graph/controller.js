@@ -8,6 +8,7 @@ import { Renderer } from "./renderer.js";
 import { TaskIndex } from "./task-index.js";
 import { Visibility } from "./visibility.js";
 
+/** @import { Change } from "../model/task-map.js" */
 /** @import { Task } from "../types.js" */
 /** @import { Options, Schedule } from "./visibility.js" */
 /** @import { Node } from "./visible-graph.js" */
@@ -49,10 +50,14 @@ export class GraphController {
     });
   }
 
-  /** Without a change of shape this costs only what changed. @param {Task[]} tasks @param {string[]} removed */
-  update(tasks, removed) {
+  /**
+   * Without a change of shape this costs only what changed.
+   * @param {Map<string, Task>} all @param {Change[]} changes
+   */
+  update(all, changes) {
     const { taskIndex, visibility, renderer } = this;
-    const reshaped = taskIndex.apply(tasks, removed);
+    const reshaped = taskIndex.follow(all, changes);
+    const tasks = changes.flatMap(({ after }) => after ?? []);
     const nodeOf = renderer.scene?.nodeOf;
     const appears = (/** @type {Task} */ task) => !nodeOf?.has(task.id) && visibility.wants(task);
     if (visibility.options.waves || visibility.options.critical) void this.#watcher.refresh();

@@ -11,7 +11,7 @@ import { Edge } from "./visible-graph.js";
 /** @import { Drag } from "./gestures.js" */
 /** @import { Node } from "./visible-graph.js" */
 /** @import { Renderer } from "./renderer.js" */
-/** @typedef {(blockerId: string, taskId: string) => unknown} Change */
+/** @typedef {(blockerId: string, taskId: string) => unknown} EdgeAction */
 /** @typedef {{ message: string, details?: { cycle?: unknown[] } }} Refusal */
 
 const EDGE_REACH = 7;
@@ -33,7 +33,7 @@ export class EdgeEditor {
 
   /**
    * @param {Renderer} renderer @param {Highlighting} highlighting
-   * @param {{ onLink?: Change, onUnlink?: Change, onCycle(ids: string[]): void }} listener
+   * @param {{ onLink?: EdgeAction, onUnlink?: EdgeAction, onCycle(ids: string[]): void }} listener
    */
   constructor(renderer, highlighting, listener) {
     this.#renderer = renderer;
@@ -183,7 +183,7 @@ export class EdgeEditor {
     this.moveCamera(at);
   }
 
-  /** @param {Change | undefined} change @param {string} blockerId @param {string} taskId */
+  /** @param {EdgeAction | undefined} change @param {string} blockerId @param {string} taskId */
   async #showingRefusals(change, blockerId, taskId) {
     try {
       await change?.(blockerId, taskId);

@@ -1,7 +1,7 @@
 // Saves the whole graph, as it is shown, to a file.
 
 import { download } from "../exchange/export.js";
-import { STATES } from "../states.js";
+import { STATE_ICONS } from "../states.js";
 import { CanvasPainter, traceArrow } from "./canvas-painter.js";
 import { trace } from "./edge-routing.js";
 import { inflate } from "./geometry.js";
@@ -95,8 +95,9 @@ function svgPen(root) {
     icon(look, x, y, size, colour) {
       const transform = `translate(${x} ${y}) scale(${size / 16})`;
       const outline = { ...stroked({ stroke: colour, width: 1.5 }), "stroke-linecap": "round" };
-      add("path", { d: STATES[look].stroke, transform, fill: "none", ...outline });
-      if (STATES[look].fill) add("path", { d: STATES[look].fill, transform, fill: colour });
+      add("path", { d: STATE_ICONS[look].stroke, transform, fill: "none", ...outline });
+      if (STATE_ICONS[look].fill)
+        add("path", { d: STATE_ICONS[look].fill, transform, fill: colour });
     },
   };
 }

@@ -2,6 +2,7 @@
 
 import { render } from "../../vendor/vendor.js";
 import { html } from "../html.js";
+import { changesBetween } from "../model/task-map.js";
 import { CardSelection } from "./card-selection.js";
 import { listCommands } from "./commands.js";
 import { GraphController } from "./controller.js";
@@ -13,7 +14,8 @@ import { sameIds } from "./task-index.js";
 import { Toolbar } from "./toolbar.js";
 
 /** @import { Problem, Task } from "../types.js" */
-/** @import { Change } from "./edge-editor.js" */
+/** @import { Change } from "../model/task-map.js" */
+/** @import { EdgeAction } from "./edge-editor.js" */
 /** @import { Options, Schedule } from "./visibility.js" */
 /** @import { Controls } from "./toolbar.js" */
 
@@ -23,8 +25,8 @@ import { Toolbar } from "./toolbar.js";
  * @property {number} [size] tasks plus edges, so that the worker starts before it is needed
  * @property {(ids: string[]) => void} [onSelect] the last id is the primary
  * @property {(id: string) => void} [onOpen]
- * @property {Change} [onLink] throws the store's refusal
- * @property {Change} [onUnlink] throws the store's refusal
+ * @property {EdgeAction} [onLink] throws the store's refusal
+ * @property {EdgeAction} [onUnlink] throws the store's refusal
  * @property {(options: Options) => void} [onOptions]
  * @property {typeof import("./export.js").saveGraph} [save]
  * @property {() => Promise<Schedule | null>} [fetchPlan] the result of `get_plan`
@@ -76,20 +78,16 @@ export class GraphView {
     renderer.surface.addEventListener("keydown", (event) => this.#onKey(event));
   }
 
-  /** Shows a whole snapshot. Cards that are already there keep their places. @param {Iterable<Task>} tasks */
-  load(tasks) {
-    const all = [...tasks];
-    const known = this.#controller.taskIndex.tasks;
-    const ids = new Set(known.size ? all.map((task) => task.id) : []);
+  /**
+   * Cards that are already there keep their places.
+   * @param {Map<string, Task>} tasks
+   * @param {Change[] | null} changes Null means that this is another map than before.
+   */
+  show(tasks, changes) {
     this.#controller.update(
-      all,
-      [...known.keys()].filter((id) => !ids.has(id)),
+      tasks,
+      changes ?? changesBetween(this.#controller.taskIndex.tasks, tasks),
     );
-  }
-
-  /** @param {Iterable<Task>} tasks those that changed @param {Iterable<string>} [removed] */
-  update(tasks, removed = []) {
-    this.#controller.update([...tasks], [...removed]);
   }
 
   /** @param {Problem[]} problems */

@@ -1,44 +1,43 @@
-// The tasks that the graph knows, and the walks over them that drawing needs.
+// What drawing needs to know about the tasks: ancestors, progress, and what waits for what.
 
-import { isFinished, lookOf } from "../states.js";
+import { prerequisitesOf } from "../model/task-map.js";
+import { STATES, isFinished, lookOf } from "../states.js";
 
+/** @import { Change } from "../model/task-map.js" */
 /** @import { Task } from "../types.js" */
 /** @typedef {Record<"total" | "done" | "in_progress" | "ready" | "trouble", number>} Progress */
-/** @typedef {{ dependants: Map<string, string[]>, children: Map<string, string[]> }} Index */
+/** @typedef {Map<string, string[]>} Adjacency */
 
 const DEEPEST = 64;
-const TROUBLE = new Set(["failed", "aborted", "invalid", "stuck"]);
 
 export class TaskIndex {
   /** @type {Map<string, Task>} */
   tasks = new Map();
-  /** How many of them are finished. */
+  /** This counts the finished tasks. */
   finished = 0;
-  /** Both are built on demand, and dropped when the shape changes. @type {Index | null} */
-  #index = null;
+  /** These three are built on demand, and dropped when the shape changes. @type {Adjacency | null} */
+  #prerequisites = null;
+  /** @type {Adjacency | null} */
+  #successors = null;
   /** @type {Map<string, Progress> | null} */
   #progress = null;
 
   /**
-   * Costs only what changed.
-   * @param {Iterable<Task>} changed @param {Iterable<string>} removed
+   * Takes note of changes that have been made to the map. It costs only what changed.
+   * @param {Map<string, Task>} tasks @param {Change[]} changes
    * @returns {boolean} whether a task, an edge or a parent came or went
    */
-  apply(changed, removed) {
-    let reshaped = false;
+  follow(tasks, changes) {
+    this.tasks = tasks;
     const done = (/** @type {Task | undefined} */ task) => (task && isFinished(task) ? 1 : 0);
-    for (const id of removed) {
-      this.finished -= done(this.tasks.get(id));
-      reshaped = this.tasks.delete(id) || reshaped;
+    const reshaped = changes.some(({ before, after }) =>
+      before && after ? !this.#sameShape(before, after) : before !== after,
+    );
+    for (const { before, after } of changes) {
+      this.finished += done(after) - done(before);
+      if (before && after && !reshaped) this.#recount(before, after);
     }
-    for (const task of changed) {
-      const old = this.tasks.get(task.id);
-      this.tasks.set(task.id, task);
-      this.finished += done(task) - done(old);
-      reshaped ||= !old || !this.#sameShape(old, task);
-      if (old && !reshaped) this.#recount(old, task);
-    }
-    if (reshaped) this.#index = this.#progress = null;
+    if (reshaped) this.#prerequisites = this.#successors = this.#progress = null;
     return reshaped;
   }
 
@@ -56,19 +55,19 @@ export class TaskIndex {
     return parent;
   }
 
-  /** Nearest first. @param {Task} task */
+  /** Returns the nearest first. @param {Task} task */
   ancestors(task) {
     const found = [];
     for (let above = this.parentOf(task); above; above = this.parentOf(above)) found.push(above);
     return found;
   }
 
-  /** The blockers that a task waits for although they do not exist. @param {Task} task */
+  /** Returns the blockers that a task waits for although they do not exist. @param {Task} task */
   missingBlockers(task) {
     return task.waiting_on.filter((id) => !this.tasks.has(id));
   }
 
-  /** The states of a parent's descendants. @param {string} id */
+  /** Counts the states of a parent's descendants. @param {string} id */
   progressOf(id) {
     if (!this.#progress) {
       this.#progress = new Map();
@@ -77,44 +76,15 @@ export class TaskIndex {
     return this.#progress.get(id);
   }
 
-  /**
-   * What the tasks wait for: blockers, children, and the blockers of ancestors.
-   * @param {string[]} ids @param {number} [steps]
-   */
+  /** Returns the tasks and what they wait for. @param {string[]} ids @param {number} [steps] */
   upstream(ids, steps = Infinity) {
-    const { children } = this.#indexed();
-    return walk(ids, steps, (id) => {
-      const task = this.tasks.get(id);
-      const heirs = task ? [task, ...this.ancestors(task)] : [];
-      return [...heirs.flatMap((heir) => heir.blocked_by), ...(children.get(id) ?? [])];
-    });
+    return walk(ids, steps, (this.#prerequisites ??= prerequisitesOf(this.tasks)));
   }
 
-  /**
-   * What waits for the tasks: dependants, their descendants, and parents.
-   * @param {string[]} ids @param {number} [steps]
-   */
+  /** Returns the tasks and what waits for them. @param {string[]} ids @param {number} [steps] */
   downstream(ids, steps = Infinity) {
-    const { dependants, children } = this.#indexed();
-    return walk(ids, steps, (id) => {
-      const waiting = [...(dependants.get(id) ?? [])];
-      for (const heir of waiting) for (const child of children.get(heir) ?? []) waiting.push(child);
-      const task = this.tasks.get(id);
-      const parent = task && this.parentOf(task);
-      return parent ? [...waiting, parent.id] : waiting;
-    });
-  }
-
-  #indexed() {
-    if (this.#index) return this.#index;
-    /** @type {Index} */
-    const index = { dependants: new Map(), children: new Map() };
-    for (const task of this.tasks.values()) {
-      for (const blocker of task.blocked_by) append(index.dependants, blocker, task.id);
-      const parent = this.parentOf(task);
-      if (parent) append(index.children, parent.id, task.id);
-    }
-    return (this.#index = index);
+    this.#prerequisites ??= prerequisitesOf(this.tasks);
+    return walk(ids, steps, (this.#successors ??= inverse(this.#prerequisites)));
   }
 
   /** @param {Task} old @param {Task} task */
@@ -122,6 +92,7 @@ export class TaskIndex {
     return (
       old.parent === task.parent &&
       sameIds(old.blocked_by, task.blocked_by) &&
+      sameIds(old.inherited ?? [], task.inherited ?? []) &&
       sameIds(this.missingBlockers(old), this.missingBlockers(task))
     );
   }
@@ -146,15 +117,24 @@ export class TaskIndex {
   }
 }
 
-/** What a task counts as in its parent's progress. Waiting counts as nothing. @param {Task} task */
+/** Returns what a task counts as in its parent's progress. Waiting counts as nothing. @param {Task} task */
 export function kindOf(task) {
   if (isFinished(task)) return "done";
-  if (TROUBLE.has(lookOf(task))) return "trouble";
+  if (STATES[lookOf(task)].trouble) return "trouble";
   return task.state === "in_progress" || task.state === "ready" ? task.state : null;
 }
 
-/** @param {string[]} ids @param {number} steps @param {(id: string) => string[]} next */
-function walk(ids, steps, next) {
+/** @param {Adjacency} edges */
+function inverse(edges) {
+  /** @type {Adjacency} */
+  const found = new Map();
+  for (const [id, others] of edges) for (const other of others) append(found, other, id);
+  return found;
+}
+
+/** @param {string[]} ids @param {number} steps @param {Adjacency} edges */
+function walk(ids, steps, edges) {
+  const next = (/** @type {string} */ id) => edges.get(id) ?? [];
   const seen = new Set(ids);
   for (let frontier = ids; frontier.length && steps-- > 0;) {
     frontier = frontier.flatMap(next).filter((id) => !seen.has(id) && seen.add(id));

@@ -1,6 +1,6 @@
 // The page's tokens, as values that a canvas and an exported file can use.
 
-import { STATES } from "../states.js";
+import { LOOKS } from "../states.js";
 import { TextFitter } from "./text-fitting.js";
 
 /** @import { Look } from "../states.js" */
@@ -13,12 +13,7 @@ export function readTheme(element) {
   /** @param {(colour: string, look: Look) => string} make */
   const byLook = (make) =>
     /** @type {Record<Look, string>} */ (
-      Object.fromEntries(
-        /** @type {Look[]} */ (Object.keys(STATES)).map((look) => [
-          look,
-          make(token(`state-${look}`), look),
-        ]),
-      )
+      Object.fromEntries(LOOKS.map((look) => [look, make(token(`state-${look}`), look)]))
     );
   const [canvas, surface] = [token("canvas"), token("surface")];
   return {

@@ -35,9 +35,9 @@ const Figures = ({ figures }) =>
   </dl>`;
 
 function Charts() {
-  const { happenings } = useHistory();
-  const reckon = async () => seriesOf(tasks(), happenings, matches.value ?? (() => true));
-  const { data } = useLoaded(reckon, [revision.value, happenings, matches.value], REFRESH_MS);
+  const { entries } = useHistory();
+  const reckon = async () => seriesOf(tasks(), entries, matches.value ?? (() => true));
+  const { data } = useLoaded(reckon, [revision.value, entries, matches.value], REFRESH_MS);
   if (!data) return null;
   const { times, step, total, completed, throughput, blockedPercent } = data;
   const burnUp = [

@@ -1,10 +1,10 @@
 // The plan's figures over time, worked out from when each task was created, started and finished.
+import { prerequisitesOf } from "../model/task-map.js";
 import { isFinished } from "../states.js";
 import { roundTimes } from "../timeline/time-axis.js";
 
-/** @import { Happening } from "../timeline/history.js" */
-/** @import { Task } from "../types.js" */
-/** @typedef {{ task: Task, born: number, started: number, ended: number }} Life */
+/** @import { ActivityEntry, Task } from "../types.js" */
+/** @typedef {{ task: Task, created: number, started: number, ended: number }} TaskTimes */
 
 const MOST_POINTS = 60;
 const SHORTEST_PERIOD = 10_000;
@@ -12,19 +12,19 @@ const SHORTEST_PERIOD = 10_000;
 /**
  * Some layouts keep no times in their files, so the history fills them in.
  * @param {Map<string, Task>} tasks
- * @param {Happening[]} happenings
- * @returns {Map<string, Life>}
+ * @param {ActivityEntry[]} entries
+ * @returns {Map<string, TaskTimes>}
  */
-function livesOf(tasks, happenings) {
-  const noticed = new Map();
-  for (const { time, steps } of happenings) {
+function timesOfTasks(tasks, entries) {
+  const recorded = new Map();
+  for (const { time, steps } of entries) {
     for (const { id, created, status } of steps) {
-      if (created) noticed.set(`created ${id}`, time);
-      noticed.set(`${status} ${id}`, time);
+      if (created) recorded.set(`created ${id}`, time);
+      recorded.set(`${status} ${id}`, time);
     }
   }
-  const lifeOf = (/** @type {Task} */ task) => {
-    const when = (/** @type {string} */ what) => noticed.get(`${what} ${task.id}`);
+  const timesOf = (/** @type {Task} */ task) => {
+    const when = (/** @type {string} */ what) => recorded.get(`${what} ${task.id}`);
     const ended = isFinished(task)
       ? (task.completed_at ?? when(task.status) ?? task.updated_at ?? 0)
       : Infinity;
@@ -32,47 +32,37 @@ function livesOf(tasks, happenings) {
       task.status === "pending"
         ? Infinity
         : (task.started_at ?? when("in_progress") ?? task.updated_at ?? 0);
-    const born = Math.min(task.created_at ?? when("created") ?? 0, ended);
-    return { task, born, started: Math.min(started, ended), ended };
+    const created = Math.min(task.created_at ?? when("created") ?? 0, ended);
+    return { task, created, started: Math.min(started, ended), ended };
   };
-  return new Map([...tasks].map(([id, task]) => [id, lifeOf(task)]));
+  return new Map([...tasks].map(([id, task]) => [id, timesOf(task)]));
 }
 
 /**
- * When each task stopped waiting, going by today's edges and parents.
- * @param {Map<string, Life>} lives
+ * Returns when each task stopped waiting, going by today's edges and parents.
+ * @param {Map<string, Task>} tasks
+ * @param {Map<string, TaskTimes>} taskTimes
  */
-function freedTimes(lives) {
-  const satisfied = (/** @type {string} */ id) => {
-    const life = lives.get(id);
-    return life?.task.state === "completed" ? life.ended : Infinity;
+function freedTimes(tasks, taskTimes) {
+  /** @type {(id: string, prerequisite: string) => number} An abandoned child frees its parent. */
+  const metAt = (id, prerequisite) => {
+    const entry = taskTimes.get(prerequisite);
+    return entry?.task.state === "completed" || entry?.task.parent === id ? entry.ended : Infinity;
   };
-  const own = new Map(
-    [...lives].map(([id, { task }]) => [
+  return new Map(
+    Array.from(prerequisitesOf(tasks), ([id, before]) => [
       id,
-      task.blocked_by.reduce((last, blocker) => Math.max(last, satisfied(blocker)), 0),
+      before.reduce((last, prerequisite) => Math.max(last, metAt(id, prerequisite)), 0),
     ]),
   );
-  const freed = new Map(own);
-  const delay = (/** @type {string} */ id, time = 0) =>
-    freed.set(id, Math.max(freed.get(id) ?? 0, time));
-  for (const [id, { task, ended }] of lives) {
-    if (task.parent) delay(task.parent, ended);
-    const ancestors = new Set(task.parent ? [task.parent] : []);
-    for (const ancestor of ancestors) {
-      delay(id, own.get(ancestor));
-      ancestors.add(lives.get(ancestor)?.task.parent ?? ancestor);
-    }
-  }
-  return freed;
 }
 
 /**
- * How many of the intervals hold each of the evenly spaced times.
+ * Counts how many of the intervals hold each of the evenly spaced times.
  * @param {number[][]} intervals
  * @param {number[]} times
  */
-function cover(intervals, times) {
+function countAt(intervals, times) {
   const step = times[1] - times[0];
   const slot = (/** @type {number} */ time) =>
     Math.min(times.length, Math.max(0, Math.ceil((time - times[0]) / step)));
@@ -86,12 +76,12 @@ function cover(intervals, times) {
 }
 
 /**
- * @param {Life[]} lives
+ * @param {TaskTimes[]} taskTimes
  * @param {number} now
  */
-function timesFor(lives, now) {
-  const known = lives
-    .flatMap(({ born, started, ended }) => [born, started, ended])
+function axisFor(taskTimes, now) {
+  const known = taskTimes
+    .flatMap(({ created, started, ended }) => [created, started, ended])
     .filter((time) => time > 0 && time < Infinity);
   const end = known.reduce((a, b) => Math.max(a, b), known.length ? 0 : now);
   const start = known.reduce((a, b) => Math.min(a, b), end - SHORTEST_PERIOD);
@@ -102,29 +92,29 @@ function timesFor(lives, now) {
 
 /**
  * @param {Map<string, Task>} tasks
- * @param {Happening[]} happenings
+ * @param {ActivityEntry[]} entries
  * @param {(task: Task) => boolean} keep
  */
-export function seriesOf(tasks, happenings, keep) {
-  const everyLife = livesOf(tasks, happenings);
-  const freed = freedTimes(everyLife);
-  const lives = [...everyLife.values()].filter(({ task }) => keep(task));
-  const { step, times } = timesFor(lives, Date.now());
-  const count = (/** @type {(life: Life) => number[]} */ interval) =>
-    cover(lives.map(interval), times);
-  const total = count(({ task, born, ended }) => [
-    born,
+export function seriesOf(tasks, entries, keep) {
+  const allTimes = timesOfTasks(tasks, entries);
+  const freed = freedTimes(tasks, allTimes);
+  const taskTimes = [...allTimes.values()].filter(({ task }) => keep(task));
+  const { step, times } = axisFor(taskTimes, Date.now());
+  const count = (/** @type {(entry: TaskTimes) => number[]} */ interval) =>
+    countAt(taskTimes.map(interval), times);
+  const total = count(({ task, created, ended }) => [
+    created,
     task.state === "abandoned" ? ended : Infinity,
   ]);
   const completed = count(({ task, ended }) => [
     task.state === "completed" ? ended : Infinity,
     Infinity,
   ]);
-  const existing = count(({ born }) => [born, Infinity]);
-  const blocked = count(({ task, born, started }) => {
+  const existing = count(({ created }) => [created, Infinity]);
+  const blocked = count(({ task, created, started }) => {
     // The store knows the present better than any reckoning from times.
     const until = task.state === "blocked" ? Infinity : Math.min(started, freed.get(task.id) ?? 0);
-    return [born, until === Infinity && task.state !== "blocked" ? born : until];
+    return [created, until === Infinity && task.state !== "blocked" ? created : until];
   });
   return {
     times,

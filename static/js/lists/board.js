@@ -9,18 +9,19 @@ import { editable } from "../model/store.js";
 import { useTaskList } from "../model/task-list.js";
 import { select, selection } from "../model/url.js";
 import { troubleWith } from "../panel/dependencies.js";
-import { STATES, lookOf } from "../states.js";
+import { STATES, TROUBLE_STATES, inGroup, lookOf } from "../states.js";
 import { DEFAULT_PRIORITY, Person, StateLabel } from "../ui/components.js";
 import { refuse } from "../ui/notices.js";
 import { selectByClick, selectByKey, useSelected, useVirtualRows } from "./virtual-rows.js";
 
 /** @import { Action } from "../actions/actions.js" */
 /** @import { Order } from "../model/task-list.js" */
-/** @import { State, Task } from "../types.js" */
+/** @import { Look } from "../states.js" */
+/** @import { Task } from "../types.js" */
 
 /**
  * @typedef {object} Lane
- * @property {State[]} states The first names the column.
+ * @property {Look[]} states The first names the column.
  * @property {(task: Task) => Action | undefined} arrive What dropping the task here means.
  */
 
@@ -31,7 +32,7 @@ function reopen(task) {
   if (task.state === "in_progress") return ACTIONS.release;
   if (task.state === "completed") return ACTIONS.reopen;
   if (task.status !== "pending") return ACTIONS.retry;
-  return task.hold ? ACTIONS.unhold : undefined;
+  return task.hold ? ACTIONS.resume : undefined;
 }
 
 /** @type {Lane[]} */
@@ -40,8 +41,11 @@ const LANES = [
   { states: ["held"], arrive: () => ACTIONS.hold },
   { states: ["ready"], arrive: reopen },
   { states: ["in_progress"], arrive: () => ACTIONS.claim },
-  { states: ["failed", "aborted", "invalid"], arrive: () => ACTIONS.fail },
-  { states: ["completed", "abandoned"], arrive: () => ACTIONS.complete },
+  {
+    states: ["failed", ...TROUBLE_STATES.filter((state) => state !== "failed")],
+    arrive: () => ACTIONS.fail,
+  },
+  { states: inGroup("finished"), arrive: () => ACTIONS.complete },
 ];
 
 /** @type {Order} */

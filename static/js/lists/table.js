@@ -5,7 +5,7 @@ import { Icon } from "../icons.js";
 import { matches } from "../model/filter.js";
 import { byId, useTaskList } from "../model/task-list.js";
 import { go, parameter } from "../model/url.js";
-import { lookOf } from "../states.js";
+import { LOOKS, lookOf } from "../states.js";
 import { Person, StateLabel, Time } from "../ui/components.js";
 import {
   NoMatch,
@@ -20,21 +20,6 @@ import {
 /** @import { Task } from "../types.js" */
 
 const ROW_HEIGHT = 36;
-const STATE_ORDER = [
-  "question",
-  "review",
-  "invalid",
-  "failed",
-  "aborted",
-  "stale",
-  "in_progress",
-  "ready",
-  "stuck",
-  "held",
-  "blocked",
-  "completed",
-  "abandoned",
-];
 
 /** Made on first use, since it takes as long as a frame. @type {Intl.Collator | undefined} */
 let collator;
@@ -48,7 +33,7 @@ const byText = (text) => (a, b) =>
   (collator ??= new Intl.Collator([], { numeric: true })).compare(text(a) ?? "", text(b) ?? "");
 /** @type {(amount: (task: Task) => number) => Order} */
 const byAmount = (amount) => (a, b) => amount(a) - amount(b);
-const byState = byAmount((task) => STATE_ORDER.indexOf(lookOf(task)));
+const byState = byAmount((task) => LOOKS.indexOf(lookOf(task)));
 
 /** @param {{ labels: string[] }} props A second label is shown only where both fit whole. */
 function Labels({ labels }) {

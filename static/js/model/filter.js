@@ -1,6 +1,8 @@
 import { computed, effect, signal } from "../../vendor/vendor.js";
 import { call } from "../api.js";
 import { STATES, lookOf } from "../states.js";
+import { textMatcher } from "./core-rules.js";
+import { tasks, watch } from "./store.js";
 import { fromRoute, go, parameter } from "./url.js";
 
 /** @import { Task } from "../types.js" */
@@ -17,7 +19,8 @@ export const FACETS = {
 /** @typedef {keyof typeof FACETS} Facet */
 
 export const FACET_NAMES = /** @type {Facet[]} */ (Object.keys(FACETS));
-const SEARCH_PAUSE_MS = 200;
+const TYPING_PAUSE_MS = 200;
+const REFRESH_MS = 2000;
 const SEARCH_PAGE = 500;
 
 export const query = parameter("q");
@@ -25,28 +28,13 @@ export const chosen = fromRoute((params) =>
   FACET_NAMES.flatMap((facet) => params.getAll(facet).map((value) => ({ facet, value }))),
 );
 
-/** Snapshots carry no descriptions, so the store says which tasks match in theirs. */
+/** The page lacks the tasks' long text, so the store says which tasks match only in that. */
 const foundByStore = signal({ text: "", ids: new Set() });
-
-/** @param {string} text */
-const fold = (text) => text.normalize("NFC").toLowerCase();
-
-/**
- * @param {string} text
- * @returns {(task: Task) => boolean}
- */
-export function textMatcher(text) {
-  const words = fold(text).split(/\s+/).filter(Boolean);
-  return ({ id, subject, owner, phase, labels }) => {
-    const haystack = fold(`#${id} ${subject} ${owner ?? ""} ${phase ?? ""} ${labels ?? ""}`);
-    return words.every((word) => haystack.includes(word));
-  };
-}
 
 /** @param {Facet} facet */
 const valuesOf = (facet) => chosen.value.flatMap((one) => (one.facet === facet ? [one.value] : []));
 
-/** The filter as a predicate, or null when there is none. */
+/** This is the filter as a predicate, or null when there is none. */
 export const matches = computed(() => {
   /** @type {((task: Task) => boolean)[]} */
   const tests = FACET_NAMES.flatMap((facet) => {
@@ -55,38 +43,50 @@ export const matches = computed(() => {
   });
   const text = query.value?.trim();
   if (text) {
-    const inSummary = textMatcher(text);
+    const inKnownText = textMatcher(text);
     const found = foundByStore.value;
-    // A task that has changed since the snapshot came with its description.
-    const inText = (/** @type {Task} */ task) =>
-      inSummary(
-        task.description ? { ...task, subject: `${task.subject} ${task.description}` } : task,
-      );
-    tests.push((task) => inText(task) || (found.text === text && found.ids.has(task.id)));
+    tests.push((task) => inKnownText(task) || (found.text === text && found.ids.has(task.id)));
   }
   return tests.length ? (/** @type {Task} */ task) => tests.every((test) => test(task)) : null;
 });
 
 /** @param {string} text */
-async function searchDescriptions(text) {
-  const inSummary = textMatcher(text);
+async function searchStore(text) {
+  const inKnownText = textMatcher(text);
   const current = () => query.peek()?.trim() === text;
   const ids = new Set();
   let cursor;
   do {
     const page = await call("list_tasks", { search: text, limit: SEARCH_PAGE, cursor });
-    for (const task of page.tasks) if (!inSummary(task)) ids.add(task.id);
+    for (const task of page.tasks) if (!inKnownText(tasks().get(task.id) ?? task)) ids.add(task.id);
     cursor = page.next_cursor;
   } while (cursor && current());
-  if (ids.size && current()) foundByStore.value = { text, ids };
+  // A new value lays the graph out afresh, so an answer that adds nothing is dropped.
+  const last = foundByStore.peek();
+  const known = last.text === text ? last.ids : new Set();
+  const same = ids.size === known.size && [...ids].every((id) => known.has(id));
+  if (!same && current()) foundByStore.value = { text, ids };
 }
 
 effect(() => {
   const text = query.value?.trim();
   if (!text) return;
-  // When the store cannot answer, a banner already says why, and the matches by subject stand.
-  const timer = setTimeout(() => searchDescriptions(text).catch(() => {}), SEARCH_PAUSE_MS);
-  return () => clearTimeout(timer);
+  let timer = 0;
+  const ask = (/** @type {number} */ pauseMs) =>
+    (timer ||= setTimeout(() => {
+      timer = 0;
+      // If the store cannot answer, a banner already says why, and the page's own matches stand.
+      searchStore(text).catch(() => {});
+    }, pauseMs));
+  ask(TYPING_PAUSE_MS);
+  const unwatch = watch((changes) => {
+    const { ids } = foundByStore.peek();
+    if (!changes || changes.some(({ id, after }) => after?.clipped || ids.has(id))) ask(REFRESH_MS);
+  });
+  return () => {
+    clearTimeout(timer);
+    unwatch();
+  };
 });
 
 /**

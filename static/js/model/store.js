@@ -2,13 +2,14 @@
 import { batch, computed, signal } from "../../vendor/vendor.js";
 import { boot, request } from "../api.js";
 import { listen } from "../socket.js";
+import { applyUpdate } from "./task-map.js";
 
 /** @import { Signal } from "@preact/signals" */
-/** @import { Counts, HistoryEvent, Problem, StoreSummary, Task } from "../types.js" */
+/** @import { Counts, Problem, StoreSummary, Task } from "../types.js" */
+/** @import { Change } from "./task-map.js" */
 
 /**
  * @typedef {{ tasks: Map<string, Task>, counts: Counts, problems: Problem[], unlisted?: number, at?: number }} StoreState
- * @typedef {{ id: string, before?: Task, after?: Task }} Change
  * @typedef {(changes: Change[] | null) => void} Watcher Null means that every task was replaced.
  */
 
@@ -26,14 +27,12 @@ export const counts = signal({});
 export const problems = signal([]);
 /** The feed lists only the first problems. This counts them all. */
 export const problemCount = signal(0);
-/** Why the tasks on show are only the last that could be read, if they are. */
+/** While this problem stands, the tasks on show are only the last that could be read. */
 export const unreadable = computed(() =>
   problems.value.find(({ kind }) => kind === "missing" || kind === "unreadable"),
 );
 /** The newest position in the store's history. */
 export const position = signal(0);
-/** Counts the times that the feed passed over events, as it does for a large change or a move. */
-export const leaps = signal(0);
 
 /** @type {Signal<StoreState | null>} */
 const past = signal(null);
@@ -48,8 +47,6 @@ let present = { tasks: new Map(), counts: {}, problems: [] };
 let arriving = present;
 /** @type {Set<Watcher>} */
 const watchers = new Set();
-/** @type {Set<(events: HistoryEvent[]) => void>} */
-export const eventListeners = new Set();
 
 const shown = () => past.peek() ?? present;
 
@@ -77,21 +74,14 @@ function publish(changes) {
   revision.value++;
 }
 
-/**
- * @param {Map<string, Task>} target
- * @param {Record<string, any>} part
- */
-function fill(target, part) {
-  for (const task of [...(part.gone ?? []), ...part.tasks]) target.set(task.id, task);
-  return target;
-}
-
 /** @param {Record<string, any> | null} graph A result of `get_graph`, or null for the present. */
 export function showPast(graph) {
   if (!graph && !past.peek()) return;
+  const pastTasks = new Map();
+  if (graph) applyUpdate(pastTasks, graph);
   batch(() => {
     past.value = graph && {
-      tasks: fill(new Map(), graph),
+      tasks: pastTasks,
       at: graph.position,
       counts: graph.counts,
       problems: graph.problems ?? [],
@@ -106,7 +96,6 @@ export function showPast(graph) {
  */
 function takeTotals(state, message) {
   state.counts = message.counts;
-  if (message.position > position.peek() + (message.events?.length ?? 0)) leaps.value++;
   position.value = message.position;
   if (!message.problems) return;
   state.problems = message.problems;
@@ -119,7 +108,7 @@ function receiveSnapshot(part) {
     arriving = { tasks: new Map(), counts: {}, problems: [] };
     takeTotals(arriving, part);
   }
-  fill(arriving.tasks, part);
+  applyUpdate(arriving.tasks, part);
   if (part.part < part.parts - 1) return;
   present = arriving;
   connection.value = "live";
@@ -129,18 +118,9 @@ function receiveSnapshot(part) {
 
 /** @param {Record<string, any>} message */
 function receiveChange(message) {
-  /** @type {Map<string, Task | undefined>} */
-  const next = new Map();
-  for (const id of message.removed) next.set(id, undefined);
-  for (const [id, task] of fill(new Map(), message)) next.set(id, task);
-  const changes = [...next].map(([id, after]) => ({ id, before: present.tasks.get(id), after }));
-  for (const { id, after } of changes) {
-    if (after) present.tasks.set(id, after);
-    else present.tasks.delete(id);
-  }
+  const changes = applyUpdate(present.tasks, message);
   takeTotals(present, message);
   if (!past.peek()) publish(changes);
-  if (message.events?.length) for (const listener of eventListeners) listener(message.events);
 }
 
 export async function refreshStores() {

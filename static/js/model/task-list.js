@@ -1,8 +1,9 @@
 import { useLayoutEffect, useMemo, useState } from "../../vendor/vendor.js";
+import { STATES, lookOf } from "../states.js";
 import { tasks, watch } from "./store.js";
 
 /** @import { Task } from "../types.js" */
-/** @import { Change } from "./store.js" */
+/** @import { Change } from "./task-map.js" */
 /** @typedef {(a: Task, b: Task) => number} Order */
 
 /** Past this many changes, sorting afresh beats moving each task. */
@@ -81,7 +82,10 @@ export function useTaskList(keep, order) {
   return list;
 }
 
-/** @param {Task} task A held task counts only where the hold was placed, not in each descendant. */
+/**
+ * A damaged task is listed as a problem instead. A hold counts only on the task that has it.
+ * @param {Task} task
+ */
 export const needsAttention = (task) =>
-  ["failed", "aborted"].includes(task.state) ||
-  Boolean(task.request || task.stale || task.stuck || (task.state === "held" && task.hold));
+  (STATES[lookOf(task)].group === "attention" && task.state !== "invalid") ||
+  Boolean(task.state === "held" && task.hold);

@@ -4,12 +4,13 @@ import { notificationsOn, toggleNotifications } from "../actions/desktop-notific
 import { change, rewire } from "../actions/undo.js";
 import { boot, call } from "../api.js";
 import { taskRef } from "../format.js";
+import { PRECONDITIONS } from "../generated-tables.js";
 import { html, withCode } from "../html.js";
 import { StateIcon } from "../icons.js";
 import { counts, editable, problemCount, problems, tasks } from "../model/store.js";
 import { needsAttention, useTaskList } from "../model/task-list.js";
 import { go, select } from "../model/url.js";
-import { STATES, lookOf } from "../states.js";
+import { LOOKS, STATES, lookOf } from "../states.js";
 import { Section, ShortList, Side, TaskLink, onSingleClick, useLoaded } from "../ui/components.js";
 import { showingRefusals } from "../ui/notices.js";
 import { troubleWith } from "./dependencies.js";
@@ -20,16 +21,7 @@ import { RequestForm } from "./request.js";
 /** @import { Wait } from "./sections.js" */
 /** @typedef {{ label: string, run: (anchor: Element) => unknown }} Remedy */
 
-const ORDER = /** @type {const} */ ([
-  "question",
-  "review",
-  "failed",
-  "aborted",
-  "stale",
-  "held",
-  "stuck",
-]);
-const RETRYABLE = ["failed", "aborted", "abandoned"];
+const RETRYABLE = PRECONDITIONS.retry.states;
 const DEAD_ENDS = [...RETRYABLE, "missing", "invalid", "circular", "rewound"];
 
 /** @type {(action: Action, id: string, label?: string, args?: object) => Remedy} */
@@ -54,7 +46,7 @@ const doctoring = (label, args) =>
  */
 function remediesForTask(task) {
   if (task.stale) return [acting(ACTIONS.release, task.id, "Release", { force: true })];
-  if (task.state === "held") return [acting(ACTIONS.unhold, task.id)];
+  if (task.state === "held") return [acting(ACTIONS.resume, task.id)];
   return [acting(ACTIONS.retry, task.id), acting(ACTIONS.abandon, task.id)];
 }
 
@@ -199,7 +191,7 @@ export function Attention() {
   >
     <${Group} title="Problems" items=${problems.value} each=${problemItem} />
     ${unlisted > 0 && html`<p class="faint">${withCode(`\`taskweb doctor\` lists ${unlisted} more.`)}</p>`}
-    ${ORDER.map((look) => html`<${Group} title=${STATES[look].word} items=${items.filter((task) => lookOf(task) === look)} each=${taskItem} />`)}
+    ${LOOKS.map((look) => html`<${Group} title=${STATES[look].word} items=${items.filter((task) => lookOf(task) === look)} each=${taskItem} />`)}
     ${
       !items.length &&
       !problems.value.length &&

@@ -2,12 +2,11 @@
 import { useState } from "../../vendor/vendor.js";
 import { submitOnControlEnter } from "../actions/task-form.js";
 import { change } from "../actions/undo.js";
-import { call } from "../api.js";
-import { capital, moment, taskRef } from "../format.js";
+import { capital, moment, taskRef, withoutEmphasis } from "../format.js";
 import { html } from "../html.js";
 import { toggle } from "../model/filter.js";
 import { editable } from "../model/store.js";
-import { describe } from "../timeline/describe.js";
+import { fetchActivity } from "../timeline/history.js";
 import {
   PRIORITIES,
   Person,
@@ -23,7 +22,7 @@ import { Blockers, Dependants, Frees, Subtasks, Why } from "./dependencies.js";
 import { RequestCallout } from "./request.js";
 import { Runs } from "./runs.js";
 
-/** @import { HistoryEvent, Task } from "../types.js" */
+/** @import { ActivityEntry, Task } from "../types.js" */
 
 /**
  * @typedef {{ kind: string, task_id?: string | null, message: string }} Wait
@@ -153,20 +152,17 @@ function Metadata({ task, detail }) {
 /** @param {Props} props */
 function History({ task }) {
   const { data } = useLoaded(
-    () => call("get_history", { task_id: task.id, limit: HISTORY_LIMIT, partial: true }),
+    () => fetchActivity({ task_id: task.id, limit: HISTORY_LIMIT }),
     [task],
   );
-  if (!data?.changes.length) return null;
-  const each = (/** @type {HistoryEvent} */ event) => {
-    const own = event.changes.find(({ id }) => id === task.id) ?? event.changes[0];
-    const { actor, verb, detail } = describe(event, own);
-    return html`<li key=${event.position} class="history-row">
-      <span><b>${actor}</b> ${verb} this${detail && `: ${detail}`}</span
-      ><${Time} time=${event.time} />
+  if (!data?.entries.length) return null;
+  const each = (/** @type {ActivityEntry} */ { position, time, actor, verb, detail }) =>
+    html`<li key=${position} class="history-row">
+      <span><b>${actor}</b> ${verb} this${detail && `: ${withoutEmphasis(detail)}`}</span
+      ><${Time} time=${time} />
     </li>`;
-  };
   return html`<${Section} title="History">
-    <${ShortList} items=${data.changes.toReversed()} each=${each} />
+    <${ShortList} items=${data.entries.toReversed()} each=${each} />
     ${data.more && html`<p class="faint">These are the latest ${HISTORY_LIMIT} changes.</p>`}
   <//>`;
 }

@@ -57,15 +57,9 @@ function mount(element, later) {
   bind(matches, (value) => view.setFilter(value));
   bind(editable, (value) => view.setEditable(value));
   bind(problems, (value) => view.setProblems(value));
-  if (loaded.peek()) view.load(tasks().values());
+  if (loaded.peek()) view.show(tasks(), null);
   bind(selection, (ids) => view.setSelection(ids));
-  watch((changes) => {
-    if (!changes) return view.load(tasks().values());
-    view.update(
-      changes.flatMap(({ after }) => after ?? []),
-      changes.flatMap(({ id, after }) => (after ? [] : [id])),
-    );
-  });
+  watch((changes) => view.show(tasks(), changes));
   return view;
 }
 

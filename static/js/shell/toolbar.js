@@ -6,27 +6,15 @@ import { chosen, clearFilter, isChosen, matches, query, toggle, wordFor } from "
 import { counts, loaded } from "../model/store.js";
 import { useTaskList } from "../model/task-list.js";
 import { go, view } from "../model/url.js";
-import { STATES, countOf } from "../states.js";
+import { LOOKS, STATES, countOf, inGroup } from "../states.js";
 import { Progress } from "../ui/components.js";
 
 /** @import { Task } from "../types.js" */
 /** @import { Look } from "../states.js" */
 
-/** What needs a person comes early, since a phone shows only the first few. @type {Look[]} */
+/** A phone shows only the first few counts, so the work that is moving leads. */
 const COUNTED = [
-  "in_progress",
-  "ready",
-  "question",
-  "review",
-  "failed",
-  "aborted",
-  "invalid",
-  "stuck",
-  "stale",
-  "held",
-  "blocked",
-  "completed",
-  "abandoned",
+  ...new Set([...inGroup("running"), ...inGroup("ready"), ...inGroup("attention"), ...LOOKS]),
 ];
 const ALWAYS_COUNTED = ["in_progress", "ready", "blocked", "completed"];
 /** @param {{ look: Look }} props */

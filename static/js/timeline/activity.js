@@ -1,5 +1,5 @@
 import { askingToForce, change } from "../actions/undo.js";
-import { plural, taskRef } from "../format.js";
+import { plural, taskRef, withoutEmphasis } from "../format.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
 import { editable } from "../model/store.js";
@@ -8,21 +8,22 @@ import { Person, ShortList, TaskLink, Time } from "../ui/components.js";
 import { showingRefusals } from "../ui/notices.js";
 import { toggleReplay } from "./replay.js";
 
-/** @import { Happening, useHistory } from "./history.js" */
+/** @import { ActivityEntry } from "../types.js" */
+/** @import { useHistory } from "./history.js" */
 
-/** @param {{ happening: Happening, undone: boolean }} props */
-function Entry({ happening: { position, time, actor, verb, detail, first, count }, undone }) {
+/** @param {{ entry: ActivityEntry }} props */
+function Entry({ entry: { position, time, actor, verb, detail, id, subject, count, undone } }) {
   const undo = (/** @type {{ currentTarget: Element }} */ { currentTarget }) =>
     showingRefusals(currentTarget, () =>
       askingToForce((force) =>
-        change(`Undid a change to ${taskRef(first.id)}`, "undo", { position, force }),
+        change(`Undid a change to ${taskRef(id)}`, "undo", { position, force }),
       ),
     );
-  return html`<li class="happening" data-position=${position}>
+  return html`<li class="activity-entry" data-position=${position}>
     <${Person} name=${actor} /><span class="verb">${verb}</span>
-    <${TaskLink} id=${first.id} subject=${first.subject} />
+    <${TaskLink} id=${id} subject=${subject} />
     <span class="faint clip detail"
-      >${[count > 1 && `and ${plural(count - 1, "more task")}`, detail].filter(Boolean).join(" · ")}</span
+      >${[count > 1 && `and ${plural(count - 1, "more task")}`, withoutEmphasis(detail)].filter(Boolean).join(" · ")}</span
     >
     ${undone && html`<span class="tag">undone</span>`}
     ${editable.value && !undone && html`<button class="button quiet square reveal" aria-label="Undo this change" title="Undo this change" onClick=${undo}><${Icon} name="undo" /></button>`}
@@ -38,16 +39,12 @@ function Entry({ happening: { position, time, actor, verb, detail, first, count 
 }
 
 /** @param {{ history: ReturnType<typeof useHistory>, passes: (id: string) => boolean }} props */
-export function Activity({ history: { happenings, more, loading, error, loadEarlier }, passes }) {
-  const undone = new Set();
-  const newestFirst = happenings.toReversed();
-  for (const { position, undoes } of newestFirst)
-    if (!undone.has(position)) undoes.forEach((one) => undone.add(one));
-  const shown = newestFirst.filter(({ first, steps }) =>
-    [first, ...steps].some(({ id }) => passes(id)),
-  );
-  const each = (/** @type {Happening} */ one) =>
-    html`<${Entry} key=${one.position} happening=${one} undone=${undone.has(one.position)} />`;
+export function Activity({ history: { entries, more, loading, error, loadEarlier }, passes }) {
+  const shown = entries
+    .filter((entry) => [entry, ...entry.steps].some(({ id }) => passes(id)))
+    .reverse();
+  const each = (/** @type {ActivityEntry} */ entry) =>
+    html`<${Entry} key=${entry.position} entry=${entry} />`;
   return html`<section aria-label="Activity">
     <div class="row heading">
       <h2>Activity</h2>

@@ -1,7 +1,6 @@
 // Who held what, and when.
 
-/** @import { Task } from "../types.js" */
-/** @import { Happening } from "./history.js" */
+/** @import { ActivityEntry, Task } from "../types.js" */
 
 /**
  * @typedef {object} Span
@@ -18,15 +17,15 @@ const MOST_ROWS = 8;
 const LATELY_MS = 3_600_000;
 
 /**
- * @param {Happening[]} happenings
+ * @param {ActivityEntry[]} entries
  * @param {Map<string, Task>} tasks
  */
-function fromHistory(happenings, tasks) {
+function fromHistory(entries, tasks) {
   /** @type {Span[]} */
   const spans = [];
   /** @type {Map<string, Span>} */
   const open = new Map();
-  for (const { time, steps } of happenings) {
+  for (const { time, steps } of entries) {
     for (const { id, subject, status, owner, created } of steps) {
       const held = open.get(id);
       if (held && !status && held.owner === NO_OWNER) held.owner = owner ?? NO_OWNER;
@@ -65,11 +64,11 @@ function fromFields({ id, subject, owner, status, started_at, completed_at, upda
 }
 
 /**
- * @param {Happening[]} happenings
+ * @param {ActivityEntry[]} entries
  * @param {Map<string, Task>} tasks
  */
-export function spansOf(happenings, tasks) {
-  const recorded = fromHistory(happenings, tasks);
+export function spansOf(entries, tasks) {
+  const recorded = fromHistory(entries, tasks);
   const known = new Set(recorded.map(({ id }) => id));
   const earlier = [...tasks.values()].flatMap((task) =>
     known.has(task.id) ? [] : fromFields(task),

@@ -1,86 +1,51 @@
 // The latest stretch of history, kept current while a view needs it, and bounded.
-import { useEffect, useState } from "../../vendor/vendor.js";
-import { call } from "../api.js";
-import { connection, eventListeners, leaps } from "../model/store.js";
-import { describe } from "./describe.js";
+import { useMemo, useState } from "../../vendor/vendor.js";
+import { boot, request, storeUrl } from "../api.js";
+import { connection, position } from "../model/store.js";
+import { useLoaded } from "../ui/components.js";
 
-/** @import { HistoryEvent } from "../types.js" */
-
-/**
- * @typedef {{ id: string, subject: string, created: boolean, status?: string, owner?: string }} Step
- * @typedef {object} Happening An event, without the long text that it carried.
- * @property {number} position
- * @property {number} time
- * @property {string} actor
- * @property {string} verb
- * @property {string} detail
- * @property {{ id: string, subject: string }} first
- * @property {number} count
- * @property {number[]} undoes
- * @property {Step[]} steps The changes that created a task, or moved its status or its owner.
- */
+/** @import { ActivityEntry } from "../types.js" */
+/** @typedef {{ entries: ActivityEntry[], begins: number, position: number, more: boolean }} HistoryPage */
 
 const PAGE = 2000;
-const REDRAW_MS = 200;
+const REFRESH_MS = 200;
+/** @type {ActivityEntry[]} */
+const NO_ENTRIES = [];
 
 /**
- * @param {HistoryEvent} event
- * @returns {Happening[]}
+ * @param {Record<string, any>} filters They are those of `get_history`.
+ * @returns {Promise<HistoryPage>}
  */
-function summarise(event) {
-  const { position, time, changes, undoes = [] } = event;
-  if (!changes.length || event.operation === "heartbeat") return [];
-  const lead = changes.find(({ before, after }) => !before || !after) ?? changes[0];
-  const steps = changes.flatMap(({ id, subject, before, after }) => {
-    const status = after ? after.status : "removed";
-    const owner = after?.owner ?? before?.owner;
-    return !before || status || after?.owner
-      ? [{ id, subject, created: !before, status, owner }]
-      : [];
-  });
-  const first = { id: lead.id, subject: lead.subject };
-  return [
-    { position, time, ...describe(event, lead), first, count: changes.length, undoes, steps },
-  ];
-}
+export const fetchActivity = (filters) =>
+  request(`${storeUrl(boot.store ?? "")}/activity?${new URLSearchParams(filters)}`);
 
 /**
- * @param {Happening[]} happenings
+ * Fetches only what is new, unless an undo or a new beginning has changed the known entries.
+ * @param {HistoryPage | undefined} known
  * @param {number} limit
  */
-function latest(happenings, limit) {
-  const distinct = new Map(happenings.map((one) => [one.position, one]));
-  return [...distinct.values()].sort((a, b) => a.position - b.position).slice(-limit);
+async function catchUp(known, limit) {
+  if (!known) return fetchActivity({ limit });
+  const fresh = await fetchActivity({ limit, since: known.position });
+  const beganAnew = fresh.position < known.position || fresh.begins !== known.begins;
+  if (beganAnew || fresh.entries.some((entry) => entry.is_undo)) return fetchActivity({ limit });
+  if (!fresh.entries.length) return { ...known, position: fresh.position };
+  const all = [...known.entries, ...fresh.entries];
+  const more = known.more || fresh.more || all.length > limit;
+  return { ...fresh, entries: all.slice(-limit), more };
 }
 
 export function useHistory() {
   const [limit, setLimit] = useState(PAGE);
-  const [state, setState] = useState({
-    happenings: /** @type {Happening[]} */ ([]),
-    more: false,
-    loading: true,
-    error: "",
-  });
   const live = connection.value === "live";
-  useEffect(() => {
-    if (!live) return;
-    /** @type {Happening[]} */
-    const waiting = [];
-    const add = (/** @type {Happening[]} */ fresh, rest = {}) =>
-      setState((last) => {
-        const happenings = latest([...last.happenings, ...fresh], limit);
-        return { ...last, happenings, more: last.more || happenings.length === limit, ...rest };
-      });
-    const hear = (/** @type {HistoryEvent[]} */ events) => {
-      if (!waiting.length) setTimeout(() => add(waiting.splice(0)), REDRAW_MS);
-      for (const event of events) waiting.push(...summarise(event));
-    };
-    eventListeners.add(hear);
-    call("get_history", { limit, partial: true }).then(
-      ({ changes, more }) => add(changes.flatMap(summarise), { more, loading: false, error: "" }),
-      (error) => add([], { loading: false, error: error.message }),
-    );
-    return () => void eventListeners.delete(hear);
-  }, [live, limit, leaps.value]);
-  return { ...state, loadEarlier: () => setLimit(limit + PAGE) };
+  const cache = useMemo(() => /** @type {{ page?: HistoryPage }} */ ({}), [live, limit]);
+  const load = async () => (cache.page = await catchUp(cache.page, limit));
+  const { data, error } = useLoaded(load, [cache, position.value], REFRESH_MS);
+  return {
+    entries: data?.entries ?? NO_ENTRIES,
+    more: data?.more ?? false,
+    loading: !data && !error,
+    error: error?.message,
+    loadEarlier: () => setLimit(limit + PAGE),
+  };
 }

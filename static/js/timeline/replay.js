@@ -7,35 +7,27 @@ import { Icon } from "../icons.js";
 import { position, showPast } from "../model/store.js";
 import { go, replayAt, view } from "../model/url.js";
 import { useLoaded } from "../ui/components.js";
-import { describe } from "./describe.js";
+import { fetchActivity } from "./history.js";
 
-/** @import { HistoryEvent } from "../types.js" */
+/** @import { ActivityEntry } from "../types.js" */
 
 const STEP_MS = 500;
 
 /** @param {number} at */
 async function loadMoment(at) {
-  const history = await call("get_history", { before: at + 1, limit: 1, partial: true });
+  const history = await fetchActivity({ before: at + 1, limit: 1 });
   const shown = Math.min(Math.max(at, history.begins), history.position);
   const graph = await call("get_graph", { position: shown });
-  return {
-    at,
-    graph,
-    begins: history.begins,
-    event: /** @type {HistoryEvent | undefined} */ (history.changes[0]),
-  };
+  return { at, graph, begins: history.begins, entry: history.entries.at(0) };
 }
 
-/** @param {{ event?: HistoryEvent }} props */
-function Caption({ event }) {
-  const [change] = event?.changes ?? [];
-  if (!event || !change) return html`<b>Where the history begins</b>`;
-  const { actor, verb } = describe(event, change);
-  const more = event.changes.length > 1 ? `, and ${event.changes.length - 1} more` : "";
-  return html`<b>${moment(event.time)}</b>
-    <span class="faint"
-      >${` ${actor} ${verb} ${taskRef(change.id)} ${change.subject}${more}`}</span
-    >`;
+/** @param {{ entry?: ActivityEntry }} props */
+function Caption({ entry }) {
+  if (!entry) return html`<b>Where the history begins</b>`;
+  const { time, actor, verb, id, subject, count } = entry;
+  const more = count > 1 ? `, and ${count - 1} more` : "";
+  return html`<b>${moment(time)}</b>
+    <span class="faint">${` ${actor} ${verb} ${taskRef(id)} ${subject}${more}`}</span>`;
 }
 
 export function Replay() {
@@ -73,7 +65,7 @@ export function Replay() {
     </button>
     <div>
       <p class="clip" role="status">
-        ${error ? error.message : data ? html`<${Caption} event=${data.event} />` : "Loading…"}
+        ${error ? error.message : data ? html`<${Caption} entry=${data.entry} />` : "Loading…"}
       </p>
       <input
         type="range"

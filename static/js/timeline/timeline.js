@@ -169,10 +169,7 @@ export function Timeline() {
   const [, setTick] = useState(0);
   useEvery(1000, () => setTick((tick) => tick + 1));
   const now = Date.now();
-  const all = useMemo(
-    () => spansOf(history.happenings, tasks()),
-    [history.happenings, replaying.value],
-  );
+  const all = useMemo(() => spansOf(history.entries, tasks()), [history.entries, replaying.value]);
   const shown = chosenPeriod(now) ?? { start: 0, end: Infinity };
   const spans = all.filter(
     ({ id, start, end }) => end >= shown.start && start <= shown.end && passesFilter(id),

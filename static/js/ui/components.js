@@ -5,7 +5,7 @@ import { html } from "../html.js";
 import { Icon, StateIcon } from "../icons.js";
 import { liveTask } from "../model/store.js";
 import { link } from "../model/url.js";
-import { STATES, countOf, lookOf } from "../states.js";
+import { STATES, TROUBLE_STATES, countOf, lookOf } from "../states.js";
 
 /** @import { Counts, Task } from "../types.js" */
 /** @import { Look } from "../states.js" */
@@ -200,7 +200,7 @@ export const Section = ({ title, count, tool, children }) =>
   </section>`;
 
 /** @type {Look[]} */
-const BAR = ["completed", "in_progress", "ready", "held", "failed", "aborted", "invalid"];
+const BAR = ["completed", "in_progress", "ready", "held", ...TROUBLE_STATES];
 
 /** @param {{ counts: Counts }} props Abandoned tasks are no longer part of the work. */
 export function Progress({ counts }) {

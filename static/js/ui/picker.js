@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef, useState } from "../../vendor/vendor.js";
 import { taskRef } from "../format.js";
 import { html } from "../html.js";
 import { Icon, StateIcon } from "../icons.js";
-import { textMatcher } from "../model/filter.js";
+import { textMatcher } from "../model/core-rules.js";
 import { tasks } from "../model/store.js";
 import { isFinished, lookOf } from "../states.js";
 import { openDialog } from "./dialog.js";

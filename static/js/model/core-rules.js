@@ -1,0 +1,45 @@
+// Reads the core's tables for actions and for search, so that neither waits for the server.
+import { PRECONDITIONS, TEXT_FIELDS } from "../generated-tables.js";
+import { lookOf } from "../states.js";
+
+/** @import { Task } from "../types.js" */
+
+/**
+ * Says whether an action is offered on a task. See graphstore/allowed_actions.py.
+ * @param {Task} task
+ * @param {keyof typeof PRECONDITIONS} action
+ * @param {string} user
+ */
+export function allows(task, action, user) {
+  const { states, needs, unless, owner_only } = PRECONDITIONS[action];
+  const isTrue = (/** @type {string} */ fact) =>
+    fact === lookOf(task) ||
+    fact.split(".").reduce((/** @type {any} */ value, name) => value?.[name], task);
+  return (
+    !task.gone &&
+    states.includes(task.state) &&
+    (!needs.length || needs.some(isTrue)) &&
+    !unless.some(isTrue) &&
+    (!owner_only || task.owner === user)
+  );
+}
+
+/** @param {string} text */
+const fold = (text) => text.normalize("NFC").toLowerCase();
+
+/**
+ * Matches a search against the text that the page has. See graphstore/search.py.
+ * @param {string} query
+ * @returns {(task: Task) => boolean}
+ */
+export function textMatcher(query) {
+  const terms = query
+    .split(/\s+/)
+    .filter(Boolean)
+    .map((word) => [fold(word), word.replace(/^#/, "")]);
+  return (task) => {
+    const texts = [...TEXT_FIELDS.map((name) => task[name]), task.request?.text];
+    const text = fold(texts.concat(task.labels ?? []).join("\n"));
+    return terms.every(([word, id]) => text.includes(word) || id === task.id);
+  };
+}
