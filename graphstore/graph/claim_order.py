@@ -11,6 +11,12 @@ Rank = tuple[int, int, int, int, str]  # ends with the id
 Filter = tuple[str | None, str | None]  # an assignee and a label
 
 
+def claim_rank(task: Task, chain: int) -> Rank:
+    """The lowest rank is claimed first. `chain` is the length that `ClaimQueue.chain` gives."""
+    length, task_id = id_order(task.id)
+    return task.priority, -chain, task.created_at or 0, length, task_id
+
+
 class ClaimQueue:
     """Heaps of ready tasks, one for each filter in use. An outdated entry is dropped when met."""
 
@@ -74,7 +80,7 @@ class ClaimQueue:
         )
 
     def rank(self, task: Task) -> Rank:
-        return task.priority, -self.chain(task.id), task.created_at or 0, *id_order(task.id)
+        return claim_rank(task, self.chain(task.id))
 
     def run_rank(self, task: Task, oldest: bool) -> tuple[bool, Rank]:
         """A runner merges approved work first. With `oldest`, it goes by age alone."""

@@ -2,13 +2,16 @@
 
 import heapq
 from collections import Counter
+from collections.abc import Callable
 from itertools import chain
 
 from graphstore.graph import walks
-from graphstore.graph.claim_order import Rank
+from graphstore.graph.claim_order import Rank, claim_rank
 from graphstore.graph.graph import Graph
 from graphstore.results import Bottleneck, Forecast, Plan
 from graphstore.task import id_order
+
+SortKey = Callable[[str], Rank]
 
 BOTTLENECKS = 10
 _SAMPLES = 200  # The latest durations say most about the next ones.
@@ -26,22 +29,35 @@ class Schedule:
 
     def plan(self, agents: int, now: int) -> Plan:
         """The plan lists each wave in the order in which its tasks would be claimed."""
-        ranks = {i: self.graph.queue.rank(self.graph.tasks[i]) for i in self.order}
-        waves = [sorted(wave, key=ranks.__getitem__) for wave in self.waves]
+        unplannable = sorted(self.edges.keys() - self.order, key=id_order)
+        claim_order = self._claim_order(unplannable)
+        waves = [sorted(wave, key=claim_order) for wave in self.waves]
         return Plan(
             order=list(chain.from_iterable(waves)),
             waves=waves,
             critical_path=self._critical_path(waves),
             bottlenecks=self._bottlenecks(),
-            unplannable=sorted(self.edges.keys() - self.order, key=id_order),
-            forecast=self._forecast(agents, now, ranks),
+            unplannable=unplannable,
+            forecast=self._forecast(agents, now, claim_order),
         )
+
+    def _claim_order(self, unplannable: list[str]) -> SortKey:
+        """The waves give all chain lengths in one pass, in a third of the claim queue's time."""
+        tasks = self.graph.tasks
+        chains = {node: self.graph.queue.chain(node) for node in unplannable}
+        for node in reversed(self.order):
+            behind = self.edges[node]
+            chains[node] = 1 + max(map(chains.__getitem__, behind)) if behind else 1
+        return lambda node: claim_rank(tasks[node], chains[node])
 
     def _critical_path(self, waves: list[list[str]]) -> list[str]:
         """Every task waits for one in the wave before its own, so the path is found backwards."""
         path: list[str] = []
         for wave in reversed(waves):
-            path.append(next(i for i in wave if not path or path[-1] in self.edges[i]))
+            for node in wave:
+                if not path or path[-1] in self.edges[node]:
+                    path.append(node)
+                    break
         return path[::-1]
 
     def _bottlenecks(self) -> list[Bottleneck]:
@@ -66,25 +82,26 @@ class Schedule:
         """The most tasks that each could hold up: one reached in two ways is counted twice."""
         bounds = dict.fromkeys(self.edges, len(self.edges))
         for node in reversed(self.order):
-            bounds[node] = min(sum([1 + bounds[i] for i in self.edges[node]]), len(self.edges))
+            behind = self.edges[node]
+            bounds[node] = min(len(behind) + sum(map(bounds.__getitem__, behind)), len(self.edges))
         return bounds
 
-    def _forecast(self, agents: int, now: int, ranks: dict[str, Rank]) -> Forecast:
+    def _forecast(self, agents: int, now: int, claim_order: SortKey) -> Forecast:
         done = [self.graph.tasks[task_id] for task_id in self.graph.by_state["completed"]]
         timed = [(t.completed_at, t.started_at) for t in done if t.completed_at and t.started_at]
         spans = [end - start for end, start in heapq.nlargest(_SAMPLES, timed) if end > start]
         if not spans:
             return Forecast(agents, None, None, 0)
         typical = sorted(spans)[len(spans) // 2]
-        total = self._simulate(agents, typical, now, ranks)
+        total = self._simulate(agents, typical, now, claim_order)
         return Forecast(agents, total / 1000, typical / 1000, len(spans))
 
-    def _simulate(self, agents: int, typical: int, now: int, ranks: dict[str, Rank]) -> int:
+    def _simulate(self, agents: int, typical: int, now: int, claim_order: SortKey) -> int:
         """Milliseconds until the last task ends, if agents take them as `claim_next` would."""
         tasks = self.graph.tasks
 
         def rank(node: str) -> tuple[bool, Rank, str]:
-            return tasks[node].status != "in_progress", ranks[node], node
+            return tasks[node].status != "in_progress", claim_order(node), node
 
         def remaining(node: str) -> int:
             started = tasks[node].started_at if tasks[node].status == "in_progress" else None
