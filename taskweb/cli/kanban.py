@@ -58,6 +58,8 @@ def _lanes(scene: Scene) -> list[Lane]:
         tasks = [task for task in shown if task.look in states]
         if group == "finished":
             tasks.sort(key=lambda task: -(task.completed_at or task.updated_at or 0))
+        elif group == "ready":
+            tasks.sort(key=lambda task: scene.graph.queue.rank(scene.graph.tasks[task.id]))
         else:
             tasks.sort(key=lambda task: (states.index(task.look), task.priority))
         cards = [

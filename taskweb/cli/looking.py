@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
-from msgspec.structs import replace
 
 from taskweb.cli.details import details, paragraphs
 from taskweb.cli.options import given, label_option, state_option, task_argument
@@ -13,7 +12,7 @@ from taskweb.cli.session import Session, pass_session
 from taskweb.cli.text import count, duration, listed
 
 if TYPE_CHECKING:
-    from graphstore.results import Explanation, Forecast, Plan, TaskPage, TaskView, Wait
+    from graphstore.results import Explanation, Forecast, Plan, TaskView, Wait
 
 _CAUSES_SHOWN = 20
 
@@ -35,11 +34,15 @@ def list_tasks(session: Session, /, words: Sequence[str], mine: bool, **filters:
     Example:
       taskweb list --state unfinished login
     """
-    filters |= {"search": " ".join(words) or None} | (
-        {"owner": session.store.agent} if mine else {}
-    )
+    store = session.store
+    from graphstore import limits
+
+    filters["search"] = " ".join(words) or None
+    if mine:
+        filters["owner"] = store.agent
     empty = "No task matches." if given(**filters) else "No tasks yet. Try `taskweb add SUBJECT`."
-    session.show(_page(session, **filters), lambda page: listing(page, empty))
+    page = store.list_tasks(**given(limit=limits.TASKS) | given(**filters))
+    session.show(page, lambda page: listing(page, empty))
 
 
 @click.command()
@@ -47,14 +50,13 @@ def list_tasks(session: Session, /, words: Sequence[str], mine: bool, **filters:
 @click.option("-n", "--limit", type=click.IntRange(1), help="At most this many.  [default: all]")
 @pass_session
 def ready(session: Session, label: str | None, limit: int | None) -> None:
-    """List the tasks that can start now, by priority.
+    """List the tasks that can start now, in the order in which `next` takes them.
 
     \b
     Example:
       taskweb ready --label backend
     """
-    page = _page(session, state="ready", label=label)
-    page = replace(page, tasks=sorted(page.tasks, key=lambda task: task.priority)[:limit])
+    page = session.store.list_ready(**given(label=label, limit=limit))
     session.show(page, lambda page: listing(page, "Nothing is ready. `taskweb board` shows why."))
 
 
@@ -101,13 +103,6 @@ def plan(session: Session, agents: int | None) -> None:
     session.show(store.get_plan(**given(agents=agents)), lambda plan: _plan(plan, session))
 
 
-def _page(session: Session, **filters: Any) -> "TaskPage":
-    store = session.store
-    from graphstore import limits
-
-    return store.list_tasks(**given(limit=limits.TASKS) | given(**filters))
-
-
 def _explanation(found: "Explanation") -> Iterator[str]:
     task, state = found.task, found.task.look
     holder = f", with {task.owner}" if task.state == "in_progress" and task.owner else ""
@@ -141,12 +136,9 @@ def _plan(plan: "Plan", session: Session) -> Iterator[str]:
     if not plan.order and not plan.unplannable:
         yield "There is no work left."
         return
-    rank = {task.id: (task.priority, place) for place, task in enumerate(graph.tasks)}
     groups = {f"Wave {number}": wave for number, wave in enumerate(plan.waves, 1)}
     for title, ids in (groups | {"On a cycle, or behind one": plan.unplannable}).items():
-        yield from _group(
-            title, [tasks[i] for i in sorted(rank.keys() & ids, key=rank.__getitem__)]
-        )
+        yield from _group(title, [tasks[i] for i in ids if i in tasks])
     if plan.critical_path:
         yield heading(f"Critical path ({len(plan.critical_path):,})")
         yield from paragraphs(" → ".join(plan.critical_path))

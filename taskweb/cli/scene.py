@@ -1,6 +1,7 @@
 """The part of a graph that a drawing shows, and the summary above it."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -9,6 +10,7 @@ from taskweb.cli.rows import LOOKS, REQUESTS, dim, paint
 from taskweb.cli.text import columns, count, fit
 
 if TYPE_CHECKING:
+    from graphstore.graph import Graph
     from graphstore.results import GraphView
 
 _BAR = 24
@@ -33,6 +35,15 @@ class Scene:
             self.tasks = {i: task for i, task in self.tasks.items() if i in near}
         if label is not None:
             self.tasks = {i: task for i, task in self.tasks.items() if label in task.labels}
+
+    @cached_property
+    def graph(self) -> "Graph":
+        """The core's graph of the whole store, which says what waits for what."""
+        from graphstore.graph import Graph
+
+        graph = Graph()
+        graph.apply_views((*self.whole.gone, *self.whole.tasks), self.whole.problems)
+        return graph
 
     def view(self) -> "GraphView":
         tasks = self.tasks.values()
@@ -64,15 +75,13 @@ class Scene:
 
     def _around(self, focus: str, steps: int | None) -> set[str]:
         from graphstore import TaskError
-        from graphstore.graph import Graph, walks
+        from graphstore.graph import walks
 
         if focus not in self.tasks:
             message = f"There is no task {focus[:50]!r}. `taskweb list` shows the ids."
             raise TaskError("task_not_found", message, task_id=focus)
-        graph = Graph()
-        graph.apply_views(self.tasks.values(), self.whole.problems)
-        upstream = walks.within(focus, graph.prerequisites, steps)
-        return upstream | walks.within(focus, graph.successors, steps)
+        upstream = walks.within(focus, self.graph.prerequisites, steps)
+        return upstream | walks.within(focus, self.graph.successors, steps)
 
 
 def _flow(tallies: Iterable[tuple[str, str]]) -> Iterator[str]:

@@ -100,3 +100,12 @@ def test_a_state_may_be_spelled_as_it_is_shown(cli):
     cli("claim", 2)
     for state, expected in {"done": "1", "in progress": "2", "in-progress": "2"}.items():
         assert [task["id"] for task in cli.json("list", "--state", state)["tasks"]] == [expected]
+
+
+def test_mine_includes_the_claims_of_the_conversations_mcp_server(cli):
+    shell = "ann/claude-1a2b3c4d"
+    agents = [shell, f"{shell}/mcp-5e6f7a8b", "ann/claude-00000000/mcp-5e6f7a8b", "ann"]
+    for agent in agents:
+        cli.store.acting_as(agent).claim_task(cli.store.create_task("x").id)
+    assert ids(cli("list", "--mine", agent=shell)) == ["1", "2"]
+    assert ids(cli("list", "--mine", agent="ann")) == ["4"]
