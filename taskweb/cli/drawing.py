@@ -3,25 +3,24 @@
 import shutil
 import sys
 import time
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from taskweb.cli import kanban, tree
 from taskweb.cli.options import label_option, task_ids, together
+from taskweb.cli.progress import can_redraw, console_on, styled
 from taskweb.cli.rows import dim, warnings
 from taskweb.cli.scene import Scene
 from taskweb.cli.session import Session, pass_session
-from taskweb.cli.text import columns, fit
 
 if TYPE_CHECKING:
     from graphstore import Client
 
 Painter = Callable[[Scene], Iterable[str]]
 
-_ENTER, _LEAVE = "\x1b[?1049h\x1b[?25l", "\x1b[?25h\x1b[?1049l"  # the other screen, no cursor
 _FRAME_SECONDS = 0.1
 _RESIZE_SECONDS = 0.25
 _CLOCK_SECONDS = 5
@@ -91,21 +90,18 @@ def _draw(session: Session, painter: Painter, watch: bool, choices: dict[str, An
 
 
 def _watch(store: "Client", frame: Callable[[], list[str]]) -> None:
-    on_screen = sys.stdout.isatty()
+    on_screen = can_redraw(sys.stdout)
     with store.follow() as updates:
-        lines = frame()  # before the screen is switched, which would hide a refusal
-        try:
-            print(_ENTER * on_screen, end="")
+        lines = frame()  # A refusal must come before the screen is switched, which would hide it.
+        with _full_screen() if on_screen else nullcontext(_append) as show:
             while True:
-                click.echo(_screenful(lines) if on_screen else "\n".join(lines) + "\n\n", nl=False)
-                _wait_for_news(updates.next, on_screen)
+                show(lines)
+                _wait_for_change(updates.next, on_screen)
                 time.sleep(_FRAME_SECONDS)
                 lines = frame()
-        finally:
-            print(_LEAVE * on_screen, end="", flush=True)
 
 
-def _wait_for_news(next_update: Callable[[float], object], on_screen: bool) -> None:
+def _wait_for_change(next_update: Callable[[float], object], on_screen: bool) -> None:
     """Return on a change or, for a screen, when it is resized or its clocks fall behind."""
     size, deadline = shutil.get_terminal_size(), time.monotonic() + _CLOCK_SECONDS
     while not next_update(_RESIZE_SECONDS):
@@ -113,10 +109,22 @@ def _wait_for_news(next_update: Callable[[float], object], on_screen: bool) -> N
             return
 
 
-def _screenful(lines: list[str]) -> str:
-    height = max(shutil.get_terminal_size().lines, 2)
-    if len(lines) > height:
-        hint = f"… {len(lines) - height + 1:,} more lines. Use --depth or --focus."
-        lines = [*lines[: height - 1], dim(fit(hint, columns()))]
-    print("\x1b[H\x1b[J", end="")  # not through click, which drops every escape under NO_COLOR
-    return "\n".join(lines)
+def _append(lines: list[str]) -> None:
+    click.echo("\n".join(lines) + "\n")
+
+
+@contextmanager
+def _full_screen() -> Iterator[Callable[[list[str]], None]]:
+    from rich.live import Live
+
+    console = console_on(sys.stdout)
+
+    def show(lines: list[str]) -> None:
+        height = max(console.height, 2)
+        if len(lines) > height:
+            hint = f"… {len(lines) - height + 1:,} more lines. Use --depth or --focus."
+            lines = [*lines[: height - 1], dim(hint)]
+        live.update(styled(lines), refresh=True)
+
+    with Live(console=console, screen=True, auto_refresh=False, redirect_stdout=False) as live:
+        yield show

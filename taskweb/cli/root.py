@@ -1,24 +1,26 @@
 """The root group: it finds commands, gives each the global options, and reports refusals."""
 
 import io
+import logging
 import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from itertools import takewhile
 from typing import Any, NoReturn
 
 import click
 
-from taskweb.cli.session import Session, print_json
-from taskweb.cli.text import line
+from taskweb.cli.session import Session, print_json, warn
+from taskweb.cli.text import colour_wanted, line
 
 INTERRUPTED = 130
 
 
 def _remember(context: click.Context, option: click.Parameter, value: object) -> None:
-    if value == "":  # as from a variable that is not set, where the default would be a guess
+    if value == "":  # An unset variable gives this, and the default would then be a guess.
         raise click.BadParameter("It is empty.")
     if value:
         setattr(context.ensure_object(Session), str(option.name).removeprefix("session_"), value)
@@ -76,17 +78,17 @@ class Root(click.Group):
     def __init__(self, *args: Any, table: Mapping[str, Mapping[str, str]], **named: Any) -> None:
         super().__init__(*args, context_settings={"help_option_names": []}, **named)
         self.table = table
-        self.homes = {name: home for section in table.values() for name, home in section.items()}
-        _add_global_options(self)
+        self.sources = {name: path for section in table.values() for name, path in section.items()}
+        _prepare(self)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.homes)
+        return list(self.sources)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name in self.homes and cmd_name not in self.commands:
-            module, function = self.homes[cmd_name].split(":")
+        if cmd_name in self.sources and cmd_name not in self.commands:
+            module, function = self.sources[cmd_name].split(":")
             command = getattr(import_module(f"taskweb.cli.{module}"), function)
-            _add_global_options(command)
+            _prepare(command)
             self.add_command(command, cmd_name)
         return self.commands.get(cmd_name)
 
@@ -96,11 +98,11 @@ class Root(click.Group):
         if args[0] == "help":
             args = [*(word for word in args[1:] if word != "--json"), "--help"]
             _show_help(ctx, None, len(args) == 1)
-        if args[0] not in self.homes and not ctx.resilient_parsing:
+        if args[0] not in self.sources and not ctx.resilient_parsing:
             from difflib import get_close_matches
 
             guess = "".join(
-                f" Did you mean {n}?" for n in get_close_matches(args[0], self.homes, 1)
+                f" Did you mean {n}?" for n in get_close_matches(args[0], self.sources, 1)
             )
             ctx.fail(f"There is no command {args[0][:50]!r}.{guess}")
         name, command, rest = super().resolve_command(ctx, args)
@@ -109,7 +111,7 @@ class Root(click.Group):
         return name, command, rest
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        widest = max(map(len, self.homes))
+        widest = max(map(len, self.sources))
         for heading, names in self.table.items():
             commands = {name: self.get_command(ctx, name) for name in names}
             rows = [(n.ljust(widest), c.get_short_help_str(90)) for n, c in commands.items() if c]
@@ -119,12 +121,13 @@ class Root(click.Group):
 
     def main(self, args: Sequence[str] | None = None, *rest: Any, **named: Any) -> NoReturn:
         words = sys.argv[1:] if args is None else list(args)
-        # Known before parsing, so that bad usage is reported as JSON too.
+        # This is read before parsing, so that bad usage is reported as JSON too.
         session = Session(json="--json" in takewhile("--".__ne__, words))
         if sys.platform == "win32":
             sys.exit("Taskweb needs Linux or macOS. On Windows, install and run it inside WSL.")
         _prepare_streams()
-        named |= {"standalone_mode": False, "obj": session, "color": _colour()}
+        logging.basicConfig(handlers=[_WarningHandler()])  # A server replaces this with its own.
+        named |= {"standalone_mode": False, "obj": session, "color": colour_wanted()}
         try:
             sys.exit(super().main(words, *rest, **named) or 0)
         except Exception as error:
@@ -140,11 +143,36 @@ class Root(click.Group):
         sys.exit(status)
 
 
-def _add_global_options(command: click.Command) -> None:
+def _prepare(command: click.Command) -> None:
+    """Give a command and its subcommands the global options."""
     taken = {name for parameter in command.params for name in parameter.opts}
     command.params += [option for option in GLOBAL_OPTIONS if option.opts[0] not in taken]
-    for child in getattr(command, "commands", {}).values():
-        _add_global_options(child)
+    if isinstance(command, click.Group):
+        for child in command.commands.values():
+            _prepare(child)
+    elif command.callback:
+        command.allow_extra_args = True
+        command.callback = partial(_refuse_extra_words, command.callback)
+
+
+def _refuse_extra_words(callback: Callable[..., Any], /, **values: Any) -> Any:
+    """click would refuse them too, but without naming the usual cause."""
+    ctx = click.get_current_context()
+    if ctx.args:
+        ctx.fail(f"Got extra arguments ({' '.join(ctx.args)}). Text with spaces needs quotes.")
+    return callback(**values)
+
+
+class _WarningHandler(logging.Handler):
+    """Shows a logged warning as one line, which names any exception but has no traceback."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.name == "graphstore.faults":  # The command reports that error itself.
+            return
+        error = record.exc_info[1] if record.exc_info else None
+        cause = f" ({type(error).__name__}: {error})" if error else ""
+        with suppress(OSError):  # A terminal that has gone must not end the work.
+            warn(f"! {record.getMessage()}{cause}")
 
 
 def _prepare_streams() -> None:
@@ -154,13 +182,6 @@ def _prepare_streams() -> None:
             setattr(sys, name, open(os.devnull, "r+"))  # noqa: SIM115 (open until exit)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
-
-
-def _colour() -> bool | None:
-    """None leaves it to whether the stream is a terminal."""
-    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
-        return False
-    return True if os.environ.get("FORCE_COLOR") else None
 
 
 def _sentence(error: Mapping[str, Any], session: Session) -> str:
@@ -180,7 +201,6 @@ def _refusal(error: Exception) -> tuple[int, dict[str, Any]]:
         bare = isinstance(error, click.exceptions.NoArgsIsHelpError)
         sentence = "Missing command" if bare else error.format_message()
         sentence += "" if sentence.endswith((".", "?", "?)")) else "."
-        sentence += " Text with spaces needs quotes." if "extra argument" in sentence else ""
         command = error.ctx.command_path if error.ctx else "taskweb"
         return 2, wire("invalid_arguments", f"{sentence} See `{command} --help`.")
     if isinstance(error, click.ClickException):

@@ -31,7 +31,7 @@ LOOKS = {
 REQUESTS = ("question", "review")
 FINISHED = ("completed", "abandoned")
 
-# Made once, because a long listing dims thousands of pieces.
+# These are made once, because a long listing dims thousands of pieces.
 _DIM, _RESET = click.style("", dim=True, reset=False), click.style("")
 _NARROW = 60
 _LEAST_SUBJECT = 32
@@ -99,8 +99,8 @@ def _standing(task: "TaskView") -> str:
     word = paint(state.replace("_", " "), state)
     if task.state == "held" and task.work and task.work.approved:
         return "a runner with worktrees merges it next"
-    if why.startswith("held:"):
-        return word + why.removeprefix("held")
+    if state == "held" and task.hold:
+        return f"{word}: {line(task.hold).removesuffix('.')}"
     return f"{word} ({why})" if why else word
 
 

@@ -1,13 +1,12 @@
 """A run in the terminal: progress on stderr, and the summary on stdout."""
 
-import os
 import sys
 import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import click
 
@@ -16,7 +15,11 @@ from graphstore.results import TaskView
 from graphstore.runner.report import Line, Observer, Preview, Report
 from graphstore.runner.scope import INTERRUPTED
 from graphstore.runner.transcript import plain
-from taskweb.cli.text import count, duration, fit, line, width
+from taskweb.cli.progress import can_redraw, footer, styled
+from taskweb.cli.text import count, duration, fit, line
+
+if TYPE_CHECKING:
+    from rich.live import Live
 
 LISTED = 20  # of each kind, in a summary
 LONGEST_LINE = 4_000
@@ -41,32 +44,36 @@ class Screen(Observer):
     def __init__(self, watching: bool, verbose: bool) -> None:
         self._watching = watching
         self._verbose = verbose
-        self._live = sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
         self._colour = click.get_current_context().color
         self._running: dict[str, Activity] = {}
         self._done = 0
         self._left = 0
         self._waiting = ""
-        self._drawn = 0  # lines to erase before the next write
         self._changed = threading.Condition()
+        self._live: Live | None = None
+        self._shown = ExitStack()
 
     def __enter__(self) -> Self:
-        if self._live:
-            threading.Thread(target=self._tick, daemon=True).start()
+        if can_redraw(sys.stderr):
+            # rich's own refreshes could come in the middle of printing a line, and erase it.
+            self._live = self._shown.enter_context(footer(auto_refresh=False))
+            threading.Thread(target=self._redraw, daemon=True).start()
         return self
 
     def __exit__(self, *exception: object) -> None:
-        with self._changed:
-            self._live = False
-            self._write()
+        with self._changed, suppress(OSError):  # The terminal may have gone.
+            self._live = None
             self._changed.notify()
+            self._shown.close()
 
     def started(self, task: TaskView, attempt: int) -> None:
         with self._changed:
             self._running[task.id] = Activity(task, time.monotonic())
-            again = f" (attempt {attempt})" if attempt > 1 else ""
-            self._write(*([] if self._live else [f"started    {_title(task)}{again}"]))
-            self._changed.notify()
+            if self._live:
+                self._changed.notify()
+            else:
+                again = f" (attempt {attempt})" if attempt > 1 else ""
+                self._write(f"started    {_title(task)}{again}")
 
     def printed(self, task: TaskView, text: str) -> None:
         with self._changed:
@@ -106,32 +113,25 @@ class Screen(Observer):
             return f"Waiting for {', '.join(held)}{' and others' if awaited[3:] else ''}."
         return "Watching for work. Ctrl-C stops." if self._watching else ""
 
-    def _tick(self) -> None:
-        """With nothing running there is no clock to redraw, so it sleeps until told."""
-        with self._changed:
-            while self._live:
-                self._write()
+    def _write(self, *lines: str) -> None:
+        with suppress(OSError):  # A terminal that has gone must not end the work.
+            if self._live:
+                self._live.console.print(styled(lines), soft_wrap=True)
+            else:
+                click.echo("\n".join(lines), err=True, color=self._colour)
+
+    def _redraw(self) -> None:
+        """With nothing running there is no clock to redraw, so this sleeps until told."""
+        with self._changed, suppress(OSError):
+            while live := self._live:
+                live.update(styled(self._board(live.console.height)), refresh=True)
                 self._changed.wait(0.25 if self._running else None)
 
-    def _write(self, *lines: str) -> None:
-        board = self._board() if self._live else []
-        erase = f"\r\x1b[{self._drawn}A\x1b[J" if self._drawn else ""
-        self._drawn = len(board)
-        with suppress(OSError):  # a terminal that has gone must not end the work
-            sys.stderr.write(erase)
-            text = "".join(f"{row}\n" for row in (*lines, *board))
-            click.echo(text, err=True, nl=False, color=self._colour)
-
-    def _board(self) -> list[str]:
-        columns, rows = 80, 24
-        with suppress(OSError):
-            size = os.get_terminal_size(sys.stderr.fileno())
-            columns, rows = size.columns or columns, size.lines or rows
-        shown = list(self._running.values())[: max(rows - 3, 0)]
+    def _board(self, height: int) -> list[str]:
+        shown = list(self._running.values())[: max(height - 3, 0)]
         waiting = max(self._left - len(self._running), 0)
         tally = f"{self._done:,} completed, {len(self._running)} running, {waiting:,} left."
-        footer = fit(f"{tally} {self._waiting}", columns - 1)
-        return [*(_row(a, columns - 1) for a in shown), click.style(footer, bold=True)]
+        return [*map(_row, shown), click.style(f"{tally} {self._waiting}", bold=True)]
 
 
 def summary(report: Report) -> Iterator[str]:
@@ -190,12 +190,10 @@ def _listing(heading: str, lines: Sequence[Line], most: int = LISTED) -> Iterato
         yield f"  and {len(lines) - most:,} more, which --json lists"
 
 
-def _row(activity: Activity, room: int) -> str:
-    clock = _elapsed(time.monotonic() - activity.since)
-    title = fit(f"{_title(activity.task)} ({clock})", room - 11)
+def _row(activity: Activity) -> str:
+    title = f"{_title(activity.task)} ({_elapsed(time.monotonic() - activity.since)})"
     said = line(plain(activity.saying or activity.said)).strip()
-    latest = click.style(fit(f"  {said}", room - 11 - width(title)), dim=True)
-    return f"{click.style('running', fg='blue')}    {title}{latest}"
+    return f"{click.style('running', fg='blue')}    {title}  {click.style(said, dim=True)}"
 
 
 def _title(task: TaskView | Line) -> str:

@@ -3,6 +3,7 @@
 import gc
 import os
 import re
+import sys
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
@@ -32,8 +33,8 @@ class Session:
         self.agent: str | None = None
         self.json = json
         self.can_force = False
-        self.expects_wipe = False  # the command itself says what became of a wiped store
-        self._wipe: str | None = None
+        self.expects_wipe = False  # If so, the command itself says what became of the store.
+        self._warned: set[str] = set()
 
     @property
     def given_name(self) -> str | None:
@@ -42,7 +43,7 @@ class Session:
 
     @cached_property
     def store(self) -> "Client":
-        """Opened on first use, and closed when the command ends."""
+        """The store is opened on first use, and closed when the command ends."""
         # What is loaded here lives as long as the process, so looking for garbage in it is waste.
         gc.disable()
         try:
@@ -59,7 +60,7 @@ class Session:
         return store
 
     def options(self) -> list[str]:
-        """What a later command must repeat. A URL as it was given may hold a password."""
+        """The options that a later command must repeat. The URL as given may hold a password."""
         place = self.store.location if "://" in (self.place or "") else self.place
         store = ["--store", place] if place else []
         return store + (["--as", self.agent] if self.agent else [])
@@ -73,8 +74,12 @@ class Session:
         if lines := [text for text in said if not isinstance(text, Aside)]:
             click.echo("\n".join(lines))
         for aside in (text for text in said if isinstance(text, Aside)):
-            if not (self._wipe and aside.endswith(self._wipe)):
-                warn(aside)
+            self._warn_once(aside)
+
+    def _warn_once(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            warn(message)
 
     def _report_wipe(self, store: "Store") -> None:
         """Whatever the command, it must not pass off what is left as the whole store."""
@@ -84,22 +89,23 @@ class Session:
             if problem.kind == "missing":
                 raise refusal(problem)
             if problem.kind == "wiped":
-                self._wipe = problem.message
-                warn(f"! {problem.message} {problem.remedy}")
+                self._warn_once(f"! {problem.message}")
+                warn(problem.remedy)
 
 
 pass_session = click.make_pass_decorator(Session, ensure=True)
 
 
 def warn(message: str) -> None:
-    """One line on stderr, which keeps it out of a pipe and out of the JSON."""
-    click.echo(click.style(line(message), fg="yellow"), err=True)
+    """Print one line on stderr, which keeps it out of a pipe and out of the JSON."""
+    # A live display replaces sys.stderr, and `err=True` would write past it.
+    click.secho(line(message), sys.stderr, fg="yellow")
 
 
 def print_json(value: object) -> None:
     try:
         text = msgspec.json.encode(value).decode()
-    except UnicodeEncodeError:  # a path or an argument that was not UTF-8
+    except UnicodeEncodeError:  # A path or an argument was not UTF-8.
         import json
 
         text = json.dumps(msgspec.to_builtins(value))

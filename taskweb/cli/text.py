@@ -1,5 +1,6 @@
 """Text for a terminal: stripped of its power to command one, and measured in columns."""
 
+import os
 import re
 import shutil
 import sys
@@ -31,6 +32,13 @@ def columns() -> int:
 
 def _terminal_width() -> int | None:
     return shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+
+
+def colour_wanted() -> bool | None:
+    """The answer is None where it depends on whether the stream is a terminal."""
+    if os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    return True if os.environ.get("FORCE_COLOR") else None
 
 
 def width(text: str) -> int:
