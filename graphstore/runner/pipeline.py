@@ -35,7 +35,7 @@ class Pipeline:
         missing = self.missing(rounds)
         if missing:
             originals = {i: self._store.get_task(i) for i in {i for i, _ in missing}}
-            inner = {i for task_id in self.graph for i in self._scope.prerequisites(task_id)}
+            inner = {i for task_id in self.graph for i in self._scope.graph.prerequisites(task_id)}
             last = [task_id for task_id in self.graph if task_id not in inner]
             drafts = [self._draft(originals[i], number, last) for i, number in missing]
             # Under a key, so that two runners of one name that start together add one set.

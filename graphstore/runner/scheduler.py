@@ -63,7 +63,7 @@ class Runner:
     def preview(self) -> Preview:
         """What a run would do. This changes nothing."""
         scope, settings = self._look(), self._settings
-        waves, rest = scope.waves()
+        waves, rest = scope.waves(oldest=settings.mode == "sequential")
         copies = Pipeline(self._store, scope).missing(settings.iterations) if self._rounds else []
         return Preview(
             waves=[[_planned(task) for task in wave] for wave in waves],

@@ -1,24 +1,33 @@
 """The part of the graph that a run has chosen, as the store last showed it."""
 
-from collections.abc import Iterable, Sequence
-from itertools import chain, islice
+import time
+from collections import ChainMap
+from collections.abc import Sequence
+from itertools import chain
 
-from graphstore import limits
-from graphstore.graph import walks
-from graphstore.results import GraphView, TaskView, Update
-from graphstore.task import id_order
+from msgspec.structs import replace
+
+from graphstore.graph import Graph, walks
+from graphstore.live.task_map import TaskMap
+from graphstore.results import GraphView, Problem, TaskView, Update
+from graphstore.task import Task, id_order
 
 FINISHED = ("completed", "abandoned")
 INTERRUPTED = "Interrupted: "  # begins the reason of every abort that the next run retries
 
 
 class Scope:
-    """Kept current at the cost of each change, unless the change redraws an `until`."""
+    """An update costs what it changes, unless it changes the edges that `until` follows.
+
+    `graph` is the core's own, fed with the store's views. It says what waits for what.
+    """
 
     def __init__(
         self, view: GraphView, agent: str, label: str | None, until: Sequence[str], worktrees: bool
     ) -> None:
-        self.tasks: dict[str, TaskView] = {}
+        self._map = TaskMap(view.tasks, view.gone)
+        self.tasks = ChainMap(self._map.tasks, self._map.gone)
+        self.graph = Graph()
         self.unfinished: set[str] = set()  # of the chosen tasks
         self.startable: set[str] = set()
         self.position = view.position
@@ -27,12 +36,12 @@ class Scope:
         self._until = until
         self._worktrees = worktrees
         self._within: set[str] | None = None
-        self._claimed: set[str] = set()  # chosen or not
-        self._children: dict[str | None, set[str]] = {}
-        self._take([*view.tasks, *view.gone], [])
+        self._changes = self.graph.observe()
+        self._follow([*view.tasks, *view.gone], view.problems, [])
 
     def apply(self, update: Update) -> None:
-        self._take([*update.tasks, *update.gone], update.removed)
+        self._map.apply(update)
+        self._follow([*update.tasks, *update.gone], update.problems, update.removed)
 
     def chosen(self, task: TaskView) -> bool:
         labelled = self._label is None or self._label in task.labels
@@ -43,26 +52,21 @@ class Scope:
 
     def awaited(self) -> list[TaskView]:
         """Work in someone's hands that is chosen, or that chosen work waits for."""
-        claimed = (self.tasks[task_id] for task_id in self._claimed)
+        claimed = (self.tasks[task_id] for task_id in self.graph.by_state["in_progress"])
         live = [task for task in claimed if not (task.stale or task.request)]
         if all(task.id in self.unfinished for task in live):
             return live
         needed = walks.region(self.unfinished, self._obstacles)
         return [task for task in live if task.id in needed]
 
-    def prerequisites(self, task_id: str) -> list[str]:
-        """Its blockers, its children, and its ancestors' blockers."""
-        task = self.tasks[task_id]
-        inherited = chain.from_iterable(
-            ancestor.blocked_by for ancestor in islice(self._ancestors(task), limits.NESTING)
-        )
-        found = chain(task.blocked_by, self._children.get(task_id, ()), inherited)
-        return [i for i in found if i in self.tasks]
+    def waves(self, oldest: bool) -> tuple[list[list[TaskView]], list[TaskView]]:
+        """The chosen work in the layers in which it could start, and what never could.
 
-    def waves(self) -> tuple[list[list[TaskView]], list[TaskView]]:
-        """The chosen work in the layers in which it could start, and what never could."""
-        successors: dict[str, list[str]] = {task.id: [] for task in self.left()}
-        barred = [task.id for task in self.left() if not self._could_start(task)]
+        Each layer is in the order in which a runner would take its tasks.
+        """
+        graph, left = self.graph, self.left()
+        successors: dict[str, list[str]] = {task.id: [] for task in left}
+        barred = [task.id for task in left if not self._could_start(task)]
         for task_id in successors:
             for obstacle in self._obstacles(task_id):
                 successors.get(obstacle, barred).append(task_id)
@@ -72,9 +76,10 @@ class Scope:
             for task_id, following in successors.items()
             if task_id not in hopeless
         }
-        layers = [sorted(wave, key=id_order) for wave in walks.waves(edges)]
+        ranks = {i: graph.queue.run_rank(graph.tasks[i], oldest) for i in edges}
+        layers = [sorted(wave, key=ranks.__getitem__) for wave in walks.waves(edges)]
         placed = set(chain.from_iterable(layers))
-        rest = [task for task in self.left() if task.id not in placed]
+        rest = [task for task in left if task.id not in placed]
         return [[self.tasks[i] for i in layer] for layer in layers], rest
 
     def why_not(self, task: TaskView) -> str:
@@ -83,7 +88,7 @@ class Scope:
             return task.request.text
         if task.state == "in_progress":
             return f"Held by {task.owner}{', who has gone silent' if task.stale else ''}."
-        if task.state == "blocked" and (obstacles := self._obstacles(task.id) or task.waiting_on):
+        if task.state == "blocked" and (obstacles := self._obstacles(task.id)):
             more = f" and {len(obstacles) - 3} more" if obstacles[3:] else ""
             return f"It waits for {', '.join(map(self._mention, obstacles[:3]))}{more}."
         if task.status == "pending" and task.work and not self._worktrees:
@@ -98,72 +103,52 @@ class Scope:
         return f"{task_id} ({task.state.replace('_', ' ') if task else 'missing'}{outside})"
 
     def _could_start(self, task: TaskView) -> bool:
-        waiting = (task.state in ("ready", "blocked") or self._mergeable(task)) and self._ours(task)
-        sound = self._equipped_for(task) and all(i in self.tasks for i in task.waiting_on)
-        return sound and (waiting or task.id in self.startable or resumable(task))
+        """Whether this run would take the task once nothing blocks it."""
+        available = self._available(task) or (resumable(task) and self._equipped_for(task))
+        return available and (task.state == "ready" or not self.graph.is_held(self._record(task)))
+
+    def _available(self, task: TaskView) -> bool:
+        lapsed = task.state == "in_progress" and task.stale and task.lease_expires_at is not None
+        unclaimed = task.status == "pending" and not task.damage and self._ours(task)
+        return (lapsed or unclaimed) and self._equipped_for(task)
 
     def _equipped_for(self, task: TaskView) -> bool:
         return self._worktrees or not task.work
 
-    def _mergeable(self, task: TaskView) -> bool:
-        """Whether it is held only until a runner merges its approved work."""
-        if not (task.state == "held" and task.work and task.work.approved and not task.request):
-            return False
-        return not any(t.hold for t in (task, *islice(self._ancestors(task), limits.NESTING)))
-
     def _ours(self, task: TaskView) -> bool:
         return task.owner in (None, self._agent)
 
+    def _record(self, task: TaskView) -> Task:
+        """Approved work holds a task for everyone but a runner, so the record leaves it out."""
+        return replace(self.graph.tasks[task.id], work=None)
+
     def _obstacles(self, task_id: str) -> list[str]:
-        def in_the_way(other: TaskView) -> bool:
-            excused = other.state == "abandoned" and other.parent == task_id
-            return other.state != "completed" and not excused
+        return list(dict.fromkeys(self.graph.obstacles(task_id))) if task_id in self.tasks else []
 
-        return [i for i in dict.fromkeys(self.prerequisites(task_id)) if in_the_way(self.tasks[i])]
+    def _follow(
+        self, tasks: Sequence[TaskView], problems: Sequence[Problem], removed: Sequence[str]
+    ) -> None:
+        self.graph.advance(int(time.time() * 1000))
+        self.graph.apply_views(tasks, problems, removed)
+        changes = self._changes.take()
+        if self._until and changes.rewired:
+            self._within = set(walks.region(self._until, self.graph.prerequisites))
+            changes.touched.update(self.tasks)
+        self.unfinished -= changes.touched
+        self.startable -= changes.touched
+        for task in filter(None, map(self.tasks.get, changes.touched)):
+            if self.chosen(task) and task.state not in FINISHED:
+                self.unfinished.add(task.id)
+                if self._can_start(task):
+                    self.startable.add(task.id)
 
-    def _ancestors(self, task: TaskView) -> Iterable[TaskView]:
-        while task.parent in self.tasks:
-            task = self.tasks[task.parent]
-            yield task
-
-    def _take(self, tasks: Sequence[TaskView], removed: Sequence[str]) -> None:
-        redrawn = bool(removed) or any(_edges(t) != _edges(self.tasks.get(t.id)) for t in tasks)
-        for task_id in removed:
-            self._forget(task_id)
-        for task in tasks:
-            self._forget(task.id)
-            self.tasks[task.id] = task
-            self._children.setdefault(task.parent, set()).add(task.id)
-        if self._until and redrawn:
-            targets = [task_id for task_id in self._until if task_id in self.tasks]
-            self._within = set(walks.region(targets, self.prerequisites))
-            tasks = list(self.tasks.values())
-        for task in tasks:
-            self._sort(task)
-
-    def _forget(self, task_id: str) -> None:
-        if former := self.tasks.pop(task_id, None):
-            self._children[former.parent].discard(task_id)
-        for group in (self.unfinished, self.startable, self._claimed):
-            group.discard(task_id)
-
-    def _sort(self, task: TaskView) -> None:
-        claimed, chosen = task.state == "in_progress", self.chosen(task)
-        lapsed = claimed and task.stale and task.lease_expires_at is not None
-        ready = task.state == "ready" or (self._mergeable(task) and not task.waiting_on)
-        free = (lapsed or (ready and self._ours(task))) and self._equipped_for(task)
-        for group, belongs in (
-            (self.unfinished, chosen and task.state not in FINISHED),
-            (self.startable, chosen and free),
-            (self._claimed, claimed),
-        ):
-            (group.add if belongs else group.discard)(task.id)
+    def _can_start(self, task: TaskView) -> bool:
+        """The store's own state decides where it can, since `not_before` goes by its clock."""
+        if task.status == "pending" and not task.work:
+            return task.state == "ready" and self._ours(task)
+        return self._available(task) and self.graph.can_start(self._record(task))
 
 
 def resumable(task: TaskView) -> bool:
     """Whether a runner aborted it. What a person stopped stays stopped."""
     return task.state == "aborted" and (task.reason or "").startswith(INTERRUPTED)
-
-
-def _edges(task: TaskView | None) -> object:
-    return task and (task.blocked_by, task.parent)
