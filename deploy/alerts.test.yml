@@ -243,6 +243,21 @@ tests:
               summary: "The server cannot read bad"
               description: "Its other metrics are out of date. The store's page in the admin has the cause."
 
+  - name: A thread that recovers is quiet
+    interval: 1m
+    input_series:
+      - { series: 'taskweb_thread_up{thread="bad"}', values: 0x5 }
+      - { series: 'taskweb_thread_up{thread="good"}', values: 0 1x4 }
+    alert_rule_test:
+      - { alertname: TaskwebThreadDown, eval_time: 1m, exp_alerts: [] }
+      - alertname: TaskwebThreadDown
+        eval_time: 2m
+        exp_alerts:
+          - exp_labels: { thread: bad, severity: critical }
+            exp_annotations:
+              summary: "The server's bad thread keeps failing"
+              description: "The server's log has the error."
+
   - name: A restart is quiet
     interval: 1m
     input_series:

@@ -139,6 +139,15 @@ groups:
           summary: "Files of {{ $labels.store }} were deleted"
           description: "`taskweb restore latest` brings the tasks back."
 
+      - alert: TaskwebThreadDown
+        expr: taskweb_thread_up == 0
+        for: 2m
+        labels:
+          severity: critical
+        annotations:
+          summary: "The server's {{ $labels.thread }} thread keeps failing"
+          description: "The server's log has the error."
+
       - alert: TaskwebDown
         expr: up{job="taskweb"} == 0
         for: 2m

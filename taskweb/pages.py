@@ -14,8 +14,9 @@ from django.views.decorators.http import require_safe
 from taskweb import static_files
 from taskweb.accounts import access
 from taskweb.accounts.middleware import CallerRequest
-from taskweb.api.listing import list_stores
+from taskweb.api.views import list_stores
 from taskweb.stores import ServedStore, registry
+from taskweb.threads import threads
 from taskweb.web.errors import CSRF_FAILED, refuse
 from taskweb.web.refusals import Refusal
 
@@ -67,8 +68,12 @@ def _boot(
 
 @require_safe
 def healthz(request: HttpRequest) -> HttpResponse:
-    """For a balancer or a supervisor. Anyone may ask, so it names no store."""
-    checks = {"database": _database_answers(), "stores": registry.healthy()}
+    """A balancer or a supervisor asks this without a login, so the answer names no store."""
+    checks = {
+        "database": _database_answers(),
+        "stores": registry.healthy(),
+        "threads": threads.all_up(),
+    }
     well = all(checks.values())
     return JsonResponse(
         {"status": "ok" if well else "failing", **checks}, status=200 if well else 503

@@ -16,16 +16,19 @@ TASKWEB_TOKEN = deployment.owner_token(SECRET_KEY)
 TASKWEB_HOST = hosts.listening_on()
 TASKWEB_PUBLIC_URL = deployment.public_origin()
 TASKWEB_LOOPBACK = hosts.is_local_only()
-ALLOWED_HOSTS = hosts.allowed(TASKWEB_HOST, os.environ.get("TASKWEB_ALLOWED_HOSTS", ""))
+TASKWEB_HOST_NAMES = hosts.allowed(TASKWEB_HOST, os.environ.get("TASKWEB_ALLOWED_HOSTS", ""))
+# The guard checks the host of every connection before Django sees it. A list cannot express its
+# rule, which also accepts the address that the connection reached.
+ALLOWED_HOSTS = ["*"]
 
 if TASKWEB_PUBLIC_URL:
-    ALLOWED_HOSTS.append(hosts.in_url(urlsplit(TASKWEB_PUBLIC_URL).hostname or ""))
+    TASKWEB_HOST_NAMES.append(hosts.in_url(urlsplit(TASKWEB_PUBLIC_URL).hostname or ""))
     CSRF_TRUSTED_ORIGINS = [TASKWEB_PUBLIC_URL]
 if TASKWEB_PUBLIC_URL.startswith("https:"):
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_HOST = urlsplit(TASKWEB_PUBLIC_URL).netloc
-    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]  # Asked of each replica directly.
+    SECURE_REDIRECT_EXEMPT = ["^healthz$", "^metrics$"]  # These bypass the proxy.
     SECURE_HSTS_SECONDS = 365 * 86_400
     # Extending HSTS to subdomains, or preloading it, is for the domain's owner to decide.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
@@ -42,7 +45,7 @@ INSTALLED_APPS = [
     "drf_spectacular_sidecar",
 ]
 if "runserver" in sys.argv:
-    # Gives `manage.py runserver` WebSockets. Other commands are spared importing Twisted.
+    # Daphne gives `runserver` WebSockets. Other commands are spared importing Twisted.
     INSTALLED_APPS.insert(0, "daphne")
 
 MIDDLEWARE = [
@@ -105,6 +108,6 @@ LOGGING = {
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # A refusal is the client's news, not the operator's.
+    # A refused request concerns the client, so the operator's log leaves it out.
     "loggers": {"django": {"handlers": [], "level": "ERROR"}},
 }

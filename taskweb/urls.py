@@ -1,9 +1,10 @@
 from django.contrib.auth.views import LogoutView
-from django.urls import include, path
+from django.urls import path
 
 from taskweb import pages
 from taskweb.accounts.views import ChangePassword, Login
 from taskweb.admin.site import site as admin
+from taskweb.api import openapi
 from taskweb.api import views as api
 from taskweb.api.activity import activity
 from taskweb.metrics.views import metrics
@@ -19,7 +20,14 @@ urlpatterns = [
     path("password", ChangePassword.as_view(), name="password"),
     path("healthz", pages.healthz, name="healthz"),
     path("metrics", metrics, name="metrics"),
-    path("api/v1/", include("taskweb.api.urls")),
+    path("api/v1/whoami", api.whoami),
+    path("api/v1/stores", api.stores),
+    path("api/v1/stores/<store>/ops/<operation>", api.run_operation),
+    path("api/v1/stores/<store>/tasks", api.tasks),
+    path("api/v1/stores/<store>/tasks/<task_id>", api.task),
+    path("api/v1/stores/<store>/health", api.health),
+    path("api/v1/openapi.json", openapi.as_json, name="openapi"),
+    path("api/v1/docs", openapi.as_page, name="api-docs"),
     path("admin/", admin.urls),
 ]
 

@@ -91,7 +91,7 @@ def authorize(
     """The store, if the caller may run the operation on it or, given none, view it."""
     caller = logged_in(caller)
     served = registry.get(store)
-    # One answer for both cases, so that the names of other people's stores stay private.
+    # Both cases get one answer, so that the names of other people's stores stay private.
     if served is None or not caller.can(Role.VIEWER, store):
         message = f"No store named {store!r} is served to you. /api/v1/stores lists yours."
         raise Refusal(404, "store_not_found", message)
@@ -136,7 +136,7 @@ def visible(caller: Caller) -> list[ServedStore]:
 
 
 def main_store(shown: list[ServedStore]) -> ServedStore | None:
-    """The one to open on: the project's, or else the newest."""
+    """The store that a login opens: the project's, or else the newest."""
     return max(shown, key=lambda served: served.pinned, default=None)
 
 

@@ -38,7 +38,7 @@ class SlowedBackend(ModelBackend):
 
 
 def _address(request: HttpRequest) -> str:
-    """Behind a proxy, the last forwarded address: the client can make up any before it."""
+    """Behind a proxy, only the last forwarded address counts. The client can make up the rest."""
     forwarded = request.headers.get("X-Forwarded-For", "") if settings.TASKWEB_PUBLIC_URL else ""
     return (forwarded.rpartition(",")[2].strip() or request.META.get("REMOTE_ADDR", ""))[:64]
 

@@ -22,7 +22,7 @@ from taskweb.web.errors import DATABASE_AWAY
 # The session's note of the token that opened it, so that it ends when the token does.
 OPENED_BY = "taskweb_token"
 
-# One thread with one lasting connection: no store's lock can hold it up, and nothing reconnects.
+# Lookups have one thread and one lasting connection, so no store's lock can hold them up.
 _lookups = ThreadPoolExecutor(1, thread_name_prefix="accounts")
 _queued: dict[tuple["Credential", bool], Future[Caller | None]] = {}
 _queueing = threading.Lock()

@@ -9,7 +9,7 @@ from taskweb.web.errors import DATABASE_AWAY, refuse
 
 
 class CallerRequest(HttpRequest):
-    """A request that has passed through CallerMiddleware. For annotations only."""
+    """A request after CallerMiddleware. The class serves only as an annotation."""
 
     caller: Caller | None
 

@@ -10,6 +10,7 @@ from typing import NoReturn
 
 from taskweb.accounts import access
 from taskweb.accounts.credentials import Credential
+from taskweb.threads import threads
 from taskweb.web.refusals import Refusal
 
 Right = tuple[str, access.AnyOperation | None]  # to run an operation on a store, or to view it
@@ -47,9 +48,11 @@ async def refuse_when_revoked(
 async def _sweep() -> None:
     while _watched:
         await asyncio.sleep(max(SHORTEST_PAUSE_SECONDS, len(_watched) * PAUSE_PER_CREDENTIAL))
-        with suppress(Refusal):  # While the database is away, nothing can be revoked in it either.
+        # While the database is away, nothing can be revoked in it either.
+        with threads.supervised("revocation"), suppress(Refusal):
             for credential in list(_watched):
                 await _recheck(credential)
+    threads.up.pop("revocation", None)
 
 
 async def _recheck(credential: Credential) -> None:

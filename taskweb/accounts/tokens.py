@@ -5,9 +5,9 @@ composing them than a store spends on a write.
 """
 
 import hmac
+import logging
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
 from functools import lru_cache
 
 from django.conf import settings
@@ -32,7 +32,8 @@ _HOLDER = f"""
     WHERE is_active AND digest = %s
 """
 
-# Apart from the lookups, since a write may have to wait for SQLite's one writer.
+logger = logging.getLogger(__name__)
+# Notes do not share the lookups' thread, since a write may wait for SQLite's one writer.
 _notes = ThreadPoolExecutor(1, thread_name_prefix="token-use")
 
 
@@ -59,5 +60,9 @@ def _note_use_once(digest: str, minute: float) -> None:
 
 
 def _note_use(digest: str) -> None:
-    with suppress(Error), closing(connection):
+    try:
         Token.objects.filter(digest=digest).update(last_used_at=timezone.now())
+    except Error as error:
+        logger.warning("A token's last use was not recorded: %s", error)
+    finally:
+        connection.close()

@@ -53,7 +53,7 @@ class Login(LoginView):
 
 
 class ChangePassword(PasswordChangeView):
-    """For every user, where the admin's own form is for staff."""
+    """Any user may open this form, whereas the admin's own is for staff."""
 
     template_name = "password.html"
 

@@ -13,11 +13,10 @@ from graphstore.live.follower import Follower
 from graphstore.results import Problem, TaskView
 from taskweb.admin.models import Task, fingerprint, store_key, task_key
 from taskweb.stores import ServedStore, StoreSummary, places, registry
-from taskweb.stores.periodic import PeriodicThread
 
 IDLE_SECONDS = 600
 
-# Written out, because `bulk_create` spends longer composing a row than the database storing it.
+# The SQL is written out, because `bulk_create` composes a row more slowly than it is stored.
 COLUMNS = [column.name for column in Task._meta.fields]
 UPSERT = f"""
     INSERT INTO tasks_task ({", ".join(COLUMNS)}) VALUES ({", ".join(["%s"] * len(COLUMNS))})
@@ -52,16 +51,16 @@ class Mirror:
             try:
                 (self._sync_followed if self._served.feed else self._sync_dormant)()
             except BaseException:
-                self._let_go()  # Changes that it had taken may not have been written.
+                self._close_follower()  # Changes that it had taken may not have been written.
                 raise
             return self._problems
 
-    def rest_if_idle(self) -> None:
+    def close_if_idle(self) -> None:
         with self._busy:
             if not self._served.feed or time.monotonic() - self._used_at > IDLE_SECONDS:
-                self._let_go()
+                self._close_follower()
 
-    def _let_go(self) -> None:
+    def _close_follower(self) -> None:
         if self._follower is not None:
             self._follower.close()
         self._follower = self._followed = None
@@ -70,7 +69,7 @@ class Mirror:
         store, self._summary = self._served.store, None
         self._problems = store.get_summary().problems  # which makes the store catch up
         if self._follower is None or store is not self._followed:  # The server may reopen it.
-            self._let_go()
+            self._close_follower()
             self._follower, self._followed = store.follow(), store
             self._copy_all(store)
         if update := self._follower.next(timeout=0):
@@ -110,24 +109,20 @@ _mirrors: dict[ServedStore, Mirror] = {}
 
 
 def sync(served: ServedStore) -> list[Problem]:
-    _begin()
+    _drop_unserved_rows()
     return (_mirrors.get(served) or _mirrors.setdefault(served, Mirror(served))).sync()
 
 
 @cache
-def _begin() -> None:
+def _drop_unserved_rows() -> None:
     """Drop what earlier servers left. One that is still running copies its rows again."""
     kept = {store_key(served) for served in registry.all()}
     for key in set(Task.objects.values_list("store", flat=True).distinct()) - kept:
         Task.objects.filter(store=key).delete()
-    _resting.start()
 
 
-def _rest() -> None:
+def close_idle_followers() -> None:
     for served, mirror in list(_mirrors.items()):
-        mirror.rest_if_idle()
+        mirror.close_if_idle()
         if registry.get(served.name) is not served:
             del _mirrors[served]
-
-
-_resting = PeriodicThread("mirror", 60, _rest)

@@ -1,5 +1,6 @@
 """What every API view shares: the method, the login, CSRF, and JSON in and out."""
 
+import logging
 from collections.abc import Awaitable, Callable
 from functools import wraps
 from typing import Any
@@ -12,14 +13,16 @@ from django.views.decorators.csrf import csrf_exempt
 
 from graphstore import TaskError
 from taskweb.accounts import access, credentials
-from taskweb.web.errors import CSRF_FAILED, TOO_LARGE, error_response, json_response
+from taskweb.web.errors import CSRF_FAILED, TOO_LARGE, error_response, json_response, status_of
 from taskweb.web.refusals import Refusal
 
 View = Callable[..., Awaitable[Any]]
 
+logger = logging.getLogger(__name__)
+
 
 class ApiRequest(HttpRequest):
-    """A request that `endpoint` has let in. For annotations only."""
+    """A request that `endpoint` has let in. The class serves only as an annotation."""
 
     caller: access.Caller
     credential: credentials.Credential
@@ -29,7 +32,7 @@ def endpoint(method: str) -> Callable[[View], Callable[..., Any]]:
     """Make a view of a coroutine that returns a value for JSON, or a response of its own."""
 
     def decorate(view: View) -> Callable[..., Any]:
-        @csrf_exempt  # Checked in `_admit`, and only for cookies.
+        @csrf_exempt  # `_admit` checks CSRF, and only for cookies.
         @wraps(view)
         async def respond(request: ApiRequest, **path: str) -> HttpResponseBase:
             if request.method != method:
@@ -38,6 +41,8 @@ def endpoint(method: str) -> Callable[[View], Callable[..., Any]]:
                 await _admit(request)
                 result = await view(request, **path)
             except (Refusal, TaskError) as error:
+                if status_of(error) >= 500:
+                    logger.error("%r failed: %s", request.path, error)
                 return error_response(error)
             return result if isinstance(result, HttpResponseBase) else json_response(result)
 

@@ -1,28 +1,25 @@
+"""Runs the API's views without Django's middleware, its signals or a thread for each request.
+
+The views authenticate for themselves and use no database connection of their own. The stock
+handler would keep a thread for each long poll, and cost more than most operations do. Django does
+not document the steps of its handler, so test_library_internals.py checks those that this uses.
+"""
+
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
 from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler
 from django.core.handlers.exception import convert_exception_to_response
+from django.http import HttpRequest
+from django.urls import resolve
 
 from taskweb.web.protocol import Receive
 
 
 class ApiHandler(ASGIHandler):
-    """Django's request handling, without the middleware, the signals or a thread per request.
-
-    The API's views authenticate for themselves and use no connection of their own. The stock
-    handler would keep a thread for each long poll, and cost more than most operations do.
-    """
-
-    def load_middleware(self, is_async: bool = False) -> None:
-        self._view_middleware: list[Any] = []
-        self._template_response_middleware: list[Any] = []
-        self._exception_middleware: list[Any] = []
-        self._middleware_chain = convert_exception_to_response(self._get_response_async)  # type: ignore[attr-defined]
-
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         # A client can set the root path, and so could reach a page that counts on middleware.
         scope = {**scope, "root_path": ""}
@@ -30,9 +27,17 @@ class ApiHandler(ASGIHandler):
             request, response = self.create_request(scope, body)
             if request is not None:
                 with _cancelled_on_hang_up(receive):
-                    response = await self.get_response_async(request)
+                    response = await _respond(request)
             assert response is not None
             await self.send_response(response, send)
+
+
+async def _call_view(request: HttpRequest) -> Any:
+    match = resolve(request.path_info)
+    return await match.func(request, **match.kwargs)
+
+
+_respond: Callable[[HttpRequest], Any] = convert_exception_to_response(_call_view)
 
 
 @contextmanager

@@ -1,17 +1,23 @@
-"""The OpenAPI document, derived from the operations' own argument and result types."""
+"""The OpenAPI document, derived from the operations' own argument and result types.
+
+It holds nothing about any store, so its views need no login.
+"""
 
 from functools import cache
 from importlib.metadata import version
 from typing import Any
 
 import msgspec
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
 from pydantic.json_schema import models_json_schema
 
 from graphstore import OPERATIONS
 from taskweb.accounts.access import LONGEST_AGENT_NAME, AnyOperation, role_for
-from taskweb.api.listing import StoreList
-from taskweb.api.views import LONGEST_KEY, Identity
+from taskweb.api.views import LONGEST_KEY, Identity, StoreList
 from taskweb.live.health import Health
+from taskweb.web.errors import json_response
 
 Json = dict[str, Any]
 
@@ -97,6 +103,16 @@ class _Schemas:
     def responses(self, result: Any) -> Json:
         errors = {status: {"$ref": f"#/components/responses/{status}"} for status in ERRORS}
         return {"200": {"description": "Done.", "content": self.content(result)}, **errors}
+
+
+@require_safe
+def as_json(request: HttpRequest) -> HttpResponse:
+    return json_response(document())
+
+
+@require_safe
+def as_page(request: HttpRequest) -> HttpResponse:
+    return render(request, "api_docs.html")
 
 
 @cache

@@ -60,7 +60,7 @@ class FeedConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
     async def _forward(self, feed: Feed) -> None:
         async with aclosing(feed.messages(_since(self.scope))) as texts:
             async for text in texts:
-                await self.base_send({"type": "websocket.send", "text": text})
+                await self.send(text_data=text)
 
 
 class NoSuchSocket(AsyncWebsocketConsumer):  # type: ignore[misc]

@@ -4,15 +4,16 @@ import asyncio
 from typing import Any
 
 import msgspec
+from msgspec.structs import asdict
 
 from graphstore import OPERATIONS
 from taskweb.accounts import access
+from taskweb.accounts.models import Role
 from taskweb.accounts.revocation import refuse_when_revoked
 from taskweb.api import markdown
 from taskweb.api.endpoint import ApiRequest, endpoint, json_body, text_header
-from taskweb.api.listing import StoreList, list_stores
 from taskweb.live.health import Health
-from taskweb.stores import ServedStore
+from taskweb.stores import ServedStore, StoreSummary, registry
 from taskweb.web.errors import json_response
 from taskweb.web.racing import first_of
 from taskweb.web.refusals import Refusal
@@ -22,6 +23,19 @@ LONGEST_KEY = 255
 
 class Identity(msgspec.Struct):
     user: str
+
+
+class StoreEntry(StoreSummary):
+    can_edit: bool
+    can_administer: bool
+
+
+class StoreList(msgspec.Struct):
+    stores: list[StoreEntry]
+
+
+def list_stores(caller: access.Caller, stores: list[ServedStore]) -> StoreList:
+    return StoreList([_store_entry(caller, served) for served in stores])
 
 
 @endpoint("GET")
@@ -119,4 +133,13 @@ def _health(served: ServedStore) -> Health:
         concurrency=feed.counts.in_progress,
         peak_concurrency=feed.activity.peak_concurrency,
         lock_holder=own.lock_holder,
+    )
+
+
+def _store_entry(caller: access.Caller, served: ServedStore) -> StoreEntry:
+    writable = not registry.read_only
+    return StoreEntry(
+        **asdict(served.summary()),
+        can_edit=writable and caller.can(Role.EDITOR, served.name),
+        can_administer=writable and caller.can(Role.ADMINISTRATOR, served.name),
     )

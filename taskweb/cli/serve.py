@@ -98,21 +98,20 @@ def demo(session: Session, /, agents: int, pace: float, **address: Any) -> None:
     Example:
       taskweb demo --agents 5 --pace 3
     """
-    from taskweb.demo import Simulation, create_plan
+    from taskweb.demo.simulation import Simulation, create_plan
     from taskweb.stores import registry
 
     with tempfile.TemporaryDirectory(prefix="taskweb-demo-") as scratch:
         os.environ.setdefault("TASKWEB_HOME", str(Path(scratch, "home")))
         os.environ.pop("DATABASE_URL", None)
         folder = create_plan(Path(scratch, "demo"))
-        with Simulation(agents, pace) as simulation:
 
-            def begin() -> None:
-                (served,) = registry.all()
-                served.title = "Demo with simulated agents"
-                simulation.start(served.store)
+        def begin() -> None:
+            (served,) = registry.all()
+            served.title = "Demo with simulated agents"
+            Simulation(agents, pace).start(served.store)
 
-            _run(session, [str(folder)], on_ready=begin, **address)
+        _run(session, [str(folder)], on_ready=begin, **address)
 
 
 def _run(
@@ -133,17 +132,18 @@ def _run(
         set_up()
         name = "localhost" if host in hosts.EVERY_ADDRESS else hosts.in_url(host)
         address = f"http://{name}:{listener.getsockname()[1]}"
+        from taskweb import background
         from taskweb.server import daphne
 
         def ready() -> None:
             _announce(session, address, open_browser=not no_open)
             on_ready()
 
-        registry.start()
+        background.start()
         try:
             daphne.run(listener, ready)
         finally:
-            registry.stop()
+            background.stop()
 
 
 def set_up() -> None:
@@ -164,7 +164,7 @@ def set_up() -> None:
 
 
 def _listen(host: str, port: int) -> socket.socket:
-    """Bound before anything slow happens, so that a taken port is reported at once."""
+    """The port is bound before anything slow happens, so that a taken one is reported at once."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         return socket.create_server((host, port), family=family, backlog=BACKLOG)
@@ -182,7 +182,7 @@ def _announce(session: Session, address: str, *, open_browser: bool) -> None:
     login = f"{settings.TASKWEB_PUBLIC_URL or address}/login"
     link = f"{login}?{urlencode({'token': settings.TASKWEB_TOKEN})}"
     session.show({"address": address, "login_url": link}, lambda _: _welcome(address, link))
-    if open_browser:  # On a thread, because a text browser does not return until it is closed.
+    if open_browser:  # A text browser does not return until it is closed, hence the thread.
         threading.Thread(target=_open_browser, args=(login,), daemon=True).start()
 
 

@@ -6,14 +6,23 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
+from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.signals import connection_created
 
 from graphstore import TaskError
 from graphstore.backends.postgres import Address, is_database
 from taskweb.config import home
-from taskweb.config.postgres import prepare_connection
 
 SHORTEST_KEY = 50
+# Tables are made in the first schema of the path. A role that may not make them there can own
+# a ready-made `taskweb`, which stays on the path so that they are found if its rights change.
+_SEARCH_PATH = """
+    SELECT set_config('search_path', CASE
+        WHEN has_schema_privilege(current_schema(), 'CREATE') THEN path || ', taskweb'
+        ELSE 'taskweb, ' || path
+    END, false)
+    FROM current_setting('search_path') AS path
+"""
 
 
 def shares_database() -> bool:
@@ -57,23 +66,35 @@ def database() -> dict[str, Any]:
 
 
 def _postgres(url: str) -> dict[str, Any]:
-    """No pool: the API checks logins on one lasting connection, and a page's ends with it."""
+    """There is no pool: the API keeps one connection, and a page's ends with its request."""
     if not is_database(url):
         raise ImproperlyConfigured("DATABASE_URL must be a postgresql:// URL, or be unset.")
     try:
-        address = Address.parse(url)  # First, since it explains a missing driver.
+        address = Address.parse(url)  # This comes first, since it explains a missing driver.
         from graphstore.backends.postgres.connection import connection_options
 
         options = connection_options(address.dsn)
     except TaskError as error:
         raise ImproperlyConfigured(f"DATABASE_URL: {error.message}") from None
-    connection_created.connect(prepare_connection)
+    connection_created.connect(_prepare_connection)
     named = {"NAME": "dbname", "USER": "user", "PASSWORD": "password"}
     return {
         "ENGINE": "django.db.backends.postgresql",
         **{setting: options.pop(option, "") for setting, option in named.items()},
         "OPTIONS": options,
     }
+
+
+def _prepare_connection(connection: BaseDatabaseWrapper, **signal: Any) -> None:
+    """A store keeps bytes, which any database can hold. The admin's search needs text."""
+    encoding = connection.connection.info.parameter_status("server_encoding")
+    if encoding not in ("UTF8", "SQL_ASCII"):
+        raise ImproperlyConfigured(
+            f"DATABASE_URL names a {encoding} database, which cannot hold every name and subject. "
+            "Make one with `createdb --encoding UTF8 --template template0`."
+        )
+    with connection.cursor() as cursor:
+        cursor.execute(_SEARCH_PATH)
 
 
 def public_origin() -> str:

@@ -24,7 +24,7 @@ def private_file(name: str) -> Path:
 
 
 def lock() -> FileLock:
-    """Held while setting the folder up, since two servers may start at once."""
+    """This lock is held while the folder is set up, since two servers may start at once."""
     return FileLock(folder() / "setup.lock")
 
 

@@ -1,6 +1,1 @@
-"""A sample plan, and simulated agents that work through it using the real store."""
-
-from taskweb.demo.agents import Simulation
-from taskweb.demo.plan import create_plan
-
-__all__ = ["Simulation", "create_plan"]
+"""`taskweb demo`: a sample plan, and the agents that work on it."""

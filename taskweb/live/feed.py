@@ -11,19 +11,25 @@ import threading
 from collections import deque
 from collections.abc import AsyncGenerator, Callable
 
+from django.dispatch import Signal
 from msgspec.structs import replace
 
 from graphstore import Store, TaskError
 from graphstore.live.follower import Follower
+from graphstore.live.task_map import TaskMap
 from graphstore.pace import Pace
-from graphstore.results import Counts, GraphView, Problem, TaskView, Update
+from graphstore.results import Counts, GraphView, Problem, Update
 from taskweb.live import messages
 from taskweb.live.health import WriteStats
-from taskweb.live.signals import store_changed, store_loaded
+from taskweb.threads import threads
 
 BACKLOG_CHARACTERS = 2 * 1024 * 1024
 RETRY_SECONDS = 2.0
 NO_COUNTS = Counts(**dict.fromkeys(Counts.__struct_fields__, 0))
+
+# Both are sent on a feed's own thread, after its sockets have been woken.
+store_loaded = Signal()  # name, store, view
+store_changed = Signal()  # name, update
 
 logger = logging.getLogger(__name__)
 
@@ -31,15 +37,14 @@ logger = logging.getLogger(__name__)
 class Feed:
     def __init__(self, name: str, open_store: Callable[[], Store], *, record: bool) -> None:
         self.name = name
-        # A random start, so that a `since` from another run or replica never looks current.
+        # The start is random, so that a `since` from another run or replica is never current.
         self.seq = secrets.randbits(52)
         self.counts = NO_COUNTS
         self.problems: list[Problem] = []
         self.activity = WriteStats()
         self.loaded = self.failing = False
         self._position = 0
-        self._tasks: dict[str, TaskView] = {}
-        self._gone: dict[str, TaskView] = {}
+        self._map = TaskMap()
         self._backlog: deque[str] = deque()  # The changes that lead up to `seq`, without a gap.
         self._backlog_size = 0
         self._snapshot: list[str] | None = None
@@ -49,10 +54,9 @@ class Feed:
         self._follower: Follower | None = None
         self._tried = threading.Event()
         self._stopping = threading.Event()
-        self._thread = threading.Thread(
-            target=self._run, args=(open_store, record), name=f"feed-{name}", daemon=True
+        self._thread = threads.repeat(
+            f"feed-{name}", RETRY_SECONDS, lambda: self._follow(open_store, record), self._stopping
         )
-        self._thread.start()
 
     @property
     def sockets(self) -> int:
@@ -77,18 +81,18 @@ class Feed:
 
     async def messages(self, since: int | None) -> AsyncGenerator[str, None]:
         """Everything after `since`, without a gap, until the feed stops."""
-        self._loop, news = asyncio.get_running_loop(), asyncio.Event()
-        self._listeners.add(news)
+        self._loop, changed = asyncio.get_running_loop(), asyncio.Event()
+        self._listeners.add(changed)
         try:
             while not self._stopping.is_set():
-                news.clear()
+                changed.clear()
                 if self._tried.is_set():
                     since, texts = self._after(since)
                     for text in texts:
                         yield text
-                await news.wait()
+                await changed.wait()
         finally:
-            self._listeners.discard(news)
+            self._listeners.discard(changed)
 
     def stop(self) -> None:
         self._stopping.set()
@@ -108,72 +112,63 @@ class Feed:
     def _view(self) -> GraphView:
         return GraphView(
             position=self._position,
-            tasks=list(self._tasks.values()),
-            gone=list(self._gone.values()),
+            tasks=list(self._map.tasks.values()),
+            gone=list(self._map.gone.values()),
             counts=self.counts,
             problems=self.problems,
         )
 
-    def _run(self, open_store: Callable[[], Store], record: bool) -> None:
+    def _follow(self, open_store: Callable[[], Store], record: bool) -> None:
         pace = Pace()
-        while not self._stopping.is_set():
-            try:
-                store = open_store()
-                with store.follow(record=record) as follower:
-                    self._follower, self.failing = follower, False
-                    self._load(store, follower.snapshot())
-                    while not self._stopping.is_set() and (update := follower.next()):
-                        self._publish(store, update)
-                        pace.rest()
-            except Exception as error:
-                self._report(error)
-            self._stopping.wait(RETRY_SECONDS)
+        try:
+            store = open_store()
+            with store.follow(record=record) as follower:
+                self._follower, self.failing = follower, False
+                self._load(store, follower.snapshot())
+                while not self._stopping.is_set() and (update := follower.next()):
+                    self._publish(update)
+                    pace.rest()
+        except TaskError as error:
+            if not self.failing and not self.stopped:
+                logger.error("Cannot follow %s; retrying: %s", self.name, error)
+            self._show_failure(str(error))
+        except Exception:
+            self._show_failure("The server hit an error. Its terminal has the details.")
+            if not self.stopped:
+                raise
 
-    def _report(self, error: Exception) -> None:
-        """Say why, once, to the operator and on the page, which would otherwise wait for ever."""
-        if self.failing or self._stopping.is_set():
-            return
-        self.failing, expected = True, isinstance(error, TaskError)
-        logger.error("Cannot follow %s; retrying: %s", self.name, error, exc_info=not expected)
-        cause = str(error) if expected else "The server hit an error. Its terminal has the details."
-        problem = Problem(
-            "unreadable", None, None, cause, "The server keeps trying to read it.", ()
-        )
-        self._show(replace(self.view(), problems=[problem]))
+    def _show_failure(self, cause: str) -> None:
+        """Say why on the page, which would otherwise wait for ever."""
+        if not self.failing and not self.stopped:
+            self.failing, remedy = True, "The server keeps trying to read it."
+            problem = Problem("unreadable", None, None, cause, remedy, ())
+            self._show(replace(self.view(), problems=[problem]))
 
     def _load(self, store: Store, view: GraphView) -> None:
         self.activity.note(view.counts, [])
         self._show(view, loaded=True)
+        threads.up[threading.current_thread().name] = True  # The call itself lasts until a failure.
         store_loaded.send_robust(Feed, name=self.name, store=store, view=view)
 
     def _show(self, view: GraphView, *, loaded: bool = False) -> None:
         with self._state:
-            self._tasks = {task.id: task for task in view.tasks}
-            self._gone = {task.id: task for task in view.gone}
+            self._map = TaskMap(view.tasks, view.gone)
             self._position, self.counts, self.problems = view.position, view.counts, view.problems
             self._advance(None)
             self.loaded = loaded
         self._tried.set()
         self._wake()
 
-    def _publish(self, store: Store, update: Update) -> None:
+    def _publish(self, update: Update) -> None:
         text = messages.change(self.seq + 1, update, self.problems)
         with self._state:
-            self._apply(update)
+            self._map.apply(update)
+            self._position = update.position
+            self.counts, self.problems = update.counts, update.problems
             self._advance(text)
         self.activity.note(update.counts, update.events)
         self._wake()
-        store_changed.send_robust(Feed, name=self.name, store=store, update=update)
-
-    def _apply(self, update: Update) -> None:
-        for task_id in update.removed:
-            self._tasks.pop(task_id, None)
-            self._gone.pop(task_id, None)
-        for task in update.tasks:
-            self._tasks[task.id] = _outline(task)
-            self._gone.pop(task.id, None)
-        self._gone.update((task.id, _outline(task)) for task in update.gone)
-        self._position, self.counts, self.problems = update.position, update.counts, update.problems
+        store_changed.send_robust(Feed, name=self.name, update=update)
 
     def _advance(self, text: str | None) -> None:
         """Take the next number. With no message for it, every socket needs a new snapshot."""
@@ -190,9 +185,5 @@ class Feed:
             self._loop.call_soon_threadsafe(self._wake_listeners)
 
     def _wake_listeners(self) -> None:
-        for news in self._listeners:
-            news.set()
-
-
-def _outline(task: TaskView) -> TaskView:
-    return replace(task, description=None, clipped=False)
+        for changed in self._listeners:
+            changed.set()

@@ -6,7 +6,7 @@ import msgspec
 
 from graphstore.results import GraphView, Problem, TaskView, Update
 
-# Well under the 1 MiB at which most WebSocket clients hang up.
+# A message stays well under the 1 MiB at which most WebSocket clients hang up.
 MESSAGE_BYTES = 512 * 1024
 PART_BYTES = 256 * 1024
 TASKS_PER_PART = 1000

@@ -16,75 +16,77 @@ from graphstore.history.entry import OUTSIDE
 from graphstore.results import GraphView, Update, Vitals
 from taskweb.live.feed import NO_COUNTS, Feed
 from taskweb.metrics import series
-from taskweb.metrics.tally import Tally
+from taskweb.metrics.counters import StoreCounters
 from taskweb.stores import ServedStore, StoreSummary, places, registry
-from taskweb.stores.periodic import PeriodicThread
+from taskweb.threads import threads
 
 MOST_DORMANT_LISTS = 100
 
 
 @dataclass
-class _Watch:
-    tally: Tally
+class _StoreMetrics:
+    counters: StoreCounters
     vitals: Vitals = Vitals(NO_COUNTS, None, 0)  # noqa: RUF009 (it is frozen)
     summary: StoreSummary | None = None  # of a dormant list, when it was last measured
 
 
-_watches: dict[str, _Watch] = {}
+_stores: dict[str, _StoreMetrics] = {}
 _guard = threading.RLock()
+_lists_measured = threading.Event()
 
 
 def scrape() -> bytes:
-    _start()
-    _sweeps.done_once.wait()
+    _lists_measured.wait()
     stores = [(served, served.feed) for served in registry.all()]
     for served, feed in stores:
         if feed is not None:
             _measure_followed(served, feed)
     with _guard:
         for served, feed in stores:
-            if watch := _watches.get(served.name):
-                _show(served.name, watch.vitals, feed)
+            if metrics := _stores.get(served.name):
+                _show(served.name, metrics.vitals, feed)
+        series.THREAD_UP.clear()
+        for name, up in threads.up.copy().items():
+            series.THREAD_UP.labels(name).set(up)
         return generate_latest(series.REGISTRY)
 
 
 def on_store_loaded(name: str, store: Store, view: GraphView, **_: object) -> None:
-    _start()
-    _watch(name).tally.resume(store, view)
+    _metrics_of(name).counters.resume(store, view)
 
 
-def on_store_changed(name: str, store: Store, update: Update, **_: object) -> None:
-    now, tally = time.time(), _watch(name).tally
+def on_store_changed(name: str, update: Update, **_: object) -> None:
+    now, counters = time.time(), _metrics_of(name).counters
     for event in update.events:
-        if event.operation != OUTSIDE:  # Those are shown first, and timed only when recorded.
+        if event.operation != OUTSIDE:  # An outside edit is recorded after it is shown.
             series.FEED_DELAY.labels(name).observe(max(now - event.time / 1000, 0))
-    tally.count_update(store, update)
+    counters.count(update)
 
 
-def _watch(name: str) -> _Watch:
-    if watch := _watches.get(name):
-        return watch
+def _metrics_of(name: str) -> _StoreMetrics:
+    if metrics := _stores.get(name):
+        return metrics
     with _guard:
         series.add_store(name)
-        return _watches.setdefault(name, _Watch(Tally(name)))
+        return _stores.setdefault(name, _StoreMetrics(StoreCounters(name)))
 
 
 def _measure_followed(served: ServedStore, feed: Feed) -> None:
-    name, watch, readable = served.name, _watch(served.name), False
+    name, metrics, readable = served.name, _metrics_of(served.name), False
     if feed.wait_loaded():
         with suppress(TaskError, OSError):
-            watch.vitals, watch.summary = served.store.vitals(), None
-            _measure_storage(name, watch.tally, served.store)
-            readable = not feed.failing and not watch.vitals.unreadable
+            metrics.vitals, metrics.summary = served.store.vitals(), None
+            _measure_storage(name, metrics.counters, served.store)
+            readable = not feed.failing and not metrics.vitals.unreadable
     series.STORE_UP.labels(name).set(readable)
 
 
-def _measure_storage(name: str, tally: Tally, store: Store) -> None:
-    with tally.measuring:  # Or an older reading could be counted after a newer one.
+def _measure_storage(name: str, counters: StoreCounters, store: Store) -> None:
+    with counters.measuring:  # An older reading must not be counted after a newer one.
         health = store.health()
         series.LOCK_HELD.labels(name).set(health.lock_holder.seconds if health.lock_holder else 0)
-        tally.count_reads(health.reads)
-        tally.count_faults(store.faults())
+        counters.count_reads(health.reads)
+        counters.count_faults(store.faults())
 
 
 def _show(name: str, vitals: Vitals, feed: Feed | None) -> None:
@@ -103,48 +105,42 @@ def _show(name: str, vitals: Vitals, feed: Feed | None) -> None:
     series.SOCKETS.labels(name).set(feed.sockets if feed else 0)
 
 
-def _sweep() -> None:
+def measure_dormant_lists() -> None:
     """Measure the dormant lists, and drop the series of those that are empty or gone."""
-    dormant = _dormant_lists()
-    for served, summary in dormant.items():
-        _measure_dormant(served, summary)
+    try:
+        dormant = _dormant_lists()
+        for served, summary in dormant.items():
+            _measure_dormant(served, summary)
+    finally:
+        _lists_measured.set()
     with _guard:
         kept = {served.name for served in registry.all() if served.feed or served in dormant}
-        for name in _watches.keys() - kept:
-            del _watches[name]
+        for name in _stores.keys() - kept:
+            del _stores[name]
             series.remove_store(name)
 
 
 def _dormant_lists() -> dict[ServedStore, StoreSummary]:
-    """The newest of those that have tasks."""
+    """The newest of the unfollowed lists that have tasks."""
     found = [(served, served.summary()) for served in registry.in_use() if not served.feed]
     found.sort(key=lambda pair: pair[1].updated_at or 0, reverse=True)
     return dict([pair for pair in found if pair[1].counts.total][:MOST_DORMANT_LISTS])
 
 
 def _measure_dormant(served: ServedStore, summary: StoreSummary) -> None:
-    watch = _watch(served.name)
-    counts = watch.vitals.counts
-    if watch.summary is not summary or counts.stale < counts.in_progress:
+    metrics = _metrics_of(served.name)
+    counts = metrics.vitals.counts
+    if metrics.summary is not summary or counts.stale < counts.in_progress:
         with suppress(TaskError), places.open_at(served.location, read_only=True) as store:
-            watch.vitals, watch.summary = store.vitals(), summary
-            watch.tally.meet(store.recall())
-    series.STORE_UP.labels(served.name).set(watch.summary is summary)
+            metrics.vitals, metrics.summary = store.vitals(), summary
+            metrics.counters.remember(store.get_graph().tasks)
+    series.STORE_UP.labels(served.name).set(metrics.summary is summary)
     series.LOCK_HELD.labels(served.name).set(0)  # Taking a list's lock would wake it.
 
 
-def _sample() -> None:
-    """Between scrapes: another program's hold on a lock is timed from when we first see it."""
+def sample_storage() -> None:
+    """This runs between scrapes, because a hold on a lock is timed from when it is first seen."""
     for served in registry.all():
         if (feed := served.feed) and feed.loaded:
             with suppress(TaskError, OSError):
-                _measure_storage(served.name, _watch(served.name).tally, served.store)
-
-
-_sweeps = PeriodicThread("metrics-sweep", 15, _sweep)
-_samples = PeriodicThread("metrics-sample", 1, _sample)
-
-
-def _start() -> None:
-    _sweeps.start()
-    _samples.start()
+                _measure_storage(served.name, _metrics_of(served.name).counters, served.store)

@@ -125,6 +125,12 @@ FEED_DELAY = _declare(
     "Time from a commit until the feed hands it to the sockets.",
     buckets=WAIT_BUCKETS,
 )
+THREAD_UP = Gauge(
+    "taskweb_thread_up",
+    "0 from a background thread's unexpected error until it works again, else 1.",
+    ["thread"],
+    registry=REGISTRY,
+)
 REQUEST_DURATION = Histogram(
     "taskweb_http_request_duration_seconds",
     "Time until a response begins.",

@@ -1,15 +1,19 @@
-"""Runs the application under Daphne, and adds the limits that Daphne lacks."""
+"""Runs the application under Daphne, and adds the limits that Daphne lacks.
+
+Daphne documents no way to add them, so this module alone depends on its internals.
+test_library_internals.py fails, and names the part, when one of those changes.
+"""
 
 import asyncio
 import gc
+import resource
 import socket
-import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 # Daphne comes first: importing it installs the reactor that Twisted then hands out.
-from daphne.server import Server, twisted_loop  # isort: skip
+from daphne.server import Server  # isort: skip
 from daphne.http_protocol import HTTPFactory, WebRequest
 from django.conf import settings
 from django.urls import get_resolver
@@ -24,16 +28,15 @@ reactor: Any = twisted_reactor
 MESSAGE_LIMIT = 4 * 1024 * 1024
 LINGER_SECONDS = 10
 CHECK_PAUSE_SECONDS = 4
-PING_SECONDS = 50  # Rare enough to leave the server idle, and within a proxy's usual 60.
+PING_SECONDS = 50  # This leaves the server idle, and is within a proxy's usual 60 seconds.
 # Connections inherit these. macOS calls the first TCP_KEEPALIVE.
 KEEPALIVE = {"TCP_KEEPIDLE": 20, "TCP_KEEPALIVE": 20, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 3}
-OPEN_FILES = 10_240  # The most that macOS grants.
+OPEN_FILES = 10_240  # macOS grants no more than this.
 
 
 def run(listener: socket.socket, on_ready: Callable[[], None]) -> None:
     """Serve on a listening socket until interrupted."""
     get_resolver().url_patterns  # noqa: B018 (imports the views now, not on the first request)
-    twisted_loop.set_default_executor(ThreadPoolExecutor(64, thread_name_prefix="worker"))
     _allow_many_sockets()
     gc.freeze()  # Collections need not walk Django and Twisted each time.
     _Server(listener, on_ready).run()
@@ -41,13 +44,10 @@ def run(listener: socket.socket, on_ready: Callable[[], None]) -> None:
 
 def _allow_many_sockets() -> None:
     """A shell's usual limit of 256 or 1,024 open files is too few for a fleet of agents."""
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        if 0 <= soft < OPEN_FILES:
-            wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
-            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < OPEN_FILES:
+        wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
 
 
 def _probe_silent_clients(listener: socket.socket) -> None:
@@ -75,9 +75,12 @@ class _Server(Server):  # type: ignore[misc]
         self._on_ready = on_ready
 
     def _adopt_listener(self) -> None:
+        workers = ThreadPoolExecutor(64, thread_name_prefix="worker")
+        asyncio.get_event_loop().set_default_executor(workers)
         self._listener.setblocking(False)
         _probe_silent_clients(self._listener)
-        reactor.adoptStreamPort(self._listener.fileno(), self._listener.family, _Factory(self))
+        factory = _LimitedFactory(self)
+        reactor.adoptStreamPort(self._listener.fileno(), self._listener.family, factory)
         self._listener.close()
         reactor.callWhenRunning(self._on_ready)
 
@@ -87,9 +90,9 @@ class _Server(Server):  # type: ignore[misc]
             await super().handle_reply(protocol, message)
         elif protocol.state == protocol.STATE_OPEN:  # Daphne raises on one that is closing.
             protocol.handle_reply(message)
-            await protocol.valve.open.wait()
+            await protocol.backpressure.writable.wait()
         if message["type"] == "websocket.accept":
-            protocol.valve = _Valve(protocol.transport)
+            protocol.backpressure = _Backpressure(protocol.transport)
 
     def application_checker(self) -> None:
         """Both of Daphne's checks walk every connection, and then call for themselves again."""
@@ -99,7 +102,7 @@ class _Server(Server):  # type: ignore[misc]
         reactor.callLater(CHECK_PAUSE_SECONDS, super().timeout_checker)
 
     def kill_all_applications(self) -> Any:
-        # Daphne's own trips over connections whose application has already ended.
+        # Daphne's own method fails on a connection whose application has already ended.
         self.connections: dict[Any, dict[str, Any]] = {
             protocol: details
             for protocol, details in self.connections.items()
@@ -112,20 +115,20 @@ class _Server(Server):  # type: ignore[misc]
             super().protocol_disconnected(protocol)
 
 
-class _Valve:
+class _Backpressure:
     """Twisted pauses this producer while the socket's buffer is full."""
 
     def __init__(self, transport: Any) -> None:
-        self.open = asyncio.Event()
-        self.open.set()
+        self.writable = asyncio.Event()
+        self.writable.set()
         transport.unregisterProducer()
         transport.registerProducer(self, streaming=True)
 
     def pauseProducing(self) -> None:
-        self.open.clear()
+        self.writable.clear()
 
     def resumeProducing(self) -> None:
-        self.open.set()
+        self.writable.set()
 
     stopProducing = resumeProducing
 
@@ -159,11 +162,11 @@ class _LimitedRequest(WebRequest):  # type: ignore[misc]
             b"Content-Type: application/json\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body)
         )
         # Closing now would reset a client that is still sending, before it reads the answer.
-        transport.protocol = _Discard(self.channel)
+        transport.protocol = _DiscardingProtocol(self.channel)
         reactor.callLater(LINGER_SECONDS, transport.abortConnection)
 
 
-class _Discard(Protocol):
+class _DiscardingProtocol(Protocol):
     def __init__(self, channel: Any) -> None:
         self.channel = channel
 
@@ -171,7 +174,7 @@ class _Discard(Protocol):
         self.channel.connectionLost(reason)
 
 
-class _Factory(HTTPFactory):  # type: ignore[misc]
+class _LimitedFactory(HTTPFactory):  # type: ignore[misc]
     def buildProtocol(self, addr: Any) -> Any:
         protocol = super().buildProtocol(addr)
         protocol.requestFactory = _LimitedRequest

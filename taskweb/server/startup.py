@@ -32,7 +32,7 @@ def set_up_django() -> None:
 def _setting_up() -> Iterator[None]:
     """Lets one server at a time migrate, however many start at once."""
     if deployment.shares_database():
-        with connection.cursor() as cursor:  # Held until the connection closes.
+        with connection.cursor() as cursor:  # The lock lasts until the connection closes.
             cursor.execute("SELECT pg_advisory_lock(%s)", [ADVISORY_LOCK])
         yield
     else:

@@ -1,8 +1,8 @@
 """The stores that this server offers."""
 
-from taskweb.stores.catalog import Registry
 from taskweb.stores.served import ServedStore, StoreSummary
+from taskweb.stores.store_registry import StoreRegistry
 
-registry = Registry()
+registry = StoreRegistry()
 
 __all__ = ["ServedStore", "StoreSummary", "registry"]

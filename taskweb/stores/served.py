@@ -14,7 +14,7 @@ from graphstore import OPERATIONS, Store, TaskError, async_calls
 from graphstore.operations.definition import Reply
 from graphstore.results import Counts
 from taskweb.live.feed import NO_COUNTS, Feed
-from taskweb.stores import naming, places
+from taskweb.stores import places
 
 WRITERS = 16
 STARTED_AT = time.monotonic()
@@ -29,15 +29,15 @@ class StoreSummary(msgspec.Struct):
     updated_at: int | None
     exists: bool
     problems: int
-    unreadable: str | None  # Why, if it is. The other fields are then the last that were known.
+    unreadable: str | None  # This is the cause. The other fields are then the last known.
 
 
 class ServedStore:
     def __init__(self, name: str, location: places.Location, *, read_only: bool) -> None:
         self.name = name
         self.location = location
-        self.title = naming.label_of(location)
-        self.pinned = False  # Asked for by name or by working directory, not found in a list.
+        self.title = places.label_of(location)
+        self.pinned = False  # A pinned store was asked for, by name or by working directory.
         self.feed: Feed | None = None
         self._read_only = read_only
         self._store: Store | None = None
@@ -141,7 +141,7 @@ class ServedStore:
     def _summarize(self, store: Store) -> StoreSummary:
         summary, title = store.get_summary(), self.title
         missing = next((p.message for p in summary.problems if p.kind == "missing"), None)
-        if summary.layout == "claude" and naming.is_generated(title) and not missing:
+        if summary.layout == "claude" and places.is_generated(title) and not missing:
             title = _first_subject(store) or title
         return StoreSummary(
             name=self.name,
@@ -156,7 +156,7 @@ class ServedStore:
         )
 
     def _new_writers(self) -> ThreadPoolExecutor:
-        """Threads of their own, since they may all be waiting for a lock that someone holds."""
+        """Each store has its own writers, since all of them may be waiting for its lock."""
         return ThreadPoolExecutor(WRITERS, thread_name_prefix=f"write-{self.name}")
 
     def _open(self) -> Store:
@@ -164,13 +164,13 @@ class ServedStore:
 
 
 def _first_subject(store: Store) -> str | None:
-    """Of the tasks that are there or, once Claude Code has wiped the list, of those that were."""
+    """Once Claude Code has wiped a list, the subject comes from the tasks that were there."""
     tasks = store.list_tasks(limit=1).tasks or store.list_tasks(state="gone", limit=1).tasks
     return tasks[0].subject if tasks else None
 
 
 def _stamp(folder: Path) -> object:
-    """Differs after any file in the folder has changed, at a small part of the cost of reading."""
+    """A value that differs after any file in the folder has changed, and is cheap to get."""
     try:
         with os.scandir(folder) as entries:
             return hash(frozenset((entry.name, entry.stat().st_ctime_ns) for entry in entries))

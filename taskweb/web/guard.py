@@ -47,14 +47,10 @@ class Guard:
 
 def _host_is_known(scope: Scope) -> bool:
     name, _ = split_domain_port(header(scope, b"host"))
-    if validate_host(name, settings.ALLOWED_HOSTS):
-        return bool(name)
-    # A server on 0.0.0.0 learns its addresses from the connections that reach them.
+    # A server on 0.0.0.0 answers to whichever of its addresses the connection reached.
     # Unlike a name, an address cannot be pointed at us by someone else's DNS.
-    if scope.get("server") and name == hosts.in_url(scope["server"][0]):
-        settings.ALLOWED_HOSTS.append(name)
-        return True
-    return False
+    reached = [hosts.in_url(scope["server"][0])] if scope.get("server") else []
+    return bool(name) and validate_host(name, settings.TASKWEB_HOST_NAMES + reached)
 
 
 def _with_defaults(headers: list[tuple[bytes, bytes]]) -> list[tuple[bytes, bytes]]:

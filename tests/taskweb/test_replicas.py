@@ -109,7 +109,8 @@ def test_an_outage_is_a_503_and_ends_without_a_restart(database, replicas):
                 late.receive()
             health = replica.get("/healthz")
             assert health.status_code == 503
-            assert health.json() == {"status": "failing", "database": False, "stores": False}
+            checks = {"database": False, "stores": False, "threads": True}
+            assert health.json() == {"status": "failing", **checks}
         finally:
             database.start()
         wait_for(lambda: all(r.get("/healthz").status_code == 200 for r in replicas))

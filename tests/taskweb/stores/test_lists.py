@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from taskweb.stores import ServedStore, catalog
+from taskweb.stores import ServedStore, store_registry
 from tests.support.folders import contents, own_store, write_claude_task
 from tests.support.server import serve, wait_for
 
@@ -92,14 +92,16 @@ def test_a_list_whose_name_is_not_text_spoils_nothing(shared_server):
 
 
 def test_lists_are_followed_while_they_change_and_let_go_afterwards(tmp_path, monkeypatch):
-    for number in range(catalog.MOST_UNWATCHED_FEEDS + 4):
+    for number in range(store_registry.MOST_UNWATCHED_FEEDS + 4):
         write_claude_task(tmp_path / "tasks" / f"list-{number}", 1)
-    registry = catalog.Registry()
+    registry = store_registry.StoreRegistry()
     registry.configure([str(tmp_path)])
     registry.refresh()
-    assert sum(bool(served.feed) for served in registry.all()) == catalog.MOST_UNWATCHED_FEEDS
+    assert (
+        sum(bool(served.feed) for served in registry.all()) == store_registry.MOST_UNWATCHED_FEEDS
+    )
     assert all(served.feed.wait_loaded() for served in registry.all() if served.feed)
-    monkeypatch.setattr(catalog, "FOLLOW_SECONDS", 0)
+    monkeypatch.setattr(store_registry, "FOLLOW_SECONDS", 0)
     registry.refresh()
     assert [served.summary().counts.ready for served in registry.listed()] == [1] * 20
     assert not any(served.is_open for served in registry.all())
