@@ -27,6 +27,7 @@ class LeaseRenewer:
         self._beat = partial(store.without_retries().heartbeat, task.id, claim=task.claim)
         self._append = partial(store.append_log, task.id, attempt, task.claim or "")
         self._lease = lease
+        self._over_network = "://" in store.location
         self._transcript = transcript
         self._renewed_at = time.time()  # the wall clock, so that a sleep makes a renewal due
         self._unanswered: float | None = None  # seconds spent asking the store in vain
@@ -55,7 +56,9 @@ class LeaseRenewer:
         Time that merely passed does not count, because everyone may have been paused.
         """
         patience = (CUT_OFF_AFTER - RENEW_AFTER) * self._lease
-        if not self._failed:  # The heartbeat may only be queueing for the lock.
+        if not self._failed:  # The heartbeat may only be queueing for the lock, or catching up.
+            if not self._over_network:
+                return False
             patience = max(patience, 2 * limits.lock_timeout())
         return (self._unanswered or 0) > patience
 

@@ -207,6 +207,21 @@ def test_a_busy_lock_costs_a_runner_nothing(project, monkeypatch):
     assert project.outcomes(1) == ["completed"]
 
 
+def test_catching_up_on_a_large_change_costs_a_runner_nothing(project, monkeypatch):
+    monkeypatch.setenv("TASKWEB_LOCK_TIMEOUT", "0.5")
+    project.plan([])
+    store = graphstore.open(project.folder, agent="runner")
+    with project.running(WORK, store, lease=1) as (_, report):
+        project.awaited("began1")
+        # Reading a large import keeps the runner's memory busy in the same way.
+        with store.engine.mutex:
+            until = time.monotonic() + LEASE
+            wait_for(lambda: time.monotonic() > until)
+        project.mark("go")
+        assert report().ok
+    assert project.outcomes(1) == ["completed"]
+
+
 @two_backends
 def test_a_wait_outlasts_a_busy_lock(store, other, monkeypatch):
     (a,) = plan(store, a="")
