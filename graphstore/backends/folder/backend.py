@@ -224,6 +224,8 @@ class FolderBackend:
         self._detector.check_folder()
         if was_missing and not self.missing:
             self._file_events.append(None)
+        if self.missing and not self._state.journal.exists:
+            self._skip_saved_history()
         if refuse and self.missing:
             raise wipes.refusal(self.missing)
         return self.missing is not None
@@ -288,7 +290,12 @@ class FolderBackend:
 
     def _check_history(self) -> None:
         self._detector.check_history()
-        if saved := self._detector.wiped and self._detector.saved():
+        if self._detector.wiped:
+            self._skip_saved_history()
+
+    def _skip_saved_history(self) -> None:
+        """When the copy's history comes back, its entries are not new."""
+        if saved := self._detector.saved():
             self._reported_in[saved.journal.identity] = saved.state.position
 
     def _collect_changes(self, locked: bool) -> Changes:

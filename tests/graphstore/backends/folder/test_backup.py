@@ -478,6 +478,16 @@ def test_a_whole_store_can_move_into_a_repository(repository, tmp_path):
         assert "start_run" in [event.operation for event in events(store)]
 
 
+def test_a_reader_that_looks_only_after_the_restore_hears_only_what_is_new(repository):
+    with repository.open() as store:
+        work(store)
+    repository.wipe()
+    with repository.open() as store, repository.open("bob") as other:
+        other.restore("latest")
+        heard = [entry.operation for entry in store.engine.backend.poll().entries]
+    assert heard == ["outside", "restore"]
+
+
 def test_followers_hear_only_what_is_new_after_a_wipe(repository):
     with repository.open() as store:
         work(store)
