@@ -336,7 +336,7 @@ class Fault(Result, frozen=True):
     message: str
 
 
-class Health(Result, frozen=True):
+class EngineHealth(Result, frozen=True):
     """This process's own timings and count of reads, and who holds the lock now."""
 
     load_seconds: float

@@ -16,7 +16,7 @@ from graphstore.operations import recovery
 from graphstore.operations.definition import Invocation, Operation, Reply
 from graphstore.operations.history import past_task
 from graphstore.operations.reading import explain_task
-from graphstore.results import Explanation, Fault, Health, TaskView, Vitals
+from graphstore.results import EngineHealth, Explanation, Fault, TaskView, Vitals
 
 R = TypeVar("R")
 
@@ -71,10 +71,10 @@ class Store(Client):
         """One task in full, as it stood at a position in the history."""
         return self.perform(past_task, {"task_id": task_id, "position": position})
 
-    def health(self) -> Health:
+    def health(self) -> EngineHealth:
         engine = self.engine
         holder = engine.backend.lock_holder()
-        return Health(engine.load_seconds, engine.write_seconds, engine.reads, holder)
+        return EngineHealth(engine.load_seconds, engine.write_seconds, engine.reads, holder)
 
     def vitals(self) -> Vitals:
         """These come from memory, which a follower keeps current, and not from the storage."""

@@ -14,8 +14,7 @@ from taskweb.accounts import access, credentials
 from taskweb.accounts.revocation import refuse_when_revoked
 from taskweb.live.feed import Feed
 from taskweb.stores import registry
-from taskweb.web.protocol import Scope, header
-from taskweb.web.racing import first_of
+from taskweb.web.protocol import Scope, first_of, header
 from taskweb.web.refusals import Refusal
 
 ACCESS_LOST = 4403

@@ -15,7 +15,7 @@ from taskweb.api.endpoint import ApiRequest, endpoint, json_body, text_header
 from taskweb.live.health import Health
 from taskweb.stores import ServedStore, StoreSummary, registry
 from taskweb.web.errors import json_response
-from taskweb.web.racing import first_of
+from taskweb.web.protocol import first_of
 from taskweb.web.refusals import Refusal
 
 LONGEST_KEY = 255

@@ -13,7 +13,7 @@ from graphstore.keyring import Keyring, named_tasks
 from graphstore.operations.definition import Operation
 from graphstore.operations.ownership import is_lease_token
 from graphstore.results import Offer, TaskView
-from taskweb.web.racing import first_of
+from taskweb.web.protocol import first_of
 from taskweb.web.refusals import Refusal
 
 Perform = Callable[[str, dict[str, Any]], Awaitable[Any]]

@@ -9,8 +9,7 @@ from urllib.parse import parse_qsl
 from graphstore import OPERATIONS
 from taskweb.accounts import access, credentials
 from taskweb.accounts.revocation import refuse_when_revoked
-from taskweb.web.protocol import Receive, Scope, Send, header, send_refusal
-from taskweb.web.racing import first_of
+from taskweb.web.protocol import Receive, Scope, Send, first_of, header, send_refusal
 from taskweb.web.refusals import Refusal
 
 PREFIX = "/mcp/"

@@ -20,8 +20,7 @@ from taskweb.accounts.revocation import refuse_when_revoked
 from taskweb.mcp.agent import IDLE_SECONDS, Agent
 from taskweb.mcp.http import Admission
 from taskweb.mcp.server import Context, McpCaller, build
-from taskweb.web.protocol import Message, Scope, Send, header, respond
-from taskweb.web.racing import first_of
+from taskweb.web.protocol import Message, Scope, Send, first_of, header, respond
 from taskweb.web.refusals import Refusal
 
 _WITH_SESSIONS = ("", *HANDSHAKE_PROTOCOL_VERSIONS)
