@@ -12,12 +12,14 @@ from graphstore.errors import TaskError
 from graphstore.graph import Graph, walks
 from graphstore.graph.links import Edge
 from graphstore.graph.problems import name_cycle
-from graphstore.task import Task
+from graphstore.task import INCIDENTAL_FIELDS, Task
 
 if TYPE_CHECKING:
     from graphstore.transaction import Transaction
 
 _NEW = Task("", "")
+_PROGRESS = ("status", "owner", "claim", "request", "work", "started_at", "completed_at")
+_NO_PROGRESS = {name: getattr(_NEW, name) for name in (*_PROGRESS, *INCIDENTAL_FIELDS)}
 
 
 def enforce(txn: "Transaction") -> None:
@@ -30,8 +32,8 @@ def enforce(txn: "Transaction") -> None:
         raise TaskError("invalid_arguments", message)
     if "answer_request" in txn.withheld:
         _check_no_decision(txn)
-    for _, task in changed:
-        _check_size(task)
+    for old, new in changed:
+        _check_size(old, new)
     if (edges or moved) and not txn.verbatim:
         _check_targets(txn, edges, moved)
         _check_cycles(graph, edges, moved, txn.keys)
@@ -71,15 +73,21 @@ def _check_no_decision(txn: "Transaction") -> None:
         raise TaskError("forbidden", message, task_id=task_id)
 
 
-def _check_size(task: Task) -> None:
+def _check_size(old: Task, task: Task) -> None:
     try:
         size = len(msgspec.json.encode(task))
     except UnicodeEncodeError as error:
         message = f"Task {task.id} holds text that is not valid Unicode: {error.reason}."
         raise TaskError("invalid_arguments", message) from None
-    if size > limits.TASK_BYTES:
+    limit = limits.TASK_BYTES
+    if size > limit and _content_size(task) > max(limit, _content_size(old)):
         message = f"Task {task.id} would take {size:,} bytes, over the limit of 1 MiB. Shorten it."
         raise TaskError("invalid_arguments", message, task_id=task.id)
+
+
+def _content_size(task: Task) -> int:
+    """Without what records its progress, so that a full task can still be claimed and finished."""
+    return len(msgspec.json.encode(replace(task, **_NO_PROGRESS)))
 
 
 def _check_targets(txn: "Transaction", edges: list[Edge], moved: list[Task]) -> None:

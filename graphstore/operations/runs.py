@@ -125,9 +125,7 @@ def finish_run(
         claims.conclude(txn, task, stored)
         return _end(txn, task_id, ending, outcome, reason if stored == result else _RESULT_CUT)
     text = (reason or f"It waits for a {outcome}.")[: limits.MESSAGE_LENGTH]
-    task = replace(_unapproved(task), request=Request(outcome, "", txn.actor, txn.now))
-    request = Request(outcome, _fit(task, text) or "…", txn.actor, txn.now)
-    task = replace(task, request=request)
+    task = replace(_unapproved(task), request=Request(outcome, text, txn.actor, txn.now))
     claims.put_back(txn, replace(task, result=_fit(task, result)))
     return _end(txn, task_id, ending, "waiting", text)
 

@@ -10,15 +10,37 @@ from msgspec.structs import replace
 
 from graphstore.backends.folder.files import FileRead
 from graphstore.backends.folder.layouts import Layout
-from graphstore.task import Task, same
+from graphstore.history import OUTSIDE, diff
+from graphstore.task import INCIDENTAL_FIELDS, Request, Task, same
 
 # A file does not say who wrote it. People and other agents reword, rank and link a task, so only
 # a change to what a working program keeps there is taken for a sign that its owner is alive.
 _SIGNS_OF_LIFE = frozenset({"status", "owner", "extra", "metadata", "result", "updated_at"})
+_UNMERGED = "Its file was changed to say completed, but its work is not merged."
 
 
 def reconcile(layout: Layout, task_id: str, known: Task | None, seen: FileRead) -> Task | None:
     """The task now. It is `known` itself if nothing has changed."""
+    task = _merged(layout, task_id, known, seen)
+    if task and task.work and task.completed and not task.gone:
+        return _held_for_its_work(known, task, seen.modified)
+    return task
+
+
+def _held_for_its_work(known: Task | None, task: Task, modified: int) -> Task:
+    """Its dependants would start without its unmerged work, so it is not completed yet."""
+    review = Request("review", _UNMERGED, OUTSIDE, modified)
+    if known and known.request and known.request.asked_by == OUTSIDE:
+        review = known.request
+    task = replace(task, status="pending", owner=None, claim=None, completed_at=None)
+    task = replace(task, started_at=None, request=None if task.awaits_merge else review)
+    # The file goes on saying completed, and reading that again is no new change.
+    change = diff(known, task)
+    repeated = not change or INCIDENTAL_FIELDS.issuperset(change.after or ())
+    return known if known and repeated else task
+
+
+def _merged(layout: Layout, task_id: str, known: Task | None, seen: FileRead) -> Task | None:
     if seen.damage:
         if known and known.damage == seen.damage:
             return known
