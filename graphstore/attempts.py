@@ -94,7 +94,7 @@ class Diff(Result, frozen=True):
     clipped: bool = False
 
 
-class Logbook:
+class AttemptFiles:
     """One task's attempts, as lines that are only appended: the last for a number holds."""
 
     def __init__(self, txn: Transaction, task_id: str) -> None:
@@ -128,7 +128,7 @@ class Logbook:
             self._blobs.delete(name)
 
     @contextmanager
-    def giving_way(self) -> Iterator[None]:
+    def sparing_reserve(self) -> Iterator[None]:
         """Around a write of a log or a diff, which must leave the disk's last room to the tasks."""
         self.reserve_room()
         try:

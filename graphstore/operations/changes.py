@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec.structs import replace
 from pydantic import Field
 
-from graphstore.attempts import MOST_FILES, PATCH_LENGTH, Diff, FileChange, Logbook
+from graphstore.attempts import MOST_FILES, PATCH_LENGTH, AttemptFiles, Diff, FileChange
 from graphstore.errors import TaskError
 from graphstore.operations.arguments import Label, TaskId, Text, Token
 from graphstore.operations.definition import operation
@@ -35,9 +35,9 @@ def get_changes(
     attempt: Annotated[Number, Field(description="By default, the latest with any")] | None = None,
 ) -> Diff:
     """The files that a runner's agent changed for a task, and the patch."""
-    logbook = Logbook(txn, txn.find(task_id).id)
-    for number in [attempt] if attempt else sorted(logbook.attempts(), reverse=True):
-        if diff := logbook.diff(number):
+    files = AttemptFiles(txn, txn.find(task_id).id)
+    for number in [attempt] if attempt else sorted(files.attempts(), reverse=True):
+        if diff := files.diff(number):
             return diff
     which = f"attempt {attempt} at task" if attempt else "task"
     message = f"No changes are recorded for {which} {task_id}. A run with worktrees records them."
@@ -55,7 +55,7 @@ def record_work(
     result: Annotated[Text, Field(description="Once the command has succeeded")] | None = None,
 ) -> Recorded:
     """For runners: say where an attempt's unmerged work is, even if its claim has ended."""
-    task, logbook = txn.task(task_id), Logbook(txn, task_id)
+    task, files = txn.task(task_id), AttemptFiles(txn, task_id)
     known = own_attempt(txn, task_id, attempt, claim)
     if known.work is None:
         message = f"Attempt {attempt} at task {task_id} has no worktree."
@@ -63,9 +63,9 @@ def record_work(
     began = known.work.attempt
     work = None if place is None else Work(began, place, commit)
     known = replace(known, work=work, result=None if result is None else result_of(task, result))
-    txn.before_commit.append(lambda: logbook.record(known))
+    txn.before_commit.append(lambda: files.record(known))
     # A person may have chosen a fresh start since, or a later attempt may have moved the work on.
-    latest = attempt == max(logbook.attempts())
+    latest = attempt == max(files.attempts())
     if latest and task.work and task.work.attempt == began:
         txn.update(task, work=work and replace(work, approved=task.work.approved))
     return Recorded(attempt)
@@ -88,7 +88,7 @@ def record_changes(
         raise TaskError("task_storage_error", "This store is open read-only.", errno="EROFS")
     own_attempt(txn, task_id, attempt, claim)
     diff = Diff(attempt, commit, [FileChange(*file) for file in files], patch, clipped)
-    logbook = Logbook(txn, task_id)
-    with logbook.giving_way():
-        logbook.replace_diff(diff)
+    stored = AttemptFiles(txn, task_id)
+    with stored.sparing_reserve():
+        stored.replace_diff(diff)
     return Recorded(attempt)

@@ -14,9 +14,9 @@ from graphstore.attempts import (
     TAIL_BYTES,
     Assignment,
     Attempt,
+    AttemptFiles,
     Attempts,
     Log,
-    Logbook,
     Outcome,
     Tail,
 )
@@ -65,8 +65,8 @@ def start_run(
     task = txn.task(retry) if retry else _choose(txn, label, among, skip, oldest, worktrees)
     if task is None:
         return Assignment(None)
-    logbook = Logbook(txn, task.id)
-    earlier = logbook.attempts()
+    files = AttemptFiles(txn, task.id)
+    earlier = files.attempts()
     number = max(earlier, default=0) + 1
     previous = earlier.get(number - 1)
     # One that was given back stays running until its runner has put its work away.
@@ -79,7 +79,7 @@ def start_run(
         number, txn.actor, txn.now, "running", runner=runner, work=task.work, digest=digest(token)
     )
     attempt = replace(attempt, task_created_at=task.created_at)
-    txn.before_commit += [logbook.reserve_room, lambda: logbook.record(attempt)]
+    txn.before_commit += [files.reserve_room, lambda: files.record(attempt)]
     return Assignment(brief(txn, task.id, token), number, previous and _public(previous))
 
 
@@ -102,10 +102,10 @@ def finish_run(
     task = txn.graph.tasks.get(task_id)
     if make_room:
         own_attempt(txn, task_id, attempt, claim)
-        Logbook(txn, task_id).make_room(attempt)
+        AttemptFiles(txn, task_id).make_room(attempt)
     if not (task and task.claim and task.claim.digest == digest(claim)):
         known = own_attempt(txn, task_id, attempt, claim)
-        return _public(known) if known.ended_at else _end(txn, task_id, known, *_fate(task))
+        return _public(known) if known.ended_at else _end(txn, task_id, known, *_lost_outcome(task))
     ending, task = _current(txn, task), ownership.held(txn, task_id, claim)
     if ending.asked:
         return _leave_asked(txn, task, ending)
@@ -157,7 +157,7 @@ def stop_run(
 @operation(lenient=True)
 def list_attempts(txn: Transaction, task_id: TaskId) -> Attempts:
     """Each time that a runner has run its command on a task, oldest first."""
-    task, attempts = txn.find(task_id), Logbook(txn, task_id).attempts()
+    task, attempts = txn.find(task_id), AttemptFiles(txn, task_id).attempts()
     return Attempts([_public(_as_it_stands(attempt, task)) for attempt in attempts.values()])
 
 
@@ -169,15 +169,15 @@ def read_log(
     offset: Offset = 0,
 ) -> Log:
     """What a runner's command printed. To follow it, ask again with the reply's offset."""
-    task, logbook = txn.find(task_id), Logbook(txn, task_id)
-    attempts = logbook.attempts()
+    task, files = txn.find(task_id), AttemptFiles(txn, task_id)
+    attempts = files.attempts()
     found = attempts.get(attempt or max(attempts, default=0))
     if found is None:
         known = f"Its attempts go up to {max(attempts)}." if attempts else "No runner has run it."
         raise TaskError("invalid_arguments", f"Task {task_id} has no such log. {known}")
-    data, running = logbook.head(found.number, offset), _as_it_stands(found, task).outcome
+    data, running = files.head(found.number, offset), _as_it_stands(found, task).outcome
     text = data.decode(errors="replace")
-    return Log(text, offset + len(data), running == "running", logbook.tail(found.number))
+    return Log(text, offset + len(data), running == "running", files.tail(found.number))
 
 
 # It takes an editor's rights, but changes no task: so no lock, and no line in the journal.
@@ -199,11 +199,11 @@ def append_log(
     if offset + len(data) > HEAD_BYTES or len(tail.encode()) > TAIL_BYTES:
         message = f"A log keeps its first {HEAD_BYTES:,} bytes and its last {TAIL_BYTES:,}."
         raise TaskError("invalid_arguments", message)
-    logbook = Logbook(txn, task_id)
-    with logbook.giving_way():
-        logbook.extend(attempt, offset, data)
+    files = AttemptFiles(txn, task_id)
+    with files.sparing_reserve():
+        files.extend(attempt, offset, data)
         if tail:
-            logbook.replace_tail(attempt, Tail(tail, omitted))
+            files.replace_tail(attempt, Tail(tail, omitted))
     return _public(known)
 
 
@@ -272,7 +272,7 @@ def result_of(task: Task, output: str | None) -> str | None:
 
 def own_attempt(txn: Transaction, task_id: str, number: int, token: str) -> Attempt:
     """The token that opened an attempt still names it after the claim has ended."""
-    known = Logbook(txn, task_id).attempts().get(number)
+    known = AttemptFiles(txn, task_id).attempts().get(number)
     if known is None or known.digest != digest(token):
         message = f"That is not the token of attempt {number} at task {task_id}."
         raise TaskError("task_claim_mismatch", message, task_id=task_id)
@@ -286,11 +286,11 @@ def _current(txn: Transaction, task: Task) -> Attempt:
         raise TaskError("task_invalid_state", message, task_id=task.id, status=task.status)
     claim = task.claim
     rebuilt = Attempt(task.claim.attempt, claim.owner, claim.claimed_at, "running")
-    known = Logbook(txn, task.id).attempts().get(rebuilt.number, rebuilt)
+    known = AttemptFiles(txn, task.id).attempts().get(rebuilt.number, rebuilt)
     return replace(known, digest=claim.digest, reported=claim.reported, asked=claim.asked)
 
 
-def _fate(task: Task | None) -> tuple[Outcome, str | None]:
+def _lost_outcome(task: Task | None) -> tuple[Outcome, str | None]:
     """What became of a task that its runner no longer holds."""
     if task is None:
         return "lost", "The task was deleted."
@@ -305,7 +305,7 @@ def _end(
     txn: Transaction, task_id: str, attempt: Attempt, outcome: Outcome, reason: str | None
 ) -> Attempt:
     ended = replace(attempt, outcome=outcome, reason=reason, ended_at=txn.now)
-    txn.before_commit.append(lambda: Logbook(txn, task_id).record(ended))
+    txn.before_commit.append(lambda: AttemptFiles(txn, task_id).record(ended))
     return _public(ended)
 
 

@@ -12,7 +12,7 @@ from graphstore.runner.prompt import inherited_environment
 
 OLDEST = (2, 38)  # the first that can merge without a worktree
 SECONDS = 600
-_STAND_IN = {"NAME": "Taskweb", "EMAIL": "taskweb@localhost"}
+_DEFAULT_AUTHOR = {"NAME": "Taskweb", "EMAIL": "taskweb@localhost"}
 # These settings would prompt, change what we parse, or reach beyond the work at hand.
 _OVERRIDES = (
     "commit.gpgSign=false",
@@ -83,7 +83,9 @@ class Git:
             raise GitError(f"Worktrees need a git repository with a commit at {git.folder}.")
         for role in ("AUTHOR", "COMMITTER"):
             if git.run("var", f"GIT_{role}_IDENT").returncode:
-                git._environment |= {f"GIT_{role}_{key}": value for key, value in _STAND_IN.items()}
+                git._environment |= {
+                    f"GIT_{role}_{key}": value for key, value in _DEFAULT_AUTHOR.items()
+                }
         return git
 
     def at(self, folder: Path) -> "Git":
@@ -160,7 +162,7 @@ class Git:
         done = self.run("merge-tree", *options, ours, theirs)
         tree, *files = done.stdout.decode(errors="replace").rstrip("\0").split("\0")
         if done.returncode == 1 and tree:
-            raise Conflict(some(files), files)
+            raise Conflict(join_paths(files), files)
         if done.returncode:
             raise failure("merge-tree", done)
         return tree
@@ -223,7 +225,7 @@ def readable(name: str | Path) -> str:
     return os.fsencode(name).decode(errors="replace")
 
 
-def some(files: Sequence[str]) -> str:
+def join_paths(files: Sequence[str]) -> str:
     return readable(", ".join(files[:20])) + (", …" if files[20:] else "")
 
 

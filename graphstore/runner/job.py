@@ -12,11 +12,11 @@ from graphstore.attempts import Assignment, Attempt
 from graphstore.client import Client
 from graphstore.errors import TaskError
 from graphstore.redaction import secrets_in
-from graphstore.runner import prompt, strays
+from graphstore.runner import prompt
 from graphstore.runner.backoff import QUICK
 from graphstore.runner.git import GitError
 from graphstore.runner.lease_renewer import LeaseRenewer
-from graphstore.runner.process import Process, describe
+from graphstore.runner.process import Process, describe, end_marked
 from graphstore.runner.report import Observer
 from graphstore.runner.reporter import Reporter
 from graphstore.runner.scope import INTERRUPTED
@@ -25,9 +25,9 @@ from graphstore.runner.transcript import Transcript
 from graphstore.runner.watchdog import Watchdog
 
 if TYPE_CHECKING:
-    from graphstore.runner.worktree_job import Repository
+    from graphstore.runner.worktrees.job import Repository
 
-PARTING = 15  # seconds for a command to end by itself once its agent has asked a question
+QUESTION_GRACE = 15  # seconds for a command to end by itself once its agent has asked a question
 CUT_OFF = "the store was out of reach for the whole lease."
 
 Outcome = Literal["completed", "failed", "aborted", "question", "review"]
@@ -66,7 +66,7 @@ class Job:
         self.context = context
         self.reporter = Reporter(store, task, self.attempt, context.observer.remarked)
         self.patch: Path | None = None
-        self.futile = False  # it came to nothing in a way that any other task might, too
+        self.got_nowhere = False  # it came to nothing in a way that any other task might, too
         self.postponed = False  # its work could not be merged, through no fault of its own
         self._mark = context.watchdog.new_mark()
         self._executions = count()
@@ -76,7 +76,7 @@ class Job:
         copied = context.repository.worktrees.copied.secrets if context.repository else []
         self._secrets = secrets_in(self._environment, also=copied)
         echo = partial(context.observer.printed, task)
-        self._transcript = Transcript(self._secrets, echo, self.reporter.notice)
+        self._transcript = Transcript(self._secrets, echo, self.reporter.warn_if_disk_full)
         self._renewer = LeaseRenewer(store, task, self.attempt, settings.lease, self._transcript)
         self._remark = self._transcript.remark
         self._result: str | None = None
@@ -91,7 +91,7 @@ class Job:
         return self._stopped is not None and self._stopped.reason == INTERRUPTED + CUT_OFF
 
     @property
-    def under_way(self) -> bool:
+    def past_startup(self) -> bool:
         """Whether its command has lasted longer than one that fails at once."""
         return time.monotonic() - self._began > QUICK
 
@@ -99,7 +99,7 @@ class Job:
         """Any thread may call this, and so may a signal handler."""
         self._stopped = self._stopped or AttemptEnded("aborted", INTERRUPTED + why)
 
-    def notice_question(self) -> None:
+    def on_question(self) -> None:
         self._asked_at = min(self._asked_at, time.monotonic())
 
     def run(self) -> Attempt:
@@ -111,9 +111,9 @@ class Job:
             except AttemptEnded as ended:
                 ending = ended
             except (GitError, OSError, TaskError) as error:
-                ending = self._blame(error)
+                ending = self._ending_for(error)
             if ending.outcome != "completed":  # before another attempt can begin
-                strays.end(self._mark, lambda: self.reporter.hurried)
+                end_marked(self._mark, lambda: self.reporter.hurried)
             ending = self._put_away(ending)
         unfinished = ending.outcome == "aborted" and not self._finished
         result = None if unfinished else self._result
@@ -123,12 +123,12 @@ class Job:
         settings = self.context.settings
         self._run_command()
         if settings.verify:
-            self._agents_word()
+            self._read_report()
             self._remark("Verifying")
             try:
                 self._execute("The check", shell(settings.verify))
             except AttemptEnded:
-                self.futile = not self.under_way
+                self.got_nowhere = not self.past_startup
                 raise
         if settings.review:
             raise self._for_review()
@@ -142,7 +142,7 @@ class Job:
             command = self.context.settings.command
             self._result = self._execute("The command", command, folder, extra=extra)
         except AttemptEnded as ended:
-            self.futile = ended.outcome == "failed" and not self.under_way
+            self.got_nowhere = ended.outcome == "failed" and not self.past_startup
             raise
 
     def _execute(
@@ -150,7 +150,7 @@ class Job:
         name: str,
         command: Sequence[str],
         folder: Path | None = None,
-        needless: Callable[[], bool] = bool,
+        superseded: Callable[[], bool] = bool,
         extra: Mapping[str, str] = {},
     ) -> str:
         """Run a command to success, and return the end of what it printed."""
@@ -159,23 +159,23 @@ class Job:
         # A mark of its own, so that giving up one check ends nothing that the agent left running.
         mark = f"{self._mark}{next(self._executions)}:"
         setup = (mark, self._prompt, folder, {**self._environment, **extra})
-        self._go_on()
-        with Process(self.context.watchdog, command, *setup, self._transcript.hear) as process:
+        self._raise_if_stopped()
+        with Process(self.context.watchdog, command, *setup, self._transcript.feed) as process:
             status = process.wait(
-                lambda: self._obstacle() or needless() or time.monotonic() > deadline,
+                lambda: self._stop_reason() or superseded() or time.monotonic() > deadline,
                 lambda: self.reporter.hurried,
             )
         output, errors = self._transcript.take_endings()
         if status == 0:
             return output or errors
-        self._go_on()
+        self._raise_if_stopped()
         if status is not None:
             how = describe(status)
         else:
-            how = "was given up" if needless() else f"timed out after {timeout:g} s"
+            how = "was given up" if superseded() else f"timed out after {timeout:g} s"
         raise AttemptEnded("failed", paragraphs(f"{name} {how}.", output, errors))
 
-    def _agents_word(self) -> Attempt:
+    def _read_report(self) -> Attempt:
         """What the agent has told the store. A question ends the attempt here."""
         attempt = self.reporter.attempt(self.attempt) or Attempt(self.attempt, "", 0, "running")
         if attempt.asked:
@@ -186,26 +186,26 @@ class Job:
         checked = " and has passed the check" if self.context.settings.verify else ""
         return AttemptEnded("review", f"The work is done{checked}.")
 
-    def _blame(self, error: Exception) -> AttemptEnded:
+    def _ending_for(self, error: Exception) -> AttemptEnded:
         """A full disk is no fault of the task's, so the next run takes it up again."""
         if isinstance(error, OSError):
-            self.reporter.notice(TaskError.from_os_error(error))
-        self.futile = not self.under_way
+            self.reporter.warn_if_disk_full(TaskError.from_os_error(error))
+        self.got_nowhere = not self.past_startup
         if self.reporter.disk_full:
             return AttemptEnded("aborted", f"{INTERRUPTED}the disk is full. {error}")
         return AttemptEnded("failed", str(error))
 
-    def _go_on(self) -> None:
-        if obstacle := self._obstacle():
+    def _raise_if_stopped(self) -> None:
+        if obstacle := self._stop_reason():
             raise obstacle
 
-    def _obstacle(self) -> AttemptEnded | None:
+    def _stop_reason(self) -> AttemptEnded | None:
         """The first reason to stop, which stands even if it later goes away."""
         if self._renewer.refusal:
             self.stop(f"the claim could not be renewed. {self._renewer.refusal}")
         elif self._renewer.lapsed:
             self.stop(CUT_OFF)
-        elif time.monotonic() > self._asked_at + PARTING:
+        elif time.monotonic() > self._asked_at + QUESTION_GRACE:
             self._stopped = self._stopped or AttemptEnded("question")
         return self._stopped
 

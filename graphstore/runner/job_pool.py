@@ -12,9 +12,9 @@ from typing import Any
 from graphstore.attempts import Assignment, Attempt
 from graphstore.errors import TaskError
 from graphstore.results import TaskView, Update
-from graphstore.runner import strays
 from graphstore.runner.backoff import TRIALS, Backoff
 from graphstore.runner.job import Job, RunContext
+from graphstore.runner.process import end_marked
 from graphstore.runner.report import Line
 from graphstore.runner.scope import INTERRUPTED, resumable
 
@@ -52,7 +52,7 @@ class JobPool:
         return len(self.jobs) + len(self._retries)
 
     @property
-    def patience(self) -> float | None:
+    def next_start_in(self) -> float | None:
         """Seconds until time alone may allow another start."""
         times = [self._backoff.next_trial_at, *self._retries.values()]
         times += [self._filled_at + 1] if self._trial else []  # which may come to be under way
@@ -62,7 +62,7 @@ class JobPool:
     def fill(self, start: Callable[[], bool]) -> None:
         """Start all that may start. `start` starts the next chosen task, if there is one."""
         self._filled_at = time.monotonic()
-        if self._trial and self._trial.under_way:
+        if self._trial and self._trial.past_startup:
             self._end_pause()
         if not self._backoff.paused:
             while not self.closed and (self._retry() or (self.busy < self._slots and start())):
@@ -75,14 +75,14 @@ class JobPool:
 
     def start(self, **choice: Any) -> bool:
         """Claim a task and set a job going on it, if there is one."""
-        shunned = [task_id for task_id, losses in self._losses.items() if losses >= MOST_LOSSES]
+        given_up = [task_id for task_id, losses in self._losses.items() if losses >= MOST_LOSSES]
         context = self._named_context()
         # A task that was taken from a job may be ready again while its command is still ending.
-        assignment = context.claim(skip=[*self.jobs, *self._retries, *shunned], **choice)
+        assignment = context.claim(skip=[*self.jobs, *self._retries, *given_up], **choice)
         if assignment.task is None:
             return False
         job = self.jobs[assignment.task.id] = _job(context, assignment)
-        self._last[job.task.id] = _tenure(job.task)
+        self._last[job.task.id] = _claim_of(job.task)
         if self.halted:
             job.stop(self.halted)
         threading.Thread(target=self._run, args=[job], daemon=True).start()
@@ -102,17 +102,17 @@ class JobPool:
 
     def others(self, tasks: list[TaskView]) -> list[TaskView]:
         """Leaves out this pool's own, which a late update may still show as claimed."""
-        return [task for task in tasks if self._last.get(task.id) != _tenure(task)]
+        return [task for task in tasks if self._last.get(task.id) != _claim_of(task)]
 
-    def notice(self, update: Update) -> None:
+    def on_update(self, update: Update) -> None:
         """Stop each command whose claim has ended, without waiting for its next heartbeat."""
         for task in update.tasks:
             job = self.jobs.get(task.id)
             if job and task.version > job.task.version:
-                if _tenure(task) != _tenure(job.task):
+                if _claim_of(task) != _claim_of(job.task):
                     job.stop("the claim was lost.")
                 elif task.request:
-                    job.notice_question()
+                    job.on_question()
         for task_id in self.jobs.keys() & update.removed:
             self.jobs[task_id].stop("the task was removed.")
 
@@ -139,7 +139,7 @@ class JobPool:
     def _run(self, job: Job) -> None:
         try:
             ended = self._attempt(job)
-            self._post(partial(self._dismiss, job, ended, self._put_back(job, ended)))
+            self._post(partial(self._record_end, job, ended, self._put_back(job, ended)))
         except BaseException as error:
             self._post(partial(self._reraise, job.task.id, error))
 
@@ -171,7 +171,7 @@ class JobPool:
                     return True
         return False
 
-    def _dismiss(self, job: Job, ended: Attempt, again: bool) -> None:
+    def _record_end(self, job: Job, ended: Attempt, again: bool) -> None:
         task = job.task
         del self.jobs[task.id]
         failures = self._failures.pop(task.id, 0) + (ended.outcome == "failed")
@@ -196,9 +196,9 @@ class JobPool:
             and not self._context.settings.watch
         ):
             self.close("The disk is full. Free some space, and run the same command again.")
-        self._pace(job, ended)
+        self._update_backoff(job, ended)
         if not self.busy:  # Until now, a daemon that one command left may have served another.
-            strays.end(self._context.watchdog.mark, lambda: job.reporter.hurried)
+            end_marked(self._context.watchdog.mark, lambda: job.reporter.hurried)
 
     def _resume_postponed(self) -> None:
         """Other work has passed the check and been merged, so theirs may now be too."""
@@ -208,10 +208,10 @@ class JobPool:
                 if resumable(task):
                     self._context.store.retry_task(task.id)
 
-    def _pace(self, job: Job, ended: Attempt) -> None:
+    def _update_backoff(self, job: Job, ended: Attempt) -> None:
         backoff, trial = self._backoff, job is self._trial
         self._trial = None if trial else self._trial
-        if not job.futile:
+        if not job.got_nowhere:
             if ended.outcome not in ("aborted", "lost"):
                 self._end_pause()
         elif (seconds := backoff.failed(job.task.id, trial)) and not self.closed:
@@ -235,10 +235,10 @@ class JobPool:
 def _job(context: RunContext, assignment: Assignment) -> Job:
     if context.repository is None:
         return Job(context, assignment)
-    from graphstore.runner.worktree_job import WorktreeJob
+    from graphstore.runner.worktrees.job import WorktreeJob
 
     return WorktreeJob(context, assignment)
 
 
-def _tenure(task: TaskView) -> object:
+def _claim_of(task: TaskView) -> object:
     return task.status, task.owner, task.started_at

@@ -35,7 +35,7 @@ class LeaseRenewer:
         self._closing = threading.Event()
         self._due = threading.Event()
         # The store may hold up a heartbeat and a piece of log, and neither may delay the clock.
-        jobs = (self._keep_time, self._renew, self._ship)
+        jobs = (self._keep_time, self._renew, self._send_log)
         self._threads = [threading.Thread(target=job, daemon=True) for job in jobs]
         self.refusal: TaskError | None = None  # the store's word that the claim has ended
 
@@ -102,7 +102,7 @@ class LeaseRenewer:
             if self._closing.is_set():
                 return
 
-    def _ship(self) -> None:
+    def _send_log(self) -> None:
         while not self._closing.wait(PACE):
             self._send(patience=0)
         self._send(patience=0 if self.lapsed else 5)

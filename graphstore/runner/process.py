@@ -1,4 +1,4 @@
-"""One command in a session of its own, which ends when the command does."""
+"""One command in a session of its own, and the processes that it leaves behind."""
 
 import os
 import selectors
@@ -7,18 +7,18 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal, Self
 
-from graphstore.runner import strays
 from graphstore.runner.watchdog import Watchdog
 
 Stream = Literal["out", "err"]
 
 TICK = 0.1  # how soon a reason to stop is noticed
-GRACE = 5  # between SIGTERM and SIGKILL
+GRACE = 5  # between SIGTERM and SIGKILL, for a command that is stopped
+LEFTOVER_GRACE = 1  # the same, for the processes that a command has left behind
 DRAIN = 0.2  # for output still on its way through a `tee` when the command exits
 
 
@@ -31,9 +31,9 @@ class Process:
         prompt: str,
         folder: Path | None,
         environment: Mapping[str, str],
-        hear: Callable[[Stream, bytes], None],
+        on_output: Callable[[Stream, bytes], None],
     ) -> None:
-        self._hear = hear
+        self._on_output = on_output
         self._mark = mark
         # A file, unlike a pipe, takes a prompt of any size whether or not the command reads it.
         with tempfile.TemporaryFile() as source:
@@ -75,9 +75,9 @@ class Process:
         if status is not None:
             self._drain(DRAIN, hurry)
         else:
-            strays.send(signal.SIGTERM, self._mark, outside=self._child.pid)
+            _signal_marked(signal.SIGTERM, self._mark, outside=self._child.pid)
         self._signal(signal.SIGTERM)
-        self._drain(GRACE if status is None else 1, hurry)
+        self._drain(GRACE if status is None else LEFTOVER_GRACE, hurry)
         return status
 
     def _reap(self, announce: int) -> None:
@@ -93,13 +93,13 @@ class Process:
     def _listen(self, seconds: float) -> None:
         for key, _ in self._open.select(seconds):
             if data := os.read(key.fd, 1 << 16):
-                self._hear(key.data, data)
+                self._on_output(key.data, data)
             else:
                 self._open.unregister(key.fileobj)
 
     def _signal(self, number: signal.Signals) -> None:
         session = self._child.pid
-        for group in (*strays.groups_in(session) - {session}, session):
+        for group in (*_groups_in(session) - {session}, session):
             with suppress(ProcessLookupError, PermissionError):  # macOS refuses a group of zombies
                 os.killpg(group, number)
 
@@ -108,3 +108,40 @@ def describe(status: int) -> str:
     if status < 0:
         return f"was killed by signal {-status} ({signal.strsignal(-status)})"
     return f"exited with status {status}"
+
+
+def end_marked(mark: str, hurry: Callable[[], object]) -> None:
+    """End every process that inherited this mark, which `setsid` does not shake off."""
+    deadline = time.monotonic() + LEFTOVER_GRACE
+    found = _signal_marked(signal.SIGTERM, mark)
+    while found and time.monotonic() < deadline and not hurry():
+        time.sleep(0.02)
+        found = _signal_marked(0, mark)
+    if found:
+        _signal_marked(signal.SIGKILL, mark)
+
+
+def _signal_marked(number: int, mark: str, outside: int | None = None) -> bool:
+    found = False
+    for pid in _processes():
+        # A process that has just ended cannot be read, and nor can another user's.
+        with suppress(OSError), open(f"/proc/{pid}/environ", "rb", buffering=0) as environment:
+            if mark.encode() in environment.read() and os.getsid(pid) != outside:
+                os.kill(pid, number)
+                found = True
+    return found
+
+
+def _groups_in(session: int) -> set[int]:
+    """Programs such as `timeout` move to a group of their own."""
+    found = set()
+    for pid in _processes():
+        with suppress(OSError):  # it has just ended
+            if os.getsid(pid) == session:
+                found.add(os.getpgid(pid))
+    return found
+
+
+def _processes() -> Iterator[int]:
+    """Only Linux's /proc lists processes cheaply, so this finds none on other systems."""
+    return map(int, filter(str.isdecimal, os.listdir("/proc") if os.path.isdir("/proc") else ()))

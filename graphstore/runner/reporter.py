@@ -25,12 +25,12 @@ class Reporter:
         self._identity = {"task_id": task.id, "attempt": attempt, "claim": task.claim}
 
     def attempt(self, number: int) -> Attempt | None:
-        listed = self._persist(lambda: self._store.list_attempts(self._task.id)).attempts
+        listed = self._retrying(lambda: self._store.list_attempts(self._task.id)).attempts
         return next((attempt for attempt in listed if attempt.number == number), None)
 
     def send(self, operation: Operation[..., R], **arguments: Any) -> R:
         """A full disk is not waited for, since only the outcome is worth that."""
-        return self._persist(lambda: self._store.perform(operation, self._identity | arguments))
+        return self._retrying(lambda: self._store.perform(operation, self._identity | arguments))
 
     def finish(self, **ending: Any) -> Attempt:
         try:
@@ -42,12 +42,12 @@ class Reporter:
         finish = Client.finish_run
         return retry(lambda: self._store.perform(finish, ending), OUTAGE, lambda: self.hurried)
 
-    def notice(self, error: TaskError) -> None:
+    def warn_if_disk_full(self, error: TaskError) -> None:
         if is_disk_full(error) and not self.disk_full:
             self.disk_full = True
             self._warn(f"Task {self._task.id}: {error}")
 
-    def _persist(self, call: Callable[[], R]) -> R:
+    def _retrying(self, call: Callable[[], R]) -> R:
         full = False
 
         def attempt() -> R:
@@ -56,7 +56,7 @@ class Reporter:
                 return call()
             except TaskError as error:
                 full = is_disk_full(error)
-                self.notice(error)
+                self.warn_if_disk_full(error)
                 raise
 
         return retry(attempt, OUTAGE, lambda: self.hurried or full)

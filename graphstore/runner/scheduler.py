@@ -31,7 +31,7 @@ from graphstore.runner.settings import Settings
 from graphstore.runner.watchdog import Watchdog
 
 if TYPE_CHECKING:
-    from graphstore.runner.worktree_job import Repository
+    from graphstore.runner.worktrees.job import Repository
 
 RETRY_GAP = 1  # seconds within which another runner retries a task that it has just failed
 
@@ -62,30 +62,30 @@ class Runner:
 
     def preview(self) -> Preview:
         """What a run would do. This changes nothing."""
-        scope, settings = self._look(), self._settings
+        scope, settings = self._read_scope(), self._settings
         waves, rest = scope.waves(oldest=settings.mode == "sequential")
         copies = Pipeline(self._store, scope).missing(settings.iterations) if self._rounds else []
         return Preview(
-            waves=[[_planned(task) for task in wave] for wave in waves],
-            not_started=[_left(task, scope) for task in rest if not task.request],
+            waves=[[_planned_line(task) for task in wave] for wave in waves],
+            not_started=[_unfinished_line(task, scope) for task in rest if not task.request],
             copies=len(copies),
-            waiting=[_left(task, scope) for task in rest if task.request],
+            waiting=[_unfinished_line(task, scope) for task in rest if task.request],
             review=settings.review,
         )
 
     def run(self) -> Report:
         began = time.monotonic()
-        settings, repository = self._checked(), self._repository()
+        settings, repository = self._checked_settings(), self._repository()
         self._worktrees = repository
         if self._rounds:
-            copies = Pipeline(self._planner, self._look()).extend(settings.iterations)
+            copies = Pipeline(self._planner, self._read_scope()).extend(settings.iterations)
             self._until += [copy for (task_id, _), copy in copies.items() if task_id in self._until]
         with closing(Watchdog()) as watchdog, self._store.follow() as updates:
             context = RunContext(self._store, settings, self._observer, watchdog, repository)
-            self._scope = self._look(updates.snapshot())
+            self._scope = self._read_scope(updates.snapshot())
             self._pool = JobPool(context, self._calls.put)
-            threading.Thread(target=self._relay, args=[updates], daemon=True).start()
-            self._news_of_failure(self._scope)
+            threading.Thread(target=self._forward_updates, args=[updates], daemon=True).start()
+            self._note_failures(self._scope)
             self._advise()
             if not self._interrupts:
                 if repository and settings.watch:
@@ -114,7 +114,7 @@ class Runner:
     def _rounds(self) -> bool:
         return self._settings.mode == "pipeline"
 
-    def _checked(self) -> Settings:
+    def _checked_settings(self) -> Settings:
         """Refuse now what would otherwise fail every task in turn."""
         settings = self._settings
         prompt.check(settings.template or "")
@@ -139,7 +139,7 @@ class Runner:
     def _repository(self) -> "Repository | None":
         if self._settings.isolation is None:
             return None
-        from graphstore.runner.worktree_job import Repository
+        from graphstore.runner.worktrees.job import Repository
 
         try:
             with storage_errors():
@@ -147,26 +147,26 @@ class Runner:
         except GitError as error:
             raise TaskError("invalid_arguments", str(error)) from None
 
-    def _look(self, view: GraphView | None = None) -> Scope:
+    def _read_scope(self, view: GraphView | None = None) -> Scope:
         store, settings = self._store, self._settings
         worktrees = settings.isolation is not None
         return Scope(view or store.get_graph(), store.agent, settings.label, self._until, worktrees)
 
-    def _relay(self, updates: Updates) -> None:
+    def _forward_updates(self, updates: Updates) -> None:
         try:
             for update in updates:
-                self._calls.put(partial(self._absorb, update))
+                self._calls.put(partial(self._on_update, update))
         except TaskError as error:
             self._calls.put(partial(self._give_up, error))
 
-    def _absorb(self, update: Update) -> None:
+    def _on_update(self, update: Update) -> None:
         ended = [task.id for task in update.tasks if task.status in ("completed", "abandoned")]
         former = filter(None, map(self._scope.tasks.get, (*ended, *update.removed)))
         by_hand = any(
             task.work and task.status in ("pending", "failed", "aborted") for task in former
         )
         self._scope.apply(update)
-        self._pool.notice(update)
+        self._pool.on_update(update)
         if by_hand and self._settings.watch and self._worktrees:  # which has no end to wait for
             self._worktrees.sweep()
 
@@ -174,18 +174,18 @@ class Runner:
         while True:
             try:
                 self._fill(self._scope)
-                if not self._pool.jobs and self._over():
+                if not self._pool.jobs and self._is_over():
                     return
                 self._failing_since = None
-                patience = self._pool.patience
+                wait = self._pool.next_start_in
             except TaskError as error:
-                patience = 1
-                self._endure(error)
+                wait = 1
+                self._on_store_error(error)
             others = [] if self._pool.jobs else self._pool.others(self._scope.awaited())
             self._observer.progressed(len(self._scope.unfinished), others)
-            self._attend(patience)
+            self._run_posted(wait)
 
-    def _attend(self, seconds: float | None) -> None:
+    def _run_posted(self, seconds: float | None) -> None:
         """Sleep until something is posted, then see to all that has been."""
         try:
             self._calls.get(timeout=seconds)()
@@ -216,17 +216,17 @@ class Runner:
         self._wave = scope.startable | {task.id for task in ready if scope.chosen(task)}
         return bool(self._wave) and pool.start(among=list(self._wave))
 
-    def _over(self) -> bool:
+    def _is_over(self) -> bool:
         if self._pool.closed:
             return True
         if self._settings.watch or self._pool.busy or self._scope.awaited():
             return False
         # Updates come a moment late, so the last word is the store's own.
         tried_at = None
-        while not self._pool.jobs and not (scope := self._look()).awaited():
-            if self._news_of_failure(scope):
+        while not self._pool.jobs and not (scope := self._read_scope()).awaited():
+            if self._note_failures(scope):
                 time.sleep(RETRY_GAP)
-            elif scope.startable and self._pool.patience is not None:
+            elif scope.startable and self._pool.next_start_in is not None:
                 return False
             elif not scope.startable or scope.position == tried_at:
                 return True
@@ -234,14 +234,14 @@ class Runner:
             self._fill(scope)
         return False
 
-    def _news_of_failure(self, scope: Scope) -> bool:
+    def _note_failures(self, scope: Scope) -> bool:
         """Whether someone else has failed a task that was not known to have failed."""
         failed = {task.id for task in scope.left() if task.state == "failed"}
         changes = failed - self._failed - self._pool.failed
         self._failed |= failed
         return bool(changes)
 
-    def _endure(self, error: TaskError) -> None:
+    def _on_store_error(self, error: TaskError) -> None:
         if is_disk_full(error) and not self._settings.watch:
             self._pool.close(error.message)
             return
@@ -260,14 +260,14 @@ class Runner:
     def _report(self, seconds: float) -> Report:
         pool, isolation = self._pool, self._settings.isolation
         try:
-            scope = self._scope if self._failing_since else self._look()
+            scope = self._scope if self._failing_since else self._read_scope()
         except TaskError as error:
             scope, pool.error = self._scope, pool.error or error.message
         groups: dict[str, list[Line]] = {"failed": [], "aborted": [], "in_progress": [], "": []}
         waiting: list[Line] = []
         for task in scope.left():
             group = waiting if task.request else groups.get(task.state, groups[""])
-            group.append(_left(task, scope))
+            group.append(_unfinished_line(task, scope))
         failed, aborted, elsewhere, not_started = groups.values()
         return Report(
             completed=pool.completed,
@@ -283,13 +283,13 @@ class Runner:
         )
 
 
-def _planned(task: TaskView) -> Line:
+def _planned_line(task: TaskView) -> Line:
     if task.work and task.work.approved:
         return Line(task.id, task.subject, "Approved, so it is merged without the command.")
     return Line(task.id, task.subject, "It goes on from its kept work." if task.work else None)
 
 
-def _left(task: TaskView, scope: Scope) -> Line:
+def _unfinished_line(task: TaskView, scope: Scope) -> Line:
     kept = task.work.place if task.work else None
     request = task.request.kind if task.request else None
     return Line(task.id, task.subject, scope.why_not(task), kept or None, request)

@@ -39,7 +39,7 @@ class Transcript:
         self._overflow = 0  # bytes that did not fit in the head
         self._overflow_sent = 0
 
-    def hear(self, stream: Stream, data: bytes, final: bool = False) -> None:
+    def feed(self, stream: Stream, data: bytes, final: bool = False) -> None:
         if text := self._redactors[stream].feed(data, final):
             self._endings[stream] = (self._endings[stream] + text)[-4 * RESULT_LENGTH :]
             self._keep(text.encode())
@@ -52,7 +52,7 @@ class Transcript:
     def take_endings(self) -> tuple[str, str]:
         """How the command's standard output and error ended. The next command starts afresh."""
         for stream in self._redactors:
-            self.hear(stream, b"", final=True)
+            self.feed(stream, b"", final=True)
         endings, self._endings = self._endings, dict.fromkeys(self._redactors, "")
         return _ending(endings["out"]), _ending(endings["err"])
 

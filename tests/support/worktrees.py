@@ -4,7 +4,8 @@ import os
 import subprocess
 from pathlib import Path
 
-from graphstore.runner.worktrees import Worktree, Worktrees
+from graphstore.runner.worktrees.repository import Worktrees
+from graphstore.runner.worktrees.worktree import Worktree
 from tests.support.running import git
 
 BRANCH = "taskweb/integration"

@@ -11,9 +11,9 @@ from graphstore.client import Client
 from graphstore.errors import TaskError
 from graphstore.runner.git import GitError, readable
 from graphstore.runner.worktrees.files import delete
-from graphstore.runner.worktrees.kept import KeptWorktree, worktree_name
+from graphstore.runner.worktrees.kept_worktree import KeptWorktree, worktree_name
 from graphstore.runner.worktrees.repository import GitRepository
-from graphstore.runner.worktrees.stray_work import TASK_BRANCHES
+from graphstore.runner.worktrees.side_effects import TASK_BRANCHES
 
 State = Literal["removed", "discarded", "unmerged", "needed", "in_use", "other_store", "failed"]
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from graphstore.runner.git import CheckoutStatus, Conflict, Git, nul_separated, some
+from graphstore.runner.git import CheckoutStatus, Conflict, Git, join_paths, nul_separated
 from graphstore.runner.worktrees import submodules
 from graphstore.runner.worktrees.files import stamp
 
@@ -41,7 +41,9 @@ def refuse_unfinished(git: Git, status: CheckoutStatus) -> None:
         and ((git.folder / path).is_dir() or 0 < stamp(git.folder / path)[0] <= merged_at)
     ]
     if undecided:
-        message = f"A merge is unfinished. Settle {some(undecided)} with `git add` or `git rm`."
+        message = (
+            f"A merge is unfinished. Settle {join_paths(undecided)} with `git add` or `git rm`."
+        )
         raise Conflict(message, undecided)
 
 
@@ -56,7 +58,7 @@ def refuse_markers(git: Git, before: str, paths: Iterable[str]) -> None:
             if [*map(len, markers)].count(length) > [*map(len, former)].count(length):
                 marked.append(path)
     if marked:
-        raise Conflict(f"Conflict markers are left in {some(marked)}.", marked)
+        raise Conflict(f"Conflict markers are left in {join_paths(marked)}.", marked)
 
 
 def commit_files(

@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path, PurePath
 
 from graphstore.redaction import secrets_in
-from graphstore.runner.git import Git, GitError, some
+from graphstore.runner.git import Git, GitError, join_paths
 
 Stamp = tuple[int, int]  # when a file was written, and its size
 
@@ -101,11 +101,10 @@ class SavedFiles:
             place.touch()
             self._sizes.pop(place, None)
             self.expire()
-            said += [f"Files outside git are kept for {DAYS} days in {place}: {some(saved)}."]
+            said += [f"Files outside git are kept for {DAYS} days in {place}: {join_paths(saved)}."]
         if dropped:
-            said += [
-                f"Deleted, because they are outside git and over {MB_EACH} MB: {some(dropped)}."
-            ]
+            names = join_paths(dropped)
+            said += [f"Deleted, because they are outside git and over {MB_EACH} MB: {names}."]
         return " ".join(said) or None
 
     def places(self) -> list[Path]:

@@ -9,10 +9,10 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from graphstore.operations.definition import digest
-from graphstore.runner.delivery import Delivery, Integration, Patches
 from graphstore.runner.git import Git, GitError
 from graphstore.runner.settings import Isolation
 from graphstore.runner.worktrees import submodules
+from graphstore.runner.worktrees.delivery import Delivery, Integration, Patches
 from graphstore.runner.worktrees.files import CopiedFiles, SavedFiles, delete
 from graphstore.runner.worktrees.starting_point import StartingPoint
 

@@ -8,12 +8,20 @@ from pathlib import Path
 from msgspec import Struct
 
 from graphstore.results import TaskView
-from graphstore.runner.git import Conflict, Git, GitError, failure, nul_separated, readable, some
+from graphstore.runner.git import (
+    Conflict,
+    Git,
+    GitError,
+    failure,
+    join_paths,
+    nul_separated,
+    readable,
+)
 from graphstore.runner.worktrees import committing, submodules
 from graphstore.runner.worktrees.files import delete, stamp
-from graphstore.runner.worktrees.kept import Committed, KeptWorktree, worktree_name
+from graphstore.runner.worktrees.kept_worktree import Committed, KeptWorktree, worktree_name
 from graphstore.runner.worktrees.repository import Worktrees
-from graphstore.runner.worktrees.stray_work import Inspection, Snapshot
+from graphstore.runner.worktrees.side_effects import Inspection, Snapshot
 
 FileDiff = tuple[str, int | None, int | None]  # a binary file has no lines to add or remove
 
@@ -102,7 +110,7 @@ class Worktree(KeptWorktree):
             return conflict.files
         if git.contains(self._given, commit):
             return []
-        self._give_way(commit)
+        self._undo_setup(commit)
         former = submodules.paths(git)
         self.record.updating = True
         self._save_record()
@@ -138,7 +146,7 @@ class Worktree(KeptWorktree):
             for path in committed.nested
         ]
         if leaked := [path for path in files if path in record.copied]:
-            concerns.append(f"The agent committed {some(leaked)}, copied from your checkout.")
+            concerns.append(f"The agent committed {join_paths(leaked)}, copied from your checkout.")
         concerns += filter(None, [record.start_concern])
         record.raised = [concern for concern in concerns if concern not in record.accepted]
         self._save_record()
@@ -244,7 +252,7 @@ class Worktree(KeptWorktree):
         os.truncate(self._trace, 0)
         return found
 
-    def _give_way(self, commit: str) -> None:
+    def _undo_setup(self, commit: str) -> None:
         """Undo what the setup line did to files that the merge will write, or git would refuse."""
         if provided := [path for path in self.record.provided if self._is_provided(path)]:
             paths = set(provided).intersection(self._git.changed_files(self._given, commit))

@@ -94,7 +94,7 @@ def test_reviewed_work_is_sent_back_then_approved_and_merged_without_the_agent(
 
 
 def test_a_command_that_runs_on_after_asking_is_stopped_and_frees_its_slot(project, monkeypatch):
-    monkeypatch.setattr("graphstore.runner.job.PARTING", 0)
+    monkeypatch.setattr("graphstore.runner.job.QUESTION_GRACE", 0)
     project.plan([], [])
     report = project.run('[ $id = 2 ] || { taskweb ask $id "Well?"; sleep 600; }', jobs=1)
     assert (ids(report.waiting), ids(report.completed)) == (["1"], ["2"])

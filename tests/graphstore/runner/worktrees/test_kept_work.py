@@ -8,7 +8,8 @@ import pytest
 
 import graphstore
 from graphstore.runner.git import Conflict, Git, GitError
-from graphstore.runner.worktrees import Worktree, Worktrees
+from graphstore.runner.worktrees.repository import Worktrees
+from graphstore.runner.worktrees.worktree import Worktree
 from tests.support.running import git
 from tests.support.worktrees import BRANCH, act, branches, files
 

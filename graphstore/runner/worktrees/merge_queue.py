@@ -11,9 +11,9 @@ from typing import Self
 
 from filelock import BaseFileLock
 
-from graphstore.runner.delivery import Integration
 from graphstore.runner.git import Conflict, Git
 from graphstore.runner.process import TICK
+from graphstore.runner.worktrees.delivery import Integration
 
 
 @dataclass
@@ -64,13 +64,13 @@ class MergeQueue:
         task_id: str,
         work: str,
         check: Callable[[Candidate], str | None],
-        go_on: Callable[[], None],
+        raise_if_stopped: Callable[[], None],
         confirm: Callable[[], None],
     ) -> Candidate:
         """Return the candidate that has landed, or that was rejected on the branch's own tip.
 
-        `check` returns how it failed. `go_on` is called while waiting, and `confirm` just before
-        landing; either may raise to leave the queue.
+        `check` returns how it failed. `raise_if_stopped` is called while waiting, and `confirm`
+        just before landing. Either may raise to leave the queue.
         """
         entry = _Entry(task_id, work)
         try:
@@ -78,7 +78,7 @@ class MergeQueue:
             while True:
                 candidate = self._candidate(entry)
                 failure = None if candidate.conflicts else check(candidate)
-                if not self._reach_front(entry, candidate, failure, go_on):
+                if not self._reach_front(entry, candidate, failure, raise_if_stopped):
                     continue
                 if not candidate.rejected:
                     confirm()
@@ -111,14 +111,18 @@ class MergeQueue:
             return candidate
 
     def _reach_front(
-        self, entry: _Entry, candidate: Candidate, failure: str | None, go_on: Callable[[], None]
+        self,
+        entry: _Entry,
+        candidate: Candidate,
+        failure: str | None,
+        raise_if_stopped: Callable[[], None],
     ) -> bool:
         """Wait for those ahead, since a failure may be theirs. False if it must be made again."""
         with self._changed:
             candidate.failure = failure
             self._supersede()
             while not candidate.superseded and self._entries[0] is not entry:
-                go_on()
+                raise_if_stopped()
                 self._changed.wait(TICK)
             return not candidate.superseded
 

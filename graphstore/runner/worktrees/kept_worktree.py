@@ -14,12 +14,12 @@ from msgspec import Struct
 
 from graphstore.operations.definition import digest
 from graphstore.results import TaskView
-from graphstore.runner.delivery import ref_name
 from graphstore.runner.git import CheckoutStatus, Git, nul_separated
 from graphstore.runner.worktrees import committing, submodules
+from graphstore.runner.worktrees.delivery import ref_name
 from graphstore.runner.worktrees.files import Stamp, stamp
 from graphstore.runner.worktrees.repository import GitRepository
-from graphstore.runner.worktrees.stray_work import Snapshot
+from graphstore.runner.worktrees.side_effects import Snapshot
 
 
 class WorktreeRecord(Struct, omit_defaults=True):
@@ -130,18 +130,20 @@ class KeptWorktree:
         return Committed(commit(git, status), nested, beside)
 
     def reset_submodules(self) -> None:
-        """Bring the submodules to the commit that is checked out, without a check's litter."""
+        """Bring the submodules to the commit that is checked out, without a check's leftovers."""
         for git in submodules.walk(self._git):
             within = git.folder.relative_to(self.root)
             loose = (path for path in git.status().dirty if not (git.folder / path).is_dir())
-            if litter := [path for path in loose if not self._is_provided(str(within / path))]:
+            if leftovers := [path for path in loose if not self._is_provided(str(within / path))]:
                 # After a runner was killed, some of it may be a person's.
-                paths = [str(within / path) for path in litter]
+                paths = [str(within / path) for path in leftovers]
                 self._repository.saved.save(self.root, paths, self._is_new)
-                for path in litter:
+                for path in leftovers:
                     (git.folder / path).unlink(missing_ok=True)
                 git("reset", "--quiet")
-                git.run("checkout-index", "--quiet", "-z", "--stdin", stdin=nul_separated(litter))
+                git.run(
+                    "checkout-index", "--quiet", "-z", "--stdin", stdin=nul_separated(leftovers)
+                )
         self._repository.fill_submodules(self.root)
 
     def remove_folder(self) -> None:

@@ -15,7 +15,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from graphstore.runner.git import Git, readable, some
+from graphstore.runner.git import Git, join_paths, readable
 from graphstore.runner.worktrees.files import Stamp, stamp
 from graphstore.runner.worktrees.repository import GitRepository
 
@@ -139,7 +139,7 @@ class Inspection:
         own = git("rev-list", *span, "--stdin", stdin="".join(f"^{c}\n" for c in theirs.values()))
         if borrowed := [commit for commit in git("rev-list", *span).split() if commit not in own]:
             names = sorted(theirs.keys() & git.branches("--contains", borrowed[0]))
-            yield f"The agent took commits from your branch {some(names[:1])} into its work."
+            yield f"The agent took commits from your branch {join_paths(names[:1])} into its work."
 
     def _stash(self, start: str, work: str) -> Iterator[str]:
         git, before, now = self._git, self._before.stashes, self._now.stashes
@@ -168,7 +168,7 @@ class Inspection:
         writes = [c for c in self._ran(_WRITES_FILES) if c.folder != str(self._git.folder)]
         for folder in sorted({command.folder for command in writes}):
             names = sorted({f"`git {c.name}`" for c in writes if c.folder == folder})
-            yield f"The agent ran {some(names)} in {folder}, outside its own worktree."
+            yield f"The agent ran {join_paths(names)} in {folder}, outside its own worktree."
         added = {Path(word).name for c in self._ran({"worktree"}) for word in c.words}
         for name in added.intersection(self._now.worktrees).difference(self._before.worktrees):
             folder = _worktree_folder(self._repository.common / "worktrees" / name)
@@ -189,12 +189,12 @@ class Inspection:
             theirs &= now.edited.keys()  # it may have popped what the user stashed meanwhile
         if doubtful := sorted(changed if idle else changed - theirs):
             yield (
-                f"{_CHANGED}: {some(doubtful)}. "
+                f"{_CHANGED}: {join_paths(doubtful)}. "
                 "Taskweb cannot tell who changed them. If the agent did, its work lacks them."
             )
         elif theirs:
             self.remarks.append(
-                f"{_CHANGED}: {some(sorted(theirs))}. "
+                f"{_CHANGED}: {join_paths(sorted(theirs))}. "
                 "They are taken for your edits, as you were at work on them."
             )
 

@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from graphstore.runner.git import Conflict
-from graphstore.runner.worktrees import Worktree
+from graphstore.runner.worktrees.worktree import Worktree
 from graphstore.task import Work
 from tests.support.running import git
 from tests.support.server import PATIENCE

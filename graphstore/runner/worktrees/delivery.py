@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from graphstore.results import TaskView
 from graphstore.runner.git import Conflict, Git, GitError
-from graphstore.runner.squashes import as_if_merged
+from graphstore.runner.worktrees.starting_point import as_if_merged
 
 R = TypeVar("R")
 
@@ -27,7 +27,7 @@ class Integration:
         if branch.startswith("-") or git.run("check-ref-format", self._ref).returncode:
             raise GitError(f"{branch!r} cannot be the name of a branch.")
         self._refuse_checkout()
-        _persist(self._open, remote)
+        _retrying(self._open, remote)
 
     def base(self, upstream: Upstream) -> str:
         """Local work that the remote lacks reaches it with the next task, and so is checked."""
@@ -39,7 +39,7 @@ class Integration:
             raise GitError(f"{message} Merge the two, or delete the one here.") from None
 
     def tip(self) -> str:
-        tip = _persist(self._find_tip, self._remote)
+        tip = _retrying(self._find_tip, self._remote)
         if tip is None:
             raise GitError(f"The branch {self.name} has been deleted.")
         return tip
@@ -47,7 +47,7 @@ class Integration:
     def land(self, onto: str, commit: str) -> bool:
         """Move the branch to exactly that commit. False if it is no longer at `onto`."""
         self._refuse_checkout()
-        return _persist(lambda: self._move(onto, commit), self._remote)
+        return _retrying(lambda: self._move(onto, commit), self._remote)
 
     def _open(self) -> None:
         if tip := self._find_tip():
@@ -109,7 +109,7 @@ class Patches:
 
     def base(self, upstream: Upstream) -> str:
         """A commit with the work of the tasks that come before."""
-        _persist(self._refresh, self._remote)
+        _retrying(self._refresh, self._remote)
         listing = self._git("for-each-ref", "--format=%(refname) %(objectname)", self.REFS)
         known = dict(line.split() for line in listing.splitlines())
         commits = [known[ref] for ref in map(self._ref, upstream()) if ref in known]
@@ -126,7 +126,7 @@ class Patches:
         """Make the work available to later tasks, and return its file if it changes anything."""
         git, ref, file = self._git, self._ref(task), self._folder / f"{_name(task)}.patch"
         if self._remote:
-            _persist(lambda: git("push", "--quiet", str(self._remote), f"+{commit}:{ref}"), True)
+            _retrying(lambda: git("push", "--quiet", str(self._remote), f"+{commit}:{ref}"), True)
         git("update-ref", ref, commit)
         patch = git.output("diff-tree", "--patch", "--binary", base, commit)
         if not patch:
@@ -162,7 +162,7 @@ class RemoteWork:
     def push(self, commit: str) -> None:
         if not self.was_pushed(commit):
             ref = self._refs + commit
-            _persist(lambda: self._git("push", "--quiet", self._remote, f"{commit}:{ref}"), True)
+            _retrying(lambda: self._git("push", "--quiet", self._remote, f"{commit}:{ref}"), True)
             self._git("update-ref", ref, commit)
 
     def was_pushed(self, commit: str) -> bool:
@@ -170,7 +170,7 @@ class RemoteWork:
 
     def fetch(self) -> None:
         fetched = f"{self._refs}fetched/*"
-        _persist(lambda: _fetch(self._git, self._remote, f"{self._refs}*", fetched), True)
+        _retrying(lambda: _fetch(self._git, self._remote, f"{self._refs}*", fetched), True)
 
     def delete(self, delivered: str) -> None:
         """Delete the refs whose work that commit has."""
@@ -197,7 +197,7 @@ def _fetch(git: Git, remote: str, source: str, target: str, *options: str) -> No
     git("fetch", *options, remote, f"+{source}:{target}")
 
 
-def _persist(action: Callable[[], R], shared: object) -> R:
+def _retrying(action: Callable[[], R], shared: object) -> R:
     for attempt in range(TRIES if shared else 1):
         try:
             return action()

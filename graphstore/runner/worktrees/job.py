@@ -16,16 +16,18 @@ from graphstore.client import Client
 from graphstore.errors import TaskError
 from graphstore.results import TaskView
 from graphstore.runner import prompt
-from graphstore.runner.checking import Checker
-from graphstore.runner.delivery import Integration, Patches
-from graphstore.runner.git import Conflict, GitError, some
+from graphstore.runner.git import Conflict, GitError, join_paths
 from graphstore.runner.job import AttemptEnded, Job, RunContext, paragraphs, shell
-from graphstore.runner.kept_work import KeptWork
-from graphstore.runner.merge_queue import Candidate, MergeQueue
 from graphstore.runner.process import TICK
 from graphstore.runner.scope import INTERRUPTED
 from graphstore.runner.settings import Isolation
-from graphstore.runner.worktrees import Collected, Worktree, Worktrees, cleanup
+from graphstore.runner.worktrees import cleanup
+from graphstore.runner.worktrees.checking import Checker
+from graphstore.runner.worktrees.delivery import Integration, Patches
+from graphstore.runner.worktrees.kept_work import KeptWork
+from graphstore.runner.worktrees.merge_queue import Candidate, MergeQueue
+from graphstore.runner.worktrees.repository import Worktrees
+from graphstore.runner.worktrees.worktree import Collected, Worktree
 from graphstore.task import Note
 
 
@@ -75,7 +77,7 @@ class WorktreeJob(Job):
         if not self._approved and (conflicts or finished is None):
             work = self._run_agent(conflicts)
         elif conflicts:
-            raise self._conflict(some(conflicts))
+            raise self._conflict(join_paths(conflicts))
         else:
             self._remark("The work is done, so the command is not run again.")
             self._result, work = finished, self._collect()
@@ -85,7 +87,7 @@ class WorktreeJob(Job):
         try:
             self._kept.publish(work.commit, self._result or "")
             if self.context.settings.review and not self._approved:
-                self._judge(self._check_alone(work.commit))
+                self._raise_if_rejected(self._check_alone(work.commit))
                 raise self._for_review()
             self._deliver(work.commit)
         except GitError as error:
@@ -94,7 +96,7 @@ class WorktreeJob(Job):
     def _open(self) -> list[str]:
         """Bring the worktree and any kept work up to date, and return the files in conflict."""
         worktree, kept = self._worktree, self._kept
-        occupied = self._occupy()
+        locked = self._lock_folder()
         commit = kept.find()
         with self._worktrees.lock:
             self._base = self._worktrees.delivery.base(self._upstream)
@@ -103,20 +105,20 @@ class WorktreeJob(Job):
         # A branch here stands, with whatever a person did to it, unless the work has moved on.
         absent = commit and (kept.is_from_elsewhere(commit) or not worktree.tip())
         fresh = worktree.open(self._base).fresh
-        if not occupied:
-            self._occupy()
+        if not locked:
+            self._lock_folder()
         conflicts = worktree.merge(commit) if commit and absent else []
         self._opened = True
         kept.record(commit)
         if fresh and (setup := self._worktrees.isolation.setup):
             self._remark("Setting up")
             if failure := self._run_line("The setup", setup, worktree.folder, bool):
-                self.futile = True
+                self.got_nowhere = True
                 raise AttemptEnded("failed", failure)
             worktree.prepared()
         return conflicts or (worktree.update(self._base) if self._resuming else [])
 
-    def _occupy(self) -> bool:
+    def _lock_folder(self) -> bool:
         """Wait for an earlier attempt, which may still be ending, to leave the folder."""
         try:
             folder = os.open(self._worktree.root, os.O_RDONLY)
@@ -129,7 +131,7 @@ class WorktreeJob(Job):
                 break
             if not tries:
                 self._remark("Waiting for an earlier attempt to leave the worktree.")
-            self._go_on()
+            self._raise_if_stopped()
             time.sleep(TICK)
         return self._worktree.intact
 
@@ -143,8 +145,8 @@ class WorktreeJob(Job):
         if self._resuming:
             self._prompt = prompt.render(self.context.settings.template, self._resumed(conflicts))
         self._run_command(worktree.folder, worktree.environment)
-        self._go_on()
-        reported = self._agents_word().reported
+        self._raise_if_stopped()
+        reported = self._read_report().reported
         try:
             work = self._collect()
         except (GitError, OSError):  # such as a full disk, on which git can still look
@@ -154,7 +156,7 @@ class WorktreeJob(Job):
             raise
         # Resolving a conflict in its own favour changes no file, and is a decision all the same.
         if work.idle and not (reported or conflicts or work.concerns):
-            self.futile = not self.under_way
+            self.got_nowhere = not self.past_startup
             words = f"Its last words: {self._result}" if self._result else "It printed nothing."
             nothing = "nothing in its kept work" if work.changed else "nothing"
             raise AttemptEnded("question", f"It changed {nothing} and did not report done. {words}")
@@ -165,19 +167,20 @@ class WorktreeJob(Job):
         task, failure = self.task, self.task.failure
         note = Note("Whatever earlier attempts made is in this folder. Go on from it.", "Taskweb")
         if conflicts:
-            left = (
-                f"Newer work has been merged into this folder, with conflicts in {some(conflicts)}."
+            advice = (
+                "Newer work has been merged into this folder, with conflicts in "
+                f"{join_paths(conflicts)}. Resolve them, and keep what both sides meant."
             )
-            failure = paragraphs(failure, f"{left} Resolve them, and keep what both sides meant.")
+            failure = paragraphs(failure, advice)
         return replace(task, notes=(*task.notes, note), failure=failure)
 
     def _run_line(
-        self, name: str, line: str, folder: Path, needless: Callable[[], bool]
+        self, name: str, line: str, folder: Path, superseded: Callable[[], bool]
     ) -> str | None:
         try:
-            self._execute(name, shell(line), folder, needless)
+            self._execute(name, shell(line), folder, superseded)
         except AttemptEnded as ended:
-            self._go_on()
+            self._raise_if_stopped()
             return ended.reason
         return None
 
@@ -192,10 +195,10 @@ class WorktreeJob(Job):
 
     def _deliver(self, work: str) -> None:
         if self._queue:
-            steps = (self._checker.check, self._go_on, self._confirm)
-            self._judge(self._queue.merge(self.task.id, work, *steps))
+            steps = (self._checker.check, self._raise_if_stopped, self._confirm)
+            self._raise_if_rejected(self._queue.merge(self.task.id, work, *steps))
             return
-        self._judge(candidate := self._check_alone(work))
+        self._raise_if_rejected(candidate := self._check_alone(work))
         self._confirm()
         patches = self._worktrees.delivery
         assert isinstance(patches, Patches)
@@ -212,7 +215,7 @@ class WorktreeJob(Job):
         candidate.failure = None if candidate.conflicts else self._checker.check(candidate)
         return candidate
 
-    def _judge(self, candidate: Candidate) -> None:
+    def _raise_if_rejected(self, candidate: Candidate) -> None:
         """End the attempt if the candidate was rejected, and say whose fault that is."""
         if candidate.conflicts:
             raise self._conflict(candidate.conflicts)
@@ -229,7 +232,7 @@ class WorktreeJob(Job):
         raise AttemptEnded("failed", paragraphs(why if merged else None, candidate.failure))
 
     def _postpone(self, why: str) -> AttemptEnded:
-        self.futile = self.postponed = True
+        self.got_nowhere = self.postponed = True
         return AttemptEnded("aborted", INTERRUPTED + why)
 
     def _conflict(self, files: str) -> AttemptEnded:
@@ -238,8 +241,8 @@ class WorktreeJob(Job):
     def _confirm(self) -> None:
         """Work must not be merged once its task has passed to someone else, or has a question."""
         self._renewer.confirm()
-        self._go_on()
-        self._agents_word()
+        self._raise_if_stopped()
+        self._read_report()
 
     def _put_away(self, ending: AttemptEnded) -> AttemptEnded:
         try:
@@ -257,7 +260,7 @@ class WorktreeJob(Job):
             return ending
         for concern in self._collected.concerns:
             self.context.observer.remarked(f"Task {self.task.id}: {concern}")
-        self.futile = self.postponed = False
+        self.got_nowhere = self.postponed = False
         return AttemptEnded("review", paragraphs(*self._collected.concerns, ending.reason))
 
     def _keep(self, ending: AttemptEnded) -> None:
@@ -267,7 +270,7 @@ class WorktreeJob(Job):
             with suppress(Conflict):  # it stays in the worktree, for the next attempt to resolve
                 work = self._collect()
         if work and not work.idle and not self.postponed:
-            self.futile = False
+            self.got_nowhere = False
         needed = work and (work.changed or work.concerns or published)
         if not needed and not worktree.tidy() and not worktree.tip():
             self._kept.clear()
@@ -276,17 +279,17 @@ class WorktreeJob(Job):
         if work and not published:
             self._kept.publish(work.commit)
 
-    def _blame(self, error: Exception) -> AttemptEnded:
+    def _ending_for(self, error: Exception) -> AttemptEnded:
         with suppress(OSError):  # git says only in words that the disk is full
             self.reporter.disk_full |= (
                 shutil.disk_usage(self._worktrees.folder).free < RESERVE_BYTES
             )
-        ending = super()._blame(error)
-        self.futile &= not isinstance(error, Conflict)
+        ending = super()._ending_for(error)
+        self.got_nowhere &= not isinstance(error, Conflict)
         return ending
 
-    def _obstacle(self) -> AttemptEnded | None:
+    def _stop_reason(self) -> AttemptEnded | None:
         if self._opened and self._worktree.vanished and not self._stopped:
             gone = f"Its worktree vanished from {self._worktree.root}."
             self._stopped = AttemptEnded("failed", gone)
-        return super()._obstacle()
+        return super()._stop_reason()

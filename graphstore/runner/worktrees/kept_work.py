@@ -7,12 +7,13 @@ from collections.abc import Sequence
 from graphstore.attempts import MOST_FILES, PATCH_LENGTH, Assignment
 from graphstore.client import Client
 from graphstore.redaction import redact
-from graphstore.runner.delivery import RemoteWork
 from graphstore.runner.git import GitError
 from graphstore.runner.lease_renewer import PACE
 from graphstore.runner.reporter import Reporter
 from graphstore.runner.scope import INTERRUPTED
-from graphstore.runner.worktrees import Worktree, Worktrees
+from graphstore.runner.worktrees.delivery import RemoteWork
+from graphstore.runner.worktrees.repository import Worktrees
+from graphstore.runner.worktrees.worktree import Worktree
 
 HANDOVER = 30  # seconds for a runner on another machine to push the work that it was left with
 

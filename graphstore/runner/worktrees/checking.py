@@ -6,11 +6,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from graphstore.runner.git import nul_separated
-from graphstore.runner.merge_queue import Candidate
-from graphstore.runner.worktrees import Worktree, Worktrees, committing
+from graphstore.runner.worktrees import committing
 from graphstore.runner.worktrees.files import delete
+from graphstore.runner.worktrees.merge_queue import Candidate
+from graphstore.runner.worktrees.repository import Worktrees
+from graphstore.runner.worktrees.worktree import Worktree
 
-# Runs a named line of shell in a folder until it is needless, and returns how it failed.
+# Runs a named line of shell in a folder until it is superseded, and returns how it failed.
 RunLine = Callable[[str, str, Path, Callable[[], bool]], str | None]
 
 
@@ -39,7 +41,7 @@ class Checker:
         """How the check failed on that commit, if it did."""
         if not self._verify:
             return None
-        with self._showing(candidate.commit) as merged:
+        with self._checked_out(candidate.commit) as merged:
             return self._run_check(candidate, self._worktree.folder, outdated=merged)
 
     def check_base(self, commit: str) -> str | None:
@@ -56,7 +58,7 @@ class Checker:
     def reclaim(self, spare_branch: str) -> bool:
         """Go back to the task's own work, if a runner died during a check.
 
-        What has changed since is the check's litter or a person's doing, and nobody can tell
+        What has changed since is the check's leftovers or a person's doing, and nobody can tell
         which. It is put on the spare branch, and True is returned.
         """
         git = self._git
@@ -93,7 +95,7 @@ class Checker:
         return committing.private_folder(self._worktree.root) / "taskweb-check.json"
 
     @contextmanager
-    def _showing(self, commit: str) -> Iterator[bool]:
+    def _checked_out(self, commit: str) -> Iterator[bool]:
         """Yields whether that is another commit than the task's own work.
 
         That work is all committed, so any file that differs now came from the setup line.
