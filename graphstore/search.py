@@ -8,27 +8,31 @@ from graphstore.task import Task
 
 # A task's labels, notes and request are searched too. The page's copy of this is generated.
 TEXT_FIELDS = ("subject", "description", "owner", "phase", "hold", "result", "reason")
+SHORT_ID = 8  # the page shows this much of a UUID, so that much finds the task
 
 _texts = attrgetter(*TEXT_FIELDS)
 
 
 def terms(query: str) -> list[tuple[str, str]]:
     """Each word, as it would appear in `text_of` and as an id."""
-    return [(_fold(word), word.removeprefix("#")) for word in query.split()]
+    return [(word, word.removeprefix("#")) for word in _fold(query).split()]
 
 
 def text_of(task: Task | TaskView) -> str:
-    parts = [*filter(None, _texts(task)), *task.labels]
+    parts = _texts(task) + task.labels
     if task.notes:
-        parts += [note.text for note in task.notes]
+        parts += tuple([note.text for note in task.notes])
     if task.request:
-        parts.append(task.request.text)
-    return _fold("\n".join(parts))
+        parts += (task.request.text,)
+    return _fold("\n".join(filter(None, parts)))
 
 
 def matches(task: Task, wanted: list[tuple[str, str]]) -> bool:
-    text = text_of(task)
-    return all(word in text or task_id == task.id for word, task_id in wanted)
+    text, own_id = text_of(task), task.id.lower()
+    for word, named in wanted:  # A generator here makes a whole search much slower.
+        if word not in text and named != own_id and named != own_id[:SHORT_ID]:
+            return False
+    return True
 
 
 def _fold(text: str) -> str:

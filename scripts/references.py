@@ -39,6 +39,7 @@ def _page_tables() -> Iterator[str]:
         yield f"// prettier-ignore\nexport const {name} = {{\n{rows}}};"
     fields = f"/** @type {{const}} */ ({json.dumps(search.TEXT_FIELDS)})"
     yield f"// prettier-ignore\nexport const TEXT_FIELDS = {fields};"
+    yield f"export const SHORT_ID = {search.SHORT_ID};"
 
 
 def _commands() -> Iterator[str]:

@@ -1,3 +1,5 @@
+import { SHORT_ID } from "./generated-tables.js";
+
 const UNITS = /** @type {const} */ ([
   ["d", 86_400_000],
   ["h", 3_600_000],
@@ -17,7 +19,7 @@ export const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? 
 /** @param {string} text */
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** @param {number} ms Shown in its two largest units, such as "2 h 5 min". */
+/** @param {number} ms A duration is shown in its two largest units, such as "2 h 5 min". */
 export function duration(ms) {
   const index = UNITS.findIndex(([, size]) => ms >= size);
   if (index < 0) return `${ms < 10 ? +ms.toFixed(1) : Math.round(ms)} ms`;
@@ -43,8 +45,8 @@ export function ago(time, now) {
 export const moment = (time) =>
   new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "medium" });
 
-/** @param {string} id As people write it. A UUID is cut to its first part. */
-export const taskRef = (id) => `#${id.length > 20 ? id.slice(0, 8) : id}`;
+/** @param {string} id People write an id with #. A UUID is cut to its first part. */
+export const taskRef = (id) => `#${id.length > 20 ? id.slice(0, SHORT_ID) : id}`;
 
 /** @param {string} markdown */
 export const withoutEmphasis = (markdown) =>

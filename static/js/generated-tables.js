@@ -40,3 +40,5 @@ export const PRECONDITIONS = {
 
 // prettier-ignore
 export const TEXT_FIELDS = /** @type {const} */ (["subject", "description", "owner", "phase", "hold", "result", "reason"]);
+
+export const SHORT_ID = 8;

@@ -75,7 +75,10 @@ class TaskAdmin(filters.OfferedFiltersOnly, TaskEditing):
         self, request: HttpRequest, queryset: QuerySet[Task], search_term: str
     ) -> tuple[QuerySet[Task], bool]:
         for word, task_id in search.terms(search_term)[:MOST_WORDS]:
-            queryset = queryset.filter(Q(text__contains=word) | Q(task_id=task_id))
+            found = Q(text__contains=word) | Q(task_id__iexact=task_id)
+            if len(task_id) == search.SHORT_ID:
+                found |= Q(task_id__istartswith=task_id)
+            queryset = queryset.filter(found)
         return queryset, False
 
     def get_actions(self, request: HttpRequest) -> dict[str, Any]:

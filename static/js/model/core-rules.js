@@ -1,5 +1,5 @@
 // Reads the core's tables for actions and for search, so that neither waits for the server.
-import { PRECONDITIONS, TEXT_FIELDS } from "../generated-tables.js";
+import { PRECONDITIONS, SHORT_ID, TEXT_FIELDS } from "../generated-tables.js";
 import { lookOf } from "../states.js";
 
 /** @import { Task } from "../types.js" */
@@ -33,13 +33,14 @@ const fold = (text) => text.normalize("NFC").toLowerCase();
  * @returns {(task: Task) => boolean}
  */
 export function textMatcher(query) {
-  const terms = query
+  const terms = fold(query)
     .split(/\s+/)
     .filter(Boolean)
-    .map((word) => [fold(word), word.replace(/^#/, "")]);
+    .map((word) => [word, word.replace(/^#/, "")]);
   return (task) => {
     const texts = [...TEXT_FIELDS.map((name) => task[name]), task.request?.text];
     const text = fold(texts.concat(task.labels ?? []).join("\n"));
-    return terms.every(([word, id]) => text.includes(word) || id === task.id);
+    const ids = [fold(task.id), fold(task.id).slice(0, SHORT_ID)];
+    return terms.every(([word, id]) => text.includes(word) || ids.includes(id));
   };
 }
