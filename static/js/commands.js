@@ -24,10 +24,10 @@ import { keyOf, showShortcuts } from "./ui/shortcuts.js";
  * @typedef {object} Command
  * @property {string} id
  * @property {string} label
- * @property {(anchor?: Element | null) => unknown} run May throw a Refusal, which is shown.
- * @property {string} [key] As `keyOf` spells it.
+ * @property {(anchor?: Element | null) => unknown} run It may throw a Refusal, which is shown.
+ * @property {string} [key] It is spelled as `keyOf` spells it.
  * @property {() => unknown} [when]
- * @property {boolean} [menu] Also listed in the header's menu.
+ * @property {boolean} [menu] The header's menu lists it too.
  */
 
 const inStore = () => boot.store;

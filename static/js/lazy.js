@@ -22,7 +22,7 @@ export const lazy =
   };
 
 /**
- * A click handler that runs a command beside the button.
+ * Returns a click handler that runs a command beside the button.
  * @param {string} id
  */
 export const command = (id) => (/** @type {Event} */ event) => {

@@ -6,7 +6,7 @@ import { STATES } from "./generated-tables.js";
 
 export { STATES };
 
-/** Every look, in the order in which lists show them. */
+/** Lists show the looks in this order. */
 export const LOOKS = /** @type {Look[]} */ (Object.keys(STATES));
 
 /** @param {string} group */

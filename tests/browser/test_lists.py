@@ -106,6 +106,15 @@ def test_a_search_finds_descriptions_that_are_written_later(mixed, plan, visit):
     expect(subjects(page).filter(has_text="Feed it")).to_be_visible()
 
 
+def test_a_search_finds_notes_which_only_the_store_has(plan, visit):
+    plan.chain("Design", "Build", "Ship")
+    plan.store.update_task(1, note="Ask the quokka")
+    page = visit("?view=table&q=quokka")
+    expect(subjects(page)).to_have_text(["Design"])
+    plan.store.update_task(3, note="The quokka agrees")
+    expect(subjects(page)).to_have_text(["Design", "Ship"])
+
+
 def test_the_views_share_the_filter_and_the_selection(mixed, visit):
     page = visit("?label=api")
     card(page, 2).click()

@@ -76,14 +76,14 @@ test("a crowded plan opens folded, and the edges between two groups become one",
   );
 });
 
-test("a missing blocker is one ghost, unless it was completed before it went", () => {
+test("a missing blocker is one placeholder, unless it was completed before it went", () => {
   const { nodes } = visibilityOf([
     task(1, [8, 9], { waiting_on: ["9"] }),
     task(2, [9]),
   ]).visibleGraph();
-  const ghosts = nodes.filter((node) => !node.task);
+  const placeholders = nodes.filter((node) => !node.task);
   assert.deepEqual(
-    ghosts.map((node) => [node.id, node.outs.length]),
+    placeholders.map((node) => [node.id, node.outs.length]),
     [["9", 2]],
   );
 });

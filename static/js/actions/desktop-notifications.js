@@ -25,7 +25,7 @@ export async function toggleNotifications() {
 const troubleOf = (task) =>
   task && (needsAttention(task) || task.state === "invalid") && lookOf(task);
 
-/** @param {Change[] | null} changes One notification for a whole change, led by its cause. */
+/** @param {Change[] | null} changes A whole change gets one notification, which names its cause. */
 function announce(changes) {
   if (!changes || !notificationsOn() || replaying.peek() || document.hasFocus()) return;
   const fresh = changes.flatMap(({ before, after }) =>

@@ -67,7 +67,7 @@ const FOR_ONE = [
 ];
 const PRIORITY = { id: "priority", label: "Set priority…", key: "P" };
 
-/** For the page's list of shortcuts. */
+/** The page's list of shortcuts shows these. */
 export const TASK_KEYS = [...FOR_ONE, PRIORITY, ...Object.values(ACTIONS)];
 
 /** @param {Task} task @returns {Command[]} */

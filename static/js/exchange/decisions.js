@@ -16,7 +16,7 @@ const DROP = "drop";
 const MATCH = "match:";
 
 /**
- * The arguments of an import that say which plan it is.
+ * Returns the arguments of an import that say which plan it is.
  * @param {string} plan
  */
 export const planArguments = (plan) =>

@@ -5,8 +5,9 @@ import { Refusal, boot, call } from "../api.js";
 import { number, plural } from "../format.js";
 import { html } from "../html.js";
 import { editable } from "../model/store.js";
-import { ShortList, StateLabel, useLoaded } from "../ui/components.js";
+import { ShortList, StateLabel } from "../ui/components.js";
 import { openDialog } from "../ui/dialog.js";
+import { useLoaded } from "../ui/hooks.js";
 import { showingRefusals } from "../ui/notices.js";
 import { LeftTasks, NEW_PLAN, WhichPlan, fateArguments, planArguments } from "./decisions.js";
 
@@ -118,7 +119,7 @@ async function rehearse(file, plan, fates, asked) {
 /** @param {{ name: string }} request */
 const commit = (request) => change(`Imported ${request.name}`, "import_tasks", request);
 
-/** @param {Report} report What the button does, or nothing if the import would change nothing. */
+/** @param {Report} report The button's label is empty if the import would change nothing. */
 function actionOf({ rows, archived = 0, dropped = [] }) {
   const count = rows.added + rows.updated + archived;
   if (!dropped.length) return count ? `Import ${plural(count, "task")}` : "";

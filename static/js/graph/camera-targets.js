@@ -21,7 +21,7 @@ const CORNER_BONUS = 1.6;
 const importance = ({ weight, ins, outs }) => (ins.length || outs.length ? weight : weight / 4);
 
 /**
- * Everything, if that can be read. Otherwise the screenful with the most going on.
+ * The graph opens on everything if that can be read, or else on the busiest screenful.
  * @param {Scene} scene @param {Camera} camera @returns {View}
  */
 export function openingView(scene, camera) {
@@ -58,14 +58,17 @@ export function viewShowing(node, camera, opening = false) {
   return camera.centring(centre(screenful(camera, readable, anchor, { x: 0.5, y: 0.5 })), readable);
 }
 
-/** A card, or the start of a group's header, which may be many screens wide. @param {Node} node */
+/**
+ * Returns a card, or the start of a group's header, which may be many screens wide.
+ * @param {Node} node
+ */
 export function handleOf(node) {
   const { x, y, width, height } = cardOf(node);
   return { x, y, width: Math.min(width, 2 * CARD_WIDTH), height };
 }
 
 /**
- * The part of the scene that puts a point at a share of the screen, without wasting any on a margin.
+ * Returns the screenful that has a point at a share of the screen, and wastes none on a margin.
  * @param {Camera} camera @param {number} zoom @param {Point} point @param {Point} share
  */
 function screenful({ clear, bounds }, zoom, point, share) {

@@ -7,7 +7,7 @@ import { centre, clamp } from "./geometry.js";
 
 const MOST_ZOOM = 2;
 const GLIDE_MS = 220;
-/** Clear of the toolbar above and the zoom buttons below. */
+/** These margins keep cards clear of the toolbar above and the zoom buttons below. */
 const MARGIN = { side: 24, top: 64, bottom: 56 };
 /** So much of the scene always stays on screen. */
 const FOOTHOLD = 64;
@@ -24,7 +24,7 @@ export class Camera {
   bounds = { x: 0, y: 0, width: 0, height: 0 };
   /** @type {View | null} */
   #goal = null;
-  /** Before rounding, so that a slow pan loses none of its small steps. */
+  /** The position is kept unrounded, so that a slow pan loses none of its small steps. */
   #exact = { x: 0, y: 0 };
   #frame = 0;
   #onMove;
@@ -34,7 +34,7 @@ export class Camera {
     this.#onMove = onMove;
   }
 
-  /** The part of the scene that is on screen. @returns {Rect} */
+  /** Returns the part of the scene that is on screen. @returns {Rect} */
   get visible() {
     const { zoom } = this;
     return {
@@ -44,7 +44,7 @@ export class Camera {
     };
   }
 
-  /** The part of the screen that nothing covers. @returns {Rect} */
+  /** Returns the part of the screen that nothing covers. @returns {Rect} */
   get clear() {
     const { side, top, bottom } = MARGIN;
     return {
@@ -55,7 +55,7 @@ export class Camera {
     };
   }
 
-  /** Where the camera is, or where it is gliding to. @returns {View} */
+  /** Returns where the camera is, or where it is gliding to. @returns {View} */
   get destination() {
     return this.#goal ?? { x: this.x, y: this.y, zoom: this.zoom };
   }
@@ -97,7 +97,10 @@ export class Camera {
     return { x: middle.x - point.x * zoom, y: middle.y - point.y * zoom, zoom };
   }
 
-  /** The smallest move that shows a rectangle, or its top left. @param {Rect} rect @returns {View} */
+  /**
+   * Returns the smallest move that shows a rectangle, or its top left.
+   * @param {Rect} rect @returns {View}
+   */
   showing(rect) {
     const { clear } = this;
     const { x, y, zoom } = this.destination;

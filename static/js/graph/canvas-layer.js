@@ -8,9 +8,9 @@ import { covers, enclose, inflate, overlaps } from "./geometry.js";
 /** @import { Rect } from "./geometry.js" */
 /** @import { SceneDrawing } from "./scene-drawing.js" */
 
-/** The margin on each side, as a share of the screen. */
+/** The bitmap exceeds each side of the screen by this share of it. */
 const OVERSCAN = 0.25;
-/** How far the bitmap may be stretched while the zoom is still changing. */
+/** The bitmap may be stretched this far while the zoom is still changing. */
 const MOST_STRETCH = 2.5;
 const MOST_PATCHES = 24;
 
@@ -26,7 +26,7 @@ export class CanvasLayer {
   }
 
   /**
-   * Whether the bitmap will do for this frame.
+   * Says whether the bitmap will do for this frame.
    * @param {Camera} camera @param {boolean} cards @param {boolean} moving
    */
   serves(camera, cards, moving) {
@@ -76,7 +76,7 @@ export class CanvasLayer {
     if (!this.#painted) return;
     const { drawing, area, scale, cards, labels } = this.#painted;
     const context = this.#context;
-    // On whole pixels, or the patch would leave a seam.
+    // The patch lies on whole pixels, or it would leave a seam.
     const [left, top] = [rect.x - area.x, rect.y - area.y].map((at) => Math.floor(at * scale) - 4);
     const [width, height] = [rect.width, rect.height].map((size) => Math.ceil(size * scale) + 9);
     const patch = inflate(rect, 8 / scale);

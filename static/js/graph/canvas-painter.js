@@ -1,4 +1,4 @@
-// The few marks that a picture of the graph is made of, on a canvas. The SVG export has a twin.
+// Paints boxes, edges, text and icons on a canvas. export.js has the same methods for SVG.
 
 import { STATE_ICONS } from "../states.js";
 import { ARROW, trace } from "./edge-routing.js";

@@ -13,7 +13,7 @@ import { cardOf } from "./scene.js";
 /** @typedef {"left" | "right" | "up" | "down"} Direction */
 
 export class CardSelection {
-  /** The rectangle being swept, on screen. @type {Rect | null} */
+  /** This is the rectangle being dragged, in screen coordinates. @type {Rect | null} */
   marquee = null;
   #renderer;
   #highlighting;
@@ -41,7 +41,10 @@ export class CardSelection {
     return id == null ? scene?.cardAt(camera.toScene(at), 1 / camera.zoom) : scene?.own(id);
   }
 
-  /** A ghost is no task, so it stands for those that wait for it. @param {Node} node @param {boolean} adds */
+  /**
+   * A missing blocker is no task, so its card stands for those that wait for it.
+   * @param {Node} node @param {boolean} adds
+   */
   choose(node, adds) {
     if (!node.task) return this.#listener.onSelect(node.outs.map((edge) => edge.target.id));
     const { selection } = this.#highlighting;
@@ -135,7 +138,7 @@ const BEYOND = {
   down: (from, node) => node.y > from.y,
 };
 
-/** Where the keyboard starts. @param {Scene} scene @param {Rect} visible */
+/** Returns the card at which the keyboard starts. @param {Scene} scene @param {Rect} visible */
 function liveliest(scene, visible) {
   const inView = scene.nodesIn(visible).filter((node) => node.task);
   if (!inView.length) return scene.nearest(centre(visible), (node) => Boolean(node.task));

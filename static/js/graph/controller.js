@@ -1,4 +1,4 @@
-// Keeps the picture in step with the plan, the options and the selection, and moves the camera.
+// Keeps the drawing in step with the plan, the options and the selection, and moves the camera.
 
 import { handleOf, openingView, viewShowing } from "./camera-targets.js";
 import { covers, overlaps } from "./geometry.js";
@@ -21,15 +21,15 @@ export class GraphController {
   taskIndex = new TaskIndex();
   visibility = new Visibility(this.taskIndex);
   highlighting = new Highlighting(this.taskIndex, this.visibility);
-  /** Why something could not be drawn. */
+  /** This says why something could not be drawn. */
   error = "";
   layoutQueue = new LayoutQueue(this.visibility, {
     onScene: (scene, fresh) => this.#onScene(scene, fresh),
     onError: (error) => this.fail("The graph could not be laid out", error),
   });
-  /** What the camera should do once there is a scene and a size. */
+  /** The camera does these once there is a scene and a size. */
   #due = { open: true, reveal: false };
-  /** The task that the person has just acted on, until the next scene. */
+  /** The person has just acted on this task, so the next scene keeps it in view. */
   watched = "";
   #watcher;
   #onSceneShown;
@@ -154,7 +154,7 @@ export class GraphController {
   }
 
   /**
-   * The card in view that a person is most likely watching, of those that the next scene has too.
+   * Returns the card that a person is most likely watching, of those that the next scene has too.
    * @param {Scene} next
    */
   #anchorCard(next) {

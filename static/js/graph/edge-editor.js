@@ -20,9 +20,12 @@ const BORDER = 32;
 
 export class EdgeEditor {
   enabled = false;
-  /** The edge being drawn. `to` is in the scene. @type {{ source: Node, target?: Node, to: Point } | null} */
+  /**
+   * This is the edge being drawn. `to` is in the scene.
+   * @type {{ source: Node, target?: Node, to: Point } | null}
+   */
   linking = null;
-  /** Where the selected edge was clicked, in the scene. @type {Point | null} */
+  /** The selected edge was clicked at this point of the scene. @type {Point | null} */
   edgePoint = null;
   /** @type {{ message: string, id: string } | null} */
   refusal = null;

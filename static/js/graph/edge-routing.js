@@ -14,7 +14,7 @@ import { cardOf } from "./scene.js";
 const CAREFUL_COLUMNS = 40;
 const CLEARANCE = 3;
 const TURN = 32;
-/** Room for the arrowhead. */
+/** An edge stops this far short, to leave room for the arrowhead. */
 export const ARROW = 6;
 
 /** @param {Node} node */
@@ -62,7 +62,7 @@ function cross(scene, source, start, end, stop, wanted) {
 }
 
 /**
- * Neighbouring columns that are best crossed at one height.
+ * Groups the neighbouring columns that are best crossed at one height.
  * @param {number} first @param {number} stop @param {(column: number) => number} wanted
  */
 function runs(first, stop, wanted) {
@@ -78,7 +78,7 @@ function runs(first, stop, wanted) {
 }
 
 /**
- * A height near the wish that is free in all the columns, so that the edge need not weave.
+ * Finds a nearby height that is free in all the columns, so that the edge need not weave.
  * @param {Scene} scene @param {number[]} columns @param {number} wish @param {Node} source
  */
 function levelThrough(scene, columns, wish, source) {
@@ -120,7 +120,7 @@ function doubleBack(scene, source, target) {
 }
 
 /**
- * The height nearest to `y` at which a column can be crossed. Cards always have a gap between them.
+ * Finds the height nearest to `y` at which a column can be crossed. Cards always leave a gap.
  * @param {Scene} scene @param {number} column @param {number} y @param {Node} source
  */
 function freeHeight(scene, column, y, source) {
@@ -148,7 +148,10 @@ function gapsAround(obstacle, source) {
   };
 }
 
-/** Adds a point, or lengthens a level run. @param {number[]} points @param {number} x @param {number} y */
+/**
+ * Adds a point, or lengthens a level run.
+ * @param {number[]} points @param {number} x @param {number} y
+ */
 function extend(points, x, y) {
   const { length } = points;
   if (length >= 4 && points[length - 1] === y && points[length - 3] === y) points[length - 2] = x;
@@ -171,7 +174,7 @@ export function trace(points, tracer) {
 }
 
 /**
- * The point of a route that is nearest to another.
+ * Returns the point of a route that is nearest to another.
  * @param {number[]} points @param {Point} to
  */
 export function nearestOn(points, to) {

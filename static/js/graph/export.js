@@ -15,7 +15,7 @@ import { SceneDrawing } from "./scene-drawing.js";
 /** @import { Theme } from "./theme.js" */
 
 const MARGIN = 48;
-/** What browsers allow a canvas. A larger graph is scaled down, and loses detail as on screen. */
+/** Browsers allow no larger canvas. A larger graph is scaled down, and loses detail. */
 const PNG = { scale: 2, side: 16_000, pixels: 48e6 };
 
 /**

@@ -8,7 +8,7 @@ export const CARD_HEIGHT = 72;
 export const GUTTER = 64;
 export const PITCH = CARD_WIDTH + GUTTER;
 export const GAP = 16;
-/** How far an edge may stray from its course to avoid cards. */
+/** An edge may stray this far from its course to avoid cards. */
 export const DETOUR = 112;
 
 /** An open group has its parent's card as a header, then its children, then a margin. */
@@ -17,7 +17,7 @@ export const GROUP_TOP = HEADER_HEIGHT + 8;
 export const GROUP_BOTTOM = 12;
 
 /**
- * How far a group reaches into the gutters. It never reaches their middle, however deep it nests.
+ * Says how far a group reaches into the gutters. It never reaches their middle, however it nests.
  * @param {number} levels how many levels of children it shows
  */
 export const overhang = (levels) => Math.round((GUTTER / 2 - 2) * (1 - 0.6 ** levels));

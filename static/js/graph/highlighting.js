@@ -21,7 +21,7 @@ import { STATES, isFinished, lookOf } from "../states.js";
  * @property {"lit" | "dim" | "cycle" | "plain"} tone
  */
 
-/** From the back to the front. */
+/** Edges are drawn in this order, from the back to the front. */
 export const EDGE_TONES = /** @type {const} */ ([
   "dim",
   "done",
@@ -38,13 +38,13 @@ export const EDGE_TONES = /** @type {const} */ ([
 /** @typedef {(typeof EDGE_TONES)[number]} EdgeTone */
 
 export class Highlighting {
-  /** The last is the primary. @type {string[]} */
+  /** The last id is the primary selection. @type {string[]} */
   selection = [];
   /** @type {Edge | null} */
   selectedEdge = null;
-  /** A cycle that the store refused to close. @type {Set<string>} */
+  /** The store refused to close this cycle. @type {Set<string>} */
   cycle = new Set();
-  /** The edge that would have closed it. @type {Edge | null} */
+  /** This edge would have closed the cycle. @type {Edge | null} */
   refused = null;
   /** @type {Set<string>} */
   #selected = new Set();
@@ -67,7 +67,10 @@ export class Highlighting {
     return this.selection.at(-1);
   }
 
-  /** Works out what is lit. A refused cycle outranks the critical path, and that the selection. @param {Scene} scene */
+  /**
+   * Works out what is lit. A refused cycle outranks the critical path, and that the selection.
+   * @param {Scene} scene
+   */
   refresh(scene) {
     const nodesOf = (/** @type {Iterable<string>} */ ids) =>
       new Set([...ids].flatMap((id) => scene.nodeOf.get(id) ?? []));
@@ -98,7 +101,10 @@ export class Highlighting {
     };
   }
 
-  /** The colour of a card too small to read. A folded group shows the liveliest thing in it. @param {Node} node @returns {Look} */
+  /**
+   * Colours a card that is too small to read. A folded group shows its most urgent task.
+   * @param {Node} node @returns {Look}
+   */
   summaryLook(node) {
     const task = this.#taskOf(node);
     const progress = node.folded ? this.#taskIndex.progressOf(node.id) : undefined;
@@ -113,7 +119,7 @@ export class Highlighting {
     return this.#toneOf(node) === "dim";
   }
 
-  /** Null if it is hidden. @param {Edge} edge @returns {EdgeTone | null} */
+  /** Returns null for an edge that is hidden. @param {Edge} edge @returns {EdgeTone | null} */
   edgeTone(edge) {
     const { source, target } = edge;
     if (edge === this.selectedEdge) return "selected";
@@ -175,7 +181,10 @@ const MISSING_TASK = {
 /** @type {WeakMap<Set<Node>, Set<Node>>} */
 const groupsAround = new WeakMap();
 
-/** Whether an edge's target is lit, or is a group around something lit. @param {Set<Node>} litSet @param {Node} target */
+/**
+ * Says whether an edge's target is lit, or is a group around something lit.
+ * @param {Set<Node>} litSet @param {Node} target
+ */
 function isLitTarget(litSet, target) {
   if (litSet.has(target) || !target.levels) return litSet.has(target);
   if (!groupsAround.has(litSet)) {

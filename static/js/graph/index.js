@@ -218,7 +218,10 @@ function controlsOf({
   };
 }
 
-/** `finished` has no fixed default, so false is kept for it. @param {Options} options @returns {Options} */
+/**
+ * `finished` has no fixed default, so false is kept for it.
+ * @param {Options} options @returns {Options}
+ */
 const withoutDefaults = (options) =>
   Object.fromEntries(
     Object.entries(options).filter(

@@ -4,7 +4,7 @@
 /** @import { Command } from "./commands.js" */
 /** @import { Direction, CardSelection } from "./card-selection.js" */
 
-/** For the page's list of shortcuts. */
+/** The page's list of shortcuts shows these. */
 export const GRAPH_KEYS = [
   { key: "← →", label: "Go to a blocker or a dependant" },
   { key: "↑ ↓", label: "Go to the task above or below" },

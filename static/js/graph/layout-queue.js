@@ -1,6 +1,6 @@
 // Makes scenes: one layout at a time, with requests that arrive meanwhile merged into the next.
 
-import { LayoutClient } from "./layout/client.js";
+import { LayoutClient } from "./layout/worker-client.js";
 import { Scene } from "./scene.js";
 
 /** @import { Visibility } from "./visibility.js" */
@@ -17,7 +17,7 @@ export class LayoutQueue {
   /** @type {LayoutRequest | null} */
   #next = null;
   #running = false;
-  /** Tasks and edges at the last fresh layout, and how many have been added since. */
+  /** These count the tasks and edges at the last fresh layout, and those added since. */
   #size = 0;
   #added = 0;
   #visibility;
@@ -36,7 +36,7 @@ export class LayoutQueue {
     return this.#running;
   }
 
-  /** Whether a request has yet to be started on. */
+  /** Says whether a request has yet to be started on. */
   get pending() {
     return this.#next !== null;
   }
@@ -46,7 +46,7 @@ export class LayoutQueue {
     this.#next = { ...this.#next, ...request };
     if (this.#running) return;
     this.#running = true;
-    // A microtask later, so that a caller who sets several things pays for one layout.
+    // The layout starts a microtask later, so that several requests share it.
     queueMicrotask(() => this.#run().catch(this.#listener.onError));
   }
 
@@ -91,7 +91,7 @@ export class LayoutQueue {
 const sizeOf = ({ nodeOf, edges }) => nodeOf.size + edges.length;
 
 /**
- * A column for each wave that has a card, then one for what is in no wave.
+ * Makes a column for each wave that has a card, then one for what is in no wave.
  * @param {VisibleGraph} visibleGraph @param {string[][]} waves
  */
 function columnsFor({ nodes, nodeOf }, waves) {

@@ -33,7 +33,10 @@ export class Minimap {
     };
   }
 
-  /** It hides while everything is in view. @param {Scene} scene @param {Theme} theme @param {Camera} camera */
+  /**
+   * It hides while everything is in view.
+   * @param {Scene} scene @param {Theme} theme @param {Camera} camera
+   */
   follow(scene, theme, camera) {
     this.element.hidden = !scene.nodes.length || covers(camera.visible, scene.bounds);
     if (this.element.hidden) return;

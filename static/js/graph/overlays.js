@@ -14,7 +14,7 @@ import { iconButton } from "./toolbar.js";
 /** @import { Rect } from "./geometry.js" */
 /** @import { Renderer } from "./renderer.js" */
 
-/** Half the greatest width of a note, as in graph-controls.css, and a margin. */
+/** This is half the greatest width of a note, as in graph-controls.css, and a margin. */
 const NOTE_REACH = 168;
 const NOTE_HEIGHT = 110;
 
@@ -27,7 +27,10 @@ export function Overlays({ renderer, edgeEditor, highlighting, marquee }) {
   `;
 }
 
-/** Once a wave's heading has scrolled off the top, a copy stays in view. @param {Renderer} renderer */
+/**
+ * Once a wave's heading has scrolled off the top, a copy stays in view.
+ * @param {Renderer} renderer
+ */
 function waveHeadings({ scene, camera }) {
   const first = scene?.captions[0];
   const top = camera.clear.y - 8;
@@ -89,7 +92,10 @@ function refusalNote(edgeEditor, { scene, camera }) {
   </p>`;
 }
 
-/** Above the thing, since edges that double back run below, and always on screen. @param {Rect} beside @param {Camera} camera */
+/**
+ * A note goes above its subject, since edges that double back run below. It stays on screen.
+ * @param {Rect} beside @param {Camera} camera
+ */
 function noteStyle({ x, y, width, height }, camera) {
   const reach = Math.min(NOTE_REACH, camera.width / 2);
   const left = `${clamp(x + width / 2, reach, camera.width - reach)}px`;

@@ -19,13 +19,13 @@ const FEW_CARDS = 150;
 const REST_MS = 140;
 
 export class Renderer {
-  /** Takes the focus and the pointer. */
+  /** This element takes the focus and the pointer. */
   surface = document.createElement("div");
   camera = new Camera(() => this.#onMove());
   /** @type {Scene | null} */
   scene = null;
   #canvasLayer = new CanvasLayer();
-  /** Nodes whose tasks changed since the last frame. @type {Set<Node>} */
+  /** The tasks of these nodes changed since the last frame. @type {Set<Node>} */
   #changed = new Set();
   /** @type {ReturnType<typeof readTheme> | null} */
   #theme = null;
@@ -65,7 +65,7 @@ export class Renderer {
     return (this.#theme ??= readTheme(document.documentElement));
   }
 
-  /** The node of the primary selection. */
+  /** Returns the node of the primary selection. */
   get current() {
     const { primary } = this.#highlighting;
     return primary === undefined ? undefined : this.scene?.nodeOf.get(primary);
@@ -98,7 +98,10 @@ export class Renderer {
     this.#frameDue = true;
   }
 
-  /** Where a pointer is on the surface. @param {{ clientX: number, clientY: number }} event */
+  /**
+   * Returns where a pointer is on the surface.
+   * @param {{ clientX: number, clientY: number }} event
+   */
   pointOf({ clientX, clientY }) {
     const { left, top } = this.surface.getBoundingClientRect();
     return { x: clientX - left, y: clientY - top };
@@ -177,7 +180,10 @@ export class Renderer {
   }
 }
 
-/** A group's label keeps its size on screen, so it may outgrow the header. @param {Node} node @param {number} zoom */
+/**
+ * A group's label keeps its size on screen, so it may outgrow the header.
+ * @param {Node} node @param {number} zoom
+ */
 const damageOf = (node, zoom) => inflate(cardOf(node), 0, node.levels ? 20 / zoom : 0);
 
 function markPainted() {

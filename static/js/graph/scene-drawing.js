@@ -1,4 +1,4 @@
-// Draws part of a scene with a painter, in as much detail as can be seen at a zoom.
+// Draws part of a scene on a canvas or as SVG, in as much detail as can be seen at a zoom.
 
 import { portOf, routeOf } from "./edge-routing.js";
 import { CARD_WIDTH, HEADER_HEIGHT, inflate, overlaps } from "./geometry.js";
@@ -15,9 +15,9 @@ import { append } from "./task-index.js";
 /** @import { Scene } from "./scene.js" */
 /** @import { Theme } from "./theme.js" */
 
-/** The zooms below which each thing is left out. */
+/** Each detail is left out below its zoom. */
 export const SHOWS = { details: 0.6, icons: 0.38, subjects: 0.24, curves: 0.1, edges: 0.02 };
-/** The same sizes as in graph-cards.css. */
+/** These sizes must match graph-cards.css. */
 const SUBJECT = { size: 13, farSize: 18, padding: 10 };
 const RADIUS = 8;
 const LABEL = { size: 11, height: 18, narrowest: 44 };
@@ -31,7 +31,7 @@ export class SceneDrawing {
     this.zoom = zoom;
   }
 
-  /** Everything but cards. @param {Painter} painter @param {Rect} area */
+  /** Draws everything but cards. @param {Painter} painter @param {Rect} area */
   drawBackground(painter, area) {
     this.#drawCaptions(painter, area);
     const outline = {
@@ -58,7 +58,7 @@ export class SceneDrawing {
   }
 
   /**
-   * Where the names of groups go when their headers are too small to read. Outer groups win.
+   * Places the names of groups whose headers are too small to read. Outer groups win.
    * @param {Rect} area
    */
   placeLabels(area) {
@@ -261,7 +261,7 @@ export class SceneDrawing {
   }
 }
 
-/** The parts of a progress bar, and their colours. Ready tasks would fill one that has not begun. */
+/** A progress bar has these parts. Ready tasks are left out, or a new one would look full. */
 export const PROGRESS_PARTS = /** @type {const} */ ([
   ["done", "completed"],
   ["in_progress", "in_progress"],

@@ -1,4 +1,4 @@
-// A projection with places: what is where, and what is near a point.
+// A scene is the visible graph with its places. It says what is where, and what is near a point.
 
 import { Flatbush } from "../../vendor/vendor.js";
 import {
@@ -47,13 +47,16 @@ export class Scene {
     this.bounds = enclose([enclose(nodes), ...labels]);
   }
 
-  /** A task's own node, not that of a folded group around it. @param {string} id */
+  /** Returns a task's own node, not that of a folded group around it. @param {string} id */
   own(id) {
     const node = this.nodeOf.get(id);
     return node?.id === id ? node : undefined;
   }
 
-  /** Whether a group was first placed open, so that nothing closes in when it folds. @param {Node} node */
+  /**
+   * Says whether a group was first placed open, so that nothing closes in when it folds.
+   * @param {Node} node
+   */
   keepsRoomFor(node) {
     return this.#layout.roomHeight[node.index] > CARD_HEIGHT;
   }
@@ -63,12 +66,12 @@ export class Scene {
     return this.#nodes.within(area);
   }
 
-  /** The edges that may pass through an area. @param {Rect} area */
+  /** Returns the edges that may pass through an area. @param {Rect} area */
   edgesIn(area) {
     return (this.#edges ??= new Index(this.edges, reach)).within(area);
   }
 
-  /** The card or group header at a point. @param {Point} point @param {number} [margin] */
+  /** Returns the card or group header at a point. @param {Point} point @param {number} [margin] */
   cardAt({ x, y }, margin = 0) {
     return this.nodesIn(inflate({ x, y, width: 0, height: 0 }, margin)).findLast(
       (node) => y <= node.y + cardOf(node).height + margin,
@@ -81,7 +84,7 @@ export class Scene {
   }
 
   /**
-   * This scene's places, for laying out the next one.
+   * Returns this scene's places, for laying out the next one.
    * @param {Node[]} nodes of the next scene @param {Node} [toggled]
    * @returns {Previous}
    */
@@ -136,12 +139,12 @@ const columnHeading = (text, column) => ({
   band: true,
 });
 
-/** The part of a node that is a card: all of it, or a group's header. @param {Node} node */
+/** Returns the part of a node that is a card: all of it, or a group's header. @param {Node} node */
 export const cardOf = (node) =>
   node.levels ? { x: node.x, y: node.y, width: node.width, height: HEADER_HEIGHT } : node;
 
 /**
- * A rectangle that holds an edge's route, without working the route out.
+ * Returns a rectangle that holds an edge's route, without working the route out.
  * @param {Edge} edge @returns {Rect}
  */
 export function reach({ source, target }) {
@@ -178,7 +181,7 @@ class Index {
     this.#tree?.finish();
   }
 
-  /** In their original order. @param {Rect} area */
+  /** Returns the items in their original order. @param {Rect} area */
   within({ x, y, width, height }) {
     const found = this.#tree?.search(x, y, x + width, y + height) ?? [];
     return found.sort((a, b) => a - b).map((i) => this.#items[i]);

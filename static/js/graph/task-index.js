@@ -15,7 +15,10 @@ export class TaskIndex {
   tasks = new Map();
   /** This counts the finished tasks. */
   finished = 0;
-  /** These three are built on demand, and dropped when the shape changes. @type {Adjacency | null} */
+  /**
+   * These three are built on demand, and dropped when the shape changes.
+   * @type {Adjacency | null}
+   */
   #prerequisites = null;
   /** @type {Adjacency | null} */
   #successors = null;
@@ -117,7 +120,10 @@ export class TaskIndex {
   }
 }
 
-/** Returns what a task counts as in its parent's progress. Waiting counts as nothing. @param {Task} task */
+/**
+ * Returns what a task counts as in its parent's progress. Waiting counts as nothing.
+ * @param {Task} task
+ */
 export function kindOf(task) {
   if (isFinished(task)) return "done";
   if (STATES[lookOf(task)].trouble) return "trouble";

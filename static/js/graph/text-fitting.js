@@ -1,6 +1,9 @@
 // Fits text to a width where there is no CSS to do it. It never cuts inside a character.
 
-/** Made on first use, since it takes as long as a frame. @type {Intl.Segmenter | undefined} */
+/**
+ * It is made on first use, since that takes as long as a frame.
+ * @type {Intl.Segmenter | undefined}
+ */
 let graphemes;
 const SAMPLE_SIZE = 100;
 
@@ -22,7 +25,7 @@ export class TextFitter {
   }
 
   /**
-   * At most `count` lines. The last ends in an ellipsis if text is left over.
+   * Returns at most `count` lines. The last ends in an ellipsis if text is left over.
    * @param {string} text @param {number} size @param {number} width @param {number} [count]
    */
   lines(text, size, width, count = 1) {

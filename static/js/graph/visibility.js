@@ -26,13 +26,13 @@ export class Visibility {
   options = {};
   /** @type {((task: Task) => boolean) | null} */
   filter = null;
-  /** How far a neighbourhood reaches. */
+  /** A neighbourhood reaches this many steps. */
   steps = 2;
   /** @type {Schedule | null} */
   schedule = null;
-  /** Tasks that must be shown whatever else is set. @type {string[]} */
+  /** These tasks are shown whatever else is set. @type {string[]} */
   pinned = [];
-  /** The person's own choices. @type {Map<string, boolean>} */
+  /** The person has folded or unfolded these groups. @type {Map<string, boolean>} */
   folds = new Map();
   /** @type {boolean | undefined} */
   foldAll;
@@ -55,7 +55,7 @@ export class Visibility {
     return this.options.finished ?? this.#finishedByDefault ?? true;
   }
 
-  /** The waves, if they are asked for and known. */
+  /** Returns the waves, if they are asked for and known. */
   get waves() {
     if (!this.options.waves || !this.schedule) return null;
     return this.schedule.waves;
@@ -112,7 +112,7 @@ export class Visibility {
     return this.folds.get(parent.id) ?? this.foldAll ?? this.#defaultFolds.get(parent.id) === true;
   }
 
-  /** A finished group in a large plan. @param {Task} parent */
+  /** Says whether this is a finished group in a large plan. @param {Task} parent */
   #isDone(parent) {
     const progress = this.#taskIndex.progressOf(parent.id);
     const large = this.#taskIndex.tasks.size > LARGE_PLAN;

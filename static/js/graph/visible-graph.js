@@ -6,21 +6,21 @@ import { kindOf } from "./task-index.js";
 /** @import { EdgeTone } from "./highlighting.js" */
 /** @import { TaskIndex } from "./task-index.js" */
 
-/** How much a task draws the eye, and so how near the top left its component goes. */
+/** The more that a component's tasks weigh, the nearer the top left it goes. */
 const WEIGHTS = { in_progress: 30, trouble: 10, ready: 3, waiting: 1, done: 0.01 };
 
-/** A card, an open group, or the ghost of a missing blocker. */
+/** A card, an open group, or the placeholder for a missing blocker. */
 export class Node {
   /** @param {string} id @param {number} index @param {Node | null} parent @param {Task} [task] */
   constructor(id, index, parent, task) {
     this.id = id;
     this.index = index;
     this.parent = parent;
-    /** As it was when the node was made; a ghost has none. */
+    /** The task is as it was when the node was made. A missing blocker has none. */
     this.task = task;
     /** @type {number} */
     this.depth = parent ? parent.depth + 1 : 0;
-    /** How many levels of children it shows: 0 for a card. */
+    /** The node shows this many levels of children, which is 0 for a card. */
     this.levels = 0;
     this.folded = false;
     this.weight = 0;
@@ -46,13 +46,13 @@ export class Edge {
   constructor(source, target, direct) {
     this.source = source;
     this.target = target;
-    /** False when it stands for edges into or out of a folded group. */
+    /** This is false when the edge stands for edges into or out of a folded group. */
     this.direct = direct;
     this.cyclic = false;
     this.implied = false;
-    /** Filled in when it is first drawn. @type {number[] | null} */
+    /** The route is filled in when the edge is first drawn. @type {number[] | null} */
     this.route = null;
-    /** How it was last drawn. @type {EdgeTone | null | undefined} */
+    /** The edge was last drawn in this tone. @type {EdgeTone | null | undefined} */
     this.tone = undefined;
   }
 }
@@ -62,7 +62,7 @@ export class VisibleGraph {
   nodes = [];
   /** @type {Edge[]} */
   edges = [];
-  /** The node that stands for each task shown. @type {Map<string, Node>} */
+  /** This maps each task shown to the node that stands for it. @type {Map<string, Node>} */
   nodeOf = new Map();
 
   /**
@@ -140,7 +140,7 @@ export class VisibleGraph {
     }
   }
 
-  /** What the layout needs to know. */
+  /** Returns what the layout needs to know. */
   layoutInput() {
     const { nodes, edges } = this;
     return {

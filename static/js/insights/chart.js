@@ -2,7 +2,7 @@ import { useState } from "../../vendor/vendor.js";
 import { number } from "../format.js";
 import { html } from "../html.js";
 import { roundTimes, timeLabel } from "../timeline/time-axis.js";
-import { useSize } from "../ui/components.js";
+import { useSize } from "../ui/hooks.js";
 
 /** @typedef {{ name: string, look: string, values: number[], shape: "line" | "area" | "bars" }} Line */
 /** @typedef {{ x: (index: number) => number, y: (value: number) => number }} Scale */
@@ -10,7 +10,7 @@ import { useSize } from "../ui/components.js";
 const [HEIGHT, TOP, BOTTOM, LEFT, RIGHT] = [180, 8, 22, 44, 8];
 const LABEL_WIDTH = 90;
 
-/** @param {number} highest A round number above it, whose half is whole. */
+/** @param {number} highest Returns a round number above the value, whose half is whole. */
 function ceiling(highest) {
   const unit = 10 ** Math.floor(Math.log10(Math.max(highest, 1)));
   const factors = unit > 1 ? [1, 2, 3, 4, 6, 8, 10] : [2, 4, 6, 8, 10];

@@ -6,7 +6,8 @@ import { matches } from "../model/filter.js";
 import { counts, revision, tasks } from "../model/store.js";
 import { link } from "../model/url.js";
 import { useHistory } from "../timeline/history.js";
-import { TaskLink, useEvery, useLoaded } from "../ui/components.js";
+import { TaskLink } from "../ui/components.js";
+import { useEvery, useLoaded } from "../ui/hooks.js";
 import { Chart } from "./chart.js";
 import { seriesOf } from "./series.js";
 

@@ -1,9 +1,11 @@
 import { useCallback, useState } from "../../vendor/vendor.js";
 import { ACTIONS, perform } from "../actions/actions.js";
 import { selectedTasks } from "../actions/task-commands.js";
+import { boot } from "../api.js";
 import { number, taskRef } from "../format.js";
 import { html } from "../html.js";
 import { StateIcon } from "../icons.js";
+import { allows } from "../model/core-rules.js";
 import { matches } from "../model/filter.js";
 import { editable } from "../model/store.js";
 import { useTaskList } from "../model/task-list.js";
@@ -29,10 +31,9 @@ const CARD_PITCH = 96;
 
 /** @param {Task} task Whether it then is ready or blocked follows from its edges. */
 function reopen(task) {
-  if (task.state === "in_progress") return ACTIONS.release;
-  if (task.state === "completed") return ACTIONS.reopen;
-  if (task.status !== "pending") return ACTIONS.retry;
-  return task.hold ? ACTIONS.resume : undefined;
+  const ways = /** @type {const} */ (["release", "reopen", "retry", "resume"]);
+  const name = ways.find((way) => allows(task, way, boot.user));
+  return name && ACTIONS[name];
 }
 
 /** @type {Lane[]} */

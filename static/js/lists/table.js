@@ -21,7 +21,10 @@ import {
 
 const ROW_HEIGHT = 36;
 
-/** Made on first use, since it takes as long as a frame. @type {Intl.Collator | undefined} */
+/**
+ * It is made on first use, since that takes as long as a frame.
+ * @type {Intl.Collator | undefined}
+ */
 let collator;
 const sort = parameter("sort");
 const everything = () => true;

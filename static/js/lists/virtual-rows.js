@@ -4,7 +4,7 @@ import { html } from "../html.js";
 import { clearFilter } from "../model/filter.js";
 import { select, selection } from "../model/url.js";
 import { focusPanel } from "../shell/graph-host.js";
-import { useSize } from "../ui/components.js";
+import { useSize } from "../ui/hooks.js";
 import { keyOf } from "../ui/shortcuts.js";
 
 /** @import { TaskList } from "../model/task-list.js" */
@@ -14,7 +14,7 @@ const SPARE_ROWS = 6;
 /**
  * @param {TaskList} list
  * @param {number} rowHeight
- * @param {number} [headHeight] Of a sticky header inside the scrolling element.
+ * @param {number} [headHeight] It is the height of a sticky header inside the scrolling element.
  */
 export function useVirtualRows(list, rowHeight, headHeight = 0) {
   const { ref, height } = useSize();

@@ -8,7 +8,7 @@ import { fromRoute, go, parameter } from "./url.js";
 /** @import { Task } from "../types.js" */
 /** @import { Look } from "../states.js" */
 
-/** The values that a task has in each facet. A filter wants any value of every facet it names. */
+/** Each facet gives a task's values. A filter wants any value of every facet that it names. */
 export const FACETS = {
   state: (/** @type {Task} */ task) => [...new Set([task.state, lookOf(task)])],
   owner: (/** @type {Task} */ task) => (task.owner ? [task.owner] : []),

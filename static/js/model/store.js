@@ -19,7 +19,7 @@ export const loaded = signal(false);
 export const stores = signal(boot.stores);
 export const store = computed(() => stores.value.find(({ name }) => name === boot.store));
 
-/** Goes up whenever the tasks on show change. */
+/** This number goes up whenever the tasks on show change. */
 export const revision = signal(0);
 /** @type {Signal<Counts>} */
 export const counts = signal({});
@@ -31,13 +31,13 @@ export const problemCount = signal(0);
 export const unreadable = computed(() =>
   problems.value.find(({ kind }) => kind === "missing" || kind === "unreadable"),
 );
-/** The newest position in the store's history. */
+/** This is the newest position in the store's history. */
 export const position = signal(0);
 
 /** @type {Signal<StoreState | null>} */
 const past = signal(null);
 export const replaying = computed(() => past.value !== null);
-/** The position in the history that is on show, during a replay. */
+/** During a replay, this position in the history is on show. */
 export const pastPosition = computed(() => past.value?.at);
 export const mayWrite = boot.can_edit;
 export const editable = computed(() => mayWrite && !replaying.value);
@@ -50,10 +50,13 @@ const watchers = new Set();
 
 const shown = () => past.peek() ?? present;
 
-/** The tasks on show. Reading them subscribes to nothing: use `revision` or `watch`. */
+/** Returns the tasks on show. Reading them subscribes to nothing: use `revision` or `watch`. */
 export const tasks = () => shown().tasks;
 
-/** One task. A component that reads it is drawn again when any changes. @param {string} id */
+/**
+ * Returns one task. A component that reads it is drawn again when any changes.
+ * @param {string} id
+ */
 export function liveTask(id) {
   revision.value;
   return tasks().get(id);

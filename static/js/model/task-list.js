@@ -68,8 +68,8 @@ export class TaskList {
 }
 
 /**
- * A live list. The component renders again only when the list changes.
- * @param {(task: Task) => boolean} keep Must keep its identity between renders, like `order`.
+ * Returns a live list. The component renders again only when the list changes.
+ * @param {(task: Task) => boolean} keep It must keep its identity between renders, like `order`.
  * @param {Order} [order]
  */
 export function useTaskList(keep, order) {

@@ -27,7 +27,7 @@ addEventListener("popstate", () => (route.value = read()));
 export const parameter = (name) => computed(() => route.value.params.get(name));
 
 /**
- * A derived value that keeps its identity until its content changes.
+ * Derives a value that keeps its identity until its content changes.
  * @template T
  * @param {(params: URLSearchParams, ids: string[]) => T} derive
  */
@@ -45,7 +45,7 @@ export const side = parameter("side");
 export const replayAt = parameter("at");
 
 /**
- * The address of the present route with some parameters changed.
+ * Returns the address of the present route with some parameters changed.
  * @param {Parameters} changes
  * @param {string[]} ids
  */
@@ -81,7 +81,7 @@ export const select = (ids, replace) => go({}, { ids, replace });
 export const viewParameter = (name) => ({ view: name === "graph" ? null : name });
 
 /**
- * Attributes for a link within the page. A modified click still opens a new tab.
+ * Returns the attributes for a link within the page. A modified click still opens a new tab.
  * @param {Parameters} changes
  * @param {string[]} [ids]
  */

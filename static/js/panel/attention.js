@@ -11,7 +11,8 @@ import { counts, editable, problemCount, problems, tasks } from "../model/store.
 import { needsAttention, useTaskList } from "../model/task-list.js";
 import { go, select } from "../model/url.js";
 import { LOOKS, STATES, lookOf } from "../states.js";
-import { Section, ShortList, Side, TaskLink, onSingleClick, useLoaded } from "../ui/components.js";
+import { Section, ShortList, Side, TaskLink, onSingleClick } from "../ui/components.js";
+import { useLoaded } from "../ui/hooks.js";
 import { showingRefusals } from "../ui/notices.js";
 import { troubleWith } from "./dependencies.js";
 import { RequestForm } from "./request.js";

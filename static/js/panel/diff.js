@@ -3,7 +3,8 @@ import { useState } from "../../vendor/vendor.js";
 import { Refusal, call } from "../api.js";
 import { number } from "../format.js";
 import { html } from "../html.js";
-import { Section, ShortList, useLoaded } from "../ui/components.js";
+import { Section, ShortList } from "../ui/components.js";
+import { useLoaded } from "../ui/hooks.js";
 
 /** @import { Props } from "./sections.js" */
 

@@ -8,14 +8,8 @@ import { html } from "../html.js";
 import { Icon } from "../icons.js";
 import { editable, liveTask, pastPosition, replaying, revision } from "../model/store.js";
 import { select, selection, side } from "../model/url.js";
-import {
-  ShortList,
-  Side,
-  StateLabel,
-  TaskLink,
-  onSingleClick,
-  useLoaded,
-} from "../ui/components.js";
+import { ShortList, Side, StateLabel, TaskLink, onSingleClick } from "../ui/components.js";
+import { useLoaded } from "../ui/hooks.js";
 import { showingRefusals } from "../ui/notices.js";
 import { pick } from "../ui/picker.js";
 import { SECTIONS } from "./sections.js";
@@ -26,7 +20,7 @@ import { SECTIONS } from "./sections.js";
 /** Any change may alter a task's root causes, so the detail is fetched again, though not often. */
 const REFRESH_PAUSE_MS = 400;
 const IN_MENU_ONLY = ["Abandon", "Delete"];
-/** A review's own form has these. */
+/** A review's own form has these actions. */
 const IN_REVIEW = ["Approve", "Send back"];
 
 const close = () => select([]);

@@ -5,7 +5,8 @@ import { taskRef } from "../format.js";
 import { html } from "../html.js";
 import { editable } from "../model/store.js";
 import { STATES } from "../states.js";
-import { Person, Time, onSingleClick, useDraft } from "../ui/components.js";
+import { Person, Time, onSingleClick } from "../ui/components.js";
+import { useDraft } from "../ui/hooks.js";
 import { showingRefusals } from "../ui/notices.js";
 
 /** @import { Props } from "./sections.js" */

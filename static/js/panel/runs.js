@@ -5,7 +5,8 @@ import { duration, number } from "../format.js";
 import { html } from "../html.js";
 import { StateIcon } from "../icons.js";
 import { editable } from "../model/store.js";
-import { Section, Time, useLoaded } from "../ui/components.js";
+import { Section, Time } from "../ui/components.js";
+import { useLoaded } from "../ui/hooks.js";
 import { showingRefusals } from "../ui/notices.js";
 import { Changes } from "./diff.js";
 
@@ -36,7 +37,7 @@ const SHOWN_CHARACTERS = 50_000;
 // eslint-disable-next-line no-control-regex
 const ESCAPES = /\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\)|[(-+].)/g;
 
-/** @param {string} line What a progress bar leaves of a line that it has redrawn. */
+/** @param {string} line Returns what a progress bar leaves of a line that it has redrawn. */
 const settled = (line) => line.split("\r").findLast(Boolean) ?? "";
 
 /** @param {string} text */

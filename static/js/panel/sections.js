@@ -7,16 +7,8 @@ import { html } from "../html.js";
 import { toggle } from "../model/filter.js";
 import { editable } from "../model/store.js";
 import { fetchActivity } from "../timeline/history.js";
-import {
-  PRIORITIES,
-  Person,
-  Section,
-  ShortList,
-  TaskLink,
-  Time,
-  useDraft,
-  useLoaded,
-} from "../ui/components.js";
+import { PRIORITIES, Person, Section, ShortList, TaskLink, Time } from "../ui/components.js";
+import { useDraft, useLoaded } from "../ui/hooks.js";
 import { showingRefusals } from "../ui/notices.js";
 import { Blockers, Dependants, Frees, Subtasks, Why } from "./dependencies.js";
 import { RequestCallout } from "./request.js";

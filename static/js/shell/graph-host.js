@@ -14,7 +14,7 @@ const SWITCHES = ["finished", "implied", "critical", "waves"];
 /** @type {GraphView | undefined} */
 let mounted;
 
-/** The graph view, once it has been shown. */
+/** Returns the graph view, once it has been shown. */
 export const graph = () => mounted;
 
 const options = fromRoute((params) => ({

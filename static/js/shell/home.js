@@ -4,7 +4,8 @@ import { html } from "../html.js";
 import { StateIcon } from "../icons.js";
 import { refreshStores, stores } from "../model/store.js";
 import { STATES, countOf } from "../states.js";
-import { Avatar, Progress, Time, useEvery } from "../ui/components.js";
+import { Avatar, Progress, Time } from "../ui/components.js";
+import { useEvery } from "../ui/hooks.js";
 
 /** @import { StoreSummary } from "../types.js" */
 

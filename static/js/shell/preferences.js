@@ -12,7 +12,7 @@ function setting(name) {
   return value;
 }
 
-/** "light", "dark", or null to follow the system. */
+/** The theme is "light", "dark", or null to follow the system. */
 export const theme = setting("theme");
 export const notifying = setting("notifications");
 

@@ -50,7 +50,7 @@ function fromHistory(entries, tasks) {
 }
 
 /**
- * What a task's own fields tell, for work from before the history begins.
+ * A task's own fields tell of work from before the history begins.
  * @param {Task} task
  * @returns {Span[]}
  */
@@ -77,8 +77,8 @@ export function spansOf(entries, tasks) {
 }
 
 /**
- * One lane for each owner, with a second row only where the owner held two tasks at once.
- * @param {Span[]} spans In order of their start.
+ * Makes one lane for each owner, with a second row only where the owner held two tasks at once.
+ * @param {Span[]} spans They are in order of their start.
  * @param {number} now Those who worked lately come first.
  */
 export function lanesOf(spans, now) {

@@ -2,7 +2,7 @@
 import { useMemo, useState } from "../../vendor/vendor.js";
 import { boot, request, storeUrl } from "../api.js";
 import { connection, position } from "../model/store.js";
-import { useLoaded } from "../ui/components.js";
+import { useLoaded } from "../ui/hooks.js";
 
 /** @import { ActivityEntry } from "../types.js" */
 /** @typedef {{ entries: ActivityEntry[], begins: number, position: number, more: boolean }} HistoryPage */

@@ -6,7 +6,7 @@ import { html } from "../html.js";
 import { Icon } from "../icons.js";
 import { position, showPast } from "../model/store.js";
 import { go, replayAt, view } from "../model/url.js";
-import { useLoaded } from "../ui/components.js";
+import { useLoaded } from "../ui/hooks.js";
 import { fetchActivity } from "./history.js";
 
 /** @import { ActivityEntry } from "../types.js" */

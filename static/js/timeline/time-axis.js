@@ -6,7 +6,7 @@ const STEPS = [
 ].sort((a, b) => a - b);
 
 /**
- * Round local times between two moments.
+ * Returns round local times between two moments.
  * @param {number} start
  * @param {number} end
  * @param {number} most

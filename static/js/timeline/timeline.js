@@ -6,7 +6,8 @@ import { matches } from "../model/filter.js";
 import { replaying, tasks } from "../model/store.js";
 import { go, link, parameter, selection } from "../model/url.js";
 import { STATES } from "../states.js";
-import { Person, useEvery, useSize } from "../ui/components.js";
+import { Person } from "../ui/components.js";
+import { useEvery, useSize } from "../ui/hooks.js";
 import { Activity } from "./activity.js";
 import { lanesOf, spansOf } from "./claim-spans.js";
 import { useHistory } from "./history.js";
@@ -29,7 +30,7 @@ const percent = (time, { start, end }) =>
   (100 * (Math.min(Math.max(time, start), end) - start)) / (end - start);
 
 /**
- * The period that the URL names, as a length up to now or as two times.
+ * Returns the period that the URL names, as a length up to now or as two times.
  * @param {number} now
  * @returns {Period | undefined}
  */

@@ -1,5 +1,5 @@
 // Small pieces that several views share.
-import { signal, useEffect, useRef, useState } from "../../vendor/vendor.js";
+import { signal, useState } from "../../vendor/vendor.js";
 import { ago, moment, number, taskRef } from "../format.js";
 import { html } from "../html.js";
 import { Icon, StateIcon } from "../icons.js";
@@ -9,7 +9,6 @@ import { STATES, TROUBLE_STATES, countOf, lookOf } from "../states.js";
 
 /** @import { Counts, Task } from "../types.js" */
 /** @import { Look } from "../states.js" */
-/** @import { Refusal } from "../api.js" */
 
 export const PRIORITIES = ["Urgent", "High", "Normal", "Low", "Lowest"];
 export const DEFAULT_PRIORITY = 2;
@@ -84,93 +83,11 @@ export function ShortList({ items, each, first = 8 }) {
 }
 
 /**
- * Calls back at an interval while the page can be seen.
- * @param {number} ms
- * @param {() => unknown} callback
- */
-export function useEvery(ms, callback) {
-  useEffect(() => {
-    const timer = setInterval(() => document.hidden || callback(), ms);
-    return () => clearInterval(timer);
-  }, [ms]);
-}
-
-/**
- * Loads again whenever `inputs` change, one request at a time and at most once in `pauseMs`.
- * The last answer stays until the next arrives, so nothing flickers.
- * @template T
- * @param {() => Promise<T>} load
- * @param {unknown[]} inputs
- * @returns {{ data?: T, error?: Refusal }}
- */
-export function useLoaded(load, inputs, pauseMs = 0) {
-  const [answer, setAnswer] = useState({});
-  const job = useRef({ load, wanted: false, running: false }).current;
-  job.load = load;
-  async function drain() {
-    for (job.running = true; job.wanted;) {
-      job.wanted = false;
-      await job.load().then(
-        (data) => setAnswer({ data }),
-        (error) => setAnswer((last) => ({ ...last, error })),
-      );
-      await new Promise((resolve) => setTimeout(resolve, pauseMs));
-    }
-    job.running = false;
-  }
-  useEffect(() => {
-    job.wanted = true;
-    if (!job.running) drain();
-    return () => void (job.wanted = false);
-  }, inputs);
-  return answer;
-}
-
-/** @type {Map<string, string>} Half-typed text outlives a look at another task. */
-const drafts = new Map();
-
-/**
- * Text that a person is typing. Sending empties the box, and a refusal puts the text back.
- * @param {string} key
- * @returns {[string, (typed: string) => void, (to: (text: string) => Promise<unknown>) => Promise<void>]}
- */
-export function useDraft(key) {
-  const [text, setText] = useState(drafts.get(key) ?? "");
-  const keep = (/** @type {string} */ typed) => {
-    if (typed) drafts.set(key, typed);
-    else drafts.delete(key);
-    setText(typed);
-  };
-  const send = async (/** @type {(text: string) => Promise<unknown>} */ to) => {
-    const typed = drafts.get(key) ?? "";
-    if (!typed.trim()) return;
-    keep("");
-    await to(typed).catch((error) => {
-      keep(typed + (drafts.get(key) ?? ""));
-      throw error;
-    });
-  };
-  return [text, keep, send];
-}
-
-/**
  * The second click of a double click is ignored, because another button may be there by then.
  * @param {(anchor: Element) => unknown} run
  */
 export const onSingleClick = (run) => (/** @type {MouseEvent} */ event) =>
   event.detail > 1 || run(/** @type {Element} */ (event.currentTarget));
-
-/** The element's size, for drawings that fill it. */
-export function useSize() {
-  const ref = useRef(/** @type {HTMLElement | null} */ (null));
-  const [size, setSize] = useState({ width: 0, height: 0 });
-  useEffect(() => {
-    const observer = new ResizeObserver(([{ contentRect }]) => setSize(contentRect));
-    if (ref.current) observer.observe(ref.current);
-    return () => observer.disconnect();
-  }, []);
-  return { ref, width: size.width, height: size.height };
-}
 
 /** @param {{ label: string, heading: unknown, tools?: unknown, close: () => void, children: unknown }} props */
 export const Side = ({ label, heading, tools, close, children }) =>

@@ -6,10 +6,10 @@ import { containing, pick } from "./picker.js";
 /** @import { Facet } from "../model/filter.js" */
 /** @import { Look } from "../states.js" */
 
-/** So that hundreds of labels cannot push the phases out of sight. Typing finds the rest. */
+/** Hundreds of labels must not push the phases out of sight. Typing finds the rest. */
 const FIRST_VALUES = 12;
 
-/** @param {Facet} facet The values in use, commonest first. */
+/** @param {Facet} facet The values in use are returned commonest first. */
 function tally(facet) {
   /** @type {Map<string, number>} */
   const counts = new Map();

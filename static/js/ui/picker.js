@@ -131,7 +131,7 @@ export function containing(choices, text) {
 }
 
 /**
- * Tasks that match the text: the one with that id first, and finished ones last.
+ * Lists the tasks that match the text: the one with that id first, and finished ones last.
  * @param {string} text
  * @param {(task: Task) => unknown} run
  * @param {string[]} [except]

@@ -17,7 +17,7 @@ const LIST_KEYS = [
   { label: "Close the panel", key: "Escape" },
 ];
 
-/** @param {KeyboardEvent} event Spelled like "E", "Ctrl K" or "?". Command counts as Ctrl. */
+/** @param {KeyboardEvent} event It is spelled like "E", "Ctrl K" or "?". Command counts as Ctrl. */
 export function keyOf({ key = "", ctrlKey, metaKey, altKey, shiftKey }) {
   if (key === "Backspace" && metaKey) return "Delete"; // Most Macs have no other such key.
   const letter = /^[a-z]$/i.test(key);

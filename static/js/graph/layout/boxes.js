@@ -19,26 +19,26 @@ export class Box {
     this.ins = [];
     /** @type {Box[]} */
     this.outs = [];
-    /** Itself and everything in it. */
+    /** This includes everything in the box. */
     this.cards = 1;
     this.column = 0;
     this.y = NaN;
     this.span = 1;
     this.height = CARD_HEIGHT;
     this.rank = 0;
-    /** Its place in the list that is being worked on. */
+    /** This is its place in the list that is being worked on. */
     this.slot = -1;
-    /** After an edit: whether it had a place before, and whether its new one is decided. */
+    /** After an edit, these say whether the box had a place, and whether its new one is decided. */
     this.known = false;
     this.placed = false;
     /**
-     * The lane that its long edges share: a height below `y` for each column to its right.
+     * The box's long edges share this lane: a height below `y` for each column to its right.
      * @type {number[] | null}
      */
     this.lane = null;
   }
 
-  /** A card with no edge to a sibling. */
+  /** Says whether this is a card with no edge to a sibling. */
   get loose() {
     return !this.ins.length && !this.outs.length && !this.children.length;
   }
@@ -67,7 +67,7 @@ export function buildBoxes({ parent, weight, from, to }, implied) {
 }
 
 /**
- * The ancestors of two nodes that share a parent. They are one node if it contains the other.
+ * Returns the ancestors of two nodes that share a parent. They coincide if one holds the other.
  * @template {{ parent: T | null, depth: number }} T
  * @param {T} a
  * @param {T} b
@@ -84,7 +84,7 @@ export function siblingsAbove(a, b) {
 }
 
 /**
- * Siblings in an order where every link leads forward. Drops the links that close a cycle or
+ * Sorts siblings so that every link leads forward. Drops the links that close a cycle or
  * repeat another, and fills in `ins`.
  * @param {Box[]} siblings
  */
@@ -117,7 +117,7 @@ export function sortLinked(siblings) {
 }
 
 /**
- * The connected components, each in the order of `sortLinked`.
+ * Returns the connected components, each in the order of `sortLinked`.
  * @param {Box[]} sorted
  */
 export function components(sorted) {

@@ -5,7 +5,7 @@
 
 const MOST_SWEEPS = 24;
 const PATIENCE = 4;
-/** Sweeps times vertices, so that a huge component gets fewer sweeps. */
+/** This bounds sweeps times vertices, so that a huge component gets fewer sweeps. */
 const EFFORT = 40_000;
 /** Comparing two hubs costs the product of their degrees, and seldom pays. */
 const MOST_PAIRS = 400;
@@ -42,7 +42,7 @@ function improve(layers, sweeps, forward) {
 }
 
 /**
- * A depth-first walk, which draws a tree with no crossing.
+ * The first order comes from a depth-first walk, which draws a tree with no crossing.
  * @param {Vertex[]} vertices
  */
 function firstOrder(vertices) {

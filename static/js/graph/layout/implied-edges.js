@@ -47,7 +47,7 @@ export function findImplied({ from, to, cyclic }, count) {
 }
 
 /**
- * The longest path to each node. A cycle is entered at its first node.
+ * Returns the longest path to each node. A cycle is entered at its first node.
  * @param {number[][]} leaving
  * @param {Int32Array} to
  */

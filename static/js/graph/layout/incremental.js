@@ -5,7 +5,7 @@ import { GAP, GROUP_TOP } from "../geometry.js";
 /** @import { Box } from "./boxes.js" */
 /** @import { Previous } from "./index.js" */
 
-/** How many cards new edges may push: a screenful, or this share of a large graph. */
+/** New edges may push a screenful of cards, or this share of a large graph. */
 const MOST_PUSHED = { cards: 40, share: 0.04 };
 
 /**
@@ -163,7 +163,7 @@ class ColumnSpace {
   }
 
   /**
-   * The first height under everything in these columns.
+   * Returns the first height under everything in these columns.
    * @param {{ column: number, span: number }} box @param {number} [otherwise] if they are empty
    */
   bottom({ column, span }, otherwise = 0) {

@@ -61,7 +61,7 @@ export function layOutComponent(boxes, ranks) {
 }
 
 /**
- * Longest paths, then each box moves to the side that has more of its edges.
+ * Layers come from longest paths, and then each box moves to the side that has more of its edges.
  * @param {Box[]} boxes
  */
 function rank(boxes) {

@@ -7,11 +7,11 @@ import { layOutComponent } from "./layers.js";
 /** @import { Box } from "./boxes.js" */
 /** @import { Block } from "./layers.js" */
 
-/** Wider than a screen, because packing wastes height. */
+/** The target shape is wider than a screen, because packing wastes height. */
 const ASPECT = 2.3;
 const ROW = CARD_HEIGHT + GAP;
 const BETWEEN_BLOCKS = 3 * GAP;
-/** Leaves room for the grid's caption. */
+/** This gap leaves room for the grid's caption. */
 const ABOVE_GRID = 5 * GAP;
 
 /**

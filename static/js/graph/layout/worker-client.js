@@ -2,7 +2,7 @@ import { layOut } from "./index.js";
 
 /** @import { Layout, LayoutInput } from "./index.js" */
 
-/** Nodes plus edges. A graph this small is laid out in less time than a worker takes to start. */
+/** A graph with so few nodes and edges is laid out in less time than a worker takes to start. */
 const SMALL = 3000;
 
 /** Lays out one graph at a time, large ones off the main thread. */
