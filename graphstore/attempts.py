@@ -4,7 +4,7 @@ import errno
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Literal
+from typing import Literal, TypeVar
 
 import msgspec
 
@@ -13,6 +13,8 @@ from graphstore.limits import MIB
 from graphstore.results import Result, TaskView
 from graphstore.task import Task, Work
 from graphstore.transaction import Transaction
+
+R = TypeVar("R")
 
 FOLDER = "runs"
 
@@ -31,7 +33,7 @@ Outcome = Literal["running", "completed", "failed", "aborted", "waiting", "lost"
 
 
 class Attempt(Result, frozen=True):
-    """One run of the command. It is `lost` if its claim ended without the runner's word."""
+    """One run of the command. It is `lost` if its claim ended before the runner reported."""
 
     number: int
     agent: str
@@ -44,6 +46,7 @@ class Attempt(Result, frozen=True):
     result: str | None = None  # set once its command has succeeded, until the work is judged
     reported: bool = False  # its agent has said that it is done
     asked: bool = False  # its agent has asked a question
+    interrupted: bool | None = None  # if aborted, whether a later run resumes it unasked
     digest: str | None = None  # of the claim's token; never sent to a caller
     task_created_at: int | None = None  # nor is this, which tells two tasks with one id apart
 
@@ -95,7 +98,7 @@ class Diff(Result, frozen=True):
 
 
 class AttemptFiles:
-    """One task's attempts, as lines that are only appended: the last for a number holds."""
+    """One task's attempts, logs and diffs. Of the lines for one attempt, the last holds."""
 
     def __init__(self, txn: Transaction, task_id: str) -> None:
         task = txn.graph.tasks.get(task_id) or Task(task_id, "")
@@ -107,29 +110,47 @@ class AttemptFiles:
             self._stem += f"-{task.created_at}"
 
     def attempts(self) -> dict[int, Attempt]:
-        found = {}
-        for line in (self._blobs.read(f"{self._stem}.jsonl") or b"").splitlines():
-            with suppress(msgspec.DecodeError, UnicodeDecodeError):  # a crash may tear a line
-                attempt = msgspec.json.decode(line, type=Attempt)
-                found[attempt.number] = attempt
-        return found
+        lines = (self._blobs.read(f"{self._stem}.jsonl") or b"").splitlines()
+        return {found.number: found for line in lines if (found := _decode(line, Attempt))}
 
     def record(self, attempt: Attempt) -> None:
         self._blobs.append(f"{self._stem}.jsonl", b"\n" + msgspec.json.encode(attempt))
 
     def reserve_room(self) -> None:
         if not self._has_reserve():
-            self._blobs.write(RESERVE, os.urandom(RESERVE_BYTES))  # which no disk can compress
+            self._blobs.write(RESERVE, os.urandom(RESERVE_BYTES))  # No disk can compress this.
 
     def make_room(self, number: int) -> None:
         """Free the reserve or, if that has gone already, the attempt's log and diff."""
-        files = [f"{self._stem}.{number}.{kind}" for kind in ("log", "tail", "diff")]
+        files = [self._name(number, kind) for kind in ("log", "tail", "diff")]
         for name in [RESERVE] if self._has_reserve() else files:
             self._blobs.delete(name)
 
+    def head(self, number: int, offset: int) -> bytes:
+        return self._blobs.read(self._name(number, "log"), offset) or b""
+
+    def tail(self, number: int) -> Tail | None:
+        return _decode(self._blobs.read(self._name(number, "tail")), Tail)
+
+    def diff(self, number: int) -> Diff | None:
+        return _decode(self._blobs.read(self._name(number, "diff")), Diff)
+
+    def extend_log(self, number: int, offset: int, data: bytes, tail: Tail) -> None:
+        """Bytes that are already there are skipped, so a repeated call adds nothing."""
+        fresh = data[len(self.head(number, offset)) :]
+        with self._sparing_room():
+            if fresh and not self.head(number, max(HEAD_BYTES - len(fresh), 0)):
+                self._blobs.append(self._name(number, "log"), fresh)
+            if tail.text:
+                self._blobs.write(self._name(number, "tail"), msgspec.json.encode(tail))
+
+    def replace_diff(self, diff: Diff) -> None:
+        with self._sparing_room():
+            self._blobs.write(self._name(diff.attempt, "diff"), msgspec.json.encode(diff))
+
     @contextmanager
-    def sparing_reserve(self) -> Iterator[None]:
-        """Around a write of a log or a diff, which must leave the disk's last room to the tasks."""
+    def _sparing_room(self) -> Iterator[None]:
+        """A log or a diff that fills the disk must leave room for the tasks."""
         self.reserve_room()
         try:
             yield
@@ -141,32 +162,15 @@ class AttemptFiles:
     def _has_reserve(self) -> bool:
         return bool(self._blobs.read(RESERVE, RESERVE_BYTES - 1))
 
-    def head(self, number: int, offset: int) -> bytes:
-        return self._blobs.read(f"{self._stem}.{number}.log", offset) or b""
+    def _name(self, number: int, kind: str) -> str:
+        return f"{self._stem}.{number}.{kind}"
 
-    def extend(self, number: int, offset: int, data: bytes) -> None:
-        """Bytes that are already there are skipped, so a repeated call adds nothing."""
-        fresh = data[len(self.head(number, offset)) :]
-        if fresh and not self.head(number, max(HEAD_BYTES - len(fresh), 0)):
-            self._blobs.append(f"{self._stem}.{number}.log", fresh)
 
-    def tail(self, number: int) -> Tail | None:
-        data = self._blobs.read(f"{self._stem}.{number}.tail")
-        with suppress(msgspec.DecodeError, UnicodeDecodeError):
-            return msgspec.json.decode(data or b"", type=Tail)
-        return None
-
-    def diff(self, number: int) -> Diff | None:
-        data = self._blobs.read(f"{self._stem}.{number}.diff")
-        with suppress(msgspec.DecodeError, UnicodeDecodeError):
-            return msgspec.json.decode(data or b"", type=Diff)
-        return None
-
-    def replace_diff(self, diff: Diff) -> None:
-        self._blobs.write(f"{self._stem}.{diff.attempt}.diff", msgspec.json.encode(diff))
-
-    def replace_tail(self, number: int, tail: Tail) -> None:
-        self._blobs.write(f"{self._stem}.{number}.tail", msgspec.json.encode(tail))
+def _decode(data: bytes | None, kind: type[R]) -> R | None:
+    """Return None for what is missing, or what a crash has torn."""
+    with suppress(msgspec.DecodeError, UnicodeDecodeError):
+        return msgspec.json.decode(data or b"", type=kind)
+    return None
 
 
 def is_disk_full(error: TaskError) -> bool:

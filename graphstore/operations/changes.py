@@ -84,11 +84,7 @@ def record_changes(
     clipped: bool = False,
 ) -> Recorded:
     """For runners: store the diff of an attempt's work, in place of any earlier one."""
-    if txn.backend.read_only:
-        raise TaskError("task_storage_error", "This store is open read-only.", errno="EROFS")
     own_attempt(txn, task_id, attempt, claim)
     diff = Diff(attempt, commit, [FileChange(*file) for file in files], patch, clipped)
-    stored = AttemptFiles(txn, task_id)
-    with stored.sparing_reserve():
-        stored.replace_diff(diff)
+    AttemptFiles(txn, task_id).replace_diff(diff)
     return Recorded(attempt)

@@ -41,6 +41,7 @@ from graphstore.transaction import Transaction
 Ids = Annotated[Sequence[Reference], Field(max_length=limits.TASKS)]
 Number = Annotated[int, Field(ge=1, le=10**9, description="The attempt's number")]
 Offset = Annotated[int, Field(ge=0, le=HEAD_BYTES, description="In bytes")]
+Interrupted = Annotated[bool, Field(description="For runners: the next run resumes it if aborted")]
 
 _SLACK = 2_000  # bytes that a task needs for its next claim, and for where its work is
 _RESULT_CUT = "Its result was cut, because a task holds at most 1 MiB. The log has the rest."
@@ -69,16 +70,14 @@ def start_run(
     earlier = files.attempts()
     number = max(earlier, default=0) + 1
     previous = earlier.get(number - 1)
-    # One that was given back stays running until its runner has put its work away.
+    # An attempt whose claim has lapsed is lost. One that gave its task back is still ending.
     if previous and task.claim and task.claim.digest == previous.digest:
         previous = replace(previous, outcome="lost")
     if worktrees:
         task = replace(task, work=task.work or Work(number))
     token = ownership.take(txn, task, lease_seconds, attempt=number, merging=worktrees)
-    attempt = Attempt(
-        number, txn.actor, txn.now, "running", runner=runner, work=task.work, digest=digest(token)
-    )
-    attempt = replace(attempt, task_created_at=task.created_at)
+    attempt = Attempt(number, txn.actor, txn.now, "running", runner=runner, work=task.work)
+    attempt = replace(attempt, digest=digest(token), task_created_at=task.created_at)
     txn.before_commit += [files.reserve_room, lambda: files.record(attempt)]
     return Assignment(brief(txn, task.id, token), number, previous and _public(previous))
 
@@ -93,6 +92,7 @@ def finish_run(
     result: Annotated[Text, Field(description="Unless the agent recorded its own")] | None = None,
     reason: Annotated[Text, Field(description="Or the question, or what to review")] | None = None,
     make_room: Annotated[bool, Field(description="The disk is full: give up the log")] = False,
+    interrupted: Interrupted = False,
 ) -> Attempt:
     """For runners: end an attempt. The reply has the outcome that stands, and is safe to repeat.
 
@@ -109,10 +109,12 @@ def finish_run(
     ending, task = _current(txn, task), ownership.held(txn, task_id, claim)
     if ending.asked:
         return _leave_asked(txn, task, ending)
-    if outcome == "aborted" and result is not None and ending.result is None and ending.work:
-        # The command succeeded, but no commit that was recorded has all of its work.
-        work = replace(ending.work, commit=None)
-        ending = replace(ending, result=result_of(task, result), work=work)
+    if outcome == "aborted":
+        ending = replace(ending, interrupted=interrupted)
+        if result is not None and ending.result is None and ending.work:
+            # The command succeeded, but no commit that was recorded has all of its work.
+            work = replace(ending.work, commit=None)
+            ending = replace(ending, result=result_of(task, result), work=work)
     if outcome == "failed":  # What goes back to the agent needs a new approval.
         task = replace(_unapproved(task), failure=None)
     if outcome in ("failed", "aborted"):
@@ -137,6 +139,7 @@ def stop_run(
     reason: Text | None = None,
     attempt: Annotated[Number, Field(description="Only if this attempt is running")] | None = None,
     force: Force = False,
+    interrupted: Interrupted = False,
 ) -> TaskView:
     """Stop the command that a runner has started on a task. It stays aborted until retried."""
     task = txn.task(task_id)
@@ -150,7 +153,7 @@ def stop_run(
         _leave_asked(txn, task, _current(txn, task))
         return txn.views.detail(task_id)
     reason = reason or f"Stopped by {txn.actor}."
-    _end(txn, task_id, _current(txn, task), "aborted", reason)
+    _end(txn, task_id, replace(_current(txn, task), interrupted=interrupted), "aborted", reason)
     return claims.fail_task.handler(txn, task_id, reason, aborted=True, force=True)
 
 
@@ -193,17 +196,11 @@ def append_log(
     omitted: Annotated[Position, Field(description="Bytes dropped before the tail")] = 0,
 ) -> Attempt:
     """For runners: add to an attempt's log. Text at an offset already written is skipped."""
-    if txn.backend.read_only:
-        raise TaskError("task_storage_error", "This store is open read-only.", errno="EROFS")
     known, data = own_attempt(txn, task_id, attempt, claim), text.encode()
     if offset + len(data) > HEAD_BYTES or len(tail.encode()) > TAIL_BYTES:
         message = f"A log keeps its first {HEAD_BYTES:,} bytes and its last {TAIL_BYTES:,}."
         raise TaskError("invalid_arguments", message)
-    files = AttemptFiles(txn, task_id)
-    with files.sparing_reserve():
-        files.extend(attempt, offset, data)
-        if tail:
-            files.replace_tail(attempt, Tail(tail, omitted))
+    AttemptFiles(txn, task_id).extend_log(attempt, offset, data, Tail(tail, omitted))
     return _public(known)
 
 
@@ -271,7 +268,9 @@ def result_of(task: Task, output: str | None) -> str | None:
 
 
 def own_attempt(txn: Transaction, task_id: str, number: int, token: str) -> Attempt:
-    """The token that opened an attempt still names it after the claim has ended."""
+    """The attempt that this token may write to, even after its claim has ended."""
+    if txn.backend.read_only:
+        raise TaskError("task_storage_error", "This store is open read-only.", errno="EROFS")
     known = AttemptFiles(txn, task_id).attempts().get(number)
     if known is None or known.digest != digest(token):
         message = f"That is not the token of attempt {number} at task {task_id}."
@@ -310,9 +309,9 @@ def _end(
 
 
 def _as_it_stands(attempt: Attempt, task: Task) -> Attempt:
-    # Its end is recorded before the task's, and a runner can die between the two.
+    # An attempt's end is recorded before its task's, and a runner can die between the two.
     if (claim := task.claim) and claim.digest == attempt.digest:
-        running = replace(attempt, outcome="running", ended_at=None, reason=None)
+        running = replace(attempt, outcome="running", ended_at=None, reason=None, interrupted=None)
         return replace(running, reported=claim.reported, asked=claim.asked)
     if attempt.ended_at:
         return attempt

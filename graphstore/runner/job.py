@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from graphstore.attempts import Assignment, Attempt
 from graphstore.client import Client
@@ -14,21 +14,18 @@ from graphstore.errors import TaskError
 from graphstore.redaction import secrets_in
 from graphstore.runner import prompt
 from graphstore.runner.backoff import QUICK
+from graphstore.runner.call_queue import CallQueue
 from graphstore.runner.git import GitError
 from graphstore.runner.lease_renewer import LeaseRenewer
 from graphstore.runner.process import Process, describe, end_marked
 from graphstore.runner.report import Observer
 from graphstore.runner.reporter import Reporter
-from graphstore.runner.scope import INTERRUPTED
 from graphstore.runner.settings import Settings
 from graphstore.runner.transcript import Transcript
 from graphstore.runner.watchdog import Watchdog
 
-if TYPE_CHECKING:
-    from graphstore.runner.worktrees.job import Repository
-
 QUESTION_GRACE = 15  # seconds for a command to end by itself once its agent has asked a question
-CUT_OFF = "the store was out of reach for the whole lease."
+INTERRUPTED = "Interrupted: "  # begins the reason of a task that the runner has aborted
 
 Outcome = Literal["completed", "failed", "aborted", "question", "review"]
 
@@ -40,11 +37,7 @@ class RunContext(NamedTuple):
     settings: Settings
     observer: Observer
     watchdog: Watchdog
-    repository: "Repository | None"
-
-    def claim(self, **choice: Any) -> Assignment:
-        lease, worktrees = self.settings.lease, self.repository is not None
-        return self.store.start_run(lease, self.watchdog.name, worktrees=worktrees, **choice)
+    calls: CallQueue
 
 
 class AttemptEnded(Exception):
@@ -58,7 +51,9 @@ class AttemptEnded(Exception):
 class Job:
     """Runs in the runner's own folder. `WorktreeJob` adds what a worktree needs."""
 
-    def __init__(self, context: RunContext, assignment: Assignment) -> None:
+    def __init__(
+        self, context: RunContext, assignment: Assignment, secrets: Sequence[str] = ()
+    ) -> None:
         assert assignment.task
         store, settings, task = context.store, context.settings, assignment.task
         self.task = task
@@ -66,29 +61,26 @@ class Job:
         self.context = context
         self.reporter = Reporter(store, task, self.attempt, context.observer.remarked)
         self.patch: Path | None = None
-        self.got_nowhere = False  # it came to nothing in a way that any other task might, too
+        self.got_nowhere = (
+            False  # it failed as any other task might, such as on a spent quota
+        )
         self.postponed = False  # its work could not be merged, through no fault of its own
+        self.cut_off = False  # it was stopped only because its lease could not be renewed in time
         self._mark = context.watchdog.new_mark()
         self._executions = count()
         self._prompt = prompt.render(settings.template, task)
         address = settings.address or store.location
         self._environment = prompt.environment(task, self.attempt, address, store.agent)
-        copied = context.repository.worktrees.copied.secrets if context.repository else []
-        self._secrets = secrets_in(self._environment, also=copied)
+        self._secrets = secrets_in(self._environment, also=secrets)
         echo = partial(context.observer.printed, task)
         self._transcript = Transcript(self._secrets, echo, self.reporter.warn_if_disk_full)
         self._renewer = LeaseRenewer(store, task, self.attempt, settings.lease, self._transcript)
         self._remark = self._transcript.remark
         self._result: str | None = None
         self._finished = False  # the agent's part is done, and need not be done again
-        self._began = math.inf  # when the command did
+        self._began = math.inf  # when the command began
         self._asked_at = math.inf
         self._stopped: AttemptEnded | None = None
-
-    @property
-    def cut_off(self) -> bool:
-        """Whether it was stopped only because its lease could not be renewed in time."""
-        return self._stopped is not None and self._stopped.reason == INTERRUPTED + CUT_OFF
 
     @property
     def past_startup(self) -> bool:
@@ -104,7 +96,7 @@ class Job:
 
     def run(self) -> Attempt:
         """Raises `TaskError` if the store cannot be told how it went."""
-        with self._renewer:
+        with self._renewer.running(self.context.calls):
             try:
                 self._work()
                 ending = AttemptEnded("completed")
@@ -112,12 +104,14 @@ class Job:
                 ending = ended
             except (GitError, OSError, TaskError) as error:
                 ending = self._ending_for(error)
-            if ending.outcome != "completed":  # before another attempt can begin
+            if ending.outcome != "completed":  # Nothing may run on into the next attempt.
                 end_marked(self._mark, lambda: self.reporter.hurried)
             ending = self._put_away(ending)
-        unfinished = ending.outcome == "aborted" and not self._finished
-        result = None if unfinished else self._result
-        return self.reporter.finish(outcome=ending.outcome, reason=ending.reason, result=result)
+        aborted = ending.outcome == "aborted"
+        result = None if aborted and not self._finished else self._result
+        return self.reporter.finish(
+            outcome=ending.outcome, reason=ending.reason, result=result, interrupted=aborted
+        )
 
     def _work(self) -> None:
         settings = self.context.settings
@@ -156,11 +150,13 @@ class Job:
         """Run a command to success, and return the end of what it printed."""
         timeout = self.context.settings.timeout
         deadline = time.monotonic() + (timeout or math.inf)
-        # A mark of its own, so that giving up one check ends nothing that the agent left running.
+        # Each command has its own mark, so giving up a check ends nothing that the agent started.
         mark = f"{self._mark}{next(self._executions)}:"
-        setup = (mark, self._prompt, folder, {**self._environment, **extra})
+        watchdog, environment = self.context.watchdog, {**self._environment, **extra}
         self._raise_if_stopped()
-        with Process(self.context.watchdog, command, *setup, self._transcript.feed) as process:
+        with Process(
+            watchdog, command, mark, self._prompt, folder, environment, self._transcript.feed
+        ) as process:
             status = process.wait(
                 lambda: self._stop_reason() or superseded() or time.monotonic() > deadline,
                 lambda: self.reporter.hurried,
@@ -196,17 +192,20 @@ class Job:
         return AttemptEnded("failed", str(error))
 
     def _raise_if_stopped(self) -> None:
-        if obstacle := self._stop_reason():
-            raise obstacle
+        if stopped := self._stop_reason():
+            raise stopped
 
     def _stop_reason(self) -> AttemptEnded | None:
         """The first reason to stop, which stands even if it later goes away."""
+        if self._stopped:
+            return self._stopped
         if self._renewer.refusal:
             self.stop(f"the claim could not be renewed. {self._renewer.refusal}")
         elif self._renewer.lapsed:
-            self.stop(CUT_OFF)
+            self.cut_off = True
+            self.stop("the store was out of reach for the whole lease.")
         elif time.monotonic() > self._asked_at + QUESTION_GRACE:
-            self._stopped = self._stopped or AttemptEnded("question")
+            self._stopped = AttemptEnded("question")
         return self._stopped
 
 

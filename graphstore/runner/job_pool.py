@@ -1,6 +1,6 @@
 """The jobs that are running, a thread for each, and what became of the earlier ones."""
 
-import threading
+import logging
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -13,32 +13,37 @@ from graphstore.attempts import Assignment, Attempt
 from graphstore.errors import TaskError
 from graphstore.results import TaskView, Update
 from graphstore.runner.backoff import TRIALS, Backoff
-from graphstore.runner.job import Job, RunContext
+from graphstore.runner.job import INTERRUPTED, Job, RunContext
 from graphstore.runner.process import end_marked
 from graphstore.runner.report import Line
-from graphstore.runner.scope import INTERRUPTED, resumable
+from graphstore.runner.resuming import was_interrupted
+
+logger = logging.getLogger(__name__)
 
 MOST_LOSSES = 3  # an agent that always gives its task back must not keep the run going for ever
 
+NewJob = Callable[[RunContext, Assignment], Job]
+
 
 class JobPool:
-    """`post` has a call made on the scheduler's thread, which alone adds and removes jobs."""
+    """Only the scheduler's thread adds and removes jobs."""
 
-    def __init__(self, context: RunContext, post: Callable[[Callable[[], None]], None]) -> None:
+    def __init__(self, context: RunContext, new_job: NewJob) -> None:
         self.jobs: dict[str, Job] = {}
         self.completed: list[Line] = []
         self.failed: set[str] = set()
         self.halted: str | None = None  # why the commands were stopped
         self.error: str | None = None  # why the run is cut short
         self._context = context
-        self._post = post
+        self._settings = context.settings
+        self._new_job = new_job
         self._slots = context.settings.slots
         self._backoff = Backoff(context.settings.backoff)
         self._filled_at = 0.0
         self._trial: Job | None = None  # the one job that a pause allows
         self._retries: dict[str, float] = {}  # when each task that was put back is due
         self._postponed: set[str] = set()  # tasks whose finished work could not be merged
-        self._last: dict[str, object] = {}  # for each task, the latest claim made here
+        self._last_claims: dict[str, object] = {}  # for each task, the latest claim made here
         self._failures: Counter[str] = Counter()
         self._losses: Counter[str] = Counter()
 
@@ -55,7 +60,8 @@ class JobPool:
     def next_start_in(self) -> float | None:
         """Seconds until time alone may allow another start."""
         times = [self._backoff.next_trial_at, *self._retries.values()]
-        times += [self._filled_at + 1] if self._trial else []  # which may come to be under way
+        if self._trial:  # The pause ends once the trial has lasted long enough.
+            times.append(self._filled_at + 1)
         ahead = [moment for moment in times if moment > self._filled_at]
         return max(min(ahead) - time.monotonic(), 0) if ahead and not self.closed else None
 
@@ -74,18 +80,24 @@ class JobPool:
             self._trial = next(reversed(self.jobs.values()))
 
     def start(self, **choice: Any) -> bool:
-        """Claim a task and set a job going on it, if there is one."""
+        """Claim a task and start a job on it. Return False if there is none to claim."""
+        context, settings = self._named_context(), self._settings
         given_up = [task_id for task_id, losses in self._losses.items() if losses >= MOST_LOSSES]
-        context = self._named_context()
-        # A task that was taken from a job may be ready again while its command is still ending.
-        assignment = context.claim(skip=[*self.jobs, *self._retries, *given_up], **choice)
+        assignment = context.store.start_run(
+            settings.lease,
+            context.watchdog.name,
+            # A task that was taken from a job may be ready again while its command is still ending.
+            skip=[*self.jobs, *self._retries, *given_up],
+            worktrees=settings.isolation is not None,
+            **choice,
+        )
         if assignment.task is None:
             return False
-        job = self.jobs[assignment.task.id] = _job(context, assignment)
-        self._last[job.task.id] = _claim_of(job.task)
+        job = self.jobs[assignment.task.id] = self._new_job(context, assignment)
+        self._last_claims[job.task.id] = _claim_of(job.task)
         if self.halted:
             job.stop(self.halted)
-        threading.Thread(target=self._run, args=[job], daemon=True).start()
+        context.calls.spawn(partial(self._run, job), on_crash=partial(self.jobs.pop, job.task.id))
         return True
 
     def close(self, why: str) -> None:
@@ -101,8 +113,8 @@ class JobPool:
             job.stop(why)
 
     def others(self, tasks: list[TaskView]) -> list[TaskView]:
-        """Leaves out this pool's own, which a late update may still show as claimed."""
-        return [task for task in tasks if self._last.get(task.id) != _claim_of(task)]
+        """Leave out this pool's own tasks, which a late update may still show as claimed."""
+        return [task for task in tasks if self._last_claims.get(task.id) != _claim_of(task)]
 
     def on_update(self, update: Update) -> None:
         """Stop each command whose claim has ended, without waiting for its next heartbeat."""
@@ -137,38 +149,37 @@ class JobPool:
         return False
 
     def _run(self, job: Job) -> None:
-        try:
-            ended = self._attempt(job)
-            self._post(partial(self._record_end, job, ended, self._put_back(job, ended)))
-        except BaseException as error:
-            self._post(partial(self._reraise, job.task.id, error))
+        ended = self._attempt(job)
+        self._context.calls.post(partial(self._record_end, job, ended, self._put_back(job, ended)))
 
     def _attempt(self, job: Job) -> Attempt:
-        observer, task = self._context.observer, job.task
-        observer.started(task, job.attempt)
+        context, task = self._context, job.task
+        context.observer.started(task, job.attempt)
         try:
             ended = job.run()
         except TaskError as error:
             reason = f"The store could not be told how it ended. {error}"
-            ended = Attempt(
-                job.attempt, task.owner or "", task.started_at or 0, "lost", None, reason
-            )
-            if not self._context.settings.watch:  # or its command would run again and again
-                self._post(partial(self.close, f"Task {task.id}: {reason}"))
-        observer.ended(task, ended)
+            agent = job.context.store.agent
+            ended = Attempt(job.attempt, agent, task.started_at or 0, "lost", reason=reason)
+            if not self._settings.watch:  # Otherwise its command would run again and again.
+                context.calls.post(partial(self.close, f"Task {task.id}: {reason}"))
+        context.observer.ended(task, ended)
         return ended
 
     def _put_back(self, job: Job, ended: Attempt) -> bool:
         """Make a task that deserves a retry pending, unless a person has overruled the runner."""
         store, task = job.context.store, job.task
-        spare = self._failures[task.id] < self._context.settings.retries
-        if (spare if ended.outcome == "failed" else job.cut_off) and not self.halted:
-            with suppress(TaskError):
-                events = store.get_history(task.id, limit=5).changes
-                forced = any(e.forced and e.time >= (task.started_at or 0) for e in events)
-                if not forced and store.get_task(task.id).status != "abandoned":
-                    store.retry_task(task.id)
-                    return True
+        spare = self._failures[task.id] < self._settings.retries
+        if self.halted or not (spare if ended.outcome == "failed" else job.cut_off):
+            return False
+        try:
+            events = store.get_history(task.id, limit=5).changes
+            forced = any(e.forced and e.time >= (task.started_at or 0) for e in events)
+            if not forced and store.get_task(task.id).status != "abandoned":
+                store.retry_task(task.id)
+                return True
+        except TaskError as error:
+            logger.warning("Task %s could not be put back for a retry. %s", task.id, error)
         return False
 
     def _record_end(self, job: Job, ended: Attempt, again: bool) -> None:
@@ -186,15 +197,11 @@ class JobPool:
             self._losses[task.id] += 1
         elif ended.outcome == "failed":
             self.failed.add(task.id)
-            if self._context.settings.fail_fast:
+            if self._settings.fail_fast:
                 self.halt(f"task {task.id} failed.")
         elif job.postponed:
             self._postponed.add(task.id)
-        if (
-            job.reporter.disk_full
-            and ended.outcome == "aborted"
-            and not self._context.settings.watch
-        ):
+        if job.reporter.disk_full and ended.outcome == "aborted" and not self._settings.watch:
             self.close("The disk is full. Free some space, and run the same command again.")
         self._update_backoff(job, ended)
         if not self.busy:  # Until now, a daemon that one command left may have served another.
@@ -203,9 +210,9 @@ class JobPool:
     def _resume_postponed(self) -> None:
         """Other work has passed the check and been merged, so theirs may now be too."""
         while self._postponed:
-            with suppress(TaskError):  # a person has seen to it
+            with suppress(TaskError):  # A person may have retried or deleted it.
                 task = self._context.store.get_task(self._postponed.pop())
-                if resumable(task):
+                if was_interrupted(self._context.store, task):
                     self._context.store.retry_task(task.id)
 
     def _update_backoff(self, job: Job, ended: Attempt) -> None:
@@ -218,7 +225,7 @@ class JobPool:
             said = " ".join((ended.reason or "").removeprefix(INTERRUPTED).split())
             gist = said if len(said) <= 300 else f"{said[:100]} … {said[-200:]}"
             why = f"{len(backoff.streak)} tasks in a row got nowhere. Task {job.task.id}: {gist}"
-            if backoff.trials >= TRIALS and not self._context.settings.watch:
+            if backoff.trials >= TRIALS and not self._settings.watch:
                 self.close(why)
             else:
                 self._context.observer.remarked(f"Pausing for {seconds:g} s: {why}")
@@ -226,18 +233,6 @@ class JobPool:
     def _end_pause(self) -> None:
         self._backoff.worked()
         self._trial = None
-
-    def _reraise(self, task_id: str, error: BaseException) -> None:
-        del self.jobs[task_id]
-        raise error
-
-
-def _job(context: RunContext, assignment: Assignment) -> Job:
-    if context.repository is None:
-        return Job(context, assignment)
-    from graphstore.runner.worktrees.job import WorktreeJob
-
-    return WorktreeJob(context, assignment)
 
 
 def _claim_of(task: TaskView) -> object:

@@ -1,23 +1,23 @@
-"""Keeps a claim alive and its log flowing, on a thread that a slow store may hold up."""
+"""Keeps a claim alive and its log flowing, on threads that a slow store may hold up."""
 
+import logging
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
-from typing import Self, TypeVar
 
 from graphstore import limits
 from graphstore.client import Client
 from graphstore.errors import TaskError
 from graphstore.results import TaskView
+from graphstore.runner.call_queue import CallQueue
+from graphstore.runner.reporter import OUTAGE, PACE, is_transient, retry
 from graphstore.runner.transcript import Transcript
 
-R = TypeVar("R")
+logger = logging.getLogger(__name__)
 
-PACE = 0.25
 RENEW_AFTER, CUT_OFF_AFTER = 0.25, 0.85  # as parts of a lease
-OUTAGE = 300  # seconds without the store before a run gives up
-_LASTING = ("EROFS", "EACCES", "EPERM", "ENOENT", "ELOOP")
 
 
 class LeaseRenewer:
@@ -30,24 +30,24 @@ class LeaseRenewer:
         self._over_network = "://" in store.location
         self._transcript = transcript
         self._renewed_at = time.time()  # the wall clock, so that a sleep makes a renewal due
-        self._unanswered: float | None = None  # seconds spent asking the store in vain
-        self._failed = False  # whether any of that asking has come back, with an error
+        self._unanswered: float | None = None  # seconds for which heartbeats have not got through
+        self._failed = False  # whether one of those heartbeats has come back with an error
         self._closing = threading.Event()
         self._due = threading.Event()
+        self.refusal: TaskError | None = None  # set once the store says that the claim has ended
+
+    @contextmanager
+    def running(self, calls: CallQueue) -> Iterator[None]:
         # The store may hold up a heartbeat and a piece of log, and neither may delay the clock.
-        jobs = (self._keep_time, self._renew, self._send_log)
-        self._threads = [threading.Thread(target=job, daemon=True) for job in jobs]
-        self.refusal: TaskError | None = None  # the store's word that the claim has ended
-
-    def __enter__(self) -> Self:
-        for thread in self._threads:
-            thread.start()
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self._closing.set()
-        self._due.set()
-        self._threads[-1].join()
+        calls.spawn(self._keep_time)
+        calls.spawn(self._renew)
+        sender = calls.spawn(self._send_log)
+        try:
+            yield
+        finally:
+            self._closing.set()
+            self._due.set()
+            sender.join()
 
     @property
     def lapsed(self) -> bool:
@@ -65,7 +65,7 @@ class LeaseRenewer:
     def confirm(self) -> bool:
         """Whether the claim still stands, as the store says now."""
         try:
-            retry(self._heartbeat, OUTAGE, lambda: self.lapsed)
+            retry(self._heartbeat, OUTAGE, lambda _: self.lapsed)
         except TaskError as error:
             self.refusal = error
         return self.refusal is None
@@ -82,7 +82,7 @@ class LeaseRenewer:
         self._renewed_at, self._unanswered, self._failed = asked_at, None, False
 
     def _keep_time(self) -> None:
-        """Counting steps, and not reading a clock, leaves out the time that we stood still."""
+        """Steps are counted, since a clock would include the time for which we were paused."""
         step = min(PACE, self._lease / 10)
         while not self._closing.wait(step):
             if (unanswered := self._unanswered) is not None:
@@ -103,36 +103,17 @@ class LeaseRenewer:
                 return
 
     def _send_log(self) -> None:
+        send = partial(self._transcript.send, self._append)
         while not self._closing.wait(PACE):
-            self._send(patience=0)
-        self._send(patience=0 if self.lapsed else 5)
-
-    def _send(self, patience: float) -> None:
+            with suppress(TaskError):  # What is unsent goes with the next piece.
+                send()
         try:
-            retry(lambda: self._transcript.send(self._append), patience)
-        except TaskError:
-            return  # what is unsent goes with the next piece, and no log is worth the work itself
+            retry(send, 0 if self.lapsed else 5)
+        except TaskError as error:
+            logger.warning("The end of an attempt's log could not be stored. %s", error)
 
 
 def _stops_everyone(error: TaskError) -> bool:
     """With a busy lock, a server that is down or a full disk, nobody can take the task."""
     shared = error.details.get("errno") in ("ECONNREFUSED", "ENOSPC")
     return shared or error.code == "task_lock_timeout"
-
-
-def is_transient(error: TaskError) -> bool:
-    """Whether the store may well answer differently in a moment."""
-    lasting = "file" in error.details or error.details.get("errno") in _LASTING
-    return error.code in ("task_lock_timeout", "task_storage_error") and not lasting
-
-
-def retry(call: Callable[[], R], seconds: float, hurry: Callable[[], bool] = bool) -> R:
-    """Repeat a call, which must be safe to repeat, while the store is busy or out of reach."""
-    deadline = time.monotonic() + seconds
-    while True:
-        try:
-            return call()
-        except TaskError as error:
-            if not is_transient(error) or time.monotonic() >= deadline or hurry():
-                raise
-        time.sleep(PACE)

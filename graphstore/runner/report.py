@@ -14,6 +14,7 @@ class Line(Struct, frozen=True, omit_defaults=True):
     why: str | None = None
     kept: str | None = None  # the worktree that holds its unmerged work, or its patch
     request: Literal["question", "review"] | None = None  # what it needs from a person
+    resumes: bool = False  # it was interrupted, so the next run takes it up again
 
 
 class Preview(Struct, frozen=True):

@@ -1,6 +1,8 @@
 """What one attempt tells the store, through an outage or on a full disk."""
 
+import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 from graphstore.attempts import Attempt, is_disk_full
@@ -8,9 +10,12 @@ from graphstore.client import Client
 from graphstore.errors import TaskError
 from graphstore.operations.definition import Operation
 from graphstore.results import TaskView
-from graphstore.runner.lease_renewer import OUTAGE, retry
 
 R = TypeVar("R")
+
+PACE = 0.25  # seconds before the store is asked again
+OUTAGE = 300  # seconds without the store before a run gives up
+_LASTING = ("EROFS", "EACCES", "EPERM", "ENOENT", "ELOOP")
 
 
 class Reporter:
@@ -25,38 +30,49 @@ class Reporter:
         self._identity = {"task_id": task.id, "attempt": attempt, "claim": task.claim}
 
     def attempt(self, number: int) -> Attempt | None:
-        listed = self._retrying(lambda: self._store.list_attempts(self._task.id)).attempts
-        return next((attempt for attempt in listed if attempt.number == number), None)
+        listed = retry(partial(self._store.list_attempts, self._task.id), OUTAGE, self._gives_up)
+        return next((attempt for attempt in listed.attempts if attempt.number == number), None)
 
     def send(self, operation: Operation[..., R], **arguments: Any) -> R:
-        """A full disk is not waited for, since only the outcome is worth that."""
-        return self._retrying(lambda: self._store.perform(operation, self._identity | arguments))
+        call = partial(self._store.perform, operation, self._identity | arguments)
+        return retry(call, OUTAGE, self._gives_up)
 
     def finish(self, **ending: Any) -> Attempt:
+        """Only the outcome is worth giving up the log for, and waiting for room on the disk."""
         try:
             return self.send(Client.finish_run, **ending)
         except TaskError as error:
             if not is_disk_full(error):
                 raise
         ending |= self._identity | {"make_room": True}
-        finish = Client.finish_run
-        return retry(lambda: self._store.perform(finish, ending), OUTAGE, lambda: self.hurried)
+        call = partial(self._store.perform, Client.finish_run, ending)
+        return retry(call, OUTAGE, lambda _: self.hurried)
 
     def warn_if_disk_full(self, error: TaskError) -> None:
         if is_disk_full(error) and not self.disk_full:
             self.disk_full = True
             self._warn(f"Task {self._task.id}: {error}")
 
-    def _retrying(self, call: Callable[[], R]) -> R:
-        full = False
+    def _gives_up(self, error: TaskError) -> bool:
+        self.warn_if_disk_full(error)
+        return self.hurried or is_disk_full(error)
 
-        def attempt() -> R:
-            nonlocal full
-            try:
-                return call()
-            except TaskError as error:
-                full = is_disk_full(error)
-                self.warn_if_disk_full(error)
+
+def is_transient(error: TaskError) -> bool:
+    """Whether the store may well answer differently in a moment."""
+    lasting = "file" in error.details or error.details.get("errno") in _LASTING
+    return error.code in ("task_lock_timeout", "task_storage_error") and not lasting
+
+
+def retry(
+    call: Callable[[], R], seconds: float, gives_up: Callable[[TaskError], bool] = lambda _: False
+) -> R:
+    """Repeat a call, which must be safe to repeat, while the store is busy or out of reach."""
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            return call()
+        except TaskError as error:
+            if gives_up(error) or not is_transient(error) or time.monotonic() >= deadline:
                 raise
-
-        return retry(attempt, OUTAGE, lambda: self.hurried or full)
+        time.sleep(PACE)

@@ -1,50 +1,59 @@
 """Picking up what an earlier runner left."""
 
-import threading
 from collections import defaultdict
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+from graphstore.client import Client
 from graphstore.errors import TaskError
 from graphstore.results import TaskView
-from graphstore.runner.job import RunContext
-from graphstore.runner.scope import INTERRUPTED, Scope, resumable
+from graphstore.runner.job import INTERRUPTED, RunContext
 from graphstore.runner.watchdog import forget, outlive
 
-Held = list[tuple[TaskView, int]]  # tasks, with the number of the attempt that holds each
+Held = list[tuple[str, int]]  # the ids of tasks, with the number of the attempt that holds each
 
 
-def resume(context: RunContext, scope: Scope, post: Callable[[Callable[[], None]], None]) -> None:
-    """Retry what was aborted, and take over from this machine's runners once they are dead.
+def was_interrupted(store: Client, task: TaskView) -> bool:
+    """Whether a runner aborted the task, so that a run takes it up again without being asked."""
+    if task.state != "aborted":
+        return False
+    with suppress(TaskError):  # The task may have been deleted since.
+        for attempt in store.list_attempts(task.id).attempts:
+            if attempt.started_at == task.started_at and attempt.interrupted is not None:
+                return attempt.interrupted
+    # Earlier releases stored only the reason, and a clone of a tracked store has no attempts.
+    return (task.reason or "").startswith(INTERRUPTED)
+
+
+def resume(context: RunContext, tasks: list[TaskView]) -> None:
+    """Retry what was interrupted, and take over from this machine's runners once they are dead.
 
     A runner on another machine cannot be seen to die, so its tasks wait for their leases.
     """
     store = context.store
     runners: dict[str, Held] = defaultdict(list)
-    for task in scope.left():
-        with suppress(TaskError):  # another runner is doing the same
-            if resumable(task):
+    for task in tasks:
+        with suppress(TaskError):  # Another runner may be doing the same.
+            if was_interrupted(store, task):
                 store.retry_task(task.id)
             elif task.lease_expires_at:
                 for attempt in store.list_attempts(task.id).attempts:
                     if attempt.outcome == "running" and attempt.runner:
-                        runners[attempt.runner].append((task, attempt.number))
+                        runners[attempt.runner].append((task.id, attempt.number))
 
-    def succeed(runner: str) -> None:
+    def await_death(runner: str) -> None:
         if outlive(runner):
-            post(partial(_reopen, context, runner, runners[runner]))
+            context.calls.post(partial(_take_over, context, runner, runners[runner]))
 
     for runner in runners:
-        threading.Thread(target=succeed, args=[runner], daemon=True).start()
+        context.calls.spawn(partial(await_death, runner))
 
 
-def _reopen(context: RunContext, runner: str, held: Held) -> None:
-    for task, attempt in held:
-        with suppress(TaskError):  # it ended properly after all, or has been taken over
-            context.store.stop_run(
-                task.id, f"{INTERRUPTED}its runner was killed.", attempt, force=True
-            )
-            context.store.retry_task(task.id)
-            context.observer.remarked(f"The runner of task {task.id} was killed. It starts again.")
-    forget(runner)  # only now, in case this runner is killed too
+def _take_over(context: RunContext, runner: str, held: Held) -> None:
+    reason = f"{INTERRUPTED}its runner was killed."
+    for task_id, attempt in held:
+        with suppress(TaskError):  # The attempt may have ended properly, or been taken over.
+            context.store.stop_run(task_id, reason, attempt, force=True, interrupted=True)
+            context.store.retry_task(task_id)
+            context.observer.remarked(f"The runner of task {task_id} was killed. It starts again.")
+    forget(runner)  # This comes last, in case this runner is killed too.

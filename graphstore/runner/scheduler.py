@@ -2,13 +2,10 @@
 
 import os
 import shutil
-import threading
 import time
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
-from queue import Empty, SimpleQueue
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -19,19 +16,17 @@ from graphstore.errors import TaskError, storage_errors
 from graphstore.live.updates import Updates
 from graphstore.results import GraphView, TaskView, Update
 from graphstore.runner import prompt
+from graphstore.runner.call_queue import CallQueue
 from graphstore.runner.git import GitError
-from graphstore.runner.job import RunContext
-from graphstore.runner.job_pool import JobPool
-from graphstore.runner.lease_renewer import OUTAGE, is_transient
+from graphstore.runner.job import Job, RunContext
+from graphstore.runner.job_pool import JobPool, NewJob
 from graphstore.runner.pipeline import Pipeline
 from graphstore.runner.report import Line, Observer, Preview, Report
-from graphstore.runner.resuming import resume
+from graphstore.runner.reporter import OUTAGE, is_transient
+from graphstore.runner.resuming import resume, was_interrupted
 from graphstore.runner.scope import Scope
-from graphstore.runner.settings import Settings
+from graphstore.runner.settings import Isolation, Settings
 from graphstore.runner.watchdog import Watchdog
-
-if TYPE_CHECKING:
-    from graphstore.runner.worktrees.job import Repository
 
 RETRY_GAP = 1  # seconds within which another runner retries a task that it has just failed
 
@@ -54,7 +49,8 @@ class Runner:
         self._settings = settings
         self._observer = observer or Observer()
         self._until = [store.get_task(task_id).id for task_id in settings.until]
-        self._calls: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._calls = CallQueue()
+        self._clean_up: Callable[[], None] = lambda: None  # removes finished tasks' worktrees
         self._interrupts = 0
         self._wave: set[str] = set()
         self._failed: set[str] = set()
@@ -64,7 +60,8 @@ class Runner:
         """What a run would do. This changes nothing."""
         scope, settings = self._read_scope(), self._settings
         waves, rest = scope.waves(oldest=settings.mode == "sequential")
-        copies = Pipeline(self._store, scope).missing(settings.iterations) if self._rounds else []
+        rounds = settings.mode == "pipeline"
+        copies = Pipeline(self._store, scope).missing(settings.iterations) if rounds else []
         return Preview(
             waves=[[_planned_line(task) for task in wave] for wave in waves],
             not_started=[_unfinished_line(task, scope) for task in rest if not task.request],
@@ -75,25 +72,27 @@ class Runner:
 
     def run(self) -> Report:
         began = time.monotonic()
-        settings, repository = self._checked_settings(), self._repository()
-        self._worktrees = repository
-        if self._rounds:
+        settings = self._checked_settings()
+        new_job = self._open_worktrees(settings.isolation) if settings.isolation else Job
+        if settings.mode == "pipeline":
             copies = Pipeline(self._planner, self._read_scope()).extend(settings.iterations)
             self._until += [copy for (task_id, _), copy in copies.items() if task_id in self._until]
         with closing(Watchdog()) as watchdog, self._store.follow() as updates:
-            context = RunContext(self._store, settings, self._observer, watchdog, repository)
+            context = RunContext(self._store, settings, self._observer, watchdog, self._calls)
             self._scope = self._read_scope(updates.snapshot())
-            self._pool = JobPool(context, self._calls.put)
-            threading.Thread(target=self._forward_updates, args=[updates], daemon=True).start()
+            self._pool = JobPool(context, new_job)
+            self._calls.spawn(partial(self._forward_updates, updates))
             self._note_failures(self._scope)
             self._advise()
             if not self._interrupts:
-                if repository and settings.watch:
-                    repository.sweep()
-                resume(context, self._scope, self._calls.put)
+                if settings.watch:
+                    self._clean_up()
+                resume(context, self._scope.left())
                 self._loop()
-        if repository and not self._interrupts and not self._failing_since:
-            repository.sweep()
+            if self._calls.crash:
+                raise self._calls.crash
+        if not self._interrupts and not self._failing_since:
+            self._clean_up()
         return self._report(time.monotonic() - began)
 
     def interrupt(self) -> None:
@@ -104,15 +103,11 @@ class Runner:
         self._interrupts += 1
         if hasattr(self, "_pool"):
             self._pool.halt("the runner was stopped.", hurry=self._interrupts > 1)
-        self._calls.put(lambda: None)
+        self._calls.post()
 
     def remark(self, message: str) -> None:
         """Tell the observer something. This is safe in a signal handler."""
-        self._calls.put(partial(self._observer.remarked, message))
-
-    @property
-    def _rounds(self) -> bool:
-        return self._settings.mode == "pipeline"
+        self._calls.post(partial(self._observer.remarked, message))
 
     def _checked_settings(self) -> Settings:
         """Refuse now what would otherwise fail every task in turn."""
@@ -124,7 +119,7 @@ class Runner:
             cause = "is not an executable file" if os.path.exists(name) else "was not found"
             hint = " For a line of shell, use: -- sh -c '…'" if " " in name else ""
             raise TaskError("invalid_arguments", f"The command {name!r} {cause}.{hint}")
-        # In full, since a worktree is somewhere else, and may not have the user's script.
+        # The path is made absolute, since a worktree may not have the user's script.
         return replace(settings, command=[os.path.abspath(program), *arguments])
 
     def _advise(self) -> None:
@@ -132,20 +127,23 @@ class Runner:
         by_default = settings.jobs is None and settings.mode != "sequential"
         if by_default and settings.shares_checkout and len(self._scope.unfinished) > 1:
             self._observer.remarked(_ONE_JOB)
-        # A slip in typing it would otherwise pass for a finished plan.
+        # A mistyped label would otherwise pass for a finished plan.
         if label and not any(label in task.labels for task in self._scope.tasks.values()):
             self._observer.remarked(f"No task has the label {label!r}.")
 
-    def _repository(self) -> "Repository | None":
-        if self._settings.isolation is None:
-            return None
-        from graphstore.runner.worktrees.job import Repository
+    def _open_worktrees(self, isolation: Isolation) -> NewJob:
+        # These are half of the runner, which a run without worktrees need not wait to import.
+        from graphstore.runner.worktrees import cleanup, job, repository
 
         try:
             with storage_errors():
-                return Repository(self._settings.isolation, self._store, self._observer.remarked)
+                worktrees = repository.Worktrees(
+                    isolation, self._observer.remarked, self._store.location
+                )
         except GitError as error:
             raise TaskError("invalid_arguments", str(error)) from None
+        self._clean_up = partial(cleanup.sweep, worktrees, self._store)
+        return partial(job.WorktreeJob, worktrees)
 
     def _read_scope(self, view: GraphView | None = None) -> Scope:
         store, settings = self._store, self._settings
@@ -155,9 +153,9 @@ class Runner:
     def _forward_updates(self, updates: Updates) -> None:
         try:
             for update in updates:
-                self._calls.put(partial(self._on_update, update))
+                self._calls.post(partial(self._on_update, update))
         except TaskError as error:
-            self._calls.put(partial(self._give_up, error))
+            self._calls.post(partial(self._give_up, error))
 
     def _on_update(self, update: Update) -> None:
         ended = [task.id for task in update.tasks if task.status in ("completed", "abandoned")]
@@ -167,13 +165,15 @@ class Runner:
         )
         self._scope.apply(update)
         self._pool.on_update(update)
-        if by_hand and self._settings.watch and self._worktrees:  # which has no end to wait for
-            self._worktrees.sweep()
+        if by_hand and self._settings.watch:  # Other runs clean up when they end.
+            self._clean_up()
 
     def _loop(self) -> None:
         while True:
+            if self._calls.crash:
+                self._pool.halt("the runner met an unexpected error.")
             try:
-                self._fill(self._scope)
+                self._pool.fill(partial(self._start, self._scope))
                 if not self._pool.jobs and self._is_over():
                     return
                 self._failing_since = None
@@ -183,19 +183,7 @@ class Runner:
                 self._on_store_error(error)
             others = [] if self._pool.jobs else self._pool.others(self._scope.awaited())
             self._observer.progressed(len(self._scope.unfinished), others)
-            self._run_posted(wait)
-
-    def _run_posted(self, seconds: float | None) -> None:
-        """Sleep until something is posted, then see to all that has been."""
-        try:
-            self._calls.get(timeout=seconds)()
-            while True:
-                self._calls.get_nowait()()
-        except Empty:
-            return
-
-    def _fill(self, scope: Scope) -> None:
-        self._pool.fill(partial(self._start, scope))
+            self._calls.run_posted(wait)
 
     def _start(self, scope: Scope) -> bool:
         settings = self._settings
@@ -221,7 +209,7 @@ class Runner:
             return True
         if self._settings.watch or self._pool.busy or self._scope.awaited():
             return False
-        # Updates come a moment late, so the last word is the store's own.
+        # Updates come a moment late, so the store itself is asked before the run ends.
         tried_at = None
         while not self._pool.jobs and not (scope := self._read_scope()).awaited():
             if self._note_failures(scope):
@@ -231,11 +219,11 @@ class Runner:
             elif not scope.startable or scope.position == tried_at:
                 return True
             tried_at = scope.position
-            self._fill(scope)
+            self._pool.fill(partial(self._start, scope))
         return False
 
     def _note_failures(self, scope: Scope) -> bool:
-        """Whether someone else has failed a task that was not known to have failed."""
+        """Note which tasks have failed, and return whether someone else has just failed one."""
         failed = {task.id for task in scope.left() if task.state == "failed"}
         changes = failed - self._failed - self._pool.failed
         self._failed |= failed
@@ -263,18 +251,23 @@ class Runner:
             scope = self._scope if self._failing_since else self._read_scope()
         except TaskError as error:
             scope, pool.error = self._scope, pool.error or error.message
-        groups: dict[str, list[Line]] = {"failed": [], "aborted": [], "in_progress": [], "": []}
-        waiting: list[Line] = []
+        left: dict[str, list[Line]] = {
+            "waiting": [],
+            "failed": [],
+            "aborted": [],
+            "in_progress": [],
+        }
+        not_started: list[Line] = []
         for task in scope.left():
-            group = waiting if task.request else groups.get(task.state, groups[""])
-            group.append(_unfinished_line(task, scope))
-        failed, aborted, elsewhere, not_started = groups.values()
+            group = left.get("waiting" if task.request else task.state, not_started)
+            resumes = not self._failing_since and was_interrupted(self._store, task)
+            group.append(_unfinished_line(task, scope, resumes))
         return Report(
             completed=pool.completed,
-            waiting=waiting,
-            failed=failed,
-            aborted=aborted,
-            elsewhere=elsewhere,
+            waiting=left["waiting"],
+            failed=left["failed"],
+            aborted=left["aborted"],
+            elsewhere=left["in_progress"],
             not_started=not_started,
             seconds=round(seconds, 3),
             interrupted=self._interrupts > 0,
@@ -289,7 +282,7 @@ def _planned_line(task: TaskView) -> Line:
     return Line(task.id, task.subject, "It goes on from its kept work." if task.work else None)
 
 
-def _unfinished_line(task: TaskView, scope: Scope) -> Line:
+def _unfinished_line(task: TaskView, scope: Scope, resumes: bool = False) -> Line:
     kept = task.work.place if task.work else None
     request = task.request.kind if task.request else None
-    return Line(task.id, task.subject, scope.why_not(task), kept or None, request)
+    return Line(task.id, task.subject, scope.why_not(task), kept or None, request, resumes)

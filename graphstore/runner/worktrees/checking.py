@@ -17,8 +17,6 @@ RunLine = Callable[[str, str, Path, Callable[[], bool]], str | None]
 
 
 class Checker:
-    """`passed` is shared by the run, and has each commit that has been seen to pass."""
-
     def __init__(
         self,
         worktrees: Worktrees,
@@ -26,7 +24,6 @@ class Checker:
         verify: str | None,
         run: RunLine,
         remark: Callable[[str], None],
-        passed: set[str],
     ) -> None:
         self._worktrees = worktrees
         self._worktree = worktree
@@ -35,7 +32,6 @@ class Checker:
         self._setup = worktrees.isolation.setup
         self._run = run
         self._remark = remark
-        self._passed = passed
 
     def check(self, candidate: Candidate) -> str | None:
         """How the check failed on that commit, if it did."""
@@ -46,7 +42,7 @@ class Checker:
 
     def check_base(self, commit: str) -> str | None:
         base = Candidate(commit, commit)
-        if commit in self._passed:
+        if commit in self._worktrees.passed:
             return None
         if not self._setup:
             return self.check(base)
@@ -87,7 +83,7 @@ class Checker:
             if not run("The setup", self._setup):
                 failure = run("The check", self._verify)
         if not failure:
-            self._passed.add(candidate.commit)
+            self._worktrees.passed.add(candidate.commit)
         return failure
 
     @property

@@ -1,4 +1,7 @@
-"""Where a task's work starts from and where it ends up: one branch, or a patch for each task."""
+"""Where a task's work starts from and where it ends up: one branch, or a patch for each task.
+
+Callers hold the repository's lock while they use `Integration` or `Patches`.
+"""
 
 import time
 from collections.abc import Callable, Sequence
@@ -142,10 +145,6 @@ class Patches:
     def _refresh(self) -> None:
         if self._remote:
             _fetch(self._git, self._remote, f"{self.REFS}*", f"{self.REFS}*")
-
-
-# The runners on one repository call these one at a time.
-Delivery = Integration | Patches
 
 
 class RemoteWork:

@@ -12,55 +12,35 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from graphstore.attempts import RESERVE_BYTES, Assignment, Attempt
-from graphstore.client import Client
 from graphstore.errors import TaskError
 from graphstore.results import TaskView
 from graphstore.runner import prompt
 from graphstore.runner.git import Conflict, GitError, join_paths
-from graphstore.runner.job import AttemptEnded, Job, RunContext, paragraphs, shell
+from graphstore.runner.job import INTERRUPTED, AttemptEnded, Job, RunContext, paragraphs, shell
 from graphstore.runner.process import TICK
-from graphstore.runner.scope import INTERRUPTED
-from graphstore.runner.settings import Isolation
-from graphstore.runner.worktrees import cleanup
 from graphstore.runner.worktrees.checking import Checker
-from graphstore.runner.worktrees.delivery import Integration, Patches
+from graphstore.runner.worktrees.delivery import Patches
 from graphstore.runner.worktrees.kept_work import KeptWork
-from graphstore.runner.worktrees.merge_queue import Candidate, MergeQueue
+from graphstore.runner.worktrees.merge_queue import Candidate
 from graphstore.runner.worktrees.repository import Worktrees
 from graphstore.runner.worktrees.worktree import Collected, Worktree
 from graphstore.task import Note
 
 
-class Repository:
-    """What the jobs of a run with worktrees share."""
-
-    def __init__(self, isolation: Isolation, store: Client, warn: Callable[[str], None]) -> None:
-        self.worktrees = worktrees = Worktrees(isolation, warn, store.location)
-        self.queue: MergeQueue | None = None  # patches are not merged
-        if isinstance(worktrees.delivery, Integration):
-            self.queue = MergeQueue(worktrees.git, worktrees.delivery, worktrees.lock)
-        self.passed: set[str] = set()  # the commits that have been seen to pass the check
-        self._store = store
-
-    def sweep(self) -> None:
-        cleanup.sweep(self.worktrees, self._store)
-
-
 class WorktreeJob(Job):
-    def __init__(self, context: RunContext, assignment: Assignment) -> None:
-        super().__init__(context, assignment)
-        task, repository = self.task, context.repository
+    def __init__(self, worktrees: Worktrees, context: RunContext, assignment: Assignment) -> None:
+        super().__init__(context, assignment, worktrees.copied.secrets)
+        task = self.task
         assert task.work
-        assert repository
         self._approved = task.work.approved
         self._resuming = task.work.attempt != self.attempt
-        self._queue = repository.queue
-        self._worktrees = worktrees = repository.worktrees
+        self._worktrees = worktrees
+        self._queue = worktrees.queue
         self._target = self._queue.branch.name if self._queue else "the work that it builds on"
         self._worktree = worktree = Worktree(worktrees, task, task.work.attempt, self._remark)
         self._kept = KeptWork(assignment, worktrees, worktree, self.reporter)
-        verify, passed = context.settings.verify, repository.passed
-        self._checker = Checker(worktrees, worktree, verify, self._run_line, self._remark, passed)
+        verify = context.settings.verify
+        self._checker = Checker(worktrees, worktree, verify, self._run_line, self._remark)
         self._locks = ExitStack()
         self._base = ""
         self._opened = False

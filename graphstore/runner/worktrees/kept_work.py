@@ -8,9 +8,7 @@ from graphstore.attempts import MOST_FILES, PATCH_LENGTH, Assignment
 from graphstore.client import Client
 from graphstore.redaction import redact
 from graphstore.runner.git import GitError
-from graphstore.runner.lease_renewer import PACE
-from graphstore.runner.reporter import Reporter
-from graphstore.runner.scope import INTERRUPTED
+from graphstore.runner.reporter import PACE, Reporter
 from graphstore.runner.worktrees.delivery import RemoteWork
 from graphstore.runner.worktrees.repository import Worktrees
 from graphstore.runner.worktrees.worktree import Worktree
@@ -46,8 +44,7 @@ class KeptWork:
         here = previous.work.place == self._place and self._worktree.intact
         if not (previous.work.commit or here):
             return None  # the work was never committed, and its folder is not here
-        aborted = previous.outcome == "aborted"
-        stopped = aborted and not (previous.reason or "").startswith(INTERRUPTED)
+        stopped = previous.outcome == "aborted" and not previous.interrupted
         later = (note for note in self._task.notes if (note.time or 0) > previous.started_at)
         noted = any(note.feedback or note.author != previous.agent for note in later)
         return None if stopped or noted else previous.result

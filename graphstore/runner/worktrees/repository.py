@@ -12,8 +12,9 @@ from graphstore.operations.definition import digest
 from graphstore.runner.git import Git, GitError
 from graphstore.runner.settings import Isolation
 from graphstore.runner.worktrees import submodules
-from graphstore.runner.worktrees.delivery import Delivery, Integration, Patches
+from graphstore.runner.worktrees.delivery import Integration, Patches
 from graphstore.runner.worktrees.files import CopiedFiles, SavedFiles, delete
+from graphstore.runner.worktrees.merge_queue import MergeQueue
 from graphstore.runner.worktrees.starting_point import StartingPoint
 
 
@@ -35,7 +36,7 @@ class GitRepository:
         self.saved = SavedFiles(self.folder / "saved")
         # A store in the project goes by its place there, so that the project can be moved.
         self.store = store.removeprefix(f"{project}/")
-        self.own_folders = [home.resolve(), project / self.store] if store else [home.resolve()]
+        self.own_folders = [home.resolve(), project / self.store]
         self.warn = warn
         self._warned: set[str] = set()
 
@@ -71,7 +72,7 @@ class GitRepository:
 class Worktrees(GitRepository):
     """A repository, with the settings of one run."""
 
-    def __init__(self, isolation: Isolation, warn: Callable[[str], None], store: str = "") -> None:
+    def __init__(self, isolation: Isolation, warn: Callable[[str], None], store: str) -> None:
         super().__init__(isolation.home, warn, store)
         self.isolation = isolation
         if remote := isolation.remote:
@@ -81,12 +82,15 @@ class Worktrees(GitRepository):
         self.copied = CopiedFiles(self.git, self.prefix, isolation.copy, warn)
         self.starting_point = StartingPoint(self.git, isolation, self.warn_once)
         self._usable: set[Path] = set()
-        self.delivery: Delivery
+        self.passed: set[str] = set()  # the commits that have been seen to pass the check
+        self.queue: MergeQueue | None = None  # patches are not merged
+        self.delivery: Integration | Patches
         with self.lock:
             if isolation.merge == "patch":
                 self.delivery = Patches(self.git, self.folder / "patches", isolation.remote)
             else:
-                self.delivery = Integration(self.git, isolation.branch, isolation.remote)
+                self.delivery = branch = Integration(self.git, isolation.branch, isolation.remote)
+                self.queue = MergeQueue(self.git, branch, self.lock)
 
     @contextmanager
     def checkout(self, commit: str) -> Iterator[tuple[Path, bool]]:
