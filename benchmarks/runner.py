@@ -90,7 +90,7 @@ def idle_share(project: Path, seconds: float) -> float:
     with subprocess.Popen([*RUN, "--watch", "true"], cwd=project, **pipes) as runner:
         try:
             runner.stderr.readline()  # it says that it is watching
-            time.sleep(6)  # the watcher stays eager for a while after the last change
+            time.sleep(2)  # The runner's start-up is no part of idling.
             before = cpu_seconds(runner.pid)
             time.sleep(seconds)
             return (cpu_seconds(runner.pid) - before) / seconds

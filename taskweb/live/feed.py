@@ -8,6 +8,7 @@ import asyncio
 import logging
 import secrets
 import threading
+import time
 from collections import deque
 from collections.abc import AsyncGenerator, Callable
 
@@ -17,13 +18,14 @@ from msgspec.structs import replace
 from graphstore import Store, TaskError
 from graphstore.live.follower import Follower
 from graphstore.live.task_map import TaskMap
-from graphstore.pace import Pace
 from graphstore.results import Counts, GraphView, Problem, Update
 from taskweb.live import messages
 from taskweb.live.health import WriteStats
 from taskweb.threads import threads
 
 BACKLOG_CHARACTERS = 2 * 1024 * 1024
+FRAME_SECONDS = 0.02
+FREE_ROUNDS = 10
 RETRY_SECONDS = 2.0
 NO_COUNTS = Counts(**dict.fromkeys(Counts.__struct_fields__, 0))
 
@@ -32,6 +34,22 @@ store_loaded = Signal()  # name, store, view
 store_changed = Signal()  # name, update
 
 logger = logging.getLogger(__name__)
+
+
+class Pace:
+    """A few rounds may follow each other at once. After those, each takes in a frame's changes.
+
+    Otherwise a busy store would send every socket hundreds of messages a second.
+    """
+
+    def __init__(self) -> None:
+        self._due = 0.0
+
+    def rest(self) -> None:
+        now = time.monotonic()
+        self._due = max(self._due, now - FREE_ROUNDS * FRAME_SECONDS) + FRAME_SECONDS
+        if self._due > now:
+            time.sleep(self._due - now)
 
 
 class Feed:

@@ -2,13 +2,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from graphstore.pace import FRAME_SECONDS, FREE_ROUNDS, Pace
+from taskweb.live.feed import FRAME_SECONDS, FREE_ROUNDS, Pace
 
 
 def test_only_a_lasting_burst_is_slowed(monkeypatch):
     slept = []
     clock = SimpleNamespace(monotonic=lambda: 1000 + sum(slept), sleep=slept.append)
-    monkeypatch.setattr("graphstore.pace.time", clock)
+    monkeypatch.setattr("taskweb.live.feed.time", clock)
     pace = Pace()
     for _ in range(FREE_ROUNDS):
         pace.rest()
