@@ -61,9 +61,7 @@ class Job:
         self.context = context
         self.reporter = Reporter(store, task, self.attempt, context.observer.remarked)
         self.patch: Path | None = None
-        self.got_nowhere = (
-            False  # it failed as any other task might, such as on a spent quota
-        )
+        self.got_nowhere = False  # it failed as any other task might, such as on a spent quota
         self.postponed = False  # its work could not be merged, through no fault of its own
         self.cut_off = False  # it was stopped only because its lease could not be renewed in time
         self._mark = context.watchdog.new_mark()
