@@ -6,7 +6,6 @@ import grimp
 
 KNOWN_CYCLES = {
     ("graphstore.integrity", "graphstore.transaction"),
-    ("graphstore.runner.job", "graphstore.runner.worktree_job"),
 }
 
 

@@ -3,8 +3,8 @@
 report = Runner(store, Settings(["./agent.sh"], jobs=8)).run()
 """
 
-from graphstore.runner.report import Observer, Report
+from graphstore.runner.report import Report, RunObserver
 from graphstore.runner.scheduler import Runner
 from graphstore.runner.settings import Isolation, Settings
 
-__all__ = ["Isolation", "Observer", "Report", "Runner", "Settings"]
+__all__ = ["Isolation", "Report", "RunObserver", "Runner", "Settings"]

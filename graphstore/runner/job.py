@@ -18,7 +18,7 @@ from graphstore.runner.call_queue import CallQueue
 from graphstore.runner.git import GitError
 from graphstore.runner.lease_renewer import LeaseRenewer
 from graphstore.runner.process import Process, describe, end_marked
-from graphstore.runner.report import Observer
+from graphstore.runner.report import RunObserver
 from graphstore.runner.reporter import Reporter
 from graphstore.runner.settings import Settings
 from graphstore.runner.transcript import Transcript
@@ -35,7 +35,7 @@ class RunContext(NamedTuple):
 
     store: Client
     settings: Settings
-    observer: Observer
+    observer: RunObserver
     watchdog: Watchdog
     calls: CallQueue
 

@@ -45,7 +45,7 @@ class Report(Struct, frozen=True):
         return not (left or self.error)
 
 
-class Observer:
+class RunObserver:
     """Override what you want to hear of. Calls come from several threads."""
 
     def started(self, task: TaskView, attempt: int) -> None: ...

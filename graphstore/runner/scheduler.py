@@ -21,7 +21,7 @@ from graphstore.runner.git import GitError
 from graphstore.runner.job import Job, RunContext
 from graphstore.runner.job_pool import JobPool, NewJob
 from graphstore.runner.pipeline import Pipeline
-from graphstore.runner.report import Line, Observer, Preview, Report
+from graphstore.runner.report import Line, Preview, Report, RunObserver
 from graphstore.runner.reporter import OUTAGE, is_transient
 from graphstore.runner.resuming import resume, was_interrupted
 from graphstore.runner.scope import Scope
@@ -42,12 +42,14 @@ class Runner:
     _pool: JobPool
     _scope: Scope
 
-    def __init__(self, store: Client, settings: Settings, observer: Observer | None = None) -> None:
+    def __init__(
+        self, store: Client, settings: Settings, observer: RunObserver | None = None
+    ) -> None:
         self._planner = store  # a pipeline's copies are the user's own change
         name = f"{store.agent}/run-{os.urandom(2).hex()}"
         self._store = store.acting_as(name) if settings.own_names else store
         self._settings = settings
-        self._observer = observer or Observer()
+        self._observer = observer or RunObserver()
         self._until = [store.get_task(task_id).id for task_id in settings.until]
         self._calls = CallQueue()
         self._clean_up: Callable[[], None] = lambda: None  # removes finished tasks' worktrees
@@ -59,7 +61,8 @@ class Runner:
     def preview(self) -> Preview:
         """What a run would do. This changes nothing."""
         scope, settings = self._read_scope(), self._settings
-        waves, rest = scope.waves(oldest=settings.mode == "sequential")
+        resumed = {task.id for task in scope.left() if was_interrupted(self._store, task)}
+        waves, rest = scope.waves(oldest=settings.mode == "sequential", resumed=resumed)
         rounds = settings.mode == "pipeline"
         copies = Pipeline(self._store, scope).missing(settings.iterations) if rounds else []
         return Preview(

@@ -2,7 +2,7 @@
 
 import time
 from collections import ChainMap
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import chain
 
 from msgspec.structs import replace
@@ -13,7 +13,6 @@ from graphstore.results import GraphView, Problem, TaskView, Update
 from graphstore.task import Task, id_order
 
 FINISHED = ("completed", "abandoned")
-INTERRUPTED = "Interrupted: "  # begins the reason of every abort that the next run retries
 
 
 class Scope:
@@ -59,14 +58,17 @@ class Scope:
         needed = walks.region(self.unfinished, self._obstacles)
         return [task for task in live if task.id in needed]
 
-    def waves(self, oldest: bool) -> tuple[list[list[TaskView]], list[TaskView]]:
+    def waves(
+        self, oldest: bool, resumed: Container[str]
+    ) -> tuple[list[list[TaskView]], list[TaskView]]:
         """The chosen work in the layers in which it could start, and what never could.
 
-        Each layer is in the order in which a runner would take its tasks.
+        Each layer is in the order in which a runner would take its tasks. `resumed` has the
+        aborted tasks that a run begins by retrying.
         """
         graph, left = self.graph, self.left()
         successors: dict[str, list[str]] = {task.id: [] for task in left}
-        barred = [task.id for task in left if not self._could_start(task)]
+        barred = [task.id for task in left if not self._could_start(task, task.id in resumed)]
         for task_id in successors:
             for obstacle in self._obstacles(task_id):
                 successors.get(obstacle, barred).append(task_id)
@@ -102,9 +104,9 @@ class Scope:
         outside = "" if task is None or self.chosen(task) else ", not chosen"
         return f"{task_id} ({task.state.replace('_', ' ') if task else 'missing'}{outside})"
 
-    def _could_start(self, task: TaskView) -> bool:
+    def _could_start(self, task: TaskView, resumed: bool) -> bool:
         """Whether this run would take the task once nothing blocks it."""
-        available = self._available(task) or (resumable(task) and self._equipped_for(task))
+        available = self._available(task) or (resumed and self._equipped_for(task))
         return available and (task.state == "ready" or not self.graph.is_held(self._record(task)))
 
     def _available(self, task: TaskView) -> bool:
@@ -147,8 +149,3 @@ class Scope:
         if task.status == "pending" and not task.work:
             return task.state == "ready" and self._ours(task)
         return self._available(task) and self.graph.can_start(self._record(task))
-
-
-def resumable(task: TaskView) -> bool:
-    """Whether a runner aborted it. What a person stopped stays stopped."""
-    return task.state == "aborted" and (task.reason or "").startswith(INTERRUPTED)

@@ -12,8 +12,7 @@ import click
 
 from graphstore.attempts import Attempt
 from graphstore.results import TaskView
-from graphstore.runner.report import Line, Observer, Preview, Report
-from graphstore.runner.scope import INTERRUPTED
+from graphstore.runner.report import Line, Preview, Report, RunObserver
 from graphstore.runner.transcript import plain
 from taskweb.cli.progress import can_redraw, footer, styled
 from taskweb.cli.text import count, duration, fit, line
@@ -38,7 +37,7 @@ class Activity:
     saying: str = ""
 
 
-class Screen(Observer):
+class Screen(RunObserver):
     """A line for each event. A terminal also has what is running, redrawn beneath them."""
 
     def __init__(self, watching: bool, verbose: bool) -> None:
@@ -154,7 +153,7 @@ def summary(report: Report) -> Iterator[str]:
         yield f"The run was cut short. {line(report.error)}"
     if report.branch and report.completed:
         yield f"The work is on the branch {line(report.branch)}."
-    resumable = any((task.why or "").startswith(INTERRUPTED) for task in report.aborted)
+    resumable = any(task.resumes for task in report.aborted)
     if report.failed:
         first = report.failed[0].id
         yield f"See why with `taskweb output {first}`. Put it back with `taskweb retry {first}`."

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from graphstore.runner import Runner, Settings
 from graphstore.runner.job_pool import JobPool
 from graphstore.runner.lease_renewer import LeaseRenewer
-from graphstore.runner.scheduler import Runner
 from tests.support.running import ids
 
 
@@ -17,6 +17,7 @@ def test_the_attempt_says_whether_a_task_is_resumed_and_its_reason_does_not(proj
     first, _ = (store.start_run(lease_seconds=600).task for _ in range(2))
     store.finish_run(1, 1, first.claim, "aborted", reason="Out of power.", interrupted=True)
     store.stop_run(2, "Interrupted: by me, for good.")
+    assert [ids(wave) for wave in Runner(store, Settings(["true"])).preview().waves] == [["1"]]
     report = project.run("true")
     assert ids(report.completed) == ["1"]
     assert [(line.id, line.resumes) for line in report.aborted] == [("2", False)]
