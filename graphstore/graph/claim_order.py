@@ -119,7 +119,7 @@ class ClaimQueue:
         if not self._changes.touched:
             return
         graph, delta = self._graph, self._changes.take()
-        outdated = self._forget_chains(delta.rewired | delta.reweighed)
+        outdated = self._forget_chains(delta.rewired | delta.chain_changed)
         ready = graph.by_state["ready"]
         self._heaps = {
             key: heap for key, heap in self._heaps.items() if len(heap) < 2 * len(ready) + 64

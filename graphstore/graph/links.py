@@ -6,29 +6,29 @@ from graphstore import limits
 from graphstore.task import Task
 
 Edge = tuple[str, str]  # the blocker, then the task that waits for it
-Index = dict[str, dict[str, None]]  # ordered sets, so that removing one of many is cheap
+Index = dict[str, dict[str, None]]  # The values are ordered sets, so a removal is cheap.
 
 
 class Delta:
     """The ids that changes have reached since their observer last took them."""
 
-    __slots__ = ("reweighed", "rewired", "touched")
+    __slots__ = ("chain_changed", "rewired", "touched")
 
     def __init__(self) -> None:
-        self.touched: set[str] = set()  # anything about the task may differ
-        self.rewired: set[str] = set()  # it came or went, or its blockers or parent changed
-        self.reweighed: set[str] = set()  # it finished, reopened, or lost a task behind it
+        self.touched: set[str] = set()  # Anything about these tasks may differ.
+        self.rewired: set[str] = set()  # These came or went, or have new blockers or parents.
+        self.chain_changed: set[str] = set()  # These finished, reopened, or lost a dependant.
 
     def add(self, other: "Delta") -> None:
         self.touched |= other.touched
         self.rewired |= other.rewired
-        self.reweighed |= other.reweighed
+        self.chain_changed |= other.chain_changed
 
     def take(self) -> "Delta":
         taken = Delta()
         taken.touched, self.touched = self.touched, taken.touched
         taken.rewired, self.rewired = self.rewired, taken.rewired
-        taken.reweighed, self.reweighed = self.reweighed, taken.reweighed
+        taken.chain_changed, self.chain_changed = self.chain_changed, taken.chain_changed
         return taken
 
 
@@ -46,8 +46,8 @@ class Links:
         self.children: Index = {}
         self.open_blockers: dict[str, int] = {}
         self.open_children: dict[str, int] = {}
-        self.absent: set[str] = set()  # named as a blocker or a parent, but not a task
-        self.declared: Index = {}  # for each id, the tasks whose `blocks` names it
+        self.absent: set[str] = set()  # These are named as a blocker or a parent, but are no task.
+        self.declared: Index = {}  # This maps an id to the tasks whose `blocks` names it.
 
     def satisfied(self, task_id: str) -> bool:
         task = self.tasks.get(task_id)
@@ -165,7 +165,7 @@ class Links:
         old = self.tasks.get(task_id, _NOTHING)
         if new is None:
             self.tasks.pop(task_id, None)
-            delta.reweighed.update(self.children.get(task_id, ()))
+            delta.chain_changed.update(self.children.get(task_id, ()))
             new = _NOTHING
         else:
             self.tasks[task_id] = new
@@ -188,7 +188,7 @@ class Links:
 
     def _recount_dependants(self, task_id: str, old: Task, new: Task, delta: Delta) -> None:
         if old.finished != new.finished:
-            delta.reweighed.add(task_id)
+            delta.chain_changed.add(task_id)
         dependants = self.dependants.get(task_id)
         if dependants and (step := old.completed - new.completed):
             for dependant in dependants:
@@ -209,7 +209,7 @@ class Links:
             if old.parent:
                 _drop(self.children, old.parent, task_id)
                 self._note_absence(old.parent)
-                delta.reweighed.add(old.parent)
+                delta.chain_changed.add(old.parent)
             if new.parent:
                 self.children.setdefault(new.parent, {})[task_id] = None
                 self._note_absence(new.parent)
@@ -225,7 +225,7 @@ class Links:
             for blocker in set(old).difference(new):
                 _drop(self.dependants, blocker, task_id)
                 self._note_absence(blocker)
-                delta.reweighed.add(blocker)
+                delta.chain_changed.add(blocker)
                 delta.touched.add(blocker)
         if new:
             self.blockers[task_id] = new
@@ -252,7 +252,7 @@ class Links:
             self.absent.discard(task_id)
 
 
-_NOTHING = Task("", "")  # stands in for a task before it exists and after it is removed
+_NOTHING = Task("", "")  # This stands in for a task that is new or has been removed.
 
 
 def _drop(index: Index, key: str, member: str) -> None:

@@ -11,7 +11,7 @@ from graphstore.task import CONTENT_FIELDS, FIRST_ID, Task, id_order, same
 Tasks = Mapping[str, Task]
 Fields = dict[str, Any]
 
-DELETED = "deleted"  # stands in for the fields of a side that deleted the task
+DELETED = "deleted"  # This stands in for the fields of a side that deleted the task.
 
 _LISTS = ("blocked_by", "blocks", "labels", "notes")
 _MAPPINGS = ("metadata", "extra")

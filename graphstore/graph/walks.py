@@ -40,7 +40,7 @@ def beyond(start: str, step: Neighbours) -> list[str]:
 
 def waves(edges: Edges) -> list[list[str]]:
     """Layers in which every edge points forward. Nodes on or behind a cycle are left out."""
-    unmet = dict(Counter(chain.from_iterable(edges.values())))  # a plain dict is twice as quick
+    unmet = dict(Counter(chain.from_iterable(edges.values())))  # A dict is twice as quick.
     wave = [node for node in edges if node not in unmet]
     found = []
     while wave:
@@ -59,7 +59,7 @@ def cycle_groups(edges: Edges) -> list[set[str]]:
     remaining = list(edges.keys() - chain.from_iterable(waves(edges)))
     if not remaining:
         return []
-    import rustworkx  # a healthy store never needs it
+    import rustworkx  # A store with no cycle never needs it.
 
     index = {node: number for number, node in enumerate(remaining)}
     digraph: rustworkx.PyDiGraph[str, None] = rustworkx.PyDiGraph()

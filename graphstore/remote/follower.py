@@ -68,8 +68,8 @@ class RemoteFollower(Updates):
                 message = self._receive(timeout and max(deadline - time.monotonic(), 0))
             except TimeoutError:
                 break
-            except Unreachable:
-                if not self._retries.pause(at_least_until=math.inf) or time.monotonic() > deadline:
+            except Unreachable as error:
+                if not self._retries.pause(error, math.inf) or time.monotonic() > deadline:
                     break
                 continue
             self._retries = Retries(self._closed)

@@ -1,6 +1,7 @@
 """HTTP to one server. Redirects are never followed, so the token goes nowhere else."""
 
 import http.client
+import logging
 import os
 import random
 import re
@@ -20,6 +21,8 @@ import msgspec
 from graphstore.environment import tuning
 from graphstore.errors import TaskError
 from graphstore.live.updates import Updates
+
+logger = logging.getLogger(__name__)
 
 CONNECT_SECONDS = 10
 GATEWAY_FAILURES = (502, 503, 504)
@@ -46,14 +49,19 @@ class Retries:
     def __init__(self, closed: threading.Event) -> None:
         self._closed = closed
         self._give_up_at: float | None = None
-        self._delay = 0.0  # The first failure is often just a kept connection that has closed.
+        self._failures = 0
+        self._delay = 0.0
 
-    def pause(self, at_least_until: float = 0) -> bool:
-        """Sleep before the next try. False when it is time to give up."""
+    def pause(self, error: Unreachable, at_least_until: float) -> bool:
+        """Sleep before the next try, or return False if it is time to give up."""
         now = time.monotonic()
         self._give_up_at = self._give_up_at or now + tuning().retry_seconds
         if now >= max(self._give_up_at, at_least_until):
             return False
+        self._failures += 1
+        # The first failure is often just a kept connection that has closed.
+        if self._failures == 2 and not self._closed.is_set():
+            logger.warning("%s Trying again.", error.message)
         delay, self._delay = self._delay, min(2 * self._delay + 0.05, 2)
         return not self._closed.wait(delay * random.uniform(0.5, 1))
 
@@ -63,7 +71,7 @@ class _ErrorReply(msgspec.Struct):
 
 
 class Server:
-    """Keeps its connections open between requests, and is safe to share between threads."""
+    """A pool of connections to one server, which is safe to share between threads."""
 
     def __init__(self, url: str, token: str | None) -> None:
         self.origin, self.store = _split(url)
@@ -131,7 +139,7 @@ class Server:
         return TaskError("task_storage_error", message)
 
     def close(self) -> None:
-        """Also cuts short any wait for work, so that the server claims nothing for it."""
+        """This also cuts short any wait for work, so that the server claims nothing for it."""
         self.closed.set()
         for follower in list(self.followers):
             follower.close()

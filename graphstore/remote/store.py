@@ -16,7 +16,7 @@ from graphstore.remote.server import CONNECT_SECONDS, Retries, Server, Unreachab
 R = TypeVar("R")
 
 REPLY_SECONDS = 120
-LONGEST_POLL_SECONDS = 300  # a connection that died in silence is found out after this long
+LONGEST_POLL_SECONDS = 300  # A connection that died in silence is noticed after this long.
 
 
 class _Identity(msgspec.Struct):
@@ -40,7 +40,7 @@ class RemoteStore(Client):
 
     @classmethod
     def open(cls, server: Server, agent: str, *, read_only: bool) -> "RemoteStore":
-        """Asks once, with no retry, so that a wrong address or token is reported at once."""
+        """This asks once, with no retry, so that a wrong address or token is reported at once."""
         try:
             reply, _ = server.request("/api/v1/whoami", None, {}, CONNECT_SECONDS)
             return cls(server, _decode(server, reply, _Identity).user, agent, read_only)
@@ -105,7 +105,7 @@ class RemoteStore(Client):
                 reply, position = server.request(path, body, headers, wait + REPLY_SECONDS)
                 return Reply(_decode(server, reply, operation.result), position)
             except Unreachable as error:
-                if self._retrying and retries.pause(at_least_until=deadline):
+                if self._retrying and retries.pause(error, at_least_until=deadline):
                     continue
                 if "Idempotency-Key" in headers:
                     error.message += " The change may have been made: look before you repeat it."

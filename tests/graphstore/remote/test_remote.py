@@ -99,6 +99,18 @@ def test_a_wait_outlasts_a_broken_connection(distant, relay, store):
         assert waiting.result().task.id == task.id
 
 
+def test_an_outage_is_logged_once_while_a_call_waits_it_out(distant, relay, caplog):
+    relay.cut()
+    with ThreadPoolExecutor() as pool:
+        asking = pool.submit(distant.get_summary)
+        wait_for(lambda: caplog.messages)
+        relay.cut_off = False
+        assert asking.result().counts.total == 0
+    (message,) = caplog.messages
+    assert message.startswith(f"No answer from {relay.url}")
+    assert message.endswith("Trying again.")
+
+
 def test_closing_ends_a_wait(distant, relay):
     with ThreadPoolExecutor() as pool:
         waiting = pool.submit(distant.claim_next, wait_seconds=200, stay=True)
