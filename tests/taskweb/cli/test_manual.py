@@ -9,9 +9,9 @@ from pathlib import Path
 DOCS = Path(__file__).parents[3] / "docs"
 
 
-def example(page, language):
+def example(page, language, number=0):
     text = (DOCS / f"{page}.md").read_text("utf-8")
-    return re.search(rf"```{language}\n(.*?)```", text, re.DOTALL)[1]
+    return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL)[number]
 
 
 def shell(script, folder):
@@ -35,4 +35,4 @@ def test_the_worker_loop_finishes_a_plan(tmp_path):
 
 
 def test_the_first_run_needs_no_agent(tmp_path):
-    assert shell(example("running", "sh"), tmp_path).endswith("Finished task 4\n")
+    assert shell(example("running", "sh", 1), tmp_path).endswith("Finished task 4\n")
