@@ -2,45 +2,45 @@
 
 import click
 
-from taskweb.cli.root import Root, show_version
+from taskweb.cli.root import RootGroup, show_version
 
 # Help's headings, then each command's name and its `module:function` in this package.
 COMMANDS = {
     "Start": {
-        "init": "start:init",
+        "init": "init:init",
         "serve": "serve:serve",
         "demo": "serve:demo",
-        "completion": "start:completion",
+        "completion": "init:completion",
     },
     "Plan": {
-        "add": "planning:add",
-        "edit": "planning:edit",
-        "link": "planning:link",
-        "unlink": "planning:unlink",
-        "note": "planning:note",
-        "rm": "planning:rm",
+        "add": "editing:add",
+        "edit": "editing:edit",
+        "link": "editing:link",
+        "unlink": "editing:unlink",
+        "note": "editing:note",
+        "rm": "editing:rm",
     },
     "Look": {
-        "list": "looking:list_tasks",
-        "ready": "looking:ready",
-        "show": "looking:show",
-        "why": "looking:why",
-        "plan": "looking:plan",
+        "list": "listing:list_tasks",
+        "ready": "listing:ready",
+        "show": "listing:show",
+        "why": "explaining:why",
+        "plan": "explaining:plan",
         "board": "drawing:board",
         "graph": "drawing:graph",
         "log": "history:log",
     },
     "Work": {
-        "next": "working:next_task",
-        "claim": "working:claim",
-        "done": "working:done",
-        "fail": "working:fail",
+        "next": "claims:next_task",
+        "claim": "claims:claim",
+        "done": "claims:done",
+        "fail": "claims:fail",
         "ask": "requests:ask",
-        "release": "working:release",
-        "heartbeat": "working:heartbeat",
-        "retry": "working:retry",
+        "release": "claims:release",
+        "heartbeat": "claims:heartbeat",
+        "retry": "claims:retry",
         "reopen": "requests:reopen",
-        "drop": "working:drop",
+        "drop": "claims:drop",
     },
     "Run": {
         "run": "run:run",
@@ -67,14 +67,14 @@ COMMANDS = {
         "todo": "todo:todo",
     },
     "Connect": {
-        "mcp": "mcp:mcp",
-        "call": "call:call",
+        "mcp": "connect:mcp",
+        "call": "connect:call",
         "token": "token:token",
     },
 }
 
 
-@click.group("taskweb", cls=Root, table=COMMANDS)
+@click.group("taskweb", cls=RootGroup, table=COMMANDS)
 @click.option(
     "--version",
     is_flag=True,

@@ -4,15 +4,15 @@ import time
 
 import click
 
+from taskweb.cli.context import CommandContext, pass_command_context
 from taskweb.cli.options import task_argument
-from taskweb.cli.session import Session, pass_session
 from taskweb.cli.text import block, line
 
 
 @click.command()
 @task_argument("in_progress")
-@pass_session
-def stop(session: Session, task_id: str) -> None:
+@pass_command_context
+def stop(context: CommandContext, task_id: str) -> None:
     """Stop the command that a runner has started on a task.
 
     The task stays aborted until it is retried. The rest of the run goes on.
@@ -21,16 +21,16 @@ def stop(session: Session, task_id: str) -> None:
     Example:
       taskweb stop 7
     """
-    stopped = session.store.stop_run(task_id, force=True)
-    session.show(stopped, lambda _: [f"Stopped {stopped.id}: {line(stopped.subject)}"])
+    stopped = context.store.stop_run(task_id, force=True)
+    context.show(stopped, lambda _: [f"Stopped {stopped.id}: {line(stopped.subject)}"])
 
 
 @click.command()
 @task_argument()
 @click.option("--attempt", type=click.IntRange(1), help="Which attempt.  [default: the latest]")
 @click.option("-f", "--follow", is_flag=True, help="Keep printing until the attempt ends.")
-@pass_session
-def output(session: Session, task_id: str, attempt: int | None, follow: bool) -> None:
+@pass_command_context
+def output(context: CommandContext, task_id: str, attempt: int | None, follow: bool) -> None:
     """Print what a runner's command has written for a task.
 
     \b
@@ -39,12 +39,12 @@ def output(session: Session, task_id: str, attempt: int | None, follow: bool) ->
     """
     from graphstore.runner.transcript import plain
 
-    store = session.store
+    store = context.store
     numbers = [each.number for each in store.list_attempts(task_id).attempts]
     attempt = attempt or max(numbers, default=None)
     log = store.read_log(task_id, attempt)
-    if session.json:
-        session.show(log, lambda _: [])
+    if context.json:
+        context.show(log, lambda _: [])
         return
     click.echo(block(plain(log.text)), nl=False)
     while follow and log.running:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from taskweb.cli.session import Session, pass_session, warn
+from taskweb.cli.context import CommandContext, pass_command_context, warn
 from taskweb.cli.text import count, line
 
 if TYPE_CHECKING:
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     is_flag=True,
     help="Also remove unmerged work that no open task needs, and the saved files.",
 )
-@pass_session
-def clean(session: Session, discard: bool) -> None:
+@pass_command_context
+def clean(context: CommandContext, discard: bool) -> None:
     """Remove the git worktrees and branches that runs have left.
 
     It keeps unmerged work and says where it is. It never touches the work of an open task.
@@ -33,13 +33,13 @@ def clean(session: Session, discard: bool) -> None:
     from graphstore.runner.worktrees.repository import GitRepository
     from taskweb.config import home
 
-    store = session.store
+    store = context.store
     try:
         repository = GitRepository(home.folder() / "worktrees", warn, store.location)
         cleaning = cleanup.clean(repository, store, discard=discard)
     except GitError as error:
         raise click.ClickException(str(error)) from None
-    session.show(cleaning, lambda found: map(line, _describe(found)))
+    context.show(cleaning, lambda found: map(line, _describe(found)))
     if any(leftover.state == "failed" for leftover in cleaning.leftovers):
         click.get_current_context().exit(1)
 

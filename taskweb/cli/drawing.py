@@ -9,24 +9,25 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from taskweb.cli import kanban, tree
+from taskweb.cli.board import draw_board
+from taskweb.cli.context import CommandContext, pass_command_context
+from taskweb.cli.drawn_tasks import DrawnTasks
+from taskweb.cli.live_display import can_redraw, console_on, styled
 from taskweb.cli.options import label_option, task_ids, together
-from taskweb.cli.progress import can_redraw, console_on, styled
 from taskweb.cli.rows import dim, warnings
-from taskweb.cli.scene import Scene
-from taskweb.cli.session import Session, pass_session
+from taskweb.cli.tree import draw_tree
 
 if TYPE_CHECKING:
     from graphstore import Client
 
-Painter = Callable[[Scene], Iterable[str]]
+Painter = Callable[[DrawnTasks], Iterable[str]]
 
 _FRAME_SECONDS = 0.1
 _RESIZE_SECONDS = 0.25
 _CLOCK_SECONDS = 5
 
 
-_scene_options = together(
+_drawing_options = together(
     click.option(
         "--focus",
         metavar="ID",
@@ -46,9 +47,9 @@ _scene_options = together(
 
 
 @click.command()
-@_scene_options
-@pass_session
-def board(session: Session, /, watch: bool, **choices: Any) -> None:
+@_drawing_options
+@pass_command_context
+def board(context: CommandContext, /, watch: bool, **choices: Any) -> None:
     """Draw the tasks in columns by state.
 
     Long columns are cut short unless you pass --all. Levels are those of parents and children.
@@ -57,13 +58,13 @@ def board(session: Session, /, watch: bool, **choices: Any) -> None:
     Example:
       taskweb board --watch
     """
-    _draw(session, kanban.draw, watch, choices)
+    _draw(context, draw_board, watch, choices)
 
 
 @click.command()
-@_scene_options
-@pass_session
-def graph(session: Session, /, watch: bool, **choices: Any) -> None:
+@_drawing_options
+@pass_command_context
+def graph(context: CommandContext, /, watch: bool, **choices: Any) -> None:
     """Draw each task under the one that it waits for.
 
     A dashed branch leads to a child. In a large plan, finished work that nothing unfinished
@@ -74,19 +75,19 @@ def graph(session: Session, /, watch: bool, **choices: Any) -> None:
       taskweb graph --depth 2
       taskweb graph --focus 7
     """
-    _draw(session, tree.draw, watch, choices)
+    _draw(context, draw_tree, watch, choices)
 
 
-def _draw(session: Session, painter: Painter, watch: bool, choices: dict[str, Any]) -> None:
-    if watch and session.json:
+def _draw(context: CommandContext, painter: Painter, watch: bool, choices: dict[str, Any]) -> None:
+    if watch and context.json:
         raise click.UsageError("--watch draws for people, and --json prints one value. Drop one.")
-    store = session.store
+    store = context.store
     if watch:
         with suppress(KeyboardInterrupt):
-            _watch(store, lambda: list(painter(Scene(store.get_graph(), **choices))))
+            _watch(store, lambda: list(painter(DrawnTasks(store.get_graph(), **choices))))
         return
-    scene = Scene(store.get_graph(), **choices)
-    session.show(scene.view(), lambda view: (*painter(scene), *warnings(view.problems)))
+    drawn = DrawnTasks(store.get_graph(), **choices)
+    context.show(drawn.view(), lambda view: (*painter(drawn), *warnings(view.problems)))
 
 
 def _watch(store: "Client", frame: Callable[[], list[str]]) -> None:

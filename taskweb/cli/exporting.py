@@ -8,8 +8,8 @@ import click
 import msgspec
 
 from graphstore.exchange_results import ExportFormat
+from taskweb.cli.context import CommandContext, pass_command_context, print_json, warn
 from taskweb.cli.options import label_option, state_option
-from taskweb.cli.session import Session, pass_session, print_json, warn
 from taskweb.cli.text import block, count, line
 
 FORMATS = get_args(ExportFormat)
@@ -33,9 +33,14 @@ _BY_SUFFIX |= {"md": "markdown", "mmd": "mermaid", "gv": "dot", "yaml": "swarm",
 @click.option("--phase", help="Only tasks in this phase.")
 @click.option("--search", help="Only tasks that mention these words.")
 @click.option("--history", is_flag=True, help="Also history, recovery points and run logs.")
-@pass_session
+@pass_command_context
 def export(
-    session: Session, /, task_ids: tuple[str, ...], format: str | None, output: str, **filters: Any
+    context: CommandContext,
+    /,
+    task_ids: tuple[str, ...],
+    format: str | None,
+    output: str,
+    **filters: Any,
 ) -> None:
     """Write the tasks as JSON, Markdown, CSV, Mermaid, DOT or swarm YAML.
 
@@ -48,18 +53,18 @@ def export(
       taskweb export --format dot --state unfinished | dot -Tsvg > plan.svg
     """
     filters["format"] = format or _BY_SUFFIX.get(Path(output).suffix[1:].lower(), "json")
-    result = session.store.export_tasks(task_ids=task_ids or None, **filters)
+    result = context.store.export_tasks(task_ids=task_ids or None, **filters)
     if output != "-":
         _write(Path(output), result.content)
         summary = msgspec.structs.replace(result, content="", file_name=output)
-        session.show(summary, lambda _: [f"Wrote {count(result.tasks, 'task')} to {line(output)}."])
-    elif session.json:
+        context.show(summary, lambda _: [f"Wrote {count(result.tasks, 'task')} to {line(output)}."])
+    elif context.json:
         print_json(result)
     else:
         click.echo(
             block(result.content) if sys.stdout.isatty() else result.content.encode(), nl=False
         )
-    for sentence in () if session.json else (*result.unreadable, *result.omitted):
+    for sentence in () if context.json else (*result.unreadable, *result.omitted):
         warn(sentence)
 
 
@@ -71,7 +76,7 @@ def _write(path: Path, content: str) -> None:
         mode = path.stat().st_mode if path.exists() else None
         if mode is None or path.is_file():
             disk.replace(str(path.resolve()), content.encode(), mode=mode)
-        else:  # such as /dev/null or a pipe
+        else:  # A device or a pipe cannot be replaced.
             path.write_bytes(content.encode())
     except OSError as error:
         raise click.ClickException(f"{path} cannot be written: {error.strerror}.") from None

@@ -12,9 +12,9 @@ from taskweb.cli.text import count, fit, line
 if TYPE_CHECKING:
     from graphstore.exchange_results import ImportReport, LeftTask, NewRow, Source
 
-_WIDTH = 60  # of a subject
-_ROWS = 9  # offered for one task
-_TASKS = 10  # listed
+_SUBJECT_WIDTH = 60
+_ROWS_OFFERED = 9
+_TASKS_LISTED = 10
 
 Fate = Literal["drop", "rest", "keep"]
 _FATES: dict[str, Fate] = {"d": "drop", "a": "rest", "k": "keep"}
@@ -48,10 +48,10 @@ def offers(report: "ImportReport", asked: bool) -> Iterator[str]:
             yield "  --anew  if it is a new plan"
         else:
             yield f"\nIt shares rows with another plan, which it leaves alone. {again}"
-        for plan in report.similar[:_TASKS]:
+        for plan in report.similar[:_TASKS_LISTED]:
             yield f"  --same-as {plan.id}  if it continues {_plan(plan)}"
     new = {row.row: row for row in report.new_rows}
-    if tasks := [] if asked else _worth_asking(report)[:_TASKS]:
+    if tasks := [] if asked else _worth_asking(report)[:_TASKS_LISTED]:
         yield f"\nA row may have been reworded, or may not be wanted. {again}"
     for task in tasks:
         subject = _quoted(task.subject)
@@ -74,7 +74,7 @@ def _worth_asking(report: "ImportReport") -> "list[LeftTask]":
 
 
 def _ask_which_plan(report: "ImportReport") -> dict[str, Any]:
-    plans = report.similar[:_ROWS]
+    plans = report.similar[:_ROWS_OFFERED]
     click.echo(f"Which plan is {line(report.source)}?", err=True)
     for number, plan in enumerate(plans, 1):
         click.echo(f"  {number}  A later version of {_plan(plan)}", err=True)
@@ -84,7 +84,7 @@ def _ask_which_plan(report: "ImportReport") -> dict[str, Any]:
 
 
 def _ask_about(task: "LeftTask", new: "dict[str, NewRow]") -> "NewRow | Fate":
-    rows = sorted(new.values(), key=lambda row: row.row != task.suggestion)[:_ROWS]
+    rows = sorted(new.values(), key=lambda row: row.row != task.suggestion)[:_ROWS_OFFERED]
     click.echo(f"Task {task.task_id}, {_quoted(task.subject)}, is no longer in the file.", err=True)
     for number, row in enumerate(rows, 1):
         where = f" (line {row.line})" if row.line else ""
@@ -108,4 +108,4 @@ def _plan(plan: "Source") -> str:
 
 
 def _quoted(subject: str) -> str:
-    return f'"{fit(line(subject), _WIDTH)}"'
+    return f'"{fit(line(subject), _SUBJECT_WIDTH)}"'

@@ -14,16 +14,16 @@ import msgspec
 from graphstore.errors import TaskError
 from graphstore.exchange_results import ImportFormat
 from taskweb.cli import import_questions
+from taskweb.cli.context import CommandContext, pass_command_context
+from taskweb.cli.live_display import progress
 from taskweb.cli.options import paths
-from taskweb.cli.progress import progress
-from taskweb.cli.session import Session, pass_session
 from taskweb.cli.text import columns, count, fit, line
 
 if TYPE_CHECKING:
     from graphstore.exchange_results import ImportReport, LinkCounts, Remark, Sources, Verification
 
-FORMATS = [name for name in get_args(ImportFormat) if name != "store"]  # which a path shows
-SHOWN = 10  # of each kind of remark, and of the tasks in a preview
+FORMATS = [name for name in get_args(ImportFormat) if name != "store"]  # A path shows that.
+SHOWN = 10  # A report lists this many remarks of each kind, and this many tasks.
 BAR = 24
 
 
@@ -57,9 +57,9 @@ def _parse_matches(_: click.Context, __: click.Parameter, given: tuple[str, ...]
 @click.option("--force", is_flag=True, help="Also change tasks that someone has claimed.")
 @click.option("--no-history", is_flag=True, help="Move a store's tasks without its history.")
 @click.option("--verbose", "-v", is_flag=True, help="Show every remark.")
-@pass_session
+@pass_command_context
 def import_plan(
-    session: Session,
+    context: CommandContext,
     /,
     source: str | None,
     format: str | None,
@@ -85,10 +85,10 @@ def import_plan(
     from graphstore.exchange import files
 
     if status:
-        return session.show(session.store.list_imports(), _describe_sources)
+        return context.show(context.store.list_imports(), _describe_sources)
     if source is None:
         raise click.UsageError("Name a file to import, or pass --status.")
-    store = session.store
+    store = context.store
     history = not no_history and files.is_store(source) and not store.get_summary().counts.total
     with _progress_bar(), _suggesting_less(history):
         if source == "-":
@@ -105,26 +105,26 @@ def import_plan(
         with _progress_bar(), _suggesting_less(history), _suggesting_a_plan():
             return store.import_tasks(**plan | options | more)
 
-    asks = _can_ask(session, source, options)
+    asks = _can_ask(context, source, options)
     if asks:
         options |= import_questions.ask(partial(run, dry_run=True))
     report, checked = run(), None
     if verify:
         with _progress_bar(), _suggesting_a_plan():
-            if files.is_store(source):  # its agents may have gone on working since it was read
+            if files.is_store(source):  # Its agents may have gone on working since it was read.
                 plan["content"] = files.read(source).content
             checked = store.verify_import(**plan, same_as=report.plan)
-    _show(session, report, checked, None if verbose else SHOWN, asks)
+    _show(context, report, checked, None if verbose else SHOWN, asks)
     if checked and checked.differences:
         click.get_current_context().exit(1)
     return None
 
 
-def _can_ask(session: Session, source: str, options: dict[str, Any]) -> bool:
+def _can_ask(context: CommandContext, source: str, options: dict[str, Any]) -> bool:
     """A first import raises no question, so it is spared the dry run."""
     answered = any(options[name] for name in ("dry_run", "anew", "match", "drop"))
-    attended = source != "-" and not session.json and sys.stdin.isatty() and sys.stderr.isatty()
-    return attended and not answered and bool(session.store.list_imports().sources)
+    attended = source != "-" and not context.json and sys.stdin.isatty() and sys.stderr.isatty()
+    return attended and not answered and bool(context.store.list_imports().sources)
 
 
 @contextmanager
@@ -161,16 +161,16 @@ def _progress_bar() -> Iterator[None]:
 
 
 def _show(
-    session: Session,
+    context: CommandContext,
     report: "ImportReport",
     checked: "Verification | None",
     most: int | None,
     asked: bool,
 ) -> None:
-    verified = session.json and checked
+    verified = context.json and checked
     result = msgspec.to_builtins(report) | {"verification": checked} if verified else report
     lines = [*_describe(report, most, asked), *(_describe_check(checked, most) if checked else ())]
-    session.show(result, lambda _: lines)
+    context.show(result, lambda _: lines)
 
 
 def _describe(report: "ImportReport", most: int | None, asked: bool) -> Iterator[str]:

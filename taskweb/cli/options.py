@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
 import click
 
-from taskweb.cli.session import Session
+from taskweb.cli.context import CommandContext
 from taskweb.cli.text import line
 
 if TYPE_CHECKING:
@@ -42,17 +42,17 @@ class Seconds(click.ParamType[float]):
         return seconds
 
 
-class Several(click.Option):
-    """Task ids as `--after 2 3`, `--after 2,3` or `--after 2 --after 3`. Needs `TakesSeveral`."""
+class IdList(click.Option):
+    """Task ids as `--after 2 3`, `--after 2,3` or `--after 2 --after 3`. Use `IdListCommand`."""
 
     def __init__(self, *args: Any, **named: Any) -> None:
         named |= {"multiple": True, "metavar": "ID...", "callback": split_commas}
         super().__init__(*args, **named, shell_complete=task_ids())
 
 
-class TakesSeveral(click.Command):
+class IdListCommand(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        names = {name for p in self.params if isinstance(p, Several) for name in p.opts}
+        names = {name for p in self.params if isinstance(p, IdList) for name in p.opts}
         return super().parse_args(ctx, list(_repeat_options(iter(args), names)))
 
 
@@ -69,15 +69,15 @@ def _repeat_options(words: Iterator[str], names: set[str]) -> Iterator[str]:
             yield from islice(words, 1 if option else None)
 
 
-def split_commas(context: click.Context, _: click.Parameter, values: tuple[str, ...]) -> list[str]:
+def split_commas(ctx: click.Context, _: click.Parameter, values: tuple[str, ...]) -> list[str]:
     parts = [part.strip() for value in values for part in value.split(",") if part.strip()]
     if values and not parts:
         raise click.BadParameter("It is empty.")
     return parts
 
 
-def text_or_stdin(context: click.Context, _: click.Parameter, value: str | None) -> str | None:
-    if value != "-" or context.resilient_parsing:
+def text_or_stdin(ctx: click.Context, _: click.Parameter, value: str | None) -> str | None:
+    if value != "-" or ctx.resilient_parsing:
         return value
     from graphstore import limits
 
@@ -93,13 +93,13 @@ def text_or_stdin(context: click.Context, _: click.Parameter, value: str | None)
 def task_ids(*states: str) -> Callable[..., "list[CompletionItem]"]:
     """Completes the ids of the tasks in these states, or of all."""
 
-    def complete(context: click.Context, _: click.Parameter, typed: str) -> "list[CompletionItem]":
+    def complete(ctx: click.Context, _: click.Parameter, typed: str) -> "list[CompletionItem]":
         from click.shell_completion import CompletionItem
 
         import graphstore
 
         try:
-            with graphstore.open(context.ensure_object(Session).place, read_only=True) as store:
+            with graphstore.open(ctx.ensure_object(CommandContext).place, read_only=True) as store:
                 tasks = store.get_graph().tasks
         except graphstore.TaskError:
             return []
@@ -109,19 +109,19 @@ def task_ids(*states: str) -> Callable[..., "list[CompletionItem]"]:
     return complete
 
 
-def paths(context: click.Context, option: click.Parameter, typed: str) -> "list[CompletionItem]":
+def paths(ctx: click.Context, option: click.Parameter, typed: str) -> "list[CompletionItem]":
     """Completes paths, for a parameter that may also be something else."""
-    return click.Path().shell_complete(context, option, typed)
+    return click.Path().shell_complete(ctx, option, typed)
 
 
-def _states(context: click.Context, _: click.Parameter, typed: str) -> list[str]:
+def _states(ctx: click.Context, _: click.Parameter, typed: str) -> list[str]:
     from graphstore.operations.reading import Selection
 
     return [state for state in get_args(Selection) if state.startswith(typed)]
 
 
-def _state(context: click.Context, _: click.Parameter, typed: str | None) -> str | None:
-    """Also as the listings and the commands spell it."""
+def _state(ctx: click.Context, _: click.Parameter, typed: str | None) -> str | None:
+    """Accept a state as the listings and the commands spell it, too."""
     state = typed and typed.replace("-", "_").replace(" ", "_")
     return {"done": "completed", "dropped": "abandoned"}.get(state or "", state)
 

@@ -5,23 +5,23 @@ from typing import TYPE_CHECKING
 
 import click
 
+from taskweb.cli.context import CommandContext, pass_command_context
 from taskweb.cli.details import paragraphs
-from taskweb.cli.options import Several, TakesSeveral, force_option, given, task_ids
-from taskweb.cli.progress import progress
+from taskweb.cli.live_display import progress
+from taskweb.cli.options import IdList, IdListCommand, force_option, given, task_ids
 from taskweb.cli.rows import dim, listing, paint
-from taskweb.cli.session import Session, pass_session
 from taskweb.cli.text import count, line, listed, moment
 
 if TYPE_CHECKING:
     from graphstore.results import Diagnosis, RecoveryPoints, Restoration, Tasks
 
 
-@click.command(cls=TakesSeveral)
+@click.command(cls=IdListCommand)
 @click.option("--fix", is_flag=True, help="Repair what has one right answer.")
-@click.option("--accept", cls=Several, help="Keep these as they are, where two versions exist.")
-@click.option("--revert", cls=Several, help="Take their newer version, or a merge's other side.")
-@pass_session
-def doctor(session: Session, fix: bool, accept: list[str], revert: list[str]) -> None:
+@click.option("--accept", cls=IdList, help="Keep these as they are, where two versions exist.")
+@click.option("--revert", cls=IdList, help="Take their newer version, or a merge's other side.")
+@pass_command_context
+def doctor(context: CommandContext, fix: bool, accept: list[str], revert: list[str]) -> None:
     """List the store's problems with their remedies, and repair them.
 
     It changes nothing unless asked, and keeps damaged bytes. It exits 1 while problems remain.
@@ -31,39 +31,39 @@ def doctor(session: Session, fix: bool, accept: list[str], revert: list[str]) ->
     Example:
       taskweb doctor --fix
     """
-    session.expects_wipe = True
-    store = session.store
+    context.expects_wipe = True
+    store = context.store
     with progress("Checking every task"):
         diagnosis = store.doctor(fix, accept, revert)
-    session.show(diagnosis, _diagnosis)
+    context.show(diagnosis, _diagnosis)
     click.get_current_context().exit(1 if diagnosis.problems else 0)
 
 
 @click.command()
 @click.option("--list", "only_list", is_flag=True, help="List the recovery points instead.")
-@pass_session
-def snapshot(session: Session, only_list: bool) -> None:
+@pass_command_context
+def snapshot(context: CommandContext, only_list: bool) -> None:
     """Keep a copy of every task, as a recovery point.
 
     \b
     Example:
       taskweb snapshot
     """
-    store = session.store
+    store = context.store
     if only_list:
-        session.show(store.list_snapshots(), _points)
+        context.show(store.list_snapshots(), _points)
         return
     with progress("Copying every task"):
         point = store.snapshot()
     kept = f"Kept {count(point.tasks, 'task')}. `taskweb restore {point.name}` returns to them."
-    session.show(point, lambda _: [kept])
+    context.show(point, lambda _: [kept])
 
 
 @click.command()
 @click.argument("name", required=False)
 @force_option
-@pass_session
-def restore(session: Session, name: str | None, force: bool) -> None:
+@pass_command_context
+def restore(context: CommandContext, name: str | None, force: bool) -> None:
     """Put every task back as it was at a recovery point.
 
     A new point is taken first. With no NAME, it lists the points. The NAME `latest` brings back
@@ -74,14 +74,14 @@ def restore(session: Session, name: str | None, force: bool) -> None:
       taskweb restore 3
       taskweb restore latest
     """
-    session.expects_wipe = name == "latest"
-    store = session.store
+    context.expects_wipe = name == "latest"
+    store = context.store
     if name is None:
-        session.show(store.list_snapshots(), _points)
+        context.show(store.list_snapshots(), _points)
         return
     with progress("Restoring"):
         restoration = store.restore(name, force)
-    session.show(restoration, _restored)
+    context.show(restoration, _restored)
 
 
 @click.command()
@@ -89,9 +89,9 @@ def restore(session: Session, name: str | None, force: bool) -> None:
 @click.option("--days", type=float, help="Those that finished this long ago.  [default: 30]")
 @click.option("--list", "only_list", is_flag=True, help="List the archive instead.")
 @click.option("--restore", "back", is_flag=True, help="Bring each TASK back from the archive.")
-@pass_session
+@pass_command_context
 def archive(
-    session: Session, ids: Sequence[str], days: float | None, only_list: bool, back: bool
+    context: CommandContext, ids: Sequence[str], days: float | None, only_list: bool, back: bool
 ) -> None:
     """Move old finished tasks into compressed storage.
 
@@ -106,16 +106,16 @@ def archive(
         raise click.UsageError("--restore needs a TASK, and --list takes none.")
     if days is not None and (ids or only_list):
         raise click.UsageError("--days chooses the tasks to archive, so it goes by itself.")
-    store = session.store
+    store = context.store
     from graphstore import limits
 
     if only_list:
         page = store.list_archived(limits.TASKS)
-        session.show(page, lambda page: listing(page, "The archive is empty."))
+        context.show(page, lambda page: listing(page, "The archive is empty."))
         return
     with progress("Moving tasks"):
         moved = store.unarchive([*ids]) if back else store.archive(**given(days=days, task_ids=ids))
-    session.show(moved, lambda moved: [_moved("Brought back" if back else "Archived", moved)])
+    context.show(moved, lambda moved: [_moved("Brought back" if back else "Archived", moved)])
 
 
 def _diagnosis(diagnosis: "Diagnosis") -> Iterator[str]:

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from taskweb.cli.context import CommandContext, WarningLine, pass_command_context
 from taskweb.cli.options import afresh_option, claim_option, task_argument, text_or_stdin
 from taskweb.cli.rows import dim, named, outcome, table
-from taskweb.cli.session import Aside, Session, pass_session
 from taskweb.cli.text import block, count, line
 
 if TYPE_CHECKING:
@@ -23,9 +23,9 @@ _PATCH_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
 @_text_argument
 @click.option("--choice", "choices", multiple=True, help="An answer to pick; can be repeated.")
 @claim_option
-@pass_session
+@pass_command_context
 def ask(
-    session: Session, task_id: str, text: str, choices: tuple[str, ...], claim: str | None
+    context: CommandContext, task_id: str, text: str, choices: tuple[str, ...], claim: str | None
 ) -> None:
     """Ask a person about a task that you hold.
 
@@ -35,15 +35,15 @@ def ask(
     Example:
       taskweb ask 4 "Which database?" --choice SQLite --choice PostgreSQL
     """
-    asked = session.store.ask_question(task_id, text, choices, claim)
-    session.show(asked, lambda task: [f"{named(task)} waits for an answer. {task.notice}"])
+    asked = context.store.ask_question(task_id, text, choices, claim)
+    context.show(asked, lambda task: [f"{named(task)} waits for an answer. {task.notice}"])
 
 
 @click.command()
 @task_argument("held", "in_progress")
 @_text_argument
-@pass_session
-def answer(session: Session, task_id: str, text: str) -> None:
+@pass_command_context
+def answer(context: CommandContext, task_id: str, text: str) -> None:
     """Answer an agent's question.
 
     Whoever takes the task next gets the question and your answer.
@@ -52,30 +52,30 @@ def answer(session: Session, task_id: str, text: str) -> None:
     Example:
       taskweb answer 4 "PostgreSQL"
     """
-    answered = session.store.answer_request(task_id, text)
-    session.show(answered, lambda task: [outcome("Answered", task)])
+    answered = context.store.answer_request(task_id, text)
+    context.show(answered, lambda task: [outcome("Answered", task)])
 
 
 @click.command()
 @task_argument()
 @click.option("--attempt", type=click.IntRange(1), help="Which attempt.  [default: the latest]")
 @click.option("--stat", is_flag=True, help="List the files, without the patch.")
-@pass_session
-def diff(session: Session, task_id: str, attempt: int | None, stat: bool) -> None:
+@pass_command_context
+def diff(context: CommandContext, task_id: str, attempt: int | None, stat: bool) -> None:
     """Show what a runner's agent changed for a task.
 
     \b
     Example:
       taskweb diff 4
     """
-    changes = session.store.get_changes(task_id, attempt)
-    session.show(changes, lambda _: _diff(changes, with_patch=not stat))
+    changes = context.store.get_changes(task_id, attempt)
+    context.show(changes, lambda _: _diff(changes, with_patch=not stat))
 
 
 @click.command()
 @task_argument("held", "failed", "aborted")
-@pass_session
-def approve(session: Session, task_id: str) -> None:
+@pass_command_context
+def approve(context: CommandContext, task_id: str) -> None:
     """Accept a task's work as it is.
 
     A runner then checks and merges it, without starting the agent again. A task that has
@@ -85,37 +85,37 @@ def approve(session: Session, task_id: str) -> None:
     Example:
       taskweb approve 4
     """
-    session.show(session.store.approve_work(task_id), lambda task: [outcome("Approved", task)])
+    context.show(context.store.approve_work(task_id), lambda task: [outcome("Approved", task)])
 
 
 @click.command("send-back")
 @task_argument("held")
 @_text_argument
 @afresh_option
-@pass_session
-def send_back(session: Session, task_id: str, text: str, afresh: bool) -> None:
+@pass_command_context
+def send_back(context: CommandContext, task_id: str, text: str, afresh: bool) -> None:
     """Send a task's work back to its agent, and say what to change.
 
     \b
     Example:
       taskweb send-back 4 "Handle an empty cart too"
     """
-    returned = session.store.request_changes(task_id, text, afresh)
-    session.show(returned, lambda task: [outcome("Sent back", task)])
+    returned = context.store.request_changes(task_id, text, afresh)
+    context.show(returned, lambda task: [outcome("Sent back", task)])
 
 
 @click.command()
 @task_argument("completed")
 @click.argument("reason", required=False, callback=text_or_stdin)
-@pass_session
-def reopen(session: Session, task_id: str, reason: str | None) -> None:
+@pass_command_context
+def reopen(context: CommandContext, task_id: str, reason: str | None) -> None:
     """Put a completed task back in the queue.
 
     \b
     Example:
       taskweb reopen 4 "The migration is missing"
     """
-    session.show(session.store.reopen_task(task_id, reason), _reopened)
+    context.show(context.store.reopen_task(task_id, reason), _reopened)
 
 
 def _reopened(reopening: "Reopening") -> Iterator[str]:
@@ -136,4 +136,4 @@ def _diff(changes: "Diff", with_patch: bool) -> Iterator[str]:
         for text in block(changes.patch).removesuffix("\n").split("\n"):
             yield click.style(text, fg=_PATCH_COLOURS.get(text[:1]))
     if changes.clipped:
-        yield Aside(f"This diff is cut short. Git has all of it, at commit {changes.commit}.")
+        yield WarningLine(f"This diff is cut short. Git has all of it, at commit {changes.commit}.")

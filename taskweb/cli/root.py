@@ -13,33 +13,33 @@ from typing import Any, NoReturn
 
 import click
 
-from taskweb.cli.session import Session, print_json, warn
+from taskweb.cli.context import CommandContext, print_json, warn
 from taskweb.cli.text import colour_wanted, line
 
 INTERRUPTED = 130
 
 
-def _remember(context: click.Context, option: click.Parameter, value: object) -> None:
+def _remember(ctx: click.Context, option: click.Parameter, value: object) -> None:
     if value == "":  # An unset variable gives this, and the default would then be a guess.
         raise click.BadParameter("It is empty.")
     if value:
-        setattr(context.ensure_object(Session), str(option.name).removeprefix("session_"), value)
+        setattr(ctx.ensure_object(CommandContext), str(option.name).removeprefix("context_"), value)
 
 
-def _show_help(context: click.Context, _: object, wanted: bool) -> None:
-    if wanted and not context.resilient_parsing:
-        text = context.get_help()
-        context.ensure_object(Session).show({"help": text}, lambda _: [text])
-        context.exit()
+def _show_help(ctx: click.Context, _: object, wanted: bool) -> None:
+    if wanted and not ctx.resilient_parsing:
+        text = ctx.get_help()
+        ctx.ensure_object(CommandContext).show({"help": text}, lambda _: [text])
+        ctx.exit()
 
 
-def show_version(context: click.Context, _: object, wanted: bool) -> None:
-    if wanted and not context.resilient_parsing:
+def show_version(ctx: click.Context, _: object, wanted: bool) -> None:
+    if wanted and not ctx.resilient_parsing:
         from importlib.metadata import version
 
         number = version("taskweb")
-        context.ensure_object(Session).show({"version": number}, lambda _: [f"taskweb {number}"])
-        context.exit()
+        ctx.ensure_object(CommandContext).show({"version": number}, lambda _: [f"taskweb {number}"])
+        ctx.exit()
 
 
 def _global(*names: str, **settings: Any) -> click.Option:
@@ -49,19 +49,19 @@ def _global(*names: str, **settings: Any) -> click.Option:
 GLOBAL_OPTIONS = [
     _global(
         "--store",
-        "session_place",
+        "context_place",
         type=click.Path(readable=False),
         metavar="STORE",
         help="A project, a task folder or a URL.  [default: $TASKWEB_STORE, or the nearest]",
     ),
     _global(
         "--as",
-        "session_agent",
+        "context_agent",
         metavar="NAME",
         help="Who is acting.  [default: $TASKWEB_AGENT, or your login name and conversation]",
     ),
     _global(
-        "--json", "session_json", is_flag=True, help="Print the result, or the error, as JSON."
+        "--json", "context_json", is_flag=True, help="Print the result, or the error, as JSON."
     ),
     click.Option(
         ("-h", "--help"),
@@ -74,7 +74,7 @@ GLOBAL_OPTIONS = [
 ]
 
 
-class Root(click.Group):
+class RootGroup(click.Group):
     def __init__(self, *args: Any, table: Mapping[str, Mapping[str, str]], **named: Any) -> None:
         super().__init__(*args, context_settings={"help_option_names": []}, **named)
         self.table = table
@@ -106,8 +106,8 @@ class Root(click.Group):
             )
             ctx.fail(f"There is no command {args[0][:50]!r}.{guess}")
         name, command, rest = super().resolve_command(ctx, args)
-        options = command.params if command else []
-        ctx.ensure_object(Session).can_force = any(option.name == "force" for option in options)
+        options = [option.name for option in command.params] if command else []
+        ctx.ensure_object(CommandContext).can_force = "force" in options
         return name, command, rest
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -122,24 +122,24 @@ class Root(click.Group):
     def main(self, args: Sequence[str] | None = None, *rest: Any, **named: Any) -> NoReturn:
         words = sys.argv[1:] if args is None else list(args)
         # This is read before parsing, so that bad usage is reported as JSON too.
-        session = Session(json="--json" in takewhile("--".__ne__, words))
+        context = CommandContext(json="--json" in takewhile("--".__ne__, words))
         if sys.platform == "win32":
             sys.exit("Taskweb needs Linux or macOS. On Windows, install and run it inside WSL.")
         _prepare_streams()
         logging.basicConfig(handlers=[_WarningHandler()])  # A server replaces this with its own.
-        named |= {"standalone_mode": False, "obj": session, "color": colour_wanted()}
+        named |= {"standalone_mode": False, "obj": context, "color": colour_wanted()}
         try:
             sys.exit(super().main(words, *rest, **named) or 0)
         except Exception as error:
-            if isinstance(error, click.exceptions.NoArgsIsHelpError) and not session.json:
+            if isinstance(error, click.exceptions.NoArgsIsHelpError) and not context.json:
                 click.echo(error.format_message())
                 sys.exit(0)
             status, reply = _refusal(error)
-        if session.json:
-            with suppress(OSError):  # stdout itself may be what failed
+        if context.json:
+            with suppress(OSError):  # It may be stdout itself that failed.
                 print_json(reply)
                 sys.exit(status)
-        click.echo(_sentence(reply["error"], session), err=True)
+        click.echo(_sentence(reply["error"], context), err=True)
         sys.exit(status)
 
 
@@ -184,10 +184,10 @@ def _prepare_streams() -> None:
         sys.stdout.reconfigure(errors="replace")
 
 
-def _sentence(error: Mapping[str, Any], session: Session) -> str:
+def _sentence(error: Mapping[str, Any], context: CommandContext) -> str:
     """Only a person is told of --force. An agent that read of it would use it."""
     claimed = error["code"] in ("task_owner_mismatch", "task_claim_mismatch")
-    forcible = claimed and session.can_force and sys.stderr.isatty()
+    forcible = claimed and context.can_force and sys.stderr.isatty()
     return line(error["message"]) + (" To override the claim, pass --force." if forcible else "")
 
 

@@ -6,14 +6,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from taskweb.cli.session import Aside, warn
+from taskweb.cli.context import WarningLine, warn
 from taskweb.cli.text import UNLIMITED, columns, count, duration, fit, line, listed, pad, width
 
 if TYPE_CHECKING:
     from graphstore.results import Problem, TaskPage, TaskView
 
 # Each state's mark and colour. Red is for trouble, so an ordinary blocked task has none.
-LOOKS = {
+STATE_STYLES = {
     "in_progress": ("●", "cyan"),
     "ready": ("○", "green"),
     "blocked": ("·", None),
@@ -40,7 +40,7 @@ _PROBLEMS_SHOWN = 5
 
 
 def paint(text: str, state: str) -> str:
-    return click.style(text, fg=LOOKS[state][1], dim=state in FINISHED or None)
+    return click.style(text, fg=STATE_STYLES[state][1], dim=state in FINISHED or None)
 
 
 def dim(text: str) -> str:
@@ -52,7 +52,7 @@ def heading(text: str) -> str:
 
 
 def badge(state: str) -> str:
-    return f"{LOOKS[state][0]} {state.replace('_', ' ')}"
+    return f"{STATE_STYLES[state][0]} {state.replace('_', ' ')}"
 
 
 def named(task: "TaskView") -> str:
@@ -60,7 +60,7 @@ def named(task: "TaskView") -> str:
 
 
 def remark(task: "TaskView") -> str:
-    """Why it waits, who has it, or what went wrong."""
+    """Why a task waits, who has it, or what went wrong."""
     if task.request:
         return fit(line(task.request.text), _WIDEST_SUBJECT)
     match task.state:
@@ -138,16 +138,16 @@ def listing(page: "TaskPage", empty: str) -> Iterator[str]:
     yield from table(page.tasks) if page.tasks else [empty]
     if len(page.tasks) < page.total:
         onward = f", or go on with --cursor {page.next_cursor}" if page.next_cursor else ""
-        yield Aside(f"Showing {len(page.tasks):,} of {page.total:,}. Raise --limit{onward}.")
+        yield WarningLine(f"Showing {len(page.tasks):,} of {page.total:,}. Raise --limit{onward}.")
     yield from warnings(page.problems)
 
 
-def warnings(problems: Sequence["Problem"]) -> Iterator[Aside]:
+def warnings(problems: Sequence["Problem"]) -> Iterator[WarningLine]:
     """Damage is never passed over in silence."""
     for problem in problems[:_PROBLEMS_SHOWN]:
-        yield Aside(f"! {problem.message}")
+        yield WarningLine(f"! {problem.message}")
     if problems:
-        yield Aside(f"{count(len(problems), 'problem')}: `taskweb doctor` says what to do.")
+        yield WarningLine(f"{count(len(problems), 'problem')}: `taskweb doctor` says what to do.")
 
 
 def _notes(task: "TaskView", named_state: bool) -> str:

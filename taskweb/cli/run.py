@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from taskweb.cli.context import CommandContext, pass_command_context, warn
 from taskweb.cli.options import Seconds, label_option, paths, task_ids
 from taskweb.cli.root import INTERRUPTED
-from taskweb.cli.session import Session, pass_session, warn
 from taskweb.cli.text import line
 
 if TYPE_CHECKING:
@@ -91,8 +91,8 @@ _NO_SUSPENDING = (
     help="How long a claim outlasts a runner that has gone silent.",
 )
 @click.option("-v", "--verbose", is_flag=True, help="Print the commands' output as it comes.")
-@pass_session
-def run(session: Session, /, dry_run: bool, **options: Any) -> None:
+@pass_command_context
+def run(context: CommandContext, /, dry_run: bool, **options: Any) -> None:
     """Run a command on each task, as soon as it is ready.
 
     The command gets a prompt on standard input and TASKWEB_TASK_ID in its environment.
@@ -116,39 +116,39 @@ def run(session: Session, /, dry_run: bool, **options: Any) -> None:
     from graphstore.runner import Runner
     from taskweb.cli import run_display as display
 
-    settings = _settings(session, options)
+    settings = _settings(context, options)
     if dry_run:
-        session.show(Runner(session.store, settings).preview(), display.preview)
+        context.show(Runner(context.store, settings).preview(), display.preview)
         return
     if settings.isolation and not settings.isolation.remote and settings.address:
         warn("Without --remote, runners on other machines will not see this one's files.")
-    screen = display.Screen(settings.watch, verbose)
-    runner = Runner(session.store, settings, screen)
+    screen = display.RunDisplay(settings.watch, verbose)
+    runner = Runner(context.store, settings, screen)
     with _signals(runner), screen:
         report = runner.run()
-    session.show(report, display.summary)
+    context.show(report, display.summary)
     if not report.ok:
         click.get_current_context().exit(INTERRUPTED if report.interrupted else 1)
 
 
-def _settings(session: Session, options: dict[str, Any]) -> "Settings":
+def _settings(context: CommandContext, options: dict[str, Any]) -> "Settings":
     from graphstore.runner import Settings
 
     if options["iterations"] and options["mode"] != "pipeline":
         raise click.UsageError("--iterations needs --mode pipeline.")
-    place = session.place or os.environ.get("TASKWEB_STORE", "")
+    place = context.place or os.environ.get("TASKWEB_STORE", "")
     derived: dict[str, Any] = {
-        "own_names": not session.given_name,
+        "own_names": not context.given_name,
         "isolation": _isolation(options),
         "iterations": options["iterations"] or 1,
         "template": options["template"] and _read_template(options["template"]),
-        "address": place if "://" in place else None,  # a location would lack its password
+        "address": place if "://" in place else None,  # A location would lack its password.
     }
     return Settings(**options | derived)
 
 
 def _isolation(options: dict[str, Any]) -> "Isolation | None":
-    """Takes its own options out of the rest."""
+    """Take the options about worktrees out of `options`, and return them as one value."""
     from graphstore.runner import Isolation
 
     names = ("merge", "branch", "remote", "setup", "copy")
@@ -177,7 +177,7 @@ def _read_template(path: Path) -> str:
 
 @contextmanager
 def _signals(runner: "Runner") -> Iterator[None]:
-    """The first stops the commands, the second kills them, and the third ends this process."""
+    """One signal stops the commands, a second kills them, and a third ends this process."""
     heard: list[int] = []
 
     def handle(number: int, frame: object) -> None:
@@ -187,7 +187,7 @@ def _signals(runner: "Runner") -> Iterator[None]:
             raise KeyboardInterrupt
 
     numbers = [signal.SIGINT, signal.SIGTERM]
-    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as under nohup
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # nohup ignores it.
         numbers.append(signal.SIGHUP)
     former = {number: signal.signal(number, handle) for number in numbers}
     former[signal.SIGTSTP] = signal.signal(signal.SIGTSTP, lambda *_: runner.remark(_NO_SUSPENDING))

@@ -16,13 +16,13 @@ FILE = "taskweb.toml"
 _FOR_WORKTREES = ("setup", "copy", "merge", "branch", "remote")
 
 
-def apply(context: click.Context, options: dict[str, Any]) -> Path | None:
+def apply(ctx: click.Context, options: dict[str, Any]) -> Path | None:
     """Fill in each option that the command line leaves out. Return the file, if there is one."""
     path = _find(Path.cwd())
     if path is None:
         return None
-    parameters = {str(p.name): p for p in context.command.params if p.name in options}
-    typed = {n for n in parameters if context.get_parameter_source(n) != ParameterSource.DEFAULT}
+    parameters = {str(p.name): p for p in ctx.command.params if p.name in options}
+    typed = {n for n in parameters if ctx.get_parameter_source(n) != ParameterSource.DEFAULT}
     if not options["command"]:
         typed.discard("command")
     if "worktree" in typed and not options["worktree"]:
@@ -30,7 +30,7 @@ def apply(context: click.Context, options: dict[str, Any]) -> Path | None:
     for name, value in _read(path, parameters).items():
         try:
             if name not in typed:
-                options[name] = parameters[name].type_cast_value(context, value)
+                options[name] = parameters[name].type_cast_value(ctx, value)
         except click.BadParameter as error:
             raise click.ClickException(f"{path}: {_key(name)}: {error.message}") from None
     return path

@@ -14,13 +14,13 @@ from graphstore.attempts import Attempt
 from graphstore.results import TaskView
 from graphstore.runner.report import Line, Preview, Report, RunObserver
 from graphstore.runner.transcript import plain
-from taskweb.cli.progress import can_redraw, footer, styled
+from taskweb.cli.live_display import can_redraw, footer, styled
 from taskweb.cli.text import count, duration, fit, line
 
 if TYPE_CHECKING:
     from rich.live import Live
 
-LISTED = 20  # of each kind, in a summary
+LISTED = 20  # A summary lists this many tasks of each kind.
 LONGEST_LINE = 4_000
 _COLOURS = {"completed": "green", "failed": "red", "waiting": "magenta"}
 _DECISIONS = {
@@ -30,21 +30,21 @@ _DECISIONS = {
 
 
 @dataclass
-class Activity:
+class RunningTask:
     task: TaskView
     since: float
-    said: str = ""  # its last whole line
-    saying: str = ""
+    last_line: str = ""
+    open_line: str = ""
 
 
-class Screen(RunObserver):
+class RunDisplay(RunObserver):
     """A line for each event. A terminal also has what is running, redrawn beneath them."""
 
     def __init__(self, watching: bool, verbose: bool) -> None:
         self._watching = watching
         self._verbose = verbose
         self._colour = click.get_current_context().color
-        self._running: dict[str, Activity] = {}
+        self._running: dict[str, RunningTask] = {}
         self._done = 0
         self._left = 0
         self._waiting = ""
@@ -67,7 +67,7 @@ class Screen(RunObserver):
 
     def started(self, task: TaskView, attempt: int) -> None:
         with self._changed:
-            self._running[task.id] = Activity(task, time.monotonic())
+            self._running[task.id] = RunningTask(task, time.monotonic())
             if self._live:
                 self._changed.notify()
             else:
@@ -76,16 +76,17 @@ class Screen(RunObserver):
 
     def printed(self, task: TaskView, text: str) -> None:
         with self._changed:
-            activity = self._running[task.id]
-            whole, newline, rest = (activity.saying + text).rpartition("\n")
-            activity.saying = rest[-LONGEST_LINE:]
-            activity.said = whole.rstrip()[-LONGEST_LINE:].rpartition("\n")[2] or activity.said
+            running = self._running[task.id]
+            whole, newline, rest = (running.open_line + text).rpartition("\n")
+            running.open_line = rest[-LONGEST_LINE:]
+            if last := whole.rstrip()[-LONGEST_LINE:].rpartition("\n")[2]:
+                running.last_line = last
             if self._verbose and newline:
                 self._write(*(f"{task.id} | {line(said)}" for said in plain(whole).split("\n")))
 
     def ended(self, task: TaskView, attempt: Attempt) -> None:
         with self._changed:
-            if self._running[task.id].saying:
+            if self._running[task.id].open_line:
                 self.printed(task, "\n")
             took = _elapsed(time.monotonic() - self._running.pop(task.id).since)
             self._done += attempt.outcome == "completed"
@@ -189,9 +190,9 @@ def _listing(heading: str, lines: Sequence[Line], most: int = LISTED) -> Iterato
         yield f"  and {len(lines) - most:,} more, which --json lists"
 
 
-def _row(activity: Activity) -> str:
-    title = f"{_title(activity.task)} ({_elapsed(time.monotonic() - activity.since)})"
-    said = line(plain(activity.saying or activity.said)).strip()
+def _row(running: RunningTask) -> str:
+    title = f"{_title(running.task)} ({_elapsed(time.monotonic() - running.since)})"
+    said = line(plain(running.open_line or running.last_line)).strip()
     return f"{click.style('running', fg='blue')}    {title}  {click.style(said, dim=True)}"
 
 

@@ -50,7 +50,7 @@ def width(text: str) -> int:
 
 
 def fit(text: str, room: int) -> str:
-    """At most this wide, cut between whole characters."""
+    """The text cut to at most this width, between whole characters."""
     if len(text) * 2 <= room or width(text) <= room:
         return text
     if room < 1:
@@ -63,7 +63,7 @@ def fit(text: str, room: int) -> str:
 
 
 def pad(text: str, room: int) -> str:
-    """Exactly this wide."""
+    """The text cut or filled to exactly this width."""
     text = fit(text, room)
     return text + " " * (room - width(text))
 
@@ -95,7 +95,7 @@ def listed(ids: Sequence[str], most: int = 5) -> str:
 def moment(milliseconds: int) -> str:
     try:
         return time.strftime("%Y-%m-%d %H:%M", time.localtime(milliseconds / 1000))
-    except (OverflowError, OSError, ValueError):  # a hand-written file may hold any number
+    except (OverflowError, OSError, ValueError):  # A hand-written file may hold any number.
         return str(milliseconds)
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from taskweb.cli.session import Session, pass_session
+from taskweb.cli.context import CommandContext, pass_command_context
 from taskweb.cli.text import columns, count, fit, line
 
 if TYPE_CHECKING:
@@ -17,10 +17,10 @@ if TYPE_CHECKING:
 _COLOURS = {"claimed": "blue", "completed": "green", "taken": "yellow", "refused": "red"}
 
 
-def _remember_file(context: click.Context, _: click.Parameter, path: str | None) -> None:
+def _remember_file(ctx: click.Context, _: click.Parameter, path: str | None) -> None:
     """Like the other shared options, it works before a subcommand or after it."""
     if path:
-        context.meta["todo.file"] = path
+        ctx.meta["todo.file"] = path
 
 
 _file_option = click.option(
@@ -32,8 +32,8 @@ _file_option = click.option(
 )
 
 
-def _checklist(session: Session) -> "Checklist":
-    store = session.store
+def _checklist(context: CommandContext) -> "Checklist":
+    store = context.store
     from graphstore.checklist import Checklist
 
     return Checklist(store, click.get_current_context().meta.get("todo.file"))
@@ -41,8 +41,8 @@ def _checklist(session: Session) -> "Checklist":
 
 @click.group(invoke_without_command=True)
 @_file_option
-@pass_session
-def todo(session: Session) -> None:
+@pass_command_context
+def todo(context: CommandContext) -> None:
     """List a quick Markdown checklist together with the graph's open work.
 
     \b
@@ -51,35 +51,35 @@ def todo(session: Session) -> None:
       taskweb todo sync
     """
     if click.get_current_context().invoked_subcommand is None:
-        session.show(_checklist(session).overview(), _describe_overview)
+        context.show(_checklist(context).overview(), _describe_overview)
 
 
 @todo.command()
 @click.option("--limit", type=click.IntRange(1), default=5, help="How many to have on it (5).")
 @_file_option
-@pass_session
-def pull(session: Session, limit: int) -> None:
+@pass_command_context
+def pull(context: CommandContext, limit: int) -> None:
     """Top the checklist up with ready tasks, without claiming them.
 
     \b
     Example:
       taskweb todo pull --limit 3
     """
-    session.show(_checklist(session).pull(limit), _describe_pull)
+    context.show(_checklist(context).pull(limit), _describe_pull)
 
 
 @todo.command()
 @_file_option
-@pass_session
-def sync(session: Session) -> None:
+@pass_command_context
+def sync(context: CommandContext) -> None:
     """Complete the tasks marked [x] in the checklist, and claim those marked [/].
 
     \b
     Example:
       taskweb todo sync
     """
-    result = _checklist(session).sync()
-    session.show(result, _describe_sync)
+    result = _checklist(context).sync()
+    context.show(result, _describe_sync)
     if any(item.outcome == "refused" for item in result.items):
         click.get_current_context().exit(1)
 
@@ -90,9 +90,9 @@ def sync(session: Session) -> None:
 @click.option("--to", type=click.Choice(["graph", "checklist"]), help="Put them here regardless.")
 @click.option("--dry-run", is_flag=True, help="Only say where they would go, and why.")
 @_file_option
-@pass_session
+@pass_command_context
 def add(
-    session: Session,
+    context: CommandContext,
     steps: tuple[str, ...],
     after: tuple[str, ...],
     to: "Destination | None",
@@ -109,9 +109,9 @@ def add(
       taskweb todo add "Fix the typo" "Bump the version"
       taskweb todo add "1. Design" "2. Build" "3. Test" "4. Ship"
     """
-    checklist = _checklist(session)
+    checklist = _checklist(context)
     routing = checklist.add(_given(steps), after=after, to=to, dry_run=dry_run)
-    session.show(routing, lambda result: _describe_routing(result, str(checklist.path)))
+    context.show(routing, lambda result: _describe_routing(result, str(checklist.path)))
 
 
 def _given(steps: tuple[str, ...]) -> tuple[str, ...]:

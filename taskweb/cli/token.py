@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from taskweb.cli.context import CommandContext, pass_command_context
 from taskweb.cli.serve import set_up
-from taskweb.cli.session import Session, pass_session
 from taskweb.cli.text import line
 
 if TYPE_CHECKING:
@@ -33,9 +33,9 @@ def token() -> None:
 @click.option("--role", type=click.Choice(ROLES), help="Make the user, with this role.")
 @click.option("--only", multiple=True, metavar="STORE", help="Limit the new user to this store.")
 @click.option("--metrics", is_flag=True, help="A token that reads /metrics and nothing else.")
-@pass_session
+@pass_command_context
 def create(
-    session: Session,
+    context: CommandContext,
     name: str,
     username: str | None,
     role: str | None,
@@ -62,12 +62,12 @@ def create(
             made, secret = Token.issue(_user(username, role, only), name, kind)
     except ValidationError as error:
         raise click.ClickException(" ".join(error.messages)) from None
-    session.show({**_describe(made), "token": secret}, lambda _: [secret])
+    context.show({**_describe(made), "token": secret}, lambda _: [secret])
 
 
 @token.command("list")
-@pass_session
-def list_tokens(session: Session) -> None:
+@pass_command_context
+def list_tokens(context: CommandContext) -> None:
     """List the tokens, with each one's last use.
 
     \b
@@ -78,13 +78,13 @@ def list_tokens(session: Session) -> None:
     from taskweb.accounts.models import Token
 
     tokens = Token.objects.select_related("user").order_by("created_at")
-    session.show({"tokens": list(map(_describe, tokens))}, lambda _: _table(list(tokens)))
+    context.show({"tokens": list(map(_describe, tokens))}, lambda _: _table(list(tokens)))
 
 
 @token.command()
 @click.argument("which", metavar="NAME_OR_PREFIX")
-@pass_session
-def revoke(session: Session, which: str) -> None:
+@pass_command_context
+def revoke(context: CommandContext, which: str) -> None:
     """Revoke a token, and close what is open with it.
 
     \b
@@ -100,7 +100,7 @@ def revoke(session: Session, which: str) -> None:
         raise click.ClickException(f"{problem}. `taskweb token list` shows each one's prefix.")
     revoked = found[0]
     revoked.delete()
-    session.show(_describe(revoked), lambda _: [line(f"Revoked {revoked}.")])
+    context.show(_describe(revoked), lambda _: [line(f"Revoked {revoked}.")])
 
 
 def _user(name: str | None, role: str | None, stores: Sequence[str]) -> "User":

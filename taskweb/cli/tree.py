@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from taskweb.cli.rows import FINISHED, LOOKS, beside, dim, full_remark, paint
-from taskweb.cli.scene import Scene
+from taskweb.cli.drawn_tasks import DrawnTasks
+from taskweb.cli.rows import FINISHED, STATE_STYLES, beside, dim, full_remark, paint
 from taskweb.cli.text import columns, count, listed, wrap
 
 if TYPE_CHECKING:
@@ -16,19 +16,19 @@ if TYPE_CHECKING:
 Tasks = dict[str, "TaskView"]
 
 SMALL_PLAN = 40
-_DEEPEST = 16  # levels of indentation, past which a branch starts again at the margin
+_DEEPEST = 16  # Past this many levels, a branch starts again at the margin.
 
 
-def draw(scene: Scene) -> Iterator[str]:
-    whole = scene.everything or len(scene.tasks) <= SMALL_PLAN
-    tasks = scene.tasks if whole else _current(scene.tasks, scene.focus)
-    outline = _Outline(tasks, scene)
-    yield from scene.summary()
+def draw_tree(drawn: DrawnTasks) -> Iterator[str]:
+    whole = drawn.everything or len(drawn.tasks) <= SMALL_PLAN
+    tasks = drawn.tasks if whole else _current(drawn.tasks, drawn.focus)
+    outline = _Outline(tasks, drawn)
+    yield from drawn.summary()
     yield from outline.lines()
     hints = []
     if outline.folded:
         hints.append(f"{count(outline.folded, 'task')} folded: raise --depth, or use --focus ID.")
-    if hidden := len(scene.tasks) - len(tasks):
+    if hidden := len(drawn.tasks) - len(tasks):
         hints.append(f"{count(hidden, 'finished task')} left out: --all shows them.")
     if hints:
         yield ""
@@ -43,10 +43,10 @@ def _current(tasks: Tasks, focus: str | None) -> Tasks:
 
 
 class _Outline:
-    def __init__(self, tasks: Tasks, scene: Scene) -> None:
+    def __init__(self, tasks: Tasks, drawn: DrawnTasks) -> None:
         self.folded = 0
         self._tasks = tasks
-        self._scene = scene
+        self._drawn = drawn
         self._total = columns()
         self._deepest = min(_DEEPEST, max(self._total // 8, 2))
         self._below: dict[str | None, list[str]] = defaultdict(list)
@@ -55,7 +55,7 @@ class _Outline:
             self._below[self._above[task_id]].append(task_id)
         self._sizes = self._measure()
         for branches in self._below.values():
-            branches.sort(key=lambda i: tasks[i].parent != self._above[i])  # children first
+            branches.sort(key=lambda i: tasks[i].parent != self._above[i])  # Children come first.
 
     def lines(self) -> Iterator[str]:
         linked = [i for i in self._below[None] if self._below[i]]
@@ -74,7 +74,7 @@ class _Outline:
         while stack:
             task_id, branch, trunk, level = stack.pop()
             below, extra = self._below[task_id], ""
-            if below and level == self._scene.levels:
+            if below and level == self._drawn.levels:
                 self.folded += self._sizes[task_id]
                 below, extra = [], f"+{self._sizes[task_id]:,} folded"
             elif below and len(trunk) >= 2 * self._deepest:
@@ -91,12 +91,12 @@ class _Outline:
     def _entry(self, task_id: str, branch: str, trunk: str, extra: str) -> Iterator[str]:
         task = self._tasks[task_id]
         state, lead = task.look, len(branch) + len(task_id) + 3
-        drawn = (*task.waiting_on, self._above[task_id]) if task.state == "blocked" else ()
-        others = [i for i in task.blocked_by if i not in (drawn or (self._above[task_id],))]
+        named = (*task.waiting_on, self._above[task_id]) if task.state == "blocked" else ()
+        others = [i for i in task.blocked_by if i not in (named or (self._above[task_id],))]
         notes = (extra, full_remark(task), f"after {listed(others)}" if others else "")
         first, second = beside(task, "; ".join(filter(None, notes)), max(self._total - lead, 4))
-        name = click.style(task_id, bold=True, reverse=task_id == self._scene.focus or None)
-        yield f"{dim(branch)}{paint(LOOKS[state][0], state)} {name} {first}"
+        name = click.style(task_id, bold=True, reverse=task_id == self._drawn.focus or None)
+        yield f"{dim(branch)}{paint(STATE_STYLES[state][0], state)} {name} {first}"
         if second:
             yield dim(trunk.ljust(lead)) + second
 
@@ -122,7 +122,7 @@ def _anchors(tasks: Tasks) -> dict[str, str | None]:
     anchors: dict[str, str | None] = {i: None for i, number in unplaced.items() if not number}
     queue, remaining = deque(anchors), iter(tasks)
     while len(anchors) < len(tasks):
-        if not queue:  # only cycles are left, so start anywhere
+        if not queue:  # Only cycles are left, so any task can start a branch.
             queue.append(next(i for i in remaining if i not in anchors))
             anchors[queue[0]] = None
         placed = queue.popleft()

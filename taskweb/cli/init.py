@@ -11,10 +11,10 @@ from typing import Any
 
 import click
 
-from taskweb.cli.session import Session, pass_session, warn
+from taskweb.cli.context import CommandContext, pass_command_context, warn
 from taskweb.cli.text import line
 
-# Off until someone loads it, as on a new Mac.
+# Completion in zsh is off until someone loads it, as on a new Mac.
 _ZSH_COMPLETION = "(( $+functions[compdef] )) || { autoload -Uz compinit; compinit }"
 # Codex gives an MCP server only the variables that are named, and a runner's claim is in these.
 _PASSED_ON = [f"TASKWEB_{name}" for name in ("AGENT", "CLAIM", "RUN", "STORE", "TASK_ID", "TOKEN")]
@@ -29,8 +29,10 @@ _PASSED_ON = [f"TASKWEB_{name}" for name in ("AGENT", "CLAIM", "RUN", "STORE", "
 )
 @click.option("--track", is_flag=True, help="Let git track the tasks.")
 @click.option("--fresh", is_flag=True, help="Drop the copy of a deleted store, and start anew.")
-@pass_session
-def init(session: Session, place: str | None, layout: str | None, track: bool, fresh: bool) -> None:
+@pass_command_context
+def init(
+    context: CommandContext, place: str | None, layout: str | None, track: bool, fresh: bool
+) -> None:
     """Create a store, and print how to connect agents to it.
 
     The tasks are kept out of git unless you pass --track, because one agent's `git stash`
@@ -42,20 +44,20 @@ def init(session: Session, place: str | None, layout: str | None, track: bool, f
     """
     import graphstore
 
-    location = graphstore.init(place or session.place, layout=layout, track=track, fresh=fresh)
+    location = graphstore.init(place or context.place, layout=layout, track=track, fresh=fresh)
     address = str(location) if isinstance(location, Path) else location.without_password
     program, *words = _program()
     server = {"command": program, "args": [*words, "mcp", "--store", address]}
     made = {"store": str(location), "mcpServers": {"taskweb": server}}
-    session.show(made, partial(_welcome, [] if _is_default(location) else ["--store", address]))
+    context.show(made, partial(_welcome, [] if _is_default(location) else ["--store", address]))
     if isinstance(location, Path):
         _report_wipe(location)
 
 
 @click.command()
 @click.argument("shell", type=click.Choice(["bash", "zsh", "fish"]))
-@pass_session
-def completion(session: Session, shell: str) -> None:
+@pass_command_context
+def completion(context: CommandContext, shell: str) -> None:
     """Print the script that completes commands, options and task ids.
 
     Put the line for your shell in its start-up file.
@@ -71,9 +73,9 @@ def completion(session: Session, shell: str) -> None:
     kind = {"bash": BashComplete, "zsh": ZshComplete, "fish": FishComplete}[shell]
     root = click.get_current_context().find_root().command
     script = kind(root, {}, "taskweb", "_TASKWEB_COMPLETE").source()
-    if shell == "zsh":  # after its first line, which names the command
+    if shell == "zsh":  # The script's first line names the command, and must stay first.
         script = script.replace("\n", f"\n{_ZSH_COMPLETION}\n", 1)
-    session.show({"script": script}, lambda _: [script])
+    context.show({"script": script}, lambda _: [script])
 
 
 def _report_wipe(folder: Path) -> None:

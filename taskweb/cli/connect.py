@@ -1,4 +1,4 @@
-"""`taskweb call`: any operation, with JSON in and out."""
+"""`taskweb mcp` and `taskweb call`, through which programs run operations."""
 
 import sys
 from typing import Any
@@ -6,11 +6,29 @@ from typing import Any
 import click
 import msgspec
 
-from taskweb.cli.progress import progress
-from taskweb.cli.session import Session, pass_session, print_json
+from taskweb.cli.context import CommandContext, pass_command_context, print_json
+from taskweb.cli.live_display import progress
 
 
-def _operations(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
+@click.command()
+@click.option("--all-tools", is_flag=True, help="Offer more operations than the everyday ones.")
+@pass_command_context
+def mcp(context: CommandContext, all_tools: bool) -> None:
+    """Serve the store to one agent, over MCP on stdin and stdout.
+
+    Without --as or TASKWEB_AGENT, each process gets a name of its own, and its claims lapse
+    soon after it ends. `taskweb init` prints the lines to give an MCP client.
+
+    \b
+    Example:
+      claude mcp add taskweb -- taskweb mcp
+    """
+    from taskweb.mcp import stdio
+
+    stdio.serve(context.place, context.given_name, all_tools)
+
+
+def _operations(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
     from graphstore import OPERATIONS
 
     return [name for name in OPERATIONS if name.startswith(typed)]
@@ -20,8 +38,8 @@ def _operations(context: click.Context, parameter: click.Parameter, typed: str) 
 @click.argument("operation", required=False, shell_complete=_operations)
 @click.argument("arguments", metavar="[JSON]", default="{}")
 @click.option("--key", help="An idempotency key: a write sent again with it happens once.")
-@pass_session
-def call(session: Session, operation: str | None, arguments: str, key: str | None) -> None:
+@pass_command_context
+def call(context: CommandContext, operation: str | None, arguments: str, key: str | None) -> None:
     """Run any operation, and print its result or error as JSON.
 
     JSON is an object of arguments, or - to read one from stdin. With no OPERATION, it lists
@@ -31,11 +49,11 @@ def call(session: Session, operation: str | None, arguments: str, key: str | Non
     Example:
       taskweb call create_task '{"subject": "Test it", "blocked_by": [1]}'
     """
-    session.json = True
+    context.json = True
     if operation is None:
         print_json(_catalogue())
         return
-    parsed, store = _parse(arguments), session.store
+    parsed, store = _parse(arguments), context.store
     with progress(f"Running {operation}"):
         result = store.call(operation, parsed, key)
     print_json(result)

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from taskweb.cli.context import CommandContext, pass_command_context
 from taskweb.cli.options import (
-    Several,
-    TakesSeveral,
+    IdList,
+    IdListCommand,
     claim_option,
     force_option,
     given,
@@ -18,7 +19,6 @@ from taskweb.cli.options import (
     together,
 )
 from taskweb.cli.rows import named, outcome, paint
-from taskweb.cli.session import Session, pass_session
 from taskweb.cli.text import line, listed
 
 if TYPE_CHECKING:
@@ -26,13 +26,13 @@ if TYPE_CHECKING:
     from graphstore.results import TaskView
 
 
-def _pairs(context: click.Context, _: click.Parameter, pairs: Sequence[str]) -> dict[str, Any]:
+def _pairs(ctx: click.Context, _: click.Parameter, pairs: Sequence[str]) -> dict[str, Any]:
     if bad := [pair for pair in pairs if pair.find("=") < 1]:
         raise click.BadParameter(f"{bad[0][:50]!r} is not KEY=VALUE.")
     return {key: value or None for key, _, value in (pair.partition("=") for pair in pairs)}
 
 
-def _local_moment(context: click.Context, _: click.Parameter, text: str | None) -> int | str | None:
+def _local_moment(ctx: click.Context, _: click.Parameter, text: str | None) -> int | str | None:
     from graphstore.task import parse_moment
 
     try:
@@ -43,7 +43,7 @@ def _local_moment(context: click.Context, _: click.Parameter, text: str | None) 
 
 _field_options = together(
     click.option("-d", "--description", callback=text_or_stdin, help="The details; - reads stdin."),
-    click.option("--after", cls=Several, help="Tasks that this one waits for."),
+    click.option("--after", cls=IdList, help="Tasks that this one waits for."),
     click.option(
         "--parent", metavar="ID", shell_complete=task_ids(), help="The task that it is part of."
     ),
@@ -75,14 +75,14 @@ _field_options = together(
 )
 
 
-@click.command(cls=TakesSeveral)
+@click.command(cls=IdListCommand)
 @click.argument("subject")
 @_field_options
-@click.option("--before", cls=Several, help="Tasks that wait for this one.")
+@click.option("--before", cls=IdList, help="Tasks that wait for this one.")
 @click.option("-q", "--quiet", is_flag=True, help="Print only the new id.")
-@pass_session
+@pass_command_context
 def add(
-    session: Session, /, after: list[str], before: list[str], quiet: bool, **fields: Any
+    context: CommandContext, /, after: list[str], before: list[str], quiet: bool, **fields: Any
 ) -> None:
     """Add a task.
 
@@ -90,11 +90,11 @@ def add(
     Example:
       taskweb add "Write the tests" --after 2 3 --label backend
     """
-    task = session.store.create_task(**given(blocked_by=after, reports_to=before, **fields))
-    session.show(task, lambda task: [task.id] if quiet else _added(task))
+    task = context.store.create_task(**given(blocked_by=after, reports_to=before, **fields))
+    context.show(task, lambda task: [task.id] if quiet else _added(task))
 
 
-@click.command(cls=TakesSeveral)
+@click.command(cls=IdListCommand)
 @task_argument()
 @click.option("-s", "--subject", help="A new subject.")
 @_field_options
@@ -103,9 +103,9 @@ def add(
 )
 @click.option("--unhold", is_flag=True, help="Lift the hold.")
 @click.option("--version", type=int, help="Refuse if the task has changed since this version.")
-@pass_session
+@pass_command_context
 def edit(
-    session: Session,
+    context: CommandContext,
     /,
     task_id: str,
     after: list[str],
@@ -126,12 +126,12 @@ def edit(
         raise click.UsageError("Give --hold or --unhold, not both.")
     changes = given(add_blocked_by=after, **fields) | given(hold="" if unhold else None)
     if labels or unlabel:
-        task = _relabel(session.store, task_id, labels, unlabel, changes)
+        task = _relabel(context.store, task_id, labels, unlabel, changes)
     elif changes.keys() - {"version"}:
-        task = session.store.update_task(task_id, **changes)
+        task = context.store.update_task(task_id, **changes)
     else:
         raise click.UsageError("Name something to change, such as --subject or --priority.")
-    session.show(task, lambda task: [outcome("Updated", task)])
+    context.show(task, lambda task: [outcome("Updated", task)])
 
 
 _blockers_argument = click.argument(
@@ -147,44 +147,44 @@ _blockers_argument = click.argument(
 @click.command()
 @task_argument()
 @_blockers_argument
-@pass_session
-def link(session: Session, task_id: str, blockers: list[str]) -> None:
+@pass_command_context
+def link(context: CommandContext, task_id: str, blockers: list[str]) -> None:
     """Make TASK wait for each BLOCKER.
 
     \b
     Example:
       taskweb link 4 2 3
     """
-    task = session.store.update_task(task_id, add_blocked_by=blockers)
-    session.show(task, lambda task: [_relinked(task, "now waits for", blockers)])
+    task = context.store.update_task(task_id, add_blocked_by=blockers)
+    context.show(task, lambda task: [_relinked(task, "now waits for", blockers)])
 
 
 @click.command()
 @task_argument()
 @_blockers_argument
-@pass_session
-def unlink(session: Session, task_id: str, blockers: list[str]) -> None:
+@pass_command_context
+def unlink(context: CommandContext, task_id: str, blockers: list[str]) -> None:
     """Stop TASK from waiting for each BLOCKER.
 
     \b
     Example:
       taskweb unlink 4 2
     """
-    before = session.store.get_task(task_id)
+    before = context.store.get_task(task_id)
     if strangers := [blocker for blocker in blockers if blocker not in before.blocked_by]:
         swapped = strangers[0] in before.blocks
         advice = f"taskweb unlink {strangers[0]} {task_id}" if swapped else f"taskweb why {task_id}"
         message = f"Task {task_id} does not wait for {listed(strangers)}. Try `{advice}`."
         raise click.ClickException(message)
-    task = session.store.update_task(task_id, remove_blocked_by=blockers)
-    session.show(task, lambda task: [_relinked(task, "no longer waits for", blockers)])
+    task = context.store.update_task(task_id, remove_blocked_by=blockers)
+    context.show(task, lambda task: [_relinked(task, "no longer waits for", blockers)])
 
 
 @click.command()
 @task_argument()
 @click.argument("text", callback=text_or_stdin)
-@pass_session
-def note(session: Session, task_id: str, text: str) -> None:
+@pass_command_context
+def note(context: CommandContext, task_id: str, text: str) -> None:
     """Leave a note on a task.
 
     Whoever claims the task gets its notes. A TEXT of - reads stdin.
@@ -193,16 +193,16 @@ def note(session: Session, task_id: str, text: str) -> None:
     Example:
       taskweb note 4 "The fixtures are in tests/data"
     """
-    task = session.store.update_task(task_id, note=text)
-    session.show(task, lambda task: [f"Noted on {named(task)}."])
+    task = context.store.update_task(task_id, note=text)
+    context.show(task, lambda task: [f"Noted on {named(task)}."])
 
 
 @click.command()
 @task_argument()
 @claim_option
 @force_option
-@pass_session
-def rm(session: Session, task_id: str, claim: str | None, force: bool) -> None:
+@pass_command_context
+def rm(context: CommandContext, task_id: str, claim: str | None, force: bool) -> None:
     """Delete a task with its edges.
 
     Its children move up a level. To keep a record of it, use `drop`.
@@ -211,8 +211,8 @@ def rm(session: Session, task_id: str, claim: str | None, force: bool) -> None:
     Example:
       taskweb rm 4
     """
-    task = session.store.delete_task(task_id, claim, force)
-    session.show(task, lambda task: [f"Deleted {named(task)}. `taskweb undo` brings it back."])
+    task = context.store.delete_task(task_id, claim, force)
+    context.show(task, lambda task: [f"Deleted {named(task)}. `taskweb undo` brings it back."])
 
 
 def _relabel(

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from taskweb.cli.rows import LOOKS, REQUESTS, dim, paint
+from taskweb.cli.rows import REQUESTS, STATE_STYLES, dim, paint
 from taskweb.cli.text import columns, count, fit
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _BAR = 24
 
 
-class Scene:
+class DrawnTasks:
     def __init__(
         self,
         whole: "GraphView",
@@ -51,7 +51,7 @@ class Scene:
         return replace(self.whole, tasks=[task for task in tasks if not task.gone], gone=gone)
 
     def summary(self) -> Iterator[str]:
-        """The whole store's progress, whatever the scene shows of it."""
+        """The whole store's progress, however little of it is drawn."""
         counts, gone = self.whole.counts, len(self.whole.gone)
         done, total = counts.completed + gone, counts.total - counts.abandoned + gone
         figures = f"{done:,} of {total:,} done"
@@ -64,7 +64,7 @@ class Scene:
             yield fit(advice, columns())
 
     def _tallies(self) -> Iterator[tuple[str, str]]:
-        for state, (mark, _) in LOOKS.items():
+        for state, (mark, _) in STATE_STYLES.items():
             if state in REQUESTS:
                 if number := getattr(self.whole.counts, f"{state}s"):
                     yield f"{mark} {count(number, state)}", state

@@ -1,14 +1,14 @@
-"""Commands that list and explain tasks."""
+"""`taskweb why` and `taskweb plan`: what waits for what."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
-from taskweb.cli.details import details, paragraphs
-from taskweb.cli.options import given, label_option, state_option, task_argument
-from taskweb.cli.rows import heading, listing, named, paint, table, warnings
-from taskweb.cli.session import Session, pass_session
+from taskweb.cli.context import CommandContext, pass_command_context
+from taskweb.cli.details import paragraphs
+from taskweb.cli.options import given, task_argument
+from taskweb.cli.rows import heading, named, paint, table, warnings
 from taskweb.cli.text import count, duration, listed
 
 if TYPE_CHECKING:
@@ -17,79 +17,23 @@ if TYPE_CHECKING:
 _CAUSES_SHOWN = 20
 
 
-@click.command("list")
-@click.argument("words", metavar="[WORD]...", nargs=-1)
-@state_option
-@label_option
-@click.option("--phase", help="Only tasks in this phase.")
-@click.option("--owner", metavar="NAME", help="Only this agent's tasks.")
-@click.option("--mine", is_flag=True, help="Only your tasks.")
-@click.option("-n", "--limit", type=int, help="At most this many.  [default: all]")
-@click.option("--cursor", metavar="ID", help="Start after this task.")
-@pass_session
-def list_tasks(session: Session, /, words: Sequence[str], mine: bool, **filters: Any) -> None:
-    """List the tasks, or those that mention every WORD.
-
-    \b
-    Example:
-      taskweb list --state unfinished login
-    """
-    store = session.store
-    from graphstore import limits
-
-    filters["search"] = " ".join(words) or None
-    if mine:
-        filters["owner"] = store.agent
-    empty = "No task matches." if given(**filters) else "No tasks yet. Try `taskweb add SUBJECT`."
-    page = store.list_tasks(**given(limit=limits.TASKS) | given(**filters))
-    session.show(page, lambda page: listing(page, empty))
-
-
-@click.command()
-@label_option
-@click.option("-n", "--limit", type=click.IntRange(1), help="At most this many.  [default: all]")
-@pass_session
-def ready(session: Session, label: str | None, limit: int | None) -> None:
-    """List the tasks that can start now, in the order in which `next` takes them.
-
-    \b
-    Example:
-      taskweb ready --label backend
-    """
-    page = session.store.list_ready(**given(label=label, limit=limit))
-    session.show(page, lambda page: listing(page, "Nothing is ready. `taskweb board` shows why."))
-
-
 @click.command()
 @task_argument()
-@pass_session
-def show(session: Session, task_id: str) -> None:
-    """Show one task in full.
-
-    \b
-    Example:
-      taskweb show 4
-    """
-    session.show(session.store.get_task(task_id), details)
-
-
-@click.command()
-@task_argument()
-@pass_session
-def why(session: Session, task_id: str) -> None:
+@pass_command_context
+def why(context: CommandContext, task_id: str) -> None:
     """Explain why a task waits, and what finishing it frees.
 
     \b
     Example:
       taskweb why 7
     """
-    session.show(session.store.explain_task(task_id), _explanation)
+    context.show(context.store.explain_task(task_id), _explanation)
 
 
 @click.command()
 @click.option("--agents", type=int, help="Forecast for this many agents.  [default: 4]")
-@pass_session
-def plan(session: Session, agents: int | None) -> None:
+@pass_command_context
+def plan(context: CommandContext, agents: int | None) -> None:
     """Show the remaining work in waves, with its critical path.
 
     The tasks of one wave can run side by side. The forecast comes from how long claimed tasks
@@ -99,8 +43,8 @@ def plan(session: Session, agents: int | None) -> None:
     Example:
       taskweb plan --agents 3
     """
-    store = session.store
-    session.show(store.get_plan(**given(agents=agents)), lambda plan: _plan(plan, session))
+    store = context.store
+    context.show(store.get_plan(**given(agents=agents)), lambda plan: _plan(plan, context))
 
 
 def _explanation(found: "Explanation") -> Iterator[str]:
@@ -129,8 +73,8 @@ def _waits(waits: Sequence["Wait"]) -> Iterator[str]:
         yield f"  and {len(waits) - _CAUSES_SHOWN:,} more, which --json lists"
 
 
-def _plan(plan: "Plan", session: Session) -> Iterator[str]:
-    graph = session.store.get_graph()
+def _plan(plan: "Plan", context: CommandContext) -> Iterator[str]:
+    graph = context.store.get_graph()
     tasks = {task.id: task for task in graph.tasks}
     yield from warnings(graph.problems)
     if not plan.order and not plan.unplannable:

@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from taskweb.cli.context import CommandContext, pass_command_context
 from taskweb.cli.details import details
+from taskweb.cli.live_display import progress
 from taskweb.cli.options import (
     A_YEAR,
     Seconds,
@@ -21,9 +23,7 @@ from taskweb.cli.options import (
     task_ids,
     text_or_stdin,
 )
-from taskweb.cli.progress import progress
 from taskweb.cli.rows import named, outcome, table
-from taskweb.cli.session import Session, pass_session
 from taskweb.cli.text import line, listed
 
 if TYPE_CHECKING:
@@ -56,9 +56,9 @@ _reason_argument = click.argument("reason", required=False, callback=text_or_std
 )
 @click.option("--stay", is_flag=True, help="Wait even after the last task finishes.")
 @click.option("-q", "--quiet", is_flag=True, help="Print only the id, and a lease's token.")
-@pass_session
+@pass_command_context
 def next_task(
-    session: Session,
+    context: CommandContext,
     label: str | None,
     lease: float | None,
     wait: float | None,
@@ -73,25 +73,25 @@ def next_task(
     Example:
       taskweb next --wait
     """
-    store, seconds = session.store, A_YEAR if stay and wait is None else wait
+    store, seconds = context.store, A_YEAR if stay and wait is None else wait
     with progress("Waiting for a task"):
         offer = store.claim_next(label, lease, seconds or 0, stay)
-    session.show(offer, _bare if quiet else partial(_offered, session, label))
+    context.show(offer, _bare if quiet else partial(_offered, context, label))
 
 
 @click.command()
 @task_argument("ready")
 @_lease_option
 @force_option
-@pass_session
-def claim(session: Session, task_id: str, lease: float | None, force: bool) -> None:
+@pass_command_context
+def claim(context: CommandContext, task_id: str, lease: float | None, force: bool) -> None:
     """Claim one particular task.
 
     \b
     Example:
       taskweb claim 4 --as alice
     """
-    session.show(session.store.claim_task(task_id, lease, force), partial(_claimed, session))
+    context.show(context.store.claim_task(task_id, lease, force), partial(_claimed, context))
 
 
 @click.command()
@@ -114,9 +114,14 @@ def claim(session: Session, task_id: str, lease: float | None, force: bool) -> N
 @click.option(
     "--without-work", is_flag=True, help="Complete it although a runner's work on it is unmerged."
 )
-@pass_session
+@pass_command_context
 def done(
-    session: Session, /, ids: list[str], result: str | None, claim: str | None, **overrides: bool
+    context: CommandContext,
+    /,
+    ids: list[str],
+    result: str | None,
+    claim: str | None,
+    **overrides: bool,
 ) -> None:
     """Complete tasks, and see what that makes ready.
 
@@ -129,14 +134,14 @@ def done(
     if any(" " in word for word in ids):
         raise click.UsageError("Each TASK is an id. Text goes after --result.")
     if len(ids) == 1:
-        one = session.store.complete_task(ids[0], result, claim, claim_first=True, **overrides)
-        session.show(one, lambda _: _completed(named(one.task), [one.task], one.unblocked))
+        one = context.store.complete_task(ids[0], result, claim, claim_first=True, **overrides)
+        context.show(one, lambda _: _completed(named(one.task), [one.task], one.unblocked))
     elif result is not None:
         raise click.UsageError("A --result belongs to one task. Complete them one at a time.")
     else:
         claims = given(**dict.fromkeys(ids, claim))
-        many = session.store.complete_tasks(ids, claims, claim_first=True, **overrides)
-        session.show(many, lambda _: _completed(listed(ids, 20), many.tasks, many.unblocked))
+        many = context.store.complete_tasks(ids, claims, claim_first=True, **overrides)
+        context.show(many, lambda _: _completed(listed(ids, 20), many.tasks, many.unblocked))
 
 
 @click.command()
@@ -145,9 +150,9 @@ def done(
 @click.option("--aborted", is_flag=True, help="It was interrupted, and did not fail by itself.")
 @claim_option
 @force_option
-@pass_session
+@pass_command_context
 def fail(
-    session: Session,
+    context: CommandContext,
     task_id: str,
     reason: str | None,
     aborted: bool,
@@ -162,39 +167,39 @@ def fail(
     Example:
       taskweb fail 4 "The staging database is down"
     """
-    task = session.store.fail_task(task_id, reason, claim, aborted, force)
-    session.show(task, lambda task: _ended("Ended", task))
+    task = context.store.fail_task(task_id, reason, claim, aborted, force)
+    context.show(task, lambda task: _ended("Ended", task))
 
 
 @click.command()
 @task_argument("in_progress")
 @claim_option
 @force_option
-@pass_session
-def release(session: Session, task_id: str, claim: str | None, force: bool) -> None:
+@pass_command_context
+def release(context: CommandContext, task_id: str, claim: str | None, force: bool) -> None:
     """Give a task back, for someone else to take.
 
     \b
     Example:
       taskweb release 4 --force
     """
-    task = session.store.release_task(task_id, claim, force)
-    session.show(task, lambda task: [outcome("Released", task)])
+    task = context.store.release_task(task_id, claim, force)
+    context.show(task, lambda task: [outcome("Released", task)])
 
 
 @click.command()
 @task_argument("in_progress")
 @claim_option
-@pass_session
-def heartbeat(session: Session, task_id: str, claim: str | None) -> None:
+@pass_command_context
+def heartbeat(context: CommandContext, task_id: str, claim: str | None) -> None:
     """Say that you are still working, which extends a lease.
 
     \b
     Example:
       taskweb heartbeat 4 --claim 5f1c09e2
     """
-    task = session.store.heartbeat(task_id, claim)
-    session.show(task, lambda task: [f"Still working on {named(task)}."])
+    task = context.store.heartbeat(task_id, claim)
+    context.show(task, lambda task: [f"Still working on {named(task)}."])
 
 
 @click.command()
@@ -207,8 +212,8 @@ def heartbeat(session: Session, task_id: str, claim: str | None) -> None:
 )
 @click.option("--all", "everything", is_flag=True, help="Every failed and aborted task.")
 @afresh_option
-@pass_session
-def retry(session: Session, ids: list[str], everything: bool, afresh: bool) -> None:
+@pass_command_context
+def retry(context: CommandContext, ids: list[str], everything: bool, afresh: bool) -> None:
     """Put failed, aborted or dropped tasks back in the queue.
 
     The next attempt is told why the last one failed, and goes on from any work that was kept.
@@ -220,10 +225,10 @@ def retry(session: Session, ids: list[str], everything: bool, afresh: bool) -> N
     if bool(ids) == everything:
         raise click.UsageError("Name the tasks to retry, or else pass --all.")
     if len(ids) == 1:
-        session.show(session.store.retry_task(ids[0], afresh), lambda task: _retried([task]))
+        context.show(context.store.retry_task(ids[0], afresh), lambda task: _retried([task]))
     else:
-        retried = session.store.retry_tasks(ids or None, afresh)
-        session.show(retried, lambda _: _retried(retried.tasks))
+        retried = context.store.retry_tasks(ids or None, afresh)
+        context.show(retried, lambda _: _retried(retried.tasks))
 
 
 @click.command()
@@ -231,9 +236,9 @@ def retry(session: Session, ids: list[str], everything: bool, afresh: bool) -> N
 @_reason_argument
 @claim_option
 @force_option
-@pass_session
+@pass_command_context
 def drop(
-    session: Session, task_id: str, reason: str | None, claim: str | None, force: bool
+    context: CommandContext, task_id: str, reason: str | None, claim: str | None, force: bool
 ) -> None:
     """Give a task up, and keep the record of it.
 
@@ -243,13 +248,13 @@ def drop(
     Example:
       taskweb drop 4 "No longer needed"
     """
-    task = session.store.abandon_task(task_id, reason, claim, force)
-    session.show(task, lambda task: _ended("Dropped", task))
+    task = context.store.abandon_task(task_id, reason, claim, force)
+    context.show(task, lambda task: _ended("Dropped", task))
 
 
-def _offered(session: Session, label: str | None, offer: "Offer") -> Iterator[str]:
+def _offered(context: CommandContext, label: str | None, offer: "Offer") -> Iterator[str]:
     if offer.task:
-        yield from _claimed(session, offer.task)
+        yield from _claimed(context, offer.task)
     elif label and offer.reason == "finished":
         yield line(f"No unfinished task has the label {label!r}.")
     else:
@@ -261,10 +266,10 @@ def _bare(offer: "Offer") -> list[str]:
     return [f"{task.id} {task.claim}" if task.lease_expires_at else task.id] if task else []
 
 
-def _claimed(session: Session, task: "TaskView") -> Iterator[str]:
+def _claimed(context: CommandContext, task: "TaskView") -> Iterator[str]:
     yield from details(task)
     token = ["--claim", task.claim] if task.claim and task.lease_expires_at else []
-    command = shlex.join(["taskweb", "done", task.id, *session.options(), *token])
+    command = shlex.join(["taskweb", "done", task.id, *context.options(), *token])
     yield f"\nIt is yours. When it is finished: {line(command)}"
 
 

@@ -1,0 +1,112 @@
+"""What one run of the command knows: its store, its identity, and how it prints."""
+
+import gc
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import TYPE_CHECKING, TypeVar
+
+import click
+import msgspec
+
+from taskweb.cli.live_display import progress
+from taskweb.cli.text import line
+
+if TYPE_CHECKING:
+    from graphstore import Client, Store
+
+R = TypeVar("R")
+
+# JSON escapes the controls below U+0020, but terminals also act on these.
+_UNESCAPED = re.compile("[\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+class WarningLine(str):
+    """A line of a description that is a warning. It is printed last, where it will be seen."""
+
+
+class CommandContext:
+    def __init__(self, json: bool = False) -> None:
+        self.place: str | None = None
+        self.agent: str | None = None
+        self.json = json
+        self.can_force = False
+        self.expects_wipe = False  # If so, the command itself says what became of the store.
+        self._warned: set[str] = set()
+
+    @property
+    def given_name(self) -> str | None:
+        """The name that the user chose, as opposed to the login name that stands in for one."""
+        return self.agent or os.environ.get("TASKWEB_AGENT")
+
+    @cached_property
+    def store(self) -> "Client":
+        """The store is opened on first use, and closed when the command ends."""
+        # What is loaded here lives as long as the process, so looking for garbage in it is waste.
+        gc.disable()
+        try:
+            with progress("Reading the store"):
+                import graphstore
+
+                store = graphstore.open(self.place, agent=self.agent)
+        finally:
+            gc.freeze()
+            gc.enable()
+        click.get_current_context().find_root().with_resource(store)
+        if isinstance(store, graphstore.Store) and not self.expects_wipe:
+            self._report_wipe(store)
+        return store
+
+    def options(self) -> list[str]:
+        """The options that a later command must repeat. The URL as given may hold a password."""
+        place = self.store.location if "://" in (self.place or "") else self.place
+        store = ["--store", place] if place else []
+        return store + (["--as", self.agent] if self.agent else [])
+
+    def show(self, result: R, describe: Callable[[R], Iterable[str]]) -> None:
+        """Print the result as JSON, or else the lines that describe it."""
+        if self.json:
+            print_json(result)
+            return
+        said = list(describe(result))
+        if lines := [text for text in said if not isinstance(text, WarningLine)]:
+            click.echo("\n".join(lines))
+        for warning in (text for text in said if isinstance(text, WarningLine)):
+            self._warn_once(warning)
+
+    def _warn_once(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            warn(message)
+
+    def _report_wipe(self, store: "Store") -> None:
+        """Whatever the command, it must not pass off what is left as the whole store."""
+        from graphstore.backends.wipes import refusal
+
+        for problem in store.engine.backend.problems():
+            if problem.kind == "missing":
+                raise refusal(problem)
+            if problem.kind == "wiped":
+                self._warn_once(f"! {problem.message}")
+                warn(problem.remedy)
+
+
+pass_command_context = click.make_pass_decorator(CommandContext, ensure=True)
+
+
+def warn(message: str) -> None:
+    """Print one line on stderr, which keeps it out of a pipe and out of the JSON."""
+    # A live display replaces sys.stderr, and `err=True` would write past it.
+    click.secho(line(message), sys.stderr, fg="yellow")
+
+
+def print_json(value: object) -> None:
+    try:
+        text = msgspec.json.encode(value).decode()
+    except UnicodeEncodeError:  # A path or an argument was not UTF-8.
+        import json
+
+        text = json.dumps(msgspec.to_builtins(value))
+    click.echo(_UNESCAPED.sub(lambda found: f"\\u{ord(found[0]):04x}", text).encode())
