@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from taskweb.cli.context import CommandContext, WarningLine, pass_command_context
 from taskweb.cli.options import force_option, given, task_argument
 from taskweb.cli.rows import dim, heading
-from taskweb.cli.session import Aside, Session, pass_session
 from taskweb.cli.text import columns, fit, line, moment
 
 if TYPE_CHECKING:
@@ -24,8 +24,8 @@ _SUBJECT_WIDTH = 40
 @click.option("--before", type=int, metavar="POSITION", help="Only before this position.")
 @click.option("--heartbeats", is_flag=True, help="Include recent heartbeats.")
 @click.option("-n", "--limit", default=20, show_default=True, help="How many of the latest.")
-@pass_session
-def log(session: Session, /, **filters: Any) -> None:
+@pass_command_context
+def log(context: CommandContext, /, **filters: Any) -> None:
     """Show who changed what, newest last.
 
     Each event starts with its position, which `undo` takes.
@@ -34,16 +34,16 @@ def log(session: Session, /, **filters: Any) -> None:
     Example:
       taskweb log 4
     """
-    history = session.store.get_history(**given(**filters), partial=not session.json)
-    session.show(history, _history)
+    history = context.store.get_history(**given(**filters), partial=not context.json)
+    context.show(history, _history)
 
 
 @click.command()
 @click.argument("steps", type=int, required=False)
 @click.option("--position", type=int, help="Undo this event of the log, whoever made it.")
 @force_option
-@pass_session
-def undo(session: Session, steps: int | None, position: int | None, force: bool) -> None:
+@pass_command_context
+def undo(context: CommandContext, steps: int | None, position: int | None, force: bool) -> None:
     """Take back your last change, or your last STEPS changes.
 
     It is refused if later work rests on the change.
@@ -55,14 +55,14 @@ def undo(session: Session, steps: int | None, position: int | None, force: bool)
     """
     if steps is not None and position is not None:
         raise click.UsageError("Give STEPS or --position, not both.")
-    session.show(session.store.undo(**given(steps=steps, position=position), force=force), _undone)
+    context.show(context.store.undo(**given(steps=steps, position=position), force=force), _undone)
 
 
 def _history(history: "History") -> Iterator[str]:
     if not history.changes:
         yield "Nothing has been recorded."
     elif history.more:
-        yield Aside(f"For earlier events, pass --before {history.changes[0].position}.")
+        yield WarningLine(f"For earlier events, pass --before {history.changes[0].position}.")
     for event in history.changes:
         position, _, rest = fit(f"{event.position} {_headline(event)}", columns()).partition(" ")
         yield f"{heading(position)} {dim(rest)}"

@@ -15,8 +15,8 @@ from urllib.parse import urlencode
 import click
 
 import graphstore
+from taskweb.cli.context import CommandContext, pass_command_context
 from taskweb.cli.options import together
-from taskweb.cli.session import Session, pass_session
 from taskweb.cli.text import line
 from taskweb.config import hosts
 
@@ -53,9 +53,9 @@ _address_options = together(
 @click.option(
     "--public-url", metavar="URL", help="The address of the proxy in front of this server."
 )
-@pass_session
+@pass_command_context
 def serve(
-    session: Session, /, stores: Sequence[str], public_url: str | None, **options: Any
+    context: CommandContext, /, stores: Sequence[str], public_url: str | None, **options: Any
 ) -> None:
     """Show stores as live graphs in the browser.
 
@@ -69,7 +69,7 @@ def serve(
     """
     if public_url:
         os.environ["TASKWEB_PUBLIC_URL"] = public_url
-    _run(session, [*stores, session.place] if session.place else stores, **options)
+    _run(context, [*stores, context.place] if context.place else stores, **options)
 
 
 @click.command()
@@ -88,8 +88,8 @@ def serve(
     show_default=True,
     help="About how many seconds a task takes.",
 )
-@pass_session
-def demo(session: Session, /, agents: int, pace: float, **address: Any) -> None:
+@pass_command_context
+def demo(context: CommandContext, /, agents: int, pace: float, **address: Any) -> None:
     """Watch simulated agents work through a sample plan.
 
     The plan lives in a temporary folder, which is removed when you stop.
@@ -111,11 +111,11 @@ def demo(session: Session, /, agents: int, pace: float, **address: Any) -> None:
             served.title = "Demo with simulated agents"
             Simulation(agents, pace).start(served.store)
 
-        _run(session, [str(folder)], on_ready=begin, **address)
+        _run(context, [str(folder)], on_ready=begin, **address)
 
 
 def _run(
-    session: Session,
+    context: CommandContext,
     stores: Sequence[str],
     *,
     host: str,
@@ -136,7 +136,7 @@ def _run(
         from taskweb.server import daphne
 
         def ready() -> None:
-            _announce(session, address, open_browser=not no_open)
+            _announce(context, address, open_browser=not no_open)
             on_ready()
 
         background.start()
@@ -176,12 +176,12 @@ def _listen(host: str, port: int) -> socket.socket:
         raise click.ClickException(message) from None
 
 
-def _announce(session: Session, address: str, *, open_browser: bool) -> None:
+def _announce(context: CommandContext, address: str, *, open_browser: bool) -> None:
     from django.conf import settings
 
     login = f"{settings.TASKWEB_PUBLIC_URL or address}/login"
     link = f"{login}?{urlencode({'token': settings.TASKWEB_TOKEN})}"
-    session.show({"address": address, "login_url": link}, lambda _: _welcome(address, link))
+    context.show({"address": address, "login_url": link}, lambda _: _welcome(address, link))
     if open_browser:  # A text browser does not return until it is closed, hence the thread.
         threading.Thread(target=_open_browser, args=(login,), daemon=True).start()
 

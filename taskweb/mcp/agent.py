@@ -1,6 +1,7 @@
 """One connected agent: it remembers its claims' tokens, and keeps its leases alive."""
 
 import asyncio
+import logging
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -16,12 +17,14 @@ from graphstore.results import Offer, TaskView
 from taskweb.web.protocol import first_of
 from taskweb.web.refusals import Refusal
 
+logger = logging.getLogger(__name__)
+
 Perform = Callable[[str, dict[str, Any]], Awaitable[Any]]
 
 # Clients commonly give up on a call after 60 seconds, and some do not say that they have.
 LONGEST_WAIT = 45
-OVERRUN = 10  # what a busy lock or a slow server may add to a wait
-SURELY_HEARD = 5  # no client gives up on a reply that comes this soon
+OVERRUN = 10  # A busy lock or a slow server may add this much to a wait.
+SURELY_HEARD = 5  # No client gives up on a reply that comes this soon.
 IDLE_SECONDS = 8 * 3600
 
 _CLAIMING = ("claim_task", "claim_next")
@@ -33,7 +36,7 @@ class OfferWithNotice(Offer, frozen=True):
 
 
 class Agent:
-    """With `renew`, claims are leased, and it is what sends their heartbeats.
+    """With `renew`, claims are leased, and that function sends their heartbeats.
 
     That is for an agent with no name of its own, whose claims must end once it is gone.
     `inherited` is the token of a runner's claim, for the agent that this runner started.
@@ -72,7 +75,7 @@ class Agent:
         return result
 
     def leave(self) -> None:
-        """Stop renewing. What it holds lapses within one lease."""
+        """Stop renewing. What the agent holds lapses within one lease."""
         self._leased.clear()
 
     def _mentioned(self, task_id: str) -> None:
@@ -129,11 +132,14 @@ class Agent:
     async def _still_held(self, task_id: str, token: str) -> bool:
         assert self._renew is not None
         if task_id in self._unconfirmed and self._unconfirmed[task_id] <= time.monotonic():
+            logger.warning("The agent never confirmed task %s, so its claim will lapse.", task_id)
             return False
         try:
             await self._renew("heartbeat", {"task_id": task_id, "claim": token})
         except (TaskError, Refusal) as error:
-            return error.code in _TRANSIENT
+            if error.code not in _TRANSIENT:  # The task has ended, or someone else has it.
+                return False
+            logger.warning("The claim on task %s was not renewed. %s", task_id, error.message)
         return True
 
 

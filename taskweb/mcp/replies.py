@@ -25,7 +25,8 @@ _IDS = 20
 _PROBLEMS = 3
 _UNBLOCKED = 25
 _CAUSES = 50
-_BARE = ("id", "subject", "status", "state")  # of a task that would fill a page by itself
+# A task that would fill a page by itself keeps only these fields.
+_BARE = ("id", "subject", "status", "state")
 _CLIPPED = {"clipped": True}
 _LEFT_OUT = ("created_at", "updated_at", "started_at", "completed_at", "lease_expires_at")
 

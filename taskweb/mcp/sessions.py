@@ -18,7 +18,7 @@ from graphstore import OPERATIONS, identity, limits
 from taskweb.accounts import access
 from taskweb.accounts.revocation import refuse_when_revoked
 from taskweb.mcp.agent import IDLE_SECONDS, Agent
-from taskweb.mcp.http import Admission
+from taskweb.mcp.authorized_request import AuthorizedRequest
 from taskweb.mcp.server import Context, McpCaller, build
 from taskweb.web.protocol import Message, Scope, Send, first_of, header, respond
 from taskweb.web.refusals import Refusal
@@ -27,12 +27,12 @@ _WITH_SESSIONS = ("", *HANDSHAKE_PROTOCOL_VERSIONS)
 
 
 class McpSession:
-    def __init__(self, admission: Admission) -> None:
-        self.name = admission.agent or identity.new_connection()
-        self.agent = Agent(None if admission.agent else self._renew)
+    def __init__(self, request: AuthorizedRequest) -> None:
+        self.name = request.agent or identity.new_connection()
+        self.agent = Agent(None if request.agent else self._renew)
         self.seen_at = time.monotonic()
         self.streams: int | None = None  # None while the client goes on without one
-        self._admission = admission
+        self._request = request
 
     @property
     def present(self) -> bool:
@@ -42,31 +42,31 @@ class McpSession:
         return self.streams > 0
 
     @property
-    def forgotten(self) -> bool:
+    def expired(self) -> bool:
         return not self.streams and time.monotonic() - self.seen_at > IDLE_SECONDS
 
-    def hear(self) -> None:
+    def mark_seen(self) -> None:
         self.seen_at, self.streams = time.monotonic(), self.streams or None
 
     async def _renew(self, operation: str, arguments: dict[str, Any]) -> None:
-        if self.forgotten:
+        if self.expired:
             self.agent.leave()
         elif self.present:
-            caller = access.logged_in(await self._admission.credential.acaller(used=False))
-            await replace(self._admission, caller=caller).perform(self.name, operation, arguments)
+            caller = access.logged_in(await self._request.credential.acaller(used=False))
+            await replace(self._request, caller=caller).perform(self.name, operation, arguments)
 
 
 @dataclass
 class _HttpCaller:
-    admission: Admission
+    request: AuthorizedRequest
     session: McpSession
     all_tools: bool
 
     def may(self, operation: str) -> bool:
-        return access.permits(self.admission.caller, self.admission.store, OPERATIONS[operation])
+        return access.permits(self.request.caller, self.request.store, OPERATIONS[operation])
 
     async def call(self, operation: str, arguments: dict[str, Any]) -> Any:
-        perform = partial(self.admission.perform, self.session.name)
+        perform = partial(self.request.perform, self.session.name)
         return await self.session.agent.call(perform, operation, arguments)
 
 
@@ -82,19 +82,19 @@ class McpSessions:
         self._started = asyncio.Event()
         self._running = asyncio.create_task(self._run())  # Daphne has no lifespan to do this in.
 
-    async def handle(self, admission: Admission, scope: Scope, send: Send) -> None:
+    async def handle(self, request: AuthorizedRequest, scope: Scope, send: Send) -> None:
         version = header(scope, b"mcp-protocol-version")
-        if version not in _WITH_SESSIONS and not admission.agent:
+        if version not in _WITH_SESSIONS and not request.agent:
             await _ask_for_a_session(version, send)
             return
         await self._started.wait()
         # The SDK lets only the user that opened a session use it.
-        token = AccessToken(token="", client_id=_holder(admission), scopes=[])
-        scope = {**scope, "user": AuthenticatedUser(token), "admission": admission}
+        token = AccessToken(token="", client_id=_holder(request), scopes=[])
+        scope = {**scope, "user": AuthenticatedUser(token), "authorized": request}
         if scope["method"] == "GET":
-            await self._stream(admission, scope, send)
+            await self._stream(request, scope, send)
             return
-        await self._manager.handle_request(scope, admission.receive, send)
+        await self._manager.handle_request(scope, request.receive, send)
         if scope["method"] == "DELETE" and (ended := self._open.pop(_key(scope), None)):
             ended.agent.leave()
 
@@ -103,7 +103,7 @@ class McpSessions:
             self._started.set()
             await asyncio.Event().wait()
 
-    async def _stream(self, admission: Admission, scope: Scope, send: Send) -> None:
+    async def _stream(self, request: AuthorizedRequest, scope: Scope, send: Send) -> None:
         session: McpSession | None = None
 
         async def send_and_note(message: Message) -> None:
@@ -115,10 +115,10 @@ class McpSessions:
                 # Daphne holds the headers back until there is a body, so send a comment.
                 await send({"type": "http.response.body", "body": b":\n\n", "more_body": True})
 
-        stream = self._manager.handle_request(scope, admission.receive, send_and_note)
+        stream = self._manager.handle_request(scope, request.receive, send_and_note)
         try:
             with suppress(Refusal):
-                revoked = refuse_when_revoked(admission.credential, admission.store)
+                revoked = refuse_when_revoked(request.credential, request.store)
                 return await first_of(stream, revoked)
             if session:
                 await send({"type": "http.response.body", "body": b""})
@@ -129,26 +129,26 @@ class McpSessions:
     def _caller(self, context: Context) -> McpCaller:
         assert context.request is not None
         scope = context.request.scope
-        return _HttpCaller(scope["admission"], self._session(scope), scope["admission"].all_tools)
+        return _HttpCaller(scope["authorized"], self._session(scope), scope["authorized"].all_tools)
 
     def _session(self, scope: Scope) -> McpSession:
-        key, admission = _key(scope), scope["admission"]
+        key, request = _key(scope), scope["authorized"]
         if not key[1] or header(scope, b"mcp-protocol-version") not in _WITH_SESSIONS:
             # With no session, the name ties an agent's calls together. No id holds a space.
-            key = key[0], f"agent {admission.agent or identity.new_connection()}"
+            key = key[0], f"agent {request.agent or identity.new_connection()}"
         if key not in self._open:
-            self._open = {k: session for k, session in self._open.items() if not session.forgotten}
-            self._open[key] = McpSession(admission)
-        self._open[key].hear()
+            self._open = {k: session for k, session in self._open.items() if not session.expired}
+            self._open[key] = McpSession(request)
+        self._open[key].mark_seen()
         return self._open[key]
 
 
-def _holder(admission: Admission) -> str:
-    return f"{admission.credential.digest} {admission.store}"
+def _holder(request: AuthorizedRequest) -> str:
+    return f"{request.credential.digest} {request.store}"
 
 
 def _key(scope: Scope) -> tuple[str, str]:
-    return _holder(scope["admission"]), header(scope, b"mcp-session-id")
+    return _holder(scope["authorized"]), header(scope, b"mcp-session-id")
 
 
 async def _ask_for_a_session(version: str, send: Send) -> None:

@@ -1,4 +1,4 @@
-"""Each operation as a tool. Agents pay for every token, so the schemas are pared down."""
+"""Each operation as a tool. Agents pay for every token, so the schemas are simplified."""
 
 from collections.abc import Collection, Mapping
 from contextlib import suppress
@@ -44,11 +44,11 @@ PAGE = 50
 
 # An agent acts as itself, and never on another's claim.
 _WITHHELD = ("force", "owner")
-_ALSO_WITHHELD = {"undo": ("position",)}  # which would undo anyone's claim
+_ALSO_WITHHELD = {"undo": ("position",)}  # It could undo anyone's claim.
 # A runner's agent has the runner's token, and with these could skip the check and the review.
 _FOR_RUNNERS = ("start_run", "finish_run", "append_log", "record_work", "record_changes")
 _CONTAINERS = {"array": list, "object": dict}
-_ROOMY = 1000  # a bound from here up is no guidance to a model, and the store checks it anyway
+_LARGE_BOUND = 1000  # A larger bound is no guidance to a model, and the store checks it.
 _BOUNDS = ("maximum", "maxLength", "maxItems")
 
 
@@ -64,7 +64,7 @@ def describe(name: str) -> dict[str, Any]:
     """The tool as it goes on the wire."""
     operation = OPERATIONS[name]
     full = operation.arguments.model_json_schema()
-    schema = _pare(full, full.get("$defs", {}))
+    schema = _simplify(full, full.get("$defs", {}))
     withheld = _WITHHELD + _ALSO_WITHHELD.get(name, ())
     schema["properties"] = {k: v for k, v in schema["properties"].items() if k not in withheld}
     if name == "list_tasks":
@@ -91,7 +91,7 @@ def accept(name: str, given: dict[str, Any], everything: bool) -> dict[str, Any]
         raise TaskError("invalid_arguments", f"There is no tool {name[:50]!r} here. {advice}")
     schema = describe(name)["inputSchema"]
     known = schema["properties"]
-    arguments: dict[str, Any] = _as_meant(given, schema, _cleared_by_null(name))
+    arguments: dict[str, Any] = _normalized(given, schema, _cleared_by_null(name))
     if unknown := [key for key in arguments if key not in known]:
         message = f"{name} takes no {unknown[0][:50]!r}. Use {', '.join(known) or 'no arguments'}."
         raise TaskError("invalid_arguments", message)
@@ -103,40 +103,40 @@ def _cleared_by_null(name: str) -> list[str]:
     return [p.name for p in parameters if p.default is KEEP and NoneType in get_args(p.annotation)]
 
 
-def _as_meant(value: Any, schema: Mapping[str, Any], nullable: Collection[str] = ()) -> Any:
+def _normalized(value: Any, schema: Mapping[str, Any], nullable: Collection[str] = ()) -> Any:
     """Some clients send a list or an object as JSON text, and null for what they leave out."""
     if isinstance(value, str) and (container := _CONTAINERS.get(schema.get("type", ""))):
         with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
             value = msgspec.json.decode(value, type=container | None)
     if isinstance(value, list) and "items" in schema:
-        return [_as_meant(item, schema["items"]) for item in value]
+        return [_normalized(item, schema["items"]) for item in value]
     if isinstance(value, dict) and "properties" in schema:  # Metadata has none, and stays as it is.
-        fields = {k: _as_meant(v, schema["properties"].get(k, {})) for k, v in value.items()}
+        fields = {k: _normalized(v, schema["properties"].get(k, {})) for k, v in value.items()}
         return {k: v for k, v in fields.items() if v is not None or k in nullable}
     return value
 
 
-def _pare(schema: Mapping[str, Any], definitions: Mapping[str, Any]) -> dict[str, Any]:
-    """Without references, titles, empty defaults, or a null where leaving it out does the same."""
-    pared: dict[str, Any] = {}
+def _simplify(schema: Mapping[str, Any], definitions: Mapping[str, Any]) -> dict[str, Any]:
+    """The schema without references, titles, empty defaults, or needless nulls."""
+    simple: dict[str, Any] = {}
     for key, value in schema.items():
         if key == "$ref":
-            pared |= _pare(definitions[value.rpartition("/")[2]], definitions)
+            simple |= _simplify(definitions[value.rpartition("/")[2]], definitions)
         elif key == "anyOf":
-            choices = [_pare(one, definitions) for one in value if one != {"type": "null"}]
-            pared |= choices[0] if len(choices) == 1 else {key: choices}
+            choices = [_simplify(one, definitions) for one in value if one != {"type": "null"}]
+            simple |= choices[0] if len(choices) == 1 else {key: choices}
         elif key == "type" and isinstance(value, list):
-            pared[key] = value[0]  # Gemini refuses a list of types. The others still work.
+            simple[key] = value[0]  # Gemini refuses a list of types. The others still work.
         elif key == "properties":
-            pared[key] = {name: _pare(one, definitions) for name, one in value.items()}
+            simple[key] = {name: _simplify(one, definitions) for name, one in value.items()}
         elif key in ("items", "additionalProperties") and isinstance(value, dict):
-            pared[key] = _pare(value, definitions)
-        elif not _says_little(key, value):
-            pared[key] = value
-    return pared
+            simple[key] = _simplify(value, definitions)
+        elif not _is_noise(key, value):
+            simple[key] = value
+    return simple
 
 
-def _says_little(key: str, value: Any) -> bool:
+def _is_noise(key: str, value: Any) -> bool:
     if key in _BOUNDS:
-        return bool(value >= _ROOMY)
+        return bool(value >= _LARGE_BOUND)
     return key in ("title", "$defs", "minLength") or (key == "default" and not value)

@@ -9,7 +9,7 @@ from taskweb.mcp.agent import Agent
 from taskweb.web.refusals import Refusal
 
 
-def test_renewal_outlasts_an_outage(tmp_path, monkeypatch):
+def test_renewal_outlasts_an_outage(tmp_path, monkeypatch, caplog):
     monkeypatch.setenv("TASKWEB_MCP_LEASE", "0.03")
     outages = [Refusal(503, "database_unavailable", "Down.")] * 2
 
@@ -30,6 +30,7 @@ def test_renewal_outlasts_an_outage(tmp_path, monkeypatch):
         store.create_task("a")
         asyncio.run(work(store))
         assert store.get_history(heartbeats=True).changes[-1].operation == "heartbeat"
+    assert caplog.messages == ["The claim on task 1 was not renewed. Down."] * 2
 
 
 def test_a_token_is_forgotten_once_its_claim_has_ended(tmp_path):
