@@ -7,15 +7,15 @@ been struck off, as a deletion does. Of a task's records, the one in the newest 
 An edge with an archived end is always named in the record of an end that is archived.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from weakref import WeakKeyDictionary
 
 from graphstore import bundles
 from graphstore.backends import BlobStore
-from graphstore.graph.merge import content, fingerprint, is_same_task
 from graphstore.history import Entry
 from graphstore.task import Task, id_order, same
+from graphstore.task_versions import content, fingerprint, is_among
 from graphstore.transaction import Transaction
 
 FOLDER = "archive"
@@ -27,7 +27,7 @@ _results: WeakKeyDictionary[BlobStore, dict[str, "_Results"]] = WeakKeyDictionar
 
 def tasks(txn: Transaction) -> dict[str, Task]:
     """In id order."""
-    latest = {task.id: task for task in reversed(list(_newest_first(txn.backend.blobs)))}
+    latest = _latest_records(txn.backend.blobs)
     ids = [i for i in latest.keys() - _struck(txn.backend.blobs) if _is_away(txn, latest[i])]
     return {task_id: latest[task_id] for task_id in sorted(ids, key=id_order)}
 
@@ -89,9 +89,8 @@ def keep(txn: Transaction, records: Sequence[Task]) -> None:
 
 def replace_all(txn: Transaction, records: Mapping[str, Task]) -> None:
     """Make these the archived tasks, and no others."""
-    latest = {task.id: task for task in reversed(list(_newest_first(txn.backend.blobs)))}
-    present = txn.graph.tasks
-    returned = {i for i in latest if i in present and is_same_task(latest[i], present[i])}
+    latest = _latest_records(txn.backend.blobs)
+    returned = {i for i, record in latest.items() if is_among(record, txn.graph.tasks)}
     marks = dict.fromkeys(latest.keys() - returned, True) | dict.fromkeys(records, False)
     # The list is written even with no marks, which clears it of conflict markers.
     txn.before_commit.append(partial(_write_marks, txn.backend.blobs, marks))
@@ -105,15 +104,13 @@ def strike(txn: Transaction, task_id: str) -> None:
     _mark(txn, {task_id: True})
 
 
-def follow_undo(
-    txn: Transaction, entries: Iterable[Entry], origins: Callable[[Entry], Iterable[Entry]]
-) -> None:
-    """Leave the archive as it was before these events, given what each of them comes of."""
+def follow_undo(txn: Transaction, entries: Iterable[Entry]) -> None:
+    """Leave the archive as it was before these events."""
     blobs, marks = txn.backend.blobs, dict[str, bool]()
     moved_at: dict[str, int] = {}
     for entry in entries if bundles.names(blobs, FOLDER) else ():
         going = {c.id: c.before is None for c in entry.changes if None in (c.before, c.after)}
-        for origin in origins(entry) if going else ():
+        for origin in txn.past.origins(entry) if going else ():
             if origin.operation not in ("undo", "restore"):
                 deletes = origin.operation not in ("archive", "unarchive", "doctor")
                 marks |= {c.id: deletes and going[c.id] for c in origin.changes if c.id in going}
@@ -157,6 +154,10 @@ def _time_of(name: str) -> int:
 def _newest_first(blobs: BlobStore) -> Iterator[Task]:
     for name in bundles.names(blobs, FOLDER):
         yield from bundles.read(blobs, name)
+
+
+def _latest_records(blobs: BlobStore) -> dict[str, Task]:
+    return {task.id: task for task in reversed(list(_newest_first(blobs)))}
 
 
 def _mark(txn: Transaction, marks: Mapping[str, bool]) -> None:

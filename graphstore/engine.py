@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Protocol, TypeVar
 
-from graphstore import faults, limits
+from graphstore import faults, integrity, limits
 from graphstore.backends import Backend, Changes, Outdated
 from graphstore.errors import TaskError, storage_errors
 from graphstore.graph import Graph
@@ -125,7 +125,7 @@ class Engine:
             if self.backend.traits.strict and not call.lenient:
                 _refuse_problems(txn)
             result = call.decide(txn)
-            txn.seal()
+            integrity.enforce(txn)
             if waited is not None and (txn.after or txn.before_commit or txn.after_commit):
                 position = self.backend.journal_state.position + 1 if txn.after else None
                 self._commit(txn, call.operation.name, waited, replies.keep(call, txn, result))

@@ -1,15 +1,12 @@
-"""What an event did, in words, and whether it has been undone. Every interface asks here."""
+"""What an event did, in words. Every interface asks here."""
 
 import heapq
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import msgspec
 
 from graphstore.results import Change, Event
 from graphstore.task import INCIDENTAL_FIELDS
-
-E = TypeVar("E", bound=Event)
 
 LONGEST_TEXT = 140
 LONGEST_VALUE = 60
@@ -32,21 +29,6 @@ class Wording(NamedTuple):
 
     verb: str
     detail: str = ""
-
-
-def with_undone(newest_first: Iterable[E]) -> Iterator[tuple[E, bool]]:
-    """Each event, and whether a later one that still stands has undone it."""
-    undone: set[int] = set()
-    for event in newest_first:
-        if event.position not in undone:
-            undone.update(event.undoes)
-        yield event, event.position in undone
-
-
-def undone_positions(newest_first: Iterable[Event]) -> set[int]:
-    """The positions that these events leave undone. Only the undos among them matter."""
-    standing = (event for event, undone in with_undone(newest_first) if not undone)
-    return {position for event in standing for position in event.undoes}
 
 
 def actor_of(event: Event) -> str:
@@ -74,7 +56,7 @@ def describe(change: Change, event: Event | None = None) -> Wording:
         if not (name == "owner" and event and {before[name], after[name]} <= {None, event.actor})
         for words in _difference(name, before[name], after[name], name in (change.partial or ()))
     ]
-    return Wording(verb, ", ".join(filter(None, [text and _cut(text, LONGEST_TEXT), *differences])))
+    return Wording(verb, ", ".join(filter(None, [text and cut(text, LONGEST_TEXT), *differences])))
 
 
 def _headline(before: dict[str, Any], after: dict[str, Any]) -> tuple[Any, ...]:
@@ -128,8 +110,8 @@ def _value(value: Any) -> str:
     if value in (None, ""):
         return "none"
     text = value if isinstance(value, str) else msgspec.json.encode(value).decode()
-    return _cut(text, LONGEST_VALUE)
+    return cut(text, LONGEST_VALUE)
 
 
-def _cut(text: str, length: int) -> str:
+def cut(text: str, length: int) -> str:
     return text if len(text) <= length else f"{text[: length - 1]}…"

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
@@ -12,22 +12,22 @@ from graphstore.errors import TaskError
 from graphstore.graph import Graph, walks
 from graphstore.graph.links import Edge
 from graphstore.graph.problems import name_cycle
-from graphstore.task import INCIDENTAL_FIELDS, Task
+from graphstore.task import BLANK, INCIDENTAL_FIELDS, Task
+from graphstore.transaction import Transaction
 
-if TYPE_CHECKING:
-    from graphstore.transaction import Transaction
-
-_NEW = Task("", "")
 _PROGRESS = ("status", "owner", "claim", "request", "work", "started_at", "completed_at")
-_NO_PROGRESS = {name: getattr(_NEW, name) for name in (*_PROGRESS, *INCIDENTAL_FIELDS)}
+_NO_PROGRESS = {name: getattr(BLANK, name) for name in (*_PROGRESS, *INCIDENTAL_FIELDS)}
 
 
-def enforce(txn: "Transaction") -> None:
+def enforce(txn: Transaction) -> None:
+    """Check the changes as a whole, and write their edges as the layout wants them."""
+    if not txn.before:
+        return
     graph = txn.graph
-    changed = [(txn.before[i] or _NEW, task) for i, task in txn.after.items() if task]
+    changed = [(txn.before[i] or BLANK, task) for i, task in txn.after.items() if task]
     edges = [edge for old, new in changed for edge in _added_edges(old, new)]
     moved = [new for old, new in changed if new.parent and new.parent != old.parent]
-    if len(graph) > limits.TASKS and any(old is _NEW for old, _ in changed):
+    if len(graph) > limits.TASKS and any(old is BLANK for old, _ in changed):
         message = f"A store holds at most {limits.TASKS:,} tasks. Archive finished ones first."
         raise TaskError("invalid_arguments", message)
     if "answer_request" in txn.withheld:
@@ -58,10 +58,10 @@ def _added_edges(old: Task, new: Task) -> Iterator[Edge]:
         yield from ((new.id, dependant) for dependant in new.blocks if dependant not in known)
 
 
-def _check_no_decision(txn: "Transaction") -> None:
+def _check_no_decision(txn: Transaction) -> None:
     """Whoever may not answer or approve must not get there by an undo, an import or a restore."""
     for task_id, after in txn.after.items():
-        old, new = txn.before[task_id] or _NEW, after or _NEW
+        old, new = txn.before[task_id] or BLANK, after or BLANK
         waits = new.request == old.request and new.status in ("pending", "in_progress")
         if old.request and not waits:
             deed = f"end the {old.request.kind} on"
@@ -90,7 +90,7 @@ def _content_size(task: Task) -> int:
     return len(msgspec.json.encode(replace(task, **_NO_PROGRESS)))
 
 
-def _check_targets(txn: "Transaction", edges: list[Edge], moved: list[Task]) -> None:
+def _check_targets(txn: Transaction, edges: list[Edge], moved: list[Task]) -> None:
     named = {task_id for edge in edges for task_id in edge}
     named.update(task.parent for task in moved if task.parent)
     txn.basis |= named
@@ -122,7 +122,7 @@ def _check_depth(graph: Graph, task: Task) -> None:
         raise TaskError("invalid_arguments", message, task_id=task.id)
 
 
-def _place_edges(txn: "Transaction", edges: list[Edge]) -> list[Task]:
+def _place_edges(txn: Transaction, edges: list[Edge]) -> list[Task]:
     """Name each edge in the records where the layout's own program looks for it."""
     style, tasks = txn.backend.traits.edges, txn.graph.tasks
     wanted: dict[tuple[str, str], dict[str, bool]] = defaultdict(dict)

@@ -1,10 +1,13 @@
 """A task as it is stored. What follows from its neighbours is the graph's business."""
 
+import re
 from datetime import UTC, datetime, tzinfo
 from operator import attrgetter
 from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Struct, UnsetType
+
+from graphstore.errors import TaskError
 
 Status = Literal["pending", "in_progress", "completed", "failed", "aborted", "abandoned"]
 State = Literal[
@@ -23,6 +26,7 @@ Look = Literal[State, "question", "review", "stuck", "stale"]
 
 Moment = Annotated[int, "Milliseconds since 1970"]
 
+ID_PATTERN = re.compile(r"\w[\w.-]{0,127}", re.ASCII)
 DEFAULT_PRIORITY = 2
 OTHER_SIDE = "other_side_of_merge"  # a key of the metadata
 FIRST_ID = "renumbered_from"  # another
@@ -157,6 +161,11 @@ class Task(PlanFields, frozen=True):
         """When the owner of a task in progress last showed that it is alive."""
         return self.claim.seen_at if self.claim else self.heard_at or self.changed_at or 0
 
+    def refusal(self, predicate: str) -> TaskError:
+        """The error for an operation that the task's state does not allow."""
+        message = f"Task {self.id} {predicate}."
+        return TaskError("task_invalid_state", message, task_id=self.id, status=self.status)
+
     def silent_since(self, former: "Task | None") -> int | None:
         """The value of `heard_at` once someone other than its owner has changed `former`."""
         if former is None or self.claim or self.owner != former.owner:
@@ -164,12 +173,17 @@ class Task(PlanFields, frozen=True):
         return former.last_heard if self.status == former.status == "in_progress" else None
 
 
+BLANK = Task("", "")  # Every field is at its default.
 PLAN_FIELDS = PlanFields.__struct_fields__
 # Any change moves these, so they are neither compared nor taken back.
 INCIDENTAL_FIELDS = frozenset({"version", "updated_at", "noticed_at", "heard_at", "drift"})
 _BOOKKEEPING = INCIDENTAL_FIELDS | {"id", "damage", "gone", "rewound_from"}
 # The store maintains the bookkeeping itself. Every other field is somebody's work.
 CONTENT_FIELDS = tuple(name for name in Task.__struct_fields__ if name not in _BOOKKEEPING)
+
+# A merge or an undo takes these item by item, and these key by key.
+LIST_FIELDS = tuple(name for name in CONTENT_FIELDS if getattr(BLANK, name) == ())
+MAPPING_FIELDS = ("metadata", "extra")
 
 _plan_values = attrgetter(*PLAN_FIELDS)
 

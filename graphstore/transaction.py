@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from graphstore import identity, integrity
+from graphstore import identity
 from graphstore.backends import Backend
 from graphstore.errors import TaskError
 from graphstore.graph import Graph
@@ -66,8 +66,7 @@ class Transaction:
         task = self.find(task_id)
         self._refuse_damaged(task)
         if task.gone:
-            message = f"Task {task_id} was completed and its file removed. It can only be read."
-            raise TaskError("task_invalid_state", message, task_id=task_id, status=task.status)
+            raise task.refusal("was completed and its file removed. It can only be read")
         if version not in (None, task.version):
             raise TaskError(
                 "task_conflict",
@@ -127,11 +126,6 @@ class Transaction:
             self.before[task_id] = old
         self.basis.update(tasks)
         return self.graph.apply(tasks) if tasks else []
-
-    def seal(self) -> None:
-        """Check the changes as a whole, and write their edges as the layout wants them."""
-        if self.before:
-            integrity.enforce(self)
 
     def roll_back(self) -> None:
         if self.before:

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from graphstore import limits
 from graphstore.backends import Backend
+from graphstore.events import cut
 from graphstore.graph import Graph, explain
 from graphstore.graph.problems import find_problems
 from graphstore.results import Counts, GraphView, Problem, Summary, TaskView, Vitals
@@ -43,7 +44,7 @@ class Views:
             inherited=graph.inherited(task) if task.parent else (),
             why=explain.why(graph, task) if unexplained else None,
             reason=task.reason and task.reason[:CLIP],
-            request=task.request and replace(task.request, text=_clipped(task.request.text)),
+            request=task.request and replace(task.request, text=cut(task.request.text, CLIP)),
             work=task.work,
             stuck=state == "blocked" and task_id in graph.stuck_index.stuck,
             stale=state == "in_progress" and self._is_stale(task),
@@ -142,7 +143,3 @@ class Views:
                 "so these bind only Taskweb's own clients."
             )
         return None
-
-
-def _clipped(text: str) -> str:
-    return text if len(text) <= CLIP else f"{text[: CLIP - 1]}…"

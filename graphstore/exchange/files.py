@@ -5,8 +5,7 @@ import stat
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-import graphstore
-from graphstore import limits
+from graphstore import limits, opening
 from graphstore.discovery import in_main_worktree
 from graphstore.errors import TaskError
 from graphstore.exchange_results import ImportFormat
@@ -76,7 +75,7 @@ def _check_size(size: int, name: str) -> None:
 
 
 def _read_store(place: str, history: bool) -> Content:
-    with graphstore.open(place, read_only=True) as source:
+    with opening.open(place, read_only=True) as source:
         export = source.export_tasks("json", history=history)
         if export.unreadable:
             message = f"{source.location}: {export.unreadable[0]} Repair it, then import again."

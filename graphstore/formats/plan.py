@@ -13,6 +13,7 @@ from graphstore.errors import TaskError
 from graphstore.exchange_results import About, HistorySummary, Outcome, Remark
 from graphstore.graph.links import Edge
 from graphstore.task import State, Task
+from graphstore.task_versions import with_ids
 
 EDGES = 10 * limits.TASKS
 
@@ -122,9 +123,7 @@ class ParsedPlan:
         plan.skipped = set(map(new, self.skipped))
         plan.remarks = [replace(remark, row=new(remark.row)) for remark in self.remarks]
         if keys:
-            tasks = self.rows.values()
-            moved = (replace(t, id=new(t.id), parent=t.parent and new(t.parent)) for t in tasks)
-            plan.rows = {task.id: task for task in moved}
+            plan.rows = {new(key): with_ids(task, keys) for key, task in self.rows.items()}
             plan.edges = {(new(a), new(b)): how for (a, b), how in self.edges.items()}
             plan.lines = {new(key): line for key, line in self.lines.items()}
         return plan

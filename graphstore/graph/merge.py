@@ -2,23 +2,29 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from graphstore.task import CONTENT_FIELDS, FIRST_ID, Task, id_order, same
+from graphstore.task import LIST_FIELDS, MAPPING_FIELDS, Task, id_order, same
+from graphstore.task_versions import (
+    Fields,
+    content,
+    fields_of,
+    fingerprint,
+    is_same_task,
+    merge_items,
+    merge_keys,
+    with_ids,
+)
 
 Tasks = Mapping[str, Task]
-Fields = dict[str, Any]
 
 DELETED = "deleted"  # This stands in for the fields of a side that deleted the task.
 
-_LISTS = ("blocked_by", "blocks", "labels", "notes")
-_MAPPINGS = ("metadata", "extra")
 # These tell how the work went, and make sense only if all of them come from one side.
 _OUTCOME = ("status", "owner", "result", "reason", "request", "work", "failure")
 _PROGRESS = (*_OUTCOME, "claim", "started_at", "completed_at")
-_UNSET: Any = object()
 
 
 class Versions(NamedTuple):
@@ -54,39 +60,6 @@ def merge(
         elif was is None:
             entry.task = one or other
     return merged
-
-
-def is_same_task(one: Task, other: Task) -> bool:
-    """Whether two records with one id are versions of one task, where no base tells."""
-    if one.created_at and other.created_at:
-        return one.created_at == other.created_at
-    return one.subject == other.subject
-
-
-def fingerprint(task: Task) -> tuple[int | None, str]:
-    """What a task is recognised by after its id has changed."""
-    return task.created_at, task.subject
-
-
-def content(task: Task) -> Fields:
-    """The fields that somebody chose, without those that every write moves."""
-    return {name: getattr(task, name) for name in (*CONTENT_FIELDS, "gone")}
-
-
-def with_ids(task: Task, ids: Mapping[str, str]) -> Task:
-    """The task with its own id, its edges and its parent renamed."""
-    return replace(
-        task,
-        id=ids.get(task.id, task.id),
-        blocked_by=tuple(dict.fromkeys(ids.get(i, i) for i in task.blocked_by)),
-        blocks=tuple(dict.fromkeys(ids.get(i, i) for i in task.blocks)),
-        parent=task.parent and ids.get(task.parent, task.parent),
-    )
-
-
-def renumbered_from(task: Task, former: Task) -> Task:
-    """The task under its new id, with what lets its logs, history and imports find it."""
-    return replace(task, metadata=(task.metadata or {}) | {FIRST_ID: former.first_id})
 
 
 def _pair(base: Tasks, ours: Tasks, theirs: Tasks) -> Iterator[Versions]:
@@ -169,7 +142,7 @@ def _other_meaning(entry: MergedTask, ids: list[dict[str, str]]) -> Fields:
     assert entry.task is not None
     unknown = _unexplained_ids(entry.versions, ids)
     other = with_ids(entry.task, {i: side[i] for i in unknown for side in ids[1:] if side[i] != i})
-    fields = {name: getattr(other, name) for name in ("blocked_by", "blocks", "parent")}
+    fields = fields_of(other, ("blocked_by", "blocks", "parent"))
     return {name: value for name, value in fields.items() if value != getattr(entry.task, name)}
 
 
@@ -187,37 +160,22 @@ def _merge_fields(
     was, one, other = content(base) if base else None, content(ours), content(theirs)
     if base and base.parent in disputed and base.parent in (ours.parent, theirs.parent):
         one["parent"] = other["parent"] = base.parent  # Its deletion had moved the children up.
-    plain = [name for name in one if name not in (*_LISTS, *_MAPPINGS, *_PROGRESS)]
-    fields, other_side = _merge_keys(plain, was, one, other)
-    for name in _LISTS:
+    fields, conflicts = merge_keys(was, one, other)
+    merged_below = (*LIST_FIELDS, *MAPPING_FIELDS, *_PROGRESS)
+    other_side = {name: other[name] for name in conflicts if name not in merged_below}
+    for name in LIST_FIELDS:
         # The edges that went with a deletion stay for as long as the task does.
         former = [i for i in was[name] if name == "labels" or i not in disputed] if was else []
-        items = dict.fromkeys((*one[name], *other[name]))
-        in_both = set(one[name]).intersection(other[name])
-        fields[name] = tuple(item for item in items if item in in_both or item not in former)
-    for name in _MAPPINGS:
-        mine, yours = one[name] or {}, other[name] or {}
-        merged, clashes = _merge_keys([*mine | yours], was and (was[name] or {}), mine, yours)
-        fields[name] = _without_unset(merged) or None
+        fields[name] = merge_items(former, one[name], other[name])
+    for name in MAPPING_FIELDS:
+        former_keys, mine, yours = was and (was[name] or {}), one[name] or {}, other[name] or {}
+        merged, conflicts = merge_keys(former_keys, mine, yours)
+        fields[name] = merged or None
         # Other programs keep the time of their last write among their own keys.
-        if any(not key.lower().startswith("updated") for key in clashes):
-            other_side[name] = _without_unset(merged | clashes)
+        if any(not key.lower().startswith("updated") for key in conflicts):
+            other_side[name], _ = merge_keys(former_keys, yours, mine)
     progress, other_progress = _merge_progress(base, ours, theirs)
-    return replace(ours, **fields, **progress), other_side | other_progress
-
-
-def _merge_keys(
-    keys: list[str], base: Fields | None, ours: Fields, theirs: Fields
-) -> tuple[Fields, Fields]:
-    """With no base, any difference is a conflict. Ours is kept, and theirs is returned too."""
-    merged, clashes = {}, {}
-    for key in keys:
-        one, other = ours.get(key, _UNSET), theirs.get(key, _UNSET)
-        was = object() if base is None else base.get(key, _UNSET)
-        merged[key] = other if same(one, was) else one
-        if not (same(one, other) or same(one, was) or same(other, was)):
-            clashes[key] = other
-    return merged, clashes
+    return replace(ours, **fields | progress), other_side | other_progress
 
 
 def _merge_progress(base: Task | None, ours: Task, theirs: Task) -> tuple[Fields, Fields]:
@@ -230,10 +188,6 @@ def _merge_progress(base: Task | None, ours: Task, theirs: Task) -> tuple[Fields
     # While the sides disagree, the task is not completed, so its dependants wait.
     take_theirs = ours.completed and not theirs.completed if clash else one == was != other
     kept, dropped = (theirs, ours) if take_theirs else (ours, theirs)
-    fields = {name: getattr(kept, name) for name in _PROGRESS}
+    fields = fields_of(kept, _PROGRESS)
     differing = {n: getattr(dropped, n) for n in _PROGRESS if getattr(dropped, n) != fields[n]}
     return fields, differing if clash else {}
-
-
-def _without_unset(fields: Fields) -> Fields:
-    return {key: value for key, value in fields.items() if value is not _UNSET}

@@ -2,6 +2,7 @@
 
 from graphstore.history.changes import diff, revert_change
 from graphstore.history.entry import HEARTBEAT, OUTSIDE, Entry, StoredReply
+from graphstore.history.reader import undone_positions, with_undone
 from graphstore.history.state import Checkpoint, JournalState, Segment, SegmentExport
 
 __all__ = [
@@ -15,4 +16,6 @@ __all__ = [
     "StoredReply",
     "diff",
     "revert_change",
+    "undone_positions",
+    "with_undone",
 ]

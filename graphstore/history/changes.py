@@ -7,10 +7,10 @@ import msgspec
 from msgspec.structs import asdict, astuple, replace
 
 from graphstore.results import Change
-from graphstore.task import Task, same
+from graphstore.task import LIST_FIELDS, MAPPING_FIELDS, Task, same
 
 _FIELDS = frozenset(Task.__struct_fields__)
-_COLLECTIONS = frozenset({"blocked_by", "blocks", "labels", "notes", "metadata", "extra"})
+_COLLECTIONS = frozenset(LIST_FIELDS + MAPPING_FIELDS)
 SHORT_BYTES = 256  # a collection up to this size is easier to read whole
 
 Indexes = tuple[list[int], list[int]]

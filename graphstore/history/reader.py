@@ -1,8 +1,9 @@
 """Reading history back."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import dropwhile
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -10,8 +11,26 @@ from graphstore.errors import TaskError
 from graphstore.history.changes import make_whole
 from graphstore.history.entry import Entry
 from graphstore.history.state import JournalState, Segment
+from graphstore.results import Event
+
+E = TypeVar("E", bound=Event)
 
 logger = logging.getLogger(__name__)
+
+
+def with_undone(newest_first: Iterable[E]) -> Iterator[tuple[E, bool]]:
+    """Each event, and whether a later one that still stands has undone it."""
+    undone: set[int] = set()
+    for event in newest_first:
+        if event.position not in undone:
+            undone.update(event.undoes)
+        yield event, event.position in undone
+
+
+def undone_positions(newest_first: Iterable[Event]) -> set[int]:
+    """The positions that these events leave undone. Only the undos among them matter."""
+    standing = (event for event, undone in with_undone(newest_first) if not undone)
+    return {position for event in standing for position in event.undoes}
 
 
 class HistoryReader:
@@ -37,6 +56,24 @@ class HistoryReader:
                 if task_id is None or any(change.id == task_id for change in entry.changes):
                     yield entry
             if segment.start <= since:
+                return
+
+    def standing(self, since: int = 0) -> Iterator[Entry]:
+        """The entries that have not been undone, newest first."""
+        return (entry for entry, undone in with_undone(self.backwards(since=since)) if not undone)
+
+    def standing_at(self, position: int) -> Entry | None:
+        return next((e for e in self.standing(position - 1) if e.position == position), None)
+
+    def origins(self, entry: Entry) -> Iterator[Entry]:
+        """The entry, those that it undid, those that they undid, and so on."""
+        wanted = {entry.position}
+        for earlier in self.backwards(before=entry.position + 1):
+            if earlier.position in wanted:
+                yield earlier
+                wanted.remove(earlier.position)
+                wanted.update(earlier.undoes)
+            if not wanted:
                 return
 
     def whole(self, entries: Sequence[Entry]) -> list[Entry]:

@@ -1,14 +1,12 @@
 """The types of the arguments that operations share."""
 
-import re
 import sys
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, WithJsonSchema
 
 from graphstore import limits
-
-_ID = re.compile(r"\w[\w.-]{0,127}", re.ASCII)
+from graphstore.task import ID_PATTERN
 
 
 def _id_text(value: object) -> object:
@@ -16,7 +14,7 @@ def _id_text(value: object) -> object:
 
 
 def _check_id(text: str) -> str:
-    if not _ID.fullmatch(text):
+    if not ID_PATTERN.fullmatch(text):
         raise ValueError(f"{text[:40]!r} is not a task id")
     return text
 

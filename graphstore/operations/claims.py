@@ -8,7 +8,6 @@ from pydantic import Field
 
 from graphstore import limits
 from graphstore.backends import wipes
-from graphstore.errors import TaskError
 from graphstore.operations import ownership
 from graphstore.operations.arguments import Afresh, Force, Label, Lease, TaskId, Text, Token
 from graphstore.operations.briefing import brief
@@ -155,11 +154,8 @@ def retry_task(txn: Transaction, task_id: TaskId, afresh: Afresh = False) -> Tas
     task = txn.task(task_id)
     restarting = afresh and task.work and task.status == "pending" and not task.request
     if task.status not in RETRIABLE and not restarting:
-        message = (
-            f"Task {task_id} is {task.status.replace('_', ' ')}. "
-            "Only a failed, aborted or abandoned task can be retried."
-        )
-        raise TaskError("task_invalid_state", message, task_id=task_id, status=task.status)
+        status = task.status.replace("_", " ")
+        raise task.refusal(f"is {status}. Only a failed, aborted or abandoned task can be retried")
     put_back(txn, replace(task, work=None) if afresh else task)
     return txn.views.detail(task_id)
 
@@ -187,8 +183,7 @@ def reopen_task(
     """Put a completed task back in the queue. The reply names dependants that have started."""
     graph, task = txn.graph, txn.task(task_id)
     if not task.completed:
-        message = f"Task {task_id} is {task.status.replace('_', ' ')}, not completed."
-        raise TaskError("task_invalid_state", message, task_id=task_id, status=task.status)
+        raise task.refusal(f"is {task.status.replace('_', ' ')}, not completed")
     notes = [Note(f"Reopened: {reason}", txn.actor, txn.now, feedback=True)] if reason else []
     put_back(txn, replace(task, completed_at=None, notes=(*task.notes, *notes)))
     later = sorted(set(graph.successors(task_id)), key=id_order)
@@ -272,18 +267,14 @@ def put_back(txn: Transaction, task: Task) -> None:
 def refuse_while_requested(task: Task) -> None:
     if task.request:
         remedy = "Answer it" if task.request.kind == "question" else "Approve it or send it back"
-        message = f"Task {task.id} has an open {task.request.kind}. {remedy} first, as a person."
-        raise TaskError("task_invalid_state", message, task_id=task.id, status=task.status)
+        raise task.refusal(f"has an open {task.request.kind}. {remedy} first, as a person")
 
 
 def _refuse_unmerged(task: Task, without_work: bool) -> None:
     if task.work and not without_work:
         running = "Stop its run, then have" if task.claim and task.claim.attempt else "Have"
-        raise TaskError(
-            "task_invalid_state",
-            f"Task {task.id} has work that is not merged, so its dependants would start without "
-            f"it. {running} a person approve that work, and a runner merges it. If the task was "
-            "done in another way, complete it without that work (--without-work).",
-            task_id=task.id,
-            status=task.status,
+        raise task.refusal(
+            f"has work that is not merged, so its dependants would start without it. {running} a "
+            "person approve that work, and a runner merges it. If the task was done in another "
+            "way, complete it without that work (--without-work)"
         )

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Collection, Mapping
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
 from functools import cached_property, wraps
 from typing import (
     Any,
@@ -48,7 +49,7 @@ class Operation(Generic[P, R]):
         self.name = handler.__name__
         self.help = inspect.cleandoc(handler.__doc__ or "")
         self.result: type[R] = handler.__annotations__["return"]
-        self.writes = kind.writes
+        self.writes = kind.writes or kind.destructive or kind.writes_if is not None
         self.destructive = kind.destructive
         self.administrative: bool = kind.administrative
         self.people_only: bool = kind.people_only
@@ -137,6 +138,7 @@ def _default(parameter: inspect.Parameter) -> Any:
     return ... if parameter.default is parameter.empty else parameter.default
 
 
+@dataclass(kw_only=True)
 class operation:
     """Declare a handler as an operation. Its docstring is the help that people and models read.
 
@@ -148,28 +150,15 @@ class operation:
     until that function accepts its result.
     """
 
-    def __init__(
-        self,
-        *,
-        writes: bool = False,
-        destructive: bool = False,
-        administrative: bool = False,
-        people_only: bool = False,
-        thorough: bool = False,
-        lenient: bool = False,
-        writes_if: Callable[[Mapping[str, Any]], bool] | None = None,
-        around: Callable[[Mapping[str, Any]], AbstractContextManager[object]] = nullcontext,
-        waits_until: Callable[[Any, Mapping[str, Any]], bool] | None = None,
-    ) -> None:
-        self.writes = writes or destructive or writes_if is not None
-        self.destructive = destructive
-        self.administrative: bool = administrative
-        self.people_only = people_only
-        self.thorough = thorough
-        self.lenient = lenient
-        self.writes_if = writes_if
-        self.around = around
-        self.waits_until = waits_until
+    writes: bool = False
+    destructive: bool = False
+    administrative: bool = False
+    people_only: bool = False
+    thorough: bool = False
+    lenient: bool = False
+    writes_if: Callable[[Mapping[str, Any]], bool] | None = None
+    around: Callable[[Mapping[str, Any]], AbstractContextManager[object]] = nullcontext
+    waits_until: Callable[[Any, Mapping[str, Any]], bool] | None = None
 
     def __call__(self, handler: Callable[Concatenate[Transaction, P], R]) -> Operation[P, R]:
         return Operation(handler, self)

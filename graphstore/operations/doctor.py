@@ -11,7 +11,7 @@ from pydantic import Field
 from graphstore import archive_index, bundles, recovery_points
 from graphstore.errors import TaskError
 from graphstore.faults import logged
-from graphstore.graph.merge import DELETED, renumbered_from, with_ids
+from graphstore.graph.merge import DELETED
 from graphstore.graph.problems import CONFLICT_MARKERS
 from graphstore.history import revert_change
 from graphstore.operations import archive, git_merge
@@ -19,7 +19,8 @@ from graphstore.operations.arguments import TaskId
 from graphstore.operations.definition import operation
 from graphstore.results import Diagnosis, Problem
 from graphstore.task import OTHER_SIDE, Task
-from graphstore.transaction import Transaction
+from graphstore.task_versions import renumbered_from, with_ids
+from graphstore.transaction import Transaction, without
 
 logger = logging.getLogger(__name__)
 
@@ -112,10 +113,9 @@ def _restore_from_recovery_points(txn: Transaction) -> list[str]:
 
 def _readable_points(txn: Transaction) -> Iterator[tuple[str, list[Task]]]:
     """Each recovery point's name and tasks, newest first."""
-    for bundle in bundles.names(txn.backend.blobs, recovery_points.FOLDER):
+    for bundle, point in recovery_points.by_bundle(txn.backend.blobs).items():
         with logged(logger, f"The recovery point {bundle} is skipped", TaskError):
-            number = bundle.rpartition("/")[2].partition("-")[0].lstrip("0")
-            yield number, bundles.read(txn.backend.blobs, bundle)
+            yield point.name, bundles.read(txn.backend.blobs, bundle)
 
 
 def _bring_back_missing(txn: Transaction) -> list[str]:
@@ -143,11 +143,9 @@ def _fix(txn: Transaction, problem: Problem) -> str | None:
         txn.update(task, parent=None)
         return f"Task {task.id} is no longer its own parent."
     if problem.kind == "cycle" and task.id in txn.graph.blockers.get(task.id, ()):
-        txn.update(
-            task,
-            blocked_by=tuple(i for i in task.blocked_by if i != task.id),
-            blocks=tuple(i for i in task.blocks if i != task.id),
-        )
+        itself = {task.id}
+        blocked_by, blocks = without(task.blocked_by, itself), without(task.blocks, itself)
+        txn.update(task, blocked_by=blocked_by, blocks=blocks)
         return f"Task {task.id} no longer waits for itself."
     return None
 

@@ -15,21 +15,14 @@ from graphstore.backends.folder.git_conflict import STRUCK, Files, GitConflict
 from graphstore.backends.folder.layouts import LAYOUTS, Layout
 from graphstore.backends.folder.layouts.base import HIGHWATERMARK
 from graphstore.backends.folder.reconcile import reconcile
-from graphstore.events import with_undone
 from graphstore.graph.explain import name_ids
-from graphstore.graph.merge import (
-    MergedTask,
-    content,
-    is_same_task,
-    merge,
-    renumbered_from,
-    with_ids,
-)
+from graphstore.graph.merge import MergedTask, merge
 from graphstore.graph.problems import CONFLICT_MARKERS
 from graphstore.operations import archive
 from graphstore.results import Diagnosis, Problem
 from graphstore.task import OTHER_SIDE, Task, is_number, same
 from graphstore.task_json import Unreadable
+from graphstore.task_versions import content, is_same_task, renumbered_from, with_ids
 from graphstore.transaction import Transaction
 
 LAST_MERGE = "last-merge.txt"  # the conflict's key, and the position of its repair in history
@@ -222,13 +215,10 @@ def _is_merged(txn: Transaction, conflict: GitConflict) -> bool:
     key, _, number = (txn.backend.blobs.read(LAST_MERGE) or b"").decode("latin-1").partition(" ")
     if key != conflict.key or not is_number(number):
         return False
-    position = int(number)
-    if position <= txn.past.begins:
+    if int(number) <= txn.past.begins:
         return True
-    for entry, undone in with_undone(txn.past.backwards(since=position - 1)):
-        if entry.position == position:
-            return entry.operation == "doctor" and not undone
-    return False
+    repair = txn.past.standing_at(int(number))
+    return repair is not None and repair.operation == "doctor"
 
 
 def _without_edges_of(theirs: Task, merged: Task, ours: Task) -> Task:

@@ -6,13 +6,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from graphstore.backends.wipes import Loss, is_further_along
-from graphstore.graph.merge import is_same_task
-from graphstore.task import Task, same
+from graphstore.task import BLANK, LIST_FIELDS, Task, same
+from graphstore.task_versions import fields_of, is_same_task, merge_items, renumbered_from, with_ids
 from graphstore.transaction import Transaction
 
 # These make sense only together, so they all come from one side.
 _LIFECYCLE = ("status", "owner", "claim", "result", "reason", "started_at", "completed_at")
-_LISTS = ("blocked_by", "blocks", "labels", "notes")
 
 
 def bring_back(txn: Transaction, tasks: dict[str, Task], loss: Loss) -> dict[str, str]:
@@ -47,19 +46,8 @@ def _is_saved(task: Task, loss: Loss) -> bool:
 
 def _renumber(task: Task, new_ids: Mapping[str, str], loss: Loss) -> Task:
     """A link that the task had before the wipe meant the saved task, and any other the new one."""
-    saved = loss.saved[task.id] if _is_saved(task, loss) else Task("", "")
-
-    def meant(ids: tuple[str, ...], former: tuple[str, ...]) -> tuple[str, ...]:
-        return tuple(i if i in former else new_ids.get(i, i) for i in ids)
-
-    parent = task.parent
-    return replace(
-        task,
-        id=new_ids.get(task.id, task.id),
-        blocked_by=meant(task.blocked_by, saved.blocked_by),
-        blocks=meant(task.blocks, saved.blocks),
-        parent=new_ids.get(parent, parent) if parent and parent != saved.parent else parent,
-    )
+    moved = with_ids(task, new_ids, loss.saved[task.id] if _is_saved(task, loss) else BLANK)
+    return renumbered_from(moved, task) if task.id in new_ids else moved
 
 
 def _merge(txn: Transaction, saved: Task, left: Task | None, present: Task) -> Task:
@@ -75,10 +63,8 @@ def _merge(txn: Transaction, saved: Task, left: Task | None, present: Task) -> T
         for name in Task.__struct_fields__
         if not same(getattr(present, name), getattr(left, name))
     }
-    for name in since.keys() & _LISTS:
-        had, kept = getattr(left, name), getattr(saved, name)
-        staying = [item for item in kept if item not in had or item in since[name]]
-        since[name] = (*staying, *(i for i in since[name] if i not in had and i not in kept))
+    for name in since.keys() & LIST_FIELDS:
+        since[name] = merge_items(getattr(left, name), getattr(saved, name), since[name])
     moved_on = since.keys() & _LIFECYCLE and (present.completed or not saved.completed)
-    since |= {name: getattr(present if moved_on else saved, name) for name in _LIFECYCLE}
+    since |= fields_of(present if moved_on else saved, _LIFECYCLE)
     return replace(saved, **since | {"damage": None, "gone": False, "rewound_from": None})

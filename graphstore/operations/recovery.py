@@ -107,7 +107,7 @@ def _restore_wiped(txn: Transaction, recorded: list[wipes.Wipe]) -> Restoration:
 def _differences(txn: Transaction, saved: Mapping[str, Task], point: RecoveryPoint) -> Restoration:
     tasks = txn.graph.tasks
     added = [i for i, task in saved.items() if i not in tasks and not task.gone]
-    changed = [i for i in saved if i in tasks and not same(_essence(saved[i]), _essence(tasks[i]))]
+    changed = [i for i in saved if i in tasks and _differs(saved[i], tasks[i])]
     removed = [i for i in txn.graph.ordered() if i not in saved and not tasks[i].damage]
     added, changed, removed = (sorted(ids, key=id_order) for ids in (added, changed, removed))
     return Restoration(point, added, changed, removed)
@@ -121,7 +121,11 @@ def _apply(txn: Transaction, saved: Mapping[str, Task], restoration: Restoration
     txn.stage(dict.fromkeys(restoration.removed))
 
 
-def _essence(task: Task) -> Task:
+def _differs(one: Task, other: Task) -> bool:
+    return not same(_without_incidentals(one), _without_incidentals(other))
+
+
+def _without_incidentals(task: Task) -> Task:
     """The task without what any write or heartbeat moves."""
     claim = task.claim and replace(task.claim, seen_at=0)
     return replace(task, claim=claim, **dict.fromkeys(INCIDENTAL_FIELDS))

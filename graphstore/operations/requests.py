@@ -49,9 +49,9 @@ def answer_request(
     """Answer a task's question. Whoever takes the task next gets both as a note."""
     task = _to_decide(txn, task_id, version)
     if task.request is None:
-        raise _invalid(task, "has no open question. Leave a note instead")
+        raise task.refusal("has no open question. Leave a note instead")
     if task.request.kind == "review":
-        raise _invalid(task, "waits for a review, not an answer. Approve it, or send it back")
+        raise task.refusal("waits for a review, not an answer. Approve it, or send it back")
     notes = _noted(txn, task, f"Answer: {text}")
     txn.update(task, request=None, notes=notes)
     return txn.views.detail(task_id)
@@ -67,7 +67,7 @@ def approve_work(txn: Transaction, task_id: TaskId, version: Version | None = No
     if task.work is None:
         claims.conclude(txn, replace(task, request=None), None)
     elif task.work.approved and task.status == "pending" and not task.request:
-        raise _invalid(task, "is already approved, and waits for a runner to merge it")
+        raise task.refusal("is already approved, and waits for a runner to merge it")
     else:
         claims.put_back(txn, replace(task, request=None, work=replace(task.work, approved=True)))
     return txn.views.detail(task_id)
@@ -103,9 +103,9 @@ def _to_decide(txn: Transaction, task_id: str, version: int | None) -> Task:
 def _with_work_to_judge(txn: Transaction, task_id: str, version: int | None) -> Task:
     task = _to_decide(txn, task_id, version)
     if task.status == "in_progress" and not ownership.has_lapsed(txn, task):
-        raise _invalid(task, f"is still with {task.owner}. Wait until that attempt has ended")
+        raise task.refusal(f"is still with {task.owner}. Wait until that attempt has ended")
     if task.completed or not (task.request or task.work):
-        raise _invalid(task, "has no work that waits for a review")
+        raise task.refusal("has no work that waits for a review")
     return task
 
 
@@ -115,8 +115,3 @@ def _noted(txn: Transaction, task: Task, reply: str) -> tuple[Note, ...]:
     if request and request.kind == "question":
         reply = f"Question from {request.asked_by}: {request.text}\n\n{reply}"
     return (*task.notes, Note(reply, txn.actor, txn.now, feedback=True))
-
-
-def _invalid(task: Task, predicate: str) -> TaskError:
-    message = f"Task {task.id} {predicate}."
-    return TaskError("task_invalid_state", message, task_id=task.id, status=task.status)

@@ -1,6 +1,6 @@
 """Taking changes back, unless later work rests on them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import islice
 from typing import Annotated, Any
 
@@ -9,7 +9,6 @@ from pydantic import Field
 
 from graphstore import archive_index, identity
 from graphstore.errors import TaskError
-from graphstore.events import with_undone
 from graphstore.graph import Graph
 from graphstore.graph.problems import CONFLICT_MARKERS
 from graphstore.history import HEARTBEAT, OUTSIDE, Entry, diff
@@ -18,11 +17,10 @@ from graphstore.operations import ownership
 from graphstore.operations.arguments import Force, Position
 from graphstore.operations.definition import operation
 from graphstore.results import Change, Undo
-from graphstore.task import INCIDENTAL_FIELDS, Task, same
+from graphstore.task import INCIDENTAL_FIELDS, LIST_FIELDS, Task, same
+from graphstore.task_versions import merge_items
 from graphstore.transaction import Transaction
 
-# Others may have added to these since, so only the change's own items are taken back.
-_COLLECTIONS = {"blocked_by", "blocks", "labels", "notes"}
 _STARTED = ("in_progress", "completed")
 
 
@@ -40,20 +38,15 @@ def undo(
     starts = _starts(txn, entries)
     for entry in txn.past.whole(entries):
         _revert(txn, entry, starts, force)
-    archive_index.follow_undo(txn, entries, lambda entry: _origins(txn, entry))
+    archive_index.follow_undo(txn, entries)
     txn.long_missing = _long_missing(txn, entries[-1])
     txn.undoes = tuple(entry.position for entry in entries)
     changes = [diff(txn.before[task_id], task) for task_id, task in txn.after.items()]
     return Undo(list(filter(None, changes)), [entry.event() for entry in entries])
 
 
-def _standing(txn: Transaction, since: int = 0) -> Iterator[Entry]:
-    """The entries that have not been undone, newest first."""
-    return (entry for entry, undone in with_undone(txn.past.backwards(since=since)) if not undone)
-
-
 def _latest(txn: Transaction, steps: int) -> list[Entry]:
-    own = (entry for entry in _standing(txn) if identity.same_agent(entry.actor, txn.actor))
+    own = (entry for entry in txn.past.standing() if identity.same_agent(entry.actor, txn.actor))
     entries = list(islice((e for e in own if e.operation not in ("undo", HEARTBEAT)), steps))
     if len(entries) < steps:
         left = f"only {len(entries)} left" if entries else "nothing"
@@ -63,21 +56,21 @@ def _latest(txn: Transaction, steps: int) -> list[Entry]:
 
 
 def _named(txn: Transaction, position: int) -> Entry:
-    for entry in _standing(txn, since=position - 1):
-        if entry.position == position:
-            if entry.operation == HEARTBEAT:
-                message = f"Event {position} is a heartbeat, which is not undone. Release the task."
-                raise TaskError("task_invalid_state", message)
-            return entry
-    message = f"Event {position} is already undone, or is not in the history. See the history."
-    raise TaskError("task_invalid_state", message)
+    entry = txn.past.standing_at(position)
+    if entry is None:
+        message = f"Event {position} is already undone, or is not in the history. See the history."
+        raise TaskError("task_invalid_state", message)
+    if entry.operation == HEARTBEAT:
+        message = f"Event {position} is a heartbeat, which is not undone. Release the task."
+        raise TaskError("task_invalid_state", message)
+    return entry
 
 
 def _check_role(txn: Transaction, entry: Entry) -> None:
     """Undoing an undo does the first thing again, so it takes the same role."""
     if entry.actor == txn.actor or not txn.withheld:
         return
-    for earlier in _origins(txn, entry):
+    for earlier in txn.past.origins(entry):
         if earlier.operation in txn.withheld:
             message = (
                 f"Event {entry.position} comes of {earlier.actor}'s {earlier.operation}, so "
@@ -86,20 +79,8 @@ def _check_role(txn: Transaction, entry: Entry) -> None:
             raise TaskError("forbidden", message, position=entry.position)
 
 
-def _origins(txn: Transaction, entry: Entry) -> Iterator[Entry]:
-    """The entry, those that it undid, those that they undid, and so on."""
-    wanted = {entry.position}
-    for earlier in txn.past.backwards(before=entry.position + 1):
-        if earlier.position in wanted:
-            yield earlier
-            wanted.remove(earlier.position)
-            wanted.update(earlier.undoes)
-        if not wanted:
-            return
-
-
 def _long_missing(txn: Transaction, oldest: Entry) -> set[str]:
-    """The ids that tasks name in vain, and did so before this event."""
+    """The ids that tasks link to, which name no task and named none before this event."""
     graph = txn.graph
     missing = {i for i in (*graph.absent, *graph.declared, *graph.children) if i not in graph.tasks}
     for entry in txn.past.backwards(since=oldest.position - 1) if missing else ():
@@ -143,7 +124,7 @@ def _holder(task: Task) -> tuple[str | None, str | None]:
 def _starts(txn: Transaction, undoing: list[Entry]) -> dict[str, int]:
     """The position at which each task was last started, by an event that is going to stand."""
     skipped, starts = {entry.position for entry in undoing}, dict[str, int]()
-    for entry in _standing(txn, since=undoing[-1].position):
+    for entry in txn.past.standing(since=undoing[-1].position):
         if entry.position not in skipped and not entry.undoes:
             for change in filter(_is_start, entry.changes):
                 starts.setdefault(change.id, entry.position)
@@ -175,10 +156,12 @@ def _reverted(txn: Transaction, entry: Entry, change: Change) -> Task | None:
         _check_unchanged(entry, change.id, now, _fields(patch(None, change.after)), {"blocks"})
         return None
     incidental = INCIDENTAL_FIELDS | _sign_of_life(change.before, change.after)
-    _check_unchanged(entry, change.id, now, change.after, _COLLECTIONS | incidental)
+    _check_unchanged(entry, change.id, now, change.after, {*LIST_FIELDS, *incidental})
     fields = {name: value for name, value in change.before.items() if name not in incidental}
-    for name in _COLLECTIONS & fields.keys():
-        fields[name] = _items_reverted(now[name], change.before[name], change.after[name])
+    # Others may have added to a list since, so only the change's own items are taken back.
+    for name in fields.keys() & LIST_FIELDS:
+        if list(now[name]) != list(change.after[name]):
+            fields[name] = merge_items(change.after[name], now[name], change.before[name])
     reverted = patch(current, fields)
     if reverted and reverted.gone and not reverted.completed:
         raise _refusal(entry, f"the file of task {change.id} has been removed")
@@ -197,23 +180,16 @@ def _check_unchanged(
     for name in sorted(
         left.keys() - INCIDENTAL_FIELDS - ignored, key=lambda name: name != "status"
     ):
-        if not same(_essence(name, now[name]), _essence(name, left[name])):
+        if not same(_comparable(name, now[name]), _comparable(name, left[name])):
             raise _refusal(entry, f"the {name.replace('_', ' ')} of task {task_id} has changed")
 
 
-def _essence(name: str, value: Any) -> Any:
+def _comparable(name: str, value: Any) -> Any:
     if name == "claim":
         return value and value["digest"]  # a heartbeat leaves it the same claim
-    if name in _COLLECTIONS:
+    if name in LIST_FIELDS:
         return sorted(map(repr, value))
     return value
-
-
-def _items_reverted(now: list[Any], before: list[Any], after: list[Any]) -> list[Any]:
-    if list(now) == list(after):
-        return before
-    kept = [item for item in now if item in before or item not in after]
-    return kept + [item for item in before if item not in after and item not in kept]
 
 
 def _fields(task: Task | None) -> dict[str, Any]:

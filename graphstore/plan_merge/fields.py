@@ -1,6 +1,6 @@
 """Three-way merging of a row into its task. What was done here always stands."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from operator import attrgetter
 from typing import Any
 
@@ -8,16 +8,14 @@ from msgspec.structs import replace
 
 from graphstore.formats.plan import ParsedPlan
 from graphstore.plan_merge.links import IMPORTER
-from graphstore.task import CONTENT_FIELDS, Note, Task, same
+from graphstore.task import BLANK, CONTENT_FIELDS, LIST_FIELDS, Note, Task, same
+from graphstore.task_versions import fields_of, merge_items, merge_keys
 
-Items = tuple[str | Note, ...]
-
-_BLANK = Task("", "")
 # These fields record how the work went, or belong to another program, so no edited file sets them.
 _NOT_MERGED = {"claim", "request", "work", "failure", "created_at", "started_at", "completed_at"}
 _NOT_MERGED |= {"extra", "blocks"}  # a row has each of its edges in `blocked_by`
 _COMPARED = [name for name in CONTENT_FIELDS if name not in _NOT_MERGED]
-_SETS = [name for name in _COMPARED if getattr(_BLANK, name) == ()]
+_SETS = [name for name in _COMPARED if name in LIST_FIELDS]
 _VALUES = [name for name in _COMPARED if name not in (*_SETS, "metadata", "status", "owner")]
 _compared = attrgetter(*_COMPARED)
 
@@ -48,8 +46,8 @@ def fill(row: Task, base: Task, plan: ParsedPlan) -> Task:
             fields[name] = kept | (given or {}) or None
         elif name in _SETS:
             remade = tuple(item for item in was if getattr(item, "author", None) == IMPORTER)
-            fields[name] = _merge_items(remade, given, was)
-        elif given == getattr(_BLANK, name):
+            fields[name] = merge_items(remade, was, given, _identity)
+        elif given == getattr(BLANK, name):
             fields[name] = was
     return replace(row, **fields) if fields else row
 
@@ -57,20 +55,15 @@ def fill(row: Task, base: Task, plan: ParsedPlan) -> Task:
 def merge(base: Task, row: Task, here: Task, force: bool) -> tuple[Task, list[str]]:
     """`here` with the changes from `base` to `row`, and the fields that both sides changed."""
     fields, conflicts = _merge_status(base, row, here, force)
-    for name in _VALUES:
-        was, wanted, now = getattr(base, name), getattr(row, name), getattr(here, name)
-        if wanted not in (was, now):
-            if now == was:
-                fields[name] = wanted
-            else:
-                conflicts.append(name)
+    values, changed_twice = merge_keys(*(fields_of(task, _VALUES) for task in (base, here, row)))
     for name in _SETS:
-        if getattr(base, name) != getattr(row, name):
-            fields[name] = _merge_items(*(getattr(task, name) for task in (base, row, here)))
+        was, now, wanted = (getattr(task, name) for task in (base, here, row))
+        fields[name] = merge_items(was, now, wanted, _identity)
     if not same(base.metadata, row.metadata):
-        fields["metadata"], clash = _merge_keys(*(t.metadata or {} for t in (base, row, here)))
-        conflicts += ["metadata"] if clash else []
-    return replace(here, **fields), conflicts
+        metadata, keys = merge_keys(*(task.metadata or {} for task in (base, here, row)))
+        fields["metadata"] = metadata or None
+        changed_twice += ["metadata"] if keys else []
+    return replace(here, **fields | values), conflicts + changed_twice
 
 
 def differences(row: Task, here: Task, carried: Collection[str]) -> list[str]:
@@ -87,14 +80,10 @@ def why_status_stays(task: Task) -> str | None:
     return "has work that is not merged" if task.work else None
 
 
-def copy(task: Task, source: Task, names: Collection[str]) -> Task:
-    return replace(task, **{name: getattr(source, name) for name in names}) if names else task
-
-
 def _holds(here: Task, row: Task, name: str) -> bool:
     wanted, now = getattr(row, name), getattr(here, name)
     if name in _SETS:
-        return _identities(wanted) <= _identities(now)
+        return set(map(_identity, wanted)) <= set(map(_identity, now))
     if name == "metadata":
         return all(k in (now or {}) and same(v, now[k]) for k, v in (wanted or {}).items())
     return wanted == now or (name == "owner" and wanted is None)
@@ -126,30 +115,3 @@ def _merge_status(
 def _identity(item: str | Note) -> str:
     """A note is known by its text, since some formats lose the author and the time."""
     return item.text if isinstance(item, Note) else item
-
-
-def _identities(items: Items) -> set[str]:
-    return set(map(_identity, items))
-
-
-def _merge_items(base: Items, row: Items, here: Items) -> Items:
-    removed, known = _identities(base) - _identities(row), _identities(base + here)
-    kept = [item for item in here if _identity(item) not in removed]
-    return (*kept, *(item for item in row if _identity(item) not in known))
-
-
-def _merge_keys(
-    base: Mapping[str, Any], row: Mapping[str, Any], here: Mapping[str, Any]
-) -> tuple[dict[str, Any] | None, bool]:
-    merged, clash = dict(here), False
-    for name in {**base, **row}:
-        was, wanted, now = base.get(name), row.get(name), here.get(name)
-        if same(wanted, was) or same(wanted, now):
-            continue
-        if not same(now, was):
-            clash = True
-        elif wanted is None:
-            del merged[name]
-        else:
-            merged[name] = wanted
-    return merged or None, clash

@@ -1,7 +1,6 @@
-"""Whether a row is a given task, where it came from, and what of it a layout can hold."""
+"""What an imported row keeps of its source: its id, its other keys, and where it came from."""
 
 import re
-from collections.abc import Mapping
 
 import msgspec
 from msgspec import Struct, field
@@ -9,13 +8,13 @@ from msgspec.structs import replace
 
 from graphstore import archive_index
 from graphstore.formats.plan import ParsedPlan
-from graphstore.task import Task
+from graphstore.task import ID_PATTERN, Task
 from graphstore.task_json import NATIVE_KEYS, fold
+from graphstore.task_versions import is_among
 from graphstore.transaction import Transaction
 
 PROVENANCE = "imported"  # the key in a task's metadata that says where it came from
 
-_ANY_ID = re.compile(r"\w[\w.-]{0,127}", re.ASCII)
 _ID_STYLES = [
     re.compile(r"0|[1-9][0-9]{0,14}"),
     re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}"),
@@ -32,17 +31,6 @@ class Provenance(Struct, frozen=True, omit_defaults=True):
     place: str | None = None  # set only for a file inside the project
 
 
-def is_same(row: Task, task: Task) -> bool:
-    """Whether two records with one id are one task."""
-    if row.created_at and task.created_at:
-        return row.created_at == task.created_at
-    return row.subject == task.subject
-
-
-def is_among(row: Task, tasks: Mapping[str, Task]) -> bool:
-    return row.id in tasks and is_same(row, tasks[row.id])
-
-
 def keeps_ids(txn: Transaction, plan: ParsedPlan, any_style: bool) -> bool:
     """Our own exports keep their ids in an empty store, unless its program would reject them."""
     if plan.fidelity == "foreign" or txn.graph.tasks:
@@ -51,7 +39,7 @@ def keeps_ids(txn: Transaction, plan: ParsedPlan, any_style: bool) -> bool:
     if archive.keys() - {task.id for task in plan.archived if is_among(task, archive)}:
         return False
     ids = [next(txn.backend.new_ids()), *plan.rows, *(task.id for task in plan.archived)]
-    styles = [_ANY_ID] if any_style and not txn.backend.traits.foreign else _ID_STYLES
+    styles = [ID_PATTERN] if any_style and not txn.backend.traits.foreign else _ID_STYLES
     return any(all(map(style.fullmatch, ids)) for style in styles)
 
 

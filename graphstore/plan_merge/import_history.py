@@ -15,11 +15,11 @@ import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from graphstore.events import with_undone
 from graphstore.exchange_results import ImportFormat, Source
-from graphstore.graph.merge import with_ids
+from graphstore.history import with_undone
 from graphstore.plan_merge import identity, places
 from graphstore.task import Task, id_order
+from graphstore.task_versions import with_ids
 from graphstore.transaction import Transaction
 
 FOLDER = "imports"

@@ -20,6 +20,7 @@ from graphstore.plan_merge import (
 from graphstore.plan_merge.import_history import Origin
 from graphstore.plan_merge.plan_identity import PlanChoice
 from graphstore.task import Task
+from graphstore.task_versions import is_same_task
 from graphstore.transaction import Transaction
 
 _MAX_SIMILAR = 20
@@ -138,4 +139,4 @@ class Matching:
 
 def _is_task_of(row: Task, task: Task) -> bool:
     """Another program may have given the id to a new task."""
-    return not task.created_at or identity.is_same(row, task)
+    return not task.created_at or is_same_task(row, task)

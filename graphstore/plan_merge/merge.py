@@ -8,6 +8,7 @@ from graphstore.formats import progress
 from graphstore.plan_merge import cycles, fields, identity, import_history, import_report, links
 from graphstore.plan_merge.matching import Matching
 from graphstore.task import Task, same
+from graphstore.task_versions import fields_of
 
 
 class PlanMerge:
@@ -109,7 +110,7 @@ class PlanMerge:
             draft, conflicts = fields.merge(base, row, here, self._force)
             if draft.completed and not here.completed:
                 draft = replace(draft, completed_at=draft.completed_at or self._txn.now)
-            self._drafts[key], self._bases[key] = draft, fields.copy(row, base, conflicts)
+            self._drafts[key], self._bases[key] = draft, replace(row, **fields_of(base, conflicts))
             cause = "changed both here and in the source"
         else:
             conflicts = fields.differences(row, here, plan.carries)

@@ -15,6 +15,7 @@ from graphstore.formats.plan import ParsedPlan
 from graphstore.history import Entry, revert_change
 from graphstore.plan_merge import identity
 from graphstore.task import Task, id_order, is_number
+from graphstore.task_versions import is_among
 from graphstore.transaction import Transaction
 
 
@@ -32,7 +33,7 @@ def recognise(txn: Transaction, plan: ParsedPlan) -> OwnRows:
         return OwnRows()
     rows, tasks, archive = plan.rows, txn.graph.tasks, archive_index.tasks(txn)
     known = archive | tasks
-    same = {key for key, row in rows.items() if identity.is_among(row, known)}
+    same = {key for key, row in rows.items() if is_among(row, known)}
     exported, removed = _search_history(txn, rows) if tasks or same else ({}, set())
     if not (exported or any(_is_proof(txn, rows[key], known[key]) for key in same)):
         return OwnRows()
@@ -73,7 +74,7 @@ def _search_history(txn: Transaction, rows: Mapping[str, Task]) -> tuple[dict[st
                 sought.discard(change.id)
         if not sought:
             break
-    return found, {i for i in interrupted & found.keys() if not identity.is_among(found[i], tasks)}
+    return found, {i for i in interrupted & found.keys() if not is_among(found[i], tasks)}
 
 
 def _is_version(row: Task, task: Task) -> bool:

@@ -9,10 +9,9 @@ from graphstore.errors import TaskError
 from graphstore.exchange_results import Export, ExportFormat
 from graphstore.formats.plan import ExportData
 from graphstore.store_copy import history_export
-from graphstore.task import CONTENT_FIELDS, Task, id_order, is_number
+from graphstore.task import BLANK, CONTENT_FIELDS, Task, id_order, is_number
 from graphstore.transaction import Transaction
 
-_BLANK = Task("", "")
 # These words are for the sentence on what a format leaves out. Other fields go by their names.
 _WORDS = {
     "description": "descriptions",
@@ -97,7 +96,7 @@ def _omissions(
     txn: Transaction, tasks: list[Task], writer: formats.FormatWriter, lacks_archive: bool
 ) -> Iterator[str]:
     graph = txn.graph
-    lost = [(name, getattr(_BLANK, name)) for name in CONTENT_FIELDS if name not in writer.CARRIES]
+    lost = [(name, getattr(BLANK, name)) for name in CONTENT_FIELDS if name not in writer.CARRIES]
     if used := [name for name, blank in lost if any(getattr(t, name) != blank for t in tasks)]:
         words = (_WORDS.get(name, name.replace("_", " ")) for name in used)
         yield f"This format does not carry {', '.join(words)}."

@@ -11,6 +11,7 @@ from graphstore.plan_merge import cycles, fields, identity, import_history, impo
 from graphstore.plan_merge.import_history import Origin
 from graphstore.store_copy import history_export
 from graphstore.task import Task
+from graphstore.task_versions import is_among
 from graphstore.transaction import Transaction
 
 _OUR_LAYOUTS = ("taskweb", "postgresql")
@@ -36,7 +37,7 @@ def why_history_stays(txn: Transaction, plan: ParsedPlan, *, copied: bool) -> st
 def skip_archive(txn: Transaction, plan: ParsedPlan) -> None:
     """Archived tasks name their neighbours by id, so they come along only with a copy."""
     known = archive_index.tasks(txn) if plan.archived else {}
-    for task in (task for task in plan.archived if not identity.is_among(task, known)):
+    for task in (task for task in plan.archived if not is_among(task, known)):
         plan.skip(task.id, "It is archived, and only an empty store takes in an archive.")
 
 

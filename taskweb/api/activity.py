@@ -6,6 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from graphstore import events
+from graphstore.history import undone_positions
 from graphstore.results import Change, Event, History
 from taskweb.accounts import access
 from taskweb.api.endpoint import ApiRequest, endpoint
@@ -44,7 +45,7 @@ async def activity(request: ApiRequest, store: str) -> dict[str, Any]:
 
 
 def _activity(history: History) -> dict[str, Any]:
-    undone = events.undone_positions(reversed(history.changes))
+    undone = undone_positions(reversed(history.changes))
     return {
         "entries": [_entry(e, e.position in undone) for e in history.changes if e.changes],
         "begins": history.begins,

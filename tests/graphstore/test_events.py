@@ -3,7 +3,8 @@
 import pytest
 
 import graphstore
-from graphstore.events import describe, undone_positions
+from graphstore.events import describe
+from graphstore.history import undone_positions
 
 
 @pytest.fixture

@@ -12,10 +12,10 @@ from graphstore.backends.folder.files import FileRead
 from graphstore.backends.folder.journal import Journal
 from graphstore.backends.folder.layouts import LAYOUTS, Layout, recognise
 from graphstore.backends.folder.reconcile import reconcile
-from graphstore.graph.merge import is_same_task
 from graphstore.history import OUTSIDE, JournalState
 from graphstore.history.reader import HistoryReader
 from graphstore.task import Task, is_number
+from graphstore.task_versions import is_same_task
 
 # Files go one by one, so a writer may journal the first removals before the journal goes too.
 WIPE_MILLISECONDS = 5_000

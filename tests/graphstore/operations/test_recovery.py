@@ -118,7 +118,8 @@ def test_a_task_whose_archiving_and_creation_are_undone_is_not_archived(store):
 def delete_and_restore_beside_an_archive(store):
     a, b = plan(store, a="", b="")
     finish(store, a, b)
-    store.archive(task_ids=[b])
+    store.archive(task_ids=[a, b])
+    store.unarchive([a])
     point = store.snapshot()
     store.delete_task(a)
     store.restore(point.name)
