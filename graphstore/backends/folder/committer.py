@@ -1,8 +1,9 @@
 """What the holder of the lock does: finish, record and commit, with the journal in step."""
 
 import logging
+import os
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import ExitStack
 
 import msgspec
@@ -52,7 +53,7 @@ class Committer:
             except BaseException:
                 state.reread_later(tasks)
                 raise
-        self._seal_if_full()
+        self._seal_if_full(writes)
 
     def after_unlock(self) -> ExitStack:
         """The work that commits have left for after the unlock, so that nobody waits for it."""
@@ -148,9 +149,12 @@ class Committer:
             self._state.files.layout.upgrade()
             self._state.journal.start_segment(self._state.baseline())
 
-    def _seal_if_full(self) -> None:
+    def _seal_if_full(self, writes: Sequence[Write] = ()) -> None:
         state = self._state
         if state.journal.full:
             with faults.logged(logger, "The journal is left for the next writer to seal", OSError):
+                for write in writes:
+                    if write.new:
+                        state.files.stamp_if_unchanged(os.path.basename(write.path), write.new)
                 state.reread(state.files.changed())  # Fresh stamps spare later opens the reading.
                 state.journal.start_segment(state.baseline())

@@ -5,6 +5,7 @@ import os
 import stat
 import time
 from collections.abc import Callable, Collection
+from contextlib import suppress
 from typing import NamedTuple
 
 from graphstore import disk, limits
@@ -64,6 +65,13 @@ class TaskFiles:
     def stale(self, names: Collection[str]) -> list[str]:
         stamps, prefix = self.stamps, self._prefix
         return [n for n in names if not stamps.get(n) or disk.stamp_at(prefix + n) != stamps[n]]
+
+    def stamp_if_unchanged(self, name: str, written: bytes) -> None:
+        """A file that still holds what we wrote need not be decoded."""
+        with suppress(OSError):  # It stays unstamped, so the next read finds out why.
+            status, data = self._read_bytes(name)
+            if data == written:
+                self.stamps[name] = _settled_stamp(status)
 
     def content(self, name: str) -> bytes | None:
         """The file's bytes; none at all for a file that we refuse to read."""

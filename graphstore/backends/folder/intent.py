@@ -17,7 +17,7 @@ from graphstore.task import Task
 INTENT = "intent.json"
 
 
-class IntentStep(Struct):
+class IntentStep(Struct, gc=False):
     """One task's part. A hash of None means that there is no file."""
 
     id: str

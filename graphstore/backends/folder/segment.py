@@ -219,8 +219,9 @@ def lacks_only_its_newline(rest: bytes) -> bool:
 
 
 def _with_checksums(text: bytes, of_ids: int = 0) -> bytes:
-    covered = b"%b%b%08x" % (text[:-1], _CHECK_KEY, of_ids)
-    return b'%b%08x"}\n' % (covered, crc32(covered))
+    """The text is copied only once, because an import's line holds all of its tasks."""
+    body, key = memoryview(text)[:-1], b"%b%08x" % (_CHECK_KEY, of_ids)
+    return b"".join((body, key, b'%08x"}\n' % crc32(key, crc32(body))))
 
 
 def _is_intact(line: bytes) -> bool:

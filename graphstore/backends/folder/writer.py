@@ -5,7 +5,6 @@ import re
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -21,7 +20,7 @@ from graphstore.history import Entry
 from graphstore.task import Task, is_number
 
 
-class Write(NamedTuple):
+class Write(msgspec.Struct, frozen=True, gc=False):
     """None for `old` or `new` means that there is no file."""
 
     id: str
@@ -49,7 +48,7 @@ class Writer:
         # A change to side data alone leaves another program's file as that program wrote it.
         intact = layout.traits.foreign and write.old and known and not known.damage
         if intact and known and write.new == layout.encode(known, write.old):
-            return write._replace(new=write.old)
+            return replace(write, new=write.old)
         return write
 
     def preserve(self, writes: Sequence[Write], known: Mapping[str, Task]) -> None:
