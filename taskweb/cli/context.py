@@ -4,7 +4,8 @@ import gc
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
@@ -27,6 +28,17 @@ class WarningLine(str):
     """A line of a description that is a warning. It is printed last, where it will be seen."""
 
 
+@contextmanager
+def without_garbage_collection() -> Iterator[None]:
+    """Use this where the new objects live as long as the process, so a collection finds nothing."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 class CommandContext:
     def __init__(self, json: bool = False) -> None:
         self.place: str | None = None
@@ -44,16 +56,10 @@ class CommandContext:
     @cached_property
     def store(self) -> "Client":
         """The store is opened on first use, and closed when the command ends."""
-        # What is loaded here lives as long as the process, so looking for garbage in it is waste.
-        gc.disable()
-        try:
-            with progress("Reading the store"):
-                import graphstore
+        with without_garbage_collection(), progress("Reading the store"):
+            import graphstore
 
-                store = graphstore.open(self.place, agent=self.agent)
-        finally:
-            gc.freeze()
-            gc.enable()
+            store = graphstore.open(self.place, agent=self.agent)
         click.get_current_context().find_root().with_resource(store)
         if isinstance(store, graphstore.Store) and not self.expects_wipe:
             self._report_wipe(store)

@@ -14,7 +14,7 @@ import msgspec
 from graphstore.errors import TaskError
 from graphstore.exchange_results import ImportFormat
 from taskweb.cli import import_questions
-from taskweb.cli.context import CommandContext, pass_command_context
+from taskweb.cli.context import CommandContext, pass_command_context, without_garbage_collection
 from taskweb.cli.live_display import progress
 from taskweb.cli.options import paths
 from taskweb.cli.text import columns, count, fit, line
@@ -102,7 +102,12 @@ def import_plan(
     plan |= {"format": format or content.format, "place": place}
 
     def run(**more: Any) -> "ImportReport":
-        with _progress_bar(), _suggesting_less(history), _suggesting_a_plan():
+        with (
+            _progress_bar(),
+            _suggesting_less(history),
+            _suggesting_a_plan(),
+            without_garbage_collection(),
+        ):
             return store.import_tasks(**plan | options | more)
 
     asks = _can_ask(context, source, options)
