@@ -5,7 +5,6 @@ from abc import ABC, abstractmethod
 from typing import Any, Self, TypeVar
 
 from graphstore.errors import TaskError
-from graphstore.keyring import Keyring
 from graphstore.live.updates import Updates
 from graphstore.operations import archive as archiving
 from graphstore.operations import (
@@ -19,6 +18,7 @@ from graphstore.operations import (
     requests,
     runs,
 )
+from graphstore.operations.claim_tokens import ClaimTokens
 from graphstore.operations.definition import Operation, Reply
 from graphstore.operations.doctor import doctor
 from graphstore.operations.undo import undo
@@ -89,7 +89,7 @@ class Client(ABC):
             message = f"An agent's name is 1 to 200 printable characters, not {agent[:50]!r}."
             raise TaskError("invalid_arguments", message)
         self.agent = agent.strip()
-        self.claims = Keyring()
+        self.claims = ClaimTokens()
         self._under_runner = bool(os.environ.get("TASKWEB_RUN") and os.environ.get("TASKWEB_CLAIM"))
         self.is_person = not self._under_runner  # if not, no change of its own may end a request
 

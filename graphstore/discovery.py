@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from graphstore import identity
+from graphstore import agent_names
 from graphstore.backends import wipes
 from graphstore.backends.folder.backup import Backup
 from graphstore.backends.folder.blobs import FolderBlobStore
@@ -80,7 +80,7 @@ def init(
 
 
 def default_agent() -> str:
-    return os.environ.get("TASKWEB_AGENT") or identity.in_conversation(_login())
+    return os.environ.get("TASKWEB_AGENT") or agent_names.in_conversation(_login())
 
 
 def _login() -> str:

@@ -1,6 +1,7 @@
-"""The one exception that callers see."""
+"""The one exception that callers see, and the logging of errors that none of them does."""
 
 import errno
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Literal, Self
@@ -58,6 +59,15 @@ class TaskError(Exception):
         remedy = _REMEDIES.get(number, "Check the disk and try again.")
         message = f"Storage failed{where}: {error.strerror or error} ({name}). {remedy}"
         return cls("task_storage_error", message, errno=name)
+
+
+@contextmanager
+def logged(log: logging.Logger, consequence: str, *kinds: type[Exception]) -> Iterator[None]:
+    """Go on after one of these errors, with a warning that says what follows from it."""
+    try:
+        yield
+    except kinds as error:
+        log.warning("%s: %s", consequence, error)
 
 
 @contextmanager

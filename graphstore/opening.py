@@ -12,8 +12,8 @@ from graphstore.backends.postgres import Address, is_database
 from graphstore.client import Client
 from graphstore.discovery import Place, default_agent, locate
 from graphstore.engine import Engine
-from graphstore.environment import tuning
 from graphstore.errors import TaskError, storage_errors
+from graphstore.limits import environment_settings
 from graphstore.remote import is_remote
 from graphstore.store import Store
 
@@ -44,7 +44,7 @@ def open(
     from graphstore.remote.server import Server
     from graphstore.remote.store import RemoteStore
 
-    tuning()
+    environment_settings()
     agent = options.get("agent")
     server = Server(str(store), token)
     name = default_agent() if agent is None else agent
@@ -58,7 +58,7 @@ def open_directly(
     must_exist: bool = True,
 ) -> Store:
     """Open a folder or a database, keeping its graph in this process."""
-    tuning()  # A bad setting is refused now, and not in the middle of a write.
+    environment_settings()  # A bad setting is refused now, and not in the middle of a write.
     with storage_errors():
         backend = _backend(store, read_only, must_exist)
         try:

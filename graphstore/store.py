@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from graphstore import faults
+from graphstore.backends import fault_log
 from graphstore.client import OPERATIONS, Client
 from graphstore.engine import Engine
 from graphstore.errors import storage_errors
@@ -91,7 +91,7 @@ class Store(Client):
 
     def faults(self) -> list[Fault]:
         """Recent lock timeouts and storage errors of every process, oldest first."""
-        return faults.read(self.engine.backend.blobs)
+        return fault_log.read(self.engine.backend.blobs)
 
     def close(self) -> None:
         """Stop watching, for every agent that shares this store."""

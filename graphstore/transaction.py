@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from graphstore import identity
+from graphstore import agent_names
 from graphstore.backends import Backend
 from graphstore.errors import TaskError
 from graphstore.graph import Graph
@@ -19,7 +19,7 @@ from graphstore.views import Views
 class Transaction:
     """Changes go into the graph at once, so a handler sees what follows from them.
 
-    A handler runs again if a task in `basis` turns out to have changed on disk, so
+    A handler runs again if a task in `read_set` turns out to have changed on disk, so
     anything that it does outside the graph belongs in `before_commit`.
     """
 
@@ -33,7 +33,7 @@ class Transaction:
         self.now = backend.now()
         self.views = Views(graph, backend, self.now)
         self.before: dict[str, Task | None] = {}
-        self.basis: set[str] = set()
+        self.read_set: set[str] = set()
         self.before_commit: list[Callable[[], object]] = []
         self.after_commit: list[Callable[[], object]] = []  # still under the lock
         self.forced = False
@@ -41,11 +41,11 @@ class Transaction:
         self.highest_id = 0  # once this commits, ids up to it are never handed out
         self.undoes: tuple[int, ...] = ()
         self.repairing = False  # damaged files may be replaced; the backend keeps their bytes
-        self.long_missing: set[str] = set()  # edges to these ids may be put back as they were
-        self.verbatim = False  # the tasks once stood like this, so their edges are not checked
+        self.allowed_missing: set[str] = set()  # edges to these ids may be put back as they were
+        self.trust_links = False  # the tasks once stood like this, so their edges are not checked
 
     @cached_property
-    def past(self) -> HistoryReader:
+    def history(self) -> HistoryReader:
         return HistoryReader(self.backend.segments(), self.backend.journal_state.position)
 
     @property
@@ -55,7 +55,7 @@ class Transaction:
 
     def find(self, task_id: str) -> Task:
         """A task to look at, which may be damaged or gone."""
-        self.basis.add(task_id)
+        self.read_set.add(task_id)
         if task := self.graph.tasks.get(task_id):
             return task
         message = f"There is no task {task_id}. List the tasks, or the archive, to see the ids."
@@ -78,8 +78,8 @@ class Transaction:
 
     def rely_on_readiness(self, task: Task) -> None:
         """Have everything that decides whether the task can start checked against the disk."""
-        self.basis.update(self.graph.prerequisites(task.id), [task.id])
-        self.basis.update(ancestor.id for ancestor in self.graph.ancestors(task))
+        self.read_set.update(self.graph.prerequisites(task.id), [task.id])
+        self.read_set.update(ancestor.id for ancestor in self.graph.ancestors(task))
 
     def new_id(self) -> str:
         # An id that some task already names would silently adopt that edge.
@@ -124,7 +124,7 @@ class Transaction:
             if old:
                 self._refuse_damaged(old)
             self.before[task_id] = old
-        self.basis.update(tasks)
+        self.read_set.update(tasks)
         return self.graph.apply(tasks) if tasks else []
 
     def roll_back(self) -> None:
@@ -138,7 +138,7 @@ class Transaction:
 
     def _stamp(self, task: Task) -> Task:
         old = self.before.get(task.id, self.graph.tasks.get(task.id))
-        claim, by_owner = task.claim, identity.same_agent(task.owner or "", self.actor)
+        claim, by_owner = task.claim, agent_names.same_agent(task.owner or "", self.actor)
         if claim and by_owner:
             claim = replace(claim, seen_at=self.now)
         # An import finds the version that was exported by its time, so no two may share one.

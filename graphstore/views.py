@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from graphstore import limits
 from graphstore.backends import Backend
-from graphstore.events import cut
+from graphstore.display.events import cut
 from graphstore.graph import Graph, explain
 from graphstore.graph.problems import find_problems
 from graphstore.results import Counts, GraphView, Problem, Summary, TaskView, Vitals

@@ -12,9 +12,10 @@ from typing import Any, get_args
 
 import click
 
-from graphstore import OPERATIONS, search
-from graphstore.allowed_actions import PRECONDITIONS
-from graphstore.states import STATES
+from graphstore import OPERATIONS
+from graphstore.display import search
+from graphstore.display.allowed_actions import PRECONDITIONS
+from graphstore.display.states import STATES
 from graphstore.task import State
 from taskweb.cli import COMMANDS, main
 from taskweb.cli.root import GLOBAL_OPTIONS

@@ -5,8 +5,8 @@ import time
 from functools import cache, partial
 
 from graphstore import Store, TaskError
-from graphstore.environment import tuning
-from graphstore.recovery_points import is_due
+from graphstore.limits import environment_settings
+from graphstore.records.recovery_points import is_due
 from taskweb.admin import mirror
 from taskweb.live.feed import store_changed, store_loaded
 from taskweb.metrics import monitor
@@ -28,7 +28,7 @@ def start() -> None:
     threads.repeat("metrics-lists", 15, monitor.measure_dormant_lists)
     threads.repeat("metrics-locks", 1, monitor.sample_storage)
     threads.repeat("admin-mirror", 60, mirror.close_idle_followers)
-    pause = max(tuning().recovery_check_seconds, 0.1)
+    pause = max(environment_settings().recovery_check_seconds, 0.1)
     threads.repeat("recovery-points", pause, partial(_take_daily_recovery_points, set()))
 
 

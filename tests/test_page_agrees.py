@@ -10,8 +10,8 @@ from typing import get_args
 import pytest
 
 import graphstore
-from graphstore.allowed_actions import PRECONDITIONS, allows
-from graphstore.states import STATES
+from graphstore.display.allowed_actions import PRECONDITIONS, allows
+from graphstore.display.states import STATES
 from graphstore.task import Look
 from taskweb.cli.rows import LOOKS
 from taskweb.live import messages

@@ -138,9 +138,9 @@ class Backend(Protocol):
         """Ids that no task has ever had."""
 
     def commit(
-        self, entry: Entry, tasks: Mapping[str, Task | None], basis: Collection[str]
+        self, entry: Entry, tasks: Mapping[str, Task | None], read_set: Collection[str]
     ) -> None:
-        """Store all of the tasks or none, under the lock. Raises `Outdated` if `basis` is."""
+        """Store all of the tasks or none, under the lock. Raises `Outdated` if `read_set` is."""
 
     def segments(self) -> Sequence[Segment]:
         """The history that is kept, oldest first."""

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
-from graphstore import identity, limits
+from graphstore import agent_names, limits
 from graphstore.checklist.results import Destination, Item, Overview, Pull, Routing, Sync, Synced
 from graphstore.checklist.steps import Step, drafts, parse_steps, route
 from graphstore.client import Client
@@ -132,7 +132,7 @@ class Checklist:
         return task.state in ("ready", "in_progress") and self._is_ours(task.owner)
 
     def _is_ours(self, owner: str | None) -> bool:
-        return owner is None or identity.same_agent(owner, self.store.agent)
+        return owner is None or agent_names.same_agent(owner, self.store.agent)
 
     def _all(self, state: Literal["ready", "in_progress"]) -> list[TaskView]:
         return self.store.list_tasks(state=state, limit=limits.TASKS).tasks

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from graphstore import limits
 from graphstore.checklist.results import Destination
-from graphstore.environment import tuning
 from graphstore.errors import TaskError
+from graphstore.limits import environment_settings
 from graphstore.operations.editing import NewTask
 
 _OPENING = re.compile(
@@ -42,7 +42,7 @@ def route(
     steps: list[Step], after: Sequence[str], wanted: Destination | None
 ) -> tuple[Destination, str]:
     """Where the steps go, and why."""
-    most = int(tuning().todo_steps)
+    most = int(environment_settings().todo_steps)
     counted = "there is 1 step" if len(steps) == 1 else f"there are {len(steps)} steps"
     dependent = bool(after) or any(step.waits for step in steps)
     if wanted:

@@ -8,10 +8,10 @@ from collections.abc import Collection, Iterable
 from importlib import import_module
 from typing import Any, Protocol
 
-from graphstore.exchange_results import ExportFormat, ImportFormat
 from graphstore.formats import progress
 from graphstore.formats.plan import ExportData, Malformed, ParsedPlan
 from graphstore.formats.recognition import recognise
+from graphstore.results.exchange import ExportFormat, ImportFormat
 from graphstore.task import Task
 
 _MODULES = {"json": "native", "store": "native", "csv": "spreadsheet"}

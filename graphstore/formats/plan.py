@@ -10,8 +10,8 @@ from msgspec.structs import replace
 
 from graphstore import limits
 from graphstore.errors import TaskError
-from graphstore.exchange_results import About, HistorySummary, Outcome, Remark
 from graphstore.graph.links import Edge
+from graphstore.results.exchange import About, HistorySummary, Outcome, Remark
 from graphstore.task import State, Task
 from graphstore.task_versions import with_ids
 

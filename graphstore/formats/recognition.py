@@ -6,10 +6,10 @@ from pathlib import PurePath
 from typing import Any
 
 from graphstore import limits, task_json
-from graphstore.exchange_results import ImportFormat
 from graphstore.formats import spreadsheet
 from graphstore.formats.plan import Malformed, too_many_rows
 from graphstore.formats.rows import CHILDREN, Lines, Row
+from graphstore.results.exchange import ImportFormat
 
 # Parsers spend memory by the line or by the bracket, so these bound it before they start.
 LINES = 50 * limits.TASKS

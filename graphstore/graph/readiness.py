@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import get_args
 
 from graphstore.graph.links import Delta, Links
-from graphstore.pauses import Pauses
+from graphstore.graph.pauses import Pauses
 from graphstore.task import State, Task, id_order
 
 RESORT = 100  # After more changes than this at once, a new sort beats moving ids one by one.

@@ -42,7 +42,7 @@ class StoredReply(Struct, frozen=True, omit_defaults=True):
 
 
 class Entry(Event, frozen=True):
-    answer: StoredReply | None = None
+    reply: StoredReply | None = msgspec.field(default=None, name="answer")
     folder_stamp: int = msgspec.field(default=0, name="mark")  # It is taken after the commit.
     highest_id: int = 0  # ids up to it are used, though no task here may have had them
 
@@ -51,7 +51,7 @@ class Entry(Event, frozen=True):
 
     def upgraded(self) -> Self:
         """The entry as this format stores it."""
-        return replace(self, answer=self.answer.upgraded()) if self.answer else self
+        return replace(self, reply=self.reply.upgraded()) if self.reply else self
 
 
 def digest(text: str) -> str:

@@ -13,9 +13,9 @@ from graphstore.results import Event
 from graphstore.task import Task, is_number
 
 # An idempotency key is remembered while a client may still retry, then until a bound is reached.
-ANSWER_MILLISECONDS = 300_000
-ANSWERS = 10_000
-ANSWER_BYTES = 16 * 1024 * 1024
+REPLY_MILLISECONDS = 300_000
+REPLIES = 10_000
+REPLY_BYTES = 16 * 1024 * 1024
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ class Checkpoint(Struct, omit_defaults=True):
     position: int = 0
     tasks: list[Task] = []
     highest_id: int = 0
-    answers: list[StoredReply] = []
+    replies: list[StoredReply] = msgspec.field(default_factory=list, name="answers")
 
 
 class SegmentExport(Struct):
@@ -54,14 +54,12 @@ class JournalState:
         self.position = checkpoint.position
         self.tasks = {task.id: task for task in checkpoint.tasks}
         self.highest_id = checkpoint.highest_id  # of all that there have ever been
-        self.answers = {
-            answer.key: answer for answer in map(StoredReply.upgraded, checkpoint.answers)
-        }
-        self._answer_bytes = sum(len(answer.result) for answer in self.answers.values())
+        self.replies = {reply.key: reply for reply in map(StoredReply.upgraded, checkpoint.replies)}
+        self._reply_bytes = sum(len(reply.result) for reply in self.replies.values())
 
     def checkpoint(self) -> Checkpoint:
-        tasks, answers = list(self.tasks.values()), list(self.answers.values())
-        return Checkpoint(self.position, tasks, self.highest_id, answers)
+        tasks, replies = list(self.tasks.values()), list(self.replies.values())
+        return Checkpoint(self.position, tasks, self.highest_id, replies)
 
     def replay(self, entry: Entry) -> None:
         """Apply an entry that another process wrote."""
@@ -78,8 +76,8 @@ class JournalState:
         self.position = entry.position
         self.highest_id = max(self.highest_id, entry.highest_id)
         self.put(tasks)
-        if entry.answer:
-            self._remember(entry.answer.upgraded())
+        if entry.reply:
+            self._remember(entry.reply.upgraded())
 
     def put(self, tasks: Mapping[str, Task | None]) -> None:
         for task_id, task in tasks.items():
@@ -90,11 +88,11 @@ class JournalState:
                 self.highest_id = max(self.highest_id, int(task_id))
             self.tasks[task_id] = task
 
-    def _remember(self, answer: StoredReply) -> None:
-        while self.answers and (len(self.answers) >= ANSWERS or self._answer_bytes > ANSWER_BYTES):
-            oldest = next(iter(self.answers.values()))
-            if answer.time - oldest.time < ANSWER_MILLISECONDS:
+    def _remember(self, reply: StoredReply) -> None:
+        while self.replies and (len(self.replies) >= REPLIES or self._reply_bytes > REPLY_BYTES):
+            oldest = next(iter(self.replies.values()))
+            if reply.time - oldest.time < REPLY_MILLISECONDS:
                 break
-            self._answer_bytes -= len(self.answers.pop(oldest.key).result)
-        self.answers[answer.key] = answer
-        self._answer_bytes += len(answer.result)
+            self._reply_bytes -= len(self.replies.pop(oldest.key).result)
+        self.replies[reply.key] = reply
+        self._reply_bytes += len(reply.result)

@@ -8,10 +8,10 @@ from contextlib import contextmanager
 
 from graphstore import limits
 from graphstore.engine import Engine
+from graphstore.engine.pause_monitor import TICK_SECONDS
 from graphstore.errors import TaskError
 from graphstore.live.follower import Follower
 from graphstore.live.waiters import Waiters
-from graphstore.pause_monitor import TICK_SECONDS
 from graphstore.results import Problem
 
 RECORD_DELAY = 0.1  # Followers hear first, and a burst of edits becomes one entry.

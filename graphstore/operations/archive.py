@@ -6,12 +6,12 @@ from typing import Annotated, Any
 from msgspec.structs import replace
 from pydantic import Field
 
-from graphstore import archive_index, recovery_points
 from graphstore.errors import TaskError
 from graphstore.graph import Graph, walks
 from graphstore.operations.arguments import Limit, Reference, TaskId
 from graphstore.operations.definition import operation
-from graphstore.recovery_points import DAY
+from graphstore.records import archive_index, recovery_points
+from graphstore.records.recovery_points import DAY
 from graphstore.results import TaskPage, Tasks, TaskView
 from graphstore.task import Task, id_order
 from graphstore.transaction import Transaction

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from graphstore import archive_index
 from graphstore.errors import TaskError
+from graphstore.records import archive_index
 from graphstore.results import Ancestor, Input, TaskView
 from graphstore.task import Note, Task
 from graphstore.transaction import Transaction

@@ -6,11 +6,11 @@ from typing import Annotated
 from msgspec.structs import replace
 from pydantic import Field
 
-from graphstore.attempts import MOST_FILES, PATCH_LENGTH, AttemptFiles, Diff, FileChange
 from graphstore.errors import TaskError
 from graphstore.operations.arguments import Label, TaskId, Text, Token
 from graphstore.operations.definition import operation
 from graphstore.operations.runs import Number, own_attempt, result_of
+from graphstore.records.attempts import MOST_FILES, PATCH_LENGTH, AttemptFiles, Diff, FileChange
 from graphstore.results import Result
 from graphstore.task import Work
 from graphstore.transaction import Transaction

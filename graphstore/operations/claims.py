@@ -63,7 +63,7 @@ def require_whole_plan(txn: Transaction) -> None:
 @operation(writes=True)
 def heartbeat(txn: Transaction, task_id: TaskId, claim: Token | None = None) -> TaskView:
     """Say that you are still working on a task, which extends its lease."""
-    task = ownership.held(txn, task_id, claim)
+    task = ownership.require_held(txn, task_id, claim)
     # The version stays, or every heartbeat would put an open edit in conflict.
     if task.claim:
         txn.stage({task_id: replace(task, claim=replace(task.claim, seen_at=txn.now), drift=0)})
@@ -125,7 +125,7 @@ def fail_task(
     force: Force = False,
 ) -> TaskView:
     """Report that a task you hold cannot be done. Its dependants wait until it is retried."""
-    task = ownership.held(txn, task_id, claim, force)
+    task = ownership.require_held(txn, task_id, claim, force)
     status = "aborted" if aborted else "failed"
     if not txn.forced:
         refuse_while_requested(task)
@@ -143,8 +143,8 @@ def release_task(
     if task.status == "pending" and task.owner:
         ownership.respect_owner(txn, task, force)
     else:
-        ownership.held(txn, task_id, claim, force)
-    put_back(txn, task)
+        ownership.require_held(txn, task_id, claim, force)
+    make_pending(txn, task)
     return txn.views.detail(task_id)
 
 
@@ -156,7 +156,7 @@ def retry_task(txn: Transaction, task_id: TaskId, afresh: Afresh = False) -> Tas
     if task.status not in RETRIABLE and not restarting:
         status = task.status.replace("_", " ")
         raise task.refusal(f"is {status}. Only a failed, aborted or abandoned task can be retried")
-    put_back(txn, replace(task, work=None) if afresh else task)
+    make_pending(txn, replace(task, work=None) if afresh else task)
     return txn.views.detail(task_id)
 
 
@@ -185,9 +185,9 @@ def reopen_task(
     if not task.completed:
         raise task.refusal(f"is {task.status.replace('_', ' ')}, not completed")
     notes = [Note(f"Reopened: {reason}", txn.actor, txn.now, feedback=True)] if reason else []
-    put_back(txn, replace(task, completed_at=None, notes=(*task.notes, *notes)))
+    make_pending(txn, replace(task, completed_at=None, notes=(*task.notes, *notes)))
     later = sorted(set(graph.successors(task_id)), key=id_order)
-    txn.basis.update(later)
+    txn.read_set.update(later)
     started = [i for i in later if graph.tasks[i].status not in ("pending", "abandoned")]
     return Reopening(txn.views.detail(task_id), [txn.views.listing(i) for i in started])
 
@@ -205,7 +205,7 @@ def abandon_task(
     if task.finished:
         raise ownership.wrong_state(task)
     if task.status == "in_progress":
-        ownership.held(txn, task_id, claim, force)
+        ownership.require_held(txn, task_id, claim, force)
     txn.update(task, status="abandoned", claim=None, request=None, reason=reason or task.reason)
     return txn.views.detail(task_id)
 
@@ -228,17 +228,17 @@ def _complete(
     forsaken = claim_first and not (token or force) and ownership.has_lapsed(txn, task)
     if forsaken or (claim_first and task.status == "pending"):
         token = ownership.take(txn, task, None, force)
-    task = ownership.held(txn, task_id, token, force)
+    task = ownership.require_held(txn, task_id, token, force)
     if task.claim and task.claim.attempt and not txn.forced:
         # The runner has still to verify and merge this work, so dependants must not start.
         if result is not None or not task.claim.reported:
             txn.update(task, result=result, claim=replace(task.claim, reported=True))
         return []
     _refuse_unmerged(task, without_work)
-    return conclude(txn, task, result)
+    return mark_completed(txn, task, result)
 
 
-def conclude(txn: Transaction, task: Task, result: str | None) -> list[str]:
+def mark_completed(txn: Transaction, task: Task, result: str | None) -> list[str]:
     """Complete a task that the caller may act on, and return the ids that this made ready."""
     return txn.update(
         task,
@@ -257,7 +257,7 @@ def _still_ready(txn: Transaction, ids: Iterable[str]) -> list[TaskView]:
     return [txn.views.listing(task_id) for task_id in sorted(ready, key=id_order)]
 
 
-def put_back(txn: Transaction, task: Task) -> None:
+def make_pending(txn: Transaction, task: Task) -> None:
     """Make a task pending and nobody's. If it had failed, the next attempt is told why."""
     failure = task.reason if task.status == "failed" else task.failure
     task = replace(task, status="pending", owner=None, claim=None, started_at=None)

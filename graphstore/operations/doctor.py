@@ -8,15 +8,14 @@ from msgspec import ValidationError, convert
 from msgspec.structs import asdict, replace
 from pydantic import Field
 
-from graphstore import archive_index, bundles, recovery_points
-from graphstore.errors import TaskError
-from graphstore.faults import logged
+from graphstore.errors import TaskError, logged
 from graphstore.graph.merge import DELETED
 from graphstore.graph.problems import CONFLICT_MARKERS
 from graphstore.history import revert_change
 from graphstore.operations import archive, git_merge
 from graphstore.operations.arguments import TaskId
 from graphstore.operations.definition import operation
+from graphstore.records import archive_index, bundles, recovery_points
 from graphstore.results import Diagnosis, Problem
 from graphstore.task import OTHER_SIDE, Task
 from graphstore.task_versions import renumbered_from, with_ids
@@ -77,7 +76,7 @@ def _diagnose_archive(txn: Transaction, fix: bool) -> Diagnosis:
         return Diagnosis([], [Problem("unmerged", None, None, m, remedy, ()) for m in messages])
     ids = {task_id: txn.new_id() for task_id in names}
     records = {ids[task.id]: renumbered_from(with_ids(task, ids), task) for task in shadowed}
-    txn.verbatim = True
+    txn.trust_links = True
     archive_index.keep(txn, list(records.values()))
     archive.bring_back(txn, records, archive_index.tasks(txn) | records)
     return Diagnosis([f"{name} is back as task {ids[i]}." for i, name in names.items()], [])
@@ -100,7 +99,7 @@ def _restore_from_recovery_points(txn: Transaction) -> list[str]:
     for point, tasks in _readable_points(txn) if wanted else ():
         for task in (task for task in tasks if task.id in wanted and not task.gone):
             wanted.remove(task.id)
-            txn.repairing = txn.verbatim = True
+            txn.repairing = txn.trust_links = True
             txn.stage({task.id: replace(task, version=task.version + 1, rewound_from=None)})
             repairs.append(
                 f"Restored {txn.backend.file_of(task.id)} from recovery point {point}, where the "
@@ -124,7 +123,7 @@ def _bring_back_missing(txn: Transaction) -> list[str]:
     with logged(logger, "The archive is skipped", TaskError):
         archived = archive_index.tasks(txn) if txn.graph.absent else {}
     ids = archive.bring_back(txn, txn.graph.absent & archived.keys(), archived)
-    txn.verbatim |= bool(ids)
+    txn.trust_links |= bool(ids)
     return [f"Brought task {i} back from the archive, since other tasks need it." for i in ids]
 
 
@@ -160,7 +159,7 @@ def _revert(txn: Transaction, task_id: str) -> str:
     if undecided.rewound_from is None:
         return _take_other_side(txn, undecided)
     task: Task | None = undecided
-    for entry in txn.past.backwards(task_id=task_id):
+    for entry in txn.history.backwards(task_id=task_id):
         task = revert_change(task, next(c for c in entry.changes if c.id == task_id))
         if task is None:
             break
@@ -175,7 +174,7 @@ def _take_other_side(txn: Transaction, task: Task) -> str:
     fields = {name: value for side in task.other_sides for name, value in side.items()}
     if DELETED in fields:
         txn.remove([task.id])
-        archive_index.strike(txn, task.id)
+        archive_index.mark_deleted(txn, task.id)
         return f"Deleted task {task.id}, as the other side did."
     try:
         other = convert(asdict(task) | fields | {"id": task.id}, Task)

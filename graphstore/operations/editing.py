@@ -7,7 +7,7 @@ from typing import Annotated, Any, Required, cast
 from pydantic import BeforeValidator, ConfigDict, Field, WithJsonSchema, with_config
 from typing_extensions import TypedDict
 
-from graphstore import archive_index, limits
+from graphstore import limits
 from graphstore.errors import TaskError
 from graphstore.operations import ownership
 from graphstore.operations.arguments import (
@@ -25,6 +25,7 @@ from graphstore.operations.arguments import (
     Version,
 )
 from graphstore.operations.definition import KEEP, operation
+from graphstore.records import archive_index
 from graphstore.results import Tasks, TaskView
 from graphstore.task import DEFAULT_PRIORITY, PLAN_FIELDS, Moment, Note, Task, parse_moment
 from graphstore.transaction import Transaction
@@ -130,12 +131,12 @@ def delete_task(
     """Remove a task with its edges; its children move up a level. To keep a record, abandon it."""
     task = txn.find(task_id)
     if task.status == "in_progress":
-        ownership.held(txn, task_id, claim, force)
+        ownership.require_held(txn, task_id, claim, force)
     else:
         ownership.respect_owner(txn, task, force)
     deleted = txn.views.detail(task_id)
     txn.remove([task_id])
-    archive_index.strike(txn, task_id)
+    archive_index.mark_deleted(txn, task_id)
     return deleted
 
 

@@ -11,14 +11,6 @@ from pydantic import Field
 
 from graphstore import limits
 from graphstore.errors import TaskError
-from graphstore.exchange_results import (
-    Export,
-    ExportFormat,
-    ImportFormat,
-    ImportReport,
-    Sources,
-    Verification,
-)
 from graphstore.history.entry import digest
 from graphstore.operations import editing, recovery
 from graphstore.operations.arguments import Label, Phase, Reference, TaskId
@@ -26,6 +18,14 @@ from graphstore.operations.definition import operation
 from graphstore.operations.reading import Selection, list_tasks
 from graphstore.plan_merge import places
 from graphstore.plan_merge.places import NO_NAME
+from graphstore.results.exchange import (
+    Export,
+    ExportFormat,
+    ImportFormat,
+    ImportReport,
+    Sources,
+    Verification,
+)
 from graphstore.transaction import Transaction
 
 if TYPE_CHECKING:

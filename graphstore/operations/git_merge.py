@@ -7,11 +7,11 @@ from contextlib import suppress
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from graphstore import archive_index, disk
+from graphstore import disk
 from graphstore.backends.folder import git_conflict
 from graphstore.backends.folder.blobs import ARCHIVE
 from graphstore.backends.folder.files import FileRead
-from graphstore.backends.folder.git_conflict import STRUCK, Files, GitConflict
+from graphstore.backends.folder.git_conflict import DELETED_IDS, Files, GitConflict
 from graphstore.backends.folder.layouts import LAYOUTS, Layout
 from graphstore.backends.folder.layouts.base import HIGHWATERMARK
 from graphstore.backends.folder.reconcile import reconcile
@@ -19,6 +19,7 @@ from graphstore.graph.explain import name_ids
 from graphstore.graph.merge import MergedTask, merge
 from graphstore.graph.problems import CONFLICT_MARKERS
 from graphstore.operations import archive
+from graphstore.records import archive_index
 from graphstore.results import Diagnosis, Problem
 from graphstore.task import OTHER_SIDE, Task, is_number, same
 from graphstore.task_json import Unreadable
@@ -130,7 +131,7 @@ class GitMerge:
 
     def _archived(self, files: Files, left_alone: set[str]) -> dict[str, Task]:
         names = {name.removeprefix(".") for name in files if name.startswith(f"{ARCHIVE}/")}
-        tasks = archive_index.tasks_in(self._txn.backend.blobs, names, files.get(STRUCK, b""))
+        tasks = archive_index.tasks_in(self._txn.backend.blobs, names, files.get(DELETED_IDS, b""))
         ids = [task_id for task_id in tasks if self._layout.file_name(task_id) not in left_alone]
         return {task_id: replace(tasks[task_id], gone=True) for task_id in ids}
 
@@ -176,7 +177,7 @@ class GitMerge:
             elif not current or current.damage or not same(content(current), content(result)):
                 version = versions[task_id] + 1
                 changes[task_id] = replace(result, version=version, updated_at=txn.now)
-        txn.repairing = txn.verbatim = True
+        txn.repairing = txn.trust_links = True
         txn.stage(changes)
         txn.highest_id = max((int(i) for i in archived if is_number(i)), default=0)
         archive_index.replace_all(txn, archived)
@@ -215,9 +216,9 @@ def _is_merged(txn: Transaction, conflict: GitConflict) -> bool:
     key, _, number = (txn.backend.blobs.read(LAST_MERGE) or b"").decode("latin-1").partition(" ")
     if key != conflict.key or not is_number(number):
         return False
-    if int(number) <= txn.past.begins:
+    if int(number) <= txn.history.begins:
         return True
-    repair = txn.past.standing_at(int(number))
+    repair = txn.history.standing_at(int(number))
     return repair is not None and repair.operation == "doctor"
 
 

@@ -43,8 +43,8 @@ def get_history(
     )
     found = list(islice(entries, limit + 1))
     shown = found[:limit][::-1]
-    events = [entry.event() for entry in (shown if partial else txn.past.whole(shown))]
-    return History(events, txn.past.begins, txn.past.position, more=len(found) > limit)
+    events = [entry.event() for entry in (shown if partial else txn.history.whole(shown))]
+    return History(events, txn.history.begins, txn.history.position, more=len(found) > limit)
 
 
 @operation(lenient=True)
@@ -67,10 +67,10 @@ def past_task(txn: Transaction, task_id: TaskId, position: Position) -> TaskView
 
 def as_of(txn: Transaction, position: int) -> Transaction:
     """A transaction to read from, over the tasks as they stood at a position in the history."""
-    if position == txn.past.position == txn.past.begins:
+    if position == txn.history.position == txn.history.begins:
         return txn
     graph = Graph()
-    graph.apply(txn.past.state_at(position).tasks)
+    graph.apply(txn.history.state_at(position).tasks)
     graph.advance(graph.changed_at)
     return Transaction(graph, txn.backend, txn.actor)
 
@@ -80,7 +80,7 @@ def _views_at(txn: Transaction, position: int) -> Views:
     if then is txn:
         return txn.views
     # Without its heartbeats a live claim would look stale, so there the clock stands at zero.
-    now = then.graph.changed_at if txn.past.has_heartbeats(position) else 0
+    now = then.graph.changed_at if txn.history.has_heartbeats(position) else 0
     return Views(then.graph, txn.backend, now)
 
 
@@ -89,7 +89,7 @@ def _events(
 ) -> Iterator[Entry]:
     """Newest first. A task's events are those of each id that it has had, while it had that id."""
     if task_id is None:
-        return txn.past.backwards(before=before, since=since)
+        return txn.history.backwards(before=before, since=since)
     task = txn.graph.tasks.get(task_id) or Task(task_id, "")
     by_id = (_events_under(txn, i, task, since) for i in {task.id, task.first_id})
     entries = heapq.merge(*by_id, key=lambda entry: -entry.position)
@@ -99,7 +99,7 @@ def _events(
 def _events_under(txn: Transaction, task_id: str, task: Task, since: int) -> Iterator[Entry]:
     holder = txn.graph.tasks.get(task_id)
     created_at = holder.created_at if holder else None
-    for entry in txn.past.backwards(since=since, task_id=task_id):
+    for entry in txn.history.backwards(since=since, task_id=task_id):
         change = next(change for change in entry.changes if change.id == task_id)
         if change.after is None:
             created_at = (change.before or {}).get("created_at")

@@ -5,7 +5,7 @@ import shlex
 
 from msgspec.structs import replace
 
-from graphstore import identity
+from graphstore import agent_names
 from graphstore.errors import TaskError
 from graphstore.graph import explain
 from graphstore.operations.definition import digest
@@ -50,7 +50,7 @@ def take(
     return token
 
 
-def held(txn: Transaction, task_id: str, token: str | None, force: bool = False) -> Task:
+def require_held(txn: Transaction, task_id: str, token: str | None, force: bool = False) -> Task:
     """A task in progress that the caller may act on."""
     task = txn.task(task_id)
     if task.status != "in_progress":
@@ -100,12 +100,12 @@ def _objection(txn: Transaction, task: Task, token: str | None) -> TaskError | N
         message = f"Your claim on task {task.id} was lost, and {holder} has it. Stop this work."
         return TaskError("task_lease_expired", message, task_id=task.id, owner=task.owner)
     # An unnamed agent comes back from a restart under a new name, with only its token.
-    if claim and shown == claim.digest and identity.same_user(claim.owner, txn.actor):
+    if claim and shown == claim.digest and agent_names.same_user(claim.owner, txn.actor):
         return None
     if not _is_callers(txn, task):
         return _not_yours(txn, task)
     # An MCP server keeps the token for its conversation, whose shell has no way to ask for it.
-    if claim and claim.lease_seconds and (token or not identity.serves(claim.owner, txn.actor)):
+    if claim and claim.lease_seconds and (token or not agent_names.serves(claim.owner, txn.actor)):
         message = (
             f"Task {task.id} is leased, and {'that is not' if token else 'this needs'} its token. "
             "Pass the `claim` that came with it (--claim or TASKWEB_CLAIM on the command line)."
@@ -115,10 +115,10 @@ def _objection(txn: Transaction, task: Task, token: str | None) -> TaskError | N
 
 
 def _is_callers(txn: Transaction, task: Task) -> bool:
-    if not task.owner or identity.same_agent(task.owner, txn.actor):
+    if not task.owner or agent_names.same_agent(task.owner, txn.actor):
         return True
     shared = task.claim is not None and not task.claim.exclusive
-    return shared and identity.is_conversation_of(txn.actor, task.owner)
+    return shared and agent_names.is_conversation_of(txn.actor, task.owner)
 
 
 def _lease_mark(task_id: str) -> str:
@@ -136,7 +136,7 @@ def _not_yours(txn: Transaction, task: Task) -> TaskError:
     overdue = txn.graph.pauses.is_overdue(task, txn.now)
     advice = "Its lease has ended, so claim it" if overdue else "Take another task"
     proof = f"pass --as {shlex.quote(task.owner or '')}{token} on the command line"
-    if task.claim and identity.same_user(task.claim.owner, txn.actor):
+    if task.claim and agent_names.same_user(task.claim.owner, txn.actor):
         proof = f"give the `claim` token that came with it, or {proof}"
     return TaskError(
         "task_owner_mismatch",

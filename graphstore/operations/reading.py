@@ -6,14 +6,14 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from graphstore import identity, limits
+from graphstore import agent_names, limits
+from graphstore.display.search import matches, terms
 from graphstore.graph import explain, walks
 from graphstore.graph.plan import Schedule
 from graphstore.operations.archive import find_archived
 from graphstore.operations.arguments import Label, Limit, Phase, Reference, TaskId
 from graphstore.operations.definition import operation
 from graphstore.results import Explanation, Plan, Summary, TaskPage, TaskView
-from graphstore.search import matches, terms
 from graphstore.task import State, id_order
 from graphstore.transaction import Transaction
 
@@ -43,7 +43,7 @@ def list_tasks(
     """A page of tasks in id order, with long text cut short, and the store's problems."""
     tasks, ids = txn.graph.tasks, _select(txn, state)
     if owner:
-        ids = [i for i in ids if identity.same_agent(tasks[i].owner or "", owner)]
+        ids = [i for i in ids if agent_names.same_agent(tasks[i].owner or "", owner)]
     if label:
         ids = [i for i in ids if label in tasks[i].labels]
     if phase:

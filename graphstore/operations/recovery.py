@@ -6,13 +6,13 @@ from typing import Annotated
 from msgspec.structs import replace
 from pydantic import Field
 
-from graphstore import bundles, recovery_points
 from graphstore.backends import BlobStore, wipes
 from graphstore.errors import TaskError
 from graphstore.graph.explain import name_ids
 from graphstore.operations import lost_tasks
 from graphstore.operations.arguments import Force
 from graphstore.operations.definition import operation
+from graphstore.records import bundles, recovery_points
 from graphstore.results import RecoveryPoint, RecoveryPoints, Restoration
 from graphstore.task import INCIDENTAL_FIELDS, Task, id_order, same
 from graphstore.transaction import Transaction
@@ -116,7 +116,7 @@ def _differences(txn: Transaction, saved: Mapping[str, Task], point: RecoveryPoi
 def _apply(txn: Transaction, saved: Mapping[str, Task], restoration: Restoration) -> None:
     if restoration.added or restoration.changed or restoration.removed:
         recovery_points.take(txn, "restore")
-    txn.repairing = txn.verbatim = True
+    txn.repairing = txn.trust_links = True
     txn.put(*(saved[task_id] for task_id in restoration.added + restoration.changed))
     txn.stage(dict.fromkeys(restoration.removed))
 

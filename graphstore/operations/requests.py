@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec.structs import replace
 from pydantic import Field, StringConstraints
 
-from graphstore import identity, limits
+from graphstore import agent_names, limits
 from graphstore.errors import TaskError
 from graphstore.operations import claims, ownership
 from graphstore.operations.arguments import Afresh, Label, TaskId, Token, Version
@@ -29,7 +29,7 @@ def ask_question(
     claim: Token | None = None,
 ) -> TaskView:
     """Ask a person about a task that you hold, and give it up until they answer."""
-    task = ownership.held(txn, task_id, claim)
+    task = ownership.require_held(txn, task_id, claim)
     claims.refuse_while_requested(task)
     task = replace(task, request=Request("question", text, txn.actor, txn.now, choices))
     if task.claim and task.claim.attempt:
@@ -37,7 +37,7 @@ def ask_question(
         txn.update(task, claim=replace(task.claim, asked=True))
         notice = "Asked. Stop now: your work is kept, and goes on once a person has answered."
     else:
-        claims.put_back(txn, task)
+        claims.make_pending(txn, task)
         notice = "Asked. Take another task: whoever takes this one next gets the answer."
     return replace(txn.views.detail(task_id), notice=notice)
 
@@ -65,11 +65,13 @@ def approve_work(txn: Transaction, task_id: TaskId, version: Version | None = No
     """
     task = _with_work_to_judge(txn, task_id, version)
     if task.work is None:
-        claims.conclude(txn, replace(task, request=None), None)
+        claims.mark_completed(txn, replace(task, request=None), None)
     elif task.work.approved and task.status == "pending" and not task.request:
         raise task.refusal("is already approved, and waits for a runner to merge it")
     else:
-        claims.put_back(txn, replace(task, request=None, work=replace(task.work, approved=True)))
+        claims.make_pending(
+            txn, replace(task, request=None, work=replace(task.work, approved=True))
+        )
     return txn.views.detail(task_id)
 
 
@@ -85,13 +87,13 @@ def request_changes(
     task = _with_work_to_judge(txn, task_id, version)
     work = replace(task.work, approved=False) if task.work and not afresh else None
     notes = _noted(txn, task, f"Changes requested: {text}")
-    claims.put_back(txn, replace(task, request=None, work=work, notes=notes, result=None))
+    claims.make_pending(txn, replace(task, request=None, work=work, notes=notes, result=None))
     return txn.views.detail(task_id)
 
 
 def _to_decide(txn: Transaction, task_id: str, version: int | None) -> Task:
     task = txn.task(task_id, version)
-    if task.request and identity.same_agent(task.request.asked_by, txn.actor):
+    if task.request and agent_names.same_agent(task.request.asked_by, txn.actor):
         message = (
             f"The {task.request.kind} on task {task_id} comes from {txn.actor}, and nobody "
             "answers their own request. Someone else must, under their own name."

@@ -9,17 +9,6 @@ from msgspec.structs import replace
 from pydantic import Field
 
 from graphstore import limits
-from graphstore.attempts import (
-    HEAD_BYTES,
-    TAIL_BYTES,
-    Assignment,
-    Attempt,
-    AttemptFiles,
-    Attempts,
-    Log,
-    Outcome,
-    Tail,
-)
 from graphstore.errors import TaskError
 from graphstore.operations import claims, ownership
 from graphstore.operations.arguments import (
@@ -34,6 +23,17 @@ from graphstore.operations.arguments import (
 )
 from graphstore.operations.briefing import brief
 from graphstore.operations.definition import digest, operation
+from graphstore.records.attempts import (
+    HEAD_BYTES,
+    TAIL_BYTES,
+    Assignment,
+    Attempt,
+    AttemptFiles,
+    Attempts,
+    Log,
+    Outcome,
+    Tail,
+)
 from graphstore.results import TaskView
 from graphstore.task import Request, Task, Work
 from graphstore.transaction import Transaction
@@ -98,7 +98,7 @@ def finish_run(
 
     A question or a review leaves the task waiting for a person, as does the agent's own question.
     """
-    txn.basis.add(task_id)
+    txn.read_set.add(task_id)
     task = txn.graph.tasks.get(task_id)
     if make_room:
         own_attempt(txn, task_id, attempt, claim)
@@ -106,7 +106,7 @@ def finish_run(
     if not (task and task.claim and task.claim.digest == digest(claim)):
         known = own_attempt(txn, task_id, attempt, claim)
         return _public(known) if known.ended_at else _end(txn, task_id, known, *_lost_outcome(task))
-    ending, task = _current(txn, task), ownership.held(txn, task_id, claim)
+    ending, task = _current(txn, task), ownership.require_held(txn, task_id, claim)
     if ending.asked:
         return _leave_asked(txn, task, ending)
     if outcome == "aborted":
@@ -124,11 +124,11 @@ def finish_run(
     task = replace(task, result=None, failure=None)  # they may be those of an earlier attempt
     if outcome == "completed":
         stored = _fit(task, result)
-        claims.conclude(txn, task, stored)
+        claims.mark_completed(txn, task, stored)
         return _end(txn, task_id, ending, outcome, reason if stored == result else _RESULT_CUT)
     text = (reason or f"It waits for a {outcome}.")[: limits.MESSAGE_LENGTH]
     task = replace(_unapproved(task), request=Request(outcome, text, txn.actor, txn.now))
-    claims.put_back(txn, replace(task, result=_fit(task, result)))
+    claims.make_pending(txn, replace(task, result=_fit(task, result)))
     return _end(txn, task_id, ending, "waiting", text)
 
 
@@ -243,7 +243,7 @@ def _to_merge(txn: Transaction) -> Iterable[Task]:
 
 
 def _leave_asked(txn: Transaction, task: Task, attempt: Attempt) -> Attempt:
-    claims.put_back(txn, _unapproved(task))
+    claims.make_pending(txn, _unapproved(task))
     question = task.request.text if task.request else "Its question has been answered."
     return _end(txn, task.id, attempt, "waiting", question)
 

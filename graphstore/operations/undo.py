@@ -7,7 +7,7 @@ from typing import Annotated, Any
 import msgspec
 from pydantic import Field
 
-from graphstore import archive_index, identity
+from graphstore import agent_names
 from graphstore.errors import TaskError
 from graphstore.graph import Graph
 from graphstore.graph.problems import CONFLICT_MARKERS
@@ -16,6 +16,7 @@ from graphstore.history.changes import patch
 from graphstore.operations import ownership
 from graphstore.operations.arguments import Force, Position
 from graphstore.operations.definition import operation
+from graphstore.records import archive_index
 from graphstore.results import Change, Undo
 from graphstore.task import INCIDENTAL_FIELDS, LIST_FIELDS, Task, same
 from graphstore.task_versions import merge_items
@@ -36,17 +37,19 @@ def undo(
     _check_role(txn, entries[0])
     txn.repairing = True
     starts = _starts(txn, entries)
-    for entry in txn.past.whole(entries):
+    for entry in txn.history.whole(entries):
         _revert(txn, entry, starts, force)
     archive_index.follow_undo(txn, entries)
-    txn.long_missing = _long_missing(txn, entries[-1])
+    txn.allowed_missing = _already_missing(txn, entries[-1])
     txn.undoes = tuple(entry.position for entry in entries)
     changes = [diff(txn.before[task_id], task) for task_id, task in txn.after.items()]
     return Undo(list(filter(None, changes)), [entry.event() for entry in entries])
 
 
 def _latest(txn: Transaction, steps: int) -> list[Entry]:
-    own = (entry for entry in txn.past.standing() if identity.same_agent(entry.actor, txn.actor))
+    own = (
+        entry for entry in txn.history.standing() if agent_names.same_agent(entry.actor, txn.actor)
+    )
     entries = list(islice((e for e in own if e.operation not in ("undo", HEARTBEAT)), steps))
     if len(entries) < steps:
         left = f"only {len(entries)} left" if entries else "nothing"
@@ -56,7 +59,7 @@ def _latest(txn: Transaction, steps: int) -> list[Entry]:
 
 
 def _named(txn: Transaction, position: int) -> Entry:
-    entry = txn.past.standing_at(position)
+    entry = txn.history.standing_at(position)
     if entry is None:
         message = f"Event {position} is already undone, or is not in the history. See the history."
         raise TaskError("task_invalid_state", message)
@@ -70,7 +73,7 @@ def _check_role(txn: Transaction, entry: Entry) -> None:
     """Undoing an undo does the first thing again, so it takes the same role."""
     if entry.actor == txn.actor or not txn.withheld:
         return
-    for earlier in txn.past.origins(entry):
+    for earlier in txn.history.origins(entry):
         if earlier.operation in txn.withheld:
             message = (
                 f"Event {entry.position} comes of {earlier.actor}'s {earlier.operation}, so "
@@ -79,11 +82,11 @@ def _check_role(txn: Transaction, entry: Entry) -> None:
             raise TaskError("forbidden", message, position=entry.position)
 
 
-def _long_missing(txn: Transaction, oldest: Entry) -> set[str]:
+def _already_missing(txn: Transaction, oldest: Entry) -> set[str]:
     """The ids that tasks link to, which name no task and named none before this event."""
     graph = txn.graph
     missing = {i for i in (*graph.absent, *graph.declared, *graph.children) if i not in graph.tasks}
-    for entry in txn.past.backwards(since=oldest.position - 1) if missing else ():
+    for entry in txn.history.backwards(since=oldest.position - 1) if missing else ():
         missing.difference_update(change.id for change in entry.changes)
     return missing
 
@@ -98,7 +101,7 @@ def _revert(txn: Transaction, entry: Entry, starts: dict[str, int], force: bool)
     txn.put(*filter(None, reverted.values()))
     txn.stage({task_id: None for task_id, task in reverted.items() if task is None})
     for task_id in reverted:
-        txn.basis.update(graph.successors(task_id))
+        txn.read_set.update(graph.successors(task_id))
         if task_id in graph.absent:
             others = [*graph.dependants.get(task_id, ()), *graph.children.get(task_id, ())]
             raise _refusal(entry, f"task {others[0]} has been linked to task {task_id}")
@@ -124,7 +127,7 @@ def _holder(task: Task) -> tuple[str | None, str | None]:
 def _starts(txn: Transaction, undoing: list[Entry]) -> dict[str, int]:
     """The position at which each task was last started, by an event that is going to stand."""
     skipped, starts = {entry.position for entry in undoing}, dict[str, int]()
-    for entry in txn.past.standing(since=undoing[-1].position):
+    for entry in txn.history.standing(since=undoing[-1].position):
         if entry.position not in skipped and not entry.undoes:
             for change in filter(_is_start, entry.changes):
                 starts.setdefault(change.id, entry.position)
@@ -143,7 +146,7 @@ def _begun_near(graph: Graph, ids: Iterable[str]) -> list[str]:
 
 
 def _reverted(txn: Transaction, entry: Entry, change: Change) -> Task | None:
-    txn.basis.add(change.id)
+    txn.read_set.add(change.id)
     current = txn.graph.tasks.get(change.id)
     if (current is None) != (change.after is None):
         raise _refusal(entry, f"task {change.id} has been {'restored' if current else 'removed'}")

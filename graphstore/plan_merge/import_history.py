@@ -15,9 +15,9 @@ import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from graphstore.exchange_results import ImportFormat, Source
 from graphstore.history import with_undone
-from graphstore.plan_merge import identity, places
+from graphstore.plan_merge import places, provenance
+from graphstore.results.exchange import ImportFormat, Source
 from graphstore.task import Task, id_order
 from graphstore.task_versions import with_ids
 from graphstore.transaction import Transaction
@@ -155,7 +155,7 @@ def _standing(txn: Transaction, records: list[ImportRecord]) -> list[ImportRecor
         return []
     times: dict[int, int] = {}
     restored: dict[str, int] = {}  # when a restore, or the undoing of an import, removed each task
-    for entry, undone in with_undone(txn.past.backwards(since=records[0].position - 1)):
+    for entry, undone in with_undone(txn.history.backwards(since=records[0].position - 1)):
         if not undone:
             times[entry.position] = entry.time
             for change in entry.changes if entry.operation == "restore" else ():
@@ -166,8 +166,8 @@ def _standing(txn: Transaction, records: list[ImportRecord]) -> list[ImportRecor
 
     def stands(record: ImportRecord) -> bool:
         if record.follows is not None:
-            return record.follows <= txn.past.begins or record.follows in times
-        return record.position <= txn.past.begins or times.get(record.position) == record.time
+            return record.follows <= txn.history.begins or record.follows in times
+        return record.position <= txn.history.begins or times.get(record.position) == record.time
 
     kept = list(filter(stands, records))
     for record in kept if restored else ():
@@ -182,7 +182,7 @@ def _from_provenance(txn: Transaction, plans: list[ImportedPlan]) -> Iterator[Im
     groups: dict[tuple[str, str | None], dict[str, Task]] = defaultdict(dict)
     for task_id in sorted(txn.graph.tasks, key=id_order):
         task = txn.graph.tasks[task_id]
-        if (source := identity.provenance_of(task)) and (task_id, source.file) not in recorded:
+        if (source := provenance.provenance_of(task)) and (task_id, source.file) not in recorded:
             groups[source.file, source.place][source.key] = task
     for (file, place), rows in groups.items():
         plan = f"t{next(iter(rows.values())).id}"

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 from itertools import islice
 from typing import NamedTuple
 
-from graphstore.exchange_results import About, ImportReport, LinkCounts, Outcome, Remark, Rows
 from graphstore.formats.plan import ParsedPlan
 from graphstore.graph import Graph
 from graphstore.plan_merge.import_history import Origin
 from graphstore.plan_merge.links import TaskLink, why_no_target
+from graphstore.results.exchange import About, ImportReport, LinkCounts, Outcome, Remark, Rows
 from graphstore.task import Task
 from graphstore.transaction import Transaction
 

@@ -6,19 +6,19 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from graphstore.errors import TaskError
-from graphstore.exchange_results import ImportReport, LeftTask, NewRow
 from graphstore.formats.plan import ParsedPlan
 from graphstore.plan_merge import (
     duplicate_subjects,
-    identity,
     import_history,
     own_export,
     places,
     plan_identity,
+    provenance,
     removed_rows,
 )
 from graphstore.plan_merge.import_history import Origin
 from graphstore.plan_merge.plan_identity import PlanChoice
+from graphstore.results.exchange import ImportReport, LeftTask, NewRow
 from graphstore.task import Task
 from graphstore.task_versions import is_same_task
 from graphstore.transaction import Transaction
@@ -76,13 +76,13 @@ class Matching:
         similar = tuple(plan.describe(self.txn) for plan in self.choice.similar[:_MAX_SIMILAR])
         return replace(report, similar=similar, undecided=self.choice.undecided)
 
-    def provenance(self, key: str) -> identity.Provenance:
+    def provenance(self, key: str) -> provenance.Provenance:
         """A task keeps the file that it first came from, or moving one would rewrite every task."""
-        if first := key in self.earlier and identity.provenance_of(self.earlier[key]):
+        if first := key in self.earlier and provenance.provenance_of(self.earlier[key]):
             return replace(first, key=key)
         place = self.origin.place or (self.imported and self.imported.place)
         inside = place if place and not places.is_outside(place) else None
-        return identity.Provenance(self._file, key, inside)
+        return provenance.Provenance(self._file, key, inside)
 
     def rewordings(self) -> tuple[tuple[LeftTask, ...], tuple[NewRow, ...]]:
         """The tasks whose rows have gone, and the new rows that they can be matched to."""

@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from graphstore import recovery_points
-from graphstore.exchange_results import Difference, ImportReport, Outcome, Verification
 from graphstore.formats import progress
-from graphstore.plan_merge import cycles, fields, identity, import_history, import_report, links
+from graphstore.plan_merge import cycles, fields, import_history, import_report, links, provenance
 from graphstore.plan_merge.matching import Matching
+from graphstore.records import recovery_points
+from graphstore.results.exchange import Difference, ImportReport, Outcome, Verification
 from graphstore.task import Task, same
 from graphstore.task_versions import fields_of
 
@@ -19,7 +19,7 @@ class PlanMerge:
         txn, plan = source.txn, source.plan
         self._plan_id = source.imported.id if source.imported else None
         new = [key for key in plan.rows if key not in source.known]
-        keeps_ids = not source.known and identity.keeps_ids(txn, plan, any_style=False)
+        keeps_ids = not source.known and provenance.keeps_ids(txn, plan, any_style=False)
         self._ids = source.known | {key: key if keeps_ids else txn.new_id() for key in new}
         self._keys = {task_id: key for key, task_id in self._ids.items()}
         self._rows = {key: self._fit(key, row) for key, row in links.linked_rows(plan, self._ids)}
@@ -83,10 +83,10 @@ class PlanMerge:
 
     def _fit(self, key: str, row: Task) -> Task:
         plan = self._source.plan
-        row = identity.fit_extra(self._txn, plan, row, same_id=row.id == key)
+        row = provenance.fit_extra(self._txn, plan, row, same_id=row.id == key)
         row = replace(row, gone=False) if row.gone else row
         ours = row.id == key and plan.fidelity != "foreign"
-        return row if ours else identity.with_provenance(row, self._source.provenance(key))
+        return row if ours else provenance.with_provenance(row, self._source.provenance(key))
 
     def _draft(self, key: str) -> None:
         source, row = self._source, self._rows[key]

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from graphstore import archive_index
 from graphstore.formats.plan import ParsedPlan
 from graphstore.history import Entry, revert_change
-from graphstore.plan_merge import identity
+from graphstore.plan_merge import provenance
+from graphstore.records import archive_index
 from graphstore.task import Task, id_order, is_number
 from graphstore.task_versions import is_among
 from graphstore.transaction import Transaction
@@ -48,8 +48,8 @@ def _is_proof(txn: Transaction, row: Task, task: Task) -> bool:
     """
     if row.subject == task.subject:
         return bool(row.created_at and task.created_at) or not row.updated_at
-    imported = identity.PROVENANCE in (task.metadata or {})
-    return not row.updated_at or (txn.past.begins > 0 and not imported)
+    imported = provenance.PROVENANCE in (task.metadata or {})
+    return not row.updated_at or (txn.history.begins > 0 and not imported)
 
 
 def _search_history(txn: Transaction, rows: Mapping[str, Task]) -> tuple[dict[str, Task], set[str]]:
@@ -59,7 +59,7 @@ def _search_history(txn: Transaction, rows: Mapping[str, Task]) -> tuple[dict[st
     found = {key: task for key, task in past.items() if task and _is_version(rows[key], task)}
     sought = past.keys() - found.keys()
     interrupted: set[str] = set()  # these ids lost their tasks, so may name others now
-    for entry in txn.past.backwards() if sought else ():
+    for entry in txn.history.backwards() if sought else ():
         removals = sought & {change.id for change in entry.changes if change.after is None}
         interrupted |= {c.id for c in entry.changes if "created_at" in (c.before or ())} | removals
         if removals and _undoes_import(txn, entry):  # such a task counts as never having been here
@@ -82,13 +82,13 @@ def _is_version(row: Task, task: Task) -> bool:
 
 
 def _undoes_import(txn: Transaction, entry: Entry) -> bool:
-    undone = (e for p in entry.undoes for e in txn.past.backwards(before=p + 1, since=p - 1))
+    undone = (e for p in entry.undoes for e in txn.history.backwards(before=p + 1, since=p - 1))
     return any(event.operation == "import_tasks" for event in undone)
 
 
 def _removed_before_history(txn: Transaction, rows: Mapping[str, Task]) -> set[str]:
     """Where history no longer tells, an id that was used and names no task has been deleted."""
-    if not txn.past.begins:
+    if not txn.history.begins:
         return set()
     following = next(txn.backend.new_ids())
     absent = (key for key, row in rows.items() if row.updated_at and key not in txn.graph.tasks)

@@ -18,8 +18,8 @@ from weakref import WeakSet
 
 import msgspec
 
-from graphstore.environment import tuning
 from graphstore.errors import TaskError
+from graphstore.limits import environment_settings
 from graphstore.live.updates import Updates
 
 logger = logging.getLogger(__name__)
@@ -55,7 +55,7 @@ class Retries:
     def pause(self, error: Unreachable, at_least_until: float) -> bool:
         """Sleep before the next try, or return False if it is time to give up."""
         now = time.monotonic()
-        self._give_up_at = self._give_up_at or now + tuning().retry_seconds
+        self._give_up_at = self._give_up_at or now + environment_settings().retry_seconds
         if now >= max(self._give_up_at, at_least_until):
             return False
         self._failures += 1

@@ -8,9 +8,9 @@ from itertools import count
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from graphstore.attempts import Assignment, Attempt
 from graphstore.client import Client
 from graphstore.errors import TaskError
+from graphstore.records.attempts import Assignment, Attempt
 from graphstore.redaction import secrets_in
 from graphstore.runner import prompt
 from graphstore.runner.backoff import QUICK

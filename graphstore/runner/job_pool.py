@@ -9,8 +9,8 @@ from functools import partial
 from itertools import count
 from typing import Any
 
-from graphstore.attempts import Assignment, Attempt
 from graphstore.errors import TaskError
+from graphstore.records.attempts import Assignment, Attempt
 from graphstore.results import TaskView, Update
 from graphstore.runner.backoff import TRIALS, Backoff
 from graphstore.runner.job import INTERRUPTED, Job, RunContext

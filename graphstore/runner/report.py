@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from graphstore.attempts import Attempt
+from graphstore.records.attempts import Attempt
 from graphstore.results import TaskView
 
 

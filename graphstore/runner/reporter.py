@@ -5,10 +5,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
-from graphstore.attempts import Attempt, is_disk_full
 from graphstore.client import Client
 from graphstore.errors import TaskError
 from graphstore.operations.definition import Operation
+from graphstore.records.attempts import Attempt, is_disk_full
 from graphstore.results import TaskView
 
 R = TypeVar("R")

@@ -10,10 +10,10 @@ from functools import partial
 from msgspec.structs import replace
 
 from graphstore import limits
-from graphstore.attempts import is_disk_full
 from graphstore.client import Client
 from graphstore.errors import TaskError, storage_errors
 from graphstore.live.updates import Updates
+from graphstore.records.attempts import is_disk_full
 from graphstore.results import GraphView, TaskView, Update
 from graphstore.runner import prompt
 from graphstore.runner.call_queue import CallQueue

@@ -5,8 +5,8 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from graphstore.attempts import HEAD_BYTES, TAIL_BYTES, is_disk_full
 from graphstore.errors import TaskError
+from graphstore.records.attempts import HEAD_BYTES, TAIL_BYTES, is_disk_full
 from graphstore.redaction import Redactor
 from graphstore.runner.process import Stream
 

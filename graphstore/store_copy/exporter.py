@@ -4,10 +4,11 @@ from collections.abc import Collection, Iterator
 
 from msgspec.structs import replace
 
-from graphstore import archive_index, formats, limits
+from graphstore import formats, limits
 from graphstore.errors import TaskError
-from graphstore.exchange_results import Export, ExportFormat
 from graphstore.formats.plan import ExportData
+from graphstore.records import archive_index
+from graphstore.results.exchange import Export, ExportFormat
 from graphstore.store_copy import history_export
 from graphstore.task import BLANK, CONTENT_FIELDS, Task, id_order, is_number
 from graphstore.transaction import Transaction

@@ -8,13 +8,14 @@ from contextlib import suppress
 import msgspec
 from msgspec.structs import replace
 
-from graphstore import attempts, limits, recovery_points
-from graphstore.exchange_results import HistorySummary
+from graphstore import limits
 from graphstore.formats.plan import HistoryExport, Malformed
 from graphstore.history import Checkpoint, Segment, SegmentExport
 from graphstore.history.changes import is_well_formed
 from graphstore.plan_merge import import_history
+from graphstore.records import attempts, recovery_points
 from graphstore.results import Event
+from graphstore.results.exchange import HistorySummary
 from graphstore.transaction import Transaction
 
 EXPANDED_BYTES = 4 * limits.IMPORT_BYTES
@@ -61,7 +62,7 @@ def is_unused(txn: Transaction) -> bool:
     if txn.graph.tasks:
         return False
     if position := txn.backend.journal_state.position:
-        return not any(txn.past.backwards(since=position - 1))
+        return not any(txn.history.backwards(since=position - 1))
     return not any(point.tasks for point in recovery_points.by_bundle(txn.backend.blobs).values())
 
 
@@ -87,7 +88,7 @@ def adopt_history(txn: Transaction, history: HistoryExport, start: Checkpoint) -
 def _export_segment(segment: Segment, last: int) -> SegmentExport:
     """The stored replies stay behind, because they hold claim tokens."""
     events = [entry.event() for entry in segment.backwards() if entry.position <= last]
-    return SegmentExport(replace(segment.checkpoint(), answers=[]), events[::-1])
+    return SegmentExport(replace(segment.checkpoint(), replies=[]), events[::-1])
 
 
 def _check(segment: SegmentExport, position: int) -> int:

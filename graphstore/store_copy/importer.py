@@ -2,13 +2,13 @@
 
 from msgspec.structs import replace
 
-from graphstore import archive_index, recovery_points
-from graphstore.exchange_results import ImportReport
 from graphstore.formats import progress
 from graphstore.formats.plan import HistoryExport, ParsedPlan
 from graphstore.history import Checkpoint
-from graphstore.plan_merge import cycles, fields, identity, import_history, import_report, links
+from graphstore.plan_merge import cycles, fields, import_history, import_report, links, provenance
 from graphstore.plan_merge.import_history import Origin
+from graphstore.records import archive_index, recovery_points
+from graphstore.results.exchange import ImportReport
 from graphstore.store_copy import history_export
 from graphstore.task import Task
 from graphstore.task_versions import is_among
@@ -19,7 +19,7 @@ _OUR_LAYOUTS = ("taskweb", "postgresql")
 
 def can_copy(txn: Transaction, plan: ParsedPlan, origin: Origin) -> bool:
     any_style = not _converts(plan, origin)
-    return plan.fidelity == "exact" and identity.keeps_ids(txn, plan, any_style)
+    return plan.fidelity == "exact" and provenance.keeps_ids(txn, plan, any_style)
 
 
 def why_history_stays(txn: Transaction, plan: ParsedPlan, *, copied: bool) -> str | None:
@@ -49,7 +49,7 @@ class StoreCopy:
         self._unused = history_export.is_unused(txn)
         self._archived: list[Task] = []
         if plan.rows or self._unused:
-            self._archived = [identity.fit_extra(txn, plan, task) for task in plan.archived]
+            self._archived = [provenance.fit_extra(txn, plan, task) for task in plan.archived]
         else:
             skip_archive(txn, plan)
         self._left_behind = why_history_stays(txn, plan, copied=True)
@@ -61,7 +61,7 @@ class StoreCopy:
             self._ids |= {key: key for key in plan.link_targets()}
         rows = {}
         for key, row in links.linked_rows(plan, self._ids):
-            row = replace(identity.fit_extra(txn, plan, row), gone=row.gone and not converts)
+            row = replace(provenance.fit_extra(txn, plan, row), gone=row.gone and not converts)
             rows[key] = fields.admit(plan, key, row)
         self._cut = {} if self._verbatim else cycles.links_to_cut(txn.graph, rows, self._ids)
         self._rows = {key: links.without_links(row, self._cut) for key, row in rows.items()}
@@ -74,7 +74,7 @@ class StoreCopy:
         position = 0 if dry_run else self._adopt_history()
         if tasks:
             progress.announce("Checking" if dry_run else f"Writing {len(tasks):,} tasks")
-            txn.verbatim, txn.highest_id = self._verbatim, plan.highest_id
+            txn.trust_links, txn.highest_id = self._verbatim, plan.highest_id
             txn.stage(tasks)
         plan_id = None
         if not dry_run:

@@ -15,7 +15,7 @@ from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from graphstore.allowed_actions import allows
+from graphstore.display.allowed_actions import allows
 from graphstore.results import TaskView
 from taskweb.accounts import access
 from taskweb.admin import actions, confirmation, rights

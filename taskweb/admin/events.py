@@ -7,7 +7,7 @@ from django.utils.text import Truncator
 from msgspec.structs import replace
 
 from graphstore import Store, limits
-from graphstore.events import describe, main_changes
+from graphstore.display.events import describe, main_changes
 from graphstore.history import undone_positions
 from graphstore.results import Event
 from taskweb.stores import ServedStore

@@ -7,7 +7,7 @@ from django.contrib.admin import ModelAdmin, SimpleListFilter
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
-from graphstore.states import STATES, in_group
+from graphstore.display.states import STATES, in_group
 from taskweb.admin import rights
 from taskweb.admin.models import Task, storable_text
 from taskweb.stores import ServedStore

@@ -4,7 +4,7 @@ from typing import Any
 import msgspec
 from django.db import models
 
-from graphstore import search
+from graphstore.display import search
 from graphstore.results import TaskView
 from taskweb.stores import ServedStore
 

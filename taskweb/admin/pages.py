@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 
 from graphstore import TaskError
-from graphstore.attempts import Diff
+from graphstore.records.attempts import Diff
 from taskweb.admin import rights
 
 

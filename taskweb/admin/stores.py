@@ -6,9 +6,9 @@ from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST, require_safe
 
+from graphstore.display.states import STATES, count_of
 from graphstore.operations.recovery import LATEST
 from graphstore.results import Diagnosis, RecoveryPoint, Restoration, Tasks
-from graphstore.states import STATES, count_of
 from taskweb.admin import confirmation, rights
 from taskweb.admin.pages import attempt, page
 

@@ -9,7 +9,8 @@ from django.shortcuts import redirect
 from django.urls import URLPattern, path
 from django.utils.text import Truncator
 
-from graphstore import TaskError, search
+from graphstore import TaskError
+from graphstore.display import search
 from graphstore.task import Look
 from taskweb.admin import actions, confirmation, filters, mirror, rights
 from taskweb.admin.action_table import ACTIONS

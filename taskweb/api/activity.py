@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from graphstore import events
+from graphstore.display import events
 from graphstore.history import undone_positions
 from graphstore.results import Change, Event, History
 from taskweb.accounts import access

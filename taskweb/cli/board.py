@@ -12,8 +12,8 @@ from taskweb.cli.rows import STATE_STYLES, beside, dim, full_remark, paint, subj
 from taskweb.cli.text import UNLIMITED, columns, fit, line, pad, width, wrap
 
 if TYPE_CHECKING:
+    from graphstore.display.states import Group
     from graphstore.results import TaskView
-    from graphstore.states import Group
 
 _TITLES: "dict[Group, str]" = {
     "attention": "Needs attention",
@@ -50,7 +50,7 @@ def draw_board(drawn: DrawnTasks) -> Iterator[str]:
 
 
 def _board_columns(drawn: DrawnTasks) -> list[BoardColumn]:
-    from graphstore.states import in_group
+    from graphstore.display.states import in_group
 
     folded, board = _fold(drawn), []
     shown = [task for task in drawn.tasks.values() if task.id in folded]

@@ -7,7 +7,7 @@ from typing import Any, get_args
 import click
 import msgspec
 
-from graphstore.exchange_results import ExportFormat
+from graphstore.results.exchange import ExportFormat
 from taskweb.cli.context import CommandContext, pass_command_context, print_json, warn
 from taskweb.cli.options import label_option, state_option
 from taskweb.cli.text import block, count, line

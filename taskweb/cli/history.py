@@ -82,7 +82,7 @@ def _headline(event: "Event") -> str:
 
 
 def _changes(changes: "list[Change]", event: "Event | None" = None) -> Iterator[str]:
-    from graphstore.events import describe
+    from graphstore.display.events import describe
 
     for change in changes[:_CHANGES_SHOWN]:
         verb, detail = describe(change, event)

@@ -10,7 +10,7 @@ import click
 from taskweb.cli.text import count, fit, line
 
 if TYPE_CHECKING:
-    from graphstore.exchange_results import ImportReport, LeftTask, NewRow, Source
+    from graphstore.results.exchange import ImportReport, LeftTask, NewRow, Source
 
 _SUBJECT_WIDTH = 60
 _ROWS_OFFERED = 9

@@ -12,7 +12,7 @@ import click
 import msgspec
 
 from graphstore.errors import TaskError
-from graphstore.exchange_results import ImportFormat
+from graphstore.results.exchange import ImportFormat
 from taskweb.cli import import_questions
 from taskweb.cli.context import CommandContext, pass_command_context, without_garbage_collection
 from taskweb.cli.live_display import progress
@@ -20,7 +20,7 @@ from taskweb.cli.options import paths
 from taskweb.cli.text import columns, count, fit, line
 
 if TYPE_CHECKING:
-    from graphstore.exchange_results import ImportReport, LinkCounts, Remark, Sources, Verification
+    from graphstore.results.exchange import ImportReport, LinkCounts, Remark, Sources, Verification
 
 FORMATS = [name for name in get_args(ImportFormat) if name != "store"]  # A path shows that.
 SHOWN = 10  # A report lists this many remarks of each kind, and this many tasks.

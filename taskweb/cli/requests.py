@@ -11,7 +11,7 @@ from taskweb.cli.rows import dim, named, outcome, table
 from taskweb.cli.text import block, count, line
 
 if TYPE_CHECKING:
-    from graphstore.attempts import Diff
+    from graphstore.records.attempts import Diff
     from graphstore.results import Reopening
 
 _text_argument = click.argument("text", callback=text_or_stdin)

@@ -167,7 +167,7 @@ class _WarningHandler(logging.Handler):
     """Shows a logged warning as one line, which names any exception but has no traceback."""
 
     def emit(self, record: logging.LogRecord) -> None:
-        if record.name == "graphstore.faults":  # The command reports that error itself.
+        if record.name == "graphstore.backends.fault_log":  # The command reports that error itself.
             return
         error = record.exc_info[1] if record.exc_info else None
         cause = f" ({type(error).__name__}: {error})" if error else ""

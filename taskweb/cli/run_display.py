@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Self
 
 import click
 
-from graphstore.attempts import Attempt
+from graphstore.records.attempts import Attempt
 from graphstore.results import TaskView
 from graphstore.runner.report import Line, Preview, Report, RunObserver
 from graphstore.runner.transcript import plain

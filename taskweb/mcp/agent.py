@@ -8,9 +8,9 @@ from contextlib import suppress
 from typing import Any
 
 from graphstore import OPERATIONS, TaskError, limits
-from graphstore.environment import tuning
 from graphstore.graph.explain import name_ids
-from graphstore.keyring import Keyring, named_tasks
+from graphstore.limits import environment_settings
+from graphstore.operations.claim_tokens import ClaimTokens, named_tasks
 from graphstore.operations.definition import Operation
 from graphstore.operations.ownership import is_lease_token
 from graphstore.results import Offer, TaskView
@@ -43,10 +43,10 @@ class Agent:
     """
 
     def __init__(self, renew: Perform | None = None, inherited: str | None = None) -> None:
-        self.tokens = Keyring()
+        self.tokens = ClaimTokens()
         self._renew = renew
         self._inherited = inherited
-        self._lease = tuning().mcp_lease
+        self._lease = environment_settings().mcp_lease
         self._leased: dict[str, str] = {}
         self._renewing: asyncio.Task[None] | None = None
         self._wait_replaced = asyncio.Event()

@@ -14,7 +14,7 @@ from mcp.server.auth.provider import AccessToken
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS
 
-from graphstore import OPERATIONS, identity, limits
+from graphstore import OPERATIONS, agent_names, limits
 from taskweb.accounts import access
 from taskweb.accounts.revocation import refuse_when_revoked
 from taskweb.mcp.agent import IDLE_SECONDS, Agent
@@ -28,7 +28,7 @@ _WITH_SESSIONS = ("", *HANDSHAKE_PROTOCOL_VERSIONS)
 
 class McpSession:
     def __init__(self, request: AuthorizedRequest) -> None:
-        self.name = request.agent or identity.new_connection()
+        self.name = request.agent or agent_names.new_connection()
         self.agent = Agent(None if request.agent else self._renew)
         self.seen_at = time.monotonic()
         self.streams: int | None = None  # None while the client goes on without one
@@ -135,7 +135,7 @@ class McpSessions:
         key, request = _key(scope), scope["authorized"]
         if not key[1] or header(scope, b"mcp-protocol-version") not in _WITH_SESSIONS:
             # With no session, the name ties an agent's calls together. No id holds a space.
-            key = key[0], f"agent {request.agent or identity.new_connection()}"
+            key = key[0], f"agent {request.agent or agent_names.new_connection()}"
         if key not in self._open:
             self._open = {k: session for k, session in self._open.items() if not session.expired}
             self._open[key] = McpSession(request)

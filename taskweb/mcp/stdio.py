@@ -10,7 +10,7 @@ from typing import Any
 from mcp.server.stdio import stdio_server
 
 import graphstore
-from graphstore import Client, async_calls, identity
+from graphstore import Client, agent_names, async_calls
 from taskweb.mcp.agent import Agent
 from taskweb.mcp.server import build
 
@@ -20,7 +20,7 @@ _THREADS = 16
 def serve(place: str | None, name: str | None, all_tools: bool) -> None:
     # Ctrl-C ends it at once. Python's own handling would wait for the thread that reads stdin.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    agent = name or f"{graphstore.default_agent()}/{identity.new_connection()}"
+    agent = name or f"{graphstore.default_agent()}/{agent_names.new_connection()}"
     with ThreadPoolExecutor(_THREADS) as threads, graphstore.open(place, agent=agent) as store:
         store.is_person = False
         gc.freeze()

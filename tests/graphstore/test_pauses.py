@@ -10,7 +10,7 @@ import pytest
 
 import graphstore
 from graphstore.backends.postgres.backend import PostgresBackend
-from graphstore.pause_monitor import RECORD
+from graphstore.engine.pause_monitor import RECORD
 from tests.support import postgres
 from tests.support.cli import spawn
 from tests.support.clock import WallClock

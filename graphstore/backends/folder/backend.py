@@ -19,8 +19,7 @@ from graphstore.backends.folder.layouts.native import FORMAT_FILE
 from graphstore.backends.folder.sealed import NOTICES
 from graphstore.backends.folder.state import FolderState
 from graphstore.backends.folder.wipe_detector import WipeDetector
-from graphstore.errors import TaskError
-from graphstore.faults import logged
+from graphstore.errors import TaskError, logged
 from graphstore.history import Checkpoint, Entry, JournalState, Segment, SegmentExport
 from graphstore.results import LockHolder, Problem
 from graphstore.task import Task
@@ -177,10 +176,10 @@ class FolderBackend:
         return (task_id for task_id in ids if layout.file_name(task_id) not in taken)
 
     def commit(
-        self, entry: Entry, tasks: Mapping[str, Task | None], basis: Collection[str]
+        self, entry: Entry, tasks: Mapping[str, Task | None], read_set: Collection[str]
     ) -> None:
         try:
-            self._committer.commit(entry, tasks, basis)
+            self._committer.commit(entry, tasks, read_set)
         except Outdated:
             new = self._state.names(i for i in tasks if i not in self.journal_state.tasks)
             self._races_lost += any(disk.lstat(self._state.files.path(name)) for name in new)

@@ -12,14 +12,15 @@ import stat
 from collections.abc import Iterator
 from contextlib import suppress
 
-from graphstore import disk, faults
-from graphstore.backends import wipes
+from graphstore import disk
+from graphstore.backends import fault_log, wipes
 from graphstore.backends.folder.blobs import ARCHIVE, DAMAGED, SIDE, FolderBlobStore
 from graphstore.backends.folder.intent import INTENT
 from graphstore.backends.folder.layouts.base import HIGHWATERMARK
 from graphstore.backends.folder.layouts.native import FORMAT_FILE
 from graphstore.backends.folder.sealed import CURRENT
 from graphstore.backends.folder.segment import SegmentFile
+from graphstore.errors import logged
 
 BACKUPS = "taskweb-backups"  # Below this in git's folder, a store has its path in the project.
 
@@ -31,7 +32,7 @@ _COMPLETE = f"{SIDE}/backed-up"
 # ignored. So its absence tells them from a person or a program that has deleted a task's file.
 _CANARY = f"{SIDE}/canary"
 _IGNORE_FILE, _ALL_BUT_CANARY = f"{SIDE}/.gitignore", b"*\n!/canary/\n"
-_TRANSIENT = {_COMPLETE, f"{SIDE}/{INTENT}", f"{SIDE}/{faults.LOG}"}
+_TRANSIENT = {_COMPLETE, f"{SIDE}/{INTENT}", f"{SIDE}/{fault_log.LOG}"}
 _TEMPORARY = re.compile(r"\.tmp$|/staged-\d+$")
 _REWRITE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | disk.SAFE
 
@@ -86,7 +87,7 @@ class Backup:
 
     def set_canary(self) -> None:
         with (
-            faults.logged(logger, "A `git clean` may go unnoticed", OSError),
+            logged(logger, "A `git clean` may go unnoticed", OSError),
             suppress(FileExistsError),
         ):
             os.mkdir(self._in_folder(_CANARY))

@@ -9,16 +9,16 @@ from contextlib import ExitStack
 import msgspec
 from msgspec.structs import replace
 
-from graphstore import disk, faults
-from graphstore.backends import Outdated
+from graphstore import disk
+from graphstore.backends import Outdated, fault_log
 from graphstore.backends.folder.blobs import DAMAGED, FolderBlobStore
 from graphstore.backends.folder.intent import INTENT, Intent
+from graphstore.backends.folder.memory_journal import MemoryJournal
 from graphstore.backends.folder.sealed import NOTICES
 from graphstore.backends.folder.state import FolderState
 from graphstore.backends.folder.writer import Write, Writer
-from graphstore.errors import TaskError
+from graphstore.errors import TaskError, logged
 from graphstore.history import OUTSIDE, Entry, diff
-from graphstore.history.memory import MemoryJournal
 from graphstore.task import Task
 
 Tasks = Mapping[str, Task | None]
@@ -34,12 +34,12 @@ class Committer:
         self.memory = MemoryJournal()
         self._after_unlock = ExitStack()
 
-    def commit(self, entry: Entry, tasks: Tasks, basis: Collection[str]) -> None:
+    def commit(self, entry: Entry, tasks: Tasks, read_set: Collection[str]) -> None:
         state, files = self._state, self._state.files
         known = state.journal_state.tasks
         existing = state.names(task_id for task_id in tasks if task_id in known)
         with files.layout.lock.guard([files.path(name) for name in existing]):
-            state.reread(files.stale(state.names(basis)))
+            state.reread(files.stale(state.names(read_set)))
             if state.has_changes or state.outdated:
                 raise Outdated
             self.prepare_journal()
@@ -82,7 +82,7 @@ class Committer:
         """Once the change stands, a failure is logged, and the next writer makes up for it."""
         state, tasks = self._state, {write.id: write.task for write in writes}
         # Side data and idempotency keys live in the journal, so they need an intent too.
-        by_rename = len(writes) == 1 and not (state.files.layout.traits.foreign or entry.answer)
+        by_rename = len(writes) == 1 and not (state.files.layout.traits.foreign or entry.reply)
         if by_rename:
             writer.write_one(writes[0])
             self._after_unlock.callback(self._sync_folder)
@@ -95,7 +95,9 @@ class Committer:
             if not by_rename:
                 writer.remove_intent()
         except OSError as error:
-            faults.note(self._blobs, entry.actor, entry.operation, TaskError.from_os_error(error))
+            fault_log.record(
+                self._blobs, entry.actor, entry.operation, TaskError.from_os_error(error)
+            )
             if by_rename:
                 state.unrecorded.update(tasks)
 
@@ -152,7 +154,7 @@ class Committer:
     def _seal_if_full(self, writes: Sequence[Write] = ()) -> None:
         state = self._state
         if state.journal.full:
-            with faults.logged(logger, "The journal is left for the next writer to seal", OSError):
+            with logged(logger, "The journal is left for the next writer to seal", OSError):
                 for write in writes:
                     if write.new:
                         state.files.stamp_if_unchanged(os.path.basename(write.path), write.new)

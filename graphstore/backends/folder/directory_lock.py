@@ -11,8 +11,7 @@ from itertools import filterfalse
 from graphstore import disk
 from graphstore.backends import lock_timeout_error
 from graphstore.backends.folder.lock import Flock, FolderLock
-from graphstore.errors import TaskError
-from graphstore.faults import logged
+from graphstore.errors import TaskError, logged
 from graphstore.results import LockHolder
 
 _FILE_TIMEOUT = 2.5  # Claude Code itself gives up on the locks that we hold after 2.7 s

@@ -15,7 +15,7 @@ from graphstore.backends.folder.layouts.base import HIGHWATERMARK
 
 Files = dict[str, bytes]  # The keys are paths within the task folder.
 
-STRUCK = f"{ARCHIVE}/struck.txt"
+DELETED_IDS = f"{ARCHIVE}/struck.txt"
 
 _HUNK = re.compile(
     rb"^<{7,}[^\n]*\n(?P<first>.*?)(?:^\|{7,}[^\n]*\n(?P<base>.*?))?"
@@ -43,7 +43,10 @@ class GitConflict:
 def find_conflict(layout: Layout, marked: Collection[str]) -> GitConflict | None:
     """`marked` names the task files that hold conflict markers."""
     git = _Repository(layout)
-    marked = [*marked, *(n for n in (HIGHWATERMARK, STRUCK) if has_markers(git.working_file(n)))]
+    marked = [
+        *marked,
+        *(n for n in (HIGHWATERMARK, DELETED_IDS) if has_markers(git.working_file(n))),
+    ]
     unmerged = git.unmerged()
     if not (marked or unmerged):
         return _in_stash(git, [], {})
@@ -264,4 +267,4 @@ class _Repository:
 
 
 def _is_bundle(name: str) -> bool:
-    return name.startswith(f"{ARCHIVE}/") and name != STRUCK
+    return name.startswith(f"{ARCHIVE}/") and name != DELETED_IDS

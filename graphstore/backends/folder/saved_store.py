@@ -57,9 +57,9 @@ class SavedStore:
 
     def compare(self, layout: Layout, found: Mapping[str, Task]) -> tuple[wipes.Loss, list[str]]:
         """What the folder has lost, and which of its tasks only share an id with a saved one."""
-        past = HistoryReader(self.journal.segments(), self.state.position)
-        saved = self.state.tasks | self._removed_by_the_wipe(past)
-        old = _known_tasks(found, saved, past)
+        history = HistoryReader(self.journal.segments(), self.state.position)
+        saved = self.state.tasks | self._removed_by_the_wipe(history)
+        old = _known_tasks(found, saved, history)
         left: dict[str, Task | None] = {i: found[i] for i in old if i not in saved}
         # The archive and the run logs still go by the ids of tasks that have left the store.
         used = (i for i in found if is_number(i) and int(i) <= self.state.highest_id)
@@ -72,24 +72,24 @@ class SavedStore:
                 left[task_id] = reconcile(layout, task_id, task, FileRead(found[task_id]))
         return wipes.Loss(saved, left), [i for i in found if i in saved and i not in old]
 
-    def _removed_by_the_wipe(self, past: HistoryReader) -> dict[str, Task]:
+    def _removed_by_the_wipe(self, history: HistoryReader) -> dict[str, Task]:
         # The entry that follows a recorded wipe holds that wipe's own removals.
         since = max((wipe.position + 1 for wipe in wipes.recorded(self._blobs)), default=0)
         removed, seen = dict[str, Task](), set[str]()
-        for entry in past.backwards(since=since):
+        for entry in history.backwards(since=since):
             if entry.time < self.wiped_at - WIPE_MILLISECONDS:
                 break
             last = [change for change in entry.changes if change.id not in seen]
             seen.update(change.id for change in last)
             ids = [change.id for change in last if change.after is None or change.after.get("gone")]
             if ids and entry.operation == OUTSIDE:
-                before = past.state_at(entry.position - 1).tasks
+                before = history.state_at(entry.position - 1).tasks
                 removed |= {task_id: before[task_id] for task_id in ids if task_id in before}
         return removed
 
 
 def _known_tasks(
-    found: Mapping[str, Task], saved: Mapping[str, Task], past: HistoryReader
+    found: Mapping[str, Task], saved: Mapping[str, Task], history: HistoryReader
 ) -> set[str]:
     """The found tasks that the store had before the wipe, and not new ones with a used id."""
     known, uncertain = set(), []
@@ -99,13 +99,13 @@ def _known_tasks(
             known.add(task_id)
         elif not (former and former.created_at and task.created_at):
             uncertain.append(task_id)
-    subjects = _past_subjects(past, set(uncertain))
+    subjects = _past_subjects(history, set(uncertain))
     return known | {task_id for task_id in uncertain if found[task_id].subject in subjects[task_id]}
 
 
-def _past_subjects(past: HistoryReader, ids: Collection[str]) -> Mapping[str, set[str]]:
+def _past_subjects(history: HistoryReader, ids: Collection[str]) -> Mapping[str, set[str]]:
     subjects = defaultdict[str, set[str]](set)
-    for entry in past.backwards() if ids else ():
+    for entry in history.backwards() if ids else ():
         for change in entry.changes:
             if change.id in ids:
                 subjects[change.id] |= {change.subject, (change.before or {}).get("subject", "")}

@@ -13,8 +13,7 @@ from graphstore.backends.postgres import Address, listener, schema, segments
 from graphstore.backends.postgres.blobs import PostgresBlobStore
 from graphstore.backends.postgres.connection import Database, Rows, connect, database_errors
 from graphstore.backends.postgres.lock import StoreLock
-from graphstore.errors import TaskError
-from graphstore.faults import logged
+from graphstore.errors import TaskError, logged
 from graphstore.history import (
     HEARTBEAT,
     Checkpoint,
@@ -123,7 +122,7 @@ class PostgresBackend:
         return map(str, count(self.journal_state.highest_id + 1))
 
     def commit(
-        self, entry: Entry, tasks: Mapping[str, Task | None], basis: Collection[str]
+        self, entry: Entry, tasks: Mapping[str, Task | None], read_set: Collection[str]
     ) -> None:
         body, transaction = msgspec.json.encode(entry), self._lock.transaction
         row = {"store": self._store, "position": entry.position, "body": body}

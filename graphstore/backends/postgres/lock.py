@@ -12,8 +12,7 @@ from psycopg.pq import TransactionStatus
 from graphstore.backends import lock_timeout_error
 from graphstore.backends.postgres.connection import Connection, Database, database_errors
 from graphstore.backends.postgres.schema import LOCKS
-from graphstore.errors import TaskError
-from graphstore.faults import logged
+from graphstore.errors import TaskError, logged
 from graphstore.results import LockHolder
 
 # One round trip. READ COMMITTED lets the next statement see what the last holder wrote, and

@@ -123,7 +123,7 @@ def _upgrade_rows(connection: Connection) -> None:
         )
         for store, position, body in rows:
             entry = lines.decode(body)
-            if (heartbeat := entry.operation == HEARTBEAT) or entry.answer:
+            if (heartbeat := entry.operation == HEARTBEAT) or entry.reply:
                 connection.execute(
                     """
                     UPDATE taskweb.entries SET entry = %s, heartbeat = %s
@@ -135,7 +135,7 @@ def _upgrade_rows(connection: Connection) -> None:
         rows.itersize = 1
         rows.execute("SELECT store, position, body FROM taskweb.checkpoints")
         for store, position, body in rows:
-            if (checkpoint := msgspec.json.decode(body, type=Checkpoint)).answers:
+            if (checkpoint := msgspec.json.decode(body, type=Checkpoint)).replies:
                 connection.execute(
                     "UPDATE taskweb.checkpoints SET body = %s WHERE store = %s AND position = %s",
                     [msgspec.json.encode(JournalState(checkpoint).checkpoint()), store, position],

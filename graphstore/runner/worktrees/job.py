@@ -11,8 +11,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from graphstore.attempts import RESERVE_BYTES, Assignment, Attempt
 from graphstore.errors import TaskError
+from graphstore.records.attempts import RESERVE_BYTES, Assignment, Attempt
 from graphstore.results import TaskView
 from graphstore.runner import prompt
 from graphstore.runner.git import Conflict, GitError, join_paths

@@ -4,8 +4,8 @@ import socket
 import time
 from collections.abc import Sequence
 
-from graphstore.attempts import MOST_FILES, PATCH_LENGTH, Assignment
 from graphstore.client import Client
+from graphstore.records.attempts import MOST_FILES, PATCH_LENGTH, Assignment
 from graphstore.redaction import redact
 from graphstore.runner.git import GitError
 from graphstore.runner.reporter import PACE, Reporter

@@ -7,8 +7,8 @@ from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import mark_safe
 
+from graphstore.display.states import STATES
 from graphstore.results import TaskView
-from graphstore.states import STATES
 from graphstore.task import Look
 
 PATCH_TAGS = {"+": "ins", "-": "del"}

@@ -1,7 +1,7 @@
 import pytest
 
 from graphstore import TaskError
-from graphstore.attempts import HEAD_BYTES
+from graphstore.records.attempts import HEAD_BYTES
 
 
 @pytest.fixture

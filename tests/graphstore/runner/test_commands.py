@@ -5,7 +5,7 @@ import os
 import pytest
 
 from graphstore import TaskError
-from graphstore.attempts import HEAD_BYTES, TAIL_BYTES
+from graphstore.records.attempts import HEAD_BYTES, TAIL_BYTES
 from graphstore.runner import Runner, Settings
 from tests.support.running import REGROUPED, alive, ids
 from tests.support.server import wait_for

@@ -7,7 +7,7 @@ from unittest.mock import Mock
 import pytest
 
 from graphstore import limits
-from graphstore.attempts import RESERVE_BYTES
+from graphstore.records.attempts import RESERVE_BYTES
 from graphstore.runner.worktrees import committing
 from tests.support.running import git, ids
 from tests.support.server import wait_for

@@ -1,7 +1,7 @@
 import time
 
 import graphstore
-from graphstore.recovery_points import DAY
+from graphstore.records.recovery_points import DAY
 from tests.support.folders import contents, own_store
 from tests.support.server import serve, wait_for
 

@@ -10,10 +10,9 @@ from pathlib import Path
 import msgspec
 
 from graphstore.backends import Backend
-from graphstore.errors import TaskError
-from graphstore.faults import logged
+from graphstore.errors import TaskError, logged
 from graphstore.graph import Graph
-from graphstore.pauses import KEPT, GracePeriod, Span
+from graphstore.graph.pauses import KEPT, GracePeriod, Span
 
 TICK_SECONDS = 0.25
 SHORTEST_PAUSE = 1000  # In milliseconds. A busy machine makes shorter gaps all the time.

@@ -47,7 +47,7 @@ def replay(call: Invocation[R], txn: Transaction, reply: StoredReply) -> R:
         message = "This idempotency key was used for a different request. Send a new key."
         raise TaskError("task_conflict", message)
     omitted = iter(reply.omitted)
-    then = cache(lambda: as_of(txn, max(reply.position or 0, txn.past.begins)))
+    then = cache(lambda: as_of(txn, max(reply.position or 0, txn.history.begins)))
 
     def restore(view: TaskView) -> TaskView:
         if view.claim:

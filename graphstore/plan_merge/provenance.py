@@ -6,8 +6,8 @@ import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from graphstore import archive_index
 from graphstore.formats.plan import ParsedPlan
+from graphstore.records import archive_index
 from graphstore.task import ID_PATTERN, Task
 from graphstore.task_json import NATIVE_KEYS, fold
 from graphstore.task_versions import is_among

@@ -3,7 +3,7 @@
 import pytest
 
 import graphstore
-from graphstore.events import describe
+from graphstore.display.events import describe
 from graphstore.history import undone_positions
 
 

@@ -4,8 +4,8 @@ import re
 
 from msgspec.structs import replace
 
-from graphstore import bundles
 from graphstore.backends import BlobStore
+from graphstore.records import bundles
 from graphstore.results import RecoveryPoint
 from graphstore.transaction import Transaction
 

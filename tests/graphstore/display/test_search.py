@@ -1,6 +1,6 @@
 """One search, over all of a task's text."""
 
-from graphstore.search import matches, terms
+from graphstore.display.search import matches, terms
 from graphstore.task import Task
 
 

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Protocol, TypeVar
 
-from graphstore import faults, integrity, limits
-from graphstore.backends import Backend, Changes, Outdated
+from graphstore import limits
+from graphstore.backends import Backend, Changes, Outdated, fault_log
+from graphstore.engine import integrity, replies
+from graphstore.engine.pause_monitor import PauseMonitor
 from graphstore.errors import TaskError, storage_errors
 from graphstore.graph import Graph
+from graphstore.graph.pauses import GracePeriod
 from graphstore.history import Entry, StoredReply, diff
-from graphstore.operations import replies
 from graphstore.operations.definition import Invocation
-from graphstore.pause_monitor import PauseMonitor
-from graphstore.pauses import GracePeriod
 from graphstore.results import Problem
 from graphstore.transaction import Transaction
 from graphstore.views import Views
@@ -85,7 +85,7 @@ class Engine:
                 if error.code == "task_lock_timeout":
                     held = error.details.get("held_seconds") or time.monotonic() - asked
                     self.pause_monitor.note_locked(held)
-                faults.note(self.backend.blobs, call.actor, call.operation.name, error)
+                fault_log.record(self.backend.blobs, call.actor, call.operation.name, error)
                 raise
 
     def _write(self, call: Invocation[R]) -> R:
@@ -104,7 +104,7 @@ class Engine:
         """Decide from memory, and again whenever the disk turns out to disagree."""
         locked = call.writes
         self._apply(self.backend.poll(locked=locked, thorough=call.operation.thorough))
-        if reply := call.key and self.backend.journal_state.answers.get(call.key):
+        if reply := call.key and self.backend.journal_state.replies.get(call.key):
             call.position = reply.position or None
             return replies.replay(call, Transaction(self.graph, self.backend, call.actor), reply)
         for _ in range(ATTEMPTS):
@@ -112,9 +112,9 @@ class Engine:
             try:
                 return self._attempt(call, txn, waited)
             except Outdated:
-                self._apply(self.backend.recheck(txn.basis, locked=locked))
+                self._apply(self.backend.recheck(txn.read_set, locked=locked))
             except TaskError:
-                if not self._basis_changed(txn, locked):
+                if not self._read_set_changed(txn, locked):
                     raise
         raise TaskError("task_conflict", "Another program keeps changing these tasks. Try again.")
 
@@ -135,12 +135,12 @@ class Engine:
             txn.roll_back()
             raise
         txn.roll_back()  # A read may stage changes to see what would follow.
-        if self._basis_changed(txn, call.writes):
+        if self._read_set_changed(txn, call.writes):
             raise Outdated
         return result
 
     def _commit(
-        self, txn: Transaction, operation: str, waited: float, answer: StoredReply | None
+        self, txn: Transaction, operation: str, waited: float, reply: StoredReply | None
     ) -> None:
         for step in txn.before_commit:
             step()
@@ -154,19 +154,19 @@ class Engine:
                 round(waited * 1000, 3),
                 txn.forced,
                 txn.undoes,
-                answer,
+                reply,
                 highest_id=txn.highest_id,
             )
-            self.backend.commit(entry, tasks, txn.basis)
+            self.backend.commit(entry, tasks, txn.read_set)
             self._apply(Changes(entries=[entry]))
         for step in txn.after_commit:
             step()
 
-    def _basis_changed(self, txn: Transaction, locked: bool) -> bool:
+    def _read_set_changed(self, txn: Transaction, locked: bool) -> bool:
         """Whether the tasks that a decision rested on have changed behind the journal's back."""
-        if not txn.basis:
+        if not txn.read_set:
             return False
-        changes = self.backend.recheck(txn.basis, locked=locked)
+        changes = self.backend.recheck(txn.read_set, locked=locked)
         self._apply(changes)
         journaled = () if locked else [c.id for entry in changes.entries for c in entry.changes]
         return bool(changes.tasks.keys() - journaled)

@@ -9,7 +9,7 @@ from graphstore.operations.definition import Operation, digest
 from graphstore.results import Completion, Completions, Offer, TaskView, Undo
 
 
-class Keyring(dict[str, str]):
+class ClaimTokens(dict[str, str]):
     """Tokens by task id."""
 
     def __init__(self) -> None:

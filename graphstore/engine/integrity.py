@@ -34,7 +34,7 @@ def enforce(txn: Transaction) -> None:
         _check_no_decision(txn)
     for old, new in changed:
         _check_size(old, new)
-    if (edges or moved) and not txn.verbatim:
+    if (edges or moved) and not txn.trust_links:
         _check_targets(txn, edges, moved)
         _check_cycles(graph, edges, moved, txn.keys)
         for task in moved:
@@ -93,8 +93,8 @@ def _content_size(task: Task) -> int:
 def _check_targets(txn: Transaction, edges: list[Edge], moved: list[Task]) -> None:
     named = {task_id for edge in edges for task_id in edge}
     named.update(task.parent for task in moved if task.parent)
-    txn.basis |= named
-    if missing := sorted(named.difference(txn.graph.tasks, txn.long_missing)):
+    txn.read_set |= named
+    if missing := sorted(named.difference(txn.graph.tasks, txn.allowed_missing)):
         message = f"There is no task {missing[0]} to link to. Create it first, or check the id."
         raise TaskError("task_not_found", message, task_id=missing[0])
 

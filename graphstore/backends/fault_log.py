@@ -1,20 +1,15 @@
-"""Failures that the journal cannot hold.
-
-Lock timeouts and storage errors go to a small log in the store, which every process can read.
-A failure that no caller hears of goes to Python's logging.
-"""
+"""Lock timeouts and storage errors, in a small log in the store that every process can read."""
 
 import logging
 import time
 from collections import deque
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from weakref import WeakKeyDictionary
 
 import msgspec
 
 from graphstore.backends import BlobStore
-from graphstore.errors import TaskError
+from graphstore.errors import TaskError, logged
 from graphstore.results import Fault
 
 LOG = "faults.jsonl"
@@ -26,16 +21,7 @@ logger = logging.getLogger(__name__)
 _unlogged: WeakKeyDictionary[BlobStore, deque[Fault]] = WeakKeyDictionary()
 
 
-@contextmanager
-def logged(log: logging.Logger, consequence: str, *kinds: type[Exception]) -> Iterator[None]:
-    """Go on after one of these errors, with a warning that says what follows from it."""
-    try:
-        yield
-    except kinds as error:
-        log.warning("%s: %s", consequence, error)
-
-
-def note(blobs: BlobStore, actor: str, operation: str, error: TaskError) -> None:
+def record(blobs: BlobStore, actor: str, operation: str, error: TaskError) -> None:
     """Log the error if the storage is at fault."""
     if error.code != "task_lock_timeout" and "errno" not in error.details:
         return

@@ -2,7 +2,7 @@
 
 A bundle is written before its tasks are removed, and is never changed. So it still holds a task
 that has come back, and a task counts as archived only while the store lacks it and it has not
-been struck off, as a deletion does. Of a task's records, the one in the newest bundle counts.
+been marked as deleted. Of a task's records, the one in the newest bundle counts.
 
 An edge with an archived end is always named in the record of an end that is archived.
 """
@@ -11,15 +11,15 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from weakref import WeakKeyDictionary
 
-from graphstore import bundles
 from graphstore.backends import BlobStore
 from graphstore.history import Entry
+from graphstore.records import bundles
 from graphstore.task import Task, id_order, same
 from graphstore.task_versions import content, fingerprint, is_among
 from graphstore.transaction import Transaction
 
 FOLDER = "archive"
-STRUCK = f"{FOLDER}/struck.txt"  # an id on each line
+DELETED_IDS = f"{FOLDER}/struck.txt"  # an id on each line
 
 # A claim reads each bundle once in a process, and keeps only what an input needs.
 _results: WeakKeyDictionary[BlobStore, dict[str, "_Results"]] = WeakKeyDictionary()
@@ -28,20 +28,22 @@ _results: WeakKeyDictionary[BlobStore, dict[str, "_Results"]] = WeakKeyDictionar
 def tasks(txn: Transaction) -> dict[str, Task]:
     """In id order."""
     latest = _latest_records(txn.backend.blobs)
-    ids = [i for i in latest.keys() - _struck(txn.backend.blobs) if _is_away(txn, latest[i])]
+    ids = [
+        i for i in latest.keys() - _deleted_ids(txn.backend.blobs) if _is_archived(txn, latest[i])
+    ]
     return {task_id: latest[task_id] for task_id in sorted(ids, key=id_order)}
 
 
 def find(txn: Transaction, task_id: str) -> Task | None:
     task = next((task for task in _newest_first(txn.backend.blobs) if task.id == task_id), None)
-    return task if task and task_id not in _struck(txn.backend.blobs) else None
+    return task if task and task_id not in _deleted_ids(txn.backend.blobs) else None
 
 
-def tasks_in(blobs: BlobStore, files: Collection[str], struck: bytes) -> dict[str, Task]:
+def tasks_in(blobs: BlobStore, files: Collection[str], deleted: bytes) -> dict[str, Task]:
     """The records of an archive that has only these files, as one side of a git merge does."""
     names = [name for name in bundles.names(blobs, FOLDER) if name + bundles.SUFFIX in files]
     latest = {task.id: task for name in reversed(names) for task in bundles.read(blobs, name)}
-    return {task_id: latest[task_id] for task_id in latest.keys() - _ids(struck)}
+    return {task_id: latest[task_id] for task_id in latest.keys() - _ids(deleted)}
 
 
 def results_for(txn: Transaction, task: Task) -> list[Task]:
@@ -54,8 +56,8 @@ def results_for(txn: Transaction, task: Task) -> list[Task]:
         found |= bundle.children.get(task.id, {})
         for member in lineage:
             found |= bundle.blockers.get(member.id, {})
-    ids = found.keys() - _struck(blobs) if found else ()
-    return [found[i] for i in sorted(ids, key=id_order) if _is_away(txn, found[i])]
+    ids = found.keys() - _deleted_ids(blobs) if found else ()
+    return [found[i] for i in sorted(ids, key=id_order) if _is_archived(txn, found[i])]
 
 
 def shadowed(txn: Transaction) -> list[Task]:
@@ -72,8 +74,8 @@ def shadowed(txn: Transaction) -> list[Task]:
     if not hidden:
         return []
     renumbered = {fingerprint(t) for t in records if (t.id, t.created_at) not in hidden}
-    struck = _struck(txn.backend.blobs)
-    return [t for t in hidden.values() if t.id not in struck and fingerprint(t) not in renumbered]
+    deleted = _deleted_ids(txn.backend.blobs)
+    return [t for t in hidden.values() if t.id not in deleted and fingerprint(t) not in renumbered]
 
 
 def keep(txn: Transaction, records: Sequence[Task]) -> None:
@@ -100,7 +102,7 @@ def replace_all(txn: Transaction, records: Mapping[str, Task]) -> None:
     keep(txn, [task for task_id, task in records.items() if task_id not in kept])
 
 
-def strike(txn: Transaction, task_id: str) -> None:
+def mark_deleted(txn: Transaction, task_id: str) -> None:
     _mark(txn, {task_id: True})
 
 
@@ -110,7 +112,7 @@ def follow_undo(txn: Transaction, entries: Iterable[Entry]) -> None:
     moved_at: dict[str, int] = {}
     for entry in entries if bundles.names(blobs, FOLDER) else ():
         going = {c.id: c.before is None for c in entry.changes if None in (c.before, c.after)}
-        for origin in txn.past.origins(entry) if going else ():
+        for origin in txn.history.origins(entry) if going else ():
             if origin.operation not in ("undo", "restore"):
                 deletes = origin.operation not in ("archive", "unarchive", "doctor")
                 marks |= {c.id: deletes and going[c.id] for c in origin.changes if c.id in going}
@@ -135,7 +137,7 @@ def _superseded(blobs: BlobStore, moments: Mapping[str, int]) -> list[Task]:
     return [task for task in found.values() if task.id in newer]
 
 
-def _is_away(txn: Transaction, record: Task) -> bool:
+def _is_archived(txn: Transaction, record: Task) -> bool:
     """A clone that pulls another's archiving sees the file go, and keeps the task as gone."""
     task = txn.graph.tasks.get(record.id)
     return task is None or (task.gone and task.version - task.drift <= record.version)
@@ -161,11 +163,11 @@ def _latest_records(blobs: BlobStore) -> dict[str, Task]:
 
 
 def _mark(txn: Transaction, marks: Mapping[str, bool]) -> None:
-    """Only an id that a bundle holds is struck, since in another clone it may be another task's."""
+    """Only an id that a bundle holds is marked, since in another clone it may be another task's."""
     blobs, going = txn.backend.blobs, [txn.before.get(i) for i in marks if marks[i]]
     names = _bundles_since(blobs, going) if going else ()
     held = {task.id for name in names for task in bundles.read(blobs, name)}
-    if marks := {i: struck for i, struck in marks.items() if i in held or not struck}:
+    if marks := {i: deleted for i, deleted in marks.items() if i in held or not deleted}:
         txn.before_commit.append(partial(_write_marks, blobs, marks))
 
 
@@ -176,21 +178,21 @@ def _bundles_since(blobs: BlobStore, tasks: Iterable[Task | None]) -> list[str]:
 
 
 def _write_marks(blobs: BlobStore, marks: Mapping[str, bool]) -> None:
-    before = blobs.read(STRUCK) or b""
+    before = blobs.read(DELETED_IDS) or b""
     ids = {task_id for task_id in _ids(before) | marks.keys() if marks.get(task_id, True)}
     after = "".join(f"{task_id}\n" for task_id in sorted(ids)).encode()
     # Not an append, which a power cut may lose: a task just archived would then be nowhere.
     if after != before:
-        blobs.write(STRUCK, after)
+        blobs.write(DELETED_IDS, after)
 
 
-def _struck(blobs: BlobStore) -> set[str]:
-    return _ids(blobs.read(STRUCK) or b"")
+def _deleted_ids(blobs: BlobStore) -> set[str]:
+    return _ids(blobs.read(DELETED_IDS) or b"")
 
 
-def _ids(struck: bytes) -> set[str]:
+def _ids(deleted: bytes) -> set[str]:
     """Any line but the markers of a merge conflict."""
-    lines = struck.decode(errors="replace").splitlines()
+    lines = deleted.decode(errors="replace").splitlines()
     return {line for line in lines if not line.startswith(("<<<", "|||", "===", ">>>"))}
 
 

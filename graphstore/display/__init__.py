@@ -1,0 +1,1 @@
+"""What every interface must show alike: states, actions, events and search results."""
