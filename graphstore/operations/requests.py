@@ -87,6 +87,8 @@ def request_changes(
     task = _with_work_to_judge(txn, task_id, version)
     work = replace(task.work, approved=False) if task.work and not afresh else None
     notes = _noted(txn, task, f"Changes requested: {text}")
+    # Work is also aborted by a check that fails without it, and the agent needs that output.
+    task = replace(task, failure=task.reason or task.failure)
     claims.make_pending(txn, replace(task, request=None, work=work, notes=notes, result=None))
     return txn.views.detail(task_id)
 

@@ -42,7 +42,8 @@ class Checker:
 
     def check_base(self, commit: str) -> str | None:
         base = Candidate(commit, commit)
-        if commit in self._worktrees.passed:
+        # A check that is the task's own is meant to fail without its work.
+        if commit in self._worktrees.passed or "TASKWEB_TASK_ID" in (self._verify or ""):
             return None
         if not self._setup:
             return self.check(base)

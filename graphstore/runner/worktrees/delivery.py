@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from graphstore.results import TaskView
-from graphstore.runner.git import Conflict, Git, GitError
-from graphstore.runner.worktrees.starting_point import as_if_merged
+from graphstore.runner.git import Conflict, Git, GitError, join_paths
+from graphstore.runner.worktrees.starting_point import as_if_merged, pushed_part
 
 R = TypeVar("R")
 
@@ -30,11 +30,15 @@ class Integration:
         if branch.startswith("-") or git.run("check-ref-format", self._ref).returncode:
             raise GitError(f"{branch!r} cannot be the name of a branch.")
         self._refuse_checkout()
-        _retrying(self._open, remote)
+        tip, local = _retrying(self._find_tip, remote), self._local()
+        if tip:
+            self._follow(tip)
+        else:
+            _retrying(lambda: self._move("", self._first_commit(local)), remote)
 
     def base(self, upstream: Upstream) -> str:
         """Local work that the remote lacks reaches it with the next task, and so is checked."""
-        tip, local = self.tip(), self._remote and self._git.commit(self._ref)
+        tip, local = self.tip(), self._remote and self._local()
         try:
             return self._git.merge(tip, local, f"Merge {self.name}") if local else tip
         except Conflict as files:
@@ -52,13 +56,19 @@ class Integration:
         self._refuse_checkout()
         return _retrying(lambda: self._move(onto, commit), self._remote)
 
-    def _open(self) -> None:
-        if tip := self._find_tip():
-            self._follow(tip)
-            return
-        # A remote's branch that has been merged and deleted starts again from where the user is.
-        head, local = self._git("rev-parse", "HEAD"), self._git.commit(self._ref)
-        self._move("", local if local and not self._git.contains(head, local) else head)
+    def _local(self) -> str | None:
+        local = self._git.commit(self._ref)
+        if local and self._remote:
+            refuse_unpushed(self._git, self._remote, local, self.name)
+        return local
+
+    def _first_commit(self, local: str | None) -> str:
+        """A remote's branch, new or merged and deleted, starts from what the user has pushed."""
+        git, remote, head = self._git, self._remote, self._git("rev-parse", "HEAD")
+        if remote and (tips := git("rev-parse", f"--remotes={remote}").split()):
+            shared = pushed_part(git, remote, git("branch", "--show-current"), head)
+            head = shared or git.merge_base(head, *tips) or head
+        return local if local and not git.contains(head, local) else head
 
     def _find_tip(self) -> str | None:
         if not self._remote:
@@ -178,6 +188,20 @@ class RemoteWork:
         if commits := {ref.rpartition("/")[2] for ref in refs}:
             git.run("push", "--quiet", self._remote, *(f":{self._refs}{c}" for c in commits))
             git("update-ref", "--stdin", stdin="".join(f"delete {ref}\n" for ref in refs))
+
+
+def refuse_unpushed(git: Git, remote: str, commit: str, ours: str) -> None:
+    """A run without the remote mixes in the user's commits, which only they may publish."""
+    if not git("rev-parse", f"--remotes={remote}"):
+        return  # a remote without branches has nothing else to start from
+    unpushed = git("rev-list", commit, "--not", f"--remotes={remote}", "--glob=refs/taskweb/work")
+    holders = git.branches(*(f"--contains={c}" for c in unpushed.split())) if unpushed else {}
+    if theirs := [name for name in holders if name != ours and not name.startswith("taskweb/")]:
+        raise GitError(
+            f"{ours} has commits of your {join_paths(theirs)} that are not on {remote}, and "
+            "this run would publish them. Push them, run without --remote, or delete the branch "
+            "that you no longer need."
+        )
 
 
 def ref_name(task_id: str) -> str:

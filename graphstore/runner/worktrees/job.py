@@ -206,7 +206,9 @@ class WorktreeJob(Job):
             base = self._worktrees.git.merge(base, self._worktree.record.start or base, "Base")
         if failure := self._checker.check_base(base):
             why = f"the check already fails on the base ({base[:12]}), without this task's work."
-            raise self._postpone(paragraphs(why, failure))
+            why += " If the task is meant to make it pass, send the work back."
+            own = None if failure == candidate.failure else f"With the work: {candidate.failure}"
+            raise self._postpone(paragraphs(why, failure, own))
         merged = self._collected and candidate.commit != self._collected.commit
         why = f"The check fails on this work merged with the newer work on {self._target}."
         raise AttemptEnded("failed", paragraphs(why if merged else None, candidate.failure))

@@ -9,7 +9,7 @@ from graphstore.records.attempts import MOST_FILES, PATCH_LENGTH, Assignment
 from graphstore.redaction import redact
 from graphstore.runner.git import GitError
 from graphstore.runner.reporter import PACE, Reporter
-from graphstore.runner.worktrees.delivery import RemoteWork
+from graphstore.runner.worktrees.delivery import RemoteWork, refuse_unpushed
 from graphstore.runner.worktrees.repository import Worktrees
 from graphstore.runner.worktrees.worktree import Worktree
 
@@ -28,6 +28,7 @@ class KeptWork:
         self._worktree = worktree
         self._reporter = reporter
         self._remote = RemoteWork(worktrees.git, remote, task) if remote else None
+        self._remote_name = remote
         self._place = f"{worktree.root} on {socket.gethostname()}" if remote else str(worktree.root)
         previous = assignment.previous
         same = previous and previous.work and previous.work.attempt == task.work.attempt
@@ -63,6 +64,8 @@ class KeptWork:
                 f"Its kept work is at {self._work.place}, and not in this repository. Run it "
                 f"there, or start again with `taskweb retry {self._task.id} --afresh`."
             )
+        if commit and self._remote_name and self.is_from_elsewhere(commit):
+            refuse_unpushed(self._git, self._remote_name, commit, self._worktree.branch)
         return commit
 
     def is_from_elsewhere(self, commit: str) -> bool:

@@ -42,9 +42,7 @@ class StartingPoint:
         git, remote = self._git, self._isolation.remote
         if not remote or git.contains(base, head):
             return head
-        tips = (git.commit(f"refs/remotes/{remote}/{name}") for name in ("HEAD", self._branch))
-        published = next(filter(None, tips), None)
-        shareable = published and git.merge_base(head, published)
+        shareable = pushed_part(git, remote, self._branch, head)
         if shareable != head:
             self._warn(
                 f"Tasks start without the commits of your {self._branch} that are not on the main "
@@ -71,6 +69,13 @@ class StartingPoint:
         )
         self._warn(concern)
         return Start(base, concern)
+
+
+def pushed_part(git: Git, remote: str, branch: str, head: str) -> str | None:
+    """The newest commit of `head` that the remote's default branch has."""
+    tips = (git.commit(f"refs/remotes/{remote}/{name}") for name in ("HEAD", branch))
+    published = next(filter(None, tips), None)
+    return published and git.merge_base(head, published)
 
 
 def as_if_merged(git: Git, head: str, work: str) -> str:
