@@ -3,12 +3,10 @@
 import os
 import re
 import subprocess
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from msgspec import Struct
-
-from graphstore.runner.prompt import inherited_environment
 
 OLDEST = (2, 38)  # the first that can merge without a worktree
 SECONDS = 600
@@ -34,6 +32,8 @@ _OVERRIDES = (
 )
 _NO_HOOKS = f"core.hooksPath={os.devnull}"
 _HEADS = "refs/heads/"
+# Set inside a git hook, these would point every worktree's git at the user's own checkout.
+_PLACES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 
 
 class GitError(Exception):
@@ -89,7 +89,7 @@ class Git:
         return git
 
     def at(self, folder: Path) -> "Git":
-        """With a ceiling, since a broken worktree would pass for part of any repository above."""
+        """The ceiling keeps a broken worktree from passing for part of a repository above it."""
         ceiling = {"GIT_CEILING_DIRECTORIES": str(folder.parent)}
         return Git(folder, self._environment | ceiling, self._overrides)
 
@@ -106,14 +106,14 @@ class Git:
     def output(self, *arguments: str, stdin: str | bytes = "") -> bytes:
         done = self.run(*arguments, stdin=stdin)
         if done.returncode:
-            raise failure(arguments[0], done)
+            raise error_from(arguments[0], done)
         return done.stdout
 
     def run(self, *arguments: str, stdin: str | bytes = "") -> subprocess.CompletedProcess[bytes]:
         # A push keeps its hooks, which upload large files and guard what leaves the machine.
         settings = self._overrides if arguments[0] == "push" else (*self._overrides, _NO_HOOKS)
         try:
-            # In its own session, so that Ctrl-C cannot cut a merge in half.
+            # Git gets a session of its own, so that Ctrl-C cannot cut a merge in half.
             return subprocess.run(
                 ["git", *(word for setting in settings for word in ("-c", setting)), *arguments],
                 input=stdin.encode(errors="replace") if isinstance(stdin, str) else stdin,
@@ -128,16 +128,19 @@ class Git:
         except OSError as error:
             raise GitError(f"git {arguments[0]} could not be run: {error}") from None
 
+    def query(self, *arguments: str) -> str | None:
+        """The output of a command that prints nothing, and may fail, when there is no answer."""
+        return os.fsdecode(self.run(*arguments).stdout).strip() or None
+
     def commit(self, name: str) -> str | None:
-        done = self.run("rev-parse", "--verify", "--quiet", f"{name}^{{commit}}")
-        return done.stdout.decode().strip() or None
+        return self.query("rev-parse", "--verify", "--quiet", f"{name}^{{commit}}")
 
     def contains(self, commit: str, ancestor: str) -> bool:
         same = commit == ancestor
         return same or not self.run("merge-base", "--is-ancestor", ancestor, commit).returncode
 
     def merge_base(self, *commits: str) -> str | None:
-        return self.run("merge-base", *commits).stdout.decode().strip() or None
+        return self.query("merge-base", *commits)
 
     def has_changes_of(self, commit: str, other: str) -> bool:
         """Whether merging `other` would change nothing, as after a squash or a cherry-pick."""
@@ -162,9 +165,10 @@ class Git:
         done = self.run("merge-tree", *options, ours, theirs)
         tree, *files = done.stdout.decode(errors="replace").rstrip("\0").split("\0")
         if done.returncode == 1 and tree:
-            raise Conflict(join_paths(files), files)
+            # Git names no file if it cannot tell where a renamed folder has gone.
+            raise Conflict(join_paths(files) or "a folder that was renamed", files)
         if done.returncode:
-            raise failure("merge-tree", done)
+            raise error_from("merge-tree", done)
         return tree
 
     def changed_files(self, old: str, new: str) -> list[str]:
@@ -199,7 +203,7 @@ class Git:
     def branches(self, *filters: str) -> dict[str, str]:
         """Each local branch, with its commit."""
         rows = self("for-each-ref", "--format=%(refname:lstrip=2) %(objectname)", *filters, _HEADS)
-        return {name: commit for name, _, commit in (r.partition(" ") for r in lines(rows))}
+        return dict(row.split(" ") for row in rows.split("\n") if row)
 
     def reflog(self, ref: str) -> list[tuple[str, str]]:
         """Each entry's commit and message, oldest first."""
@@ -211,9 +215,20 @@ class Git:
         """The worktree, if any, that has the branch checked out."""
         return self("for-each-ref", "--format=%(worktreepath)", _HEADS + branch) or None
 
+    def fetch(self, *arguments: str) -> None:
+        self("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", *arguments)
 
-def lines(text: str) -> list[str]:
-    return text.split("\n") if text else []
+    def restore(self, paths: Collection[str]) -> None:
+        """Put these files back as the index has them, and delete those that it lacks."""
+        for file in (self.folder / path for path in paths):
+            if file.is_symlink() or not file.is_dir():  # A folder is a submodule.
+                file.unlink(missing_ok=True)
+        if paths:
+            self.run("checkout-index", "--quiet", "-z", "--stdin", stdin=nul_separated(paths))
+
+
+def inherited_environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name not in _PLACES}
 
 
 def nul_separated(paths: Iterable[str]) -> bytes:
@@ -229,7 +244,7 @@ def join_paths(files: Sequence[str]) -> str:
     return readable(", ".join(files[:20])) + (", …" if files[20:] else "")
 
 
-def failure(command: str, done: subprocess.CompletedProcess[bytes]) -> GitError:
+def error_from(command: str, done: subprocess.CompletedProcess[bytes]) -> GitError:
     said = (done.stderr or done.stdout).decode(errors="replace").strip()[-1000:]
     said = re.sub(r"://[^/@\s]+@", "://", said)  # a remote's URL may hold a password
     return GitError(f"git {command} failed: {said}")

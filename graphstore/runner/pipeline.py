@@ -38,7 +38,7 @@ class Pipeline:
             inner = {i for task_id in self.graph for i in self._scope.graph.prerequisites(task_id)}
             last = [task_id for task_id in self.graph if task_id not in inner]
             drafts = [self._draft(originals[i], number, last) for i, number in missing]
-            # Under a key, so that two runners of one name that start together add one set.
+            # With a key, two runners of one name that start together add only one set.
             key = f"pipeline {self._scope.position} {missing}"
             created = self._store.call("create_tasks", {"tasks": drafts}, key).tasks
             self._copies |= {place: task.id for place, task in zip(missing, created, strict=True)}
@@ -49,7 +49,7 @@ class Pipeline:
         return [place for place in places if place not in self._copies]
 
     def _first_round(self) -> dict[str, TaskView]:
-        """That of rounds under way; else the unfinished work; else what was last completed."""
+        """Rounds under way keep theirs. Otherwise it is the unfinished work, or the completed."""
         scope, copies = self._scope, set(self._copies.values())
         tasks = [t for t in scope.tasks.values() if scope.chosen(t) and t.id not in copies]
         tasks = [task for task in tasks if task.state != "abandoned" and not task.gone]

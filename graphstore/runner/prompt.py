@@ -10,6 +10,7 @@ import msgspec
 
 from graphstore.errors import TaskError
 from graphstore.results import TaskView
+from graphstore.runner.git import inherited_environment
 from graphstore.task import Note
 
 DEFAULT = """\
@@ -43,10 +44,16 @@ FIELDS = (
     "model",
 )
 
+_TITLES = {
+    "ancestors": "The larger tasks that this one is part of",
+    "feedback": "Answers and reviews",
+    "notice": "Notice",
+    "notes": "Notes",
+    "inputs": "Results of the tasks before this one",
+    "failure": "Why the last attempt failed",
+}
 _PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 _VARIABLE_LENGTH = 8_000  # well within what a system allows one variable, even at 4 bytes each
-# Set inside a git hook, these would point every worktree's git at the user's own checkout.
-_GIT_PLACES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX")
 
 
 def check(template: str) -> None:
@@ -56,36 +63,28 @@ def check(template: str) -> None:
             raise TaskError("invalid_arguments", message)
 
 
-def render(template: str | None, task: TaskView, failure: str = "") -> str:
-    """One pass, so that a placeholder within a task's own text stays as it is."""
-    notes = _notes(task.notes)
-    feedback = _notes(note for note in task.notes if note.feedback)
-    inputs = _paragraphs(f"### Task {i.id}: {i.subject}\n\n{i.result}" for i in task.inputs)
-    ancestors = _paragraphs(
-        f"### Task {a.id}: {a.subject}\n\n{a.description}".rstrip() for a in task.ancestors
-    )
-    failure = failure or task.failure or ""
+def render(template: str | None, task: TaskView) -> str:
+    """Placeholders are filled in one pass, so that one within a task's own text stays as it is."""
+    inputs = (f"### Task {i.id}: {i.subject}\n\n{i.result}" for i in task.inputs)
+    ancestors = (f"### Task {a.id}: {a.subject}\n\n{a.description}" for a in task.ancestors)
     role = _metadata(task, "role")
     values = {
         "id": task.id,
         "subject": task.subject,
         "description": task.description or "",
-        "ancestors": ancestors,
+        "ancestors": "\n\n".join(text.rstrip() for text in ancestors),
         "notice": task.notice or "",
-        "notes": notes,
-        "inputs": inputs,
-        "failure": failure,
+        "notes": _notes(task.notes),
+        "feedback": _notes(note for note in task.notes if note.feedback),
+        "inputs": "\n\n".join(inputs),
+        "failure": task.failure or "",
         "role": role,
         "model": _metadata(task, "model"),
         "role_line": role and f"Your role: {role}\n\n",
         "description_section": f"\n\n{task.description}" if task.description else "",
-        "ancestors_section": _section("The larger tasks that this one is part of", ancestors),
-        "feedback_section": _section("Answers and reviews", feedback),
-        "notice_section": _section("Notice", task.notice or ""),
-        "notes_section": _section("Notes", notes),
-        "inputs_section": _section("Results of the tasks before this one", inputs),
-        "failure_section": _section("Why the last attempt failed", failure),
     }
+    for name, title in _TITLES.items():
+        values[f"{name}_section"] = values[name] and f"\n\n## {title}\n\n{values[name]}"
     chosen = DEFAULT if template is None else _with_feedback(template, task)
     return _PLACEHOLDER.sub(lambda match: values[match[1]], chosen)
 
@@ -101,10 +100,6 @@ def _with_feedback(template: str, task: TaskView) -> str:
     return template + "".join(f"{{{{{name}_section}}}}" for name in needed if needed[name])
 
 
-def inherited_environment() -> dict[str, str]:
-    return {name: value for name, value in os.environ.items() if name not in _GIT_PLACES}
-
-
 def environment(task: TaskView, attempt: int, store: str, agent: str) -> dict[str, str]:
     ours = {
         "TASKWEB_TASK_ID": task.id,
@@ -115,7 +110,7 @@ def environment(task: TaskView, attempt: int, store: str, agent: str) -> dict[st
         "TASKWEB_ROLE": _metadata(task, "role").replace("\0", "")[:_VARIABLE_LENGTH],
         "TASKWEB_MODEL": _metadata(task, "model").replace("\0", "")[:_VARIABLE_LENGTH],
     }
-    if not shutil.which("taskweb"):  # which the prompt tells the agent to run
+    if not shutil.which("taskweb"):  # The prompt tells the agent to run it.
         ours["PATH"] = os.pathsep.join((*os.get_exec_path(), sysconfig.get_path("scripts")))
     merged = inherited_environment() | ours
     return {name: value for name, value in merged.items() if value or name not in ours}
@@ -127,12 +122,4 @@ def _metadata(task: TaskView, key: str) -> str:
 
 
 def _notes(notes: Iterable[Note]) -> str:
-    return _paragraphs(f"{note.author or 'Someone'}: {note.text}" for note in notes)
-
-
-def _paragraphs(texts: Iterable[str]) -> str:
-    return "\n\n".join(texts)
-
-
-def _section(title: str, text: str) -> str:
-    return text and f"\n\n## {title}\n\n{text}"
+    return "\n\n".join(f"{note.author or 'Someone'}: {note.text}" for note in notes)

@@ -8,7 +8,7 @@ from graphstore.client import Client
 from graphstore.errors import TaskError
 from graphstore.results import TaskView
 from graphstore.runner.job import INTERRUPTED, RunContext
-from graphstore.runner.watchdog import forget, outlive
+from graphstore.runner.watchdog import remove_lock, wait_for_exit
 
 Held = list[tuple[str, int]]  # the ids of tasks, with the number of the attempt that holds each
 
@@ -41,12 +41,12 @@ def resume(context: RunContext, tasks: list[TaskView]) -> None:
                     if attempt.outcome == "running" and attempt.runner:
                         runners[attempt.runner].append((task.id, attempt.number))
 
-    def await_death(runner: str) -> None:
-        if outlive(runner):
+    def follow_runner(runner: str) -> None:
+        if wait_for_exit(runner):
             context.calls.post(partial(_take_over, context, runner, runners[runner]))
 
     for runner in runners:
-        context.calls.spawn(partial(await_death, runner))
+        context.calls.spawn(partial(follow_runner, runner))
 
 
 def _take_over(context: RunContext, runner: str, held: Held) -> None:
@@ -56,4 +56,4 @@ def _take_over(context: RunContext, runner: str, held: Held) -> None:
             context.store.stop_run(task_id, reason, attempt, force=True, interrupted=True)
             context.store.retry_task(task_id)
             context.observer.remarked(f"The runner of task {task_id} was killed. It starts again.")
-    forget(runner)  # This comes last, in case this runner is killed too.
+    remove_lock(runner)  # This comes last, in case this runner is killed too.

@@ -16,13 +16,13 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 class Transcript:
-    """One thread hears the command, and another sends what it has said."""
+    """One thread feeds it the command's output, and another sends that to the store."""
 
     def __init__(
         self,
         secrets: list[str],
         echo: Callable[[str], None],
-        on_full_disk: Callable[[TaskError], None] = lambda error: None,
+        on_full_disk: Callable[[TaskError], None],
     ) -> None:
         self._redactors: dict[Stream, Redactor] = {
             "out": Redactor(secrets),
@@ -46,7 +46,7 @@ class Transcript:
             self._echo(text)
 
     def remark(self, message: str) -> None:
-        """A line of the runner's own."""
+        """Add a line of the runner's own to the log."""
         self._keep(f"\n[taskweb] {message}\n".encode(errors="replace"))
 
     def take_endings(self) -> tuple[str, str]:

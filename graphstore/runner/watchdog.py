@@ -61,7 +61,7 @@ class Watchdog:
             os.close(descriptor)
 
 
-def outlive(name: str) -> bool:
+def wait_for_exit(name: str) -> bool:
     """Block until that runner and its commands are gone. False if it did not run here."""
     if not re.fullmatch(rf"{_PREFIX}\w+", name):
         return False
@@ -76,7 +76,7 @@ def outlive(name: str) -> bool:
     return True
 
 
-def forget(name: str) -> None:
-    """Remove the lock of a runner that `outlive` has seen die, once its tasks are free."""
+def remove_lock(name: str) -> None:
+    """Remove the lock of a runner that `wait_for_exit` has seen die, once its tasks are free."""
     with suppress(OSError):
         os.unlink(os.path.join(tempfile.gettempdir(), name))

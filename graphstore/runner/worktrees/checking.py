@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from graphstore.runner.git import nul_separated
 from graphstore.runner.worktrees import committing
-from graphstore.runner.worktrees.files import delete
+from graphstore.runner.worktrees.files import delete, write_json
 from graphstore.runner.worktrees.merge_queue import Candidate
 from graphstore.runner.worktrees.repository import Worktrees
 from graphstore.runner.worktrees.worktree import Worktree
@@ -55,8 +54,8 @@ class Checker:
     def reclaim(self, spare_branch: str) -> bool:
         """Go back to the task's own work, if a runner died during a check.
 
-        What has changed since is the check's leftovers or a person's doing, and nobody can tell
-        which. It is put on the spare branch, and True is returned.
+        Nobody can tell whether the check or a person made any changes since, so those are put on
+        the spare branch. Return whether there were any.
         """
         git = self._git
         if not (self._worktree.intact and self._marker.exists()):
@@ -93,13 +92,12 @@ class Checker:
 
     @contextmanager
     def _checked_out(self, commit: str) -> Iterator[bool]:
-        """Yields whether that is another commit than the task's own work.
+        """Check out a commit, and yield whether it differs from the task's own work.
 
         That work is all committed, so any file that differs now came from the setup line.
         """
-        status, draft = self._git.status(), self._marker.with_suffix(".new")
-        draft.write_text(json.dumps([commit, status.dirty]))
-        draft.replace(self._marker)
+        status = self._git.status()
+        write_json(self._marker, [commit, status.dirty])
         try:
             if commit != status.head:
                 self._switch(["--detach", commit], commit, set(status.dirty))
@@ -114,7 +112,7 @@ class Checker:
         status = git.status()
         if status.branch != branch or set(status.dirty) - provided:
             self._switch([branch], f"refs/heads/{branch}", provided)
-            # Only now, since the other commit may not ignore what this one does.
+            # This follows the switch, since the other commit may not ignore what this one does.
             for path in set(git.status().untracked) - provided:
                 (delete if path.endswith("/") else Path.unlink)(self._worktree.root / path)
         else:
@@ -123,14 +121,9 @@ class Checker:
 
     def _switch(self, target: list[str], commit: str, provided: set[str]) -> None:
         """Check out a commit, and keep what the setup line made unless it is in the way."""
-        git, root = self._git, self._worktree.root
+        git = self._git
         git("reset", "--quiet")
         status, written = git.status(), set(git.changed_files("HEAD", commit))
-        dropped = (set(status.modified) - provided) | written.intersection(status.dirty)
-        for path in dropped:
-            if (root / path).is_symlink() or not (root / path).is_dir():  # not a submodule
-                (root / path).unlink(missing_ok=True)
-        if dropped:
-            git.run("checkout-index", "--quiet", "-z", "--stdin", stdin=nul_separated(dropped))
+        git.restore((set(status.modified) - provided) | written.intersection(status.dirty))
         git("checkout", "--quiet", *target, "--")
         self._worktree.reset_submodules()

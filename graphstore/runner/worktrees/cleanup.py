@@ -1,5 +1,6 @@
 """Removing the worktrees and branches that no task will go on from."""
 
+import logging
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,6 +15,8 @@ from graphstore.runner.worktrees.files import delete
 from graphstore.runner.worktrees.kept_worktree import KeptWorktree, worktree_name
 from graphstore.runner.worktrees.repository import GitRepository
 from graphstore.runner.worktrees.side_effects import TASK_BRANCHES
+
+logger = logging.getLogger(__name__)
 
 State = Literal["removed", "discarded", "unmerged", "needed", "in_use", "other_store", "failed"]
 
@@ -39,13 +42,15 @@ def sweep(repository: GitRepository, store: Client) -> None:
     """Remove the worktrees of this store's finished tasks. Unmerged work stays on its branch."""
     folders = sorted(repository.folder.glob("task-*"))
     found = (KeptWorktree(repository, folder.name, repository.warn) for folder in folders)
-    with suppress(GitError, OSError, TaskError):  # the next run tries again
+    try:
         repository.remove_checkouts()
         repository.saved.expire()
         ours = [kept for kept in found if kept.record.store == repository.store]
         for left in _settle_all(repository, store, ours, discard=False):
             if left.state == "unmerged" and not left.folder:
                 repository.warn(f"Unmerged work on task {left.task} stays on {left.branch}.")
+    except (GitError, OSError, TaskError) as error:
+        logger.warning("Old worktrees are left for the next run to remove. %s", error)
 
 
 def clean(repository: GitRepository, store: Client, *, discard: bool = False) -> Cleaning:

@@ -3,6 +3,7 @@
 Callers hold the repository's lock while they use `Integration` or `Patches`.
 """
 
+import logging
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -11,6 +12,8 @@ from typing import TypeVar
 from graphstore.results import TaskView
 from graphstore.runner.git import Conflict, Git, GitError, join_paths
 from graphstore.runner.worktrees.starting_point import as_if_merged, pushed_part
+
+logger = logging.getLogger(__name__)
 
 R = TypeVar("R")
 
@@ -74,7 +77,8 @@ class Integration:
         if not self._remote:
             return self._git.commit(self._ref)
         tracking = f"refs/remotes/{self._remote}/{self.name}"
-        _fetch(self._git, self._remote, f"{self._ref}*", f"{tracking}*", "--prune")
+        # With a pattern, a branch that the remote lacks is no error.
+        self._git.fetch("--prune", self._remote, f"+{self._ref}*:{tracking}*")
         return self._git.commit(tracking)
 
     def _move(self, former: str, commit: str) -> bool:
@@ -139,7 +143,7 @@ class Patches:
         """Make the work available to later tasks, and return its file if it changes anything."""
         git, ref, file = self._git, self._ref(task), self._folder / f"{_name(task)}.patch"
         if self._remote:
-            _retrying(lambda: git("push", "--quiet", str(self._remote), f"+{commit}:{ref}"), True)
+            _push(git, self._remote, f"+{commit}:{ref}")
         git("update-ref", ref, commit)
         patch = git.output("diff-tree", "--patch", "--binary", base, commit)
         if not patch:
@@ -154,7 +158,7 @@ class Patches:
 
     def _refresh(self) -> None:
         if self._remote:
-            _fetch(self._git, self._remote, f"{self.REFS}*", f"{self.REFS}*")
+            self._git.fetch(self._remote, f"+{self.REFS}*:{self.REFS}*")
 
 
 class RemoteWork:
@@ -171,15 +175,15 @@ class RemoteWork:
     def push(self, commit: str) -> None:
         if not self.was_pushed(commit):
             ref = self._refs + commit
-            _retrying(lambda: self._git("push", "--quiet", self._remote, f"{commit}:{ref}"), True)
+            _push(self._git, self._remote, f"{commit}:{ref}")
             self._git("update-ref", ref, commit)
 
     def was_pushed(self, commit: str) -> bool:
         return self._git.commit(self._refs + commit) is not None
 
     def fetch(self) -> None:
-        fetched = f"{self._refs}fetched/*"
-        _retrying(lambda: _fetch(self._git, self._remote, f"{self._refs}*", fetched), True)
+        refspec = f"+{self._refs}*:{self._refs}fetched/*"
+        _retrying(lambda: self._git.fetch(self._remote, refspec), self._remote)
 
     def delete(self, delivered: str) -> None:
         """Delete the refs whose work that commit has."""
@@ -210,22 +214,19 @@ def ref_name(task_id: str) -> str:
 
 
 def _name(task: TaskView) -> str:
-    """With its creation time, since the next plan in this repository has a task 1 too."""
+    """The name has the creation time, since the next plan in this repository has a task 1 too."""
     return f"task-{task.id}-{(task.created_at or 0) % 16**6:06x}"
 
 
-def _fetch(git: Git, remote: str, source: str, target: str, *options: str) -> None:
-    """Given as patterns, so that a remote that lacks them yet is no error."""
-    options += ("--quiet", "--no-tags", "--no-write-fetch-head")
-    git("fetch", *options, remote, f"+{source}:{target}")
+def _push(git: Git, remote: str, refspec: str) -> None:
+    _retrying(lambda: git("push", "--quiet", remote, refspec), remote)
 
 
-def _retrying(action: Callable[[], R], shared: object) -> R:
-    for attempt in range(TRIES if shared else 1):
+def _retrying(action: Callable[[], R], remote: str | None) -> R:
+    for attempt in range(TRIES if remote else 1):
         try:
             return action()
-        except Conflict:
-            raise
-        except GitError:
+        except GitError as error:
+            logger.info("Git is tried again. %s", error)
             time.sleep(0.1 * 2**attempt)
     return action()

@@ -1,5 +1,6 @@
 """Files that no commit holds: those copied into a worktree, and those saved out of one."""
 
+import json
 import os
 import re
 import shutil
@@ -130,6 +131,13 @@ def stamp(path: Path) -> Stamp:
     except (FileNotFoundError, NotADirectoryError):
         return 0, 0
     return status.st_mtime_ns, status.st_size
+
+
+def write_json(file: Path, value: object) -> None:
+    """The standard encoder, unlike msgspec's, takes a file's name that is not UTF-8."""
+    draft = file.with_suffix(".new")
+    draft.write_text(json.dumps(value))
+    draft.replace(file)
 
 
 def delete(folder: Path) -> None:

@@ -129,7 +129,7 @@ class WorktreeJob(Job):
         reported = self._read_report().reported
         try:
             work = self._collect()
-        except (GitError, OSError):  # such as a full disk, on which git can still look
+        except (GitError, OSError):  # On a full disk, git can still say what has changed.
             loose = set(self._worktrees.git.at(worktree.root).status().dirty)
             made = loose.difference(worktree.record.provided, worktree.record.copied)
             self._finished = reported or bool(made)
@@ -168,7 +168,7 @@ class WorktreeJob(Job):
         self._collected = work = self._worktree.collect()
         if work.changed:
             try:
-                self._kept.record_diff(self._base, work.commit, self._secrets)
+                self._kept.record_diff(work.commit, self._secrets)
             except TaskError as error:
                 self._remark(f"The diff could not be stored. {error}")
         return work
@@ -188,7 +188,7 @@ class WorktreeJob(Job):
             self._remark(f"The patch is at {self.patch}")
 
     def _check_alone(self, work: str) -> Candidate:
-        """Outside the queue, where nothing is put on top of work that may never land."""
+        """Check work outside the queue, so that nothing is put on top of what may never land."""
         with self._worktrees.lock:
             onto = self._queue.branch.tip() if self._queue else self._base
         candidate = Candidate.of(self._worktrees.git, self.task.id, work, onto)

@@ -89,8 +89,8 @@ class KeptWork:
         if self._remote:
             self._remote.delete(delivered)
 
-    def record_diff(self, base: str, commit: str, secrets: Sequence[str]) -> None:
-        files, whole = self._worktree.diff(base)
+    def record_diff(self, commit: str, secrets: Sequence[str]) -> None:
+        files, whole = self._worktree.diff()
         # It is cut to length only afterwards, so that no secret is cut in two.
         patch = redact(whole[: 2 * PATCH_LENGTH], secrets)
         self._reporter.send(

@@ -14,10 +14,10 @@ from msgspec import Struct
 
 from graphstore.operations.definition import digest
 from graphstore.results import TaskView
-from graphstore.runner.git import CheckoutStatus, Git, nul_separated
+from graphstore.runner.git import CheckoutStatus, Git
 from graphstore.runner.worktrees import committing, submodules
 from graphstore.runner.worktrees.delivery import ref_name
-from graphstore.runner.worktrees.files import Stamp, stamp
+from graphstore.runner.worktrees.files import Stamp, stamp, write_json
 from graphstore.runner.worktrees.repository import GitRepository
 from graphstore.runner.worktrees.side_effects import Snapshot
 
@@ -57,7 +57,7 @@ class Committed(NamedTuple):
 
 
 def worktree_name(store: str, task: TaskView, attempt: int) -> str:
-    """With the store and the task's creation time, since the next plan has a task 1 too."""
+    """The name depends on the store and the creation time, as the next plan has a task 1 too."""
     return f"task-{task.id}-{attempt}-{digest(f'{store} {task.created_at}')[:6]}"
 
 
@@ -138,12 +138,8 @@ class KeptWorktree:
                 # After a runner was killed, some of it may be a person's.
                 paths = [str(within / path) for path in leftovers]
                 self._repository.saved.save(self.root, paths, self._is_new)
-                for path in leftovers:
-                    (git.folder / path).unlink(missing_ok=True)
                 git("reset", "--quiet")
-                git.run(
-                    "checkout-index", "--quiet", "-z", "--stdin", stdin=nul_separated(leftovers)
-                )
+                git.restore(leftovers)
         self._repository.fill_submodules(self.root)
 
     def remove_folder(self) -> None:
@@ -197,7 +193,4 @@ class KeptWorktree:
         return WorktreeRecord()
 
     def _save_record(self) -> None:
-        # The standard encoder takes a file's name that is not UTF-8.
-        draft = self._record_file.with_suffix(".new")
-        draft.write_text(json.dumps(msgspec.to_builtins(self.record)))
-        draft.replace(self._record_file)
+        write_json(self._record_file, msgspec.to_builtins(self.record))

@@ -6,6 +6,7 @@ would point the user's copy at it.
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,7 +14,6 @@ from graphstore.runner.git import Git, GitError, readable
 from graphstore.runner.worktrees.files import delete
 
 _GITLINK = "160000"  # the mode of a submodule in the index
-_FETCH = ("--quiet", "--no-tags", "--no-write-fetch-head")
 
 
 class Submodule(NamedTuple):
@@ -98,15 +98,13 @@ def commit(
                 )
                 yield SubmoduleWork(concern, saved=False)
             continue
-        found = start and git.run("rev-parse", "--verify", "-q", f"{start}:{submodule.path}").stdout
-        began = found.decode().strip() if found else None
+        began = start and git.query("rev-parse", "--verify", "-q", f"{start}:{submodule.path}")
         yield from commit(inner, own, began, branch, commit_files, f"{name}/")
         commit_files(inner)
         for tip, kept_as in _new_commits(inner, began, branch):
             where = f"only in {readable(inner.folder)}"
             if saved := _is_repository(own):
-                refspec = f"+{tip}:refs/heads/{kept_as}"
-                git.at(own)("fetch", *_FETCH, str(inner.folder), refspec)
+                git.at(own).fetch(str(inner.folder), f"+{tip}:refs/heads/{kept_as}")
                 where = f"on the branch {kept_as} of your own {name}"
             concern = (
                 f"The agent changed the submodule {name}. Its commit {tip[:12]} is {where}. "
@@ -121,23 +119,24 @@ def _is_repository(folder: Path) -> bool:
 
 def _clone(git: Git, submodule: Submodule, own: Path) -> None:
     if not _is_repository(own):
-        # Made active for this command alone, since `--init` writes to the user's configuration.
+        # It is active for this command alone, since `--init` writes to the user's configuration.
         active = git.configured("submodule.active=.")
         active("submodule", "--quiet", "update", "--", f":(literal){submodule.path}")
         return
     options = ("--quiet", "--shared", "--no-checkout", "--origin=origin")
     git("clone", *options, str(own), str(submodule.git.folder))
-    if url := git.at(own).run("config", "remote.origin.url").stdout.decode().strip():
+    if url := git.at(own).query("config", "remote.origin.url"):
         submodule.git("config", "remote.origin.url", url)
 
 
 def _check_out(submodule: Submodule, own: Path, *, force: bool) -> None:
     git, commit = submodule.git, submodule.commit
     if not git.commit(commit):
-        # A clone of a shallow repository borrows nothing.
-        fetched = _is_repository(own) and not git.run("fetch", *_FETCH, str(own), commit).returncode
-        if not fetched:
-            git("fetch", *_FETCH, "origin", commit)
+        if _is_repository(own):
+            with suppress(GitError):  # A clone of a shallow repository borrows nothing.
+                git.fetch(str(own), commit)
+        if not git.commit(commit):
+            git.fetch("origin", commit)
     git("checkout", "--quiet", "--detach", *["--force"] * force, commit)
     if force:
         git("clean", "--quiet", "--force", "-d")

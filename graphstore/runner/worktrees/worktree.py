@@ -1,5 +1,6 @@
 """A task's worktree, as one attempt after another works in it."""
 
+import logging
 import os
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,9 +13,8 @@ from graphstore.runner.git import (
     Conflict,
     Git,
     GitError,
-    failure,
+    error_from,
     join_paths,
-    nul_separated,
     readable,
 )
 from graphstore.runner.worktrees import committing, submodules
@@ -22,6 +22,8 @@ from graphstore.runner.worktrees.files import delete, stamp
 from graphstore.runner.worktrees.kept_worktree import Committed, KeptWorktree, worktree_name
 from graphstore.runner.worktrees.repository import Worktrees
 from graphstore.runner.worktrees.side_effects import Inspection, Snapshot
+
+logger = logging.getLogger(__name__)
 
 FileDiff = tuple[str, int | None, int | None]  # a binary file has no lines to add or remove
 
@@ -50,7 +52,7 @@ class Worktree(KeptWorktree):
         name = worktree_name(worktrees.store, task, number)
         super().__init__(worktrees, name, remark or worktrees.warn)
         self.folder = self.root / worktrees.prefix  # where the command starts
-        # For the agent's command, and not for the check.
+        # Only the agent's git commands are traced, and not those of the check.
         self.environment = {"GIT_TRACE2_EVENT": str(self._trace), "GIT_TRACE2_EVENT_NESTING": "1"}
         self._worktrees = worktrees
         self._task = task
@@ -120,8 +122,8 @@ class Worktree(KeptWorktree):
                 delete(self.root / path)  # git leaves the folder of a submodule that is gone
         self._follow_submodules()
         status = git.status()
-        if done.returncode and not status.unmerged:
-            raise failure("merge", done)
+        if done.returncode and not (status.unmerged or git.commit("MERGE_HEAD")):
+            raise error_from("merge", done)
         self._given = status.head
         return status.unmerged
 
@@ -154,11 +156,11 @@ class Worktree(KeptWorktree):
         said = [f"From an earlier attempt: {c}" if c in earlier else c for c in record.raised]
         return Collected(work, bool(files), said, not since)
 
-    def diff(self, base: str) -> tuple[list[FileDiff], str]:
-        """Each file of the task's own work, with its lines added and removed, and the patch."""
-        work = self._work or self._git("rev-parse", "HEAD")
-        start = self.record.start if self._work else self._find_start(work, base)
-        return _diff(self._git, str(start), work)
+    def diff(self) -> tuple[list[FileDiff], str]:
+        """Each file of the collected work, with its lines added and removed, and the patch."""
+        assert self.record.start
+        assert self._work
+        return _diff(self._git, self.record.start, self._work)
 
     def remove(self) -> None:
         """Remove the worktree and its branch, once the collected work has been delivered."""
@@ -173,14 +175,16 @@ class Worktree(KeptWorktree):
 
     def tidy(self) -> Path | None:
         """Remove the worktree and its branch if that loses nothing. Return what is kept."""
-        with suppress(GitError, OSError):
+        try:
             self.acquire(alone=False)
             if not self.root.exists() or self.record.creating:
                 self.remove_folder()
-                if (tip := self.tip()) is None or tip == self.record.start:
+                if self.tip() in (None, self.record.start):
                     self.remove_branch()
             elif self.intact and not self._holds_work():
                 self.remove()
+        except (GitError, OSError) as error:
+            logger.info("The worktree %s is kept. %s", self.root, error)
         self.release()
         return self.root if self.root.exists() else None
 
@@ -217,11 +221,11 @@ class Worktree(KeptWorktree):
 
     def _note_provided(self, paths: list[str]) -> None:
         self.record.provided = {path: stamp(self.root / path) for path in paths}
-        os.utime(self._trace)  # by the file system's clock, which runs behind the real one
+        os.utime(self._trace)  # This reads the file system's clock, which lags the real one.
         self.record.ready_at = stamp(self._trace)[0]
 
     def _commit(self) -> tuple[Committed, list[str]]:
-        """Also return the files that the task's own work changes."""
+        """Commit what is left, and also return the files that the task's own work changes."""
         git, record = self._git, self.record
         committed = self.commit_leftovers()
         start = record.start = self._find_start(committed.commit)
@@ -232,8 +236,8 @@ class Worktree(KeptWorktree):
         committing.refuse_markers(git, start, files)
         return committed, files
 
-    def _find_start(self, work: str, *others: str) -> str:
-        starts = dict.fromkeys(filter(None, [*self._starts, self.record.start, *others]))
+    def _find_start(self, work: str) -> str:
+        starts = dict.fromkeys(filter(None, [*self._starts, self.record.start]))
         if not starts:
             raise GitError(f"Nothing says where the work in {self.root} began.")
         return work if work in starts else self._git.merge_base(work, *starts) or next(iter(starts))
@@ -255,10 +259,7 @@ class Worktree(KeptWorktree):
     def _undo_setup(self, commit: str) -> None:
         """Undo what the setup line did to files that the merge will write, or git would refuse."""
         if provided := [path for path in self.record.provided if self._is_provided(path)]:
-            paths = set(provided).intersection(self._git.changed_files(self._given, commit))
-            for path in paths:
-                (self.root / path).unlink(missing_ok=True)
-            self._git.run("checkout-index", "-z", "--stdin", stdin=nul_separated(paths))
+            self._git.restore(set(provided) & set(self._git.changed_files(self._given, commit)))
 
     def _follow_submodules(self) -> None:
         if self.record.updating:

@@ -266,3 +266,22 @@ def test_giving_up_a_check_leaves_the_agents_daemon_running(project):
     verify = f"""{SEEN}; case $seen in 1) {gate("saw-12")}; exit 1;; 12) sleep 600;;
         2) ps -o stat= -p $(cat $MARKS/daemon-2) | grep -v Z;; esac"""
     assert ids(project.run(text, isolation=project.isolation(), verify=verify).completed) == ["2"]
+
+
+def test_a_conflict_that_names_no_file_does_not_replace_the_work_ahead(project):
+    """Git cannot tell where a new file belongs if its folder has been split in two."""
+    project.plan([], [])
+    project.commit(**{"old/a": "a\n", "old/b": "b\n"})
+    split = """
+        case $id.$TASKWEB_ATTEMPT in
+            1.*) await 2; mkdir x y; mv old/a x; mv old/b y;;
+            2.1) mark 2; await landed; echo c > old/c;;
+            2.*) mv old/c x;;
+        esac
+    """
+    with project.running(split, isolation=project.isolation(), retries=1) as (_, report):
+        wait_for(lambda: project.states()[0] == "completed")
+        project.mark("landed")
+        assert report().ok
+    assert files() == ["x/a", "x/c", "y/b"]
+    assert project.outcomes(2) == ["failed", "completed"]

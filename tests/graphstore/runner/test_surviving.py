@@ -159,7 +159,9 @@ def test_a_killed_runner_is_still_known_after_its_successor_has_been_killed_too(
     project.awaited("1")
     runner.kill()
     name = project.store.list_attempts(1).attempts[0].runner
-    successor = f"from graphstore.runner.watchdog import outlive; assert outlive({name!r})"
+    successor = (
+        f"from graphstore.runner.watchdog import wait_for_exit; assert wait_for_exit({name!r})"
+    )
     subprocess.run([sys.executable, "-c", successor], check=True)
     assert project.run("true").ok
     assert not list((project.scratch / "tmp").iterdir())

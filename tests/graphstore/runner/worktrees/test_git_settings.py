@@ -37,7 +37,7 @@ def conflict_and_merge(attempts):
     assert attempts.update(worktree) == ["base"]
     act(worktree, "echo both > base")
     work = worktree.collect()
-    listed, patch = worktree.diff(BRANCH)
+    listed, patch = worktree.diff()
     assert (listed, work.concerns) == ([("base", 1, 1), ("new", 1, 0)], [])
     assert "--- a/base\n+++ b/base\n@@ -1 +1 @@\n-theirs\n+both\n" in patch
     assert "\n\nTask 1\n\nTask: 1" in git("cat-file", "commit", work.commit)

@@ -36,7 +36,7 @@ def test_the_branch_alone_is_enough(attempts, lost):
     attempts.update(second)
     assert (second.folder / "other").exists()
     assert second.collect().changed
-    assert second.diff(BRANCH)[0] == [("one", 0, 0)]
+    assert second.diff()[0] == [("one", 0, 0)]
 
 
 def test_a_branch_that_the_user_has_checked_out_is_not_moved_under_them(attempts):
@@ -99,7 +99,7 @@ def test_a_runner_can_be_killed_after_any_git_command(attempts, monkeypatch):
         except Killed:
             worktree, work = attempt(number, git("rev-parse", BRANCH))
         assert files(work.commit) == [".gitignore", "base", "mine", "other"]
-        assert (worktree.diff(BRANCH)[0], work.concerns) == ([("mine", 1, 0)], [])
+        assert (worktree.diff()[0], work.concerns) == ([("mine", 1, 0)], [])
     assert 10 < number < 99
 
 
@@ -133,7 +133,7 @@ def test_a_conflict_is_left_for_the_agent_who_need_not_run_git(attempts):
     act(worktree, "echo both > base")
     work = worktree.collect()
     assert git("merge-base", work.commit, BRANCH) == git("rev-parse", BRANCH)
-    assert "-theirs\n+both\n" in worktree.diff(BRANCH)[1]
+    assert "-theirs\n+both\n" in worktree.diff()[1]
 
 
 @pytest.mark.parametrize(
@@ -184,7 +184,7 @@ def test_a_lock_left_by_a_killed_git_does_not_stop_the_commit(attempts):
 def test_the_diff_takes_any_file(attempts):
     text = "rm base; mkdir base; printf '\\0' > base/binary; echo 1 > ' *\té'; ln -s x link"
     worktree, _ = attempts.attempt(text)
-    listed, patch = worktree.diff(BRANCH)
+    listed, patch = worktree.diff()
     assert listed == [(" *\té", 1, 0), ("base", 0, 1), ("base/binary", None, None), ("link", 1, 0)]
     assert patch.startswith("diff --git")
 

@@ -88,7 +88,7 @@ def test_a_nested_repository_is_reported_and_never_removed(attempts, text):
     assert concern.startswith("app is a git repository of its own")
     assert files() == [".gitignore", "base", "made"]
     worktree, work = attempts.attempt("rm -rf app/.git")
-    assert (work.concerns, worktree.diff(BRANCH)[0][0][0]) == ([], "app/code")
+    assert (work.concerns, worktree.diff()[0][0][0]) == ([], "app/code")
 
 
 def stash(text="mine\n"):

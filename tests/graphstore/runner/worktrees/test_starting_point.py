@@ -20,7 +20,7 @@ def test_a_commit_of_the_users_is_there_but_is_not_the_agents_work(attempts):
     attempts.deliver("touch one")
     attempts.project.commit(blocker="by hand")
     worktree, work = attempts.attempt("test -e one; test -e blocker", 2)
-    assert (work.changed, work.idle, worktree.diff(BRANCH)) == (False, True, ([], ""))
+    assert (work.changed, work.idle, worktree.diff()) == (False, True, ([], ""))
     assert worktree.tidy() is None
 
 

@@ -73,7 +73,7 @@ def test_work_in_one_is_committed_and_a_person_is_asked(attempts, library, text,
 def test_the_diff_shows_the_changes_within_one(attempts, library):
     git("config", "--global", "diff.external", "false")
     worktree, _ = attempts.attempt("echo 1 > lib/code")
-    listed, patch = worktree.diff(BRANCH)
+    listed, patch = worktree.diff()
     assert listed == [("lib", 1, 1), ("lib/code", 1, 1)]
     assert "+++ b/lib/code\n@@ -1 +1 @@\n-0\n+1\n" in patch
 
@@ -95,7 +95,7 @@ def test_moving_one_to_a_published_commit_is_ordinary_work_that_others_follow(at
     assert attempts.update(behind) == []
     act(behind, "grep upstream lib/code")
     behind.collect()
-    assert behind.diff(BRANCH)[0] == [("early", 0, 0)]
+    assert behind.diff()[0] == [("early", 0, 0)]
 
 
 def test_one_that_has_been_removed_goes_from_kept_work(attempts, library):
