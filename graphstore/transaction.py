@@ -8,7 +8,7 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from graphstore import agent_names
-from graphstore.backends import Backend
+from graphstore.backends import Backend, wipes
 from graphstore.errors import TaskError
 from graphstore.graph import Graph
 from graphstore.history.reader import HistoryReader
@@ -58,6 +58,8 @@ class Transaction:
         self.read_set.add(task_id)
         if task := self.graph.tasks.get(task_id):
             return task
+        if wiped := self.backend.wiped:
+            raise wipes.refusal(wiped)
         message = f"There is no task {task_id}. List the tasks, or the archive, to see the ids."
         raise TaskError("task_not_found", message, task_id=task_id)
 

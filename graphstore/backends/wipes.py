@@ -91,7 +91,8 @@ def problem(kept: str) -> Problem:
 
 
 def refusal(problem: Problem) -> TaskError:
-    return TaskError("task_storage_error", f"{problem.message} {problem.remedy}", errno="ENOENT")
+    message = f"{problem.message} {problem.remedy}"
+    return TaskError("task_storage_error", message, errno="ENOENT", restorable=problem.restorable)
 
 
 def tasks_in_words(count: int) -> str:

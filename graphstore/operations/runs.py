@@ -99,7 +99,8 @@ def finish_run(
     A question or a review leaves the task waiting for a person, as does the agent's own question.
     """
     txn.read_set.add(task_id)
-    task = txn.graph.tasks.get(task_id)
+    # After a wipe, the outcome waits for the task to come back.
+    task = txn.find(task_id) if txn.backend.wiped else txn.graph.tasks.get(task_id)
     if make_room:
         own_attempt(txn, task_id, attempt, claim)
         AttemptFiles(txn, task_id).make_room(attempt)

@@ -71,7 +71,7 @@ class Job:
         self._environment = prompt.environment(task, self.attempt, address, store.agent)
         self._secrets = secrets_in(self._environment, also=secrets)
         echo = partial(context.observer.printed, task)
-        self._transcript = Transcript(self._secrets, echo, self.reporter.warn_if_disk_full)
+        self._transcript = Transcript(self._secrets, echo, self.reporter.warn_if_storage_fails)
         self._renewer = LeaseRenewer(store, task, self.attempt, settings.lease, self._transcript)
         self._remark = self._transcript.remark
         self._result: str | None = None
@@ -183,7 +183,7 @@ class Job:
     def _ending_for(self, error: Exception) -> AttemptEnded:
         """A full disk is no fault of the task's, so the next run takes it up again."""
         if isinstance(error, OSError):
-            self.reporter.warn_if_disk_full(TaskError.from_os_error(error))
+            self.reporter.warn_if_storage_fails(TaskError.from_os_error(error))
         self.got_nowhere = not self.past_startup
         if self.reporter.disk_full:
             return AttemptEnded("aborted", f"{INTERRUPTED}the disk is full. {error}")

@@ -118,6 +118,8 @@ class JobPool:
 
     def on_update(self, update: Update) -> None:
         """Stop each command whose claim has ended, without waiting for its next heartbeat."""
+        if any(problem.restorable for problem in update.problems):
+            return  # The claims come back with the store.
         for task in update.tasks:
             job = self.jobs.get(task.id)
             if job and task.version > job.task.version:

@@ -12,7 +12,7 @@ from graphstore.client import Client
 from graphstore.errors import TaskError
 from graphstore.results import TaskView
 from graphstore.runner.call_queue import CallQueue
-from graphstore.runner.reporter import OUTAGE, PACE, is_transient, retry
+from graphstore.runner.reporter import OUTAGE, PACE, is_transient, is_wipe, retry
 from graphstore.runner.transcript import Transcript
 
 logger = logging.getLogger(__name__)
@@ -114,6 +114,6 @@ class LeaseRenewer:
 
 
 def _stops_everyone(error: TaskError) -> bool:
-    """With a busy lock, a server that is down or a full disk, nobody can take the task."""
+    """With a busy lock, a server that is down, a full disk or a wipe, nobody can take the task."""
     shared = error.details.get("errno") in ("ECONNREFUSED", "ENOSPC")
-    return shared or error.code == "task_lock_timeout"
+    return shared or error.code == "task_lock_timeout" or is_wipe(error)

@@ -24,6 +24,7 @@ class Reporter:
     ) -> None:
         self.hurried = False  # the user will not wait, for the store or for a command to end
         self.disk_full = False
+        self._warned = False
         self._store = store
         self._task = task
         self._warn = warn
@@ -48,20 +49,26 @@ class Reporter:
         call = partial(self._store.perform, Client.finish_run, ending)
         return retry(call, OUTAGE, lambda _: self.hurried)
 
-    def warn_if_disk_full(self, error: TaskError) -> None:
-        if is_disk_full(error) and not self.disk_full:
-            self.disk_full = True
+    def warn_if_storage_fails(self, error: TaskError) -> None:
+        self.disk_full |= is_disk_full(error)
+        if (self.disk_full or is_wipe(error)) and not self._warned:
+            self._warned = True
             self._warn(f"Task {self._task.id}: {error}")
 
     def _gives_up(self, error: TaskError) -> bool:
-        self.warn_if_disk_full(error)
+        self.warn_if_storage_fails(error)
         return self.hurried or is_disk_full(error)
 
 
 def is_transient(error: TaskError) -> bool:
     """Whether the store may well answer differently in a moment."""
     lasting = "file" in error.details or error.details.get("errno") in _LASTING
-    return error.code in ("task_lock_timeout", "task_storage_error") and not lasting
+    passing = error.code in ("task_lock_timeout", "task_storage_error") and not lasting
+    return passing or is_wipe(error)
+
+
+def is_wipe(error: TaskError) -> bool:
+    return bool(error.details.get("restorable"))
 
 
 def retry(

@@ -22,7 +22,7 @@ from graphstore.runner.job import Job, RunContext
 from graphstore.runner.job_pool import JobPool, NewJob
 from graphstore.runner.pipeline import Pipeline
 from graphstore.runner.report import Line, Preview, Report, RunObserver
-from graphstore.runner.reporter import OUTAGE, is_transient
+from graphstore.runner.reporter import OUTAGE, is_transient, is_wipe
 from graphstore.runner.resuming import resume, was_interrupted
 from graphstore.runner.scope import Scope
 from graphstore.runner.settings import Isolation, Settings
@@ -233,7 +233,8 @@ class Runner:
         return bool(changes)
 
     def _on_store_error(self, error: TaskError) -> None:
-        if is_disk_full(error) and not self._settings.watch:
+        idle_after_wipe = is_wipe(error) and not self._pool.jobs
+        if (is_disk_full(error) or idle_after_wipe) and not self._settings.watch:
             self._pool.close(error.message)
             return
         if self._failing_since is None:
