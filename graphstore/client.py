@@ -91,7 +91,7 @@ class Client(ABC):
         self.agent = agent.strip()
         self.claims = ClaimTokens()
         self._under_runner = bool(os.environ.get("TASKWEB_RUN") and os.environ.get("TASKWEB_CLAIM"))
-        self.is_person = not self._under_runner  # if not, no change of its own may end a request
+        self.is_person = not self._under_runner  # Only a person's change may end a request.
 
     def __enter__(self) -> Self:
         return self

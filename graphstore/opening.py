@@ -121,7 +121,7 @@ def _backend(store: Place | None, read_only: bool, must_exist: bool) -> Backend:
     if not is_database(store):
         folder = locate(as_path(store), must_exist=must_exist)
         return FolderBackend(str(folder), read_only=read_only)
-    address = Address.parse(str(store))  # first, since it explains a missing driver
+    address = Address.parse(str(store))  # This goes first, as it explains a missing driver.
     from graphstore.backends.postgres.backend import PostgresBackend
 
     return PostgresBackend(address, read_only=read_only)

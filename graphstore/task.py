@@ -28,8 +28,10 @@ Moment = Annotated[int, "Milliseconds since 1970"]
 
 ID_PATTERN = re.compile(r"\w[\w.-]{0,127}", re.ASCII)
 DEFAULT_PRIORITY = 2
-OTHER_SIDE = "other_side_of_merge"  # a key of the metadata
-FIRST_ID = "renumbered_from"  # another
+# These two are keys of the metadata.
+OTHER_SIDE = "other_side_of_merge"
+FIRST_ID = "renumbered_from"
+CONFLICT_MARKERS = "It holds the markers of a merge conflict."  # Journals store these very words.
 
 
 class Note(Struct, frozen=True, gc=False):
@@ -51,7 +53,7 @@ class Claim(Struct, frozen=True, omit_defaults=True, gc=False, rename="camel"):
     attempt: int | None = None  # set on a runner's claim, which only the runner completes
     reported: bool = False  # the runner's agent has said that it is done
     asked: bool = False  # the runner's agent has stopped at a question, answered since or not
-    exclusive: bool = False  # unset on old claims, whose login name a person's agents shared
+    exclusive: bool = False  # On old claims it is unset: a person's agents shared one name.
 
     @property
     def expires_at(self) -> int | None:
@@ -130,6 +132,11 @@ class Task(PlanFields, frozen=True):
     @property
     def finished(self) -> bool:
         return self.status in ("completed", "abandoned") and not self.damage
+
+    @property
+    def has_conflict_markers(self) -> bool:
+        """Whether its file holds two versions, which no repair may settle by dropping one."""
+        return self.damage == CONFLICT_MARKERS
 
     @property
     def awaits_merge(self) -> bool:

@@ -33,9 +33,9 @@ class Transaction:
         self.now = backend.now()
         self.views = Views(graph, backend, self.now)
         self.before: dict[str, Task | None] = {}
-        self.read_set: set[str] = set()
+        self.read_set: set[str] = set()  # the ids of the tasks that the decision rests on
         self.before_commit: list[Callable[[], object]] = []
-        self.after_commit: list[Callable[[], object]] = []  # still under the lock
+        self.after_commit: list[Callable[[], object]] = []  # These run under the lock too.
         self.forced = False
         self.keys: dict[str, str] = {}  # what the caller calls new tasks, whose ids it never saw
         self.highest_id = 0  # once this commits, ids up to it are never handed out

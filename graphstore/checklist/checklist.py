@@ -138,7 +138,7 @@ class Checklist:
         return self.store.list_tasks(state=state, limit=limits.TASKS).tasks
 
     def _ready(self) -> list[TaskView]:
-        """By priority, then those that others wait for, then age."""
+        """The ready tasks go by priority, then by whether others wait for them, then by age."""
         return sorted(
             self._all("ready"), key=lambda t: (t.priority, not t.blocks, t.created_at or 0)
         )

@@ -24,8 +24,8 @@ _WAIT = re.compile(
 
 
 class Step(NamedTuple):
-    text: str  # as typed, without its bullet or number
-    subject: str  # without what it waits for, too
+    text: str  # the step as typed, without its bullet or number
+    subject: str  # the text without what it waits for
     number: int | None
     waits: list[str]  # the numbers of steps, and `#id` for tasks
 

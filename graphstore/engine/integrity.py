@@ -86,7 +86,7 @@ def _check_size(old: Task, task: Task) -> None:
 
 
 def _content_size(task: Task) -> int:
-    """Without what records its progress, so that a full task can still be claimed and finished."""
+    """Its progress does not count, so that a full task can still be claimed and finished."""
     return len(msgspec.json.encode(replace(task, **_NO_PROGRESS)))
 
 

@@ -34,7 +34,7 @@ _TYPES = {word: name for name, words in _SPELLINGS.items() for word in words.spl
 class Dependency(NamedTuple):
     issue: str
     target: str
-    type: str  # as it is written
+    type: str  # the type as it is written
     meaning: str | None  # the type in its usual spelling, if it is one that we read
 
     @property
@@ -147,7 +147,7 @@ def _wait_for_children(link: Dependency, children: list[str], plan: ParsedPlan) 
     for child in others:
         plan.link(child, link.issue, f"It waits for {child}, as a child of {link.target}.")
     if link.target not in plan.rows:
-        plan.link(link.target, link.issue)  # to be reported, and noted, as missing
+        plan.link(link.target, link.issue)  # The import then reports it as missing.
     elif not others:
         reason = f"It waits for the children of {link.target}, which has none."
         plan.remark("edge", "skipped", link.issue, reason)

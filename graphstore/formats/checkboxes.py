@@ -112,7 +112,7 @@ def _blocks(text: str, lines: list[str]) -> Iterator[tuple[int, str, str]]:
             raise Malformed(f"It nests more than {limits.NESTING} levels deep.", start + 1)
         if token.type == "heading_open" and not token.level:
             if any(map(_BOX.match, lines[start:end])):
-                continue  # a rule under the last box
+                continue  # This is no heading, but a rule under the last box.
             kinds[start:end] = [token.tag] + ["hidden"] * (end - start - 1)
             lines[start] = tokens[index + 1].content.replace("\n", " ")
         elif token.type == "fence":

@@ -10,7 +10,7 @@ import yaml
 from graphstore import limits
 from graphstore.formats.plan import Malformed
 
-VALUES = 25 * limits.TASKS  # with every alias counted at its full size
+VALUES = 25 * limits.TASKS  # Every alias counts at its full size.
 
 
 class YamlMapping(dict[str, Any]):

@@ -69,7 +69,7 @@ class Row:
         return self.read(keys, names) or ()
 
     def among(self, names: frozenset[str]) -> list[str]:
-        """Those of these folded names that it has."""
+        """The row's fields that have one of these folded names."""
         return sorted(names.intersection(self.values))
 
     def links(self, names: frozenset[str]) -> tuple[str, ...]:
@@ -87,7 +87,7 @@ class Row:
         return value if isinstance(value, list) else [] if value is None else [value]
 
     def pick(self, *names: str) -> dict[str, Any]:
-        """Those of these fields that are set, to keep as metadata."""
+        """The named fields that are set, to keep as metadata."""
         return {name: self.read(_json, [name]) for name in names if self.get(name) is not None}
 
     def priority(self, plan: ParsedPlan, row_key: str, default: int = DEFAULT_PRIORITY) -> int:

@@ -91,7 +91,7 @@ def caveats(tasks: list[Task]) -> list[str]:
 
 
 def find_header(text: str) -> HeaderRow | None:
-    """Of the first rows, the one that names the most fields. A title may stand above it."""
+    """The header is the early row that names the most fields. A title may stand above it."""
     found = []
     lines = enumerate(islice(io.StringIO(text[:65536], newline=None), 30), 1)
     for (number, line), delimiter in product(lines, ",;\t|"):

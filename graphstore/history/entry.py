@@ -23,7 +23,7 @@ class StoredReply(Struct, frozen=True, omit_defaults=True):
     request: str  # a digest of the operation and its arguments
     result: str  # JSON
     time: int
-    position: int | None = None  # of its entry; format 1 has none
+    position: int | None = None  # Format 1 does not store its entry's position.
     # For each task in the result, the long fields that are read back from history instead.
     omitted: tuple[tuple[str, ...], ...] = ()
 

@@ -14,7 +14,7 @@ def mention(task_id: str | None) -> bytes:
 
 
 def decode(line: bytes, task_id: str | None = None) -> Entry:
-    """Given a task, with its change alone: the entry of an import holds thousands."""
+    """Given a task, decode only its change, because the entry of an import holds thousands."""
     if task_id is None:
         return _decode(line)
     fields, start = msgspec.json.decode(line, type=dict[str, Raw]), mention(task_id)

@@ -45,7 +45,7 @@ class Segment(Protocol):
     def checkpoint(self) -> Checkpoint: ...
 
     def backwards(self, mentioning: str | None = None) -> Iterator[Entry]:
-        """Newest first. What does not concern the task `mentioning` may be left out."""
+        """The entries, newest first. Those not about the task `mentioning` may be left out."""
 
 
 class JournalState:
@@ -53,7 +53,7 @@ class JournalState:
         checkpoint = checkpoint or Checkpoint()
         self.position = checkpoint.position
         self.tasks = {task.id: task for task in checkpoint.tasks}
-        self.highest_id = checkpoint.highest_id  # of all that there have ever been
+        self.highest_id = checkpoint.highest_id  # It counts removed tasks too.
         self.replies = {reply.key: reply for reply in map(StoredReply.upgraded, checkpoint.replies)}
         self._reply_bytes = sum(len(reply.result) for reply in self.replies.values())
 

@@ -95,7 +95,7 @@ def _older(graph: Graph, cutoff: float) -> set[str]:
 
 
 def _free_to_go(graph: Graph, chosen: set[str]) -> set[str]:
-    """Those whose removal changes no other task's state, parent or damaged file."""
+    """The chosen tasks whose removal changes no other task's state, parent or damaged file."""
     free = {
         task_id
         for task_id in chosen

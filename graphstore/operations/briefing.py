@@ -29,16 +29,16 @@ def brief(txn: Transaction, task_id: str, token: str) -> TaskView:
     except TaskError as error:
         archived = []
         notices.append(f"The results of archived tasks are left out. {error.message}")
-    [description] = _fit([task.description or ""], DESCRIPTION_LENGTH)
-    if description != task.description:
-        cuts.append("the end of its description")
+    [description] = _fit(
+        [task.description or ""], DESCRIPTION_LENGTH, cuts, "the end of its description"
+    )
     task = replace(
         task,
         claim=token,
         description=description,
         notes=_latest_notes(task.notes, cuts),
         ancestors=_ancestors(txn, task_id, cuts),
-        failure=task.failure and _fit([task.failure], FAILURE_LENGTH)[0],
+        failure=task.failure and _cut(task.failure, FAILURE_LENGTH),
         inputs=_inputs(txn, task_id, archived, cuts),
     )
     if cuts:
@@ -59,7 +59,7 @@ def _latest_notes(notes: Sequence[Note], cuts: list[str]) -> tuple[Note, ...]:
             break
         kept.append(note)
     if notes and not kept:
-        kept.append(replace(notes[-1], text=_fit([notes[-1].text], NOTES_LENGTH)[0]))
+        kept.append(replace(notes[-1], text=_cut(notes[-1].text, NOTES_LENGTH)))
         cuts.append("the end of its last note")
     if omitted := len(notes) - len(kept):
         cuts.append(f"its oldest {omitted} of {len(notes)} notes")
@@ -71,9 +71,7 @@ def _ancestors(txn: Transaction, task_id: str, cuts: list[str]) -> tuple[Ancesto
     graph = txn.graph
     tasks = list({task.id: task for task in graph.ancestors(graph.tasks[task_id])}.values())[::-1]
     texts = [task.description for task in tasks]
-    fitted = _fit(texts, ANCESTORS_LENGTH)
-    if fitted != texts:
-        cuts.append("the ends of its ancestors' descriptions")
+    fitted = _fit(texts, ANCESTORS_LENGTH, cuts, "the ends of its ancestors' descriptions")
     return tuple(
         Ancestor(task.id, task.subject[:SUBJECT_LENGTH], text)
         for task, text in zip(tasks, fitted, strict=True)
@@ -92,21 +90,20 @@ def _inputs(
         cuts.append(f"the results of {omitted} more of its blockers and children")
     tasks = tasks[:MOST_INPUTS]
     texts = [task.result or "" for task in tasks]
-    fitted = _fit(texts, INPUTS_LENGTH)
-    if fitted != texts:
-        cuts.append("the ends of the results that are marked as cut")
+    fitted = _fit(texts, INPUTS_LENGTH, cuts, "the ends of the results that are marked as cut")
     return tuple(
         Input(task.id, task.subject[:SUBJECT_LENGTH], text)
         for task, text in zip(tasks, fitted, strict=True)
     )
 
 
-def _fit(texts: Sequence[str], room: int) -> list[str]:
-    """Short texts stay whole, and the long ones share what is left equally."""
+def _fit(texts: Sequence[str], room: int, cuts: list[str], loss: str) -> list[str]:
+    """Short texts stay whole, and long ones share what is left. If any is cut, note the `loss`."""
     lengths = sorted(map(len, texts))
     for index, length in enumerate(lengths):
         share = room // (len(lengths) - index)
         if length > share:
+            cuts.append(loss)
             return [_cut(text, share) for text in texts]
         room -= length
     return list(texts)

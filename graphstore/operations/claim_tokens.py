@@ -4,8 +4,9 @@ from collections import deque
 from collections.abc import Mapping
 from typing import Any
 
+from graphstore.history.entry import digest
 from graphstore.operations.claims import heartbeat
-from graphstore.operations.definition import Operation, digest
+from graphstore.operations.definition import Operation
 from graphstore.results import Completion, Completions, Offer, TaskView, Undo
 
 

@@ -225,8 +225,8 @@ def _complete(
         _refuse_unmerged(task, without_work)
         task = replace(task, work=None)
     # A lapsed claim is anyone's for the taking, but a token says which claim the caller means.
-    forsaken = claim_first and not (token or force) and ownership.has_lapsed(txn, task)
-    if forsaken or (claim_first and task.status == "pending"):
+    lapsed = claim_first and not (token or force) and ownership.has_lapsed(txn, task)
+    if lapsed or (claim_first and task.status == "pending"):
         token = ownership.take(txn, task, None, force)
     task = ownership.require_held(txn, task_id, token, force)
     if task.claim and task.claim.attempt and not txn.forced:

@@ -21,7 +21,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
 from graphstore.errors import TaskError
 from graphstore.history import HEARTBEAT
-from graphstore.history.entry import digest as digest
+from graphstore.history.entry import digest
 from graphstore.transaction import Transaction
 
 P = ParamSpec("P")

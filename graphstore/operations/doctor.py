@@ -10,7 +10,6 @@ from pydantic import Field
 
 from graphstore.errors import TaskError, logged
 from graphstore.graph.merge import DELETED
-from graphstore.graph.problems import CONFLICT_MARKERS
 from graphstore.history import revert_change
 from graphstore.operations import archive, git_merge
 from graphstore.operations.arguments import TaskId
@@ -92,9 +91,9 @@ def _fix_all(txn: Transaction) -> list[str]:
 
 
 def _restore_from_recovery_points(txn: Transaction) -> list[str]:
-    """For damaged files of which history has no good content."""
+    """Restore the damaged files of which history has no good content."""
     damaged = (txn.graph.tasks[task_id] for task_id in txn.graph.by_state["invalid"])
-    wanted = {t.id for t in damaged if not t.subject and t.damage != CONFLICT_MARKERS}
+    wanted = {t.id for t in damaged if not t.subject and not t.has_conflict_markers}
     repairs = []
     for point, tasks in _readable_points(txn) if wanted else ():
         for task in (task for task in tasks if task.id in wanted and not task.gone):
@@ -129,7 +128,7 @@ def _bring_back_missing(txn: Transaction) -> list[str]:
 
 def _fix(txn: Transaction, problem: Problem) -> str | None:
     task = txn.graph.tasks.get(problem.task_id or "")
-    if task is None or not task.subject or task.gone or task.damage == CONFLICT_MARKERS:
+    if task is None or not task.subject or task.gone or task.has_conflict_markers:
         return None
     if problem.kind == "damaged":
         txn.repairing = True

@@ -204,7 +204,8 @@ def _match(
     project = txn.backend.project
     place = places.normalise(place, project) if place else places.named_by(name, project)
     if plan.fidelity == "exact" and history_export.is_unused(txn):
-        decisions = decisions._replace(anew=True)  # any import on record is a cut-short copy's
+        # In an unused store, any import on record comes from a copy that was cut short.
+        decisions = decisions._replace(anew=True)
     return Matching(txn, plan, Origin(name, format, place, digest(content)), decisions)
 
 

@@ -17,7 +17,6 @@ from graphstore.backends.folder.layouts.base import HIGHWATERMARK
 from graphstore.backends.folder.reconcile import reconcile
 from graphstore.graph.explain import name_ids
 from graphstore.graph.merge import MergedTask, merge
-from graphstore.graph.problems import CONFLICT_MARKERS
 from graphstore.operations import archive
 from graphstore.records import archive_index
 from graphstore.results import Diagnosis, Problem
@@ -35,7 +34,7 @@ def find(txn: Transaction) -> "GitMerge | None":
     if backend.traits.layout not in LAYOUTS or not os.path.isdir(backend.location):
         return None
     layout = LAYOUTS[backend.traits.layout](backend.location)
-    ids = [i for i in txn.graph.by_state["invalid"] if tasks[i].damage == CONFLICT_MARKERS]
+    ids = [i for i in txn.graph.by_state["invalid"] if tasks[i].has_conflict_markers]
     marked = sorted(filter(None, map(layout.file_name, ids)))
     conflict = git_conflict.find_conflict(layout, marked)
     if conflict is None or (set(marked).isdisjoint(conflict.files) and _is_merged(txn, conflict)):

@@ -87,7 +87,7 @@ def _views_at(txn: Transaction, position: int) -> Views:
 def _events(
     txn: Transaction, task_id: str | None, since: int, before: int | None
 ) -> Iterator[Entry]:
-    """Newest first. A task's events are those of each id that it has had, while it had that id."""
+    """The newest comes first. A task has the events of each id that it had, while it had it."""
     if task_id is None:
         return txn.history.backwards(before=before, since=since)
     task = txn.graph.tasks.get(task_id) or Task(task_id, "")

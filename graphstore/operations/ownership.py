@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from graphstore import agent_names
 from graphstore.errors import TaskError
 from graphstore.graph import explain
-from graphstore.operations.definition import digest
+from graphstore.history.entry import digest
 from graphstore.task import Claim, Task
 from graphstore.transaction import Transaction
 
@@ -35,7 +35,7 @@ def take(
         raise wrong_state(task)
     if not lapsed:
         respect_owner(txn, task, force)
-        txn.forced |= task.lease_expires_at is not None  # even under the same name
+        txn.forced |= task.lease_expires_at is not None  # This holds even under the same name.
     txn.rely_on_readiness(task)
     # Approved work is held back from everyone but the runner that comes to merge it.
     if not txn.graph.can_start(replace(task, work=None) if merging else task):
@@ -55,7 +55,7 @@ def require_held(txn: Transaction, task_id: str, token: str | None, force: bool 
     task = txn.task(task_id)
     if task.status != "in_progress":
         raise wrong_state(task)
-    if refusal := _objection(txn, task, token):
+    if refusal := _why_not_held(txn, task, token):
         _override(txn, force, refusal)
     return task
 
@@ -91,7 +91,7 @@ def wrong_state(task: Task) -> TaskError:
     )
 
 
-def _objection(txn: Transaction, task: Task, token: str | None) -> TaskError | None:
+def _why_not_held(txn: Transaction, task: Task, token: str | None) -> TaskError | None:
     claim, shown = task.claim, digest(token) if token else None
     # A claim with no lease checks no token, but must still refuse the holder of an earlier lease.
     outlived = token and is_lease_token(token, task.id) and not task.lease_expires_at

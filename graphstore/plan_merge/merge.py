@@ -23,7 +23,8 @@ class PlanMerge:
         self._ids = source.known | {key: key if keeps_ids else txn.new_id() for key in new}
         self._keys = {task_id: key for key, task_id in self._ids.items()}
         self._rows = {key: self._fit(key, row) for key, row in links.linked_rows(plan, self._ids)}
-        self._drafts: dict[str, Task] = {}  # by key, like the next three
+        # These four are by the row's key.
+        self._drafts: dict[str, Task] = {}
         self._bases: dict[str, Task] = {}  # what the next import will compare the source with
         self._changed: dict[str, Task] = {}
         self._refused: dict[str, tuple[Outcome, str]] = {}

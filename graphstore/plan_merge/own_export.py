@@ -23,7 +23,7 @@ class OwnRows(NamedTuple):
     """The rows that are this store's tasks. Their keys are the tasks' ids."""
 
     ids: frozenset[str] = frozenset()
-    removed: frozenset[str] = frozenset()  # those that have been deleted or archived since
+    removed: frozenset[str] = frozenset()  # the ids that were deleted or archived since
     exported: Mapping[str, Task] = {}  # the versions that history still has, with all their edges
 
 

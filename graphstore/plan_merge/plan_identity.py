@@ -41,7 +41,7 @@ def choose(plans: list[ImportedPlan], plan: ParsedPlan, origin: Origin, own: Own
     similar = (*doubtful, *sorted(others, key=lambda earlier: -_alike_rows(earlier, plan)))
     for earlier in doubtful:
         if earlier.latest.digest == origin.digest and not (earlier.place and origin.place):
-            return PlanChoice(earlier, similar)  # the same file sent twice
+            return PlanChoice(earlier, similar)  # The same file has been sent twice.
     return PlanChoice(None, similar, undecided=bool(doubtful))
 
 

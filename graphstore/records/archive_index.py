@@ -19,14 +19,14 @@ from graphstore.task_versions import content, fingerprint, is_among
 from graphstore.transaction import Transaction
 
 FOLDER = "archive"
-DELETED_IDS = f"{FOLDER}/struck.txt"  # an id on each line
+DELETED_IDS = f"{FOLDER}/struck.txt"  # It has an id on each line.
 
 # A claim reads each bundle once in a process, and keeps only what an input needs.
 _results: WeakKeyDictionary[BlobStore, dict[str, "_Results"]] = WeakKeyDictionary()
 
 
 def tasks(txn: Transaction) -> dict[str, Task]:
-    """In id order."""
+    """The archived tasks, in id order."""
     latest = _latest_records(txn.backend.blobs)
     ids = [
         i for i in latest.keys() - _deleted_ids(txn.backend.blobs) if _is_archived(txn, latest[i])
@@ -191,7 +191,7 @@ def _deleted_ids(blobs: BlobStore) -> set[str]:
 
 
 def _ids(deleted: bytes) -> set[str]:
-    """Any line but the markers of a merge conflict."""
+    """Every line is an id, except for the markers of a merge conflict."""
     lines = deleted.decode(errors="replace").splitlines()
     return {line for line in lines if not line.startswith(("<<<", "|||", "===", ">>>"))}
 

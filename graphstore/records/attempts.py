@@ -47,8 +47,9 @@ class Attempt(Result, frozen=True):
     reported: bool = False  # its agent has said that it is done
     asked: bool = False  # its agent has asked a question
     interrupted: bool | None = None  # if aborted, whether a later run resumes it unasked
-    digest: str | None = None  # of the claim's token; never sent to a caller
-    task_created_at: int | None = None  # nor is this, which tells two tasks with one id apart
+    # These two are never sent to a caller.
+    digest: str | None = None  # the digest of the claim's token
+    task_created_at: int | None = None  # It tells two tasks with one id apart.
 
 
 class Attempts(Result, frozen=True):

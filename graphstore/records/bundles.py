@@ -28,7 +28,7 @@ def read(blobs: BlobStore, name: str) -> list[Task]:
 
 
 def names(blobs: BlobStore, folder: str) -> list[str]:
-    """Newest first."""
+    """The names of the folder's bundles, newest first."""
     found = [name.removesuffix(SUFFIX) for name in blobs.names(folder) if name.endswith(SUFFIX)]
     return found[::-1]
 

@@ -10,7 +10,7 @@ from graphstore.results import RecoveryPoint
 from graphstore.transaction import Transaction
 
 FOLDER = "snapshots"
-KEPT = 10  # of those that people took, and as many again of the automatic ones
+KEPT = 10  # This many manual points are kept, and as many automatic ones.
 MANUAL = "manual"
 DAY = 86_400_000
 

@@ -98,7 +98,7 @@ class ImportReport(Result, frozen=True):
     remarks: list[Remark]
     ids: dict[str, str]  # task ids by source id
     preview: list[TaskView]  # the first tasks that were added or updated
-    counts: Counts  # of the whole store, afterwards
+    counts: Counts  # the whole store's counts, after the import
     archived: int = 0  # tasks that went straight into the archive, and are not among `rows`
     taken_for: str | None = None  # the former name of the plan that this continues
     inherited: HistorySummary | None = None

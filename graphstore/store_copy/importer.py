@@ -55,15 +55,19 @@ class StoreCopy:
         self._left_behind = why_history_stays(txn, plan, copied=True)
         self.history = None if self._left_behind else plan.history
         converts = _converts(plan, origin)
-        self._verbatim = plan.has_broken_links and not (converts or txn.backend.traits.strict)
+        self._keeps_broken_links = plan.has_broken_links and not (
+            converts or txn.backend.traits.strict
+        )
         self._ids = {key: key for key in plan.rows}
-        if self._verbatim:  # a link to a task that is missing is copied too
+        if self._keeps_broken_links:  # a link to a task that is missing is copied too
             self._ids |= {key: key for key in plan.link_targets()}
         rows = {}
         for key, row in links.linked_rows(plan, self._ids):
             row = replace(provenance.fit_extra(txn, plan, row), gone=row.gone and not converts)
             rows[key] = fields.admit(plan, key, row)
-        self._cut = {} if self._verbatim else cycles.links_to_cut(txn.graph, rows, self._ids)
+        self._cut = (
+            {} if self._keeps_broken_links else cycles.links_to_cut(txn.graph, rows, self._ids)
+        )
         self._rows = {key: links.without_links(row, self._cut) for key, row in rows.items()}
         self._tasks = dict(self._rows)
         for link, reason in self._cut.items():
@@ -74,7 +78,7 @@ class StoreCopy:
         position = 0 if dry_run else self._adopt_history()
         if tasks:
             progress.announce("Checking" if dry_run else f"Writing {len(tasks):,} tasks")
-            txn.trust_links, txn.highest_id = self._verbatim, plan.highest_id
+            txn.trust_links, txn.highest_id = self._keeps_broken_links, plan.highest_id
             txn.stage(tasks)
         plan_id = None
         if not dry_run:
