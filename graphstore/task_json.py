@@ -8,8 +8,15 @@ import msgspec
 from msgspec.structs import FieldInfo
 
 from graphstore import limits
-from graphstore.graph.problems import CONFLICT_MARKERS
-from graphstore.task import CONTENT_FIELDS, Moment, Status, Task, is_number, parse_moment
+from graphstore.task import (
+    CONFLICT_MARKERS,
+    CONTENT_FIELDS,
+    Moment,
+    Status,
+    Task,
+    is_number,
+    parse_moment,
+)
 
 Document = dict[str, Any]
 Reader = Callable[[Any], Any]

@@ -12,9 +12,6 @@ from graphstore.task import Task, id_order
 
 FileOf = Callable[[str], str | None]
 
-# The damage of a file that holds two versions, which no repair may settle by dropping one.
-CONFLICT_MARKERS = "It holds the markers of a merge conflict."
-
 
 def find_problems(graph: Graph, file_of: FileOf) -> list[Problem]:
     return [
@@ -35,7 +32,7 @@ def _damaged(graph: Graph, file_of: FileOf) -> Iterator[Problem]:
     for task_id in sorted(graph.by_state["invalid"], key=id_order):
         task, file = graph.tasks[task_id], file_of(task_id)
         remedy = "Repair or remove the file. `taskweb doctor --fix` tries the recovery points."
-        if task.damage == CONFLICT_MARKERS:
+        if task.has_conflict_markers:
             remedy = "Merge both sides with `taskweb doctor --fix`, or else by hand."
         elif task.subject:
             remedy = "Repair the file, or restore its last good content: `taskweb doctor --fix`."

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from graphstore import limits
 from graphstore.errors import TaskError
+from graphstore.history.entry import digest
 from graphstore.operations import claims, ownership
 from graphstore.operations.arguments import (
     Force,
@@ -22,7 +23,7 @@ from graphstore.operations.arguments import (
     Token,
 )
 from graphstore.operations.briefing import brief
-from graphstore.operations.definition import digest, operation
+from graphstore.operations.definition import operation
 from graphstore.records.attempts import (
     HEAD_BYTES,
     TAIL_BYTES,

@@ -10,7 +10,6 @@ from pydantic import Field
 from graphstore import agent_names
 from graphstore.errors import TaskError
 from graphstore.graph import Graph
-from graphstore.graph.problems import CONFLICT_MARKERS
 from graphstore.history import HEARTBEAT, OUTSIDE, Entry, diff
 from graphstore.history.changes import patch
 from graphstore.operations import ownership
@@ -97,7 +96,7 @@ def _revert(txn: Transaction, entry: Entry, starts: dict[str, int], force: bool)
     for task_id, task in reverted.items():
         if (current := graph.tasks.get(task_id)) and _ends_live_claim(txn, entry, current, task):
             ownership.respect_owner(txn, current, force)
-    started = [i for i in _begun_near(graph, reverted) if starts.get(i, 0) > entry.position]
+    started = [i for i in _started_near(graph, reverted) if starts.get(i, 0) > entry.position]
     txn.put(*filter(None, reverted.values()))
     txn.stage({task_id: None for task_id, task in reverted.items() if task is None})
     for task_id in reverted:
@@ -139,8 +138,8 @@ def _is_start(change: Change) -> bool:
     return after.get("status") in _STARTED and before.get("status") not in _STARTED
 
 
-def _begun_near(graph: Graph, ids: Iterable[str]) -> list[str]:
-    """The started tasks that are free to be, and whose freedom may rest on these tasks."""
+def _started_near(graph: Graph, ids: Iterable[str]) -> list[str]:
+    """The started tasks that nothing blocks now, but that a change to these tasks could block."""
     near = {n for i in ids for n in (i, *graph.successors(i), *graph.descendants(i))}
     return [i for i in near if graph.states.get(i) in _STARTED and graph.can_start(graph.tasks[i])]
 
@@ -158,7 +157,7 @@ def _reverted(txn: Transaction, entry: Entry, change: Change) -> Task | None:
     if change.before is None:
         _check_unchanged(entry, change.id, now, _fields(patch(None, change.after)), {"blocks"})
         return None
-    incidental = INCIDENTAL_FIELDS | _sign_of_life(change.before, change.after)
+    incidental = INCIDENTAL_FIELDS | _renewal_fields(change.before, change.after)
     _check_unchanged(entry, change.id, now, change.after, {*LIST_FIELDS, *incidental})
     fields = {name: value for name, value in change.before.items() if name not in incidental}
     # Others may have added to a list since, so only the change's own items are taken back.
@@ -171,7 +170,7 @@ def _reverted(txn: Transaction, entry: Entry, change: Change) -> Task | None:
     return _readable(entry, reverted)
 
 
-def _sign_of_life(before: dict[str, Any], after: dict[str, Any]) -> set[str]:
+def _renewal_fields(before: dict[str, Any], after: dict[str, Any]) -> set[str]:
     """An owner's edit also renews its claim. Taking that back would make a lease lapse."""
     was, now = ((side.get("claim") or {}) | {"seenAt": 0} for side in (before, after))
     return {"claim"} if was == now else set()
@@ -203,7 +202,7 @@ def _fields(task: Task | None) -> dict[str, Any]:
 
 def _readable(entry: Entry, task: Task | None) -> Task | None:
     # A conflict's markers come back, or taking a merge back would drop one of its sides.
-    merged = task and task.damage == CONFLICT_MARKERS and entry.operation != OUTSIDE
+    merged = task and task.has_conflict_markers and entry.operation != OUTSIDE
     if task and task.damage and not merged:
         message = f"Undoing event {entry.position} would damage task {task.id} again. Edit it."
         raise TaskError("task_conflict", message, position=entry.position)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Struct
 
-from graphstore.operations.definition import digest
+from graphstore.history.entry import digest
 from graphstore.results import TaskView
 from graphstore.runner.git import CheckoutStatus, Git
 from graphstore.runner.worktrees import committing, submodules

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from graphstore.operations.definition import digest
+from graphstore.history.entry import digest
 from graphstore.runner.git import Git, GitError
 from graphstore.runner.settings import Isolation
 from graphstore.runner.worktrees import submodules
