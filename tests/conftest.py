@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 import tempfile
 from pathlib import Path
 from unittest import mock
@@ -27,6 +28,8 @@ def pytest_addoption(parser):
 
 
 def pytest_configure():
+    # A shell's background job ignores Ctrl-C, and so would every command that a test starts.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # pytest-django's own option would load the settings before the scratch home is in place.
     with mock.patch.dict(os.environ, DJANGO_SETTINGS_MODULE="taskweb.settings"):
         assert Path(settings.DATABASES["default"]["NAME"]).is_relative_to(SCRATCH)
