@@ -109,11 +109,9 @@ FLOOD = """async ([from, to, tasks]) => {
     const state = states[Math.floor(seq / tasks.length) % 4];
     const status = state === "ready" ? "pending" : state;
     const task = { ...before, state, status, subject: `Change ${seq}`, owner: `agent-${seq % 9}` };
-    const after = { status, owner: task.owner };
-    const changes = [{ id: task.id, subject: task.subject, before: {}, after }];
-    const event = { position: 1e6 + seq, time: Date.now(), actor: "a", operation: "x", changes };
-    const totals = { seq, position: event.position, counts: { total: tasks.length } };
-    const change = { type: "change", tasks: [task], removed: [], events: [event], ...totals };
+    window.position = 1e6 + seq;
+    const totals = { seq, position, counts: { total: tasks.length } };
+    const change = { type: "change", tasks: [task], removed: [], events: [], ...totals };
     window.feed.dispatchEvent(new MessageEvent("message", { data: JSON.stringify(change) }));
     if (seq % 2500 === 0) await new Promise(requestAnimationFrame);
   }
@@ -121,14 +119,28 @@ FLOOD = """async ([from, to, tasks]) => {
 KEEP_SOCKET = """window.WebSocket = class extends WebSocket {
   constructor(url) { super(url); window.feed = this; }
 }"""
+FLOODED_ACTIVITY = """const realFetch = fetch;
+window.fetch = async (url, init) => {
+  if (!url.includes("/activity") || !window.position) return realFetch(url, init);
+  const query = new URL(url, location).searchParams;
+  const length = Math.min(query.get("limit"), position - query.get("since"));
+  const entries = Array.from({ length }, (_, index) => {
+    const at = position - length + index + 1;
+    const task = { id: `${1 + (at % 100)}`, subject: `Change ${at - 1e6}` };
+    const steps = [{ ...task, status: at % 2 ? "in_progress" : "completed", owner: "a" }];
+    return { ...task, position: at, time: Date.now(), actor: "a", verb: "x", detail: "", steps };
+  });
+  return Response.json({ entries, begins: 0, position, more: true });
+}"""
 
 
 def test_memory_stays_flat_through_100_000_changes(site, plan, visit):
-    """The changes enter at the page's socket: a store would take minutes to commit them."""
+    """The changes are made up inside the page: a store would take minutes to commit them."""
     plan.store.create_tasks(tasks=[{"subject": f"Task {n}"} for n in range(100)])
     tasks = site.call(plan.name, "get_graph")["tasks"]
     page = visit()
     page.add_init_script(KEEP_SOCKET)
+    page.add_init_script(FLOODED_ACTIVITY)
     page.reload()
     expect(card(page, 1)).to_be_visible()
     devtools = page.context.new_cdp_session(page)
