@@ -19,6 +19,8 @@ FORMAT = "2"  # Format 1 lacks some of the optional keys, and is otherwise the s
 
 _TRAITS = Traits("taskweb")
 
+_OPTIONAL = [(key, field.name, field.default) for key, field in OPTIONAL_KEYS.items()]
+
 
 class NativeLayout(Layout):
     name = "taskweb"
@@ -66,8 +68,11 @@ class NativeLayout(Layout):
         return task
 
     def encode(self, task: Task, previous: bytes | None) -> bytes:
-        optional = {key: getattr(task, field.name) for key, field in OPTIONAL_KEYS.items()}
-        optional = {k: value for k, value in optional.items() if value != OPTIONAL_KEYS[k].default}
+        optional = {
+            key: value
+            for key, name, default in _OPTIONAL
+            if (value := getattr(task, name)) != default
+        }
         if task.parent:
             optional["parent"] = numeric(task.parent)
         written = {
