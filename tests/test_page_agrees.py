@@ -13,7 +13,7 @@ import graphstore
 from graphstore.display.allowed_actions import PRECONDITIONS, allows
 from graphstore.display.states import STATES
 from graphstore.task import Look
-from taskweb.cli.rows import LOOKS
+from taskweb.cli.rows import STATE_STYLES
 from taskweb.live import messages
 from tests.support.programs import require
 
@@ -123,7 +123,7 @@ def test_the_page_agrees_on_waits_states_actions_and_search(tmp_path, seed):
 def test_every_state_has_a_word_a_mark_and_a_colour():
     """`npm run typecheck` sees to its icon."""
     tokens = (ROOT / "static/css/tokens.css").read_text()
-    assert set(get_args(Look)) == set(STATES) == set(LOOKS)
+    assert set(get_args(Look)) == set(STATES) == set(STATE_STYLES)
     for look in STATES:
         assert f"--state-{look}:" in tokens
         assert f'[data-look="{look}"]' in tokens

@@ -5,7 +5,7 @@ import { lookOf } from "../states.js";
 /** @import { Task } from "../types.js" */
 
 /**
- * Says whether an action is offered on a task. See graphstore/allowed_actions.py.
+ * Says whether an action is offered on a task. See graphstore/display/allowed_actions.py.
  * @param {Task} task
  * @param {keyof typeof PRECONDITIONS} action
  * @param {string} user
@@ -28,7 +28,7 @@ export function allows(task, action, user) {
 const fold = (text) => text.normalize("NFC").toLowerCase();
 
 /**
- * Matches a search against the text that the page has. See graphstore/search.py.
+ * Matches a search against the text that the page has. See graphstore/display/search.py.
  * @param {string} query
  * @returns {(task: Task) => boolean}
  */
