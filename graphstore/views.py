@@ -2,7 +2,7 @@
 
 from copy import deepcopy
 
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from graphstore import limits
 from graphstore.backends import Backend
@@ -10,7 +10,7 @@ from graphstore.display.events import cut
 from graphstore.graph import Graph, explain
 from graphstore.graph.problems import find_problems
 from graphstore.results import Counts, GraphView, Problem, Summary, TaskView, Vitals
-from graphstore.task import Task, id_order, plan_fields
+from graphstore.task import PLAN_FIELDS, Task, id_order
 
 CLIP = 280
 
@@ -29,7 +29,7 @@ class Views:
         task, state = graph.tasks[task_id], graph.states[task_id]
         waiting_on = graph.waiting_on(task_id)
         unexplained = state == "held" or (state == "blocked" and not waiting_on)
-        return TaskView(
+        card = TaskView(
             task_id,
             task.subject or self._backend.file_of(task_id) or task_id,
             task.status,
@@ -40,7 +40,6 @@ class Views:
             tuple(sorted(graph.dependants.get(task_id, ()), key=id_order)),
             task.version,
             task.priority,
-            **plan_fields(task),
             inherited=graph.inherited(task) if task.parent else (),
             why=explain.why(graph, task) if unexplained else None,
             reason=task.reason and task.reason[:CLIP],
@@ -56,6 +55,11 @@ class Views:
             completed_at=task.completed_at,
             lease_expires_at=graph.pauses.lease_end(task) if task.claim else None,
         )
+        # Passing these as `**fields` would make a whole graph's cards a third slower to build.
+        for name in PLAN_FIELDS:
+            if value := getattr(task, name):
+                force_setattr(card, name, value)
+        return card
 
     def listing(self, task_id: str) -> TaskView:
         return self.with_text(self.card(task_id))
