@@ -65,6 +65,9 @@ def approve_work(txn: Transaction, task_id: TaskId, version: Version | None = No
     """
     task = _with_work_to_judge(txn, task_id, version)
     if task.work is None:
+        txn.rely_on_readiness(task)
+        if txn.graph.has_obstacles(task):
+            raise task.refusal("waits for other tasks, so it cannot be completed yet")
         claims.mark_completed(txn, replace(task, request=None), None)
     elif task.work.approved and task.status == "pending" and not task.request:
         raise task.refusal("is already approved, and waits for a runner to merge it")

@@ -12,7 +12,7 @@ from graphstore.errors import TaskError
 from graphstore.graph import Graph
 from graphstore.history import HEARTBEAT, OUTSIDE, Entry, diff
 from graphstore.history.changes import patch
-from graphstore.operations import ownership
+from graphstore.operations import claims, ownership
 from graphstore.operations.arguments import Force, Position
 from graphstore.operations.definition import operation
 from graphstore.records import archive_index
@@ -38,11 +38,21 @@ def undo(
     starts = _starts(txn, entries)
     for entry in txn.history.whole(entries):
         _revert(txn, entry, starts, force)
+    _release_ended_runs(txn)
     archive_index.follow_undo(txn, entries)
     txn.allowed_missing = _already_missing(txn, entries[-1])
     txn.undoes = tuple(entry.position for entry in entries)
     changes = [diff(txn.before[task_id], task) for task_id, task in txn.after.items()]
     return Undo(list(filter(None, changes)), [entry.event() for entry in entries])
+
+
+def _release_ended_runs(txn: Transaction) -> None:
+    """A runner lets go of a task whose claim has ended, so nobody would work under it again."""
+    for task_id, task in list(txn.after.items()):
+        before = txn.before[task_id]
+        revived = task and (before is None or _holder(before) != _holder(task))
+        if revived and task and task.claim and task.claim.attempt:
+            claims.make_pending(txn, task)
 
 
 def _latest(txn: Transaction, steps: int) -> list[Entry]:

@@ -6,6 +6,7 @@ Nothing tells who wrote a file in the user's checkout, and what is said about on
 
 import os
 import re
+import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -28,6 +29,7 @@ _MOVES_BRANCHES = {"branch", "update-ref", "worktree"}
 _ONLY_LOOKS = {"list", "show", "--dry-run", "--check"}
 _MADE_COMMIT = re.compile(r"commit|cherry-pick|revert|am\b|rebase \((pick|continue)")
 _LEFT_DETACHED = re.compile(r"checkout: moving from [0-9a-f]{40,} ")
+_STASH = re.compile(r"\w+ (WIP on|On) [^:]+: ")
 _EDITOR_FILE = re.compile(r"(^|/)(\..*\.sw[a-p]|\.#.*|#.*#|.*~|\.DS_Store)$")
 
 
@@ -40,10 +42,12 @@ class Snapshot(Struct):
     edited: dict[str, Stamp]  # its uncommitted files
     staged: list[str]
     worktrees: list[str]
+    taken_at: int  # in nanoseconds
     reflog_length: int = 0  # of the task's worktree
 
     @classmethod
     def take(cls, repository: GitRepository) -> "Snapshot":
+        began = time.time_ns()
         git, root, status = repository.git, repository.root, repository.git.status()
         edited = {
             path: stamp(root / path)
@@ -55,7 +59,7 @@ class Snapshot(Struct):
         stashes = dict(git.reflog("refs/stash")) if status.stashes else {}
         worktrees = [entry.name for entry in repository.common.glob("worktrees/*")]
         staged = [*set(status.staged).difference(status.modified), *status.unmerged]
-        return cls(git.branches(), stashes, status.head, edited, staged, worktrees)
+        return cls(git.branches(), stashes, status.head, edited, staged, worktrees, began)
 
 
 class _TraceEvent(Struct):
@@ -144,25 +148,51 @@ class Inspection:
     def _stash(self, start: str, work: str) -> Iterator[str]:
         git, before, now = self._git, self._before.stashes, self._now.stashes
         words = {word for command in self._ran({"stash"}) for word in command.words}
-        for commit, message in before.items():
+        visits = (text for _, text in self._entries if text.startswith("checkout:"))
+        places = {"(no branch)", *(text.split()[-1] for text in visits)}
+        removes = words & {"pop", "drop", "clear", "branch"}
+        missed = self._missed_stashes({self._branch, *places}) if removes else {}
+        for commit, message in (before | missed).items():
             gone = commit not in now
             if f" {self._branch}:" in message or not (gone or words & {"pop", "apply"}):
                 continue
             used = git.has_changes_of(work, commit) and not git.has_changes_of(start, commit)
+            if _stashed_on(message).startswith(TASK_BRANCHES):
+                if used:
+                    yield f"The work has the changes of another task's stash entry “{message}”."
+                continue
             if used:
                 yield f"The work has the changes of your stash entry “{message}”."
-            if gone and (used or words & {"pop", "drop", "clear", "branch"}):
+            if gone and (used or (removes and (commit in before or not self._is_popped(commit)))):
                 with self._repository.lock:
                     git("stash", "store", "--quiet", "--message", message, commit)
                 now[commit] = message
                 yield f"The agent removed your stash entry “{message}”, which has been put back."
-        visits = (text for _, text in self._entries if text.startswith("checkout:"))
-        places = {"(no branch)", *(text.split()[-1] for text in visits)}
         for commit, message in now.items():
-            place = message.partition(":")[0].split("n ", 1)[-1]  # from "On" or "WIP on"
+            place = _stashed_on(message)
             own = place == self._branch or (words and place in places)
             if own and commit not in before and not git.has_changes_of(work, commit):
                 yield f"The agent left changes in the stash entry “{message}” ({commit[:12]})."
+
+    def _missed_stashes(self, own: set[str]) -> dict[str, str]:
+        """Others' entries that came and went meanwhile. Only git's new objects remember them."""
+        files = self._repository.common.glob("objects/??/*")
+        new = (f.parent.name + f.name for f in files if stamp(f)[0] >= self._before.taken_at)
+        options = ("--no-walk", "--ignore-missing", "--merges", "--format=%H %s", "--stdin")
+        rows = self._git("rev-list", "--no-commit-header", *options, stdin="\n".join(new))
+        found = (row.split(" ", 1) for row in rows.split("\n") if _STASH.match(row))
+        return {commit: message for commit, message in found if _stashed_on(message) not in own}
+
+    def _is_popped(self, stash: str) -> bool:
+        """Whether the user has popped the entry themselves."""
+        git, options = self._repository.git, ("--name-only", "--no-renames", "-z", stash)
+        differing = git.rows("diff", "--no-relative", *options)
+        missing = (
+            path
+            for path in git.rows("stash", "show", "--include-untracked", *options)
+            if path in differing or not os.path.lexists(self._repository.root / path)
+        )
+        return not any(missing)
 
     def _other_worktrees(self) -> Iterator[str]:
         writes = [c for c in self._ran(_WRITES_FILES) if c.folder != str(self._git.folder)]
@@ -185,8 +215,6 @@ class Inspection:
             changed -= set(self._git.rows("stash", "show", *options, popped))
         changed -= set(now.staged)  # had the agent staged them, the trace would show it
         theirs = {path for path in changed if path in before.edited or _is_open(root / path)}
-        if any("pop" in command.words for command in self._ran({"stash"})):
-            theirs &= now.edited.keys()  # it may have popped what the user stashed meanwhile
         if doubtful := sorted(changed if idle else changed - theirs):
             yield (
                 f"{_CHANGED}: {join_paths(doubtful)}. "
@@ -221,6 +249,10 @@ def _commands(trace: Path) -> list[_GitCommand]:
                 command.words = command.words or event.argv
                 command.folder = command.folder or event.worktree
     return list(commands.values())
+
+
+def _stashed_on(message: str) -> str:
+    return message.partition(":")[0].split("n ", 1)[-1]  # from "On" or "WIP on"
 
 
 def _worktree_folder(entry: Path) -> str:

@@ -136,14 +136,6 @@ def test_the_stash_is_put_back_even_after_a_conflict_or_a_killed_runner(attempts
     assert git("stash", "list", "--format=%H %gs") == before
 
 
-def test_popping_what_the_user_stashed_meanwhile_is_noticed(attempts):
-    Path("base").write_text("mine\n")
-    worktree = attempts.open()
-    stash()
-    act(worktree, "git stash pop")
-    assert "while the agent ran: base." in worktree.collect().concerns[0]
-
-
 def test_work_left_in_the_stash_is_reported_for_its_own_task(attempts):
     bystander, worktree = attempts.open(2), attempts.open()
     act(worktree, "echo 1 > base; git stash")
