@@ -3,7 +3,8 @@
 import logging
 import os
 import time
-from collections.abc import Collection, Mapping, Sequence
+from collections import deque
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 
 import msgspec
@@ -13,17 +14,43 @@ from graphstore import disk
 from graphstore.backends import Outdated, fault_log
 from graphstore.backends.folder.blobs import DAMAGED, FolderBlobStore
 from graphstore.backends.folder.intent import INTENT, Intent
-from graphstore.backends.folder.memory_journal import MemoryJournal
 from graphstore.backends.folder.sealed import NOTICES
 from graphstore.backends.folder.state import FolderState
 from graphstore.backends.folder.writer import Write, Writer
 from graphstore.errors import TaskError, logged
-from graphstore.history import OUTSIDE, Entry, diff
+from graphstore.history import OUTSIDE, Checkpoint, Entry, JournalState, diff
 from graphstore.task import Task
 
 Tasks = Mapping[str, Task | None]
 
+MEMORY_SEGMENT_ENTRIES = 5_000
+
 logger = logging.getLogger(__name__)
+
+
+class MemorySegment:
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        self._checkpoint = checkpoint
+        self.start = checkpoint.position
+        self.entries: list[Entry] = []
+
+    def checkpoint(self) -> Checkpoint:
+        return self._checkpoint
+
+    def backwards(self, mentioning: str | None = None) -> Iterator[Entry]:
+        return reversed(self.entries)
+
+
+class MemoryJournal:
+    """History for a folder that cannot be written."""
+
+    def __init__(self) -> None:
+        self.segments: deque[MemorySegment] = deque(maxlen=2)
+
+    def append(self, entry: Entry, before: JournalState) -> None:
+        if not self.segments or len(self.segments[-1].entries) >= MEMORY_SEGMENT_ENTRIES:
+            self.segments.append(MemorySegment(before.checkpoint()))
+        self.segments[-1].entries.append(entry)
 
 
 class Committer:
