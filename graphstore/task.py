@@ -1,6 +1,7 @@
 """A task as it is stored. What follows from its neighbours is the graph's business."""
 
 import re
+import time
 from datetime import UTC, datetime, tzinfo
 from operator import attrgetter
 from typing import Annotated, Any, Literal
@@ -214,6 +215,10 @@ def parse_moment(value: Any, zone: tzinfo | None = UTC) -> Moment | None:
     if not 0 <= number < 1e14:
         raise ValueError(advice)
     return int(number * 1000 if 1e9 <= number < 1e11 else number)
+
+
+def format_moment(milliseconds: Moment) -> str:
+    return time.strftime("%Y-%m-%d %H:%M %Z", time.localtime(milliseconds / 1000))
 
 
 def same(one: Any, other: Any) -> bool:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from graphstore.results import Change, Event
-from graphstore.task import INCIDENTAL_FIELDS
+from graphstore.task import INCIDENTAL_FIELDS, format_moment
 
 LONGEST_TEXT = 140
 LONGEST_VALUE = 60
@@ -98,6 +98,8 @@ def _difference(name: str, old: Any, new: Any, partial: bool) -> list[str]:
         sides = {words: (new, set(old)), f"no longer {words}": (old, set(new))}
         only = {k: [f"#{i}" for i in ids if i not in other] for k, (ids, other) in sides.items()}
         return [f"{prefix} {_value(ids)}" for prefix, ids in only.items() if ids]
+    if name == "not_before":
+        old, new = (moment and format_moment(moment) for moment in (old, new))
     if partial:
         items = {"lost": old, "gained": new}
         return [f"{label} {how} {_value(value)}" for how, value in items.items() if value]

@@ -1,12 +1,11 @@
 """Why a task waits, in words."""
 
-import time
 from collections.abc import Sequence
 
 from graphstore.graph import walks
 from graphstore.graph.graph import Graph
 from graphstore.results import Wait
-from graphstore.task import Task, id_order
+from graphstore.task import Task, format_moment, id_order
 
 _NAMED = 5
 
@@ -103,15 +102,13 @@ def _holds(graph: Graph, task: Task, in_own_words: bool = False) -> list[Wait]:
                 if holder is task or in_own_words
                 else f"Its ancestor {holder.id} may not start"
             )
-            found.append(Wait("hold", holder.id, f"{lead} before {_date(holder.not_before or 0)}."))
+            found.append(
+                Wait("hold", holder.id, f"{lead} before {format_moment(holder.not_before or 0)}.")
+            )
         if holder.hold:
             lead = "Held" if holder is task or in_own_words else f"Its ancestor {holder.id} is held"
             found.append(Wait("hold", holder.id, f"{lead}: {holder.hold}"))
     return found
-
-
-def _date(milliseconds: int) -> str:
-    return time.strftime("%Y-%m-%d %H:%M %Z", time.localtime(milliseconds / 1000))
 
 
 def _describe(graph: Graph, task_id: str) -> str:

@@ -64,3 +64,8 @@ def test_undoing_an_undo_lets_the_first_event_stand_again(store):
     assert undone() == {edit}
     store.undo(position=undo)
     assert undone() == {undo}
+
+
+def test_a_moment_is_worded_as_a_date(store):
+    store.update_task(2, not_before="2040-06-15T12:00Z")
+    assert latest(store).detail.startswith("not before 2040-06-1")
