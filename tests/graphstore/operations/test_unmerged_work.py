@@ -67,3 +67,14 @@ def test_a_task_that_is_full_can_still_be_run_reviewed_and_completed(tmp_path):
         )
         with pytest.raises(TaskError, match="over the limit of 1 MiB"):
             store.update_task(1, description=description + "x")
+
+
+def test_approving_does_not_complete_a_task_whose_children_are_open(store, other):
+    store.create_task("Epic")
+    store.claim_task(1)
+    store.create_task("Part", parent=1)
+    store.ask_question(1, "I have split it. Is that enough?")
+    with pytest.raises(TaskError, match="waits for other tasks"):
+        other.approve_work(1)
+    store.complete_task(2, claim_first=True)
+    assert other.approve_work(1).state == "completed"
