@@ -123,7 +123,7 @@ def finish_run(
         txn.update(task, status=outcome, claim=None, reason=_fit(task, reason))
         return _end(txn, task_id, ending, outcome, reason)
     result = result_of(task, result or None)
-    task = replace(task, result=None, failure=None)  # they may be those of an earlier attempt
+    task = replace(task, result=None, failure=None)  # These may be an earlier attempt's.
     if outcome == "completed":
         stored = _fit(task, result)
         claims.mark_completed(txn, task, stored)
@@ -151,7 +151,7 @@ def stop_run(
         message = f"{which} {task_id} is not being run by a runner, so there is nothing to stop."
         raise TaskError("task_invalid_state", message, task_id=task_id, status=task.status)
     ownership.respect_owner(txn, task, force)
-    if task.request:  # stopping the command does not answer its question
+    if task.request:  # Stopping the command does not answer its question.
         _leave_asked(txn, task, _current(txn, task))
         return txn.views.detail(task_id)
     reason = reason or f"Stopped by {txn.actor}."

@@ -16,7 +16,7 @@ class CallQueue:
         self.crash: BaseException | None = None  # the first error that a thread did not expect
         self._calls: SimpleQueue[Call] = SimpleQueue()
 
-    def post(self, call: Call = bool) -> None:
+    def post(self, call: Call = lambda: None) -> None:
         """Wake the scheduler, and have it make this call. This is safe in a signal handler."""
         self._calls.put(call)
 
@@ -27,7 +27,7 @@ class CallQueue:
             while True:
                 self._calls.get_nowait()()
 
-    def spawn(self, target: Call, on_crash: Call = bool) -> threading.Thread:
+    def spawn(self, target: Call, on_crash: Call = lambda: None) -> threading.Thread:
         """Start a thread. If it crashes, the scheduler calls `on_crash` and ends the run."""
 
         def guarded() -> None:

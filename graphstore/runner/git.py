@@ -246,5 +246,5 @@ def join_paths(files: Sequence[str]) -> str:
 
 def error_from(command: str, done: subprocess.CompletedProcess[bytes]) -> GitError:
     said = (done.stderr or done.stdout).decode(errors="replace").strip()[-1000:]
-    said = re.sub(r"://[^/@\s]+@", "://", said)  # a remote's URL may hold a password
+    said = re.sub(r"://[^/@\s]+@", "://", said)  # A remote's URL may hold a password.
     return GitError(f"git {command} failed: {said}")

@@ -117,15 +117,14 @@ class Job:
         if settings.verify:
             self._read_report()
             self._remark("Verifying")
-            try:
-                self._execute("The check", shell(settings.verify))
-            except AttemptEnded:
+            if failure := self._run_line("The check", settings.verify):
                 self.got_nowhere = not self.past_startup
-                raise
+                raise AttemptEnded("failed", failure)
         if settings.review:
             raise self._for_review()
 
     def _put_away(self, ending: AttemptEnded) -> AttemptEnded:
+        """Remove or keep what the attempt worked in. What is found there may change the ending."""
         return ending
 
     def _run_command(self, folder: Path | None = None, extra: Mapping[str, str] = {}) -> None:
@@ -137,12 +136,27 @@ class Job:
             self.got_nowhere = ended.outcome == "failed" and not self.past_startup
             raise
 
+    def _run_line(
+        self,
+        name: str,
+        line: str,
+        folder: Path | None = None,
+        superseded: Callable[[], bool] = lambda: False,
+    ) -> str | None:
+        """Run a line of shell, and return how it failed, if it did."""
+        try:
+            self._execute(name, ["/bin/sh", "-c", line], folder, superseded)
+        except AttemptEnded as ended:
+            self._raise_if_stopped()
+            return ended.reason
+        return None
+
     def _execute(
         self,
         name: str,
         command: Sequence[str],
         folder: Path | None = None,
-        superseded: Callable[[], bool] = bool,
+        superseded: Callable[[], bool] = lambda: False,
         extra: Mapping[str, str] = {},
     ) -> str:
         """Run a command to success, and return the end of what it printed."""
@@ -170,7 +184,7 @@ class Job:
         raise AttemptEnded("failed", paragraphs(f"{name} {how}.", output, errors))
 
     def _read_report(self) -> Attempt:
-        """What the agent has told the store. A question ends the attempt here."""
+        """Read what the agent has told the store. A question ends the attempt here."""
         attempt = self.reporter.attempt(self.attempt) or Attempt(self.attempt, "", 0, "running")
         if attempt.asked:
             raise AttemptEnded("question")
@@ -205,10 +219,6 @@ class Job:
         elif time.monotonic() > self._asked_at + QUESTION_GRACE:
             self._stopped = AttemptEnded("question")
         return self._stopped
-
-
-def shell(line: str) -> list[str]:
-    return ["/bin/sh", "-c", line]
 
 
 def paragraphs(*texts: str | None) -> str:

@@ -62,13 +62,12 @@ class LeaseRenewer:
             patience = max(patience, 2 * limits.lock_timeout())
         return (self._unanswered or 0) > patience
 
-    def confirm(self) -> bool:
-        """Whether the claim still stands, as the store says now."""
+    def confirm(self) -> None:
+        """Ask the store now whether the claim still stands, and set `refusal` if it does not."""
         try:
             retry(self._heartbeat, OUTAGE, lambda _: self.lapsed)
         except TaskError as error:
             self.refusal = error
-        return self.refusal is None
 
     def _heartbeat(self) -> None:
         asked_at, self._unanswered = time.time(), self._unanswered or 0

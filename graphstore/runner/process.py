@@ -64,7 +64,7 @@ class Process:
     def __exit__(self, *exception: object) -> None:
         self._signal(signal.SIGKILL)
         os.close(self._exited)
-        with self._child:  # closes its pipes
+        with self._child:  # Leaving this block closes its pipes.
             pass
 
     def wait(self, should_stop: Callable[[], object], hurry: Callable[[], object]) -> int | None:
@@ -136,7 +136,7 @@ def _groups_in(session: int) -> set[int]:
     """Programs such as `timeout` move to a group of their own."""
     found = set()
     for pid in _processes():
-        with suppress(OSError):  # it has just ended
+        with suppress(OSError):  # The process may have just ended.
             if os.getsid(pid) == session:
                 found.add(os.getpgid(pid))
     return found

@@ -45,7 +45,7 @@ class Runner:
     def __init__(
         self, store: Client, settings: Settings, observer: RunObserver | None = None
     ) -> None:
-        self._planner = store  # a pipeline's copies are the user's own change
+        self._planner = store  # A pipeline's copies are the user's own change.
         name = f"{store.agent}/run-{os.urandom(2).hex()}"
         self._store = store.acting_as(name) if settings.own_names else store
         self._settings = settings

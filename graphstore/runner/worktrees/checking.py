@@ -48,7 +48,7 @@ class Checker:
             return self.check(base)
         # With a setup line, nothing that the agent installed need have a part in the verdict.
         with self._worktrees.checkout(commit) as (folder, fresh):
-            failure = self._run("The setup", self._setup, folder, bool) if fresh else None
+            failure = self._run("The setup", self._setup, folder, lambda: False) if fresh else None
             return failure or self._run_check(base, folder, outdated=not fresh)
 
     def reclaim(self, spare_branch: str) -> bool:

@@ -117,7 +117,7 @@ def _remove(
 ) -> tuple[State, str | None]:
     needs_folder = kept.root.exists() and not kept.record.creating
     if kept.intact:
-        with suppress(GitError):  # such as an unfinished merge, which only the folder holds
+        with suppress(GitError):  # An unfinished merge is held only by the folder.
             needs_folder = kept.commit_leftovers().needs_folder
     tip = kept.tip()
     merged = not needs_folder and (tip is None or _is_merged(repository, kept, tip))
@@ -130,7 +130,7 @@ def _remove(
     if not (discard or merged):
         return "unmerged", tip
     kept.remove_branch()
-    if kept.tip():  # a person has it checked out
+    if kept.tip():  # A person has the branch checked out.
         return "in_use", tip
     return "removed" if merged else "discarded", tip
 

@@ -72,7 +72,7 @@ def commit_files(
     private = private_folder(git.folder)
     if not (added or status.staged or (private / "MERGE_HEAD").exists()):
         return status.head, nested
-    (private / "index.lock").unlink(missing_ok=True)  # left by an agent's git that was killed
+    (private / "index.lock").unlink(missing_ok=True)  # An agent's git may have been killed.
     # Unlike `git add`, this takes a list of any length, and files outside a sparse checkout.
     options = ("--add", "--remove", "--replace", "-z", "--stdin")
     git("update-index", *options, stdin=nul_separated(added))

@@ -93,7 +93,7 @@ class Integration:
             tip = self._find_tip() or ""
             if tip == former:
                 raise
-            if not (tip and git.contains(tip, commit)):  # a push can succeed and lose its reply
+            if not (tip and git.contains(tip, commit)):  # A push can succeed and lose its reply.
                 return False
         if self._remote:
             self._follow(commit)
@@ -197,7 +197,7 @@ class RemoteWork:
 def refuse_unpushed(git: Git, remote: str, commit: str, ours: str) -> None:
     """A run without the remote mixes in the user's commits, which only they may publish."""
     if not git("rev-parse", f"--remotes={remote}"):
-        return  # a remote without branches has nothing else to start from
+        return  # A remote without branches has nothing else to start from.
     unpushed = git("rev-list", commit, "--not", f"--remotes={remote}", "--glob=refs/taskweb/work")
     holders = git.branches(*(f"--contains={c}" for c in unpushed.split())) if unpushed else {}
     if theirs := [name for name in holders if name != ours and not name.startswith("taskweb/")]:

@@ -55,7 +55,7 @@ class CopiedFiles:
                 shutil.copytree(source, target, symlinks=True)
             elif source.is_symlink() and os.path.relpath(source.resolve(), checkout) in paths:
                 target.symlink_to(source.readlink())
-            elif source.is_file():  # through a link, an agent would edit the user's own file
+            elif source.is_file():  # Through a link, an agent would edit the user's own file.
                 shutil.copy2(source, target)
             else:
                 target.symlink_to(source.resolve())
@@ -116,7 +116,7 @@ class SavedFiles:
     def expire(self) -> None:
         oldest, room = time.time() - DAYS * 86_400, MB_IN_ALL * 10**6
         for place in self.places():
-            with suppress(FileNotFoundError):  # another job is doing the same
+            with suppress(FileNotFoundError):  # Another job may be doing the same.
                 if place not in self._sizes:
                     self._sizes[place] = _size(list(_files(place)))
                 room -= self._sizes.get(place, 0)

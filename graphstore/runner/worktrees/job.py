@@ -4,10 +4,8 @@ import fcntl
 import os
 import shutil
 import time
-from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from itertools import count
-from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -16,7 +14,7 @@ from graphstore.records.attempts import RESERVE_BYTES, Assignment, Attempt
 from graphstore.results import TaskView
 from graphstore.runner import prompt
 from graphstore.runner.git import Conflict, GitError, join_paths
-from graphstore.runner.job import INTERRUPTED, AttemptEnded, Job, RunContext, paragraphs, shell
+from graphstore.runner.job import INTERRUPTED, AttemptEnded, Job, RunContext, paragraphs
 from graphstore.runner.process import TICK
 from graphstore.runner.worktrees.checking import Checker
 from graphstore.runner.worktrees.delivery import Patches
@@ -92,7 +90,7 @@ class WorktreeJob(Job):
         kept.record(commit)
         if fresh and (setup := self._worktrees.isolation.setup):
             self._remark("Setting up")
-            if failure := self._run_line("The setup", setup, worktree.folder, bool):
+            if failure := self._run_line("The setup", setup, worktree.folder):
                 self.got_nowhere = True
                 raise AttemptEnded("failed", failure)
             worktree.prepared()
@@ -154,16 +152,6 @@ class WorktreeJob(Job):
             failure = paragraphs(failure, advice)
         return replace(task, notes=(*task.notes, note), failure=failure)
 
-    def _run_line(
-        self, name: str, line: str, folder: Path, superseded: Callable[[], bool]
-    ) -> str | None:
-        try:
-            self._execute(name, shell(line), folder, superseded)
-        except AttemptEnded as ended:
-            self._raise_if_stopped()
-            return ended.reason
-        return None
-
     def _collect(self) -> Collected:
         self._collected = work = self._worktree.collect()
         if work.changed:
@@ -175,8 +163,10 @@ class WorktreeJob(Job):
 
     def _deliver(self, work: str) -> None:
         if self._queue:
-            steps = (self._checker.check, self._raise_if_stopped, self._confirm)
-            self._raise_if_rejected(self._queue.merge(self.task.id, work, *steps))
+            candidate = self._queue.merge(
+                self.task.id, work, self._checker.check, self._raise_if_stopped, self._confirm
+            )
+            self._raise_if_rejected(candidate)
             return
         self._raise_if_rejected(candidate := self._check_alone(work))
         self._confirm()
@@ -202,7 +192,7 @@ class WorktreeJob(Job):
         if not candidate.failure:
             return
         base = candidate.onto
-        with suppress(Conflict):  # the user's own commits come with the work, and are not its fault
+        with suppress(Conflict):  # The user's commits come with the work, and are not its fault.
             base = self._worktrees.git.merge(base, self._worktree.record.start or base, "Base")
         if failure := self._checker.check_base(base):
             why = f"the check already fails on the base ({base[:12]}), without this task's work."
@@ -249,7 +239,7 @@ class WorktreeJob(Job):
         worktree, work = self._worktree, self._collected
         published = work is not None and self._finished and ending.outcome == "aborted"
         if work is None and not worktree.vanished:
-            with suppress(Conflict):  # it stays in the worktree, for the next attempt to resolve
+            with suppress(Conflict):  # A conflict stays in the worktree for the next attempt.
                 work = self._collect()
         if work and not work.idle and not self.postponed:
             self.got_nowhere = False
@@ -262,10 +252,9 @@ class WorktreeJob(Job):
             self._kept.publish(work.commit)
 
     def _ending_for(self, error: Exception) -> AttemptEnded:
-        with suppress(OSError):  # git says only in words that the disk is full
-            self.reporter.disk_full |= (
-                shutil.disk_usage(self._worktrees.folder).free < RESERVE_BYTES
-            )
+        with suppress(OSError):  # Git says only in words that the disk is full.
+            free = shutil.disk_usage(self._worktrees.folder).free
+            self.reporter.disk_full |= free < RESERVE_BYTES
         ending = super()._ending_for(error)
         self.got_nowhere &= not isinstance(error, Conflict)
         return ending

@@ -44,7 +44,7 @@ class KeptWork:
             return None
         here = previous.work.place == self._place and self._worktree.intact
         if not (previous.work.commit or here):
-            return None  # the work was never committed, and its folder is not here
+            return None  # The work was never committed, and its folder is not here.
         stopped = previous.outcome == "aborted" and not previous.interrupted
         later = (note for note in self._task.notes if (note.time or 0) > previous.started_at)
         noted = any(note.feedback or note.author != previous.agent for note in later)

@@ -102,7 +102,7 @@ class KeptWorktree:
             if os.fstat(held).st_nlink:
                 self.record = self._read_record()
                 return True
-            self.release()  # it was removed during the wait
+            self.release()  # The file was removed during the wait.
 
     def release(self) -> None:
         self._unlock()
@@ -151,7 +151,7 @@ class KeptWorktree:
         self._repository.remove_worktree(self.root)
 
     def remove_branch(self) -> None:
-        with self._repository.lock:  # git refuses if a person has it checked out
+        with self._repository.lock:  # Git refuses if a person has the branch checked out.
             self._repository.git.run("branch", "--delete", "--force", self.branch)
         self._record_file.unlink(missing_ok=True)
         self._trace.unlink(missing_ok=True)
@@ -160,11 +160,11 @@ class KeptWorktree:
         """The work is wherever the agent left off. No other branch may get our commit."""
         git, ref, tip = self._git, f"refs/heads/{self.branch}", self.tip()
         start = self.record.start
-        if status.head == "(initial)":  # after `git checkout --orphan`
+        if status.head == "(initial)":  # The agent ran `git checkout --orphan`.
             status.head = tip or str(start)
         if tip and tip != start and not git.has_changes_of(status.head, tip):
             if start and git.contains(start, status.head) and not status.dirty:
-                git("checkout", "--quiet", self.branch)  # it only went to look at older code
+                git("checkout", "--quiet", self.branch)  # The agent only looked at older code.
                 status.head = tip
                 return
             git("update-ref", f"{ref}-{tip[:7]}", tip)

@@ -54,7 +54,7 @@ class MergeQueue:
     def __init__(self, git: Git, branch: Integration, lock: BaseFileLock) -> None:
         self.branch = branch
         self._git = git
-        self._lock = lock  # the repository's, since two fetches of one ref trip over each other
+        self._lock = lock  # Two fetches of one ref at once would fail.
         self._entries: list[_Entry] = []
         self._tip = ""
         self._changed = threading.Condition()

@@ -31,7 +31,7 @@ class GitRepository:
         name = re.sub(r"[^\w.-]", "_", project.name)
         self.folder = home.resolve() / f"{name}-{digest(str(self.common))[:8]}"
         self.folder.mkdir(parents=True, exist_ok=True)
-        # Git trips over a worktree that another process is halfway through adding or removing.
+        # Git fails on a worktree that another process is halfway through adding or removing.
         self.lock = FileLock(self.folder / "lock", poll_interval=0.005)
         self.saved = SavedFiles(self.folder / "saved")
         # A store in the project goes by its place there, so that the project can be moved.
@@ -59,7 +59,7 @@ class GitRepository:
 
     def remove_worktree(self, root: Path) -> None:
         delete(root)
-        with self.lock:  # which fails only if git has already forgotten it
+        with self.lock:  # This fails only if git has already forgotten the worktree.
             self.git.run("worktree", "remove", "--force", "--force", str(root))
 
     def remove_checkouts(self) -> None:
@@ -104,7 +104,7 @@ class Worktrees(GitRepository):
                 held = FileLock(f"{root}.lock").acquire(blocking=False)
                 break
         with held:
-            # One that another run left may have had another setup, or half of one.
+            # A checkout that another run left may have had another setup, or half of one.
             if fresh := root not in self._usable or not (root / ".git").is_file():
                 delete(root)
                 self.add_worktree(root, "--detach", commit)

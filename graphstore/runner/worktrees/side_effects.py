@@ -210,10 +210,10 @@ class Inspection:
         changed = {path for path, mark in now.edited.items() if before.edited.get(path) != mark}
         if now.head == before.head and now.stashes.keys() <= before.stashes.keys():
             changed |= before.edited.keys() - now.edited.keys()
-        for popped in before.stashes.keys() - now.stashes.keys():  # by the user, or it is back
+        for popped in before.stashes.keys() - now.stashes.keys():  # The user popped these.
             options = ("--include-untracked", "--name-only", "--no-renames", "-z")
             changed -= set(self._git.rows("stash", "show", *options, popped))
-        changed -= set(now.staged)  # had the agent staged them, the trace would show it
+        changed -= set(now.staged)  # If the agent had staged them, the trace would show it.
         theirs = {path for path in changed if path in before.edited or _is_open(root / path)}
         if doubtful := sorted(changed if idle else changed - theirs):
             yield (
@@ -240,7 +240,7 @@ def _commands(trace: Path) -> list[_GitCommand]:
     wanted = tuple(b'{"event":"%s"' % name for name in (b"start", b"def_repo", b"cmd_name"))
     with suppress(FileNotFoundError), trace.open("rb") as stream:
         for line in (line for line in stream if line.startswith(wanted)):
-            with suppress(msgspec.DecodeError):  # a full disk can cut a line short
+            with suppress(msgspec.DecodeError):  # A full disk can cut a line short.
                 event = decode(line.decode(errors="replace"))
                 command = commands[event.sid]
                 # The outermost command counts, except for an alias, whose name starts with "_".
@@ -256,7 +256,7 @@ def _stashed_on(message: str) -> str:
 
 
 def _worktree_folder(entry: Path) -> str:
-    with suppress(FileNotFoundError):  # another job is adding or removing it
+    with suppress(FileNotFoundError):  # Another job may be adding or removing the worktree.
         return str((entry / (entry / "gitdir").read_text().strip()).resolve().parent)
     return str(entry)
 

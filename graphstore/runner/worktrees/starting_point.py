@@ -26,10 +26,10 @@ class StartingPoint:
         self._first, ref = git("rev-parse", "HEAD", "--symbolic-full-name", "HEAD").split("\n")
         self._branch = ref.removeprefix("refs/heads/")
         self._known: dict[tuple[str, str], Start] = {}
-        self._lock = threading.Lock()  # so that tasks which start together share one merge
+        self._lock = threading.Lock()  # Tasks that start together share one merge.
 
     def find(self, base: str, branches: dict[str, str]) -> Start:
-        if self._isolation.merge == "patch":  # a patch must hold the task's work and no more
+        if self._isolation.merge == "patch":  # A patch must hold the task's work and no more.
             return Start(base)
         head = self._shareable(branches.get(self._branch, self._first), base)
         with self._lock:

@@ -61,7 +61,7 @@ def fill(git: Git, source: Path, warn: Callable[[str], None], *, force: bool = F
     for submodule in listed(git):
         own, new = source / submodule.path, not submodule.filled
         if new and any(submodule.git.folder.glob("*")):
-            continue  # someone has written files there, which `commit` reports
+            continue  # Someone has written files there, which `commit` reports.
         try:
             if new:
                 _clone(git, submodule, own)

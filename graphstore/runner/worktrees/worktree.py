@@ -108,7 +108,7 @@ class Worktree(KeptWorktree):
         git = self._git
         try:
             self._given = self._commit()[0].commit
-        except Conflict as conflict:  # the agent must finish that one first
+        except Conflict as conflict:  # The agent must finish the earlier merge first.
             return conflict.files
         if git.contains(self._given, commit):
             return []
@@ -119,7 +119,7 @@ class Worktree(KeptWorktree):
         done = git.run("merge", "--quiet", "--ff", "--no-edit", "--strategy=ort", commit)
         for path in set(former) - set(submodules.paths(git)):
             if (self.root / path / ".git").exists() and not self.record.needs_folder:
-                delete(self.root / path)  # git leaves the folder of a submodule that is gone
+                delete(self.root / path)  # Git leaves the folder of a submodule that is gone.
         self._follow_submodules()
         status = git.status()
         if done.returncode and not (status.unmerged or git.commit("MERGE_HEAD")):
@@ -280,7 +280,7 @@ def _diff(git: Git, old: str, new: str, prefix: str = "") -> tuple[list[FileDiff
     ]
     changed = {path.removeprefix(prefix) for path, _, _ in files}
     for path in changed.intersection(submodules.paths(git)):
-        with suppress(GitError):  # one that was added or removed has only one side
+        with suppress(GitError):  # A submodule that was added or removed has only one side.
             was, now = git("rev-parse", f"{old}:{path}", f"{new}:{path}").split()
             inner_files, inner_patch = _diff(
                 git.at(git.folder / path), was, now, f"{prefix}{path}/"
