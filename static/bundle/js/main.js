@@ -1,38 +1,38 @@
 //# allFunctionsCalledOnLoad
 /* Built by `make bundle`. Third-party licences: ../../vendor/LICENSES.txt */
-import{$ as d,A as u,B as l,Ba as W,Ca as nt,D as w,Da as _,E as M,Ea as at,F as q,Fa as st,G as f,H as v,I as y,Ia as rt,L as Y,La as it,N as m,O as j,Pa as lt,Q as I,R as U,V as Z,X as C,Y as J,Z as K,a as P,aa as h,ba as T,ca as N,da as Q,db as ct,fa as X,ga as S,h as F,i as H,j as V,ja as tt,k as a,ka as B,ma as et,oa as r,p as z,pa as A,q as e,r as D,s as $,t as R,u as G,ya as E,z as g,za as ot}from"./chunk.js";var L=F(null),b=async()=>L.value=await import("./later.js"),c=(t,o=null)=>()=>L.value?e`<${t(L.value)} />`:(b(),o),i=t=>o=>{let n=o.currentTarget;b().then(({runCommand:s})=>s(t,n))};var k=({look:t,kind:o,action:n,children:s})=>e`<div class="banner" role="alert" data-look=${t} data-banner=${o}>
-    <${A} look=${t} />
+import{D as g,F as u,G as l,Ga as E,Ha as at,I as w,Ia as L,J as Y,Ja as st,K as N,Ka as W,L as f,La as rt,M as v,Ma as it,N as y,P as j,Pa as lt,R as m,S as U,Sa as ct,T as B,U as K,Wa as ut,Y as Z,Z as J,_ as C,a as F,ca as Q,fa as T,ga as X,gb as pt,h as G,ha as tt,i as H,j as V,ja as d,k as a,ka as h,la as S,ma as O,na as et,pa as nt,q as z,qa as A,r as e,s as D,t as I,ta as ot,ua as r,v as b,va as R,w as q,x as M}from"./chunk.js";var _=G(null),$=async()=>_.value=await import("./later.js"),c=(t,n=null)=>()=>_.value?e`<${t(_.value)} />`:($(),n),i=t=>n=>{let o=n.currentTarget;$().then(({runCommand:s})=>s(t,o))};var k=({look:t,kind:n,action:o,children:s})=>e`<div class="banner" role="alert" data-look=${t} data-banner=${n}>
+    <${R} look=${t} />
     <p>${s}</p>
-    ${n}
-  </div>`;function bt(){let t=u.value;if(t==="lost"){let n=e`<button class="button" onClick=${g}>Try now</button>`;return e`<${k} look="stale" kind=${t} action=${n}>
+    ${o}
+  </div>`;function ft(){let t=u.value;if(t==="lost"){let o=e`<button class="button" onClick=${g}>Try now</button>`;return e`<${k} look="stale" kind=${t} action=${o}>
       <b>The server is not answering.</b> What you see may be out of date. The page catches up by
       itself once <code>taskweb serve</code> is running.
-    <//>`}if(t==="signed-out"){let n=e`<a class="button" href="/login">Log in</a>`;return e`<${k} look="stale" kind=${t} action=${n}>
+    <//>`}if(t==="signed-out"){let o=e`<a class="button" href="/login">Log in</a>`;return e`<${k} look="stale" kind=${t} action=${o}>
       <b>Your login has ended.</b> Open the link that <code>taskweb serve</code> printed.
-    <//>`}if(t!=="unknown-store")return null;let o=e`<a class="button" href="/?all">All stores</a>`;return e`<${k} look="stale" kind=${t} action=${o}>
+    <//>`}if(t!=="unknown-store")return null;let n=e`<a class="button" href="/?all">All stores</a>`;return e`<${k} look="stale" kind=${t} action=${n}>
     <b>The server no longer serves this store.</b>
-  <//>`}var $t=({currentTarget:t})=>lt(t,async()=>{let{restored:o}=await z("restore",{name:"latest"});it(`Restored the store, with ${R(o.tasks,"task")} and its history.`)});function ft({problem:t}){let o=a.can_administer,n=o&&e`<button class="button" onClick=${$t}>Restore</button>`;return e`<${k} look="invalid" kind="wiped" action=${n}>
+  <//>`}var vt=({currentTarget:t})=>ut(t,async()=>{let{restored:n}=await z("restore",{name:"latest"});ct(`Restored the store, with ${q(n.tasks,"task")} and its history.`)});function ht({problem:t}){let n=a.can_administer,o=n&&e`<button class="button" onClick=${vt}>Restore</button>`;return e`<${k} look="invalid" kind="wiped" action=${o}>
     <b>${t.message}</b> Git’s folder has a copy of the tasks and their history.${" "}
-    ${o?"Restoring keeps anything done since.":"An administrator can restore it."}
-  <//>`}function vt(){let t=f.value.find(({restorable:dt})=>dt);if(t)return e`<${ft} problem=${t} />`;let[o]=f.value;if(!o)return null;let n=v.value,s=e`<a class="button" ...${S({side:"attention"},[])}>
-    ${n>1?`Review ${R(n,"problem")}`:"Review"}
-  </a>`,p=o.file&&!o.message.includes(o.file)&&o.file;return e`<${k} look="invalid" kind="problems" action=${s}>
-    ${p&&e`<code>${p}</code>${" "}`}<b>${o.message.replace(/\.?$/,".")}</b>
-    ${D(` ${o.remedy}`)}
-  <//>`}var O=()=>e`<${bt} /><${vt} />`;var ht={connecting:"Connecting",live:"Live",lost:"Reconnecting","signed-out":"Signed out","unknown-store":"Not served",unreadable:"Cannot be read"};function kt(){let t=u.value==="live"&&y.value?"unreadable":u.value,o=t==="live"&&Y.value?"Replaying":ht[t];return e`<span class="connection" role="status" data-connection=${t}>
-    <span class="label">${o}</span>
-  </span>`}var gt=()=>e`<nav class="tabs" aria-label="Views">
-    ${K.map(t=>e`<a
+    ${n?"Restoring keeps anything done since.":"An administrator can restore it."}
+  <//>`}function kt(){let t=f.value.find(({restorable:bt})=>bt);if(t)return e`<${ht} problem=${t} />`;let[n]=f.value;if(!n)return null;let o=v.value,s=e`<a class="button" ...${A({side:"attention"},[])}>
+    ${o>1?`Review ${q(o,"problem")}`:"Review"}
+  </a>`,p=n.file&&!n.message.includes(n.file)&&n.file;return e`<${k} look="invalid" kind="problems" action=${s}>
+    ${p&&e`<code>${p}</code>${" "}`}<b>${n.message.replace(/\.?$/,".")}</b>
+    ${D(` ${n.remedy}`)}
+  <//>`}var x=()=>e`<${ft} /><${kt} />`;var gt={connecting:"Connecting",live:"Live",lost:"Reconnecting","signed-out":"Signed out","unknown-store":"Not served",unreadable:"Cannot be read"};function wt(){let t=u.value==="live"&&y.value?"unreadable":u.value,n=t==="live"&&j.value?"Replaying":gt[t];return e`<span class="connection" role="status" data-connection=${t}>
+    <span class="label">${n}</span>
+  </span>`}var yt=()=>e`<nav class="tabs" aria-label="Views">
+    ${tt.map(t=>e`<a
           class="button quiet"
           aria-current=${d.value===t?"page":null}
-          ...${S(X(t))}
+          ...${A(nt(t))}
         >
-          <${r} name=${t} /><span class="label">${G(t)}</span>
+          <${r} name=${t} /><span class="label">${M(t)}</span>
         </a>`)}
-  </nav>`;function wt(){let{items:t}=C(J),o=t.length+v.value,n=v.value>0||t.some(p=>p.state!=="held"&&!p.stale&&!p.request),s=T.value==="attention"&&!h.value.length;return e`<button class="button quiet" aria-pressed=${s} onClick=${i("attention")}>
+  </nav>`;function Ct(){let{items:t}=T(X),n=t.length+v.value,o=v.value>0||t.some(p=>p.state!=="held"&&!p.stale&&!p.request),s=S.value==="attention"&&!h.value.length;return e`<button class="button quiet" aria-pressed=${s} onClick=${i("attention")}>
     <${r} name="bell" /><span class="label">Needs attention</span>
-    ${o>0&&e`<span class="badge" data-look=${n?"failed":"held"}>${$(o)}</span>`}
-  </button>`}function x(){return e`<header class="header">
+    ${n>0&&e`<span class="badge" data-look=${o?"failed":"held"}>${b(n)}</span>`}
+  </button>`}function P(){return e`<header class="header">
     <a class="brand" href="/?all" aria-label="Taskweb: all stores"><${r} name="graph" /></a>
     <h1>
       ${a.store?e`<button
@@ -44,12 +44,12 @@ import{$ as d,A as u,B as l,Ba as W,Ca as nt,D as w,Da as _,E as M,Ea as at,F as
               <span class="clip">${w.value?.title??a.store}</span><${r} name="down" />
             </button>`:"Taskweb"}
     </h1>
-    ${a.store&&e`<${gt} />`}
+    ${a.store&&e`<${yt} />`}
     <span class="spacer"></span>
     ${(a.store?!m:a.read_only)&&e`<span class="tag">Read-only</span>`}
-    <${kt} />
-    ${a.store&&e`<${wt} />`}
-    ${a.store&&m&&e`<button class="button primary" disabled=${!j.value} onClick=${i("create")}>
+    <${wt} />
+    ${a.store&&e`<${Ct} />`}
+    ${a.store&&m&&e`<button class="button primary" disabled=${!U.value} onClick=${i("create")}>
         <${r} name="plus" /><span class="label">New task</span>
       </button>`}
     <button
@@ -60,16 +60,16 @@ import{$ as d,A as u,B as l,Ba as W,Ca as nt,D as w,Da as _,E as M,Ea as at,F as
     >
       <${r} name="more" />
     </button>
-  </header>`}var yt=["in_progress","ready","question","review","failed","aborted","invalid","stuck","stale","held","blocked","completed","abandoned"],Ct=["in_progress","ready","blocked","completed"];function Tt({look:t}){let[o,n]=[et(q.value,t),nt("state",t)];return!o&&!n&&!Ct.includes(t)?null:e`<button
+  </header>`}var Tt=[...new Set([...C("running"),...C("ready"),...C("attention"),...J])],St=["in_progress","ready","blocked","completed"];function At({look:t}){let[n,o]=[Q(N.value,t),st("state",t)];return!n&&!o&&!St.includes(t)?null:e`<button
     class="button quiet count"
     data-count=${t}
-    title=${B[t].word}
-    aria-pressed=${n}
-    onClick=${()=>_("state",t)}
+    title=${I[t].word}
+    aria-pressed=${o}
+    onClick=${()=>W("state",t)}
   >
-    <${A} look=${t} /><b>${$(o)}</b
-    ><span class="label">${B[t].word.toLowerCase()}</span>
-  </button>`}function St(){let t=({currentTarget:o})=>Q({q:o.value},{replace:!!E.value});return e`<label class="search">
+    <${R} look=${t} /><b>${b(n)}</b
+    ><span class="label">${I[t].word.toLowerCase()}</span>
+  </button>`}function Rt(){let t=({currentTarget:n})=>et({q:n.value},{replace:!!E.value});return e`<label class="search">
     <${r} name="search" />
     <input
       type="search"
@@ -80,26 +80,26 @@ import{$ as d,A as u,B as l,Ba as W,Ca as nt,D as w,Da as _,E as M,Ea as at,F as
       onInput=${t}
     />
     <kbd aria-hidden="true">/</kbd>
-  </label>`}function At({keep:t}){let o=C(t).items.length;return e`${ot.value.map(({facet:n,value:s})=>n!=="state"&&e`<button
+  </label>`}function It({keep:t}){let n=T(t).items.length;return e`${at.value.map(({facet:o,value:s})=>o!=="state"&&e`<button
           class="button chip"
-          aria-label=${`Remove filter ${n} ${s}`}
-          onClick=${()=>_(n,s)}
+          aria-label=${`Remove filter ${o} ${s}`}
+          onClick=${()=>W(o,s)}
         >
-          <span class="faint">${n}</span><span class="clip">${st(n,s)}</span
+          <span class="faint">${o}</span><span class="clip">${it(o,s)}</span
           ><${r} name="close" />
         </button>`)}
-    <span class="faint found" role="status">${$(o)} found</span>
-    <button class="button quiet" onClick=${at}>Clear</button>`}function ut(){return e`<section class="toolbar" aria-label="Filter and counts" data-view=${d.value}>
+    <span class="faint found" role="status">${b(n)} found</span>
+    <button class="button quiet" onClick=${rt}>Clear</button>`}function mt(){return e`<section class="toolbar" aria-label="Filter and counts" data-view=${d.value}>
     <div class="filters">
-      <${St} />
+      <${Rt} />
       <button class="button quiet" aria-haspopup="dialog" onClick=${i("filter")}>
         <${r} name="filter" /><span class="label">Filter</span>
       </button>
-      ${W.value&&e`<${At} keep=${W.value} />`}
+      ${L.value&&e`<${It} keep=${L.value} />`}
     </div>
-    ${l.value&&e`<div class="counts">${yt.map(t=>e`<${Tt} look=${t} />`)}</div>
-        <${ct} counts=${q.value} />`}
-  </section>`}var pt=e`<div class="side"></div>`,Rt=c(t=>t.Panel,pt),qt=c(t=>t.Attention,pt),It={board:c(t=>t.Board),table:c(t=>t.Table),timeline:c(t=>t.Timeline),insights:c(t=>t.Insights)},Nt=c(t=>t.Replay),Bt=c(t=>t.Home),Et=H(()=>M.value>0&&I().size===0);function Wt(){return N.value?e`<div class="blank"><h2>No tasks at this moment</h2></div>`:y.value?e`<div class="blank">
+    ${l.value&&e`<div class="counts">${Tt.map(t=>e`<${At} look=${t} />`)}</div>
+        <${pt} counts=${N.value} />`}
+  </section>`}var dt=e`<div class="side"></div>`,qt=c(t=>t.Panel,dt),Nt=c(t=>t.Attention,dt),Bt={board:c(t=>t.Board),table:c(t=>t.Table),timeline:c(t=>t.Timeline),insights:c(t=>t.Insights)},Ot=c(t=>t.Replay),Et=c(t=>t.Home),Lt=H(()=>Y.value>0&&B().size===0);function Wt(){return O.value?e`<div class="blank"><h2>No tasks at this moment</h2></div>`:y.value?e`<div class="blank">
       <h2>The store cannot be read</h2>
       <p>Its tasks appear here as soon as it can.</p>
     </div>`:f.value.length?e`<div class="blank">
@@ -114,10 +114,10 @@ import{$ as d,A as u,B as l,Ba as W,Ca as nt,D as w,Da as _,E as M,Ea as at,F as
       ${m&&e`<button class="button" onClick=${i("import")}>Import a plan</button>`}
       <button class="button" onClick=${i("replay")}>Replay its history</button>
     </div>
-  </div>`}function _t(){let t=d.value,o=Et.value&&t!=="timeline";return e`<main class="main-view" aria-busy=${!l.value}>
-    <${rt} shown=${t==="graph"&&!o} later=${b} />
+  </div>`}function _t(){let t=d.value,n=Lt.value&&t!=="timeline";return e`<main class="main-view" aria-busy=${!l.value}>
+    <${lt} shown=${t==="graph"&&!n} later=${$} />
     ${!l.value&&e`<div class="blank loading" role="status">Loading tasks…</div>`}
-    ${l.value&&(o?e`<${Wt} />`:t!=="graph"&&e`<${It[t]} />`)}
-    ${N.value&&l.value&&e`<${Nt} />`}
-  </main>`}function Lt(){return l.value?h.value.length?e`<${Rt} />`:T.value==="attention"?e`<${qt} />`:null:null}function Ot(){V(()=>{let t=l.value&&U(h.value.at(-1)??""),o=[t&&t.subject,w.value?.title,"Taskweb"];document.title=o.filter(Boolean).join(" \xB7 ")})}function mt(){return Ot(),a.store?e`<${x} /><${ut} /><${O} />
-    <div class="workspace"><${_t} /><${Lt} /></div>`:e`<${x} /><${O} /><${Bt} />`}var xt=1500;tt();a.store||(u.value="live");Z();P(e`<${mt} />`,document.getElementById("app"));var Pt=new Promise(t=>{if(!document.querySelector(".graph"))return t(void 0);setTimeout(t,xt),new PerformanceObserver((o,n)=>t(n.disconnect())).observe({type:"mark"})});Pt.then(g).then(b);export{I as tasks};
+    ${l.value&&(n?e`<${Wt} />`:t!=="graph"&&e`<${Bt[t]} />`)}
+    ${O.value&&l.value&&e`<${Ot} />`}
+  </main>`}function xt(){return l.value?h.value.length?e`<${qt} />`:S.value==="attention"?e`<${Nt} />`:null:null}function Pt(){V(()=>{let t=l.value&&K(h.value.at(-1)??""),n=[t&&t.subject,w.value?.title,"Taskweb"];document.title=n.filter(Boolean).join(" \xB7 ")})}function $t(){return Pt(),a.store?e`<${P} /><${mt} /><${x} />
+    <div class="workspace"><${_t} /><${xt} /></div>`:e`<${P} /><${x} /><${Et} />`}var Ft=1500;ot();a.store||(u.value="live");Z();F(e`<${$t} />`,document.getElementById("app"));var Gt=new Promise(t=>{if(!document.querySelector(".graph"))return t(void 0);setTimeout(t,Ft),new PerformanceObserver((n,o)=>t(o.disconnect())).observe({type:"mark"})});Gt.then(g).then($);export{B as tasks};
