@@ -250,6 +250,7 @@ class Worktree(KeptWorktree):
         found = inspection.concerns(record.start or work, work, idle=idle)
         for remark in inspection.remarks:
             self._remark(readable(remark))
+            self._worktrees.warn_once(readable(remark))
         record.events, record.before = list(dict.fromkeys(record.events + found)), None
         record.accepted = [concern for concern in record.accepted if concern not in found]
         self._save_record()
