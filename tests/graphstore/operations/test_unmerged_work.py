@@ -70,11 +70,11 @@ def test_a_task_that_is_full_can_still_be_run_reviewed_and_completed(tmp_path):
 
 
 def test_approving_does_not_complete_a_task_whose_children_are_open(store, other):
-    store.create_task("Epic")
-    store.claim_task(1)
-    store.create_task("Part", parent=1)
-    store.ask_question(1, "I have split it. Is that enough?")
+    epic = store.create_task("Epic").id
+    store.claim_task(epic)
+    part = store.create_task("Part", parent=epic).id
+    store.ask_question(epic, "I have split it. Is that enough?")
     with pytest.raises(TaskError, match="waits for other tasks"):
-        other.approve_work(1)
-    store.complete_task(2, claim_first=True)
-    assert other.approve_work(1).state == "completed"
+        other.approve_work(epic)
+    store.complete_task(part, claim_first=True)
+    assert other.approve_work(epic).state == "completed"
