@@ -11,6 +11,9 @@ from graphstore.history import Checkpoint, Entry, JournalState, Segment, Segment
 from graphstore.results import LockHolder, Problem
 from graphstore.task import Task
 
+# It is given the names of the archive's bundles, and the file of the ids that were deleted.
+ArchiveReader = Callable[[set[str], bytes], dict[str, Task]]
+
 
 class Traits(Struct, frozen=True):
     """What the programs that share a store expect of it."""
@@ -65,6 +68,27 @@ class BlobStore(Protocol):
     def delete(self, name: str) -> None: ...
 
 
+class Conflict(Protocol):
+    """Versions of the store that git could not merge."""
+
+    key: str | None  # It identifies the conflict for as long as git stops at it.
+    next_step: str
+    ours_keep_ids: bool
+    has_marked_tasks: bool
+    mergeable: list[str]  # The names of files.
+    by_hand: list[str]
+    highest_id: int
+
+    def versions(self, read: ArchiveReader) -> list[dict[str, Task]]:
+        """The base, this clone's side and the other side. `gone` marks an archived task."""
+
+    def with_journal_fields(self, task: Task, known: Task, now: int) -> Task:
+        """A task from a file, with those fields of `known` that no file can hold."""
+
+    def reserve_ids(self, highest: int) -> None:
+        """Keep the ids of both sides, and those up to this one, from being used again."""
+
+
 class Backend(Protocol):
     """One thread at a time calls `poll`, `recheck`, `commit` and `new_ids`; any calls the rest."""
 
@@ -117,6 +141,9 @@ class Backend(Protocol):
 
     def verify(self) -> None:
         """Search all of the history for damage, which `problems` then reports. This is slow."""
+
+    def conflict(self, marked: Collection[str]) -> Conflict | None:
+        """Ask git, given the ids of the tasks whose files hold conflict markers."""
 
     def dismiss_problems(self) -> None: ...
 

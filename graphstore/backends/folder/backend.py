@@ -13,6 +13,8 @@ from graphstore.backends import Changes, Outdated, Traits, wipes
 from graphstore.backends.folder.backup import Backup
 from graphstore.backends.folder.blobs import SIDE, FolderBlobStore
 from graphstore.backends.folder.committer import Committer
+from graphstore.backends.folder.conflict_tasks import FolderConflict
+from graphstore.backends.folder.git_conflict import find_conflict
 from graphstore.backends.folder.journal import Journal
 from graphstore.backends.folder.layouts import LAYOUTS, Layout, recognise
 from graphstore.backends.folder.layouts.native import FORMAT_FILE
@@ -114,6 +116,11 @@ class FolderBackend:
 
     def verify(self) -> None:
         self._state.journal.verify()
+
+    def conflict(self, marked: Collection[str]) -> FolderConflict | None:
+        names = sorted(filter(None, map(self.file_of, marked)))
+        found = find_conflict(self._layout, names) if os.path.isdir(self.location) else None
+        return FolderConflict(self._layout, found, names) if found else None
 
     def dismiss_problems(self) -> None:
         self._committer.catch_up_journal()  # Taking damage out of the journal leaves a notice.

@@ -85,6 +85,9 @@ class PostgresBackend:
     def verify(self) -> None:
         """The database checks its own pages."""
 
+    def conflict(self, marked: Collection[str]) -> None:
+        """Git never sees a database."""
+
     def dismiss_problems(self) -> None:
         """There are none: a transaction is never left half done."""
 
