@@ -75,7 +75,7 @@ def cross_replica(writer: Server, reader: Server) -> None:
 
 
 def waiting(server: Server, agents: int) -> None:
-    """Seat the agents, measure the quiet server, then give them one task."""
+    """Let the agents wait, measure the quiet server, then give them one task."""
 
     def claim(store: graphstore.Client) -> str | None:
         with suppress(graphstore.TaskError):  # closing the store ends the wait

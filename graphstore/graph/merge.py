@@ -108,12 +108,12 @@ def _assign_ids(
 ) -> list[MergedTask]:
     def wish(row: Versions) -> tuple[int, tuple[int, str]]:
         """The id that the task should have, after how strong its claim to that id is."""
-        keeper, mover = (row.ours, row.theirs) if ours_keep_ids else (row.theirs, row.ours)
-        if keeper and not (mover and row.base and keeper.id == row.base.id != mover.id):
-            return 0, id_order(keeper.id)
-        last = mover or row.base
+        staying, moving = (row.ours, row.theirs) if ours_keep_ids else (row.theirs, row.ours)
+        if staying and not (moving and row.base and staying.id == row.base.id != moving.id):
+            return 0, id_order(staying.id)
+        last = moving or row.base
         assert last is not None
-        return (1 if mover else 2), id_order(last.id)
+        return (1 if moving else 2), id_order(last.id)
 
     merged: dict[str, MergedTask] = {}
     for row in sorted(rows, key=wish):

@@ -1,6 +1,5 @@
 """Carries what a confirmation page showed to its POST, so that it acts on nothing else."""
 
-import hashlib
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -9,7 +8,7 @@ from django.http import HttpRequest
 
 from graphstore.results import TaskView
 from taskweb.admin import rights
-from taskweb.admin.models import split_key, store_key, task_key
+from taskweb.admin.models import fingerprint, split_key, store_key, task_key
 from taskweb.web.refusals import Refusal
 
 # One field for all the tasks, because Django takes at most 1,000 fields from a form.
@@ -21,10 +20,6 @@ class SelectedTask(NamedTuple):
     key: str
     store: str
     task: TaskView
-
-
-def digest(shown: object) -> str:
-    return hashlib.blake2b(msgspec.json.encode(shown), digest_size=8).hexdigest()
 
 
 def encode(selection: Iterable[SelectedTask]) -> str:
@@ -68,4 +63,4 @@ def confirmed_tasks(request: HttpRequest) -> tuple[list[SelectedTask], list[str]
 def _digest_of(task: TaskView) -> str:
     """What a decision rests on. Heartbeats, notes and a blocker's completion leave it alone."""
     holder = task.owner, task.started_at, task.stale
-    return digest([task.subject, task.status, holder, task.request, task.work])
+    return fingerprint([task.subject, task.status, holder, task.request, task.work])

@@ -28,8 +28,8 @@ def split_key(key: str) -> tuple[str, str]:
     return key.partition(SEPARATOR)[0], key.split(SEPARATOR, 2)[-1]
 
 
-def fingerprint(task: TaskView) -> str:
-    return hashlib.blake2b(msgspec.json.encode(task), digest_size=8).hexdigest()
+def fingerprint(value: object) -> str:
+    return hashlib.blake2b(msgspec.json.encode(value), digest_size=8).hexdigest()
 
 
 class Task(models.Model):

@@ -10,6 +10,7 @@ from graphstore.display.states import STATES, count_of
 from graphstore.operations.recovery import LATEST
 from graphstore.results import Diagnosis, RecoveryPoint, Restoration, Tasks
 from taskweb.admin import confirmation, rights
+from taskweb.admin.models import fingerprint
 from taskweb.admin.pages import attempt, page
 
 MOST_PROBLEMS = 100
@@ -69,7 +70,7 @@ def restore(request: HttpRequest, name: str, point: str) -> HttpResponse:
     store.get_summary()  # It catches up even where problems make the layout refuse a listing.
     tasks = store.recall()
     claimed = [task for task in tasks if task.state == "in_progress"]
-    shown = confirmation.digest([[t.id for t in tasks], [(t.id, t.owner) for t in claimed]])
+    shown = fingerprint([[t.id for t in tasks], [(t.id, t.owner) for t in claimed]])
     if request.POST.get(confirmation.FIELD) == shown:
         attempt(request, name, "restore", say, name=point, force="force" in request.POST)
         return redirect("admin:store", name)

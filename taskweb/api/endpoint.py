@@ -63,8 +63,7 @@ def json_body(request: HttpRequest) -> dict[str, Any]:
 
 def text_header(request: HttpRequest, name: str) -> str | None:
     """A header's value as UTF-8, which is what shells and clients send. Django reads Latin-1."""
-    value = request.META.get("HTTP_" + name.upper().replace("-", "_"), "")
-    return str(value).encode("latin-1").decode(errors="replace").strip() or None
+    return request.headers.get(name, "").encode("latin-1").decode(errors="replace").strip() or None
 
 
 async def _admit(request: ApiRequest) -> None:

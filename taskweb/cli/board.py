@@ -76,10 +76,10 @@ def _fold(drawn: DrawnTasks) -> Counter[str]:
         return Counter(iter(drawn.tasks))
     folded: Counter[str] = Counter()
     for task in drawn.tasks.values():
-        lineage = [task.id]
-        while (parent := drawn.tasks[lineage[-1]].parent) in drawn.tasks and parent not in lineage:
-            lineage.append(parent)
-        folded[lineage[-drawn.levels :][0]] += 1
+        chain = [task.id]
+        while (parent := drawn.tasks[chain[-1]].parent) in drawn.tasks and parent not in chain:
+            chain.append(parent)
+        folded[chain[-drawn.levels :][0]] += 1
     return folded
 
 

@@ -42,7 +42,7 @@ test("edges across groups avoid cards, even when the groups wait for each other"
   }
 });
 
-test("any tangle of cycles and self-edges is drawn whole", () => {
+test("any mix of cycles and self-edges is drawn whole", () => {
   for (const seed of SEEDS) {
     const roll = dice(seed);
     const tasks = range(20).map((id) => task(id, [roll(20), roll(20)]));

@@ -154,7 +154,7 @@ class Server:
             proxy=None,
             **options,
         ) as connection:
-            yield Mirror(connection, since)
+            yield FeedCopy(connection, since)
 
     def run(self, *arguments):
         """Another `taskweb` command, in the server's environment."""
@@ -189,7 +189,7 @@ for name, role, stores, password in {users!r}:
         return {"Authorization": f"Bearer {token}"} if token else {}
 
 
-class Mirror:
+class FeedCopy:
     """What a page would hold, built from a socket's messages. It fails on a gap."""
 
     def __init__(self, connection, seq=None):

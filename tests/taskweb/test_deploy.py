@@ -14,7 +14,7 @@ from websockets.sync.client import connect
 import graphstore
 from tests.support import postgres
 from tests.support.proxy import free_port, nginx
-from tests.support.server import PATIENCE, Mirror, csrf_token, replica_env, serve
+from tests.support.server import PATIENCE, FeedCopy, csrf_token, replica_env, serve
 
 ROOT = Path(__file__).parents[2]
 
@@ -62,7 +62,7 @@ def test_a_page_writes_and_listens_through_the_proxy(site, browser):
         "proxy": None,
     }
     with connect(f"wss{site.url.removeprefix('https')}/ws/v1/stores/shop", **options) as socket:
-        feed = Mirror(socket).until()
+        feed = FeedCopy(socket).until()
         made = browser.post(
             f"{site.url}/api/v1/stores/shop/ops/create_task",
             json={"subject": "over TLS", "hold": "not for the worker"},

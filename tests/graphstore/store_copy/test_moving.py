@@ -219,8 +219,8 @@ def test_a_damaged_recovery_point_does_not_stop_a_move(source, store):
 
 
 def test_an_export_holds_no_claim_token(source):
-    chapters = json.loads(whole(source))["annals"]["chapters"]
-    text = b"".join(gzip.decompress(base64.b64decode(chapter)) for chapter in chapters)
+    segments = json.loads(whole(source))["annals"]["chapters"]
+    text = b"".join(gzip.decompress(base64.b64decode(segment)) for segment in segments)
     assert b"claim_task" in text
     assert source.claims["4"].encode() not in text
 
@@ -247,7 +247,7 @@ def packed(value):
     return base64.b64encode(gzip.compress(data)).decode()
 
 
-def chapter(*events, start=0):
+def segment(*events, start=0):
     usual = {"position": 1, "time": 1, "actor": "a", "operation": "x", "changes": []}
     return packed({"checkpoint": {"position": start}, "events": [usual | e for e in events]})
 
@@ -265,17 +265,17 @@ BAD = [({"shelf": {name: packed(b"x")}}, "is not a recovery point") for name in 
     ({"shelf": {f"runs/{n}.1.log": packed(bytes(90_000)) for n in range(5)}}, "limit of 1 GiB"),
     ({"chapters": "none"}, "Expected `array`"),
     ({"chapters": [packed(b"{")]}, "cannot be read"),
-    ({"chapters": [chapter()]}, "out of order"),
-    ({"chapters": [chapter({}, {})]}, "out of order"),
-    ({"chapters": [chapter({}), chapter({})]}, "out of order"),
-    ({"chapters": [chapter({}, start=-1)]}, "out of order"),
-    ({"chapters": [chapter({"position": 2**60})]}, "out of order"),
-    ({"chapters": [chapter({"time": 2**60})]}, "Event 1"),
-    ({"chapters": [chapter({"undoes": [1]})]}, "Event 1"),
-    ({"chapters": [chapter(change(None, None))]}, "Event 1"),
-    ({"chapters": [chapter(change({"id": "../2", "subject": "a"}, None))]}, "Event 1"),
-    ({"chapters": [chapter(change({"status": "odd"}, {"status": "pending"}))]}, "Event 1"),
-    ({"chapters": [chapter(change({"odd": 1}, {"odd": 2}))]}, "Event 1"),
+    ({"chapters": [segment()]}, "out of order"),
+    ({"chapters": [segment({}, {})]}, "out of order"),
+    ({"chapters": [segment({}), segment({})]}, "out of order"),
+    ({"chapters": [segment({}, start=-1)]}, "out of order"),
+    ({"chapters": [segment({"position": 2**60})]}, "out of order"),
+    ({"chapters": [segment({"time": 2**60})]}, "Event 1"),
+    ({"chapters": [segment({"undoes": [1]})]}, "Event 1"),
+    ({"chapters": [segment(change(None, None))]}, "Event 1"),
+    ({"chapters": [segment(change({"id": "../2", "subject": "a"}, None))]}, "Event 1"),
+    ({"chapters": [segment(change({"status": "odd"}, {"status": "pending"}))]}, "Event 1"),
+    ({"chapters": [segment(change({"odd": 1}, {"odd": 2}))]}, "Event 1"),
 ]
 
 
