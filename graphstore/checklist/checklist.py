@@ -7,7 +7,6 @@ import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
 
 from graphstore import agent_names, limits
 from graphstore.checklist.results import Destination, Item, Overview, Pull, Routing, Sync, Synced
@@ -16,7 +15,7 @@ from graphstore.client import Client
 from graphstore.errors import TaskError
 from graphstore.exchange import files
 from graphstore.formats import checkboxes
-from graphstore.formats.checkboxes import MARKS, Box
+from graphstore.formats.checkboxes import MARKS, Checkbox
 from graphstore.formats.plan import Malformed
 from graphstore.results import TaskView
 
@@ -37,8 +36,8 @@ class Checklist:
     def overview(self, limit: int = 20) -> Overview:
         items = self.items()
         listed = {item.task.id for item in items if item.task}
-        tasks = [*self._all("in_progress"), *self._ready()]
-        others = [task for task in tasks if task.id not in listed]
+        running = self.store.list_tasks(state="in_progress", limit=limits.TASKS).tasks
+        others = [task for task in (*running, *self._ready()) if task.id not in listed]
         return Overview(str(self.path), items, others[:limit], len(others))
 
     def pull(self, limit: int = PULLED) -> Pull:
@@ -84,7 +83,7 @@ class Checklist:
         self._append([f"- [ ] {step.text}" for step in steps])
         return []
 
-    def _item(self, box: Box) -> Item:
+    def _item(self, box: Checkbox) -> Item:
         if not box.tag or "id" not in box.tag:
             return Item(box.line, box.mark, box.text)
         task_id = str(box.tag["id"])
@@ -134,14 +133,9 @@ class Checklist:
     def _is_ours(self, owner: str | None) -> bool:
         return owner is None or agent_names.same_agent(owner, self.store.agent)
 
-    def _all(self, state: Literal["ready", "in_progress"]) -> list[TaskView]:
-        return self.store.list_tasks(state=state, limit=limits.TASKS).tasks
-
     def _ready(self) -> list[TaskView]:
-        """The ready tasks go by priority, then by whether others wait for them, then by age."""
-        return sorted(
-            self._all("ready"), key=lambda t: (t.priority, not t.blocks, t.created_at or 0)
-        )
+        """A task whose lease has lapsed is left out, since it is still in progress."""
+        return [task for task in self.store.list_ready().tasks if task.state == "ready"]
 
     def _text(self) -> str:
         return files.read_file(self.path).content if self.path.exists() else ""

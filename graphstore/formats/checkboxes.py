@@ -47,14 +47,14 @@ _LEVELS = 2 * limits.NESTING + 2  # a list and an item for each level of tasks
 
 
 @dataclass(slots=True)
-class Box:
+class Checkbox:
     line: int
     indent: int
     mark: str
     text: str
     tag: dict[str, Any] | None  # what our own comment on the line says
     headings: tuple[tuple[int, str], ...]  # the level and text of each heading above it
-    parent: "Box | None" = None
+    parent: "Checkbox | None" = None
     body: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -133,9 +133,9 @@ def _parse(text: str) -> list[Token]:
 
 class Outline:
     def __init__(self) -> None:
-        self.boxes: list[Box] = []
+        self.boxes: list[Checkbox] = []
         self.unread: list[UnreadLine] = []
-        self._open: list[Box] = []
+        self._open: list[Checkbox] = []
         self._headings: tuple[tuple[int, str], ...] = ()
         self._after_blank = False
 
@@ -165,8 +165,9 @@ class Outline:
         if emphasis := found["emphasis"]:  # the emphasis began before the box
             text = text[2:].strip() if text.startswith(emphasis) else emphasis + text
         parent = self._open[-1] if self._open else None
-        self._open.append(Box(number, indent, found["mark"], text, tag, self._headings, parent))
-        self.boxes.append(self._open[-1])
+        box = Checkbox(number, indent, found["mark"], text, tag, self._headings, parent)
+        self._open.append(box)
+        self.boxes.append(box)
 
     def _continue(self, line: str, kind: str) -> None:
         """Text belongs to the box that it is indented under, and a quote to the one just above."""

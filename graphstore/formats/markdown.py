@@ -10,7 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from graphstore.formats import checkboxes
-from graphstore.formats.checkboxes import MARKS, Box, escape, unescape
+from graphstore.formats.checkboxes import MARKS, Checkbox, escape, unescape
 from graphstore.formats.plan import ExportData, Malformed, ParsedPlan
 from graphstore.task import DEFAULT_PRIORITY, Note, Task
 
@@ -82,14 +82,14 @@ def _outline(tasks: list[Task]) -> Iterator[tuple[int, Task]]:
             stack += [(depth + 1, child) for child in reversed(children.get(task.id, []))]
 
 
-def _phase(box: Box, titled: bool) -> str | None:
+def _phase(box: Checkbox, titled: bool) -> str | None:
     """The headings above it, without the document's title and the likes of "TODO"."""
     names = [name for level, name in box.headings if level > 1 or not titled]
     telling = [name for name in names if name.lower().rstrip(":") not in _PLAIN_HEADINGS]
     return " / ".join(telling or [name for _, name in box.headings[-1:]]) or None
 
 
-def _task(box: Box, phase: str | None, plan: ParsedPlan) -> Task:
+def _task(box: Checkbox, phase: str | None, plan: ParsedPlan) -> Task:
     key = str(box.tag["id"]) if box.tag and "id" in box.tag else plan.name_for(box.text)
     if box.mark not in MARKS:
         plan.reinterpret(key, f"Its mark, [{box.mark}], is not known, so it is pending.", box.line)
@@ -100,7 +100,7 @@ def _task(box: Box, phase: str | None, plan: ParsedPlan) -> Task:
     return task if box.tag is None else _tagged(task, box.tag, body, box)
 
 
-def _tagged(task: Task, tag: dict[str, Any], body: str, box: Box) -> Task:
+def _tagged(task: Task, tag: dict[str, Any], body: str, box: Checkbox) -> Task:
     """Where a person has changed the mark, it wins over the comment."""
     fenced = _FENCED.fullmatch(body)
     shown = {

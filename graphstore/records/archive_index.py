@@ -48,13 +48,13 @@ def tasks_in(blobs: BlobStore, files: Collection[str], deleted: bytes) -> dict[s
 
 def results_for(txn: Transaction, task: Task) -> list[Task]:
     """The archived tasks with a result that are its children, or block it or an ancestor."""
-    blobs, lineage = txn.backend.blobs, [task, *txn.graph.ancestors(task)]
+    blobs, ancestry = txn.backend.blobs, [task, *txn.graph.ancestors(task)]
     cache, found = _results.setdefault(blobs, {}), dict[str, Task]()
-    for name in reversed(_bundles_since(blobs, lineage)):
+    for name in reversed(_bundles_since(blobs, ancestry)):
         bundle = cache[name] = cache.get(name) or _Results(bundles.read(blobs, name))
         found = {i: record for i, record in found.items() if i not in bundle.ids}
         found |= bundle.children.get(task.id, {})
-        for member in lineage:
+        for member in ancestry:
             found |= bundle.blockers.get(member.id, {})
     ids = found.keys() - _deleted_ids(blobs) if found else ()
     return [found[i] for i in sorted(ids, key=id_order) if _is_archived(txn, found[i])]

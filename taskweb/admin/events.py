@@ -65,10 +65,10 @@ def _continued(store: Store, known: Page) -> Page | None:
     """None unless the history still has the newest known event: it may have begun anew."""
     if not known.lines:
         return None
-    news = search(store, since=known.lines[0].event.position - 1)
-    if news.lines[-1:] != known.lines[:1]:
+    recent = search(store, since=known.lines[0].event.position - 1)
+    if recent.lines[-1:] != known.lines[:1]:
         return None
-    lines = news.lines + known.lines[1:]
+    lines = recent.lines + known.lines[1:]
     return _unfiltered(lines[:PAGE], known.more or len(lines) > PAGE)
 
 

@@ -56,6 +56,13 @@ def test_pulling_tops_up_by_priority_and_keeps_the_other_lines(checklist, store)
 
 
 @ours
+def test_pulling_follows_the_order_of_claims(checklist, store):
+    plan(store, a="", b="a", c="", d="c", e="d")
+    [pulled] = checklist.pull(limit=1).added
+    assert pulled.subject == store.claim_next().task.subject == "c"
+
+
+@ours
 def test_the_normal_rules_hold_whatever_the_order_of_the_lines(checklist, store):
     a, b, c, d = plan(store, a="", b="", c="", d="")
     checklist.pull()
