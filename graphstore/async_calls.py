@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from graphstore.client import OPERATIONS, Client
 from graphstore.errors import TaskError
-from graphstore.live.waiting import WaitingCall
+from graphstore.live.waiting_call import WaitingCall
 from graphstore.operations.definition import Invocation, Reply
 from graphstore.results import Offer
 from graphstore.store import Store

@@ -11,7 +11,7 @@ from graphstore.engine import Engine
 from graphstore.errors import storage_errors
 from graphstore.live.follower import Follower
 from graphstore.live.store_watcher import StoreWatcher
-from graphstore.live.waiting import run_and_wait
+from graphstore.live.waiting_call import run_and_wait
 from graphstore.operations import recovery
 from graphstore.operations.definition import Invocation, Operation, Reply
 from graphstore.operations.history import past_task

@@ -12,7 +12,7 @@ from graphstore.engine import integrity, replies
 from graphstore.engine.pause_monitor import PauseMonitor
 from graphstore.errors import TaskError, storage_errors
 from graphstore.graph import Graph
-from graphstore.graph.pauses import GracePeriod
+from graphstore.graph.claim_expiry import GracePeriod
 from graphstore.history import Entry, StoredReply, diff
 from graphstore.operations.definition import Invocation
 from graphstore.results import Problem

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from graphstore import limits
 from graphstore.errors import TaskError
 from graphstore.graph import Graph, walks
-from graphstore.graph.links import Edge
+from graphstore.graph.dependencies import Edge
 from graphstore.graph.problems import name_cycle
 from graphstore.task import BLANK, INCIDENTAL_FIELDS, Task
 from graphstore.transaction import Transaction

@@ -12,7 +12,7 @@ import msgspec
 from graphstore.backends import Backend
 from graphstore.errors import TaskError, logged
 from graphstore.graph import Graph
-from graphstore.graph.pauses import KEPT, GracePeriod, Span
+from graphstore.graph.claim_expiry import KEPT, GracePeriod, Span
 
 TICK_SECONDS = 0.25
 SHORTEST_PAUSE = 1000  # In milliseconds. A busy machine makes shorter gaps all the time.

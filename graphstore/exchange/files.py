@@ -8,7 +8,7 @@ from typing import BinaryIO, NamedTuple
 from graphstore import limits, opening
 from graphstore.discovery import in_main_worktree
 from graphstore.errors import TaskError
-from graphstore.plan_merge.places import STANDARD_INPUT as STANDARD_INPUT
+from graphstore.plan_merge.file_location import STANDARD_INPUT as STANDARD_INPUT
 from graphstore.results.exchange import ImportFormat
 
 

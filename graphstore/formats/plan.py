@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from graphstore import limits
 from graphstore.errors import TaskError
-from graphstore.graph.links import Edge
+from graphstore.graph.dependencies import Edge
 from graphstore.results.exchange import About, HistorySummary, Outcome, Remark
 from graphstore.task import State, Task
 from graphstore.task_versions import with_ids

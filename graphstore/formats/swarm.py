@@ -11,7 +11,7 @@ from graphstore.formats import plain_yaml, progress
 from graphstore.formats.plan import ExportData, Malformed, ParsedPlan, too_many_rows
 from graphstore.formats.rows import BLOCKS, WAITS, Row, fold, sections
 from graphstore.graph import Graph
-from graphstore.graph.links import Edge
+from graphstore.graph.dependencies import Edge
 from graphstore.task import Task
 
 SUFFIX = "yaml"

@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Callable, Iterable, Sequence
 from typing import Literal
 
-from graphstore.graph.readiness import TaskStates
+from graphstore.graph.task_states import TaskStates
 from graphstore.task import Task, id_order
 
 Rank = tuple[int, int, int, int, str]  # ends with the id

@@ -6,8 +6,8 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from graphstore.graph.claim_order import ClaimQueue
-from graphstore.graph.readiness import TaskStates
 from graphstore.graph.stuck_index import StuckIndex
+from graphstore.graph.task_states import TaskStates
 from graphstore.results import Problem, TaskView
 from graphstore.task import OTHER_SIDE, Task, plan_fields
 

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from graphstore.graph.graph import Graph
-from graphstore.graph.merge import DELETED
+from graphstore.graph.three_way_merge import DELETED
 from graphstore.results import Problem
 from graphstore.task import Task, id_order
 

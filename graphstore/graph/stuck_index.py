@@ -1,7 +1,7 @@
 """Cycles and stuck tasks, worked out on demand and only where changes could have made any."""
 
 from graphstore.graph import walks
-from graphstore.graph.readiness import TaskStates
+from graphstore.graph.task_states import TaskStates
 from graphstore.task import State, id_order
 
 DEAD_ENDS: tuple[State, ...] = ("failed", "aborted", "abandoned", "invalid")

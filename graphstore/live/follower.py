@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from graphstore.engine import Engine
 from graphstore.errors import TaskError
-from graphstore.graph.links import Delta
+from graphstore.graph.dependencies import Delta
 from graphstore.history import Entry
 from graphstore.live.updates import Updates
 from graphstore.results import Event, GraphView, Problem, TaskView, Update

@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 from pydantic import Field
 
 from graphstore.errors import TaskError, logged
-from graphstore.graph.merge import DELETED
+from graphstore.graph.three_way_merge import DELETED
 from graphstore.history import revert_change
 from graphstore.operations import archive, git_merge
 from graphstore.operations.arguments import TaskId

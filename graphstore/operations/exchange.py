@@ -16,8 +16,8 @@ from graphstore.operations import editing, recovery
 from graphstore.operations.arguments import Label, Phase, Reference, TaskId
 from graphstore.operations.definition import operation
 from graphstore.operations.reading import Selection, list_tasks
-from graphstore.plan_merge import places
-from graphstore.plan_merge.places import NO_NAME
+from graphstore.plan_merge import file_location
+from graphstore.plan_merge.file_location import NO_NAME
 from graphstore.results.exchange import (
     Export,
     ExportFormat,
@@ -202,7 +202,9 @@ def _match(
 
     plan, format = _parser.get()(content, name, format, only_completed)
     project = txn.backend.project
-    place = places.normalise(place, project) if place else places.named_by(name, project)
+    place = (
+        file_location.normalise(place, project) if place else file_location.named_by(name, project)
+    )
     if plan.fidelity == "exact" and history_export.is_unused(txn):
         # In an unused store, any import on record comes from a copy that was cut short.
         decisions = decisions._replace(anew=True)

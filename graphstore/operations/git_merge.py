@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from graphstore.backends import Conflict
 from graphstore.graph.explain import name_ids
-from graphstore.graph.merge import MergedTask, merge
+from graphstore.graph.three_way_merge import MergedTask, merge
 from graphstore.operations import archive
 from graphstore.records import archive_index
 from graphstore.results import Diagnosis, Problem

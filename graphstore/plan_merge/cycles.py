@@ -6,7 +6,7 @@ from itertools import groupby
 
 from graphstore.formats import progress
 from graphstore.graph import walks
-from graphstore.graph.links import Links
+from graphstore.graph.dependencies import Links
 from graphstore.plan_merge.links import TaskLink, links_of, without_links
 from graphstore.task import Task, id_order
 

@@ -16,7 +16,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from graphstore.history import with_undone
-from graphstore.plan_merge import places, provenance
+from graphstore.plan_merge import file_location, provenance
 from graphstore.results.exchange import ImportFormat, Source
 from graphstore.task import Task, id_order
 from graphstore.task_versions import with_ids
@@ -77,10 +77,10 @@ class ImportedPlan:
     def add(self, record: ImportRecord) -> None:
         self.latest = record
         self.imports += 1
-        self.files.add(places.base_name(record.name))
+        self.files.add(file_location.base_name(record.name))
         if record.follows is None:
             self.last_commit = record.position
-        if place := record.place or places.named_by(record.name, self._project):
+        if place := record.place or file_location.named_by(record.name, self._project):
             self.name, self.place = record.name, place
         for key in record.forgotten:
             self.rows.pop(key, None)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from graphstore.formats import progress
 from graphstore.formats.plan import ParsedPlan
-from graphstore.graph.links import Links
+from graphstore.graph.dependencies import Links
 from graphstore.task import Note, Task
 
 IMPORTER = "import"  # the author of the notes on links that were left out

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from graphstore.errors import TaskError
 from graphstore.formats.plan import ParsedPlan
-from graphstore.plan_merge import places
+from graphstore.plan_merge import file_location
 from graphstore.plan_merge.import_history import ImportedPlan, Origin
 from graphstore.plan_merge.own_export import OwnRows
 from graphstore.task import Task
@@ -99,12 +99,16 @@ def _may_be(earlier: ImportedPlan, plan: ParsedPlan, origin: Origin) -> bool:
     """Whether nothing that is known of the two files tells them apart."""
     if earlier.place and origin.place:
         # A record with no place of its own has the path that the project had at the time.
-        rootless = earlier.latest.digest is None or places.is_outside(origin.place)
-        outside = rootless and places.is_outside(earlier.place)
-        return outside and places.end_alike(earlier.place, origin.place)
-    if places.base_name(origin.name) in earlier.files:
+        rootless = earlier.latest.digest is None or file_location.is_outside(origin.place)
+        outside = rootless and file_location.is_outside(earlier.place)
+        return outside and file_location.end_alike(earlier.place, origin.place)
+    if file_location.base_name(origin.name) in earlier.files:
         return True
-    return not origin.place and places.is_unnamed(origin.name) and _alike_rows(earlier, plan) > 0
+    return (
+        not origin.place
+        and file_location.is_unnamed(origin.name)
+        and _alike_rows(earlier, plan) > 0
+    )
 
 
 def _shared(earlier: ImportedPlan, plan: ParsedPlan) -> set[str]:

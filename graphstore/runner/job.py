@@ -19,8 +19,8 @@ from graphstore.runner.git import GitError
 from graphstore.runner.lease_renewer import LeaseRenewer
 from graphstore.runner.process import Process, describe, end_marked
 from graphstore.runner.report import RunObserver
-from graphstore.runner.reporter import Reporter
 from graphstore.runner.settings import Settings
+from graphstore.runner.store_calls import Reporter
 from graphstore.runner.transcript import Transcript
 from graphstore.runner.watchdog import Watchdog
 

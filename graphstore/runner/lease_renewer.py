@@ -12,7 +12,7 @@ from graphstore.client import Client
 from graphstore.errors import TaskError
 from graphstore.results import TaskView
 from graphstore.runner.call_queue import CallQueue
-from graphstore.runner.reporter import OUTAGE, PACE, is_transient, is_wipe, retry
+from graphstore.runner.store_calls import OUTAGE, PACE, is_transient, is_wipe, retry
 from graphstore.runner.transcript import Transcript
 
 logger = logging.getLogger(__name__)

@@ -22,10 +22,10 @@ from graphstore.runner.job import Job, RunContext
 from graphstore.runner.job_pool import JobPool, NewJob
 from graphstore.runner.pipeline import Pipeline
 from graphstore.runner.report import Line, Preview, Report, RunObserver
-from graphstore.runner.reporter import OUTAGE, is_transient, is_wipe
 from graphstore.runner.resuming import resume, was_interrupted
 from graphstore.runner.scope import Scope
 from graphstore.runner.settings import Isolation, Settings
+from graphstore.runner.store_calls import OUTAGE, is_transient, is_wipe
 from graphstore.runner.watchdog import Watchdog
 
 RETRY_GAP = 1  # seconds within which another runner retries a task that it has just failed

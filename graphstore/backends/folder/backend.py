@@ -18,7 +18,7 @@ from graphstore.backends.folder.git_conflict import find_conflict
 from graphstore.backends.folder.journal import Journal
 from graphstore.backends.folder.layouts import LAYOUTS, Layout, recognise
 from graphstore.backends.folder.layouts.native import FORMAT_FILE
-from graphstore.backends.folder.sealed import NOTICES
+from graphstore.backends.folder.sealed_segments import NOTICES
 from graphstore.backends.folder.state import FolderState
 from graphstore.backends.folder.wipe_detector import WipeDetector
 from graphstore.errors import TaskError, logged

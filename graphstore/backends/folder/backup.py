@@ -18,7 +18,7 @@ from graphstore.backends.folder.blobs import ARCHIVE, DAMAGED, SIDE, FolderBlobS
 from graphstore.backends.folder.intent import INTENT
 from graphstore.backends.folder.layouts.base import HIGHWATERMARK
 from graphstore.backends.folder.layouts.native import FORMAT_FILE
-from graphstore.backends.folder.sealed import CURRENT
+from graphstore.backends.folder.sealed_segments import CURRENT
 from graphstore.backends.folder.segment import SegmentFile
 from graphstore.errors import logged
 

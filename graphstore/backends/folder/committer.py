@@ -14,7 +14,7 @@ from graphstore import disk
 from graphstore.backends import Outdated, fault_log
 from graphstore.backends.folder.blobs import DAMAGED, FolderBlobStore
 from graphstore.backends.folder.intent import INTENT, Intent
-from graphstore.backends.folder.sealed import NOTICES
+from graphstore.backends.folder.sealed_segments import NOTICES
 from graphstore.backends.folder.state import FolderState
 from graphstore.backends.folder.writer import Write, Writer
 from graphstore.errors import TaskError, logged

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from graphstore import disk, limits
 from graphstore.backends.folder.layouts import FILE_BYTES, Layout
-from graphstore.backends.folder.unread import UnreadFiles
+from graphstore.backends.folder.stray_files import UnreadFiles
 from graphstore.errors import TaskError
 from graphstore.task import Task
 from graphstore.task_json import Unreadable

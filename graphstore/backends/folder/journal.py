@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from graphstore import disk
 from graphstore.backends.folder.blobs import DAMAGED, SIDE, FolderBlobStore
-from graphstore.backends.folder.sealed import CURRENT, SealedSegments, damage_problem
+from graphstore.backends.folder.sealed_segments import CURRENT, SealedSegments, damage_problem
 from graphstore.backends.folder.segment import (
     FORMAT,
     Baseline,

@@ -6,7 +6,7 @@ import time
 from graphstore import disk
 from graphstore.backends import wipes
 from graphstore.backends.folder.backup import Backup
-from graphstore.backends.folder.saved_store import WIPE_MILLISECONDS, SavedStore
+from graphstore.backends.folder.backup_reader import WIPE_MILLISECONDS, SavedStore
 from graphstore.results import Problem
 
 QUIET_SECONDS = 0.1

@@ -18,9 +18,9 @@ from graphstore.runner.job import INTERRUPTED, AttemptEnded, Job, RunContext, pa
 from graphstore.runner.process import TICK
 from graphstore.runner.worktrees.checking import Checker
 from graphstore.runner.worktrees.delivery import Patches
-from graphstore.runner.worktrees.kept_work import KeptWork
 from graphstore.runner.worktrees.merge_queue import Candidate
 from graphstore.runner.worktrees.repository import Worktrees
+from graphstore.runner.worktrees.work_record import KeptWork
 from graphstore.runner.worktrees.worktree import Collected, Worktree
 from graphstore.task import Note
 

@@ -5,8 +5,8 @@ from bisect import bisect_left
 from collections.abc import Mapping
 from typing import get_args
 
-from graphstore.graph.links import Delta, Links
-from graphstore.graph.pauses import Pauses
+from graphstore.graph.claim_expiry import Pauses
+from graphstore.graph.dependencies import Delta, Links
 from graphstore.task import State, Task, id_order
 
 RESORT = 100  # After more changes than this at once, a new sort beats moving ids one by one.

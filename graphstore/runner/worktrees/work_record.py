@@ -8,7 +8,7 @@ from graphstore.client import Client
 from graphstore.records.attempts import MOST_FILES, PATCH_LENGTH, Assignment
 from graphstore.redaction import redact
 from graphstore.runner.git import GitError
-from graphstore.runner.reporter import PACE, Reporter
+from graphstore.runner.store_calls import PACE, Reporter
 from graphstore.runner.worktrees.delivery import RemoteWork, refuse_unpushed
 from graphstore.runner.worktrees.repository import Worktrees
 from graphstore.runner.worktrees.worktree import Worktree
