@@ -9,9 +9,9 @@ from graphstore.errors import TaskError
 from graphstore.formats.plan import ParsedPlan
 from graphstore.plan_merge import (
     duplicate_subjects,
+    file_location,
     import_history,
     own_export,
-    places,
     plan_identity,
     provenance,
     removed_rows,
@@ -40,7 +40,7 @@ class Matching:
         self, txn: Transaction, plan: ParsedPlan, origin: Origin, decisions: Decisions
     ) -> None:
         self.txn, self.origin = txn, origin
-        self._file = places.base_name(origin.name)
+        self._file = file_location.base_name(origin.name)
         self.own = own_export.OwnRows() if decisions.anew else own_export.recognise(txn, plan)
         self.choice = self._choose(plan, decisions)
         self.imported = self.choice.same
@@ -81,7 +81,7 @@ class Matching:
         if first := key in self.earlier and provenance.provenance_of(self.earlier[key]):
             return replace(first, key=key)
         place = self.origin.place or (self.imported and self.imported.place)
-        inside = place if place and not places.is_outside(place) else None
+        inside = place if place and not file_location.is_outside(place) else None
         return provenance.Provenance(self._file, key, inside)
 
     def rewordings(self) -> tuple[tuple[LeftTask, ...], tuple[NewRow, ...]]:
