@@ -145,13 +145,17 @@ def test_memory_stays_flat_through_100_000_changes(site, plan, visit):
     expect(card(page, 1)).to_be_visible()
     devtools = page.context.new_cdp_session(page)
 
+    def heap_in_use():
+        devtools.send("HeapProfiler.collectGarbage")
+        return devtools.send("Runtime.getHeapUsage")["usedSize"]
+
     def heap_after(start, end):
         for view, first in [("Graph", start), ("Timeline", (start + end) // 2)]:
             page.get_by_role("link", name=view, exact=True).click()
             page.evaluate(FLOOD, [first, first + (end - start) // 2, tasks])
         expect(page.locator(".activity-entry").first).to_contain_text(f"Change {end - 1}")
-        devtools.send("HeapProfiler.collectGarbage")
-        return devtools.send("Runtime.getHeapUsage")["usedSize"]
+        # The timeline redraws each second, which may fall between a collection and its reading.
+        return min(heap_in_use() for _ in range(5))
 
     heap_after(0, 10_000)
     early = heap_after(10_000, 20_000)

@@ -202,7 +202,10 @@ export class GraphController {
     const node = scene.own(this.highlighting.primary ?? "");
     if (node && (opens || this.#due.reveal))
       camera[opens ? "jump" : "glide"](viewShowing(node, camera, opens));
-    if (node || !this.layoutQueue.pending) this.#due.reveal = false;
+    // A link may be opened before the feed has brought its task.
+    const { primary } = this.highlighting;
+    const awaited = this.layoutQueue.pending || (primary && !this.taskIndex.tasks.has(primary));
+    if (node || !awaited) this.#due.reveal = false;
   }
 
   /** A panel that opens must not cover the card that it describes. */

@@ -43,6 +43,14 @@ def test_a_chain_of_5000(plan, visit):
     assert middle(page, 5000) == (x - 100, y)
 
 
+def test_a_linked_task_comes_into_view_when_it_arrives(plan, visit):
+    plan.chain(*(f"Task {number}" for number in range(1, 200)))
+    page = visit("/tasks/200")
+    expect(card(page, 1)).to_be_in_viewport()
+    plan.store.create_task("Late", blocked_by=[199])
+    expect(card(page, 200)).to_be_in_viewport()
+
+
 def test_a_crowded_plan_opens_as_its_groups(plan, visit):
     write_forest(plan.folder, 2000, group=100)
     page = visit()
