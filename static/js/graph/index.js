@@ -32,7 +32,7 @@ import { Toolbar } from "./toolbar.js";
  * @property {() => Promise<Schedule | null>} [fetchPlan] the result of `get_plan`
  */
 
-export class GraphView {
+export class GraphPane {
   #toolbar = document.createElement("div");
   #overlays = document.createElement("div");
   #shownControls = "";

@@ -1,7 +1,7 @@
 // Ties the graph view to the plan and the route. Changes go straight to it, not through Preact.
 import { effect, untracked, useLayoutEffect, useRef } from "../../vendor/vendor.js";
 import { boot, call } from "../api.js";
-import { GraphView } from "../graph/index.js";
+import { GraphPane } from "../graph/index.js";
 import { html } from "../html.js";
 import { matches } from "../model/filter.js";
 import { editable, loaded, problems, replaying, store, tasks, watch } from "../model/store.js";
@@ -11,7 +11,7 @@ import { fromRoute, go, select, selection } from "../model/url.js";
 
 const SWITCHES = ["finished", "implied", "critical", "waves"];
 
-/** @type {GraphView | undefined} */
+/** @type {GraphPane | undefined} */
 let mounted;
 
 /** Returns the graph view, once it has been shown. */
@@ -36,7 +36,7 @@ export const focusPanel = () =>
 /** @param {HTMLElement} element @param {LoadLater} later */
 function mount(element, later) {
   const { total = 0, edges = 0 } = store.peek()?.counts ?? {};
-  const view = new GraphView(element, {
+  const view = new GraphPane(element, {
     onSelect: (ids) => select(ids),
     onOpen: focusPanel,
     onLink: async (blocker, id) => void (await (await later()).rewire(id, blocker, true)),
