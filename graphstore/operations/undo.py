@@ -1,6 +1,6 @@
 """Taking changes back, unless later work rests on them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import Annotated, Any
 
@@ -38,21 +38,34 @@ def undo(
     starts = _starts(txn, entries)
     for entry in txn.history.whole(entries):
         _revert(txn, entry, starts, force)
-    _release_ended_runs(txn)
+    run_starts = _release_ended_runs(txn)
     archive_index.follow_undo(txn, entries)
     txn.allowed_missing = _already_missing(txn, entries[-1])
-    txn.undoes = tuple(entry.position for entry in entries)
+    txn.undoes = (*(entry.position for entry in entries), *run_starts)
     changes = [diff(txn.before[task_id], task) for task_id, task in txn.after.items()]
     return Undo(list(filter(None, changes)), [entry.event() for entry in entries])
 
 
-def _release_ended_runs(txn: Transaction) -> None:
-    """A runner lets go of a task whose claim has ended, so nobody would work under it again."""
+def _release_ended_runs(txn: Transaction) -> list[int]:
+    """A runner lets go of a task whose claim has ended, so nobody would work under it again.
+
+    That takes back the start of the run too, whose position is returned.
+    """
+    starts: list[int] = []
     for task_id, task in list(txn.after.items()):
         before = txn.before[task_id]
         revived = task and (before is None or _holder(before) != _holder(task))
         if revived and task and task.claim and task.claim.attempt:
+            starts += islice(_run_starts(txn, task_id, task.claim.digest), 1)
             claims.make_pending(txn, task)
+    return starts
+
+
+def _run_starts(txn: Transaction, task_id: str, digest: str) -> Iterator[int]:
+    for entry in txn.history.backwards(task_id=task_id):
+        claim = (entry.changes[0].after or {}).get("claim") or {}
+        if entry.operation == "start_run" and claim.get("digest") == digest:
+            yield entry.position
 
 
 def _latest(txn: Transaction, steps: int) -> list[Entry]:

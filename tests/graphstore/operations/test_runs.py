@@ -2,6 +2,7 @@ import pytest
 
 from graphstore import TaskError
 from graphstore.records.attempts import HEAD_BYTES
+from tests.support.stores import LOCAL
 
 
 @pytest.fixture
@@ -83,9 +84,26 @@ def test_an_agent_keeps_its_token_while_its_runner_holds_the_task(store, run):
     assert store.fail_task(run["task_id"], "It is not").status == "failed"
 
 
-def test_an_attempt_is_running_for_as_long_as_its_claim_stands(store, run):
-    store.finish_run(**run, outcome="failed")
-    store.undo()
+@pytest.mark.parametrize("kind", LOCAL)
+def test_an_attempt_is_running_for_as_long_as_its_claim_stands(store, opener, run):
+    def die(*arguments):
+        raise KeyboardInterrupt
+
+    dying = opener()
+    dying.engine.backend.commit = die  # By then it has recorded the attempt's end.
+    with pytest.raises(KeyboardInterrupt):
+        dying.finish_run(**run, outcome="failed")
     assert [attempt.outcome for attempt in store.list_attempts(run["task_id"]).attempts] == [
         "running"
     ]
+
+
+def test_undoing_the_end_of_a_run_takes_back_its_start_and_can_be_redone(store, run):
+    store.finish_run(**run, outcome="completed")
+    position = store.send("undo").position
+    assert store.get_task(run["task_id"]).state == "ready"
+    store.undo(position=position)
+    assert store.get_task(run["task_id"]).state == "completed"
+    store.undo()
+    store.undo()
+    assert store.list_tasks().tasks == []
