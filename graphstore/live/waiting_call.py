@@ -12,7 +12,7 @@ from graphstore.operations.definition import Invocation, Reply
 
 R = TypeVar("R")
 
-LOCK_RETRY_SECONDS = 0.05  # Without this, a lock timeout of 0 would make a wait spin.
+RETRY_SECONDS = 0.2  # Without this, an outage or a lock timeout of 0 would make a wait spin.
 
 
 class WaitingCall(Generic[R]):
@@ -50,9 +50,9 @@ class WaitingCall(Generic[R]):
         try:
             result = self._watcher.engine.run(call)
         except TaskError as error:
-            if error.code != "task_lock_timeout" or self._is_over:
+            if not _is_transient(error) or self._is_over:
                 raise
-            time.sleep(LOCK_RETRY_SECONDS)
+            time.sleep(RETRY_SECONDS)
             self._waiter.wake()
             return None
         if call.operation.ends_wait(result, call.arguments) or self._is_over:
@@ -61,6 +61,12 @@ class WaitingCall(Generic[R]):
         self._watcher.start()
         self._watcher.wake()
         return None
+
+
+def _is_transient(error: TaskError) -> bool:
+    """A wait outlasts a busy lock and a database that is down, unless it may have got a task."""
+    down = error.details.get("errno") == "ECONNRESET" and not error.details.get("maybe_written")
+    return down or error.code == "task_lock_timeout"
 
 
 def run_and_wait(watcher: StoreWatcher, call: Invocation[R]) -> Reply[R]:

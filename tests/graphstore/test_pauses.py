@@ -275,6 +275,22 @@ def test_a_database_that_was_down_costs_no_claim():
         assert waiting.result().reason == "finished"
 
 
+def test_a_wait_that_begins_while_the_database_is_down_outlasts_the_outage():
+    with (
+        postgres.Postgres() as database,
+        ThreadPoolExecutor() as pool,
+        closing(Opener("postgresql", database.new_store())) as opener,
+    ):
+        waiter = opener("bob")
+        (a,) = plan(waiter, a="")
+        database.stop()
+        waiting = pool.submit(waiter.claim_next, wait_seconds=PATIENCE)
+        with pytest.raises(graphstore.TaskError, match="PostgreSQL failed"):
+            waiter.claim_next(wait_seconds=0.3)
+        database.start()
+        assert waiting.result().task.id == a
+
+
 def test_mcp_agents_keep_their_claims_through_a_sleep_and_a_stop(clock, project, monkeypatch):
     project.plan([], [])
     monkeypatch.setenv("TASKWEB_MCP_LEASE", str(LEASE))

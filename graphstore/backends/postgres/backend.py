@@ -132,7 +132,8 @@ class PostgresBackend:
         row["heartbeat"] = entry.operation == HEARTBEAT
         with database_errors():
             transaction.execute(_APPEND, row | {"channel": listener.channel(self._store)})
-        with database_errors("The change may have been made: look before you repeat it."):
+        advice = "The change may have been made: look before you repeat it."
+        with database_errors(advice, maybe_written=True):
             transaction.commit()
         self.journal_state.enter(entry, tasks)
         self._entry_bytes += len(body)

@@ -38,13 +38,15 @@ def connect(dsn: str) -> Connection:
 
 
 @contextmanager
-def database_errors(advice: str = "Check the server and try again.") -> Iterator[None]:
+def database_errors(
+    advice: str = "Check the server and try again.", **details: object
+) -> Iterator[None]:
     try:
         yield
     except psycopg.Error as error:
         cause = str(error).strip().partition("\n")[0]
         message = f"PostgreSQL failed: {cause.rstrip('.')}. {advice}"
-        raise TaskError("task_storage_error", message, errno=_errno(error)) from error
+        raise TaskError("task_storage_error", message, errno=_errno(error), **details) from error
 
 
 def _errno(error: psycopg.Error) -> str:
