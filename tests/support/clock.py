@@ -2,6 +2,9 @@
 
 import time
 from pathlib import Path
+from types import SimpleNamespace
+
+from graphstore.backends.folder import directory_lock
 
 _SITECUSTOMIZE = """
 import time
@@ -20,6 +23,8 @@ class WallClock:
         self.jump(0)
         Path(folder, "sitecustomize.py").write_text(_SITECUSTOMIZE.format(file=str(self._file)))
         monkeypatch.setenv("PYTHONPATH", str(folder))
+        # The kernel stamps a new lock with its own clock, which the jump cannot move.
+        monkeypatch.setattr(directory_lock, "time", SimpleNamespace(**vars(time)))
         real = time.time_ns
         monkeypatch.setattr(time, "time_ns", lambda: real() + self._ahead)
         monkeypatch.setattr(time, "time", lambda: time.time_ns() / 1e9)

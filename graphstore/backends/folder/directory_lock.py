@@ -64,7 +64,10 @@ class _Directories:
                     os.rmdir(path)
                     logger.warning("Removed the stale lock %s", path)
             return False
-        self._touch(path)
+        try:
+            self._touch(path)
+        except FileNotFoundError:  # Another waiter took it for the stale lock that was here before.
+            return False
         return True
 
     def _touch(self, path: str) -> None:
