@@ -66,10 +66,15 @@ def over_stdio(store, *options, env=None, mode="auto"):
 def over_http(url, token, agent=None, mode="auto"):
     headers = {"Authorization": f"Bearer {token}"} | ({"Taskweb-Agent": agent} if agent else {})
 
+    # When a test moves the clock, the server closes idle connections, perhaps as one is reused.
+    limits = httpx2.Limits(max_keepalive_connections=0)
+
     @asynccontextmanager
     async def client():
         async with (
-            httpx2.AsyncClient(headers=headers, timeout=120, trust_env=False) as http,
+            httpx2.AsyncClient(
+                headers=headers, timeout=120, limits=limits, trust_env=False
+            ) as http,
             Client(streamable_http_client(url, http_client=http), mode=mode) as connected,
         ):
             yield connected
