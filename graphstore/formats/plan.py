@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from graphstore import limits
 from graphstore.errors import TaskError
 from graphstore.graph.dependencies import Edge
+from graphstore.results import EdgeOrigin
 from graphstore.results.exchange import About, HistorySummary, Outcome, Remark
 from graphstore.task import State, Task
 from graphstore.task_versions import with_ids
@@ -60,7 +61,9 @@ class ParsedPlan:
     def __init__(self) -> None:
         self.rows: dict[str, Task] = {}
         self.edges: dict[Edge, str | None] = {}  # each with how it was reinterpreted, if it was
+        self.edge_origins: dict[Edge, EdgeOrigin] = {}
         self.lines: dict[str, int] = {}
+        self.files: dict[str, str] = {}  # each row's file, in a plan of several
         self.remarks: list[Remark] = []
         self.skipped: set[str] = set()
         self._duplicates: dict[str, list[str]] = {}  # the keys given to later rows with one id
@@ -125,13 +128,37 @@ class ParsedPlan:
         if keys:
             plan.rows = {new(key): with_ids(task, keys) for key, task in self.rows.items()}
             plan.edges = {(new(a), new(b)): how for (a, b), how in self.edges.items()}
+            plan.edge_origins = {(new(a), new(b)): at for (a, b), at in self.edge_origins.items()}
             plan.lines = {new(key): line for key, line in self.lines.items()}
+            plan.files = {new(key): file for key, file in self.files.items()}
         return plan
 
-    def link(self, blocker: str, dependant: str, reinterpreted: str | None = None) -> None:
-        self.edges.setdefault((blocker, dependant), reinterpreted)
+    def link(
+        self,
+        blocker: str,
+        dependant: str,
+        reinterpreted: str | None = None,
+        *,
+        line: int | None = None,
+    ) -> None:
+        """Add an edge that the text states. With no `line`, the dependant's own row states it."""
+        edge = blocker, dependant
+        self.edges.setdefault(edge, reinterpreted)
+        if line:
+            self.edge_origins[edge] = EdgeOrigin(line)
+        elif self.is_implied(edge):
+            del self.edge_origins[edge]
         if len(self.edges) > EDGES:
             raise Malformed(f"It has more than {EDGES:,} edges. Split it.")
+
+    def imply(self, blocker: str, dependant: str, rule: str) -> None:
+        """Add an edge that follows from how the plan's tool works, unless the text states it."""
+        if (blocker, dependant) not in self.edges:
+            self.link(blocker, dependant)
+            self.edge_origins[blocker, dependant] = EdgeOrigin(rule=rule)
+
+    def is_implied(self, edge: Edge) -> bool:
+        return edge in self.edge_origins and self.edge_origins[edge].rule is not None
 
     def link_targets(self) -> set[str]:
         """The keys that rows wait for or are children of. Some may name no row."""

@@ -60,6 +60,13 @@ class TaskView(PlanFields, frozen=True):
         return "stuck" if self.stuck else "stale" if self.stale else self.state
 
 
+class EdgeOrigin(Result, frozen=True):
+    """The line of a plan that states an edge, or else the rule that implies it."""
+
+    line: int | None = None
+    rule: str | None = None
+
+
 class Input(Result, frozen=True):
     id: str
     subject: str
