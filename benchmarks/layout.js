@@ -3,7 +3,7 @@
 //   node benchmarks/layout.js [--seed N] [--all]
 //
 // The peers are installed into a scratch folder. Each run has a new thread, so nothing is warm.
-// The peers get the graph without its implied edges, as we draw it; our time includes finding them.
+// The peers get the graph without its redundant edges, as we draw it; our time includes finding them.
 
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
@@ -30,7 +30,7 @@ const ENGINES = {
       layOut(input);
       return () => {
         const { scene } = drawing();
-        return scene.edges.filter((edge) => !edge.implied).map((edge) => routeOf(scene, edge));
+        return scene.edges.filter((edge) => !edge.redundant).map((edge) => routeOf(scene, edge));
       };
     };
   },
@@ -113,7 +113,7 @@ function describe({ ms, crossings, gaveUp, error }) {
 async function compare(shape, count, seed) {
   const tasks = SHAPES[shape](count, dice(seed));
   const drawing = new Drawing(tasks);
-  const drawn = drawing.scene.edges.filter((edge) => !edge.implied);
+  const drawn = drawing.scene.edges.filter((edge) => !edge.redundant);
   const graph = { count, edges: drawn.map((edge) => [edge.source.index, edge.target.index]) };
   const ours = await measure("ours", drawing.visibility.visibleGraph().layoutInput(), tasks);
   const [dagre, elk] = [await measure("dagre", graph), await measure("elk", graph)];

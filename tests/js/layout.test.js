@@ -53,22 +53,22 @@ test("any mix of cycles and self-edges is drawn whole", () => {
   }
 });
 
-test("an edge is implied exactly when a longer path joins its ends", () => {
+test("an edge is redundant exactly when a longer path joins its ends", () => {
   for (const seed of SEEDS) {
     const tasks = SHAPES[seed % 2 ? "dense" : "connected"](30, dice(seed));
     const above = [];
     for (const { blocked_by } of tasks)
       above.push(new Set(blocked_by.flatMap((id) => [id, ...above[id]])));
-    for (const { source, target, implied } of sceneOf(tasks).edges) {
+    for (const { source, target, redundant } of sceneOf(tasks).edges) {
       assert.equal(
-        implied,
+        redundant,
         tasks[target.id].blocked_by.some((id) => above[id].has(source.id)),
       );
     }
   }
 });
 
-test("hiding implied edges never hides that one task leads to another, even round cycles", () => {
+test("hiding redundant edges never hides that one task leads to another, even round cycles", () => {
   const reachable = (start, follows) => {
     const seen = new Set([start]);
     for (const node of seen) for (const edge of node.outs.filter(follows)) seen.add(edge.target);
@@ -84,10 +84,10 @@ test("hiding implied edges never hides that one task leads to another, even roun
         ),
       ),
     );
-    assert.ok(scene.implied > 0);
+    assert.ok(scene.redundant > 0);
     for (const node of scene.nodes) {
       assert.equal(
-        reachable(node, (edge) => !edge.implied),
+        reachable(node, (edge) => !edge.redundant),
         reachable(node, () => true),
       );
     }
@@ -116,7 +116,7 @@ test("a chain of 5,000 is one straight line", () => {
 
 test("200 densely linked tasks hide most of their edges", () => {
   const scene = sceneOf(SHAPES.dense(200, dice(1)));
-  assert.ok(scene.implied > 0.9 * scene.edges.length);
+  assert.ok(scene.redundant > 0.9 * scene.edges.length);
   assertNoOverlap(scene);
   assertEdgesPointRight(scene);
 });

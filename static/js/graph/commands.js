@@ -29,7 +29,7 @@ export function listCommands({
 }) {
   const zoom = (/** @type {number} */ factor) => () =>
     camera.glide(camera.zoomed(factor, centre(camera.clear), camera.destination));
-  const toggle = (/** @type {"implied" | "critical" | "waves"} */ name) => () =>
+  const toggle = (/** @type {"redundant" | "critical" | "waves"} */ name) => () =>
     change({ [name]: !visibility.options[name] || undefined });
   const foldAll = (/** @type {boolean} */ folded) => () => {
     visibility.folds.clear();
@@ -51,7 +51,7 @@ export function listCommands({
       label: "Show or hide finished tasks",
       run: () => change({ finished: !visibility.showsFinished }),
     },
-    { id: "implied", label: "Show or hide implied edges", run: toggle("implied") },
+    { id: "redundant", label: "Show or hide redundant edges", run: toggle("redundant") },
     { id: "critical", label: "Show or hide the critical path", run: toggle("critical") },
     { id: "waves", label: "Show or hide waves", run: toggle("waves") },
     { id: "focus", label: "Focus on the selected task's neighbourhood", key: ".", run: focus },

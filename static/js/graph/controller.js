@@ -84,7 +84,7 @@ export class GraphController {
     ) {
       this.tidy();
     }
-    if (differs("critical") || differs("implied")) this.refreshHighlights();
+    if (differs("critical") || differs("redundant")) this.refreshHighlights();
     this.renderer.requestFrame();
   }
 

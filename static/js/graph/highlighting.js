@@ -25,7 +25,7 @@ import { STATES, isFinished, lookOf } from "../states.js";
 export const EDGE_TONES = /** @type {const} */ ([
   "dim",
   "done",
-  "implied",
+  "redundant",
   "plain",
   "missing",
   "lit",
@@ -126,9 +126,9 @@ export class Highlighting {
     if (edge.cyclic) return "cycle";
     const lit = this.#litSets.some((litSet) => litSet.has(source) && isLitTarget(litSet, target));
     if (lit && this.#litTone === "cycle") return "cycle";
-    if (edge.implied && !this.#visibility.options.implied) return null;
+    if (edge.redundant && !this.#visibility.options.redundant) return null;
     if (!source.task) return "missing";
-    if (edge.implied) return lit || !this.#litSets.length ? "implied" : "dim";
+    if (edge.redundant) return lit || !this.#litSets.length ? "redundant" : "dim";
     if (lit && (this.#litTone === "lit" || this.#isCritical(edge))) return this.#litTone;
     if (this.#litSets.length) return "dim";
     return this.#taskOf(source)?.state === "completed" ? "done" : "plain";

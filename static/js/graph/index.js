@@ -206,7 +206,7 @@ function controlsOf({
   return {
     options: { ...visibility.options, finished: visibility.showsFinished },
     finished: taskIndex.finished,
-    implied: scene?.implied ?? 0,
+    redundant: scene?.redundant ?? 0,
     critical: visibility.options.critical ? visibility.schedule?.critical_path.length : undefined,
     narrowed: visibility.filter !== null || visibility.options.focus !== undefined,
     hasGroups: scene?.hasGroups ?? false,

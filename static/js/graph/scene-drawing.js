@@ -143,7 +143,7 @@ export class SceneDrawing {
     const strokes = {
       dim: [dimEdge, 1],
       done: [doneEdge, 1],
-      implied: [edge, 1, [2, 4]],
+      redundant: [edge, 1, [2, 4]],
       plain: [edge, 1.25],
       missing: [trouble, 1.25, [5, 4]],
       lit: [soft, 1.5],

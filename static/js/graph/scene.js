@@ -37,8 +37,8 @@ export class Scene {
     this.nodeOf = nodeOf;
     this.#layout = layout;
     for (const node of nodes) place(node, layout, before?.own(node.id));
-    edges.forEach((edge, i) => (edge.implied = layout.implied[i] === 1));
-    this.implied = layout.implied.reduce((sum, flag) => sum + flag, 0);
+    edges.forEach((edge, i) => (edge.redundant = layout.redundant[i] === 1));
+    this.redundant = layout.redundant.reduce((sum, flag) => sum + flag, 0);
     this.hasGroups = nodes.some((node) => node.levels || node.folded);
     this.#nodes = new Index(nodes, (node) => node);
     /** @type {Caption[]} */

@@ -11,7 +11,7 @@ import { Icon } from "../icons.js";
  * @typedef {object} Controls
  * @property {Options} options with `finished` filled in
  * @property {number} finished how many tasks are finished
- * @property {number} implied how many edges are implied
+ * @property {number} redundant how many edges are redundant
  * @property {number | undefined} critical the length of the critical path
  * @property {boolean} narrowed a filter or a focus decides what is shown
  * @property {boolean} hasGroups
@@ -57,7 +57,7 @@ export function Toolbar(props) {
 }
 
 /** @param {Controls & Actions} props */
-function More({ options, implied, hasGroups, run }) {
+function More({ options, redundant, hasGroups, run }) {
   /** @param {Event & { currentTarget: HTMLDetailsElement }} event */
   const close = ({ currentTarget }) => {
     currentTarget.open = false;
@@ -70,9 +70,9 @@ function More({ options, implied, hasGroups, run }) {
   /** @param {string} id @param {unknown} label @param {object} [more] */
   const item = (id, label, more) =>
     html`<button class="button quiet" onClick=${() => run(id)} ...${more}>${label}</button>`;
-  const count = html`${options.implied ? "Hide" : "Show"} implied edges<span
+  const count = html`${options.redundant ? "Hide" : "Show"} redundant edges<span
       class="graph-tool-count"
-      >${number(implied)}</span
+      >${number(redundant)}</span
     >`;
   return html`<details
     class="graph-more"
@@ -88,7 +88,7 @@ function More({ options, implied, hasGroups, run }) {
       <${Icon} name="more" />
     </summary>
     <div class="graph-menu">
-      ${item("implied", count)} ${item("fold-all", "Fold all groups", { disabled: !hasGroups })}
+      ${item("redundant", count)} ${item("fold-all", "Fold all groups", { disabled: !hasGroups })}
       ${item("unfold-all", "Unfold all groups", { disabled: !hasGroups })}
       <hr />
       ${item("export-svg", "Export as SVG")} ${item("export-png", "Export as PNG")}

@@ -9,7 +9,7 @@ import { VisibleGraph } from "./visible-graph.js";
 /**
  * @typedef {object} Options What is absent takes its default.
  * @property {boolean} [finished] show finished tasks; by default, only in a small plan
- * @property {boolean} [implied] show edges that other paths imply
+ * @property {boolean} [redundant] show edges that a longer path repeats
  * @property {boolean} [critical] light the critical path
  * @property {boolean} [waves] put each wave in a column
  * @property {string} [focus] show only this task's neighbourhood

@@ -49,7 +49,7 @@ export class Edge {
     /** This is false when the edge stands for edges into or out of a folded group. */
     this.direct = direct;
     this.cyclic = false;
-    this.implied = false;
+    this.redundant = false;
     /** The route is filled in when the edge is first drawn. @type {number[] | null} */
     this.route = null;
     /** The edge was last drawn in this tone. @type {EdgeTone | null | undefined} */

@@ -9,7 +9,7 @@ import { fromRoute, go, select, selection } from "../model/url.js";
 
 /** @typedef {() => Promise<typeof import("../later.js")>} LoadLater */
 
-const SWITCHES = ["finished", "implied", "critical", "waves"];
+const SWITCHES = ["finished", "redundant", "critical", "waves"];
 
 /** @type {GraphPane | undefined} */
 let mounted;

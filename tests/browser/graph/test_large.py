@@ -24,7 +24,7 @@ def test_200_densely_linked_tasks(plan, visit):
         plan.write(number, blockedBy=[n for n in range(1, number) if roll.random() < 0.3])
     page = visit()
     settle(page)
-    from_menu(page, "Show implied edges")
+    from_menu(page, "Show redundant edges")
     page.locator(".graph-card[data-state=ready]").first.click()
     expect(panel(page)).to_be_visible()
     fit(page)

@@ -96,14 +96,14 @@ def test_nothing_to_show_says_why(plan, visit):
     expect(visit("?q=nothing").get_by_text("No task matches")).to_be_visible()
 
 
-def test_implied_edges_are_hidden_until_asked_for(plan, visit):
+def test_redundant_edges_are_hidden_until_asked_for(plan, visit):
     plan.chain("One", "Two", "Three")
     page = visit()
     bare = pixels(page, "--edge")
     plan.store.update_task(task_id=3, add_blocked_by=[1], subject="Last")
     expect(card(page, 3)).to_contain_text("Last")
     assert pixels(page, "--edge") == bare
-    from_menu(page, "Show implied edges")
+    from_menu(page, "Show redundant edges")
     assert pixels(page, "--edge") > bare
 
 

@@ -47,9 +47,9 @@ export class Box {
 /**
  * An edge that leaves a group links the outermost boxes that it passes between.
  * @param {LayoutInput} input
- * @param {Uint8Array} implied
+ * @param {Uint8Array} redundant
  */
-export function buildBoxes({ parent, weight, from, to }, implied) {
+export function buildBoxes({ parent, weight, from, to }, redundant) {
   const root = new Box(-1, null, 0);
   /** @type {Box[]} */
   const boxes = [];
@@ -59,7 +59,7 @@ export function buildBoxes({ parent, weight, from, to }, implied) {
     container.children.push(boxes[i]);
   }
   for (let i = 0; i < from.length; i++) {
-    if (implied[i]) continue;
+    if (redundant[i]) continue;
     const [source, target] = siblingsAbove(boxes[from[i]], boxes[to[i]]);
     if (source !== target) source.outs.push(target);
   }

@@ -2,7 +2,7 @@
 
 import { GROUP_BOTTOM, GROUP_TOP } from "../geometry.js";
 import { buildBoxes, sortLinked } from "./boxes.js";
-import { findImplied } from "./implied-edges.js";
+import { findRedundant } from "./redundant-edges.js";
 import { layOutIncrementally } from "./incremental.js";
 import { arrange } from "./pack.js";
 
@@ -36,7 +36,7 @@ import { arrange } from "./pack.js";
  * @typedef {Places & { toggled: number[] }} Previous
  */
 
-/** @typedef {Places & { implied: Uint8Array, lanes: Map<number, number[]> }} Layout */
+/** @typedef {Places & { redundant: Uint8Array, lanes: Map<number, number[]> }} Layout */
 
 export const PLACE_FIELDS = /** @type {const} */ ([
   "column",
@@ -50,8 +50,8 @@ export const PLACE_FIELDS = /** @type {const} */ ([
 
 /** @param {LayoutInput} input @returns {Layout} */
 export function layOut(input) {
-  const implied = findImplied(input, input.parent.length);
-  const { root, boxes } = buildBoxes(input, implied);
+  const redundant = findRedundant(input, input.parent.length);
+  const { root, boxes } = buildBoxes(input, redundant);
   for (const group of boxes.filter((box) => box.children.length).reverse()) {
     placeChildren(group, input);
     wrapChildren(group);
@@ -62,7 +62,7 @@ export function layOut(input) {
     box.column += box.parent.column;
     box.y += box.parent.y + GROUP_TOP;
   }
-  return { ...placesOf(boxes, input.previous), gridTop, implied, lanes: lanesOf(boxes) };
+  return { ...placesOf(boxes, input.previous), gridTop, redundant, lanes: lanesOf(boxes) };
 }
 
 /** @param {Box} group @param {LayoutInput} input @returns {number} where its grid begins */

@@ -1,4 +1,4 @@
-// An edge is implied when a longer path joins the same two tasks.
+// An edge is redundant when a longer path joins the same two tasks.
 
 /** @import { LayoutInput } from "./index.js" */
 
@@ -6,16 +6,16 @@
 const MOST_STEPS = 2e7;
 
 /**
- * Edges of a cycle neither are implied nor imply others.
+ * Edges of a cycle are never redundant, and make no other edge so.
  * @param {Pick<LayoutInput, "from" | "to" | "cyclic">} input
  * @param {number} count the number of nodes
  */
-export function findImplied({ from, to, cyclic }, count) {
+export function findRedundant({ from, to, cyclic }, count) {
   /** @type {number[][]} */
   const leaving = Array.from({ length: count }, () => []);
   for (let edge = 0; edge < from.length; edge++) if (!cyclic[edge]) leaving[from[edge]].push(edge);
   const level = levels(leaving, to);
-  const implied = new Uint8Array(from.length);
+  const redundant = new Uint8Array(from.length);
   const reachedFrom = new Int32Array(count).fill(-1);
   const forward = (/** @type {number} */ edge) => level[to[edge]] > level[from[edge]];
   let steps = 0;
@@ -39,11 +39,11 @@ export function findImplied({ from, to, cyclic }, count) {
     edges.sort((a, b) => level[to[a]] - level[to[b]]);
     const deepest = level[to[edges[edges.length - 1]]];
     for (const edge of edges) {
-      if (reachedFrom[to[edge]] === source) implied[edge] = 1;
+      if (reachedFrom[to[edge]] === source) redundant[edge] = 1;
       else if (level[to[edge]] < deepest) spread(to[edge], source, deepest);
     }
   }
-  return implied;
+  return redundant;
 }
 
 /**
