@@ -102,6 +102,7 @@ class Task(PlanFields, frozen=True):
     owner: str | None = None
     blocked_by: tuple[str, ...] = ()
     blocks: tuple[str, ...] = ()  # only the edges that are written on this side
+    implied_blockers: tuple[str, ...] = ()  # those that a plan's order implies and no text states
     priority: int = DEFAULT_PRIORITY
     notes: tuple[Note, ...] = ()
     result: str | None = None
@@ -168,6 +169,13 @@ class Task(PlanFields, frozen=True):
     def last_heard(self) -> int:
         """When the owner of a task in progress last showed that it is alive."""
         return self.claim.seen_at if self.claim else self.heard_at or self.changed_at or 0
+
+    def implied_among(self, blockers: tuple[str, ...]) -> tuple[str, ...]:
+        """Another program may have removed an edge and left its mark."""
+        implied = self.implied_blockers
+        if not implied or implied == blockers:
+            return implied
+        return tuple(filter(set(implied).__contains__, blockers))
 
     def refusal(self, predicate: str) -> TaskError:
         """The error for an operation that the task's state does not allow."""

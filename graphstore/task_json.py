@@ -176,6 +176,7 @@ COMMON_KEYS: Keys = {
 _RENAMED = {"request": "waitingForPerson", "work": "unmergedWork", "failure": "lastFailure"}
 _LENIENT_READERS: dict[str, Reader] = {
     "parent": optional_identifier,
+    "implied_blockers": identifiers,
     "priority": priority,
     "labels": labels,
     "phase": optional_identifier,

@@ -53,6 +53,7 @@ def with_ids(task: Task, ids: Mapping[str, str], except_in: Task = BLANK) -> Tas
         id=ids.get(task.id, task.id),
         blocked_by=renamed(task.blocked_by, except_in.blocked_by),
         blocks=renamed(task.blocks, except_in.blocks),
+        implied_blockers=renamed(task.implied_blockers, except_in.blocked_by),
         parent=ids.get(parent, parent) if parent and parent != except_in.parent else parent,
     )
 

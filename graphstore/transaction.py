@@ -100,14 +100,15 @@ class Transaction:
         task = self.task(dependant)
         known = self.graph.blockers.get(dependant, ())
         added = [blocker for blocker in dict.fromkeys(blockers) if blocker not in known]
-        self.update(task, blocked_by=(*task.blocked_by, *added))
+        implied = without(task.implied_blockers, set(added))
+        self.update(task, blocked_by=(*task.blocked_by, *added), implied_blockers=implied)
 
     def unlink(self, dependant: str, blockers: Iterable[str]) -> None:
         """Remove edges from whichever side names them."""
         task, dropped = self.find(dependant), set(blockers)
         declaring = [self.find(b) for b in dropped if b in self.graph.declared.get(dependant, ())]
         self.put(
-            replace(task, blocked_by=without(task.blocked_by, dropped)),
+            _without_blockers(task, dropped),
             *(replace(other, blocks=without(other.blocks, {dependant})) for other in declaring),
         )
 
@@ -161,8 +162,8 @@ class Transaction:
         if parent in removed:
             staying = (a.id for a in self.graph.ancestors(task) if a.id not in removed)
             parent = next(staying, None)
-        blocked_by, blocks = without(task.blocked_by, removed), without(task.blocks, removed)
-        return replace(task, blocked_by=blocked_by, blocks=blocks, parent=parent)
+        blocks = without(task.blocks, removed)
+        return replace(_without_blockers(task, removed), blocks=blocks, parent=parent)
 
     def _refuse_damaged(self, task: Task) -> None:
         if task.damage and not self.repairing:
@@ -173,3 +174,8 @@ class Transaction:
 
 def without(ids: tuple[str, ...], dropped: set[str]) -> tuple[str, ...]:
     return tuple(task_id for task_id in ids if task_id not in dropped)
+
+
+def _without_blockers(task: Task, dropped: set[str]) -> Task:
+    blocked_by, implied = without(task.blocked_by, dropped), without(task.implied_blockers, dropped)
+    return replace(task, blocked_by=blocked_by, implied_blockers=implied)

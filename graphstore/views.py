@@ -27,6 +27,7 @@ class Views:
     def card(self, task_id: str) -> TaskView:
         graph = self.graph
         task, state = graph.tasks[task_id], graph.states[task_id]
+        blockers = graph.blockers.get(task_id, ())
         waiting_on = graph.waiting_on(task_id)
         unexplained = state == "held" or (state == "blocked" and not waiting_on)
         card = TaskView(
@@ -35,12 +36,13 @@ class Views:
             task.status,
             state,
             task.owner,
-            graph.blockers.get(task_id, ()),
+            blockers,
             waiting_on,
             tuple(sorted(graph.dependants.get(task_id, ()), key=id_order)),
             task.version,
             task.priority,
             inherited=graph.inherited(task) if task.parent else (),
+            implied_blockers=task.implied_among(blockers),
             why=explain.why(graph, task) if unexplained else None,
             reason=task.reason and task.reason[:CLIP],
             request=task.request and replace(task.request, text=cut(task.request.text, CLIP)),

@@ -21,6 +21,7 @@ _OPERATION_VERBS = {
 _EDGE_WORDS = {"blocked_by": "waits for", "blocks": "blocks"}
 # These follow from the fields that are shown, or mean something only to a program.
 _UNSHOWN = INCIDENTAL_FIELDS | {"created_at", "started_at", "completed_at", "claim", "extra"}
+_UNSHOWN |= {"implied_blockers"}
 _NAMED_ONLY = {"request", "work", "failure"}
 
 

@@ -30,6 +30,8 @@ class TaskView(PlanFields, frozen=True):
     clipped: bool = False  # long text was cut or left out: `get_task` has all of it
     children: Ids = ()
     inherited: Ids = ()  # the blockers of its ancestors, finished or not
+    implied_blockers: Ids = ()  # the part of `blocked_by` that a plan's order only implies
+    source: "TaskSource | None" = None  # in the detail of a task that is read from a plan
     why: str | None = None  # why it waits, where `waiting_on` does not tell
     notes: tuple[Note, ...] = ()
     result: str | None = None
@@ -65,6 +67,14 @@ class EdgeOrigin(Result, frozen=True):
 
     line: int | None = None
     rule: str | None = None
+
+
+class TaskSource(Result, frozen=True):
+    """Where a plan has a task. The file is relative to the project, and `edges` is by blocker."""
+
+    file: str
+    line: int | None = None
+    edges: dict[str, EdgeOrigin] = {}
 
 
 class Input(Result, frozen=True):

@@ -15,6 +15,7 @@ from graphstore.transaction import Transaction
 
 # These words are for the sentence on what a format leaves out. Other fields go by their names.
 _WORDS = {
+    "implied_blockers": "the difference between stated and implied edges",
     "description": "descriptions",
     "status": "statuses",
     "owner": "owners",
@@ -80,9 +81,12 @@ def _highest_id(txn: Transaction) -> int:
 def _portable(txn: Transaction, task_id: str, among: Collection[str] | None) -> Task:
     """The record with its edges on its own side, and without this store's notes on its file."""
     task, blockers = txn.graph.tasks[task_id], txn.graph.blockers.get(task_id, ())
+    if among is not None:
+        blockers = tuple([b for b in blockers if b in among])
     return replace(
         task,
-        blocked_by=blockers if among is None else tuple([b for b in blockers if b in among]),
+        blocked_by=blockers,
+        implied_blockers=task.implied_among(blockers),
         blocks=(),
         parent=task.parent if among is None or task.parent in among else None,
         updated_at=task.changed_at,
