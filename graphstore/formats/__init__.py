@@ -1,20 +1,44 @@
-"""One module for each format, loaded on use. None of them needs a store.
+"""One module for each format, loaded on use. None of them needs a store or opens a file.
 
-A module that imports has `read(source, plan)`, where the source is the text or, for a JSON
-format, what that parses to. One that exports is a `FormatWriter`.
+To add a format, write its module and enter its name in `ImportFormat`. A hyphen in the name is
+an underscore in the module's. A module that imports has:
+
+`TITLE`
+    The format's name for people.
+`read(source, plan)`
+    Fills a `ParsedPlan`, or raises `Malformed`. The source is the text or, for a JSON format,
+    what that parses to.
+
+It has any of these that apply:
+
+`JSON = True`
+    Its source is parsed JSON.
+`recognises(source) -> bool`
+    Whether a source is in this format, wherever it came from. It raises nothing. Formats are
+    asked in the order of `ImportFormat`, and before the general ones, such as a plain checklist.
+`PLACES`
+    The `Place`s where its tool keeps plans in a project. A file at one of them is in this format.
+`companions(path) -> Iterable[str]`
+    The other files that belong to the plan at `path`, a `PurePosixPath`. Both are from the
+    project's root, and `*` may be used as in a `Place`. The module is then called as
+    `read(source, plan, companions)`, with the texts of those that exist, by path. There are none
+    when the plan's own text came alone, as it does when it is pasted.
+`parts(source) -> Mapping[str, Any]`
+    The separate plans that one file holds, by name, each as a source for `read`.
+`ADVICE`
+    Sentences for those who view the plan in place, if its file can lag behind its tool.
+
+A module that exports is a `FormatWriter`.
 """
 
-from collections.abc import Collection, Iterable
-from importlib import import_module
-from typing import Any, Protocol
+from collections.abc import Collection, Iterable, Mapping
+from typing import Protocol
 
-from graphstore.formats import progress
+from graphstore.formats import modules, progress
 from graphstore.formats.plan import ExportData, Malformed, ParsedPlan
 from graphstore.formats.recognition import recognise
 from graphstore.results.exchange import ExportFormat, ImportFormat
 from graphstore.task import Task
-
-_MODULES = {"json": "native", "store": "native", "csv": "spreadsheet"}
 
 
 class FormatWriter(Protocol):
@@ -29,21 +53,33 @@ class FormatWriter(Protocol):
 
 
 def writer(format: ExportFormat) -> FormatWriter:
-    found: FormatWriter = _module(format)
+    found: FormatWriter = modules.load(format)
     return found
 
 
-def read(content: str, name: str, format: ImportFormat | None) -> tuple[ParsedPlan, ImportFormat]:
+def read(
+    content: str,
+    name: str,
+    format: ImportFormat | None,
+    companions: Mapping[str, str] | None = None,
+    part: str | None = None,
+) -> tuple[ParsedPlan, ImportFormat]:
     progress.announce("Reading")
     plan = ParsedPlan()
     try:
         format, source = recognise(content.removeprefix("\ufeff"), name, format)
-        _module(format).read(source, plan)
+        module = modules.load(format)
+        if part is not None:
+            parts = module.parts(source) if hasattr(module, "parts") else {}
+            if part not in parts:
+                others = f" It has {', '.join(parts)}." if parts else ""
+                raise Malformed(f"It has no part called {part!r}.{others}")
+            source = parts[part]
+        if hasattr(module, "companions"):
+            module.read(source, plan, companions or {})
+        else:
+            module.read(source, plan)
         plan.link_duplicates()
     except Malformed as error:
         raise error.refusal(name) from None
     return plan, format
-
-
-def _module(format: str) -> Any:
-    return import_module(f"{__name__}.{_MODULES.get(format, format)}")

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import Any
 
 from graphstore import limits, task_json
-from graphstore.formats import spreadsheet
+from graphstore.formats import modules, spreadsheet
 from graphstore.formats.plan import Malformed, too_many_rows
 from graphstore.formats.rows import CHILDREN, Lines, Row
 from graphstore.results.exchange import ImportFormat
@@ -23,6 +23,8 @@ _SUFFIXES: dict[str, ImportFormat] = {
     ".yaml": "swarm",
     ".yml": "swarm",
 }
+# These are told apart here, by comparing their fields, because each can look like the others.
+_GENERAL_JSON = ("json", "store", "beads", "taskmaster", "taskwarrior", "todos")
 _UNKNOWN = (
     "It is not a plan in a known format: a Markdown checklist, CSV, swarm YAML, Beads, "
     "Task Master, Taskwarrior, to-do JSON or Taskweb's JSON."
@@ -32,14 +34,31 @@ _UNKNOWN = (
 def recognise(text: str, name: str, given: ImportFormat | None) -> tuple[ImportFormat, Any]:
     """The format, and the source that its reader takes."""
     _refuse_unusable(text)
-    suffix = PurePath(name).suffix.lower()
-    format = given or _SUFFIXES.get(suffix)
-    if not format and not suffix.startswith((".json", ".ndjson")):
-        format = _text_format(text)
-    if format and format in _SUFFIXES.values():
-        return format, text
+    if given:
+        return given, _parse(text) if _takes_json(given) else text
+    path = PurePath(name)
+    suffix = path.suffix.lower()
+    if suffix in _SUFFIXES or not (suffix.startswith((".json", ".ndjson")) or _is_json(text)):
+        return _tool_format(text, path, False) or _SUFFIXES.get(suffix) or _text_format(text), text
     parsed = _parse(text)
-    return format or _json_format(parsed), parsed
+    return _tool_format(parsed, path, True) or _json_format(parsed), parsed
+
+
+def _takes_json(format: ImportFormat) -> bool:
+    return format in _GENERAL_JSON or getattr(modules.load(format), "JSON", False)
+
+
+def _tool_format(source: Any, path: PurePath, is_json: bool) -> ImportFormat | None:
+    """The format whose place the file is at, or else the first that recognises it."""
+    for format, place in modules.places():
+        fits = not place.folder and _takes_json(format) == is_json and place.project_of(path)
+        if fits and (not place.shared or modules.load(format).recognises(source)):
+            return format
+    for format, module in modules.readers().items():
+        asked = hasattr(module, "recognises") and _takes_json(format) == is_json
+        if asked and module.recognises(source):
+            return format
+    return None
 
 
 def _refuse_unusable(text: str) -> None:
@@ -51,10 +70,11 @@ def _refuse_unusable(text: str) -> None:
         raise Malformed(f"It has more than {LINES:,} lines. Split it.")
 
 
-def _text_format(text: str) -> ImportFormat | None:
-    """Return None for JSON, whose format shows only once it is parsed."""
-    if re.match(r'\s*(\{|\[\s*([\[{"]|\]\s*$))', text):
-        return None
+def _is_json(text: str) -> bool:
+    return bool(re.match(r'\s*(\{|\[\s*([\[{"]|\]\s*$))', text))
+
+
+def _text_format(text: str) -> ImportFormat:
     if re.search(r"(?<![^\r\n])swarm[ \t]*:", text):
         return "swarm"
     header = spreadsheet.find_header(text)

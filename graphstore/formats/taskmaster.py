@@ -4,10 +4,13 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from graphstore.formats.places import Place
 from graphstore.formats.plan import Malformed, ParsedPlan
 from graphstore.formats.rows import BLOCKS, CHILDREN, STATUS, WAITS, Row, rows, sections
 from graphstore.task import DEFAULT_PRIORITY, Task, id_order
 
+TITLE = "Task Master"
+PLACES = (Place(".taskmaster/tasks/tasks.json"),)
 MAIN_TAG = "master"
 
 _CARRIES = (
@@ -33,6 +36,11 @@ def read(source: Any, plan: ParsedPlan) -> None:
             for dependant in row.links(BLOCKS):
                 plan.link(key, prefix + dependant)
             _add_subtasks(row, plan.rows.get(key) or task, plan, prefix, top)
+
+
+def parts(source: Any) -> dict[str, Any]:
+    """Read alone, every tag has the bare ids that Task Master shows."""
+    return {tag: {"tasks": tasks or []} for tag, tasks in _tags(source).items()}
 
 
 def _tags(source: Any) -> dict[str, Any]:
