@@ -29,7 +29,7 @@ ACTIONS = {
     "ask": lambda store, i: store.ask_question(i, "Which?"),
     "answer": lambda store, i: store.acting_as("bob").answer_request(i, "Which you like"),
     "reopen": lambda store, i: store.reopen_task(i),
-    "hold": lambda store, i: store.update_task(i, hold="Legal"),
+    "hold": lambda store, i: store.hold_task(i, "Legal", force=True),
     "resume": lambda store, i: store.update_task(i, hold=""),
     "abandon": lambda store, i: store.abandon_task(i),
 }

@@ -37,7 +37,7 @@ PRECONDITIONS = {
     "approve": _CAN_BE_JUDGED._replace(unless=("work.approved",)),
     "send_back": _CAN_BE_JUDGED,
     "reopen": Precondition(("completed",)),
-    "hold": Precondition(("ready", "blocked", "held"), unless=("hold",)),
+    "hold": Precondition(_readable_except(*_FINISHED), unless=("hold",)),
     "resume": Precondition(_readable_except(*_FINISHED), needs=("hold",)),
     "abandon": Precondition(_readable_except(*_FINISHED)),
     "archive": Precondition(_FINISHED),

@@ -8,8 +8,9 @@ from pydantic import Field
 
 from graphstore import limits
 from graphstore.backends import wipes
+from graphstore.graph.explain import name_ids
 from graphstore.operations import ownership
-from graphstore.operations.arguments import Afresh, Force, Label, Lease, TaskId, Text, Token
+from graphstore.operations.arguments import Afresh, Force, Hold, Label, Lease, TaskId, Text, Token
 from graphstore.operations.briefing import brief
 from graphstore.operations.definition import operation
 from graphstore.results import Completion, Completions, Offer, Reopening, Tasks, TaskView
@@ -149,6 +150,32 @@ def release_task(
 
 
 @operation(writes=True)
+def hold_task(
+    txn: Transaction,
+    task_id: TaskId,
+    reason: Annotated[Hold, Field(min_length=1)],
+    claim: Token | None = None,
+    force: Force = False,
+) -> TaskView:
+    """Keep a task from being handed out. One that is running or has failed is taken back first."""
+    task = txn.task(task_id)
+    if task.finished:
+        raise ownership.wrong_state(task)
+    if task.status == "in_progress":
+        ownership.require_held(txn, task_id, claim, force)
+    if task.status == "pending":
+        txn.update(task, hold=reason)
+    else:
+        make_pending(txn, replace(task, hold=reason))
+    held = txn.views.detail(task_id)
+    running = txn.graph.by_state["in_progress"].intersection(txn.graph.descendants(task_id))
+    if not running:
+        return held
+    named = name_ids(sorted(running, key=id_order))
+    return with_notice(held, f"Subtasks that are in progress carry on: {named}.")
+
+
+@operation(writes=True)
 def retry_task(txn: Transaction, task_id: TaskId, afresh: Afresh = False) -> TaskView:
     """Put a failed, aborted or abandoned task back in the queue, with why it failed."""
     task = txn.task(task_id)
@@ -264,6 +291,10 @@ def make_pending(txn: Transaction, task: Task) -> None:
     txn.update(task, reason=None, failure=failure)
 
 
+def with_notice(task: TaskView, notice: str) -> TaskView:
+    return replace(task, notice=f"{task.notice} {notice}" if task.notice else notice)
+
+
 def refuse_while_requested(task: Task) -> None:
     if task.request:
         remedy = "Answer it" if task.request.kind == "question" else "Approve it or send it back"
@@ -273,8 +304,10 @@ def refuse_while_requested(task: Task) -> None:
 def _refuse_unmerged(task: Task, without_work: bool) -> None:
     if task.work and not without_work:
         running = "Stop its run, then have" if task.claim and task.claim.attempt else "Have"
-        raise task.refusal(
+        refusal = task.refusal(
             f"has work that is not merged, so its dependants would start without it. {running} a "
             "person approve that work, and a runner merges it. If the task was done in another "
             "way, complete it without that work (--without-work)"
         )
+        refusal.details["unmerged"] = True
+        raise refusal

@@ -56,6 +56,7 @@ class Operation(Generic[P, R]):
         self.thorough = kind.thorough
         self.lenient = kind.lenient
         self.writes_if = kind.writes_if
+        self.recorded_as = kind.recorded_as
         self.around = kind.around
         self.waits_until = kind.waits_until
 
@@ -147,7 +148,7 @@ class operation:
     everything else. `writes_if` tells from the arguments that a call only looks. `around` is
     entered with the arguments before the lock is taken, and left after it is freed. With
     `waits_until`, a call is repeated for up to `wait_seconds`, with the lock free in between,
-    until that function accepts its result.
+    until that function accepts its result. `recorded_as` may give a call's event another name.
     """
 
     writes: bool = False
@@ -157,6 +158,7 @@ class operation:
     thorough: bool = False
     lenient: bool = False
     writes_if: Callable[[Mapping[str, Any]], bool] | None = None
+    recorded_as: Callable[[Mapping[str, Any]], str | None] = lambda _: None
     around: Callable[[Mapping[str, Any]], AbstractContextManager[object]] = nullcontext
     waits_until: Callable[[Any, Mapping[str, Any]], bool] | None = None
 
@@ -188,6 +190,7 @@ class Invocation(Generic[R]):
         self.withheld = withheld
         self.writes = operation.writes_if(arguments) if operation.writes_if else operation.writes
         self.lenient = operation.lenient
+        self.event_name = operation.recorded_as(arguments) or operation.name
         # A heartbeat is harmless to repeat, so it needs no stored reply.
         keyed = key and self.writes and operation.name != HEARTBEAT
         self.secret = digest(f"{actor}\n{key}") if keyed else ""

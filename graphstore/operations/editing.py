@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
 from typing import Annotated, Any, Required, cast
 
 from pydantic import BeforeValidator, ConfigDict, Field, WithJsonSchema, with_config
@@ -24,6 +25,7 @@ from graphstore.operations.arguments import (
     Token,
     Version,
 )
+from graphstore.operations.claims import with_notice
 from graphstore.operations.definition import KEEP, operation
 from graphstore.records import archive_index
 from graphstore.results import Tasks, TaskView
@@ -118,10 +120,11 @@ def update_task(
         fields["metadata"] = _merged(task.metadata or {}, metadata) or None
     if note:
         fields["notes"] = (*task.notes, Note(note, txn.actor, txn.now))
+    notices = [_check_hold(txn, task, fields.get("hold")), note and _note_notice(txn)]
     txn.update(task, **fields)
     txn.unlink(task_id, remove_blocked_by)
     txn.link(task_id, add_blocked_by)
-    return txn.views.detail(task_id)
+    return reduce(with_notice, filter(None, notices), txn.views.detail(task_id))
 
 
 @operation(destructive=True)
@@ -138,6 +141,26 @@ def delete_task(
     txn.remove([task_id])
     archive_index.mark_deleted(txn, task_id)
     return deleted
+
+
+def _check_hold(txn: Transaction, task: Task, hold: str | None) -> str | None:
+    """A hold binds only a pending task. A task's own holder may set one and then let go of it."""
+    if not hold or hold == task.hold or task.status == "pending":
+        return None
+    if task.finished:
+        raise ownership.wrong_state(task)
+    if task.status == "in_progress" and task.owner and ownership.is_callers(txn, task):
+        return "It is still in progress, and will be held once it is released."
+    raise task.refusal(
+        f"is {task.status.replace('_', ' ')}, so editing its hold would not hold it. "
+        "Use the hold action, which takes the task back first"
+    )
+
+
+def _note_notice(txn: Transaction) -> str | None:
+    traits = txn.backend.traits
+    unseen = f"The {traits.layout} layout has no notes, so only Taskweb's own clients see this one."
+    return unseen if traits.foreign else None
 
 
 def _create(txn: Transaction, drafts: Sequence[NewTask]) -> list[str]:

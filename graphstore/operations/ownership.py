@@ -76,7 +76,7 @@ def is_lease_token(token: str, task_id: str) -> bool:
 
 def respect_owner(txn: Transaction, task: Task, force: bool) -> None:
     """Refuse to take a task from the agent that holds it or is assigned to it."""
-    if task.status in ("pending", "in_progress") and not _is_callers(txn, task):
+    if task.status in ("pending", "in_progress") and not is_callers(txn, task):
         _override(txn, force, _not_yours(txn, task))
 
 
@@ -102,7 +102,7 @@ def _why_not_held(txn: Transaction, task: Task, token: str | None) -> TaskError 
     # An unnamed agent comes back from a restart under a new name, with only its token.
     if claim and shown == claim.digest and agent_names.same_user(claim.owner, txn.actor):
         return None
-    if not _is_callers(txn, task):
+    if not is_callers(txn, task):
         return _not_yours(txn, task)
     # An MCP server keeps the token for its conversation, whose shell has no way to ask for it.
     if claim and claim.lease_seconds and (token or not agent_names.serves(claim.owner, txn.actor)):
@@ -114,7 +114,8 @@ def _why_not_held(txn: Transaction, task: Task, token: str | None) -> TaskError 
     return None
 
 
-def _is_callers(txn: Transaction, task: Task) -> bool:
+def is_callers(txn: Transaction, task: Task) -> bool:
+    """Whether the task is the caller's own, or nobody's."""
     if not task.owner or agent_names.same_agent(task.owner, txn.actor):
         return True
     shared = task.claim is not None and not task.claim.exclusive

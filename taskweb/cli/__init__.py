@@ -37,6 +37,7 @@ COMMANDS = {
         "fail": "claims:fail",
         "ask": "requests:ask",
         "release": "claims:release",
+        "hold": "claims:hold",
         "heartbeat": "claims:heartbeat",
         "retry": "claims:retry",
         "reopen": "requests:reopen",

@@ -188,6 +188,27 @@ def release(context: CommandContext, task_id: str, claim: str | None, force: boo
 
 
 @click.command()
+@task_argument()
+@click.argument("reason", callback=text_or_stdin)
+@claim_option
+@force_option
+@pass_command_context
+def hold(
+    context: CommandContext, task_id: str, reason: str, claim: str | None, force: bool
+) -> None:
+    """Keep a task from being handed out.
+
+    One that is running or has failed is taken back first. `edit --unhold` lifts the hold.
+
+    \b
+    Example:
+      taskweb hold 4 "Wait for the design review"
+    """
+    task = context.store.hold_task(task_id, reason, claim, force)
+    context.show(task, lambda task: [outcome("Held", task)])
+
+
+@click.command()
 @task_argument("in_progress")
 @claim_option
 @pass_command_context

@@ -125,6 +125,9 @@ class Machine(RuleBasedStateMachine):
             arguments = {how: None if getattr(record, how) else other_id}
             after = self.changed(task_id, **arguments)
         refusal = "task_graph_error" if after.cycle_groups() else None
+        if arguments.get("hold") and record.status != "pending":
+            own = (record.status, record.owner) == ("in_progress", agent)
+            refusal = refusal if own else "task_invalid_state"
         self.attempt(agent, "update_task", refusal, after, task_id=task_id, **arguments)
 
     @has_tasks
