@@ -13,6 +13,11 @@
  */
 
 /**
+ * @typedef {{ line?: number, rule?: string }} EdgeOrigin The line that states an edge, or its rule.
+ * @typedef {{ file: string, line?: number, edges?: Record<string, EdgeOrigin> }} TaskSource
+ */
+
+/**
  * @typedef {object} Task
  * @property {string} id
  * @property {string} subject
@@ -22,6 +27,8 @@
  * @property {string[]} blocked_by Every edge. An id here may name no task.
  * @property {string[]} waiting_on The edges that are still open.
  * @property {string[]} [inherited] The blockers of its ancestors.
+ * @property {string[]} [implied_blockers] The part of `blocked_by` that a plan's order only implies.
+ * @property {TaskSource} [source] In the detail of a task that is read from a plan.
  * @property {string[]} blocks
  * @property {number} version
  * @property {number} priority
