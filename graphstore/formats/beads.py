@@ -6,9 +6,19 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from graphstore.formats.places import Place
 from graphstore.formats.plan import ParsedPlan
 from graphstore.formats.rows import BLOCKS, WAITS, Row, fold, rows, sections
 from graphstore.task import Note, Status, Task
+
+TITLE = "Beads"
+PLACES = (Place(".beads/issues.jsonl"),)
+ADVICE = (
+    "Beads keeps its issues in a database, and this file is only an export of it. "
+    "To have Beads keep the file current, run `bd config set export.auto true`. "
+    "It then writes the file as a command ends, at most once a minute, and not in server mode. "
+    "`bd export -o .beads/issues.jsonl` writes it now."
+)
 
 _CARRIES = (
     *("subject", "description", "status", "owner", "blocked_by", "parent", "priority", "labels"),

@@ -5,8 +5,9 @@ from typing import Literal
 from graphstore.results import Counts, Result, TaskView
 
 ImportFormat = Literal[
-    "json", "markdown", "csv", "swarm", "beads", "taskmaster", "taskwarrior", "todos", "store"
-]
+    "json", "markdown", "csv", "swarm", "beads", "taskmaster", "taskwarrior", "todos", "store",
+    "backlog", "cursor", "ralph", "spec-kit", "kiro", "openspec", "superpowers",
+]  # fmt: skip
 ExportFormat = Literal["json", "markdown", "csv", "mermaid", "dot", "swarm"]
 
 About = Literal["row", "edge", "parent"]
