@@ -18,6 +18,7 @@ from graphstore.operations import (
     requests,
     runs,
 )
+from graphstore.operations.batch import run_batch
 from graphstore.operations.claim_tokens import ClaimTokens
 from graphstore.operations.definition import Operation, Reply
 from graphstore.operations.doctor import doctor
@@ -44,6 +45,7 @@ class Client(ABC):
     complete_tasks = claims.complete_tasks
     fail_task = claims.fail_task
     release_task = claims.release_task
+    hold_task = claims.hold_task
     retry_task = claims.retry_task
     retry_tasks = claims.retry_tasks
     reopen_task = claims.reopen_task
@@ -53,6 +55,7 @@ class Client(ABC):
     answer_request = requests.answer_request
     approve_work = requests.approve_work
     request_changes = requests.request_changes
+    run_batch = run_batch
 
     start_run = runs.start_run
     finish_run = runs.finish_run
@@ -156,7 +159,7 @@ def _as_agent_of_runner(operation: Operation[..., Any], checked: dict[str, Any])
     from graphstore.redaction import redact, secrets_in
 
     if operation.people_only:
-        message = "Only a person answers or reviews, and this is an agent that a runner started."
+        message = "Only a person may do that, and this is an agent that a runner started."
         raise TaskError("forbidden", message)
     secrets = secrets_in(os.environ)
     reports = {name for name in ("result", "reason", "note", "text") if checked.get(name)}

@@ -128,7 +128,7 @@ class Engine:
             integrity.enforce(txn)
             if waited is not None and (txn.after or txn.before_commit or txn.after_commit):
                 position = self.backend.journal_state.position + 1 if txn.after else None
-                self._commit(txn, call.operation.name, waited, replies.keep(call, txn, result))
+                self._commit(txn, call.event_name, waited, replies.keep(call, txn, result))
                 call.position = position
                 return result
         except BaseException:

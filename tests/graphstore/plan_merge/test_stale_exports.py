@@ -70,7 +70,7 @@ def act(store, rng, ids, number):
         {"labels": rng.sample(["x", "y", "z"], rng.randint(0, 2))},
         {"priority": rng.randint(0, 4)},
         {"phase": rng.choice(["Build", "Ship"])},
-        {"hold": rng.choice(["later", None])},
+        {"hold": rng.choice(["later" if task.status == "pending" else None, None])},
         {"add_blocked_by": rng.sample(earlier, min(1, len(earlier)))},
         {"remove_blocked_by": task.blocked_by},
     ]
