@@ -50,7 +50,7 @@ class WaitingCall(Generic[R]):
         try:
             result = self._watcher.engine.run(call)
         except TaskError as error:
-            if not _is_transient(error) or self._is_over:
+            if not _wait_outlasts(error) or self._is_over:
                 raise
             time.sleep(RETRY_SECONDS)
             self._waiter.wake()
@@ -63,7 +63,7 @@ class WaitingCall(Generic[R]):
         return None
 
 
-def _is_transient(error: TaskError) -> bool:
+def _wait_outlasts(error: TaskError) -> bool:
     """A wait outlasts a busy lock and a database that is down, unless it may have got a task."""
     down = error.details.get("errno") == "ECONNRESET" and not error.details.get("maybe_written")
     return down or error.code == "task_lock_timeout"
