@@ -47,6 +47,15 @@ class TaskStates(Links):
             self._ordered = sorted([i for i in self.tasks if i not in self.gone], key=id_order)
         return self._ordered
 
+    def counted_under(self, state: State) -> set[str]:
+        """The tasks in a state, except those that count as a question or a review."""
+        return self.by_state[state] - self.requested
+
+    def count(self, state: State) -> int:
+        """The size of `counted_under`, at the cost of the requests alone."""
+        ids = self.by_state[state]
+        return len(ids) - len(ids & self.requested)
+
     def apply(self, changes: Mapping[str, Task | None]) -> list[str]:
         """Put or remove tasks, and return the ids that this made ready."""
         altered = [

@@ -62,6 +62,15 @@ class HistoryReader:
         """The entries that have not been undone, newest first."""
         return (entry for entry, undone in with_undone(self.backwards(since=since)) if not undone)
 
+    def removed_last(self) -> set[str] | None:
+        """The tasks removed since one last came or changed status. None if none ever has."""
+        removed: set[str] = set()
+        for entry in self.backwards():
+            removed |= {c.id for c in entry.changes if c.after is None or c.after.get("gone")}
+            if any(c.before is None or "status" in (c.after or ()) for c in entry.changes):
+                return removed
+        return None
+
     def standing_at(self, position: int) -> Entry | None:
         return next((e for e in self.standing(position - 1) if e.position == position), None)
 

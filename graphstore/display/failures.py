@@ -1,0 +1,22 @@
+"""How a failure is told where there is room for only a line or two."""
+
+LAST_LINES = 2
+LONGEST_END = 190
+LONGEST_HEADLINE = 80
+
+
+def gist(reason: str) -> str:
+    """The end of a reason, where a command says what went wrong, and then its first line.
+
+    A short reason stays as it is, and so does a gist.
+    """
+    lines = [line.strip() for line in reason.splitlines() if line.strip()]
+    if reason.strip().count("\n") < LAST_LINES and len(reason) <= LONGEST_END + LONGEST_HEADLINE:
+        return reason
+    headline, *rest = lines or [""]
+    end = " ".join(rest[-LAST_LINES:]) or headline
+    if len(end) >= LONGEST_END:
+        end = f"…{end[2 - LONGEST_END :]}"
+    if len(headline) > LONGEST_HEADLINE:
+        headline = f"{headline[: LONGEST_HEADLINE - 1]}…"
+    return f"{end}\n{headline}" if rest or end != headline else end
