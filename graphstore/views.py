@@ -1,14 +1,17 @@
 """The graph as callers see it."""
 
 from copy import deepcopy
+from functools import cached_property
 
 from msgspec.structs import force_setattr, replace
 
 from graphstore import limits
 from graphstore.backends import Backend
 from graphstore.display.events import cut
+from graphstore.display.failures import gist
 from graphstore.graph import Graph, explain
 from graphstore.graph.problems import find_problems
+from graphstore.history.reader import HistoryReader
 from graphstore.results import Counts, GraphView, Problem, Summary, TaskView, Vitals
 from graphstore.task import PLAN_FIELDS, Task, id_order
 
@@ -18,10 +21,11 @@ CLIP = 280
 class Views:
     """Describes a graph at one moment. A card, a listing and a detail each add to the last."""
 
-    def __init__(self, graph: Graph, backend: Backend, now: int) -> None:
+    def __init__(self, graph: Graph, backend: Backend, now: int, past: int | None = None) -> None:
         self.graph = graph
         self._backend = backend
         self._now = now
+        self._past = past  # the graph's position in the history, if it is not the present one
         self._silence = limits.stale_after()
 
     def card(self, task_id: str) -> TaskView:
@@ -44,12 +48,13 @@ class Views:
             inherited=graph.inherited(task) if task.parent else (),
             implied_blockers=task.implied_among(blockers),
             why=explain.why(graph, task) if unexplained else None,
-            reason=task.reason and task.reason[:CLIP],
+            reason=task.reason and gist(task.reason),
             request=task.request and replace(task.request, text=cut(task.request.text, CLIP)),
             work=task.work,
             stuck=state == "blocked" and task_id in graph.stuck_index.stuck,
             stale=state == "in_progress" and self._is_stale(task),
             gone=task.gone,
+            cleared=task.gone and task_id in self.cleared(),
             damage=task.damage,
             created_at=task.created_at,
             updated_at=task.changed_at,
@@ -68,7 +73,7 @@ class Views:
 
     def with_text(self, card: TaskView) -> TaskView:
         task = self.graph.tasks[card.id]
-        longer = max(len(task.description), len(task.reason or "")) > CLIP
+        longer = len(task.description) > CLIP or task.reason != card.reason
         omitted = task.notes or task.result or task.metadata or task.failure
         clipped = longer or bool(omitted) or task.request != card.request
         return replace(card, description=task.description[:CLIP], clipped=clipped)
@@ -92,19 +97,24 @@ class Views:
         tasks = self.graph.tasks
         return {i for i in self.graph.by_state["in_progress"] if self._is_stale(tasks[i])}
 
+    def cleared(self) -> set[str]:
+        """The tasks of a finished plan that another program removed, until a new plan begins."""
+        return self._removed_last if self.graph.gone and not len(self.graph) else set()
+
     def counts(self) -> Counts:
         graph = self.graph
-        states: dict[str, int] = {state: len(ids) for state, ids in graph.by_state.items()}
+        states: dict[str, int] = {state: graph.count(state) for state in graph.by_state}
         kinds = [request.kind for i in graph.requested if (request := graph.tasks[i].request)]
         return Counts(
             total=len(graph),
-            pending=states["ready"] + states["blocked"] + states["held"],
+            pending=sum(len(graph.by_state[state]) for state in ("ready", "blocked", "held")),
             stuck=len(graph.stuck_index.stuck),
             stale=len(self.stale()),
             edges=graph.edges - sum(len(graph.blockers.get(i, ())) for i in graph.gone),
             cycles=len(graph.stuck_index.cycles),
             questions=kinds.count("question"),
             reviews=kinds.count("review"),
+            cleared=len(self.cleared()),
             **states,
         )
 
@@ -113,7 +123,7 @@ class Views:
 
     def summary(self) -> Summary:
         graph = self.graph
-        owners = {graph.tasks[task_id].owner for task_id in graph.by_state["in_progress"]}
+        owners = {graph.tasks[i].owner for i in graph.by_state["in_progress"] - self.stale()}
         return Summary(
             self._backend.traits.layout,
             self._backend.journal_state.position,
@@ -137,6 +147,16 @@ class Views:
             self.counts(),
             self.problems(),
         )
+
+    @cached_property
+    def _removed_last(self) -> set[str]:
+        journal, gone = self._backend.journal_state, self.graph.gone
+        position = journal.position if self._past is None else self._past
+        removed = HistoryReader(self._backend.segments(), position).removed_last()
+        if self._past is None:  # The journal may not have the latest removals yet.
+            unrecorded = {i for i, task in journal.tasks.items() if not task.gone}
+            removed = None if removed is None else removed | unrecorded
+        return gone if removed is None else gone & removed
 
     def _is_stale(self, task: Task) -> bool:
         return not task.request and self.graph.pauses.stale_at(task, self._silence) <= self._now

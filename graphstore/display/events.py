@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from graphstore.display.failures import gist
 from graphstore.results import Change, Event
 from graphstore.task import INCIDENTAL_FIELDS, format_moment
 
@@ -73,7 +74,7 @@ def _headline(before: dict[str, Any], after: dict[str, Any]) -> tuple[Any, ...]:
         return verb, None, "status", "reason", "failure"
     if status:
         verb = "claimed" if status == "in_progress" else status
-        return verb, after.get("reason"), "status", "reason", "failure"
+        return verb, gist(after.get("reason") or ""), "status", "reason", "failure"
     if after.get("claim") and after.get("started_at"):
         return "took over", None
     if "hold" in after:

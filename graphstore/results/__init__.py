@@ -43,6 +43,7 @@ class TaskView(PlanFields, frozen=True):
     stuck: bool = False
     stale: bool = False
     gone: bool = False
+    cleared: bool = False  # gone with the rest of a finished plan, which nothing has replaced yet
     archived: bool = False
     damage: str | None = None
     created_at: int | None = None
@@ -114,7 +115,11 @@ class Problem(Result, frozen=True):
 
 
 class Counts(Result, frozen=True):
-    """`pending` is `ready` + `blocked` + `held`. The counts from `stuck` on overlap with those."""
+    """Each task is counted once: among `questions` or `reviews`, or else under its state.
+
+    `stuck` is a part of `blocked`, and `stale` of `in_progress`. `pending` goes by status.
+    `cleared` tasks are not in `total`, which is 0 while there are any.
+    """
 
     total: int
     pending: int
@@ -133,6 +138,7 @@ class Counts(Result, frozen=True):
     cycles: int
     questions: int
     reviews: int
+    cleared: int = 0
 
 
 class Tasks(Result, frozen=True):
@@ -211,12 +217,17 @@ class Bottleneck(Result, frozen=True):
 
 
 class Forecast(Result, frozen=True):
-    """`seconds` is null until a claimed task has been completed."""
+    """`seconds` is for the work that agents can finish by themselves.
+
+    It is null if only other work is left, and until a claimed task has been completed.
+    """
 
     agents: int
     seconds: float | None
     typical_seconds: float | None
     samples: int
+    left_out: int = 0  # tasks that are failed, held, damaged or circular, or wait for one that is
+    overdue: int = 0  # running tasks that have already taken longer than is typical
 
 
 class Plan(Result, frozen=True):

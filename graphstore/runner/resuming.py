@@ -38,7 +38,7 @@ def resume(context: RunContext, tasks: list[TaskView]) -> None:
                 store.retry_task(task.id)
             elif task.lease_expires_at:
                 for attempt in store.list_attempts(task.id).attempts:
-                    if attempt.outcome == "running" and attempt.runner:
+                    if attempt.runner and not attempt.ended_at:
                         runners[attempt.runner].append((task.id, attempt.number))
 
     def follow_runner(runner: str) -> None:

@@ -49,6 +49,7 @@
  * @property {boolean} [stuck]
  * @property {boolean} [stale]
  * @property {boolean} [gone] Completed, and then its file was removed by another program.
+ * @property {boolean} [cleared] Gone with the rest of a finished plan, which nothing has replaced.
  * @property {string} [damage]
  * @property {number} [created_at]
  * @property {number} [updated_at]
@@ -72,12 +73,13 @@
 
 /**
  * @typedef {Partial<Record<State | "total" | "pending" | "stuck" | "stale" | "questions" | "reviews"
- *   | "edges" | "cycles",
+ *   | "cleared" | "edges" | "cycles",
  *   number>>} Counts
  */
 
 /**
- * @typedef {{ id: string, subject: string, created: boolean, status?: string, owner?: string }} StatusChange
+ * @typedef {{ id: string, subject: string, created: boolean, status?: string, owner?: string,
+ *   former_owner?: string }} StatusChange
  * @typedef {object} ActivityEntry An event in words, from taskweb/api/activity.py.
  * @property {number} position
  * @property {number} time
