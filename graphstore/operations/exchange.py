@@ -23,6 +23,7 @@ from graphstore.results.exchange import (
     ExportFormat,
     ImportFormat,
     ImportReport,
+    Order,
     Sources,
     Verification,
 )
@@ -51,6 +52,13 @@ Matches = Annotated[
 ]
 Drops = Annotated[Sequence[TaskId], Field(description="Delete these tasks, whose rows have gone")]
 Format = Annotated[ImportFormat, Field(description="Recognised from the content if left out")]
+WithOrder = Annotated[
+    Order,
+    Field(
+        description="Besides the stated edges, make those that its tool implies, no others, or an "
+        "order by heading or by line. A plan keeps its last choice"
+    ),
+]
 OnlyCompleted = Annotated[bool, Field(description="Skip the rows that are not completed")]
 WithHistory = Annotated[
     bool, Field(description="Also history, recovery points and run logs, for an administrator")
@@ -101,6 +109,7 @@ def import_tasks(
     same_as: SameAs | None = None,
     match: Matches | None = None,
     drop: Drops = (),
+    order: WithOrder | None = None,
 ) -> ImportReport:
     """Bring in a plan from another tool, all or nothing. One undo takes it back.
 
@@ -115,7 +124,7 @@ def import_tasks(
     if anew and same_as is not None:
         message = "A plan is either new or the same as an earlier one. Choose one."
         raise TaskError("invalid_arguments", message)
-    decisions = Decisions(same_as, anew, match or {}, drop)
+    decisions = Decisions(same_as, anew, match or {}, drop, order)
     source = _match(txn, content, name, format, place, only_completed, decisions)
     if not dry_run:
         source.require_decided()

@@ -1,13 +1,14 @@
 """Choosing which new links to leave out, so that no task waits for itself."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import groupby
 
 from graphstore.formats import progress
+from graphstore.formats.plan import ParsedPlan
 from graphstore.graph import walks
 from graphstore.graph.dependencies import Links
-from graphstore.plan_merge.links import TaskLink, links_of, without_links
+from graphstore.plan_merge.links import TaskLink, linked_rows, links_of, with_note, without_links
 from graphstore.task import Task, id_order
 
 _REASONS = {
@@ -16,11 +17,35 @@ _REASONS = {
 }
 
 
+def plan_tasks(plan: ParsedPlan, ids: Mapping[str, str] | None = None) -> dict[str, Task]:
+    """A plan's tasks by id, as an import into an empty store makes them. Ids default to keys."""
+    ids = ids or {key: key for key in plan.rows}
+    tasks = {task.id: task for _, task in linked_rows(plan, ids)}
+    keys = {task_id: key for key, task_id in ids.items()}
+    for link, reason in links_to_cut(Links(), tasks, keys).items():
+        tasks[link.task] = cut_link(tasks[link.task], link, reason)
+    return tasks
+
+
+def cut_link(task: Task, link: TaskLink, reason: str) -> Task:
+    """Nobody wrote an implied edge, so its loss needs no note."""
+    rest = without_links(task, [link])
+    return rest if _is_implied(task, link) else with_note(rest, reason)
+
+
 def links_to_cut(
     store: Links, drafts: Mapping[str, Task], keys: Mapping[str, str]
 ) -> dict[TaskLink, str]:
-    """The drafts' new links that must go, each with its reason. `keys` has the row of each id."""
-    new = [link for task in drafts.values() for link in links_of(task) if not link.is_in(store)]
+    """The drafts' links that must go, each with its reason. `keys` has the row of each id.
+
+    A link that the store has stays, unless it is only implied.
+    """
+    new = [
+        link
+        for task in drafts.values()
+        for link in links_of(task)
+        if not link.is_in(store) or _is_implied(task, link)
+    ]
     if not new:
         return {}
     progress.announce("Looking for cycles")
@@ -37,15 +62,29 @@ def links_to_cut(
         waiters = _waiters(graph, link, group_of)
         return any(_leads(graph, waiters[first], first, group_of[first]) for first in waiters)
 
+    def key(task_id: str) -> str:
+        return keys.get(task_id, task_id)
+
+    def weakness(link: TaskLink) -> int:
+        """The weakest links go in last, so they are the ones that give way."""
+        task = drafts[link.task]
+        if _is_implied(task, link):
+            return 3
+        if link.kind == "parent":
+            return 1
+        parent = whole.get(task.parent or "")
+        repeats = parent and _repeats(key(link.target), key(parent.id), map(key, parent.blocked_by))
+        return 2 if repeats else 0
+
     def source_order(link: TaskLink) -> tuple[object, ...]:
-        """Edges go in before parent links, and the order of the source's rows decides nothing."""
-        return link.kind, id_order(keys[link.task]), id_order(keys[link.target])
+        """The order of the source's rows decides nothing."""
+        return weakness(link), id_order(key(link.task)), id_order(key(link.target))
 
     suspects = sorted((link for link in new if _waiters(graph, link, group_of)), key=source_order)
     absent = set(suspects)
     graph.relink({i: without_links(whole[i], absent) for i in {link.task for link in suspects}})
     # No edge into a task decides whether another one closes a cycle, so they go in together.
-    for (_, task_id), together in groupby(suspects, key=lambda link: (link.kind, link.task)):
+    for (_, task_id), together in groupby(suspects, key=lambda link: (weakness(link), link.task)):
         tried = list(together)
         absent.difference_update(tried)
         graph.relink({task_id: without_links(whole[task_id], absent)})
@@ -53,7 +92,20 @@ def links_to_cut(
             absent.update(closing)
             graph.relink({task_id: without_links(whole[task_id], absent)})
     cut = (link for link in suspects if link in absent)
-    return {link: _REASONS[link.kind].format(keys[link.target]) for link in cut}
+    return {link: _REASONS[link.kind].format(key(link.target)) for link in cut}
+
+
+def _is_implied(task: Task, link: TaskLink) -> bool:
+    return link.kind == "edge" and link.target in task.implied_blockers
+
+
+def _repeats(blocker: str, parent: str, parents_blockers: Iterable[str]) -> bool:
+    """Whether a child's blocker is only a copy of one of its parent's.
+
+    Task Master often copies "3" from task 5 to its subtasks, where that means the sibling 5.3.
+    """
+    number = blocker.removeprefix(f"{parent}.")
+    return any(number == other.rpartition("/")[2] for other in parents_blockers)
 
 
 def _outline(task: Task, blockers: tuple[str, ...]) -> Task:

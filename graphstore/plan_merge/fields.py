@@ -7,9 +7,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from graphstore.formats.plan import ParsedPlan
-from graphstore.plan_merge.links import IMPORTER
+from graphstore.plan_merge.links import IMPORTER, with_missing_blockers
 from graphstore.task import BLANK, CONTENT_FIELDS, LIST_FIELDS, Note, Task, same
 from graphstore.task_versions import fields_of, merge_items, merge_keys
+from graphstore.transaction import without
 
 # These fields record how the work went, or belong to another program, so no edited file sets them.
 _NOT_MERGED = {"claim", "request", "work", "failure", "created_at", "started_at", "completed_at"}
@@ -36,6 +37,11 @@ def admit(plan: ParsedPlan, key: str, row: Task) -> Task:
 
 def fill(row: Task, base: Task, plan: ParsedPlan) -> Task:
     """The row, with what its format cannot carry as it was before, so that this is no deletion."""
+    # Every import works out afresh what the last one added to the rows.
+    base = with_missing_blockers(base, ())
+    if plan.fidelity == "foreign":
+        stated = without(base.blocked_by, set(base.implied_blockers))
+        base = replace(base, blocked_by=stated, implied_blockers=())
     fields: dict[str, Any] = {}
     for name in (name for name in _COMPARED if name not in plan.carries):
         was, given = getattr(base, name), getattr(row, name)
@@ -63,11 +69,14 @@ def merge(base: Task, row: Task, here: Task, force: bool) -> tuple[Task, list[st
         metadata, keys = merge_keys(*(task.metadata or {} for task in (base, here, row)))
         fields["metadata"] = metadata or None
         changed_twice += ["metadata"] if keys else []
-    return replace(here, **fields | values), conflicts + changed_twice
+    merged = replace(here, **fields | values)
+    implied = merged.implied_among(merged.blocked_by)
+    return replace(merged, implied_blockers=implied), conflicts + changed_twice
 
 
 def differences(row: Task, here: Task, carried: Collection[str]) -> list[str]:
     """The fields in which the task lacks something that the row has."""
+    carried = {*carried, "blocked_by"}  # An order gives edges to a format that cannot state any.
     return [name for name in _COMPARED if name in carried and not _holds(here, row, name)]
 
 

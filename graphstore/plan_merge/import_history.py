@@ -17,7 +17,7 @@ from msgspec.structs import replace
 
 from graphstore.history import with_undone
 from graphstore.plan_merge import file_location, provenance
-from graphstore.results.exchange import ImportFormat, Source
+from graphstore.results.exchange import ImportFormat, Order, Source
 from graphstore.task import Task, id_order
 from graphstore.task_versions import with_ids
 from graphstore.transaction import Transaction
@@ -52,6 +52,7 @@ class ImportRecord(Struct, omit_defaults=True):
     left: list[str] = []  # the keys of rows that had left the source, and whose tasks stayed
     # An import that changed no task has no commit. It counts while the one at this position does.
     follows: int | None = None
+    order: Order = "implied"
 
 
 class ImportedPlan:
@@ -89,7 +90,8 @@ class ImportedPlan:
 
     def learns_from(self, record: ImportRecord) -> bool:
         moved = record.place not in (None, self.place)
-        return bool(record.rows or record.forgotten or moved) or record.digest != self.latest.digest
+        other = (record.digest, record.order) != (self.latest.digest, self.latest.order)
+        return bool(record.rows or record.forgotten or moved or other)
 
     def describe(self, txn: Transaction) -> Source:
         last, tasks = self.latest, txn.graph.tasks

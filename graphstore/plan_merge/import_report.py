@@ -1,15 +1,26 @@
 """The report of an import, in which every row and link of the source is counted once."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from graphstore.formats.plan import ParsedPlan
 from graphstore.graph import Graph
+from graphstore.plan_merge import row_changes
 from graphstore.plan_merge.import_history import Origin
 from graphstore.plan_merge.links import TaskLink, why_no_target
-from graphstore.results.exchange import About, ImportReport, LinkCounts, Outcome, Remark, Rows
+from graphstore.results.exchange import (
+    About,
+    ImportReport,
+    LinkCounts,
+    Outcome,
+    Remark,
+    Rows,
+    Update,
+)
 from graphstore.task import Task
 from graphstore.transaction import Transaction
 
@@ -32,10 +43,12 @@ def report(
 ) -> ImportReport:
     """The changes are in the graph by now, so a link counts as kept only if it is there."""
     kept: Counter[About] = Counter()
+    implied = 0
     on_links = []
     for link, reinterpreted in _links(plan):
         absent = _why_absent(txn.graph, plan, applied, link)
         kept[link.kind] += not absent
+        implied += not absent and link.kind == "edge" and plan.is_implied((link.target, link.task))
         if reason := absent or reinterpreted:
             outcome: Outcome = "skipped" if absent else "reinterpreted"
             remark = Remark(link.kind, outcome, link.task, reason, plan.lines.get(link.task))
@@ -52,17 +65,35 @@ def report(
         skipped = tally[kind, "skipped"]
         return LinkCounts(kept[kind] + skipped, kept[kind], skipped, tally[kind, "reinterpreted"])
 
+    preview = [txn.views.card(task.id) for task in islice(applied.changed.values(), PREVIEW)]
+    blockers = {blocker for card in preview for blocker in card.blocked_by}
     return ImportReport(
         origin.name,
         origin.format,
         dry_run,
         _rows(plan, applied, remarks),
-        count("edge"),
+        replace(count("edge"), implied=implied),
         count("parent"),
         remarks,
         {key: applied.ids[key] for key in plan.rows},
-        [txn.views.card(task.id) for task in islice(applied.changed.values(), PREVIEW)],
+        preview,
         txn.views.counts(),
+        subjects={i: txn.graph.tasks[i].subject for i in blockers if i in txn.graph.tasks},
+    )
+
+
+def updates(txn: Transaction, task_ids: Sequence[str]) -> tuple[Update, ...]:
+    """What the import has changed in the first of these tasks, which were here before it."""
+    tasks = txn.graph.tasks
+
+    def subject(task_id: str) -> str:
+        task = tasks.get(task_id) or txn.before.get(task_id)
+        return task.subject if task else task_id
+
+    versions = ((txn.before.get(i) or tasks[i], tasks[i]) for i in task_ids[:PREVIEW])
+    return tuple(
+        Update(new.id, new.subject, list(row_changes.describe(old, new, subject)))
+        for old, new in versions
     )
 
 
@@ -99,7 +130,7 @@ def _why_absent(graph: Graph, plan: ParsedPlan, applied: Applied, named: TaskLin
     if named.task not in plan.rows:
         return f"Its link to {named.target} has no task to start from."
     if named.target not in applied.ids:
-        return why_no_target(plan, named)
+        return why_no_target(named, named.target in plan.skipped)
     if (link := _with_ids(named, applied.ids)).is_in(graph):
         return None
     return applied.cut.get(link, f"Its link to {named.target} gave way to what has been done here.")

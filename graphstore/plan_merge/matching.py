@@ -11,14 +11,16 @@ from graphstore.plan_merge import (
     duplicate_subjects,
     file_location,
     import_history,
+    links,
+    ordering,
     own_export,
     plan_identity,
     provenance,
     removed_rows,
 )
-from graphstore.plan_merge.import_history import Origin
+from graphstore.plan_merge.import_history import ImportedPlan, Origin
 from graphstore.plan_merge.plan_identity import PlanChoice
-from graphstore.results.exchange import ImportReport, LeftTask, NewRow
+from graphstore.results.exchange import ImportReport, LeftTask, NewRow, Order
 from graphstore.task import Task
 from graphstore.task_versions import is_same_task
 from graphstore.transaction import Transaction
@@ -33,6 +35,7 @@ class Decisions(NamedTuple):
     anew: bool = False
     match: Mapping[str, str] = {}
     drop: Sequence[str] = ()
+    order: Order | None = None
 
 
 class Matching:
@@ -42,11 +45,15 @@ class Matching:
         self.txn, self.origin = txn, origin
         self._file = file_location.base_name(origin.name)
         self.own = own_export.OwnRows() if decisions.anew else own_export.recognise(txn, plan)
+        self._plans = [] if decisions.anew else import_history.imported_plans(txn)
         self.choice = self._choose(plan, decisions)
         self.imported = self.choice.same
         self.earlier = dict(self.imported.rows if self.imported else self.choice.added_before)
         self.unsettled = set(self.imported.unsettled) if self.imported else set()
         self.plan = plan.copy(duplicate_subjects.align(plan, self.earlier))
+        self.order = decisions.order or (self.imported.latest.order if self.imported else "implied")
+        self.orders = ordering.choices(plan, origin.format, self.order)
+        ordering.apply(self.plan, self.order, origin.name)
         self.left = self._left()
         self._match(decisions.match)
         self.dropped = {key: self.left[key] for key in removed_rows.keys(decisions.drop, self.left)}
@@ -62,6 +69,30 @@ class Matching:
         if earlier and key not in self.own.ids and not _is_task_of(earlier, task):
             return None
         return replace(task, blocked_by=graph.blockers.get(task.id, ()))
+
+    def blockers_elsewhere(self) -> dict[str, str]:
+        """The ids of the tasks that this file waits for, and that other files have brought in."""
+        plan, tasks = self.plan, self.txn.graph.tasks
+        missing = {blocker for blocker, _ in plan.edges} - plan.rows.keys() - plan.skipped
+        missing -= self.known.keys() | self.dropped.keys()
+        return {
+            key: row.id
+            for other in reversed(self._related() if missing else [])
+            for key in missing & other.rows.keys()
+            if (row := other.rows[key]).id in tasks and _is_task_of(row, tasks[row.id])
+        }
+
+    def waiting_elsewhere(self) -> dict[str, str]:
+        """The keys, by id, of tasks from other files whose missing blockers are new in this one."""
+        tasks, arrived = self.txn.graph.tasks, self.plan.rows.keys() - self.known.keys()
+        own = [(key, row) for key, row in self.earlier.items() if key not in self.plan.rows]
+        others = [item for other in self._related() for item in other.rows.items()]
+        return {
+            task.id: key
+            for key, row in (*own, *others)
+            if (task := tasks.get(row.id)) and not arrived.isdisjoint(links.missing_blockers(task))
+            if not (task.claim or task.damage or task in self.dropped.values())
+        }
 
     def require_decided(self) -> None:
         if self.choice.undecided:
@@ -101,10 +132,13 @@ class Matching:
     def _choose(self, plan: ParsedPlan, decisions: Decisions) -> PlanChoice:
         if decisions.anew:
             return PlanChoice()
-        plans = import_history.imported_plans(self.txn)
         if decisions.same_as is not None:
-            return PlanChoice(plan_identity.find(plans, decisions.same_as))
-        return plan_identity.choose(plans, plan, self.origin, self.own)
+            return PlanChoice(plan_identity.find(self._plans, decisions.same_as))
+        return plan_identity.choose(self._plans, plan, self.origin, self.own)
+
+    def _related(self) -> list[ImportedPlan]:
+        others = (other for other in self._plans if other is not self.imported)
+        return [o for o in others if plan_identity.shares_ids(o, self.plan, self.origin)]
 
     def _left(self) -> dict[str, Task]:
         """The tasks whose rows have gone, by key. A filtered export of ours leaves none behind."""

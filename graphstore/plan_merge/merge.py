@@ -3,12 +3,21 @@
 from msgspec.structs import replace
 
 from graphstore.formats import progress
-from graphstore.plan_merge import cycles, fields, import_history, import_report, links, provenance
+from graphstore.plan_merge import (
+    cycles,
+    fields,
+    import_history,
+    import_report,
+    links,
+    ordering,
+    provenance,
+)
 from graphstore.plan_merge.matching import Matching
 from graphstore.records import recovery_points
 from graphstore.results.exchange import Difference, ImportReport, Outcome, Verification
 from graphstore.task import Task, same
 from graphstore.task_versions import fields_of
+from graphstore.transaction import without
 
 
 class PlanMerge:
@@ -21,6 +30,7 @@ class PlanMerge:
         new = [key for key in plan.rows if key not in source.known]
         keeps_ids = not source.known and provenance.keeps_ids(txn, plan, any_style=False)
         self._ids = source.known | {key: key if keeps_ids else txn.new_id() for key in new}
+        self._ids |= source.blockers_elsewhere()
         self._keys = {task_id: key for key, task_id in self._ids.items()}
         self._rows = {key: self._fit(key, row) for key, row in links.linked_rows(plan, self._ids)}
         # These four are by the row's key.
@@ -31,15 +41,15 @@ class PlanMerge:
         for key in progress.track("Merging", self._rows):
             self._draft(key)
         self._drop_links_to_removed_tasks()
-        self._cut = cycles.links_to_cut(txn.graph, self._drafts, self._keys)
+        self._cut = cycles.links_to_cut(txn.graph, self._likely_tasks(), self._keys)
         for link, reason in self._cut.items():
             key = self._keys[link.task]
-            draft = links.without_links(self._drafts[key], [link])
-            self._drafts[key] = links.with_note(draft, reason)
+            self._drafts[key] = cycles.cut_link(self._drafts[key], link, reason)
             # The base lacks the link too, so that the next import tries it again.
             self._bases[key] = links.without_links(self._bases[key], [link])
         for key, draft in self._drafts.items():
             self._decide(key, draft)
+        self._connected: list[str] = []  # the ids of other files' tasks that have gained an edge
 
     def apply(self, *, dry_run: bool) -> None:
         """The caller deletes the tasks that were dropped, in the same commit."""
@@ -50,6 +60,7 @@ class PlanMerge:
             txn.put(*changed.values())
         for task in (changed[key] for key in changed.keys() & source.known.keys()):
             txn.unlink(task.id, set(txn.graph.declared.get(task.id, ())) - set(task.blocked_by))
+        self._connect_waiting_tasks()
         if commits and not dry_run:
             recovery_points.take(txn, "import")
         if (commits or source.imported) and not dry_run:
@@ -63,6 +74,7 @@ class PlanMerge:
         )
         former = source.imported.name if source.imported else None
         left, new_rows = source.rewordings()
+        updated = [t.id for key, t in self._changed.items() if key in source.known]
         return replace(
             import_report.report(txn, source.plan, source.origin, applied, dry_run),
             taken_for=former if former != source.origin.name else None,
@@ -70,6 +82,10 @@ class PlanMerge:
             left=left,
             new_rows=new_rows,
             dropped=tuple(task.id for task in source.dropped.values()),
+            updates=import_report.updates(txn, [*self._connected, *updated]),
+            connected=tuple(self._connected),
+            order=ordering.effective(source.order, source.orders),
+            orders=source.orders,
         )
 
     def verify(self) -> Verification:
@@ -105,6 +121,8 @@ class PlanMerge:
         base = self._base(key, row)
         if base and fields.is_unedited(row, base):
             self._bases[key] = row
+            if row.implied_blockers:  # One of these may have to give way to another row's edge.
+                self._drafts[key] = here
             return
         if base:
             row = fields.fill(row, base, plan)
@@ -156,6 +174,27 @@ class PlanMerge:
             new = {link for link in lost if not link.is_in(graph)}
             self._drafts[key] = links.without_links(draft, new)
 
+    def _likely_tasks(self) -> dict[str, Task]:
+        """The drafts by id. A claimed task may refuse its draft, so it keeps its edges here."""
+        tasks = {draft.id: draft for draft in self._drafts.values()}
+        for key in () if self._force else self._drafts.keys() & self._source.known.keys():
+            if (here := self._source.here(key)) and self._is_claimed(key, here):
+                draft = self._drafts[key]
+                blocked_by = tuple(dict.fromkeys((*here.blocked_by, *draft.blocked_by)))
+                implied = without(draft.implied_blockers, set(here.blocked_by))
+                tasks[draft.id] = replace(draft, blocked_by=blocked_by, implied_blockers=implied)
+        return tasks
+
+    def _connect_waiting_tasks(self) -> None:
+        """Tasks from earlier files may be held for blockers that have now arrived."""
+        txn, keys = self._txn, self._source.waiting_elsewhere()
+        ids = {key: self._ids[key] for key in self._rows.keys() - self._source.known.keys()}
+        tasks = {i: links.with_arrived_blockers(txn.graph.tasks[i], ids) for i in keys}
+        for link, reason in cycles.links_to_cut(txn.graph, tasks, keys | self._keys).items():
+            tasks[link.task] = cycles.cut_link(tasks[link.task], link, reason)
+        txn.put(*tasks.values())
+        self._connected = list(tasks)
+
     def _decide(self, key: str, draft: Task) -> None:
         here = self._source.here(key)
         if same(draft, here):
@@ -186,7 +225,7 @@ class PlanMerge:
         record.rows = {k: r for k, r in rows.items() if k in settled or not same(r, stored.get(k))}
         record.unsettled = sorted((source.unsettled - settled) & record.rows.keys())
         record.forgotten = sorted(stored.keys() - rows.keys())
-        record.left = list(source.left)
+        record.left, record.order = list(source.left), source.order
         if imported:
             record.plan = imported.first.plan
             record.follows = None if commits else imported.last_commit

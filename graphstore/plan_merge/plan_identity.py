@@ -56,6 +56,15 @@ def find(plans: list[ImportedPlan], reference: str) -> ImportedPlan:
     raise TaskError("invalid_arguments", message)
 
 
+def shares_ids(other: ImportedPlan, plan: ParsedPlan, origin: Origin) -> bool:
+    """Whether an id means the same in both plans, as it does in two exports of one tracker.
+
+    Plans that each number their own tasks have ids in common that name different work.
+    """
+    alike = _alike_rows(other, plan) * 2 >= len(_shared(other, plan))
+    return alike and other.latest.format in (None, origin.format)
+
+
 def _contradicts(earlier: ImportedPlan, own: OwnRows) -> bool:
     """Whether our export has been saved over a file whose rows meant other tasks."""
     if not own.exported or earlier.first.exported_here:

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from msgspec import field
+
 from graphstore.results import Counts, Result, TaskView
 
 ImportFormat = Literal[
@@ -9,6 +11,9 @@ ImportFormat = Literal[
     "backlog", "cursor", "ralph", "spec-kit", "kiro", "openspec", "superpowers",
 ]  # fmt: skip
 ExportFormat = Literal["json", "markdown", "csv", "mermaid", "dot", "swarm"]
+
+# The edges to add to the stated ones: those that the plan's tool implies, none, or a new order.
+Order = Literal["implied", "stated", "heading", "line"]
 
 About = Literal["row", "edge", "parent"]
 Outcome = Literal["reinterpreted", "skipped", "conflict", "left"]
@@ -37,12 +42,13 @@ class Rows(Result, frozen=True):
 
 
 class LinkCounts(Result, frozen=True):
-    """`total` is `kept` + `skipped`. The `reinterpreted` are among the kept."""
+    """`total` is `kept` + `skipped`. The `reinterpreted` and the `implied` are among the kept."""
 
     total: int
     kept: int
     skipped: int
     reinterpreted: int
+    implied: int = 0
 
 
 class HistorySummary(Result, frozen=True):
@@ -89,6 +95,14 @@ class NewRow(Result, frozen=True, gc=False):
     line: int | None
 
 
+class Update(Result, frozen=True):
+    """A task that was here before the import, with a phrase for each change to it."""
+
+    task_id: str
+    subject: str
+    changes: list[str]
+
+
 class ImportReport(Result, frozen=True):
     source: str
     format: ImportFormat
@@ -110,6 +124,11 @@ class ImportReport(Result, frozen=True):
     left: tuple[LeftTask, ...] = ()
     new_rows: tuple[NewRow, ...] = ()  # what the tasks in `left` can be matched to
     dropped: tuple[str, ...] = ()  # task ids
+    subjects: dict[str, str] = field(default_factory=dict)  # of the blockers in `preview`, by id
+    updates: tuple[Update, ...] = ()  # the first tasks that were connected or updated
+    connected: tuple[str, ...] = ()  # the ids of earlier tasks whose missing blockers have arrived
+    order: Order = "implied"
+    orders: tuple[Order, ...] = ()  # those that are worth offering for this plan
 
 
 class Difference(Result, frozen=True):

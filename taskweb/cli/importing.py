@@ -211,10 +211,12 @@ def _describe(report: "ImportReport", most: int | None, asked: bool) -> Iterator
         yield f"\nThe store has {total}, {ready:,} ready. `taskweb undo` takes this back."
 
 
-def _tally(title: str, total: int, reinterpreted: int, **outcomes: int) -> str:
+def _tally(title: str, total: int, reinterpreted: int, implied: int = 0, **outcomes: int) -> str:
     words = {"conflicts": "in conflict"}
     parts = [f"{n:,} {words.get(name, name)}" for name, n in outcomes.items() if n]
-    aside = f" ({reinterpreted:,} reinterpreted)" if reinterpreted else ""
+    among = {"implied": implied, "reinterpreted": reinterpreted}
+    asides = ", ".join(f"{n:,} {name}" for name, n in among.items() if n)
+    aside = asides and f" ({asides})"
     return f"  {title:<8} {total:,}{': ' if parts else ''}{', '.join(parts)}{aside}"
 
 
