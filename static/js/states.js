@@ -60,3 +60,14 @@ export const countOf = (counts, look) =>
 
 /** @param {Task} task */
 export const isFinished = (task) => STATES[task.state].group === "finished";
+
+/**
+ * A damaged task is listed as a problem instead. A hold counts only on the task that has it.
+ * @param {Task} task
+ */
+export const needsAttention = (task) =>
+  (STATES[lookOf(task)].group === "attention" && task.state !== "invalid") ||
+  Boolean(task.state === "held" && task.hold);
+
+export const PRIORITIES = ["Urgent", "High", "Normal", "Low", "Lowest"];
+export const DEFAULT_PRIORITY = 2;

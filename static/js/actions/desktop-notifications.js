@@ -1,10 +1,9 @@
 // Desktop notifications, for trouble that appears while the person is looking elsewhere.
 import { taskRef } from "../format.js";
 import { replaying, store, watch } from "../model/store.js";
-import { needsAttention } from "../model/task-list.js";
 import { select } from "../model/url.js";
 import { notifying } from "../shell/preferences.js";
-import { STATES, lookOf } from "../states.js";
+import { STATES, lookOf, needsAttention } from "../states.js";
 import { toast } from "../ui/notices.js";
 
 /** @import { Change } from "../model/task-map.js" */

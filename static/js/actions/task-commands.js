@@ -1,7 +1,7 @@
 // The commands that act on the selected tasks.
 import { editable, liveTask } from "../model/store.js";
 import { selection } from "../model/url.js";
-import { PRIORITIES } from "../ui/components.js";
+import { PRIORITIES } from "../states.js";
 import { showingRefusals, toast } from "../ui/notices.js";
 import { pick, pickTask } from "../ui/picker.js";
 import { ACTIONS, actionsFor, perform, prioritise } from "./actions.js";

@@ -6,7 +6,7 @@ import { html } from "../html.js";
 import { Icon } from "../icons.js";
 import { tasks } from "../model/store.js";
 import { select } from "../model/url.js";
-import { DEFAULT_PRIORITY, PRIORITIES } from "../ui/components.js";
+import { DEFAULT_PRIORITY, PRIORITIES } from "../states.js";
 import { openDialog } from "../ui/dialog.js";
 import { pickTask } from "../ui/picker.js";
 import { change } from "./undo.js";

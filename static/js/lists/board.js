@@ -11,8 +11,8 @@ import { editable } from "../model/store.js";
 import { useTaskList } from "../model/task-list.js";
 import { select, selection } from "../model/url.js";
 import { troubleWith } from "../panel/dependencies.js";
-import { STATES, TROUBLE_STATES, inGroup, lookOf } from "../states.js";
-import { DEFAULT_PRIORITY, Person, StateLabel } from "../ui/components.js";
+import { DEFAULT_PRIORITY, STATES, TROUBLE_STATES, inGroup, lookOf } from "../states.js";
+import { Person, StateLabel } from "../ui/components.js";
 import { refuse } from "../ui/notices.js";
 import { selectByClick, selectByKey, useSelected, useVirtualRows } from "./virtual-rows.js";
 

@@ -1,5 +1,4 @@
 import { useLayoutEffect, useMemo, useState } from "../../vendor/vendor.js";
-import { STATES, lookOf } from "../states.js";
 import { tasks, watch } from "./store.js";
 
 /** @import { Task } from "../types.js" */
@@ -81,11 +80,3 @@ export function useTaskList(keep, order) {
   );
   return list;
 }
-
-/**
- * A damaged task is listed as a problem instead. A hold counts only on the task that has it.
- * @param {Task} task
- */
-export const needsAttention = (task) =>
-  (STATES[lookOf(task)].group === "attention" && task.state !== "invalid") ||
-  Boolean(task.state === "held" && task.hold);

@@ -12,8 +12,9 @@ import {
   store,
   unreadable,
 } from "../model/store.js";
-import { needsAttention, useTaskList } from "../model/task-list.js";
+import { useTaskList } from "../model/task-list.js";
 import { VIEWS, link, selection, side, view, viewParameter } from "../model/url.js";
+import { needsAttention } from "../states.js";
 
 const CONNECTION_WORDS = {
   connecting: "Connecting",

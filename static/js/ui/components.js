@@ -10,9 +10,6 @@ import { STATES, TROUBLE_STATES, countOf, lookOf } from "../states.js";
 /** @import { Counts, Task } from "../types.js" */
 /** @import { Look } from "../states.js" */
 
-export const PRIORITIES = ["Urgent", "High", "Normal", "Low", "Lowest"];
-export const DEFAULT_PRIORITY = 2;
-
 const tick = signal(0);
 setInterval(() => tick.value++, 20_000);
 
