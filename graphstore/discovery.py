@@ -2,6 +2,7 @@
 
 import getpass
 import os
+import re
 import time
 from itertools import chain
 from pathlib import Path
@@ -30,11 +31,10 @@ class LinkedWorktree(NamedTuple):
 def locate(place: Place | None = None, *, must_exist: bool = True) -> Path:
     """The task folder that `place` names, else `TASKWEB_STORE`, else the nearest one."""
     place = place or os.environ.get("TASKWEB_STORE")
+    if folder := find_folder(place):
+        return folder
     with storage_errors():
         start = _resolve(place)
-        folder = _at(start) if place else _nearest(start)
-    if folder:
-        return folder.resolve()
     if not must_exist and not start.is_file():
         return (
             start if start.name in _NAMES or _is_list(start) else in_main_worktree(start) / ".tasks"
@@ -44,6 +44,14 @@ def locate(place: Place | None = None, *, must_exist: bool = True) -> Path:
     if start == claude_lists().resolve():
         message = f"Each folder in {start} is a store of its own. Name one of them."
     raise TaskError("task_storage_error", message, errno="ENOENT")
+
+
+def find_folder(place: Place | None) -> Path | None:
+    """With no place and no store nearby, it is the list that Claude Code has been told to use."""
+    with storage_errors():
+        start = _resolve(place)
+        folder = _at(start) if place else _nearest(start) or _list_named(_current_list())
+        return folder and folder.resolve()
 
 
 def init(
@@ -64,7 +72,7 @@ def init(
     place = place or os.environ.get("TASKWEB_STORE")
     with storage_errors():
         if layout == "claude" and not place:
-            place = claude_lists() / Path.cwd().name
+            place = claude_lists() / (_list_folder_name(_current_list()) or Path.cwd().name)
         start = _resolve(place)
         existing = _at(start)
         if existing and fresh:
@@ -101,7 +109,24 @@ def claude_lists() -> Path:
 
 
 def _resolve(place: Place | None) -> Path:
-    return Path(os.path.expanduser(place or ".")).resolve()
+    """A bare name that is no path here may be that of one of Claude Code's lists."""
+    path = os.path.expanduser(place or ".")
+    is_name = os.sep not in path and not os.path.lexists(path)
+    return ((is_name and _list_named(path)) or Path(path)).resolve()
+
+
+def _current_list() -> str:
+    return os.environ.get("CLAUDE_CODE_TASK_LIST_ID", "")
+
+
+def _list_folder_name(name: str) -> str:
+    """Claude Code replaces these characters in a list's name."""
+    return re.sub(r"[^A-Za-z0-9_-]", "-", name)
+
+
+def _list_named(name: str) -> Path | None:
+    folders = (claude_lists() / n for n in (_list_folder_name(name), name) if n.strip("."))
+    return next(filter(os.path.isdir, folders), None)
 
 
 def _is_list(path: Path) -> bool:

@@ -1,45 +1,60 @@
 """From a path or a URL to the right kind of store."""
 
+import logging
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
-from typing import TypedDict, Unpack, overload
+from typing import TYPE_CHECKING, TypedDict, Unpack, overload
 
 from graphstore import discovery
 from graphstore.backends import Backend
 from graphstore.backends.folder.backend import FolderBackend
 from graphstore.backends.postgres import Address, is_database
 from graphstore.client import Client
-from graphstore.discovery import Place, default_agent, locate
+from graphstore.discovery import Place, default_agent, find_folder, locate
 from graphstore.engine import Engine
 from graphstore.errors import TaskError, storage_errors
 from graphstore.limits import environment_settings
 from graphstore.remote import is_remote
 from graphstore.store import Store
 
+if TYPE_CHECKING:
+    from graphstore.plan_files import FoundPlan
+
+# The folder that keeps the histories of plans. A function is called only if a plan is opened.
+Home = Place | Callable[[], Place] | None
+
+logger = logging.getLogger(__name__)
+
 
 class Options(TypedDict, total=False):
     agent: str | None
     read_only: bool
     must_exist: bool
+    home: Home
 
 
 @overload
-def open(store: Path, **options: Unpack[Options]) -> Store: ...
+def open(store: "Path | FoundPlan", **options: Unpack[Options]) -> Store: ...
 @overload
 def open(
     store: Place | None = None, *, token: str | None = None, **options: Unpack[Options]
 ) -> Client: ...
 def open(
-    store: Place | None = None, *, token: str | None = None, **options: Unpack[Options]
+    store: "Place | FoundPlan | None" = None,
+    *,
+    token: str | None = None,
+    **options: Unpack[Options],
 ) -> Client:
-    """Open a project, a task folder, a server's store or a PostgreSQL URL.
+    """Open a project, a task folder, a plan, a server's store or a PostgreSQL URL.
 
-    The default is `TASKWEB_STORE`, or else the nearest store. A server takes `token`,
-    or else `TASKWEB_TOKEN`.
+    The default is `TASKWEB_STORE`, or else the nearest store, or else the project's plan. A server
+    takes `token`, or else `TASKWEB_TOKEN`. A plan is read-only. Its history is kept under `home`,
+    or else only in memory.
     """
     store = store or os.environ.get("TASKWEB_STORE")
-    if not is_remote(store):
+    if not (isinstance(store, str) and is_remote(store)):
         return open_directly(store, **options)
     from graphstore.remote.server import Server
     from graphstore.remote.store import RemoteStore
@@ -52,15 +67,16 @@ def open(
 
 
 def open_directly(
-    store: Place | None,
+    store: "Place | FoundPlan | None",
     agent: str | None = None,
     read_only: bool = False,
     must_exist: bool = True,
+    home: Home = None,
 ) -> Store:
-    """Open a folder or a database, keeping its graph in this process."""
+    """Open a folder, a plan or a database, keeping its graph in this process."""
     environment_settings()  # A bad setting is refused now, and not in the middle of a write.
     with storage_errors():
-        backend = _backend(store, read_only, must_exist)
+        backend = _backend(store, read_only, must_exist, home)
         try:
             return Store(Engine(backend), default_agent() if agent is None else agent)
         except BaseException:
@@ -117,11 +133,38 @@ def as_path(store: Place | None) -> Place | None:
     return store
 
 
-def _backend(store: Place | None, read_only: bool, must_exist: bool) -> Backend:
-    if not is_database(store):
-        folder = locate(as_path(store), must_exist=must_exist)
-        return FolderBackend(str(folder), read_only=read_only)
-    address = Address.parse(str(store))  # This goes first, as it explains a missing driver.
-    from graphstore.backends.postgres.backend import PostgresBackend
+def _backend(
+    store: "Place | FoundPlan | None", read_only: bool, must_exist: bool, home: Home
+) -> Backend:
+    if not (store is None or isinstance(store, str | os.PathLike)):
+        return _plan_backend(store, _home_folder(home), must_exist)
+    if is_database(store):
+        address = Address.parse(str(store))  # This goes first, as it explains a missing driver.
+        from graphstore.backends.postgres.backend import PostgresBackend
 
-    return PostgresBackend(address, read_only=read_only)
+        return PostgresBackend(address, read_only=read_only)
+    place = as_path(store) or os.environ.get("TASKWEB_STORE")
+    folder = find_folder(place)
+    # Whoever accepts a store that is yet to be made does not mean the plan beside it.
+    if folder is None and (must_exist or os.path.isfile(place or "")):
+        from graphstore.plan_store import choice
+
+        kept_in = _home_folder(home)
+        if found := choice.named(os.fspath(place), kept_in) if place else choice.nearest(kept_in):
+            return _plan_backend(found, kept_in, must_exist)
+    return FolderBackend(str(folder or locate(place, must_exist=must_exist)), read_only=read_only)
+
+
+def _plan_backend(found: "FoundPlan", home: Path | None, must_exist: bool) -> Backend:
+    from graphstore.plan_store.backend import PlanBackend
+
+    return PlanBackend(found, home, must_exist=must_exist)
+
+
+def _home_folder(home: Home) -> Path | None:
+    try:
+        folder = home() if callable(home) else home
+    except OSError as error:
+        logger.info("Plans are shown without their history: %s", error)
+        return None
+    return None if folder is None else Path(folder).absolute()

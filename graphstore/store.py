@@ -51,6 +51,16 @@ class Store(Client):
     def read_only(self) -> bool:
         return self.engine.backend.read_only
 
+    @property
+    def is_plan(self) -> bool:
+        """Whether it shows another tool's plan in place."""
+        return self.engine.backend.traits.plan is not None
+
+    def require_claimable(self) -> None:
+        """Refuse a plan that is shown in place, and say how to copy it."""
+        if plan := self.engine.backend.traits.plan:
+            raise plan.refusal()
+
     def acting_as(self, agent: str, *, administrator: bool = True) -> "Store":
         """A server says who is no administrator: they cannot undo an administrator's work."""
         store = Store(self.engine, agent, administrator and not self._withheld, self.watcher)
@@ -79,7 +89,10 @@ class Store(Client):
     def vitals(self) -> Vitals:
         """These come from memory, which a follower keeps current, and not from the storage."""
         with self.engine.mutex:
-            unreadable = self.engine.backend.missing or self.engine.unreadable
+            backend = self.engine.backend
+            unreadable = (
+                backend.missing or self.engine.unreadable or (self.is_plan and backend.problems())
+            )
             return replace(self.engine.views().vitals(), unreadable=bool(unreadable))
 
     def recall(self, ids: Iterable[str] | None = None) -> list[TaskView]:
@@ -103,6 +116,8 @@ class Store(Client):
     ) -> Reply[R]:
         withheld = self._withheld if self.is_person else _PEOPLE_ONLY.union(self._withheld)
         call = Invocation(operation, arguments, self.agent, key, withheld)
+        if call.writes:
+            self.require_claimable()
         if operation.name == recovery.restore.name and arguments["name"] == recovery.LATEST:
             self._recreate_storage()
         if operation.waits(arguments):

@@ -3,6 +3,7 @@
 import re
 import time
 from datetime import UTC, datetime, tzinfo
+from functools import lru_cache
 from operator import attrgetter
 from typing import Annotated, Any, Literal
 
@@ -28,6 +29,8 @@ Look = Literal[State, "question", "review", "stuck", "stale"]
 Moment = Annotated[int, "Milliseconds since 1970"]
 
 ID_PATTERN = re.compile(r"\w[\w.-]{0,127}", re.ASCII)
+_DIGITS = re.compile(r"\d+")
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 DEFAULT_PRIORITY = 2
 # These two are keys of the metadata.
 OTHER_SIDE = "other_side_of_merge"
@@ -246,9 +249,17 @@ def _typed_alike(one: Any, other: Any) -> bool:
     return all(isinstance(one, kind) == isinstance(other, kind) for kind in (bool, float))
 
 
-def id_order(task_id: str) -> tuple[int, str]:
-    """Sorts numbers by value, and other ids of one style by their text."""
-    return len(task_id), task_id
+def id_order(task_id: str) -> str:
+    """Sorts the numbers in ids by value, as in 2, 2.1, 2.10, 10, or in T9, T9b, T10."""
+    return chr(len(task_id)) + task_id if task_id.isdecimal() else _mixed_order(task_id)
+
+
+@lru_cache(maxsize=1 << 17)
+def _mixed_order(task_id: str) -> str:
+    """Each number gets its length in front. The digits in a UUID are no numbers."""
+    if _UUID.fullmatch(task_id):
+        return task_id
+    return _DIGITS.sub(lambda number: chr(len(number[0])) + number[0], task_id)
 
 
 def is_number(task_id: str) -> bool:

@@ -12,7 +12,7 @@ from graphstore.display.failures import gist
 from graphstore.graph import Graph, explain
 from graphstore.graph.problems import find_problems
 from graphstore.history.reader import HistoryReader
-from graphstore.results import Counts, GraphView, Problem, Summary, TaskView, Vitals
+from graphstore.results import Counts, GraphView, Problem, Remarks, Summary, TaskView, Vitals
 from graphstore.task import PLAN_FIELDS, Task, id_order
 
 CLIP = 280
@@ -24,6 +24,7 @@ class Views:
     def __init__(self, graph: Graph, backend: Backend, now: int, past: int | None = None) -> None:
         self.graph = graph
         self._backend = backend
+        self._plan = backend.traits.plan
         self._now = now
         self._past = past  # the graph's position in the history, if it is not the present one
         self._silence = limits.stale_after()
@@ -91,6 +92,7 @@ class Views:
             failure=task.failure,
             metadata=task.metadata and deepcopy(task.metadata),
             notice=self._notice(task),
+            source=self._plan and self._plan.source_of(task_id),
         )
 
     def stale(self) -> set[str]:
@@ -121,6 +123,9 @@ class Views:
     def problems(self) -> list[Problem]:
         return find_problems(self.graph, self._backend.file_of) + self._backend.problems()
 
+    def remarks(self) -> Remarks:
+        return self._plan.remarks() if self._plan else ()
+
     def summary(self) -> Summary:
         graph = self.graph
         owners = {graph.tasks[i].owner for i in graph.by_state["in_progress"] - self.stale()}
@@ -131,6 +136,7 @@ class Views:
             self.problems(),
             sorted(filter(None, owners)),
             graph.changed_at or None,
+            self.remarks(),
         )
 
     def vitals(self) -> Vitals:
@@ -146,6 +152,7 @@ class Views:
             [self.card(task_id) for task_id in sorted(self.graph.gone, key=id_order)],
             self.counts(),
             self.problems(),
+            self.remarks(),
         )
 
     @cached_property
@@ -159,7 +166,10 @@ class Views:
         return gone if removed is None else gone & removed
 
     def _is_stale(self, task: Task) -> bool:
-        return not task.request and self.graph.pauses.stale_at(task, self._silence) <= self._now
+        """Nobody reports to a plan's file while they work, so its silence says nothing."""
+        if task.request or self._plan:
+            return False
+        return self.graph.pauses.stale_at(task, self._silence) <= self._now
 
     def _notice(self, task: Task) -> str | None:
         traits = self._backend.traits

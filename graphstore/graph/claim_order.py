@@ -7,14 +7,13 @@ from typing import Literal
 from graphstore.graph.task_states import TaskStates
 from graphstore.task import Task, id_order
 
-Rank = tuple[int, int, int, int, str]  # ends with the id
+Rank = tuple[int, int, int, str, str]  # ends with the id
 Filter = tuple[str | None, str | None]  # an assignee and a label
 
 
 def claim_rank(task: Task, chain: int) -> Rank:
     """The lowest rank is claimed first. `chain` is the length that `ClaimQueue.chain` gives."""
-    length, task_id = id_order(task.id)
-    return task.priority, -chain, task.created_at or 0, length, task_id
+    return task.priority, -chain, task.created_at or 0, id_order(task.id), task.id
 
 
 class ClaimQueue:
@@ -84,7 +83,7 @@ class ClaimQueue:
 
     def run_rank(self, task: Task, oldest: bool) -> tuple[bool, Rank]:
         """A runner merges approved work first. With `oldest`, it goes by age alone."""
-        by_age = (0, 0, task.created_at or 0, *id_order(task.id))
+        by_age = (0, 0, task.created_at or 0, id_order(task.id), task.id)
         return not task.awaits_merge, by_age if oldest else self.rank(task)
 
     def chain(self, task_id: str) -> int:

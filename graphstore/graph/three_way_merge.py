@@ -106,7 +106,7 @@ def _follow(base: Tasks, side: Tasks) -> tuple[dict[str, Task], dict[str, Task]]
 def _assign_ids(
     rows: list[Versions], ours_keep_ids: bool, new_id: Callable[[], str]
 ) -> list[MergedTask]:
-    def wish(row: Versions) -> tuple[int, tuple[int, str]]:
+    def wish(row: Versions) -> tuple[int, str]:
         """The id that the task should have, after how strong its claim to that id is."""
         staying, moving = (row.ours, row.theirs) if ours_keep_ids else (row.theirs, row.ours)
         if staying and not (moving and row.base and staying.id == row.base.id != moving.id):

@@ -7,6 +7,7 @@ from msgspec import Struct
 from graphstore.task import Look, Note, PlanFields, Request, State, Status, Work
 
 Ids = tuple[str, ...]
+Remarks = tuple[str, ...]  # Sentences about a plan that is read in place. They are no problems.
 
 
 class Result(Struct, frozen=True, omit_defaults=True):
@@ -76,6 +77,7 @@ class TaskSource(Result, frozen=True):
     file: str
     line: int | None = None
     edges: dict[str, EdgeOrigin] = {}
+    remarks: tuple[str, ...] = ()  # what was not read as it is written
 
 
 class Input(Result, frozen=True):
@@ -150,6 +152,7 @@ class TaskPage(Result, frozen=True):
     total: int
     next_cursor: str | None
     problems: list[Problem]
+    remarks: Remarks = ()
 
 
 class Offer(Result, frozen=True):
@@ -290,6 +293,7 @@ class GraphView(Result, frozen=True):
     gone: list[TaskView]
     counts: Counts
     problems: list[Problem]
+    remarks: Remarks = ()
 
 
 class Summary(Result, frozen=True):
@@ -299,6 +303,7 @@ class Summary(Result, frozen=True):
     problems: list[Problem]
     working: list[str]
     updated_at: int | None
+    remarks: Remarks = ()
 
 
 class Vitals(Result, frozen=True):
@@ -320,6 +325,7 @@ class Update(Result, frozen=True):
     counts: Counts
     problems: list[Problem]
     events: list[Event]
+    remarks: Remarks = ()
 
 
 class RecoveryPoint(Result, frozen=True):
@@ -347,6 +353,7 @@ class Diagnosis(Result, frozen=True):
 
     fixed: list[str]
     problems: list[Problem]
+    remarks: Remarks = ()
 
 
 class LockHolder(Result, frozen=True):

@@ -16,6 +16,8 @@ from taskweb.cli.live_display import progress
 from taskweb.cli.text import line
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
     from graphstore import Client, Store
 
 R = TypeVar("R")
@@ -39,6 +41,13 @@ def without_garbage_collection() -> Iterator[None]:
         gc.enable()
 
 
+def home_folder() -> "Path":
+    """Only a plan's history needs this, so other commands are spared its imports."""
+    from taskweb.config import home
+
+    return home.folder()
+
+
 class CommandContext:
     def __init__(self, json: bool = False) -> None:
         self.place: str | None = None
@@ -59,7 +68,7 @@ class CommandContext:
         with without_garbage_collection(), progress("Reading the store"):
             import graphstore
 
-            store = graphstore.open(self.place, agent=self.agent)
+            store = graphstore.open(self.place, agent=self.agent, home=home_folder)
         click.get_current_context().find_root().with_resource(store)
         if isinstance(store, graphstore.Store) and not self.expects_wipe:
             self._report_wipe(store)

@@ -1,0 +1,123 @@
+"""From a parsed plan to a store's tasks, by the rules that an import of it would follow."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cached_property
+from operator import attrgetter
+from typing import Any
+
+from msgspec.structs import replace
+
+from graphstore.formats.plan import ParsedPlan
+from graphstore.graph.dependencies import Links
+from graphstore.plan_merge import cycles, fields, links
+from graphstore.results import EdgeOrigin, TaskSource
+from graphstore.task import Task, same
+
+_links = attrgetter("id", "blocked_by", "implied_blockers", "parent")
+
+
+class Reading:
+    """One good reading of a plan. `ids` has each row's id by its key."""
+
+    def __init__(
+        self, plan: ParsedPlan, file: str, ids: Mapping[str, str], former: "Reading | None"
+    ) -> None:
+        self._plan, self._file = plan, file
+        self._keys = {task_id: key for key, task_id in ids.items()}
+        self._ids = ids
+        rows = links.linked_rows(plan, ids)
+        self.tasks = {row.id: fields.admit(plan, key, row) for key, row in rows}
+        self._shape = list(map(_links, self.tasks.values()))
+        # Most saves only tick a box, and looking for cycles is the dearest step here.
+        self._cut: dict[links.TaskLink, str] = (
+            former._cut
+            if former and former._shape == self._shape
+            else cycles.links_to_cut(Links(), self.tasks, self._keys)
+        )
+        for link, reason in self._cut.items():
+            task = self.tasks[link.task]
+            self.tasks[link.task] = cycles.cut_link(task, link, reason)
+            if link.target not in task.implied_blockers:
+                plan.remark(link.kind, "skipped", self._keys[link.task], reason)
+
+    def files(self) -> dict[str, str]:
+        files = self._plan.files
+        return {task_id: files.get(key, self._file) for task_id, key in self._keys.items()}
+
+    def source_of(self, task_id: str) -> TaskSource | None:
+        if (key := self._keys.get(task_id)) is None:
+            return None
+        plan = self._plan
+        own_line = EdgeOrigin(plan.lines.get(key))
+        edges = {
+            blocker: plan.edge_origins.get((self._keys[blocker], key), own_line)
+            for blocker in self.tasks[task_id].blocked_by
+        }
+        remarks = tuple(self._remarks_by_row.get(key, ()))
+        return TaskSource(plan.files.get(key, self._file), own_line.line, edges, remarks)
+
+    @cached_property
+    def remarks(self) -> list[str]:
+        """What the file says and the picture lacks. A task has the lesser remarks about itself."""
+        sentences = []
+        for remark in (r for r in self._plan.remarks if r.outcome == "skipped"):
+            file = self._plan.files.get(remark.row, self._file)
+            line = f", line {remark.line}" if remark.line else ""
+            task = f" (task {self._ids[remark.row]})" if remark.row in self._ids else ""
+            sentences.append(f"{file}{line}{task}: {remark.reason}")
+        return list(dict.fromkeys(sentences))
+
+    @cached_property
+    def _remarks_by_row(self) -> dict[str, list[str]]:
+        by_row = defaultdict(list)
+        for remark in self._plan.remarks:
+            by_row[remark.row].append(remark.reason)
+        return by_row
+
+
+def changes(
+    known: Mapping[str, Task], rows: Mapping[str, Task], saved_at: int, *, first: bool
+) -> dict[str, Task | None]:
+    """The tasks that differ from those `known`. The time of the save stands in for their own."""
+    changed: dict[str, Task | None] = {i: None for i in known if i not in rows}
+    for task_id, row in rows.items():
+        old = known.get(task_id)
+        if old is None:
+            # Of a plan that is read for the first time, nobody knows when anything happened.
+            times = {} if first else _times(row, saved_at, row.created_at or saved_at)
+            changed[task_id] = replace(
+                row, version=1, noticed_at=_changed_at(row, saved_at), **times
+            )
+        elif not same(old, task := _as_version_of(old, row)):
+            if row.status != old.status:
+                started = old.started_at if row.status != "pending" else None
+                task = replace(task, **_times(row, saved_at, task.created_at, started))
+            noticed = max(saved_at, old.noticed_at or 0)
+            changed[task_id] = replace(task, version=old.version + 1, noticed_at=noticed)
+    return changed
+
+
+def _changed_at(row: Task, saved_at: int) -> int | None:
+    return None if row.updated_at else saved_at
+
+
+def _as_version_of(old: Task, row: Task) -> Task:
+    return replace(
+        row,
+        version=old.version,
+        noticed_at=old.noticed_at,
+        created_at=row.created_at or old.created_at,
+        started_at=row.started_at or old.started_at,
+        completed_at=row.completed_at or old.completed_at,
+    )
+
+
+def _times(
+    row: Task, saved_at: int, created: int | None, started: int | None = None
+) -> dict[str, Any]:
+    return {
+        "created_at": created,
+        "started_at": row.started_at or (saved_at if row.status == "in_progress" else started),
+        "completed_at": row.completed_at or (saved_at if row.status == "completed" else None),
+    }
