@@ -49,7 +49,7 @@ class Follower(Updates):
             cards = [self._cards[task_id] for task_id in sorted(self._cards, key=id_order)]
             last = self._last
         tasks, gone = [c for c in cards if not c.gone], [c for c in cards if c.gone]
-        return GraphView(last.position, tasks, gone, last.counts, last.problems)
+        return GraphView(last.position, tasks, gone, last.counts, last.problems, last.remarks)
 
     def next(self, timeout: float | None = None) -> Update | None:
         deadline = None if timeout is None else time.monotonic() + timeout
@@ -92,7 +92,8 @@ class Follower(Updates):
             if card is None or card.gone:
                 removed.append(task_id)
         update = self._update(views, tasks, removed, gone)
-        changes = tasks or removed or update.events or update.problems != self._last.problems
+        news = (update.problems, update.remarks) != (self._last.problems, self._last.remarks)
+        changes = tasks or removed or update.events or news
         self._last = replace(update, tasks=[], removed=[], gone=[], events=[])
         return update if changes else None
 
@@ -111,7 +112,8 @@ class Follower(Updates):
     ) -> Update:
         events = [_brief(self._entries.popleft()) for _ in range(len(self._entries))]
         position = self._engine.backend.journal_state.position
-        return Update(position, tasks, removed, gone, views.counts(), self._problems(views), events)
+        counts, problems = views.counts(), self._problems(views)
+        return Update(position, tasks, removed, gone, counts, problems, events, views.remarks())
 
     def _problems(self, views: Views) -> list[Problem]:
         unreadable = self._engine.unreadable
