@@ -110,14 +110,14 @@ def _assign_ids(
         """The id that the task should have, after how strong its claim to that id is."""
         staying, moving = (row.ours, row.theirs) if ours_keep_ids else (row.theirs, row.ours)
         if staying and not (moving and row.base and staying.id == row.base.id != moving.id):
-            return 0, id_order(staying.id)
+            return 0, staying.id
         last = moving or row.base
         assert last is not None
-        return (1 if moving else 2), id_order(last.id)
+        return (1 if moving else 2), last.id
 
     merged: dict[str, MergedTask] = {}
-    for row in sorted(rows, key=wish):
-        _, (_, wanted) = wish(row)
+    wishes = [(*wish(row), row) for row in rows]
+    for _, wanted, row in sorted(wishes, key=lambda each: (each[0], id_order(each[1]))):
         task_id = new_id() if wanted in merged else wanted
         merged[task_id] = MergedTask(task_id, row)
     return sorted(merged.values(), key=lambda entry: id_order(entry.id))
