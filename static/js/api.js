@@ -40,17 +40,21 @@ async function send(url, init) {
 /** @param {string} url */
 export const request = async (url) => (await send(url)).result;
 
+/** @type {(url: string, body?: object) => ReturnType<typeof send>} */
+export const post = (url, body = {}) =>
+  send(url, {
+    method: "POST",
+    headers: { "Content-Type": "application/json", "X-CSRFToken": boot.csrf_token },
+    body: JSON.stringify(body),
+  });
+
 /**
  * Runs an operation of the store. If it changed a task, `position` is its place in the history.
  * @param {string} operation
  * @param {object} [args]
  */
 export async function write(operation, args = {}) {
-  const { result, headers } = await send(`${STORE_API}/ops/${operation}`, {
-    method: "POST",
-    headers: { "Content-Type": "application/json", "X-CSRFToken": boot.csrf_token },
-    body: JSON.stringify(args),
-  });
+  const { result, headers } = await post(`${STORE_API}/ops/${operation}`, args);
   return { result, position: Number(headers.get("Taskweb-Position")) || undefined };
 }
 

@@ -139,8 +139,8 @@ async function logOut() {
 
 /** @returns {Choice[]} */
 const storeChoices = () =>
-  stores.value.map(({ name, title, counts }) => ({
-    label: title,
+  stores.value.map(({ name, title, project, counts }) => ({
+    label: project ? `${project} / ${title}` : title,
     hint: `${counts.completed ?? 0} / ${counts.total ?? 0}`,
     run: () => location.assign(storeUrl(name)),
   }));
@@ -171,6 +171,7 @@ export const asChoices = (commands, { group, anchor }) =>
   }));
 
 function openPalette() {
+  refreshStores();
   const commands = [
     ...asChoices(taskCommands(), { group: "Selection" }),
     ...asChoices(

@@ -106,12 +106,17 @@
  * @property {number} problems
  * @property {string | null} unreadable Why it cannot be read just now.
  * @property {boolean} can_edit
+ * @property {string | null} project The title of a plan's project.
+ * @property {{ tool: string, file: string, archived: boolean, advice: string | null } | null} plan
+ *   The file of another tool that this store only shows.
  */
 
 /**
  * @typedef {object} Boot
  * @property {string | null} store
- * @property {StoreSummary[]} stores
+ * @property {StoreSummary[]} stores Only the one on show, until `refreshStores` is called.
+ * @property {any} home The first answer of `/home`, on the home page.
+ * @property {string} command What runs Taskweb on this store in the server's terminal.
  * @property {string} user
  * @property {boolean} can_edit
  * @property {boolean} can_administer

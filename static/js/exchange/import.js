@@ -34,7 +34,7 @@ const OUTCOMES = {
 const refusal = (message) => new Refusal({ code: "invalid_arguments", message });
 
 /** @param {File} file */
-async function read(file) {
+export async function read(file) {
   const instead = "Use `taskweb import` for it.";
   if (file.size > MOST_BYTES) throw refusal(`${file.name} is over 16 MiB. ${instead}`);
   const bytes = await file.arrayBuffer().catch(() => {
