@@ -12,7 +12,16 @@ from graphstore.display.failures import gist
 from graphstore.graph import Graph, explain
 from graphstore.graph.problems import find_problems
 from graphstore.history.reader import HistoryReader
-from graphstore.results import Counts, GraphView, Problem, Remarks, Summary, TaskView, Vitals
+from graphstore.results import (
+    Counts,
+    GraphView,
+    Problem,
+    Remarks,
+    Summary,
+    TaskSource,
+    TaskView,
+    Vitals,
+)
 from graphstore.task import PLAN_FIELDS, Task, id_order
 
 CLIP = 280
@@ -92,7 +101,7 @@ class Views:
             failure=task.failure,
             metadata=task.metadata and deepcopy(task.metadata),
             notice=self._notice(task),
-            source=self._plan and self._plan.source_of(task_id),
+            source=self._source(task),
         )
 
     def stale(self) -> set[str]:
@@ -170,6 +179,12 @@ class Views:
         if task.request or self._plan:
             return False
         return self.graph.pauses.stale_at(task, self._silence) <= self._now
+
+    def _source(self, task: Task) -> TaskSource | None:
+        """History has no lines, so a former version of a task has no source."""
+        if self._plan and task == self._backend.journal_state.tasks.get(task.id):
+            return self._plan.source_of(task.id)
+        return None
 
     def _notice(self, task: Task) -> str | None:
         traits = self._backend.traits

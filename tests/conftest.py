@@ -14,7 +14,12 @@ from django.conf import settings
 SCRATCH = Path(tempfile.mkdtemp(prefix="taskweb-tests-"))
 for name in [name for name in os.environ if name.startswith(("TASKWEB_", "XDG_"))]:
     del os.environ[name]
-for name in ("DATABASE_URL", "CLAUDE_CODE_SESSION_ID", "CODEX_THREAD_ID"):
+for name in (
+    "DATABASE_URL",
+    "CLAUDE_CODE_SESSION_ID",
+    "CLAUDE_CODE_TASK_LIST_ID",
+    "CODEX_THREAD_ID",
+):
     os.environ.pop(name, None)
 os.environ.update(
     HOME=str(SCRATCH),

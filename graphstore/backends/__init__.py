@@ -8,20 +8,23 @@ from msgspec import Struct
 
 from graphstore.errors import TaskError
 from graphstore.history import Checkpoint, Entry, JournalState, Segment, SegmentExport
-from graphstore.results import LockHolder, Problem, TaskSource
+from graphstore.results import LockHolder, Problem, Remarks, TaskSource
 from graphstore.task import Task
 
 # It is given the names of the archive's bundles, and the file of the ids that were deleted.
 ArchiveReader = Callable[[set[str], bytes], dict[str, Task]]
 
 
-class PlanSource(Protocol):
+class InPlacePlan(Protocol):
     """The file or folder of another tool that a read-only store shows."""
+
+    @property
+    def readings(self) -> int:
+        """How often it has been read. A save can move lines without changing any task."""
 
     def source_of(self, task_id: str) -> TaskSource | None: ...
 
-    def remarks(self) -> tuple[str, ...]:
-        """Sentences that a person should read, though nothing is damaged."""
+    def remarks(self) -> Remarks: ...
 
     def refusal(self) -> TaskError:
         """The answer to every write."""
@@ -35,7 +38,7 @@ class Traits(Struct, frozen=True):
     strict: bool = False  # Any problem refuses every operation.
     # Which record names an edge. With `until_completed`, both do, then only the blocker's.
     edges: Literal["dependant", "both", "until_completed"] = "dependant"
-    plan: PlanSource | None = None
+    plan: InPlacePlan | None = None
 
 
 class Changes(Struct):

@@ -58,7 +58,7 @@ def doctor(
         problems = [problem for problem in problems if problem not in notices]
     if txn.before:
         recovery_points.take(txn, "repair")
-    return Diagnosis(fixed, problems)
+    return Diagnosis(fixed, problems, txn.views.remarks())
 
 
 def _diagnose_archive(txn: Transaction, fix: bool) -> Diagnosis:

@@ -23,13 +23,12 @@ from graphstore.plan_store import task_ids
 from graphstore.plan_store.history import LastGood, PlanHistory
 from graphstore.plan_store.reading import Reading, changes
 from graphstore.plan_store.saves import SETTLE_SECONDS, Doubt, PlanFiles, doubt_about
-from graphstore.results import Problem, TaskSource
+from graphstore.results import PlanRemark, Problem, Remarks, TaskSource
 from graphstore.task import Task, format_moment
 
 RETRY_SECONDS = 0.01  # A plan that changed while it was being read is read again this soon.
 LONGEST_WAIT = 2 * SETTLE_SECONDS  # Without a watcher, a read waits this long for a save to end.
 RECENT_ENTRIES = 20  # A row with no id that comes back within this many changes keeps its id.
-MOST_REMARKS = 100
 
 
 class PlanBackend:
@@ -48,6 +47,7 @@ class PlanBackend:
         self._history = PlanHistory(home, found)
         self.blobs = self._history.blobs
         self._files = PlanFiles(found)
+        self.readings = 0
         self._reading: Reading | None = None
         self._doubt: Doubt | None = None
         self._look_again: float | None = None  # The monotonic time at which a doubt may have ended.
@@ -87,16 +87,14 @@ class PlanBackend:
         last = self._history.last_good()
         return TaskSource(last.files[task_id]) if last and task_id in last.files else None
 
-    def remarks(self) -> tuple[str, ...]:
+    def remarks(self) -> Remarks:
         found, remarks = self.found, []
         if found.advice and self._files.modified:
-            written = format_moment(self._files.modified)
-            remarks.append(f"{found.file} was last written on {written}. {found.advice}")
+            age = f"{found.file} was last written on {format_moment(self._files.modified)}."
+            remarks.append(PlanRemark("age", f"{age} {found.advice}"))
         if failure := self._history.failure:
-            remarks.append(f"Changes to this plan are not being kept in its history. {failure}")
-        own = self._reading.remarks if self._reading else []
-        more = [f"And {len(own) - MOST_REMARKS:,} more."] if len(own) > MOST_REMARKS else []
-        return (*remarks, *own[:MOST_REMARKS], *more)
+            remarks.append(PlanRemark("history", f"This plan's history is not kept. {failure}"))
+        return (*remarks, *(self._reading.remarks if self._reading else ()))
 
     def refusal(self) -> TaskError:
         place = shlex.quote(self.location)
@@ -225,6 +223,7 @@ class PlanBackend:
         history.record(tasks, self._event_time(saved_at), highest)
         history.remember(LastGood(text, reading.files()))
         self._reading, self._doubt = reading, None
+        self.readings += 1
 
     def _event_time(self, saved_at: int) -> int:
         """A change made while nothing ran has its file's time, if that keeps history in order."""

@@ -11,8 +11,10 @@ from msgspec.structs import replace
 from graphstore.formats.plan import ParsedPlan
 from graphstore.graph.dependencies import Links
 from graphstore.plan_merge import cycles, fields, links
-from graphstore.results import EdgeOrigin, TaskSource
+from graphstore.results import EdgeOrigin, PlanRemark, TaskSource
 from graphstore.task import Task, same
+
+MOST_REMARKS = 100
 
 _links = attrgetter("id", "blocked_by", "implied_blockers", "parent")
 
@@ -58,15 +60,18 @@ class Reading:
         return TaskSource(plan.files.get(key, self._file), own_line.line, edges, remarks)
 
     @cached_property
-    def remarks(self) -> list[str]:
+    def remarks(self) -> list[PlanRemark]:
         """What the file says and the picture lacks. A task has the lesser remarks about itself."""
-        sentences = []
+        found = []
         for remark in (r for r in self._plan.remarks if r.outcome == "skipped"):
-            file = self._plan.files.get(remark.row, self._file)
-            line = f", line {remark.line}" if remark.line else ""
-            task = f" (task {self._ids[remark.row]})" if remark.row in self._ids else ""
-            sentences.append(f"{file}{line}{task}: {remark.reason}")
-        return list(dict.fromkeys(sentences))
+            file, task_id = self._plan.files.get(remark.row, self._file), self._ids.get(remark.row)
+            where = file + (f", line {remark.line}" if remark.line else "")
+            where += f", task {task_id}" if task_id else ""
+            found.append(PlanRemark("left_out", f"{where}: {remark.reason}", task_id))
+        found = list(dict.fromkeys(found))
+        if (more := len(found) - MOST_REMARKS) > 0:
+            found[MOST_REMARKS:] = [PlanRemark("left_out", f"There are {more:,} more like these.")]
+        return found
 
     @cached_property
     def _remarks_by_row(self) -> dict[str, list[str]]:

@@ -7,7 +7,6 @@ from msgspec import Struct
 from graphstore.task import Look, Note, PlanFields, Request, State, Status, Work
 
 Ids = tuple[str, ...]
-Remarks = tuple[str, ...]  # Sentences about a plan that is read in place. They are no problems.
 
 
 class Result(Struct, frozen=True, omit_defaults=True):
@@ -78,6 +77,17 @@ class TaskSource(Result, frozen=True):
     line: int | None = None
     edges: dict[str, EdgeOrigin] = {}
     remarks: tuple[str, ...] = ()  # what was not read as it is written
+
+
+class PlanRemark(Result, frozen=True):
+    """Something to know about a plan that is shown in place. Unlike a problem, it is no damage."""
+
+    kind: Literal["left_out", "age", "history"]
+    message: str
+    task_id: str | None = None
+
+
+Remarks = tuple[PlanRemark, ...]
 
 
 class Input(Result, frozen=True):

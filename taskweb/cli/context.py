@@ -19,8 +19,11 @@ if TYPE_CHECKING:
     from pathlib import Path
 
     from graphstore import Client, Store
+    from graphstore.results import Remarks
 
 R = TypeVar("R")
+
+_REMARKS_SHOWN = 3
 
 # JSON escapes the controls below U+0020, but terminals also act on these.
 _UNESCAPED = re.compile("[\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -48,6 +51,12 @@ def home_folder() -> "Path":
     return home.folder()
 
 
+def remark_lines(remarks: "Remarks") -> Iterator[WarningLine]:
+    yield from (WarningLine(f"Note: {remark.message}") for remark in remarks[:_REMARKS_SHOWN])
+    if len(remarks) > _REMARKS_SHOWN:
+        yield WarningLine(f"`taskweb doctor` has all {len(remarks):,} notes.")
+
+
 class CommandContext:
     def __init__(self, json: bool = False) -> None:
         self.place: str | None = None
@@ -73,6 +82,13 @@ class CommandContext:
         if isinstance(store, graphstore.Store) and not self.expects_wipe:
             self._report_wipe(store)
         return store
+
+    def require_claimable(self) -> None:
+        """Refuse a plan that is shown in place, before a command has begun anything."""
+        import graphstore
+
+        if isinstance(self.store, graphstore.Store):
+            self.store.require_claimable()
 
     def options(self) -> list[str]:
         """The options that a later command must repeat. The URL as given may hold a password."""
@@ -103,6 +119,9 @@ class CommandContext:
         for problem in store.engine.backend.problems():
             if problem.kind == "missing":
                 raise refusal(problem)
+            if problem.kind == "unreadable":
+                self._warn_once(f"! {problem.message}")
+                warn(problem.remedy)
             if problem.kind == "wiped":
                 self._warn_once(f"! {problem.message}")
                 warn(problem.remedy)

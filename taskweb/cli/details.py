@@ -1,5 +1,6 @@
 """One task in full."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -9,7 +10,7 @@ from taskweb.cli.rows import badge, dim, heading, paint
 from taskweb.cli.text import block, columns, line, listed, moment, wrap
 
 if TYPE_CHECKING:
-    from graphstore.results import TaskView
+    from graphstore.results import TaskSource, TaskView
 
 _LABEL = 12
 _IDS = 100
@@ -40,10 +41,12 @@ def _facts(task: "TaskView") -> dict[str, str | None]:
 
     return {
         "Why": task.why or task.damage,
+        "Source": _place(task.source) if task.source else None,
         "Owner": task.owner,
         "Kept work": (task.work.place or task.work.commit) if task.work else None,
         "Waits for": listed(task.waiting_on, _IDS),
         "Came after": listed([i for i in task.blocked_by if i not in task.waiting_on], _IDS),
+        "Implied": None if task.source else listed(task.implied_blockers, _IDS),
         "Blocks": listed(task.blocks, _IDS),
         "Parent": task.parent,
         "Children": listed(task.children, _IDS),
@@ -72,6 +75,9 @@ def _passages(task: "TaskView") -> Iterator[tuple[str, str | None]]:
             ancestor.description or "(no description)",
         )
     yield "Description", task.description
+    if place := task.source:
+        yield "Where its edges come from", "\n".join(_origins(place))
+        yield "How it was read", "\n".join(place.remarks)
     for earlier in task.inputs:
         yield f"Result of {earlier.id} “{earlier.subject}”", earlier.result
     for note in task.notes:
@@ -80,3 +86,17 @@ def _passages(task: "TaskView") -> Iterator[tuple[str, str | None]]:
     yield "Result", task.result
     yield "Reason", task.reason
     yield "Why the last attempt failed", task.failure
+
+
+def _place(source: "TaskSource") -> str:
+    """Terminals and editors open a file at a line when it is written like this."""
+    return f"{source.file}:{source.line}" if source.line else source.file
+
+
+def _origins(source: "TaskSource") -> Iterator[str]:
+    by_origin = defaultdict(list)
+    for blocker, origin in source.edges.items():
+        by_origin[origin].append(blocker)
+    for origin, blockers in by_origin.items():
+        stated = f"Stated on line {origin.line}." if origin.line else "Stated in its file."
+        yield f"{listed(blockers, _IDS)}: {f'Implied. {origin.rule}' if origin.rule else stated}"

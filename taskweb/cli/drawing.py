@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from taskweb.cli.board import draw_board
-from taskweb.cli.context import CommandContext, pass_command_context
+from taskweb.cli.context import CommandContext, pass_command_context, remark_lines
 from taskweb.cli.drawn_tasks import DrawnTasks
 from taskweb.cli.live_display import can_redraw, console_on, styled
 from taskweb.cli.options import label_option, task_ids, together
@@ -87,7 +87,10 @@ def _draw(context: CommandContext, painter: Painter, watch: bool, choices: dict[
             _watch(store, lambda: list(painter(DrawnTasks(store.get_graph(), **choices))))
         return
     drawn = DrawnTasks(store.get_graph(), **choices)
-    context.show(drawn.view(), lambda view: (*painter(drawn), *warnings(view.problems)))
+    context.show(
+        drawn.view(),
+        lambda view: (*painter(drawn), *warnings(view.problems), *remark_lines(view.remarks)),
+    )
 
 
 def _watch(store: "Client", frame: Callable[[], list[str]]) -> None:

@@ -1,14 +1,18 @@
 """`taskweb list`, `taskweb ready` and `taskweb show`."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from taskweb.cli.context import CommandContext, pass_command_context
+from taskweb.cli.context import CommandContext, pass_command_context, remark_lines
 from taskweb.cli.details import details
 from taskweb.cli.options import given, label_option, state_option, task_argument
 from taskweb.cli.rows import listing
+
+if TYPE_CHECKING:
+    from graphstore.results import TaskPage
 
 
 @click.command("list")
@@ -38,7 +42,7 @@ def list_tasks(
         filters["owner"] = store.agent
     empty = "No task matches." if given(**filters) else "No tasks yet. Try `taskweb add SUBJECT`."
     page = store.list_tasks(**given(limit=limits.TASKS) | given(**filters))
-    context.show(page, lambda page: listing(page, empty))
+    context.show(page, partial(_with_remarks, empty))
 
 
 @click.command()
@@ -53,7 +57,7 @@ def ready(context: CommandContext, label: str | None, limit: int | None) -> None
       taskweb ready --label backend
     """
     page = context.store.list_ready(**given(label=label, limit=limit))
-    context.show(page, lambda page: listing(page, "Nothing is ready. `taskweb board` shows why."))
+    context.show(page, partial(_with_remarks, "Nothing is ready. `taskweb board` shows why."))
 
 
 @click.command()
@@ -67,3 +71,8 @@ def show(context: CommandContext, task_id: str) -> None:
       taskweb show 4
     """
     context.show(context.store.get_task(task_id), details)
+
+
+def _with_remarks(empty: str, page: "TaskPage") -> Iterator[str]:
+    yield from listing(page, empty)
+    yield from remark_lines(page.remarks)

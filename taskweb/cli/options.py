@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, get_args
 
 import click
 
-from taskweb.cli.context import CommandContext
+from taskweb.cli.context import CommandContext, home_folder
 from taskweb.cli.text import line
 
 if TYPE_CHECKING:
@@ -99,7 +99,8 @@ def task_ids(*states: str) -> Callable[..., "list[CompletionItem]"]:
         import graphstore
 
         try:
-            with graphstore.open(ctx.ensure_object(CommandContext).place, read_only=True) as store:
+            place = ctx.ensure_object(CommandContext).place
+            with graphstore.open(place, read_only=True, home=home_folder) as store:
                 tasks = store.get_graph().tasks
         except graphstore.TaskError:
             return []

@@ -124,6 +124,8 @@ def _diagnosis(diagnosis: "Diagnosis") -> Iterator[str]:
     for problem in diagnosis.problems:
         yield from (paint(text, "stuck") for text in paragraphs(f"! {problem.message}", ""))
         yield from paragraphs(problem.remedy)
+    for remark in diagnosis.remarks:
+        yield from paragraphs(f"Note: {remark.message}", "")
     yield f"{count(len(diagnosis.problems), 'problem')}." if diagnosis.problems else "No problems."
 
 

@@ -116,6 +116,8 @@ def run(context: CommandContext, /, dry_run: bool, **options: Any) -> None:
     from graphstore.runner import Runner
     from taskweb.cli import run_display as display
 
+    if not dry_run:
+        context.require_claimable()
     settings = _settings(context, options)
     if dry_run:
         context.show(Runner(context.store, settings).preview(), display.preview)

@@ -60,6 +60,8 @@ def _page(page: TaskPage, small: bool) -> dict[str, Any]:
     problems = [_shorten(_cut(msgspec.to_builtins(p), ["related"], _IDS)) for p in page.problems]
     shaped = {"tasks": [], "total": page.total, "next_cursor": page.next_cursor}
     shaped |= _cut({"problems": problems}, ["problems"], _PROBLEMS)
+    if page.remarks:
+        shaped |= _cut({"remarks": [r.message for r in page.remarks]}, ["remarks"], _PROBLEMS)
     tasks: list[dict[str, Any]] = []
     room = PAGE_CHARACTERS - len(_json(shaped))
     for brief in map(_brief, page.tasks):

@@ -11,6 +11,7 @@ from mcp.server.stdio import stdio_server
 
 import graphstore
 from graphstore import Client, agent_names, async_calls
+from taskweb.config import home
 from taskweb.mcp.agent import Agent
 from taskweb.mcp.server import build
 
@@ -21,7 +22,8 @@ def serve(place: str | None, name: str | None, all_tools: bool) -> None:
     # Ctrl-C ends it at once. Python's own handling would wait for the thread that reads stdin.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     agent = name or f"{graphstore.default_agent()}/{agent_names.new_connection()}"
-    with ThreadPoolExecutor(_THREADS) as threads, graphstore.open(place, agent=agent) as store:
+    store = graphstore.open(place, agent=agent, home=home.folder)
+    with ThreadPoolExecutor(_THREADS) as threads, store:
         store.is_person = False
         gc.freeze()
         asyncio.run(_run(_StdioCaller(store, threads, named=bool(name), all_tools=all_tools)))

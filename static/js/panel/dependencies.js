@@ -59,11 +59,14 @@ export function Why({ task, detail }) {
   </section>`;
 }
 
-/** @param {{ ids: string[], remove?: (id: string) => unknown }} props Unfinished tasks come first. */
-function Tasks({ ids, remove }) {
+/**
+ * Unfinished tasks come first.
+ * @param {{ ids: string[], remove?: (id: string) => unknown, origin?: (id: string) => unknown }} props
+ */
+function Tasks({ ids, remove, origin }) {
   const each = (/** @type {string} */ id) =>
     html`<li key=${id} class="row">
-      <${TaskLink} id=${id} />
+      <${TaskLink} id=${id} />${origin?.(id)}
       ${
         remove &&
         editable.value &&
@@ -83,8 +86,8 @@ function Tasks({ ids, remove }) {
   />`;
 }
 
-/** @param {{ task: Task, title: string, ids: string[], addLabel: string, add: typeof addBlocker, remove: (id: string) => unknown }} props */
-function Edges({ task, title, ids, addLabel, add, remove }) {
+/** @param {{ task: Task, title: string, ids: string[], addLabel: string, add: typeof addBlocker, remove: (id: string) => unknown, origin?: (id: string) => unknown, children?: unknown }} props */
+function Edges({ task, title, ids, addLabel, add, remove, origin, children }) {
   const open = editable.value && !task.gone && task.state !== "invalid";
   if (!ids.length && !open) return null;
   const tool =
@@ -98,20 +101,31 @@ function Edges({ task, title, ids, addLabel, add, remove }) {
       <${Icon} name="plus" />
     </button>`;
   return html`<${Section} title=${title} count=${ids.length} tool=${tool}
-    ><${Tasks} ids=${ids} remove=${remove}
-  /><//>`;
+    ><${Tasks} ids=${ids} remove=${remove} origin=${origin} />${children}<//
+  >`;
 }
 
 /** @param {Props} props */
-export const Blockers = ({ task }) =>
-  html`<${Edges}
+export function Blockers({ task, detail }) {
+  const origins = new Map(Object.entries(detail?.task.source?.edges ?? {}));
+  const implied = new Set(task.implied_blockers);
+  const origin = (/** @type {string} */ id) => {
+    const { line, rule } = origins.get(id) ?? {};
+    const words = implied.has(id) ? "implied" : line && `line ${line}`;
+    return words && html`<span class="edge-origin faint" title=${rule}>${words}</span>`;
+  };
+  const rules = new Set([...origins.values()].flatMap(({ rule }) => rule ?? []));
+  return html`<${Edges}
     task=${task}
     title="Waits for"
     ids=${task.blocked_by}
     addLabel="Wait for another task"
     add=${addBlocker}
     remove=${(/** @type {string} */ id) => rewire(task.id, id, false)}
-  />`;
+    origin=${origin}
+    >${[...rules].map((rule) => html`<p class="edge-rule faint">Implied: ${rule}</p>`)}<//
+  >`;
+}
 
 /** @param {Props} props */
 export const Dependants = ({ task }) =>
