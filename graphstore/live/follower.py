@@ -42,6 +42,7 @@ class Follower(Updates):
             self._cards = {task_id: views.card(task_id) for task_id in engine.graph.tasks}
             self._stuck, self._stale = engine.graph.stuck_index.stuck, views.stale()
             self._last = self._update(views, [], [], [])
+            self._readings = self._plan_readings()
             engine.observers += (self,)
 
     def snapshot(self) -> GraphView:
@@ -93,9 +94,15 @@ class Follower(Updates):
                 removed.append(task_id)
         update = self._update(views, tasks, removed, gone)
         news = (update.problems, update.remarks) != (self._last.problems, self._last.remarks)
-        changes = tasks or removed or update.events or news
+        readings, self._readings = self._readings, self._plan_readings()
+        changes = tasks or removed or update.events or news or readings != self._readings
         self._last = replace(update, tasks=[], removed=[], gone=[], events=[])
         return update if changes else None
+
+    def _plan_readings(self) -> int:
+        """Whoever shows a task's line must hear of a save, even if no task has changed."""
+        plan = self._engine.backend.traits.plan
+        return plan.readings if plan else 0
 
     def _candidates(self, views: Views) -> set[str]:
         """Being stuck or stale comes from far away, or from the clock."""

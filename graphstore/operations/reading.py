@@ -53,7 +53,8 @@ def list_tasks(
     start = bisect_right(ids, id_order(cursor), key=id_order) if cursor else 0
     page = ids[start : start + limit]
     next_cursor = page[-1] if start + limit < len(ids) else None
-    return TaskPage(list(map(txn.views.listing, page)), len(ids), next_cursor, txn.views.problems())
+    listed = list(map(txn.views.listing, page))
+    return TaskPage(listed, len(ids), next_cursor, txn.views.problems(), txn.views.remarks())
 
 
 @operation()
@@ -66,7 +67,7 @@ def list_ready(
     """
     tasks = txn.graph.queue.listing(txn.actor, label, txn.now)
     page = [txn.views.listing(task.id) for task in tasks[:limit]]
-    return TaskPage(page, len(tasks), None, txn.views.problems())
+    return TaskPage(page, len(tasks), None, txn.views.problems(), txn.views.remarks())
 
 
 @operation(lenient=True)

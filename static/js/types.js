@@ -14,7 +14,7 @@
 
 /**
  * @typedef {{ line?: number, rule?: string }} EdgeOrigin The line that states an edge, or its rule.
- * @typedef {{ file: string, line?: number, edges?: Record<string, EdgeOrigin> }} TaskSource
+ * @typedef {{ file: string, line?: number, edges?: Record<string, EdgeOrigin>, remarks?: string[] }} TaskSource
  */
 
 /**

@@ -52,7 +52,8 @@ GLOBAL_OPTIONS = [
         "context_place",
         type=click.Path(readable=False),
         metavar="STORE",
-        help="A project, a task folder or a URL.  [default: $TASKWEB_STORE, or the nearest]",
+        help="A project, a task folder, a plan, a Claude Code list or a URL.  "
+        "[default: $TASKWEB_STORE, or the nearest]",
     ),
     _global(
         "--as",

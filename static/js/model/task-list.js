@@ -8,8 +8,21 @@ import { tasks, watch } from "./store.js";
 /** Past this many changes, sorting afresh beats moving each task. */
 const MOST_SPLICES = 500;
 
-/** @type {Order} Shorter ids come first, so that numbers sort as numbers. */
-export const byId = (a, b) => a.id.length - b.id.length || (a.id < b.id ? -1 : +(a.id > b.id));
+/** @type {Map<string, string>} */
+const idOrders = new Map();
+
+/** @param {string} id Each number gets its length in front, so that 2.9 sorts before 2.10. */
+function idOrder(id) {
+  let key = idOrders.get(id);
+  if (key === undefined) {
+    key = id.replace(/\d+/g, (digits) => String.fromCharCode(digits.length) + digits);
+    idOrders.set(id, key);
+  }
+  return key;
+}
+
+/** @type {Order} */
+export const byId = (a, b) => (a.id === b.id ? 0 : idOrder(a.id) < idOrder(b.id) ? -1 : 1);
 
 /** The tasks that pass a test, kept in order as they change. */
 export class TaskList {

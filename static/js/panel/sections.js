@@ -14,6 +14,7 @@ import { showingRefusals } from "../ui/notices.js";
 import { Blockers, Dependants, Frees, Subtasks, Why } from "./dependencies.js";
 import { RequestCallout } from "./request.js";
 import { Runs } from "./runs.js";
+import { Source } from "./source.js";
 
 /** @import { ActivityEntry, Task } from "../types.js" */
 
@@ -165,6 +166,7 @@ export const SECTIONS = [
   RequestCallout,
   Why,
   Properties,
+  Source,
   Runs,
   (props) => html`<${Prose} field="result" ...${props} />`,
   (props) => html`<${Prose} field="description" ...${props} />`,
