@@ -29,7 +29,7 @@ def write(data: ExportData) -> str:
 def _nodes(data: ExportData) -> Iterator[str]:
     for number, (phase, tasks) in enumerate(diagram.phases(data).items()):
         if phase:
-            yield f"  subgraph cluster_{number} {{\n    label={_quote(diagram.printable(phase))};"
+            yield f"  subgraph cluster_{number} {{\n    label={_quote(diagram.title(phase))};"
         for task in tasks:
             fill, outline = diagram.COLOURS[state := data.states[task.id]]
             look = f'label={_quote(*diagram.label(task, state))}, fillcolor="{fill}"'

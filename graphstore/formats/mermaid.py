@@ -11,10 +11,15 @@ SUFFIX = "mmd"
 MEDIA_TYPE = "text/vnd.mermaid"
 CARRIES = diagram.CARRIES
 
-EDGES_DRAWN = 500  # Mermaid's own `maxEdges`
+# Only the page that draws a diagram can raise these limits.
+CHARACTERS_DRAWN = 50_000  # Mermaid's `maxTextSize`
+ARROWS_DRAWN = 5_000  # its `maxEdges`
+ARROWS_DRAWN_FORMERLY = 500
+_ADVICE = "Export fewer tasks, or use DOT."
 
 # Mermaid finds HTML, Markdown, formulas, icons and directives in a label, so few signs are safe.
-_UNSAFE = re.compile(r"[!-&*:-@\[-`{-~]")
+# Its lexer also takes any line that holds "direction LR" for a statement, even within quotes.
+_UNSAFE = re.compile(r"[!-&*:-@\[-`{-~]|^[-+]|(?<=\d)[.)](?= )|(?<=direction)\s")
 
 
 def write(data: ExportData) -> str:
@@ -35,14 +40,25 @@ def write(data: ExportData) -> str:
 
 def caveats(tasks: list[Task]) -> list[str]:
     arrows = sum(len(task.blocked_by) + bool(task.parent) for task in tasks)
-    crowded = f"Mermaid draws {EDGES_DRAWN} arrows by default, not {arrows:,}. Filter, or use DOT."
-    return diagram.caveats(tasks) + [crowded] * (arrows > EDGES_DRAWN)
+    found = diagram.caveats(tasks)
+    if arrows > ARROWS_DRAWN:
+        found.insert(0, f"Mermaid draws {ARROWS_DRAWN:,} arrows, not {arrows:,}. {_ADVICE}")
+    elif arrows > ARROWS_DRAWN_FORMERLY:
+        limit = f"Older versions of Mermaid draw {ARROWS_DRAWN_FORMERLY} arrows"
+        found.insert(0, f"{limit}, not {arrows:,}. {_ADVICE}")
+    return found
+
+
+def size_caveats(content: str) -> list[str]:
+    length = len(content.encode("utf-16-le")) // 2  # JavaScript counts an emoji twice.
+    too_long = f"Mermaid reads {CHARACTERS_DRAWN:,} characters, not {length:,}. {_ADVICE}"
+    return [too_long] * (length > CHARACTERS_DRAWN)
 
 
 def _nodes(data: ExportData, nodes: dict[str, str]) -> Iterator[str]:
     for number, (phase, tasks) in enumerate(diagram.phases(data).items()):
         if phase:
-            yield f"  subgraph p{number}[{_quote(diagram.printable(phase))}]"
+            yield f"  subgraph p{number}[{_quote(diagram.title(phase))}]"
         for task in tasks:
             label = _quote(*diagram.label(task, state := data.states[task.id]))
             yield f"{'    ' if phase else '  '}{nodes[task.id]}[{label}]:::{state}"
