@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from graphstore.formats.places import Place
 from graphstore.formats.plan import ParsedPlan
-from graphstore.formats.rows import BLOCKS, WAITS, Row, fold, rows, sections
+from graphstore.formats.rows import BLOCKS, WAITS, Row, fold, metadata_keys, rows, sections
 from graphstore.task import Note, Status, Task
 
 TITLE = "Beads"
@@ -22,9 +22,20 @@ ADVICE = (
 
 _CARRIES = (
     *("subject", "description", "status", "owner", "blocked_by", "parent", "priority", "labels"),
-    *("hold", "notes", "result"),
+    *("hold", "not_before", "notes", "result"),
 )
-_METADATA = ("issue_type", "external_ref", "due_at")
+_METADATA = ("issue_type", "external_ref", "due_at", "assignee", "pinned", "estimated_minutes")
+# Beads works these out from the other fields.
+_DERIVED: tuple[str, ...] = (
+    "_type",
+    "content_hash",
+    "dependency_count",
+    "dependent_count",
+    "comment_count",
+)
+_DERIVED += ("dependents", "compaction_level", "original_size")
+# `bd ready` lists no issue of these types.
+_NOT_WORK = ("gate", "molecule", "merge-request", "message", "agent", "role", "rig")
 _STATUSES: dict[str, Status] = {
     "": "pending",
     "open": "pending",
@@ -56,19 +67,28 @@ class Dependency(NamedTuple):
 
 
 def read(source: Any, plan: ParsedPlan) -> None:
-    plan.carries, plan.metadata_keys = _CARRIES, (*_METADATA, "assignee")
+    plan.carries = _CARRIES
     dependencies: list[Dependency] = []
+    reference: set[str] = set()  # the issues whose status is `pinned`, which block nothing
+    set_aside: dict[str, str] = {}  # why `bd ready` leaves an issue out, by its key
     # Rows are sorted by age, because ids follow this order and older tasks are handed out first.
     for row in sorted(rows(source, "issue"), key=_age):
         key = row.key("id")
+        if fold(row.text("_type")) == "memory":
+            plan.skip(row.text("key")[:60], "It is a memory, not an issue.", row.line)
+            continue
         if not key:
             key = plan.skip(row.text("title")[:60] or "(no id)", "It has no id.", row.line)
         elif fold(row.text("status")) == "tombstone":
             plan.skip(key, "It is a tombstone: Beads has deleted it.", row.line)
         else:
             key = plan.add(_task(row, key, plan), row.line)
+            reference |= {key} if fold(row.text("status")) == "pinned" else set()
+            set_aside |= {key: why} if (why := _why_not_ready(row)) else {}
         dependencies += _dependencies(row, key)
-    _link(sorted(set(dependencies)), plan)
+    _link(sorted(set(dependencies)), reference, plan)
+    _hold(set_aside, plan)
+    plan.metadata_keys = metadata_keys(plan, _METADATA)
 
 
 def _age(row: Row) -> tuple[int, str, str]:
@@ -77,28 +97,52 @@ def _age(row: Row) -> tuple[int, str, str]:
 
 def _task(row: Row, key: str, plan: ParsedPlan) -> Task:
     word = row.text("status")
-    status = _STATUSES.get(fold(word))
+    not_before = row.moment("defer_until")
+    # A deferral that has a date ends by itself.
+    status = "pending" if not_before and fold(word) == "deferred" else _STATUSES.get(fold(word))
     if status is None:
         plan.reinterpret(key, f"Its status, {word[:40]!r}, is a hold here.", row.line)
     started = status in ("in_progress", "completed")
     parts = {"Design": row.text("design"), "Acceptance criteria": row.text("acceptance_criteria")}
-    # An owner would keep a pending task from every agent that has another name.
-    kept = row.pick(*_METADATA, *([] if started else ["assignee"]))
-    return Task(
+    task = Task(
         key,
         row.text("title"),
         sections(row.text("description"), parts),
         status or "pending",
+        # An owner would keep a pending task from every agent that has another name.
         owner=(row.text("assignee") or None) if started else None,
         priority=row.priority(plan, key),
         labels=row.labels("labels"),
         hold=None if status else word[:200],
         notes=_notes(row),
         result=row.text("close_reason") or None,
-        metadata=kept or None,
+        not_before=not_before,
         created_at=row.moment("created_at"),
+        updated_at=row.moment("updated_at"),
+        started_at=row.moment("started_at"),
         completed_at=row.moment("closed_at") if status == "completed" else None,
     )
+    kept = row.rest(*_DERIVED, *WAITS, *BLOCKS, "parent")
+    own = kept.pop("metadata") if isinstance(kept.get("metadata"), dict) else {}
+    kept |= {f"metadata.{name}" if name in kept else name: value for name, value in own.items()}
+    return replace(task, metadata=kept or None)
+
+
+def _why_not_ready(row: Row) -> str | None:
+    if (kind := row.text("issue_type").lower()) in _NOT_WORK:
+        return f"Beads hands out no {kind.replace('-', ' ')}."
+    flag = next(filter(row.flag, ("pinned", "ephemeral")), None)
+    return flag and f"Beads hands out no {flag} issue."
+
+
+def _hold(reasons: dict[str, str], plan: ParsedPlan) -> None:
+    """Beads does hand out the children of such an issue, and a hold would reach them too."""
+    waiting = {row.parent for row in plan.rows.values() if not row.finished}
+    for key, reason in reasons.items():
+        task = plan.rows.get(key)
+        if task and task.status == "pending" and not task.hold and key not in waiting:
+            plan.rows[key] = replace(task, hold=reason)
+            plan.reinterpret(key, f"{reason} It is held.")
 
 
 def _notes(row: Row) -> tuple[Note, ...]:
@@ -125,7 +169,7 @@ def _dependencies(row: Row, key: str) -> list[Dependency]:
     return found
 
 
-def _link(dependencies: list[Dependency], plan: ParsedPlan) -> None:
+def _link(dependencies: list[Dependency], reference: set[str], plan: ParsedPlan) -> None:
     children: dict[str, list[str]] = defaultdict(list)
     for link in dependencies:
         if link.meaning == "parent-child" and _nest(link, plan):
@@ -136,6 +180,9 @@ def _link(dependencies: list[Dependency], plan: ParsedPlan) -> None:
             plan.remark("edge", "skipped", link.issue, reason)
         elif link.meaning == "waits-for":
             _wait_for_children(link, children.get(link.target, []), plan)
+        elif link.meaning != "parent-child" and link.target in reference:
+            reason = f"It waits for {link.target}, which is pinned and so blocks nothing."
+            plan.remark("edge", "skipped", link.issue, reason)
         elif link.meaning != "parent-child":
             plan.link(link.target, link.issue, link.reinterpreted)
 

@@ -1,5 +1,6 @@
 """Reading the values of one record, however its writer spelled them."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -7,9 +8,9 @@ from functools import lru_cache
 from typing import Any, TypeVar
 
 from graphstore import task_json
-from graphstore.formats import progress
+from graphstore.formats import dates, progress
 from graphstore.formats.plan import Malformed, ParsedPlan
-from graphstore.task import DEFAULT_PRIORITY, Status, parse_moment
+from graphstore.task import DEFAULT_PRIORITY, Status
 
 T = TypeVar("T")
 
@@ -26,17 +27,39 @@ CHILDREN = ("subtasks", "children")
 _HELD = ("blocked", "deferred", "held", "onhold", "hold", "paused")
 _STATUSES: dict[str, Status] = {
     **dict.fromkeys(("", "new", "notstarted", "backlog", "ready", "false", "no"), "pending"),
+    **dict.fromkeys(("triage", "unstarted", "selectedfordevelopment", "reopened"), "pending"),
     **dict.fromkeys(("doing", "started", "active", "review", "inreview"), "in_progress"),
     **dict.fromkeys(("finished", "resolved", "true", "yes", "x", "✓", "✔"), "completed"),
     **dict.fromkeys(("dropped", "deleted", "wontdo", "wontfix"), "abandoned"),
+    **dict.fromkeys(("duplicate", "declined", "notplanned", "cannotreproduce"), "abandoned"),
 }
 _PRIORITIES = {"highest": 0, "h": 1, "m": 2, "l": 3, "lowest": 4}
+_PRIORITIES |= {"blocker": 0, "major": 2, "minor": 3, "trivial": 4}
+_NO_PRIORITY = ("", "nopriority", "none")
+_APOSTROPHES = re.compile("['\u2019]")
+_NO_BREAK_SPACES = re.compile("[\xa0\u2007\u202f]")
 
 
 @lru_cache(maxsize=1024)
 def fold(word: str) -> str:
     """A name or a keyword, without the ways in which typing it can vary."""
     return task_json.fold(unicodedata.normalize("NFKC", word)).removesuffix(".")
+
+
+def plain_spaces(text: str) -> str:
+    """Word processors and web pages leave no-break spaces where their users typed spaces."""
+    return text if text.isascii() else _NO_BREAK_SPACES.sub(" ", text)
+
+
+def known_status(word: str) -> Status | None:
+    folded = _APOSTROPHES.sub("", fold(word))
+    with suppress(ValueError):
+        return _STATUSES.get(folded) or task_json.status(folded)
+    return None
+
+
+def is_hold(word: str) -> bool:
+    return fold(word) in _HELD
 
 
 class Lines(dict[int, Any]):
@@ -51,6 +74,8 @@ class Row:
             raise Malformed("It should be an object with named fields.", where)
         self.values: dict[str, Any] = {fold(name): value for name, value in values.items()}
         self.where = where
+        self._written = values
+        self._read: set[str] = set()
         self.line = where if isinstance(where, int) else None
 
     def has(self, *names: str) -> bool:
@@ -80,7 +105,10 @@ class Row:
         return self.read(_labels, names) or ()
 
     def moment(self, *names: str) -> int | None:
-        return self.read(parse_moment, names)
+        return self.read(dates.read, names)
+
+    def flag(self, *names: str) -> bool:
+        return fold(str(self.get(*names) or "")) not in ("", "false", "no", "0")
 
     def items(self, *names: str) -> list[Any]:
         value = self.get(*names)
@@ -90,29 +118,34 @@ class Row:
         """The named fields that are set, to keep as metadata."""
         return {name: self.read(_json, [name]) for name in names if self.get(name) is not None}
 
+    def rest(self, *ignored: str) -> dict[str, Any]:
+        """The fields that are set and have not been read so far, to keep as metadata."""
+        taken = self._read.union(map(fold, ignored))
+        unread = ((name, value) for name, value in self._written.items() if fold(name) not in taken)
+        kept = [name for name, value in unread if value not in (None, "", [], {})]
+        return {name: self.read(_json, [name]) for name in kept}
+
     def priority(self, plan: ParsedPlan, row_key: str, default: int = DEFAULT_PRIORITY) -> int:
         word = self.key("priority")
         try:
-            return _priority(word) if word else default
+            return default if fold(word) in _NO_PRIORITY else _priority(word)
         except ValueError:
             plan.reinterpret(row_key, f"Its priority, {word[:40]!r}, is not known.", self.line)
             return default
 
     def status(self, plan: ParsedPlan, row_key: str, word: str) -> tuple[Status, str | None]:
         """The status and the hold. Work in a state that we do not know is never handed out."""
-        if (folded := fold(word)) in _STATUSES:
-            return _STATUSES[folded], None
-        try:
-            return task_json.status(folded), None
-        except ValueError:
-            verdict = "is a hold here" if folded in _HELD else "is not known, so it is held"
-            plan.reinterpret(row_key, f"Its status, {word[:40]!r}, {verdict}.", self.line)
-            return "pending", word[:200]
+        if status := known_status(word):
+            return status, None
+        verdict = "is a hold here" if is_hold(word) else "is not known, so it is held"
+        plan.reinterpret(row_key, f"Its status, {word[:40]!r}, {verdict}.", self.line)
+        return "pending", word[:200]
 
     def read(self, reader: Callable[[Any], T], names: Iterable[str]) -> T | None:
         """Read the first of these fields that is not empty."""
         for name in names:
             if (value := self.values.get(fold(name))) not in (None, ""):
+                self._read.add(fold(name))
                 try:
                     return reader(value)
                 except (TypeError, ValueError, OverflowError) as error:
@@ -131,6 +164,11 @@ def records(source: Any, noun: str = "task") -> Iterator[tuple[Any, int | str]]:
 
 def rows(source: Any, noun: str = "task") -> Iterator[Row]:
     return (Row(value, where) for value, where in records(source, noun))
+
+
+def metadata_keys(plan: ParsedPlan, usual: Iterable[str] = ()) -> set[str]:
+    """The keys that a file has room for: those that any row has, and its format's usual ones."""
+    return {*usual, *(name for task in plan.rows.values() for name in task.metadata or ())}
 
 
 def sections(body: str, parts: Mapping[str, str]) -> str:
@@ -154,7 +192,7 @@ def keys(value: Any) -> tuple[str, ...]:
 
 def _text(value: Any) -> str:
     if isinstance(value, str):
-        return value.strip()
+        return plain_spaces(value).strip()
     if not isinstance(value, int | float):
         raise ValueError("It should be text or a number.")
     return str(value)

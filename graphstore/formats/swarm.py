@@ -9,7 +9,7 @@ import yaml
 from graphstore import limits
 from graphstore.formats import plain_yaml, progress
 from graphstore.formats.plan import ExportData, Malformed, ParsedPlan, too_many_rows
-from graphstore.formats.rows import BLOCKS, WAITS, Row, fold, sections
+from graphstore.formats.rows import BLOCKS, WAITS, Row, fold, plain_spaces, sections
 from graphstore.graph import Graph
 from graphstore.graph.dependencies import Edge
 from graphstore.task import Task
@@ -20,12 +20,15 @@ CARRIES = ("subject", "description", "blocked_by")
 
 _MODES = ("sequential", "pipeline", "parallel")
 _AGENT_FIELDS = {"role", "task", "extracontext", "model", "waitsfor", "reportsto"}
+_SWARM_FIELDS = {"name", "workspace", "mode", "targetcount", "model", "agents"}
 _VERDICTS = dict.fromkeys(WAITS, "read as waits_for") | dict.fromkeys(BLOCKS, "read as reports_to")
 
 
 def read(text: str, plan: ParsedPlan) -> None:
-    swarm = _section(_section(plain_yaml.load(text), "The file", 1).get("swarm"), "`swarm`", 1)
-    plan.carries, plan.metadata_keys = (*CARRIES, "phase"), ("role", "model")
+    swarm = _section(
+        _section(plain_yaml.load(plain_spaces(text)), "The file", 1).get("swarm"), "`swarm`", 1
+    )
+    plan.carries, plan.metadata_keys = (*CARRIES, "phase"), ("role", "model", "workspace")
     listed = swarm.get("agents")
     line = _section(listed, "`agents`", swarm.where).where
     agents = {name: _section(body, f"Agent {name}", line) for name, body in listed.items()}
@@ -42,6 +45,8 @@ def read(text: str, plan: ParsedPlan) -> None:
         for blocker, dependant in edges:
             plan.link(_key(blocker, number), _key(dependant, number))
     _join_rounds(list(agents), edges, rounds, plan)
+    for field in sorted(swarm.values.keys() - _SWARM_FIELDS):
+        plan.reinterpret("swarm", f"Its field {field[:40]!r} is not known, and was ignored.")
     for name, agent in agents.items():
         for field in sorted(agent.values.keys() - _AGENT_FIELDS):
             verdict = _VERDICTS.get(field, "ignored")
@@ -94,6 +99,7 @@ def _key(name: str, number: int) -> str:
 
 def _task(swarm: Row, name: str, agent: Row, number: int, rounds: int) -> Task:
     metadata = {"role": agent.text("role"), "model": agent.text("model") or swarm.text("model")}
+    metadata["workspace"] = "" if swarm.text("workspace") == "." else swarm.text("workspace")
     return Task(
         _key(name, number),
         f"{name} (round {number})" if rounds > 1 else name,

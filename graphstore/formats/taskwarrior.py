@@ -2,22 +2,41 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from graphstore.formats.plan import ParsedPlan
-from graphstore.formats.rows import WAITS, Row, fold, rows
+from graphstore.formats.rows import WAITS, Row, fold, metadata_keys, rows
 from graphstore.task import Note, Task
 
-_CARRIES = ("subject", "status", "blocked_by", "priority", "labels", "phase", "hold", "notes")
+_CARRIES = (
+    *("subject", "status", "blocked_by", "priority", "labels", "phase", "hold", "not_before"),
+    "notes",
+)
 _METADATA = ("due", "scheduled", "wait", "until", "recur")
+_DERIVED = ("id", "urgency", "mask", "imask")  # Taskwarrior works these out, and they drift.
+_STARTS = ("wait", "scheduled")
 
 
 def read(source: Any, plan: ParsedPlan) -> None:
-    plan.carries, plan.metadata_keys = _CARRIES, _METADATA
-    for row in sorted(rows(source), key=_age):
-        task = _task(row, row.key("uuid").lower() or row.text("description"), plan)
+    plan.carries = _CARRIES
+    listed = sorted(rows(source), key=_age)
+    deleted = {_key(row) for row in listed if fold(row.text("status")) == "deleted"}
+    for row in listed:
+        task = _task(row, _key(row), plan)
+        # Here an abandoned blocker would keep its dependants waiting.
+        for blocker in deleted.intersection(task.blocked_by):
+            reason = f"It waits for {blocker}, which is deleted and so blocks nothing."
+            plan.remark("edge", "skipped", task.id, reason, row.line)
+        task = replace(task, blocked_by=tuple(b for b in task.blocked_by if b not in deleted))
         if fold(row.text("status")) == "recurring":
             plan.skip(task.id, "It is the template of a recurring task.", row.line, task)
         else:
             plan.add(task, row.line)
+    plan.metadata_keys = metadata_keys(plan, _METADATA)
+
+
+def _key(row: Row) -> str:
+    return row.key("uuid").lower() or row.text("description")
 
 
 def _age(row: Row) -> tuple[int, str]:
@@ -30,7 +49,7 @@ def _task(row: Row, key: str, plan: ParsedPlan) -> Task:
     if status == "pending" and row.get("start"):
         status = "in_progress"
     notes = [Row(item, row.where) for item in row.items("annotations")]
-    return Task(
+    task = Task(
         key,
         row.text("description"),
         status=status,
@@ -40,8 +59,10 @@ def _task(row: Row, key: str, plan: ParsedPlan) -> Task:
         phase=row.text("project") or None,
         hold=hold,
         notes=tuple(Note(note.text("description"), None, note.moment("entry")) for note in notes),
-        metadata=row.pick(*_METADATA) or None,
+        not_before=max(filter(None, map(row.moment, _STARTS)), default=None),
         created_at=row.moment("entry"),
+        updated_at=row.moment("modified"),
         started_at=row.moment("start"),
         completed_at=row.moment("end") if status == "completed" else None,
     )
+    return replace(task, metadata=row.pick(*_STARTS) | row.rest(*_DERIVED) or None)

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from graphstore.formats.plan import ParsedPlan
-from graphstore.formats.rows import BLOCKS, CHILDREN, STATUS, WAITS, Row, rows
+from graphstore.formats.rows import BLOCKS, CHILDREN, STATUS, WAITS, Row, metadata_keys, rows
 from graphstore.task import Note, Task
 
 _CARRIES = (
@@ -23,6 +25,7 @@ def read(source: Any, plan: ParsedPlan) -> None:
         for number, item in enumerate(row.items("tasks", "todos", "items"), 1):
             phase = row.text("name", "title", "phase") or None
             _add(_item(item, f"{row.where}, task {number}"), phase, plan)
+    plan.metadata_keys = metadata_keys(plan)
 
 
 def _item(item: Any, where: str) -> Row:
@@ -47,6 +50,6 @@ def _add(row: Row, phase: str | None, plan: ParsedPlan, parent: str | None = Non
         hold=hold and (row.text("blocker") or hold),
         notes=tuple(map(Note, filter(None, notes))),
     )
-    key = plan.add(task, row.line)
+    key = plan.add(replace(task, metadata=row.rest(*CHILDREN) or None), row.line)
     for number, item in enumerate(row.items(*CHILDREN), 1):
         _add(_item(item, f"{row.where}, subtask {number}"), phase, plan, key)

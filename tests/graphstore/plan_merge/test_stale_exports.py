@@ -318,7 +318,7 @@ def test_nor_does_a_copy_into_another_store(store):
 @pytest.mark.parametrize("kind", ["taskweb"])
 def test_a_field_that_no_format_names_is_carried_merged_or_said_to_be_left_out(store):
     store.create_task("Launch", not_before="2099-01-01")
-    assert "does not carry not before" in store.export_tasks("markdown").omitted[0]
+    assert "not before" in store.export_tasks("dot").omitted[0]
     edited = store.export_tasks("csv").content.replace("2099-01-01", "2098-01-01")
     assert store.import_tasks(edited, "tasks.csv").rows.updated == 1
     assert "2098-01-01" in store.export_tasks("csv").content
