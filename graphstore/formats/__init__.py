@@ -63,6 +63,7 @@ def read(
     format: ImportFormat | None,
     companions: Mapping[str, str] | None = None,
     part: str | None = None,
+    subject_column: str | None = None,
 ) -> tuple[ParsedPlan, ImportFormat]:
     progress.announce("Reading")
     plan = ParsedPlan()
@@ -77,6 +78,8 @@ def read(
             source = parts[part]
         if hasattr(module, "companions"):
             module.read(source, plan, companions or {})
+        elif format == "csv":
+            module.read(source, plan, subject_column)
         else:
             module.read(source, plan)
         plan.link_duplicates()

@@ -18,7 +18,7 @@ SUFFIX = "md"
 MEDIA_TYPE = "text/markdown"
 CARRIES = (
     *("id", "subject", "description", "status", "owner", "blocked_by", "parent", "priority"),
-    *("labels", "phase", "hold", "notes", "created_at", "updated_at"),
+    *("labels", "phase", "hold", "not_before", "notes", "created_at", "updated_at"),
 )
 
 _SHOWN = ("subject", "description", "status", "parent", "phase", "hold", "notes")
@@ -133,6 +133,7 @@ def _lines(task: Task, heading: str | None) -> Iterator[str]:
         "priority": None if task.priority == DEFAULT_PRIORITY else task.priority,
         "labels": task.labels or None,
         "hold": task.hold,
+        "not_before": task.not_before,
         "description": task.description if re.search("[\r\0]", task.description) else None,
         "created_at": task.created_at,
         "updated_at": task.updated_at,

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from graphstore import formats, limits
 from graphstore.errors import TaskError
+from graphstore.formats import mermaid
 from graphstore.formats.plan import ExportData
 from graphstore.records import archive_index
 from graphstore.results.exchange import Export, ExportFormat
@@ -60,7 +61,8 @@ def export(
     if history and len(content.encode()) > limits.IMPORT_BYTES:
         message = "With its history, the store is over the 256 MiB that an import takes."
         raise TaskError("request_too_large", message)
-    omitted = list(_omissions(txn, tasks, writer, lacks_archive=chosen is None and not whole))
+    omitted = mermaid.size_caveats(content) if format == "mermaid" else []
+    omitted += list(_omissions(txn, tasks, writer, lacks_archive=chosen is None and not whole))
     omitted += [f"Finished tasks are left out: {len(finished):,}."] if finished else []
     return Export(
         format,
