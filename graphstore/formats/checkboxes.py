@@ -5,7 +5,7 @@ looks like a checkbox is one, since people indent and number lists more loosely 
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -25,6 +25,8 @@ MARKS: dict[str, Status] = {
     **dict.fromkeys("-~", "abandoned"),
 }
 
+Headings = tuple[tuple[int, str], ...]  # the level and text of each heading above a line
+
 _BULLET = r"(?:\*(?!\*)(?<!\*\*)|[-+•\u2013]|\d{1,9}[.)])"
 _BOX = re.compile(
     rf"(?P<indent>[\s>]*+)(?:(?P<bullet>{_BULLET})\s*+)*+(?P<emphasis>\*\*|__|~~|)"
@@ -37,6 +39,7 @@ _TASK_LIKE = re.compile(
     r"|\s*+\|(?:[^|]*+\|)*?\s*+(?:\[[ x]\]|[☐☑☒])",
     re.I,
 )
+_SIMPLE_ITEM = re.compile(r" *+[-*] (?:\[|[*_]{0,2}`?[^\W_])")
 _TAG = re.compile(r"<!--\s*taskweb\s(.*)-->")
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(?=[\w-]+:)(?:(?!\s*- \[).*\n){1,200}?---[ \t]*\n")
 _UNSAFE = re.compile(r"[\\<\[#]|&(?=#?\w+;)|[\0-\x1f\x7f-\x9f\u2028\u2029]|^[\s>]|\s\Z")
@@ -53,10 +56,27 @@ class Checkbox:
     mark: str
     text: str
     tag: dict[str, Any] | None  # what our own comment on the line says
-    headings: tuple[tuple[int, str], ...]  # the level and text of each heading above it
+    headings: Headings
     parent: "Checkbox | None" = None
     body: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+
+
+class Line(NamedTuple):
+    number: int
+    kind: str  # "text", "code", "unclosed", "hidden", or a heading's tag, such as "h2"
+    text: str  # For a heading or a checkbox, this is what follows the mark.
+    source: str
+    headings: Headings  # A heading's own line has itself as the last.
+    box: Checkbox | None  # the one that it starts, or belongs to
+
+    @property
+    def starts_box(self) -> bool:
+        return self.box is not None and self.box.line == self.number
+
+    @property
+    def is_heading(self) -> bool:
+        return self.kind[1].isdigit()
 
 
 class UnreadLine(NamedTuple):
@@ -67,7 +87,7 @@ class UnreadLine(NamedTuple):
     reason: str
 
 
-def scan(text: str) -> "Outline":
+def scan(text: str, *, boxes_in_code: bool = False) -> "Outline":
     text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
     text = re.sub(r"(?m)^(#{1,6})\xa0", r"\1 ", text)  # what a Mac types if Option is still down
     if front := _FRONT_MATTER.match(text):
@@ -76,8 +96,10 @@ def scan(text: str) -> "Outline":
     if len(lines) > limits.TASKS and sum(1 for _ in filter(_BOX.match, lines)) > limits.TASKS:
         raise too_many_rows()
     outline = Outline()
-    for number, kind, value in _blocks(text, lines):
-        outline.take(number, kind, value)
+    for number, kind, value in _blocks(lines.copy()):
+        if boxes_in_code and kind in ("code", "unclosed") and _BOX.match(value):
+            kind = "text"
+        outline.take(number, kind, value, lines[number - 1])
     return outline
 
 
@@ -102,10 +124,10 @@ def unescape(text: str) -> str:
     return _ESCAPE.sub(plain, text)
 
 
-def _blocks(text: str, lines: list[str]) -> Iterator[tuple[int, str, str]]:
+def _blocks(lines: list[str]) -> Iterator[tuple[int, str, str]]:
     """Each line's number, what it is part of, and its text."""
     kinds = ["text"] * len(lines)
-    tokens = _parse(text)
+    tokens = _parse(_without_inner_items(lines))
     for index, token in enumerate(tokens):
         start, end = token.map or (0, 0)
         if token.level > _LEVELS:
@@ -125,6 +147,24 @@ def _blocks(text: str, lines: list[str]) -> Iterator[tuple[int, str, str]]:
         yield index + 1, kinds[index], lines[index]
 
 
+def _without_inner_items(lines: list[str]) -> str:
+    """Blank a simple list's lines between its first and its last outermost item.
+
+    They cannot change what any other line is, and parsing them takes most of a plan's time.
+    """
+    kept, start = lines.copy(), None
+    for index, line in enumerate(lines):
+        if line and (not _SIMPLE_ITEM.match(line) or "-->" in line):
+            start = None
+        elif line and line[0] != " ":
+            if start is None:
+                start = index + 1
+            else:
+                kept[start:index] = [""] * (index - start)
+                start = index
+    return "\n".join(kept)
+
+
 def _parse(text: str) -> list[Token]:
     # Indented code would swallow indented checkboxes, and link references, `[x]: ...` lines.
     parser = MarkdownIt("commonmark", {"maxNesting": _LEVELS + 4})
@@ -134,14 +174,17 @@ def _parse(text: str) -> list[Token]:
 class Outline:
     def __init__(self) -> None:
         self.boxes: list[Checkbox] = []
+        self.lines: list[Line] = []
         self.unread: list[UnreadLine] = []
         self._open: list[Checkbox] = []
-        self._headings: tuple[tuple[int, str], ...] = ()
+        self._headings: Headings = ()
         self._after_blank = False
 
-    def take(self, number: int, kind: str, line: str) -> None:
+    def take(self, number: int, kind: str, line: str, source: str) -> None:
+        text = line
         if kind == "text" and (found := _BOX.match(line)) and _is_box(found):
             self._add(number, found)
+            text = self.boxes[-1].text
         elif kind != "hidden":
             if kind != "code" and _TASK_LIKE.match(line):
                 reason = _UNCLOSED if kind == "unclosed" else _MISSHAPEN
@@ -150,7 +193,14 @@ class Outline:
                 self._head(int(kind[1]), line)
             else:
                 self._continue(line, kind)
+        box = self._open[-1] if self._open else None
+        self.lines.append(Line(number, kind, text, source, self._headings, box))
         self._after_blank = not line.strip()
+
+    def with_texts(self, texts: Mapping[int, str]) -> Iterator[Line]:
+        """Its lines, of which those with these numbers have another text."""
+        for line in self.lines:
+            yield line._replace(text=texts[line.number]) if line.number in texts else line
 
     def _head(self, level: int, text: str) -> None:
         self._headings = (*(h for h in self._headings if h[0] < level), (level, text))

@@ -9,11 +9,14 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from graphstore.formats import checkboxes
-from graphstore.formats.checkboxes import MARKS, Checkbox, escape, unescape
+from graphstore.formats import checkboxes, markdown_tasks, stated_edges
+from graphstore.formats.checkboxes import MARKS, Checkbox, Outline, escape, unescape
+from graphstore.formats.dependency_sentences import ID
+from graphstore.formats.markdown_tasks import AFTER_ID, HELD
 from graphstore.formats.plan import ExportData, Malformed, ParsedPlan
 from graphstore.task import DEFAULT_PRIORITY, Note, Task
 
+TITLE = "Markdown checklist"
 SUFFIX = "md"
 MEDIA_TYPE = "text/markdown"
 CARRIES = (
@@ -21,10 +24,10 @@ CARRIES = (
     *("labels", "phase", "hold", "not_before", "notes", "created_at", "updated_at"),
 )
 
-_SHOWN = ("subject", "description", "status", "parent", "phase", "hold", "notes")
-_HELD = "marked [!] in the checklist"
+_SHOWN = ("subject", "description", "status", "parent", "phase", "hold", "notes", "blocked_by")
 _MARK_OF = {"in_progress": "/", "completed": "x", "abandoned": "-", "failed": "!", "aborted": "!"}
-_PLAIN_HEADINGS = ("todo", "todos", "to do", "to-do", "tasks", "checklist", "steps")
+_OWN_ID = re.compile(rf"(?:\*\*)?(?:(?i:task)\s)?[\[#]?(?P<id>{ID})\]?{AFTER_ID}")
+_LIST_NUMBER = re.compile(r"[\s>]*+(\d{1,6})[.)]")
 _FENCED = re.compile(r"(`{3,})text *\n(.*)\n\1\s*", re.DOTALL)
 
 
@@ -32,20 +35,23 @@ def read(text: str, plan: ParsedPlan) -> None:
     outline = checkboxes.scan(text)
     if not (boxes := outline.boxes):
         raise Malformed("It has no checkboxes. A task is a line such as `- [ ] Write the tests`.")
-    titles = {heading for box in boxes for heading in box.headings if heading[0] == 1}
+    phases = markdown_tasks.phase_names(box.headings for box in boxes)
     keys: dict[int, str] = {}
     for box in boxes:
-        task = _task(box, _phase(box, titled=len(titles) == 1), plan)
+        nearest = box.headings[-1][1] if box.headings else None
+        task = _task(box, phases[box.headings] or nearest or None, plan)
         parent = keys[box.parent.line] if box.parent else None
         keys[box.line] = plan.add(replace(task, parent=parent), box.line)
     for unread in outline.unread:
         plan.skip(unread.text[:60], unread.reason, unread.line)
     tags = [box.tag for box in boxes if box.tag]
-    plan.carries = _SHOWN
     if tags:
         pulled = all(tag.keys() <= {"id", "created_at"} for tag in tags)
         plan.carries = ("status",) if pulled else CARRIES  # `todo pull` writes no more than a name
         plan.fidelity = "ids"
+    else:
+        plan.carries = _SHOWN
+        _read_edges(outline, keys, plan)
 
 
 def write(data: ExportData) -> str:
@@ -82,21 +88,35 @@ def _outline(tasks: list[Task]) -> Iterator[tuple[int, Task]]:
             stack += [(depth + 1, child) for child in reversed(children.get(task.id, []))]
 
 
-def _phase(box: Checkbox, titled: bool) -> str | None:
-    """The headings above it, without the document's title and the likes of "TODO"."""
-    names = [name for level, name in box.headings if level > 1 or not titled]
-    telling = [name for name in names if name.lower().rstrip(":") not in _PLAIN_HEADINGS]
-    return " / ".join(telling or [name for _, name in box.headings[-1:]]) or None
+def _read_edges(outline: Outline, keys: dict[int, str], plan: ParsedPlan) -> None:
+    """A sentence may name a task by its subject, its number in a list, or a leading id."""
+    keys = {line: key for line, key in keys.items() if key in plan.rows}
+    owners = {
+        line.number: keys[line.box.line]
+        for line in outline.lines
+        if line.box and line.box.line in keys
+    }
+    ids, texts = {}, {}
+    for line in (outline.lines[number - 1] for number in keys):
+        if own := _OWN_ID.match(line.text):
+            texts[line.number] = line.text[own.end() :]
+        if found := own or _LIST_NUMBER.match(line.source):
+            ids[keys[line.number]] = found[1]
+    for said in stated_edges.read(outline.with_texts(texts), owners, ids, plan):
+        reason = "It gives an order of phases. Order the checklist by heading to get one."
+        plan.remark(
+            "edge", "skipped", owners.get(said.line, f"line {said.line}"), reason, said.line
+        )
 
 
 def _task(box: Checkbox, phase: str | None, plan: ParsedPlan) -> Task:
     key = str(box.tag["id"]) if box.tag and "id" in box.tag else plan.name_for(box.text)
     if box.mark not in MARKS:
-        plan.reinterpret(key, f"Its mark, [{box.mark}], is not known, so it is pending.", box.line)
+        plan.reinterpret(key, markdown_tasks.unknown_mark(box.mark), box.line)
     body, notes = "\n".join(box.body), tuple(map(Note, filter(None, box.notes)))
     task = Task(key, box.text, status=MARKS.get(box.mark, "pending"), phase=phase, notes=notes)
     task = replace(task, description=textwrap.dedent(body).strip() if body else "")
-    task = replace(task, hold=_HELD if box.mark == "!" else None)
+    task = replace(task, hold=HELD if box.mark == "!" else None)
     return task if box.tag is None else _tagged(task, box.tag, body, box)
 
 
