@@ -138,7 +138,7 @@ class Checklist:
         return [task for task in self.store.list_ready().tasks if task.state == "ready"]
 
     def _text(self) -> str:
-        return files.read_file(self.path).content if self.path.exists() else ""
+        return files.read_text(self.path).content if self.path.exists() else ""
 
     def _append(self, lines: list[str]) -> None:
         if not lines:

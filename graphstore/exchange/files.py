@@ -1,4 +1,7 @@
-"""Reading a source from the caller's own disk. Operations take content, never a path."""
+"""Reading a source from the caller's own disk. Operations take content, never a path.
+
+The formats are slow to load and a checklist needs none of them, so `plan_files` is imported on use.
+"""
 
 import os
 import stat
@@ -10,6 +13,7 @@ from graphstore.discovery import in_main_worktree
 from graphstore.errors import TaskError
 from graphstore.plan_merge.file_location import STANDARD_INPUT as STANDARD_INPUT
 from graphstore.results.exchange import ImportFormat
+from graphstore.text_files import check_size, decode, unreadable
 
 
 class Content(NamedTuple):
@@ -21,7 +25,7 @@ class Content(NamedTuple):
 
 
 def read(path: str | os.PathLike[str], *, history: bool = False) -> Content:
-    """Read a file, a task folder in any layout, or a store's URL. None of them is changed.
+    """Read a plan, a task folder in any layout, or a store's URL. None of them is changed.
 
     With `history`, a store is read whole, to move it into a new one.
     """
@@ -37,41 +41,40 @@ def place_of(file: Content) -> str | None:
 
 
 def read_file(path: Path) -> Content:
+    """Read a plan with the files that belong to it. It may be a folder, or `FILE#PART`."""
+    from graphstore.plan_files import finding, import_content
+
+    file, part = finding.split_part(path)
+    found = finding.plan_at(path) if part else finding.plan_at_known_place(file)
+    return Content(import_content(found), found.import_name) if found else read_text(path)
+
+
+def read_text(path: Path) -> Content:
+    """Read one file, or a pipe."""
     try:
         with path.open("rb") as stream:
             status = os.fstat(stream.fileno())
             if not stat.S_ISREG(status.st_mode):  # a pipe has another path each time
                 return read_stream(stream, STANDARD_INPUT)
-            _check_size(status.st_size, str(path))
+            check_size(status.st_size, str(path))
             return read_stream(stream, str(path.resolve()))
     except OSError as error:
-        raise TaskError("invalid_arguments", f"{path} cannot be read: {error.strerror}.") from None
+        raise unreadable(path, error.strerror) from None
 
 
 def is_store(path: str | os.PathLike[str]) -> bool:
-    return "://" in str(path) or Path(path).expanduser().is_dir()
+    from graphstore.plan_files import finding
+
+    folder = Path(path).expanduser()
+    return "://" in str(path) or (folder.is_dir() and not finding.plan_at_known_place(folder))
 
 
 def read_stream(stream: BinaryIO, name: str) -> Content:
     data = bytearray()
     while chunk := stream.read(limits.MIB):
         data += chunk
-        _check_size(len(data), name)
+        check_size(len(data), name)
     return Content(decode(data, name), name)
-
-
-def decode(data: bytes | bytearray, name: str) -> str:
-    try:
-        return data.decode()
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        message = f"{name}, line {line}: It is not UTF-8 text. Save it as UTF-8."
-        raise TaskError("invalid_arguments", message, line=line) from None
-
-
-def _check_size(size: int, name: str) -> None:
-    if size > limits.IMPORT_BYTES:
-        raise TaskError("invalid_arguments", f"{name} is over the limit of 256 MiB. Split it.")
 
 
 def _read_store(place: str, history: bool) -> Content:

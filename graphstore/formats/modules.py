@@ -22,8 +22,19 @@ def readers() -> dict[ImportFormat, Any]:
 
 
 def places() -> list[tuple[ImportFormat, Place]]:
+    """The longest come first, because Kiro's place ends like that of spec-kit."""
+    modules = readers().items()
+    found = [(name, place) for name, module in modules for place in getattr(module, "PLACES", ())]
+    return sorted(found, key=lambda entry: -entry[1].pattern.count("/"))
+
+
+def keeps_folders(format: ImportFormat) -> bool:
+    return any(place.folder for place in getattr(load(format), "PLACES", ()))
+
+
+def configs() -> list[tuple[ImportFormat, str]]:
     found = readers().items()
-    return [(format, place) for format, module in found for place in getattr(module, "PLACES", ())]
+    return [(format, module.CONFIG) for format, module in found if hasattr(module, "CONFIG")]
 
 
 def _module_name(format: str) -> str:

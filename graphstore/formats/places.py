@@ -1,6 +1,8 @@
 """Where a tool keeps its plans, as a format module declares it."""
 
-from fnmatch import fnmatchcase
+import re
+from collections.abc import Callable
+from functools import lru_cache
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -11,13 +13,15 @@ class Place(NamedTuple):
     pattern: str
     archived: bool = False  # its tool has put these plans away
     shared: bool = False  # other files lie there too, so the module's `recognises` must agree
-    folder: bool = False  # the plan is a folder, and all of its text is in its companions
+    folder: bool = False  # the plan is a folder, in which `recognises` must agree to a companion
 
     def project_of(self, path: PurePath) -> PurePath | None:
         """The project in which `path` would be at this place, if its ending fits."""
         patterns = self.pattern.split("/")
         names = path.relative_to(path.anchor).parts[-len(patterns) :]
-        fits = len(names) == len(patterns) and all(map(fnmatchcase, names, patterns))
+        if len(names) < len(patterns):
+            return None
+        fits = all(name_matcher(p)(name) for p, name in zip(patterns, names, strict=True))
         return path.parents[len(patterns) - 1] if fits else None
 
     def name_of(self, path: PurePath) -> str | None:
@@ -28,3 +32,9 @@ class Place(NamedTuple):
                 start, _, end = pattern.partition("*")
                 return name.removeprefix(start).removesuffix(end) or name
         return None
+
+
+@lru_cache(maxsize=256)
+def name_matcher(pattern: str) -> Callable[[str], object]:
+    """Unlike in `fnmatch`, brackets in a name are only brackets."""
+    return re.compile(".*".join(map(re.escape, pattern.split("*"))), re.DOTALL).fullmatch

@@ -3,6 +3,7 @@
 Nothing is typed by its looks: an agent may be called `no`, and a model `1.10`.
 """
 
+import re
 from typing import Any, NamedTuple
 
 import yaml
@@ -11,6 +12,13 @@ from graphstore import limits
 from graphstore.formats.plan import Malformed
 
 VALUES = 25 * limits.TASKS  # Every alias counts at its full size.
+
+_FRONT_MATTER = re.compile(r"(\s*---[ \t]*\n(?:.*\n)*?)---[ \t]*(?:\n|\Z)")
+
+
+class FrontMatter(NamedTuple):
+    yaml: str  # from the top of the file, so that its lines are the file's
+    body: str
 
 
 class YamlMapping(dict[str, Any]):
@@ -21,6 +29,12 @@ class _Open(NamedTuple):
     items: list[Any]
     start: Any  # the event that opened the collection
     counted: int  # the number of values before the collection
+
+
+def front_matter(text: str) -> FrontMatter | None:
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    found = _FRONT_MATTER.match(text)
+    return FrontMatter(found[1], text[found.end() :]) if found else None
 
 
 def load(text: str) -> Any:

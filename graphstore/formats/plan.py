@@ -2,7 +2,8 @@
 
 import copy
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Literal, NamedTuple
 
 from msgspec import Struct, field
@@ -63,6 +64,7 @@ class ParsedPlan:
         self.edges: dict[Edge, str | None] = {}  # each with how it was reinterpreted, if it was
         self.edge_origins: dict[Edge, EdgeOrigin] = {}
         self.lines: dict[str, int] = {}
+        self.line_of: Callable[[object], int | None] = _no_line
         self.files: dict[str, str] = {}  # each row's file, in a plan of several
         self.remarks: list[Remark] = []
         self.skipped: set[str] = set()
@@ -81,6 +83,15 @@ class ParsedPlan:
         self.has_broken_links = False  # its store had cycles or missing tasks, as will a copy
         self._rows_skipped = 0
         self._characters = 0
+
+    @contextmanager
+    def locating(self, line_of: Callable[[object], int | None]) -> Iterator[None]:
+        """Let a reader ask where an object of its JSON source starts. The source is not kept."""
+        self.line_of = line_of
+        try:
+            yield
+        finally:
+            self.line_of = _no_line
 
     def add(self, task: Task, line: int | None = None) -> str:
         """Return the row's key, which is not its id if an earlier row had that."""
@@ -214,6 +225,10 @@ class ParsedPlan:
             self.reinterpret(task.id, f"Its priority, {task.priority}, is not within 0 to 1,000.")
             task = replace(task, priority=min(max(task.priority, 0), 1000))
         return task
+
+
+def _no_line(value: object) -> None:
+    return None
 
 
 def too_many_rows() -> Malformed:

@@ -26,8 +26,8 @@ _SUFFIXES: dict[str, ImportFormat] = {
 # These are told apart here, by comparing their fields, because each can look like the others.
 _GENERAL_JSON = ("json", "store", "beads", "taskmaster", "taskwarrior", "todos")
 _UNKNOWN = (
-    "It is not a plan in a known format: a Markdown checklist, CSV, swarm YAML, Beads, "
-    "Task Master, Taskwarrior, to-do JSON or Taskweb's JSON."
+    "It is not a plan in a known format: a Markdown checklist or plan, CSV, swarm YAML, Beads, "
+    "Task Master, Ralph, Taskwarrior, to-do JSON or Taskweb's JSON."
 )
 
 
@@ -35,7 +35,7 @@ def recognise(text: str, name: str, given: ImportFormat | None) -> tuple[ImportF
     """The format, and the source that its reader takes."""
     _refuse_unusable(text)
     if given:
-        return given, _parse(text) if _takes_json(given) else text
+        return given, _parse(text) if takes_json(given) else text
     path = PurePath(name)
     suffix = path.suffix.lower()
     if suffix in _SUFFIXES or not (suffix.startswith((".json", ".ndjson")) or _is_json(text)):
@@ -44,18 +44,18 @@ def recognise(text: str, name: str, given: ImportFormat | None) -> tuple[ImportF
     return _tool_format(parsed, path, True) or _json_format(parsed), parsed
 
 
-def _takes_json(format: ImportFormat) -> bool:
+def takes_json(format: ImportFormat) -> bool:
     return format in _GENERAL_JSON or getattr(modules.load(format), "JSON", False)
 
 
 def _tool_format(source: Any, path: PurePath, is_json: bool) -> ImportFormat | None:
     """The format whose place the file is at, or else the first that recognises it."""
     for format, place in modules.places():
-        fits = not place.folder and _takes_json(format) == is_json and place.project_of(path)
+        fits = not place.folder and takes_json(format) == is_json and place.project_of(path)
         if fits and (not place.shared or modules.load(format).recognises(source)):
             return format
     for format, module in modules.readers().items():
-        asked = hasattr(module, "recognises") and _takes_json(format) == is_json
+        asked = hasattr(module, "recognises") and takes_json(format) == is_json
         if asked and module.recognises(source):
             return format
     return None

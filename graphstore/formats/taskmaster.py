@@ -6,18 +6,20 @@ from msgspec.structs import replace
 
 from graphstore.formats.places import Place
 from graphstore.formats.plan import Malformed, ParsedPlan
-from graphstore.formats.rows import BLOCKS, CHILDREN, STATUS, WAITS, Row, rows, sections
+from graphstore.formats.rows import BLOCKS, CHILDREN, STATUS, WAITS, Row, records, sections
 from graphstore.task import DEFAULT_PRIORITY, Task, id_order
 
 TITLE = "Task Master"
 PLACES = (Place(".taskmaster/tasks/tasks.json"),)
-MAIN_TAG = "master"
+MAIN_PART = MAIN_TAG = "master"
 
 _CARRIES = (
     *("subject", "description", "status", "blocked_by", "parent", "priority", "labels", "phase"),
     "hold",
 )
 _METADATA = ("complexity", "assignee")
+# These become links. The last two only repeat where a subtask is nested.
+_ELSEWHERE = (*WAITS, *BLOCKS, *CHILDREN, "parentId", "parentTaskId")
 
 
 def read(source: Any, plan: ParsedPlan) -> None:
@@ -25,12 +27,13 @@ def read(source: Any, plan: ParsedPlan) -> None:
     for tag, tasks in _tags(source).items():
         # The main tag's ids are bare, so they survive Task Master's own move to tags.
         prefix = "" if tag == MAIN_TAG else f"{tag}/"
-        listed = _by_id(list(rows(tasks, "task" if tag == MAIN_TAG else f"tag {tag}, task")))
+        noun = "task" if tag == MAIN_TAG else f"tag {tag}, task"
+        listed = _by_id([_row(value, where, plan) for value, where in records(tasks, noun)])
         top = {row.key("id") for row in listed}
         for row in listed:
-            task = _task(row, prefix + _id(row), plan, None, tag)
             parent = row.key("parent", "parent_id")
-            key = plan.add(replace(task, parent=prefix + parent if parent else None))
+            task = _task(row, prefix + _id(row), plan, None, tag)
+            key = plan.add(replace(task, parent=prefix + parent if parent else None), row.line)
             for blocker in row.links(WAITS):
                 plan.link(prefix + blocker, key)
             for dependant in row.links(BLOCKS):
@@ -54,6 +57,12 @@ def _tags(source: Any) -> dict[str, Any]:
     raise Malformed("It has no list of tasks.")
 
 
+def _row(value: Any, where: int | str, plan: ParsedPlan) -> Row:
+    row = Row(value, where)
+    row.line = plan.line_of(value)
+    return row
+
+
 def _by_id(listed: list[Row]) -> list[Row]:
     """Rows without ids have only their order, so they keep it."""
     if not any(row.has("id") for row in listed):
@@ -71,7 +80,7 @@ def _id(row: Row) -> str:
 
 def _add_subtasks(row: Row, parent: Task, plan: ParsedPlan, prefix: str, top: set[str]) -> None:
     listed = enumerate(row.items(*CHILDREN), 1)
-    subtasks = _by_id([Row(item, f"{row.where}, subtask {number}") for number, item in listed])
+    subtasks = _by_id([_row(item, f"{row.where}, subtask {n}", plan) for n, item in listed])
     own = f"{row.key('id')}."
     siblings = {_id(subtask).removeprefix(own) for subtask in subtasks}
 
@@ -85,7 +94,7 @@ def _add_subtasks(row: Row, parent: Task, plan: ParsedPlan, prefix: str, top: se
     for subtask in subtasks:
         name = f"{parent.id}.{_id(subtask).removeprefix(own)}"
         task = _task(subtask, name, plan, parent, parent.phase or MAIN_TAG)
-        key = plan.add(task)
+        key = plan.add(task, subtask.line)
         for blocker, reinterpreted in map(resolve, subtask.links(WAITS)):
             plan.link(blocker, key, reinterpreted)
         for dependant, reinterpreted in map(resolve, subtask.links(BLOCKS)):
@@ -95,6 +104,10 @@ def _add_subtasks(row: Row, parent: Task, plan: ParsedPlan, prefix: str, top: se
 
 def _task(row: Row, key: str, plan: ParsedPlan, parent: Task | None, tag: str) -> Task:
     status, hold = row.status(plan, key, row.text(*STATUS))
+    if parent and parent.finished and status == "pending" and not hold:
+        # Task Master offers no such subtask, and here a finished parent would keep back nothing.
+        hold = f"Its parent is {'done' if parent.completed else 'cancelled'}."
+        plan.reinterpret(key, f"{hold} It is held, as Task Master would not offer it.", row.line)
     parts = {"Details": row.text("details"), "Test strategy": row.text("testStrategy")}
     return Task(
         key,
@@ -106,5 +119,5 @@ def _task(row: Row, key: str, plan: ParsedPlan, parent: Task | None, tag: str) -
         labels=row.labels("tags", "labels"),
         phase=None if tag == MAIN_TAG else tag,
         hold=hold,
-        metadata=row.pick(*_METADATA) or None,
+        metadata=row.pick(*_METADATA) | row.rest(*_ELSEWHERE) or None,
     )

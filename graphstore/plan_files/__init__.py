@@ -10,12 +10,13 @@ from graphstore.plan_files.finding import (
     plan_at,
     watched_for_project,
 )
-from graphstore.plan_files.reading import modified_at, read_plan, watched_for_plan
+from graphstore.plan_files.reading import import_content, modified_at, read_plan, watched_for_plan
 
 __all__ = [
     "FoundPlan",
     "Watched",
     "find_plans",
+    "import_content",
     "modified_at",
     "plan_at",
     "read_plan",

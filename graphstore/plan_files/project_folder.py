@@ -2,11 +2,11 @@
 
 import os
 import stat
-from fnmatch import fnmatchcase
 from pathlib import Path
 
-from graphstore import limits
 from graphstore.errors import TaskError
+from graphstore.formats.places import name_matcher
+from graphstore.text_files import check_size, decode, unreadable
 
 
 class ProjectFolder:
@@ -15,6 +15,7 @@ class ProjectFolder:
     def __init__(self, root: Path) -> None:
         self.root = root
         self.visited: set[str] = set()  # the folders that have been looked into
+        self.faults: list[TaskError] = []  # why some of them could not be listed
 
     def match(self, pattern: str, *, folders: bool = False) -> list[str]:
         """The regular files, or the folders, that fit. Only a name with `*` lists a folder."""
@@ -26,11 +27,10 @@ class ProjectFolder:
 
     def text(self, path: str) -> str:
         location = self.root / path
+        if not Path(os.path.realpath(location)).is_relative_to(self.root):
+            raise unreadable(location, "it is a link that leads out of the project")
         try:
-            if not self._contains(path):
-                raise unreadable(location, "it is a link that leads out of the project")
-            # Without this flag, opening a pipe waits for a writer.
-            with open(os.open(location, os.O_RDONLY | os.O_NONBLOCK), "rb") as stream:
+            with open(location, "rb", opener=_open_without_waiting) as stream:
                 status = os.fstat(stream.fileno())
                 if not stat.S_ISREG(status.st_mode):
                     raise unreadable(location, "it is not a regular file")
@@ -41,35 +41,40 @@ class ProjectFolder:
 
     def _children(self, parent: str, pattern: str, folders: bool) -> list[str]:
         self.visited.add(parent)
-        names = [pattern]
-        if "*" in pattern:
-            try:
-                listed = os.listdir(self.root / parent)
-            except OSError:
-                return []
-            # Editors and tools hide their temporary files behind a dot.
-            names = sorted(n for n in listed if n[0] != "." and fnmatchcase(n, pattern))
-        is_kind = os.path.isdir if folders else os.path.isfile
-        paths = (parent + name for name in names)
-        return [path for path in paths if is_kind(self.root / path) and self._contains(path)]
+        if "*" not in pattern:
+            return [parent + pattern] if self._is_inside(parent + pattern, folders) else []
+        fits = name_matcher(pattern)
+        try:
+            with os.scandir(self.root / parent) as entries:
+                # Editors and tools hide their temporary files behind a dot.
+                named = [entry for entry in entries if entry.name[0] != "." and fits(entry.name)]
+        except OSError as error:
+            self.faults.append(unreadable(self.root / parent, error.strerror))
+            return []
+        return sorted(
+            parent + entry.name
+            for entry in named
+            if (
+                self._is_inside(parent + entry.name, folders)
+                if entry.is_symlink()
+                else (entry.is_dir() if folders else entry.is_file())
+            )
+        )
 
-    def _contains(self, path: str) -> bool:
-        return Path(os.path.realpath(self.root / path)).is_relative_to(self.root)
+    def _is_inside(self, path: str, folder: bool) -> bool:
+        """Whether a file or a folder is there. Its parent is known to be in the project."""
+        location = f"{self.root}/{path}"
+        if not (os.path.isdir(location) if folder else os.path.isfile(location)):
+            return False
+        if not os.path.islink(location):
+            return True
+        target = Path(os.path.realpath(location))
+        if self.root not in target.parents:
+            return False
+        self.visited.add(f"{target.parent.relative_to(self.root)}/")  # Its changes show there.
+        return True
 
 
-def unreadable(path: Path, cause: str | None) -> TaskError:
-    return TaskError("invalid_arguments", f"{path} cannot be read: {cause}.")
-
-
-def decode(data: bytes | bytearray, name: str) -> str:
-    try:
-        return data.decode()
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        message = f"{name}, line {line}: It is not UTF-8 text. Save it as UTF-8."
-        raise TaskError("invalid_arguments", message, line=line) from None
-
-
-def check_size(size: int, name: str) -> None:
-    if size > limits.IMPORT_BYTES:
-        raise TaskError("invalid_arguments", f"{name} is over the limit of 256 MiB. Split it.")
+def _open_without_waiting(path: str, flags: int) -> int:
+    """Opening a pipe would otherwise wait for a writer."""
+    return os.open(path, flags | os.O_NONBLOCK)

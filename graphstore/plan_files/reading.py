@@ -1,35 +1,49 @@
 """Reading a plan that has been found, with the files that belong to it."""
 
+import os
+import threading
+import time
 from contextlib import suppress
-from pathlib import PurePosixPath
+from functools import lru_cache
+from pathlib import Path
 
-from graphstore import formats
-from graphstore.formats import modules
+from graphstore import disk, formats
+from graphstore.errors import TaskError
+from graphstore.formats.companions import Companions, PlanBundle
 from graphstore.formats.plan import ParsedPlan
-from graphstore.plan_files.finding import FoundPlan, Watched
+from graphstore.plan_files.finding import FoundPlan, Watched, companions_of
 from graphstore.plan_files.project_folder import ProjectFolder
+from graphstore.text_files import check_size
+
+# Some file systems keep times to 2 s, so a file that is younger may change and keep its stamp.
+SETTLED_NS = 2_000_000_000
 
 
 def read_plan(found: FoundPlan) -> ParsedPlan:
     """Raise a `TaskError` that names the file, the line and the cause if it cannot be read.
 
-    A row's file is `plan.files.get(key, found.file)`, from the project's root.
+    A row's file is `plan.files.get(key, found.file)`, from the project's root. Of a plan's
+    companions, only those that have changed since the last call are read and parsed again.
     """
-    folder = ProjectFolder(found.project)
-    companions = {file: folder.text(file) for file in _companions(folder, found)}
-    text = folder.text(found.file)
-    plan, _ = formats.read(text, found.file, found.format, companions, found.part)
+    cache = _companion_cache(found.project, found.file)
+    with cache.lock:
+        companions = cache.refresh(found)
+        plan, _ = formats.read(_text(found), found.file, found.format, companions, found.part)
     return plan
+
+
+def import_content(found: FoundPlan) -> str:
+    """The plan as the one text that `import_tasks` takes, which a remote store can be sent."""
+    text, companions = _text(found), _CompanionCache(found.file).refresh(found)
+    if not companions and found.part is None and not found.is_folder:
+        return text
+    return PlanBundle(found.format, found.file, text, dict(companions), found.part).encode()
 
 
 def watched_for_plan(found: FoundPlan) -> Watched:
     """Where a change can alter what `read_plan` returns."""
     folder = ProjectFolder(found.project)
-    files = [*folder.match(found.file), *_companions(folder, found)]
-    return Watched(
-        frozenset(folder.root / path for path in folder.visited),
-        frozenset(folder.root / file for file in files),
-    )
+    return Watched.of(folder, [*folder.match(found.file), *companions_of(found, folder)])
 
 
 def modified_at(found: FoundPlan) -> int | None:
@@ -41,9 +55,44 @@ def modified_at(found: FoundPlan) -> int | None:
     return max(times, default=None)
 
 
-def _companions(folder: ProjectFolder, found: FoundPlan) -> list[str]:
-    module = modules.load(found.format)
-    if not hasattr(module, "companions"):
-        return []
-    patterns = module.companions(PurePosixPath(found.file))
-    return [file for pattern in patterns for file in folder.match(pattern)]
+def _text(found: FoundPlan) -> str:
+    return "" if found.is_folder else ProjectFolder(found.project).text(found.file)
+
+
+class _CompanionCache:
+    def __init__(self, plan_path: str) -> None:
+        self.lock = threading.Lock()
+        self._companions = Companions(plan_path=plan_path)
+        self._stamps: dict[str, int] = {}
+
+    def refresh(self, found: FoundPlan) -> Companions:
+        folder = ProjectFolder(found.project)
+        files = companions_of(found, folder)
+        if folder.faults:
+            raise folder.faults[0]
+        root, settled = f"{found.project}/", time.time_ns() - SETTLED_NS
+        stamps, present, size = {}, set(), 0
+        for file in files:
+            try:
+                status = os.stat(root + file)
+            except FileNotFoundError:  # Its tool has moved it since the folder was listed.
+                continue
+            except OSError as error:
+                raise TaskError.from_os_error(error) from None
+            size += status.st_size
+            check_size(size, found.file)
+            stamp = disk.stamp(status)
+            if self._stamps.get(file) != stamp or file not in self._companions:
+                self._companions[file] = folder.text(file).removeprefix("\ufeff")
+            if status.st_ctime_ns < settled:
+                stamps[file] = stamp
+            present.add(file)
+        self._stamps = stamps
+        for file in self._companions.keys() - present:
+            self._companions.forget(file)
+        return self._companions
+
+
+@lru_cache(maxsize=32)
+def _companion_cache(project: Path, plan_path: str) -> _CompanionCache:
+    return _CompanionCache(plan_path)

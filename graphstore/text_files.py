@@ -1,0 +1,24 @@
+"""What any file must be before it is read as a plan: readable, within the limit, and UTF-8."""
+
+from pathlib import Path
+
+from graphstore import limits
+from graphstore.errors import TaskError
+
+
+def unreadable(path: Path, cause: str | None) -> TaskError:
+    return TaskError("invalid_arguments", f"{path} cannot be read: {cause}.")
+
+
+def decode(data: bytes | bytearray, name: str) -> str:
+    try:
+        return data.decode()
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        message = f"{name}, line {line}: It is not UTF-8 text. Save it as UTF-8."
+        raise TaskError("invalid_arguments", message, line=line) from None
+
+
+def check_size(size: int, name: str) -> None:
+    if size > limits.IMPORT_BYTES:
+        raise TaskError("invalid_arguments", f"{name} is over the limit of 256 MiB. Split it.")
