@@ -111,7 +111,7 @@ def doubt_about(
 
 
 def _about_folder(plan: ParsedPlan, last: LastGood, files: PlanFiles) -> Doubt | None:
-    lost = sorted(set(last.files.values()).difference(plan.files.values()))
+    lost = sorted(set(last.files.values()).difference(map(plan.files.get, plan.rows)))
     for file in filter(files.has, lost):
         causes = (r.reason for r in plan.remarks if r.row in (file, Path(file).name))
         message = f"{file} no longer holds a task. {next(causes, '')}".strip()
