@@ -16,6 +16,7 @@ class StateInfo(NamedTuple):
     group: Group
     trouble: bool = False  # something has gone wrong
     counted_as: str | None = None  # its field in `Counts`, if that has another name
+    part_of: Look | None = None  # the state whose count includes it
 
 
 STATES: dict[Look, StateInfo] = {
@@ -24,15 +25,27 @@ STATES: dict[Look, StateInfo] = {
     "invalid": StateInfo("Damaged", "attention", trouble=True),
     "failed": StateInfo("Failed", "attention", trouble=True),
     "aborted": StateInfo("Aborted", "attention", trouble=True),
-    "stale": StateInfo("Stale", "attention"),
+    "stale": StateInfo("Stale", "attention", part_of="in_progress"),
     "in_progress": StateInfo("In progress", "running"),
     "ready": StateInfo("Ready", "ready"),
     "held": StateInfo("Held", "waiting"),
-    "stuck": StateInfo("Stuck", "attention", trouble=True),
+    "stuck": StateInfo("Stuck", "attention", trouble=True, part_of="blocked"),
     "blocked": StateInfo("Blocked", "waiting"),
     "completed": StateInfo("Completed", "finished"),
     "abandoned": StateInfo("Abandoned", "finished"),
 }
+
+
+class Tally(NamedTuple):
+    look: Look
+    number: int
+    part: "Tally | None" = None  # those of its tasks that are stuck or stale
+
+    @property
+    def words(self) -> str:
+        """The number and its word, such as "2 questions"."""
+        info = STATES[self.look]
+        return f"{self.number:,} {(self.number != 1 and info.counted_as) or info.word.lower()}"
 
 
 def in_group(group: Group) -> tuple[Look, ...]:
@@ -40,4 +53,18 @@ def in_group(group: Group) -> tuple[Look, ...]:
 
 
 def count_of(counts: Counts, look: Look) -> int:
-    return int(getattr(counts, STATES[look].counted_as or look))
+    """A finished plan still counts as completed after its program has cleared it away."""
+    cleared = counts.cleared if look == "completed" else 0
+    return int(getattr(counts, STATES[look].counted_as or look)) + cleared
+
+
+def total_of(counts: Counts) -> int:
+    return counts.total + counts.cleared
+
+
+def tallies(counts: Counts) -> list[Tally]:
+    """The counts that are not zero. They add up to `total_of`."""
+    found = [Tally(look, number) for look in STATES if (number := count_of(counts, look))]
+    parts = {STATES[tally.look].part_of: tally for tally in found}
+    wholes = (tally for tally in found if not STATES[tally.look].part_of)
+    return [tally._replace(part=parts.get(tally.look)) for tally in wholes]

@@ -41,6 +41,7 @@ class Follower(Updates):
             self._changes = engine.graph.observe()
             self._cards = {task_id: views.card(task_id) for task_id in engine.graph.tasks}
             self._stuck, self._stale = engine.graph.stuck_index.stuck, views.stale()
+            self._cleared = set(views.cleared())
             self._last = self._update(views, [], [], [])
             self._readings = self._plan_readings()
             engine.observers += (self,)
@@ -105,13 +106,14 @@ class Follower(Updates):
         return plan.readings if plan else 0
 
     def _candidates(self, views: Views) -> set[str]:
-        """Being stuck or stale comes from far away, or from the clock."""
+        """Being stuck, stale or cleared comes from far away, or from the clock."""
         ids = self._changes.take().touched
         stuck, stale = views.graph.stuck_index.stuck, views.stale()
         if stuck is not self._stuck:
             ids |= stuck ^ self._stuck
-        ids |= stale ^ self._stale
-        self._stuck, self._stale = stuck, stale
+        cleared = set(views.cleared())
+        ids |= (stale ^ self._stale) | (cleared ^ self._cleared)
+        self._stuck, self._stale, self._cleared = stuck, stale, cleared
         return ids
 
     def _update(

@@ -54,9 +54,35 @@ export const STATE_ICONS = {
 export const lookOf = (task) =>
   task.request?.kind ?? (task.stuck ? "stuck" : task.stale ? "stale" : task.state);
 
-/** @type {(counts: Counts, look: Look) => number} */
+/**
+ * A task is counted once: by its request, or else by its state. See graphstore/display/states.py.
+ * @param {Task} task
+ * @returns {Look}
+ */
+export const countedAs = (task) => task.request?.kind ?? task.state;
+
+/** @type {(counts: Counts, look: Look) => number} A plan that was cleared away stays completed. */
 export const countOf = (counts, look) =>
-  counts[/** @type {keyof Counts} */ (STATES[look].counted_as ?? look)] ?? 0;
+  (counts[/** @type {keyof Counts} */ (STATES[look].counted_as ?? look)] ?? 0) +
+  (look === "completed" ? (counts.cleared ?? 0) : 0);
+
+/** @param {Counts} counts */
+export const totalOf = (counts) => (counts.total ?? 0) + (counts.cleared ?? 0);
+
+/** @param {Counts} counts Whoever has gone silent is not working. */
+export const workingCount = (counts) => countOf(counts, "in_progress") - countOf(counts, "stale");
+
+/** The counts of these looks add up to the total. The work that is moving leads. */
+export const COUNTED = [
+  ...new Set([...inGroup("running"), ...inGroup("ready"), ...inGroup("attention"), ...LOOKS]),
+].filter((look) => !STATES[look].part_of);
+
+/** @param {Look} whole Returns the look that some of its tasks have instead, such as "stuck". */
+export const partOf = (whole) => LOOKS.find((look) => STATES[look].part_of === whole);
+
+/** @type {(look: Look, count: number) => string} Returns the word that follows a count. */
+export const countWord = (look, count) =>
+  (count !== 1 && STATES[look].counted_as) || STATES[look].word.toLowerCase();
 
 /** @param {Task} task */
 export const isFinished = (task) => STATES[task.state].group === "finished";

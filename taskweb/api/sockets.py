@@ -1,4 +1,4 @@
-"""The WebSocket on which a client hears a store's changes. It only listens."""
+"""The WebSocket on which a client hears a store's changes."""
 
 import asyncio
 import re
@@ -47,6 +47,11 @@ class FeedConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         else:
             await self.accept()
             self._streaming = asyncio.create_task(self._stream(served.follow(), credential))
+
+    async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
+        """A browser shows a page none of the protocol's own pings, so the page sends its own."""
+        if text_data == "ping":
+            await self.send(text_data='{"type":"pong"}')
 
     async def _stream(self, feed: Feed, credential: credentials.Credential) -> None:
         with suppress(Refusal):

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from taskweb.cli.rows import REQUESTS, STATE_STYLES, dim, paint
+from graphstore.display.states import count_of, tallies, total_of
+from taskweb.cli.rows import STATE_STYLES, dim, paint
 from taskweb.cli.text import columns, count, fit
 
 if TYPE_CHECKING:
@@ -29,7 +30,8 @@ class DrawnTasks:
         self.focus = focus
         self.everything = everything
         self.levels = None if focus else depth
-        self.tasks = {task.id: task for task in (*whole.gone, *whole.tasks)}
+        gone = (task for task in whole.gone if task.cleared or task.id == focus)
+        self.tasks = {task.id: task for task in (*gone, *whole.tasks)}
         if focus is not None:
             near = self._around(focus, depth)
             self.tasks = {i: task for i, task in self.tasks.items() if i in near}
@@ -52,24 +54,23 @@ class DrawnTasks:
 
     def summary(self) -> Iterator[str]:
         """The whole store's progress, however little of it is drawn."""
-        counts, gone = self.whole.counts, len(self.whole.gone)
-        done, total = counts.completed + gone, counts.total - counts.abandoned + gone
+        counts = self.whole.counts
+        done, total = count_of(counts, "completed"), total_of(counts) - counts.abandoned
         figures = f"{done:,} of {total:,} done"
         size = max(min(_BAR, columns() - len(figures) - 1), 0)
         filled = size * done // max(total, 1)
         yield f"{paint('━' * filled, 'ready')}{dim('─' * (size - filled))} {figures}"
         yield from _flow(self._tallies())
         if not self.tasks:
-            advice = "No task matches." if counts.total else "No tasks yet. Try `taskweb add`."
+            advice = "No task matches." if total_of(counts) else "No tasks yet. Try `taskweb add`."
             yield fit(advice, columns())
 
     def _tallies(self) -> Iterator[tuple[str, str]]:
-        for state, (mark, _) in STATE_STYLES.items():
-            if state in REQUESTS:
-                if number := getattr(self.whole.counts, f"{state}s"):
-                    yield f"{mark} {count(number, state)}", state
-            elif state != "completed" and (number := getattr(self.whole.counts, state)):
-                yield f"{mark} {number:,} {state.replace('_', ' ')}", state
+        order = list(STATE_STYLES)
+        for tally in sorted(tallies(self.whole.counts), key=lambda one: order.index(one.look)):
+            if tally.look != "completed":
+                part = f" ({tally.part.words})" if tally.part else ""
+                yield f"{STATE_STYLES[tally.look][0]} {tally.words}{part}", tally.look
         if problems := self.whole.problems:
             yield f"! {count(len(problems), 'problem')}", "stuck"
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from graphstore.display.failures import gist
 from taskweb.cli.context import WarningLine, warn
 from taskweb.cli.text import UNLIMITED, columns, count, duration, fit, line, listed, pad, width
 
@@ -28,7 +29,6 @@ STATE_STYLES = {
     "completed": ("✓", None),
     "abandoned": ("-", None),
 }
-REQUESTS = ("question", "review")
 FINISHED = ("completed", "abandoned")
 
 # These are made once, because a long listing dims thousands of pieces.
@@ -75,7 +75,7 @@ def remark(task: "TaskView") -> str:
         case "completed":
             text = ""
         case _:
-            text = task.damage or task.reason or ""
+            text = task.damage or gist(task.reason or "")
     return line(text)
 
 

@@ -48,12 +48,13 @@ COUNTS = {
     field: _declare(Gauge, f"task_graph_tasks_{field}", meaning)
     for field, meaning in {
         "total": "Tasks in the store.",
-        "pending": "Tasks that have not started: ready, blocked or held.",
+        "pending": "Tasks that have not started, or were given back.",
         "ready": "Tasks that can be claimed now.",
         "blocked": "Pending tasks that wait for others.",
-        "held": "Pending tasks that are on hold, or wait for a person or a merge.",
+        "held": "Pending tasks that are on hold, or wait for a date or a merge.",
         "in_progress": "Claimed tasks.",
         "completed": "Completed tasks.",
+        "cleared": "Tasks of a finished plan whose files were removed, until a new plan begins.",
         "failed": "Failed tasks.",
         "aborted": "Interrupted tasks.",
         "abandoned": "Tasks that were given up.",

@@ -1,7 +1,7 @@
 // The page's copy of the store. A change costs what it touches: views hear of the changed tasks only.
 import { batch, computed, signal } from "../../vendor/vendor.js";
 import { boot, request } from "../api.js";
-import { listen } from "../socket.js";
+import { SILENCE_MS, listen } from "../socket.js";
 import { applyUpdate } from "./task-map.js";
 
 /** @import { Signal } from "@preact/signals" */
@@ -9,7 +9,13 @@ import { applyUpdate } from "./task-map.js";
 /** @import { Change } from "./task-map.js" */
 
 /**
- * @typedef {{ tasks: Map<string, Task>, counts: Counts, problems: Problem[], unlisted?: number, at?: number }} StoreState
+ * @typedef {object} StoreState
+ * @property {Map<string, Task>} tasks
+ * @property {Map<string, Task>} earlier Completed tasks that are no longer a part of the plan.
+ * @property {Counts} counts
+ * @property {Problem[]} problems
+ * @property {number} [unlisted]
+ * @property {number} [at]
  * @typedef {(changes: Change[] | null) => void} Watcher Null means that every task was replaced.
  */
 
@@ -42,8 +48,10 @@ export const pastPosition = computed(() => past.value?.at);
 export const mayWrite = boot.can_edit;
 export const editable = computed(() => mayWrite && !replaying.value);
 
-/** @type {StoreState} */
-let present = { tasks: new Map(), counts: {}, problems: [] };
+/** @returns {StoreState} */
+const emptyState = () => ({ tasks: new Map(), earlier: new Map(), counts: {}, problems: [] });
+
+let present = emptyState();
 let arriving = present;
 /** @type {Set<Watcher>} */
 const watchers = new Set();
@@ -53,13 +61,16 @@ const shown = () => past.peek() ?? present;
 /** Returns the tasks on show. Reading them subscribes to nothing: use `revision` or `watch`. */
 export const tasks = () => shown().tasks;
 
+/** Returns the store's tasks as they are now, even during a replay. */
+export const presentTasks = () => present.tasks;
+
 /**
  * Returns one task. A component that reads it is drawn again when any changes.
  * @param {string} id
  */
 export function liveTask(id) {
   revision.value;
-  return tasks().get(id);
+  return tasks().get(id) ?? shown().earlier.get(id);
 }
 
 /** @param {Watcher} watcher */
@@ -80,11 +91,11 @@ function publish(changes) {
 /** @param {Record<string, any> | null} graph A result of `get_graph`, or null for the present. */
 export function showPast(graph) {
   if (!graph && !past.peek()) return;
-  const pastTasks = new Map();
-  if (graph) applyUpdate(pastTasks, graph);
+  const then = emptyState();
+  if (graph) applyUpdate(then.tasks, graph, then.earlier);
   batch(() => {
     past.value = graph && {
-      tasks: pastTasks,
+      ...then,
       at: graph.position,
       counts: graph.counts,
       problems: graph.problems ?? [],
@@ -108,10 +119,10 @@ function takeTotals(state, message) {
 /** @param {Record<string, any>} part */
 function receiveSnapshot(part) {
   if (part.part === 0) {
-    arriving = { tasks: new Map(), counts: {}, problems: [] };
+    arriving = emptyState();
     takeTotals(arriving, part);
   }
-  applyUpdate(arriving.tasks, part);
+  applyUpdate(arriving.tasks, part, arriving.earlier);
   if (part.part < part.parts - 1) return;
   present = arriving;
   connection.value = "live";
@@ -121,12 +132,14 @@ function receiveSnapshot(part) {
 
 /** @param {Record<string, any>} message */
 function receiveChange(message) {
-  const changes = applyUpdate(present.tasks, message);
+  const changes = applyUpdate(present.tasks, message, present.earlier);
   takeTotals(present, message);
   if (!past.peek()) publish(changes);
 }
 
 export async function refreshStores() {
+  // The home page has no socket, so an answer that does not come is its only sign of trouble.
+  const silence = setTimeout(() => boot.store || (connection.value = "lost"), SILENCE_MS);
   try {
     /** @type {StoreSummary[]} */
     const found = (await request("/api/v1/stores")).stores;
@@ -136,6 +149,8 @@ export async function refreshStores() {
   } catch (error) {
     if (boot.store && connection.value === "live") return;
     connection.value = /** @type {any} */ (error).details.status === 401 ? "signed-out" : "lost";
+  } finally {
+    clearTimeout(silence);
   }
 }
 

@@ -5,20 +5,23 @@
 /** @typedef {{ tasks?: Task[], gone?: Task[], removed?: string[] }} Update */
 
 /**
- * Applies a change or a part of a snapshot. A task that is gone stays, although it is in `removed`.
+ * Applies a change or a part of a snapshot. A task that is gone stays only while it is `cleared`.
  * @param {Map<string, Task>} tasks
  * @param {Update} update
+ * @param {Map<string, Task>} [earlier] It gets the other gone tasks, which edges may still name.
  * @returns {Change[]}
  */
-export function applyUpdate(tasks, { tasks: changed = [], gone = [], removed = [] }) {
+export function applyUpdate(tasks, { tasks: changed = [], gone = [], removed = [] }, earlier) {
   /** @type {Map<string, Task | undefined>} */
   const next = new Map(removed.map((id) => [id, undefined]));
   for (const task of [...gone, ...changed]) next.set(task.id, task);
-  return Array.from(next, ([id, after]) => {
-    const before = tasks.get(id);
+  return [...next].flatMap(([id, task]) => {
+    const [before, after] = [tasks.get(id), task?.gone && !task.cleared ? undefined : task];
+    if (task && !after) earlier?.set(id, task);
+    else earlier?.delete(id);
     if (after) tasks.set(id, after);
     else tasks.delete(id);
-    return { id, before, after };
+    return before || after ? [{ id, before, after }] : [];
   });
 }
 

@@ -6,31 +6,37 @@ import { chosen, clearFilter, isChosen, matches, query, toggle, wordFor } from "
 import { counts, loaded } from "../model/store.js";
 import { useTaskList } from "../model/task-list.js";
 import { go, view } from "../model/url.js";
-import { LOOKS, STATES, countOf, inGroup } from "../states.js";
+import { COUNTED, STATES, countOf, countWord, partOf } from "../states.js";
 import { Progress } from "../ui/components.js";
 
 /** @import { Task } from "../types.js" */
 /** @import { Look } from "../states.js" */
 
-/** A phone shows only the first few counts, so the work that is moving leads. */
-const COUNTED = [
-  ...new Set([...inGroup("running"), ...inGroup("ready"), ...inGroup("attention"), ...LOOKS]),
-];
 const ALWAYS_COUNTED = ["in_progress", "ready", "blocked", "completed"];
+
 /** @param {{ look: Look }} props */
 function Count({ look }) {
   const [count, pressed] = [countOf(counts.value, look), isChosen("state", look)];
   if (!count && !pressed && !ALWAYS_COUNTED.includes(look)) return null;
+  const { word } = STATES[look];
+  const whole = /** @type {Look | null} */ (STATES[look].part_of);
   return html`<button
     class="button quiet count"
     data-count=${look}
-    title=${STATES[look].word}
+    data-part-of=${whole}
+    title=${whole ? `${word}, and also counted as ${countWord(whole, count)}` : word}
     aria-pressed=${pressed}
     onClick=${() => toggle("state", look)}
   >
     <${StateIcon} look=${look} /><b>${number(count)}</b
-    ><span class="label">${STATES[look].word.toLowerCase()}</span>
+    ><span class="label">${countWord(look, count)}</span>
   </button>`;
+}
+
+/** @param {{ look: Look }} props Stuck and stale tasks are in brackets, being counted already. */
+function CountWithPart({ look }) {
+  const part = partOf(look);
+  return html`<${Count} look=${look} />${part && html`<${Count} look=${part} />`}`;
 }
 
 function Search() {
@@ -81,7 +87,9 @@ export function Toolbar() {
     </div>
     ${
       loaded.value &&
-      html`<div class="counts">${COUNTED.map((look) => html`<${Count} look=${look} />`)}</div>
+      html`<div class="counts">
+          ${COUNTED.map((look) => html`<${CountWithPart} look=${look} />`)}
+        </div>
         <${Progress} counts=${counts.value} />`
     }
   </section>`;
