@@ -2,16 +2,18 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from itertools import chain
 
 from graphstore.graph import walks
 from graphstore.graph.claim_order import Rank, claim_rank
 from graphstore.graph.graph import Graph
+from graphstore.graph.stuck_index import DEAD_ENDS
 from graphstore.results import Bottleneck, Forecast, Plan
 from graphstore.task import id_order
 
 SortKey = Callable[[str], Rank]
+Edges = dict[str, Collection[str]]
 
 BOTTLENECKS = 10
 _SAMPLES = 200  # The latest durations say most about the next ones.
@@ -21,9 +23,12 @@ _STEPS = 250_000  # This is enough to count for every task of any plan of 1,000.
 class Schedule:
     """The unfinished tasks in waves. The tasks of one wave can run side by side."""
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Graph, goals: Iterable[str] | None = None) -> None:
         self.graph = graph
         self.edges = graph.unfinished()
+        if goals is not None:
+            needed = walks.region(self.edges.keys() & goals, self._obstacles)
+            self.edges = self._among(needed)
         self.waves = walks.waves(self.edges)
         self.order = list(chain.from_iterable(self.waves))
 
@@ -40,6 +45,13 @@ class Schedule:
             unplannable=unplannable,
             forecast=self._forecast(agents, now, claim_order),
         )
+
+    def _obstacles(self, node: str) -> list[str]:
+        return [other for other in self.graph.obstacles(node) if other in self.edges]
+
+    def _among(self, nodes: Collection[str]) -> Edges:
+        kept = (node for node in self.edges if node in nodes)
+        return {node: [other for other in self.edges[node] if other in nodes] for node in kept}
 
     def _claim_order(self, unplannable: list[str]) -> SortKey:
         """The waves give all chain lengths in one pass, in a third of the claim queue's time."""
@@ -90,25 +102,40 @@ class Schedule:
         done = [self.graph.tasks[task_id] for task_id in self.graph.by_state["completed"]]
         timed = [(t.completed_at, t.started_at) for t in done if t.completed_at and t.started_at]
         spans = [end - start for end, start in heapq.nlargest(_SAMPLES, timed) if end > start]
+        edges = self._unattended()
+        left_out = len(self.edges) - len(edges)
         if not spans:
-            return Forecast(agents, None, None, 0)
+            return Forecast(agents, None, None, 0, left_out)
         typical = sorted(spans)[len(spans) // 2]
-        total = self._simulate(agents, typical, now, claim_order)
-        return Forecast(agents, total / 1000, typical / 1000, len(spans))
+        running = (self.graph.tasks[i] for i in self.graph.by_state["in_progress"] if i in edges)
+        spent = {task.id: now - task.started_at for task in running if task.started_at}
+        # An overdue task is not about to end: nothing is known of it, so it counts in full.
+        left = {node: typical - time for node, time in spent.items() if 0 <= time < typical}
+        total = self._simulate(edges, agents, lambda node: left.get(node, typical), claim_order)
+        seconds = total / 1000 if edges or not left_out else None
+        overdue = sum(time >= typical for time in spent.values())
+        return Forecast(agents, seconds, typical / 1000, len(spans), left_out, overdue)
 
-    def _simulate(self, agents: int, typical: int, now: int, claim_order: SortKey) -> int:
+    def _unattended(self) -> Edges:
+        """The work that agents can finish without a person, or a date, letting it go on."""
+        graph = self.graph
+        stopped = graph.stuck_index.stuck.union(
+            graph.requested, *(graph.by_state[state] for state in (*DEAD_ENDS, "held"))
+        )
+        behind = walks.region(self.edges.keys() & stopped, self.edges.__getitem__)
+        return self._among(self.edges.keys() - behind.keys()) if behind else self.edges
+
+    def _simulate(
+        self, edges: Edges, agents: int, remaining: Callable[[str], int], claim_order: SortKey
+    ) -> int:
         """Milliseconds until the last task ends, if agents take them as `claim_next` would."""
         tasks = self.graph.tasks
 
         def rank(node: str) -> tuple[bool, Rank, str]:
             return tasks[node].status != "in_progress", claim_order(node), node
 
-        def remaining(node: str) -> int:
-            started = tasks[node].started_at if tasks[node].status == "in_progress" else None
-            return max(typical - (now - started), 0) if started else typical
-
-        unmet = Counter(chain.from_iterable(self.edges.values()))
-        ready = sorted(rank(node) for node in self.edges if node not in unmet)
+        unmet = Counter(chain.from_iterable(edges.values()))
+        ready = sorted(rank(node) for node in edges if node not in unmet)
         running: list[tuple[int, str]] = []
         clock = 0
         while ready or running:
@@ -116,7 +143,7 @@ class Schedule:
                 node = heapq.heappop(ready)[-1]
                 heapq.heappush(running, (clock + remaining(node), node))
             clock, node = heapq.heappop(running)
-            for following in self.edges[node]:
+            for following in edges[node]:
                 unmet[following] -= 1
                 if not unmet[following]:
                     heapq.heappush(ready, rank(following))

@@ -81,7 +81,7 @@ def _views_at(txn: Transaction, position: int) -> Views:
         return txn.views
     # Without its heartbeats a live claim would look stale, so there the clock stands at zero.
     now = then.graph.changed_at if txn.history.has_heartbeats(position) else 0
-    return Views(then.graph, txn.backend, now)
+    return Views(then.graph, txn.backend, now, position)
 
 
 def _events(

@@ -1,7 +1,7 @@
 """Looking at the tasks."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -11,13 +11,18 @@ from graphstore.display.search import matches, terms
 from graphstore.graph import explain, walks
 from graphstore.graph.plan import Schedule
 from graphstore.operations.archive import find_archived
-from graphstore.operations.arguments import Label, Limit, Phase, Reference, TaskId
+from graphstore.operations.arguments import Label, Limit, Phase, Position, Reference, TaskId
 from graphstore.operations.definition import operation
+from graphstore.operations.history import as_of
 from graphstore.results import Explanation, Plan, Summary, TaskPage, TaskView
 from graphstore.task import State, id_order
 from graphstore.transaction import Transaction
 
 Selection = Literal[State, "pending", "unfinished", "stuck", "stale", "requests", "gone"]
+Goals = Annotated[
+    Sequence[Reference],
+    Field(max_length=limits.TASKS, description="Only these tasks, and what they wait for"),
+]
 
 
 @operation()
@@ -93,12 +98,18 @@ def explain_task(txn: Transaction, task_id: TaskId) -> Explanation:
 
 
 @operation()
-def get_plan(txn: Transaction, agents: Annotated[int, Field(ge=1, le=100_000)] = 4) -> Plan:
+def get_plan(
+    txn: Transaction,
+    agents: Annotated[int, Field(ge=1, le=100_000)] = 4,
+    goals: Goals | None = None,
+    position: Annotated[Position, Field(description="As of this point in history")] | None = None,
+) -> Plan:
     """The unfinished work in order and in waves, its critical path and bottlenecks.
 
     The forecast is for this many agents, from how long tasks have taken so far.
     """
-    return Schedule(txn.graph).plan(agents, txn.now)
+    graph = txn.graph if position is None else as_of(txn, position).graph
+    return Schedule(graph, goals).plan(agents, txn.now if graph is txn.graph else graph.now)
 
 
 def _select(txn: Transaction, selection: Selection | None) -> list[str]:
@@ -120,5 +131,5 @@ def _select(txn: Transaction, selection: Selection | None) -> list[str]:
         case "gone":
             ids = graph.gone
         case _:
-            ids = graph.by_state[selection]
+            ids = graph.counted_under(selection)
     return sorted(ids, key=id_order)

@@ -20,6 +20,7 @@ class StatusChange(Struct, omit_defaults=True):
     created: bool
     status: str | None = None
     owner: str | None = None
+    former_owner: str | None = None  # set if the owner changed, and empty if there was none
 
 
 class ActivityEntry(Struct, omit_defaults=True):
@@ -76,7 +77,9 @@ def _entry(event: Event, undone: bool) -> ActivityEntry:
 def _status_change(change: Change) -> StatusChange | None:
     before, after, created = change.before or {}, change.after or {}, change.before is None
     status = "removed" if change.after is None else after.get("status")
-    if not (created or status or after.get("owner")):
+    if not (created or status or "owner" in after):
         return None
     owner = after.get("owner") or before.get("owner")
-    return StatusChange(change.id, change.subject, created, status, owner)
+    replaced = "owner" in after or created or change.after is None
+    former = (before.get("owner") or "") if replaced else None
+    return StatusChange(change.id, change.subject, created, status, owner, former)

@@ -102,9 +102,14 @@ def _group(title: str, tasks: Sequence["TaskView"]) -> Iterator[str]:
 
 
 def _forecast(forecast: "Forecast") -> str:
-    if forecast.seconds is None:
+    if not forecast.samples:
         return "None until a claimed task has been completed."
+    if forecast.seconds is None:
+        return "None, because all the work that is left is failed or held, or waits for such work."
+    left_out = f" That leaves out {count(forecast.left_out, 'task')} that cannot go on yet."
+    overdue = f" It allows the usual time again for {count(forecast.overdue, 'overdue task')}."
     return (
         f"About {duration(forecast.seconds)} with {count(forecast.agents, 'agent')}, going by "
         f"{count(forecast.samples, 'completed task')}."
+        f"{left_out if forecast.left_out else ''}{overdue if forecast.overdue else ''}"
     )

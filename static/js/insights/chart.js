@@ -1,7 +1,7 @@
 import { useState } from "../../vendor/vendor.js";
 import { number } from "../format.js";
 import { html } from "../html.js";
-import { roundTimes, timeLabel } from "../timeline/time-axis.js";
+import { periodLabel, roundTimes, timeLabel } from "../timeline/time-axis.js";
 import { useSize } from "../ui/hooks.js";
 
 /** @typedef {{ name: string, look: string, values: number[], shape: "line" | "area" | "bars" }} Line */
@@ -22,7 +22,7 @@ function Shape({ line: { look, values, shape }, scale: { x, y } }) {
   if (shape === "bars") {
     const width = Math.max(1, (x(1) - x(0)) * 0.72);
     const bars = values.map((value, index) =>
-      value ? `M${x(index) - width} ${y(0)}V${y(value)}h${width}V${y(0)}` : "",
+      value ? `M${x(index - 0.5) - width / 2} ${y(0)}V${y(value)}h${width}V${y(0)}` : "",
     );
     return html`<path class="chart-bars" data-look=${look} d=${bars.join("")} />`;
   }
@@ -35,11 +35,11 @@ function Shape({ line: { look, values, shape }, scale: { x, y } }) {
   </g>`;
 }
 
-/** @param {{ title: string, note: string, times: number[], lines: Line[], unit?: string }} props */
-export function Chart({ title, note, times, lines, unit = "" }) {
+/** @param {{ title: string, note: string, times: number[], step: number, lines: Line[], unit?: string }} props */
+export function Chart({ title, note, times, step, lines, unit = "" }) {
   const { ref, width } = useSize();
   const [pointed, setPointed] = useState(/** @type {number | null} */ (null));
-  const [last, step] = [times.length - 1, times[1] - times[0]];
+  const last = times.length - 1;
   const index = Math.min(pointed ?? last, last);
   const top = unit === "%" ? 100 : ceiling(Math.max(...lines.flatMap(({ values }) => values)));
   const plot = width - LEFT - RIGHT;
@@ -50,10 +50,11 @@ export function Chart({ title, note, times, lines, unit = "" }) {
   };
   const ticks = roundTimes(times[0], times[last], plot / LABEL_WIDTH);
   const labels = ticks.times
-    .map((time) => ({ time, x: scale.x((time - times[0]) / step) }))
+    .map((time) => ({ time, x: scale.x((last * (time - times[0])) / (times[last] - times[0])) }))
     .filter(({ x }) => x < width - 28);
+  // A value belongs to the period that ends at its time, which is where the pointer picks it.
   const point = (/** @type {PointerEvent} */ { offsetX }) =>
-    setPointed(Math.max(0, Math.round(((offsetX - LEFT) / plot) * last)));
+    setPointed(Math.max(1, Math.ceil(((offsetX - LEFT) / plot) * last)));
   const legend = (/** @type {Line} */ { name, look, values, shape }) => {
     const value =
       shape === "bars" && pointed === null ? values.reduce((a, b) => a + b) : values[index];
@@ -69,7 +70,7 @@ export function Chart({ title, note, times, lines, unit = "" }) {
     <div class="row wrap">
       <h2>${title}</h2>
       <span class="spacer"></span>
-      ${pointed !== null && html`<span class="faint">${timeLabel(times[index], step)}</span>`}
+      ${pointed !== null && html`<span class="faint">${periodLabel(times[index - 1], times[index], step)}</span>`}
       ${lines.map(legend)}
     </div>
     <p class="faint">${note}</p>

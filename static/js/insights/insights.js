@@ -3,8 +3,9 @@ import { STORE_API, call, request } from "../api.js";
 import { duration, number, plural } from "../format.js";
 import { html } from "../html.js";
 import { matches } from "../model/filter.js";
-import { counts, revision, tasks } from "../model/store.js";
+import { counts, pastPosition, revision, tasks } from "../model/store.js";
 import { link } from "../model/url.js";
+import { isFinished, workingCount } from "../states.js";
 import { useHistory } from "../timeline/history.js";
 import { TaskLink } from "../ui/components.js";
 import { useEvery, useLoaded } from "../ui/hooks.js";
@@ -49,12 +50,14 @@ function Charts() {
       title="Burn-up"
       note="Tasks planned, and tasks completed."
       times=${times}
+      step=${step}
       lines=${burnUp}
     />
     <${Chart}
       title="Throughput"
       note=${`Tasks completed per ${PERIODS[duration(step)] ?? duration(step)}.`}
       times=${times}
+      step=${step}
       lines=${[{ name: "Completed", look: "completed", values: throughput, shape: "bars" }]}
     />
     <${Chart}
@@ -62,8 +65,36 @@ function Charts() {
       note="The share of all tasks that were blocked, going by today's edges."
       unit="%"
       times=${times}
+      step=${step}
       lines=${[{ name: "Blocked", look: "blocked", values: blockedPercent, shape: "area" }]}
     />`;
+}
+
+/** Says which work the plan is of, unless that is all of it as it is now. */
+function scope() {
+  const when = pastPosition.value === undefined ? "" : "At the moment being replayed. ";
+  return when + (matches.value ? "For the filtered tasks and what they wait for." : "");
+}
+
+/** @param {number} agents */
+function loadPlan(agents) {
+  const filter = matches.value;
+  const kept = filter && [...tasks().values()].filter((task) => !isFinished(task) && filter(task));
+  const goals = kept?.map(({ id }) => id);
+  return call("get_plan", { agents, goals, position: pastPosition.value });
+}
+
+/** @param {Record<string, any>} forecast */
+function basisOf({ samples, seconds: time, typical_seconds, left_out, overdue }) {
+  if (!samples) return "A forecast needs a task that was claimed and then completed.";
+  if (time == null) return "All the work that is left is failed or held, or waits for such work.";
+  return [
+    `Going by ${plural(samples, "completed task")}, one takes about ${seconds(typical_seconds)}.`,
+    left_out && `The time leaves out ${plural(left_out, "task")} that cannot go on yet.`,
+    overdue && `It allows that long again for ${plural(overdue, "overdue task")}.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
 }
 
 /** @param {{ bottlenecks: Bottleneck[] }} props */
@@ -78,6 +109,7 @@ function Bottlenecks({ bottlenecks }) {
   return html`<section class="tile" aria-label="Bottlenecks">
     <h2>Bottlenecks</h2>
     <p class="faint">
+      ${scope()}${" "}
       ${bottlenecks.length ? "The tasks that hold up the most work, and how many each holds up." : "No unfinished task holds up another."}
     </p>
     <ol class="short-list">
@@ -90,11 +122,8 @@ function Bottlenecks({ bottlenecks }) {
 function Forecast({ plan: { forecast, order, waves, critical_path, unplannable }, setAgents }) {
   const type = (/** @type {{ currentTarget: HTMLInputElement }} */ { currentTarget }) =>
     currentTarget.validity.valid && setAgents(currentTarget.valueAsNumber);
-  const basis = forecast.samples
-    ? `Going by ${plural(forecast.samples, "completed task")}, one takes about ${seconds(forecast.typical_seconds)}.`
-    : "A forecast needs a task that was claimed and then completed.";
   const figures = {
-    "Time left": seconds(forecast.seconds),
+    "Time left": forecast.seconds === 0 ? "None" : seconds(forecast.seconds),
     "Tasks left": number(order.length + unplannable.length),
     Waves: html`<a ...${link({ view: null, waves: "1" })}>${number(waves.length)}</a>`,
     "Critical path": html`<a ...${link({ view: null, critical: "1" })}
@@ -115,10 +144,7 @@ function Forecast({ plan: { forecast, order, waves, critical_path, unplannable }
           onInput=${type}
       /></label>
     </div>
-    <p class="faint">
-      ${basis}
-      ${unplannable.length > 0 && ` A cycle keeps ${plural(unplannable.length, "task")} out of it.`}
-    </p>
+    <p class="faint">${scope()} ${basisOf(forecast)}</p>
     <${Figures} figures=${figures} />
   </section>`;
 }
@@ -134,8 +160,8 @@ function Health() {
     "Write time": seconds(data?.write_seconds),
     "Lock wait, median": seconds(waits.p50),
     "Lock wait, p99": seconds(waits.p99),
-    "Working now": counts.value.in_progress ?? 0,
-    "Working at the peak": Math.max(data?.peak_concurrency ?? 0, counts.value.in_progress ?? 0),
+    "Working now": workingCount(counts.value),
+    "Working at the peak": Math.max(data?.peak_concurrency ?? 0, workingCount(counts.value)),
   };
   const lock = holder
     ? `${holder.who ?? "Another program"} has held the lock for ${seconds(holder.seconds)}.`
@@ -150,8 +176,8 @@ function Health() {
 export function Insights() {
   const [agents, setAgents] = useState(DEFAULT_AGENTS);
   const { data: plan, error } = useLoaded(
-    () => call("get_plan", { agents }),
-    [revision.value, agents],
+    () => loadPlan(agents),
+    [revision.value, agents, matches.value],
     REFRESH_MS,
   );
   return html`<div

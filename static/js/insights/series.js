@@ -1,7 +1,7 @@
 // The plan's figures over time, worked out from when each task was created, started and finished.
 import { prerequisitesOf } from "../model/task-map.js";
 import { isFinished } from "../states.js";
-import { roundTimes } from "../timeline/time-axis.js";
+import { roundTimesAround } from "../timeline/time-axis.js";
 
 /** @import { ActivityEntry, Task } from "../types.js" */
 /** @typedef {{ task: Task, created: number, started: number, ended: number }} TaskTimes */
@@ -58,14 +58,12 @@ function freedTimes(tasks, taskTimes) {
 }
 
 /**
- * Counts how many of the intervals hold each of the evenly spaced times.
+ * Counts how many of the intervals hold each of the times, which are in order.
  * @param {number[][]} intervals
  * @param {number[]} times
  */
 function countAt(intervals, times) {
-  const step = times[1] - times[0];
-  const slot = (/** @type {number} */ time) =>
-    Math.min(times.length, Math.max(0, Math.ceil((time - times[0]) / step)));
+  const slot = (/** @type {number} */ time) => times.findLastIndex((one) => one < time) + 1;
   const changes = new Array(times.length + 1).fill(0);
   for (const [from, until] of intervals.filter(([from, until]) => from < until)) {
     changes[slot(from)]++;
@@ -85,9 +83,7 @@ function axisFor(taskTimes, now) {
     .filter((time) => time > 0 && time < Infinity);
   const end = known.reduce((a, b) => Math.max(a, b), known.length ? 0 : now);
   const start = known.reduce((a, b) => Math.min(a, b), end - SHORTEST_PERIOD);
-  const { step, times } = roundTimes(start, end, MOST_POINTS);
-  const after = times[times.length - 1] < end ? [times[times.length - 1] + step] : [];
-  return { step, times: [times[0] - step, ...times, ...after] };
+  return roundTimesAround(start, end, MOST_POINTS);
 }
 
 /**

@@ -1,6 +1,6 @@
 // Who held what, and when.
 
-/** @import { ActivityEntry, Task } from "../types.js" */
+/** @import { ActivityEntry, StatusChange, Task } from "../types.js" */
 
 /**
  * @typedef {object} Span
@@ -17,6 +17,21 @@ const MOST_ROWS = 8;
 const LATELY_MS = 3_600_000;
 
 /**
+ * A step names the owner only if that changed, so the rest are worked out back from the present.
+ * @param {ActivityEntry[]} entries
+ * @param {Map<string, Task>} tasks
+ */
+function stepsWithOwners(entries, tasks) {
+  const owners = new Map(Array.from(tasks, ([id, { owner }]) => [id, owner]));
+  const steps = entries.flatMap(({ time, steps }) => steps.map((step) => ({ ...step, time })));
+  for (const step of steps.toReversed()) {
+    step.owner ??= owners.get(step.id) || NO_OWNER;
+    if (step.former_owner !== undefined) owners.set(step.id, step.former_owner);
+  }
+  return /** @type {(StatusChange & { time: number, owner: string })[]} */ (steps);
+}
+
+/**
  * @param {ActivityEntry[]} entries
  * @param {Map<string, Task>} tasks
  */
@@ -25,25 +40,23 @@ function fromHistory(entries, tasks) {
   const spans = [];
   /** @type {Map<string, Span>} */
   const open = new Map();
-  for (const { time, steps } of entries) {
-    for (const { id, subject, status, owner, created } of steps) {
-      const held = open.get(id);
-      if (held && !status && held.owner === NO_OWNER) held.owner = owner ?? NO_OWNER;
-      if (!status && (!held || held.owner === owner)) continue;
-      if (held) Object.assign(held, { end: time, outcome: status ?? "pending" });
-      open.delete(id);
-      const span = { id, subject, owner: owner || tasks.get(id)?.owner || NO_OWNER, start: time };
-      if (!status || status === "in_progress") {
-        open.set(id, { ...span, end: Infinity, outcome: "in_progress" });
-        spans.push(/** @type {Span} */ (open.get(id)));
-      } else if (!held && !created && ["completed", "failed", "aborted"].includes(status)) {
-        spans.push({
-          ...span,
-          start: Math.min(time, tasks.get(id)?.started_at ?? time),
-          end: time,
-          outcome: status,
-        });
-      }
+  for (const { id, subject, status, owner, created, time } of stepsWithOwners(entries, tasks)) {
+    const held = open.get(id);
+    if (held && !status && held.owner === NO_OWNER) held.owner = owner;
+    if (!status && (!held || held.owner === owner)) continue;
+    if (held) Object.assign(held, { end: time, outcome: status ?? "pending" });
+    open.delete(id);
+    const span = { id, subject, owner, start: time };
+    if (!status || status === "in_progress") {
+      open.set(id, { ...span, end: Infinity, outcome: "in_progress" });
+      spans.push(/** @type {Span} */ (open.get(id)));
+    } else if (!held && !created && ["completed", "failed", "aborted"].includes(status)) {
+      spans.push({
+        ...span,
+        start: Math.min(time, tasks.get(id)?.started_at ?? time),
+        end: time,
+        outcome: status,
+      });
     }
   }
   return spans;

@@ -5,19 +5,48 @@ const STEPS = [
   ...[1, 2, 7, 14, 30, 90, 365].map((count) => count * DAY),
 ].sort((a, b) => a - b);
 
+/** @param {number} time Returns what the local clock read then, as if that were a time in UTC. */
+const toClock = (time) => time - new Date(time).getTimezoneOffset() * MINUTE;
+
+/** @param {number} clock A date with no zone is read as local. */
+const fromClock = (clock) => new Date(new Date(clock).toISOString().slice(0, -1)).getTime();
+
 /**
- * Returns round local times between two moments.
+ * Returns round local times, from the last before `start` to the first that is not before `end`.
  * @param {number} start
  * @param {number} end
  * @param {number} most
  */
-export function roundTimes(start, end, most) {
+export function roundTimesAround(start, end, most) {
   const least = (end - start) / Math.max(most, 1);
   const step = STEPS.find((size) => size >= least) ?? Math.ceil(least / DAY) * DAY;
-  const zone = new Date(end).getTimezoneOffset() * MINUTE;
-  const first = Math.ceil((start - zone) / step) * step + zone;
-  const count = Math.max(0, Math.floor((end - first) / step) + 1);
-  return { step, times: Array.from({ length: count }, (_, index) => first + index * step) };
+  // Long steps follow the clock when it changes. Short ones must not skip the hour that it repeats.
+  const zone = start - toClock(start);
+  const timeAt = (/** @type {number} */ index) =>
+    step > HOUR ? fromClock(index * step) : index * step + zone;
+  let index = Math.ceil(toClock(start) / step) - 1;
+  const times = [timeAt(index)];
+  while (times[times.length - 1] < end) times.push(timeAt(++index));
+  return { step, times };
+}
+
+/** @type {typeof roundTimesAround} Returns round local times between two moments. */
+export function roundTimes(start, end, most) {
+  const { step, times } = roundTimesAround(start, end, most);
+  return { step, times: times.filter((time) => start <= time && time <= end) };
+}
+
+/**
+ * Names the period from one round time to the next. A day is named for itself, not for its end.
+ * @param {number} from
+ * @param {number} until
+ * @param {number} step
+ */
+export function periodLabel(from, until, step) {
+  if (step < DAY)
+    return `${timeLabel(from, DAY)}, ${clockLabel(from, step)}–${clockLabel(until, step)}`;
+  const [first, last] = [timeLabel(from, DAY), timeLabel(until - 1, DAY)];
+  return step === DAY ? first : `${first} – ${last}`;
 }
 
 /**
@@ -30,8 +59,12 @@ export function timeLabel(time, step) {
   const midnight = step >= HOUR && date.getHours() === 0;
   if (step >= DAY || midnight)
     return date.toLocaleDateString([], { month: "short", day: "numeric" });
-  return date.toLocaleTimeString([], {
+  return clockLabel(time, step);
+}
+
+/** @type {(time: number, step: number) => string} */
+const clockLabel = (time, step) =>
+  new Date(time).toLocaleTimeString([], {
     timeStyle: step < MINUTE ? "medium" : "short",
     hourCycle: "h23",
   });
-}

@@ -3,7 +3,7 @@ import { duration, moment, number, taskRef } from "../format.js";
 import { html } from "../html.js";
 import { StateIcon } from "../icons.js";
 import { matches } from "../model/filter.js";
-import { replaying, tasks } from "../model/store.js";
+import { presentTasks } from "../model/store.js";
 import { go, link, parameter, selection } from "../model/url.js";
 import { STATES } from "../states.js";
 import { Person } from "../ui/components.js";
@@ -85,7 +85,9 @@ function periodOf(spans, now) {
 }
 
 /** @param {{ span: Span, period: Period, now: number, width: number }} props */
-function Bar({ span: { id, subject, start, end, outcome }, period, now, width }) {
+function Bar({ span, period, now, width }) {
+  const { id, subject, start, end } = span;
+  const outcome = end === Infinity && presentTasks().get(id)?.stale ? "stale" : span.outcome;
   const [left, right] = [percent(start, period), percent(Math.min(end, now), period)];
   const look = /** @type {Look} */ (outcome in STATES ? outcome : "abandoned");
   const word =
@@ -161,7 +163,7 @@ const Ranges = () =>
 
 /** @param {string} id */
 function passesFilter(id) {
-  const task = tasks().get(id);
+  const task = presentTasks().get(id);
   return !matches.value || Boolean(task && matches.value(task));
 }
 
@@ -170,7 +172,7 @@ export function Timeline() {
   const [, setTick] = useState(0);
   useEvery(1000, () => setTick((tick) => tick + 1));
   const now = Date.now();
-  const all = useMemo(() => spansOf(history.entries, tasks()), [history.entries, replaying.value]);
+  const all = useMemo(() => spansOf(history.entries, presentTasks()), [history.entries]);
   const shown = chosenPeriod(now) ?? { start: 0, end: Infinity };
   const spans = all.filter(
     ({ id, start, end }) => end >= shown.start && start <= shown.end && passesFilter(id),
