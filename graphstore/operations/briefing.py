@@ -38,7 +38,7 @@ def brief(txn: Transaction, task_id: str, token: str) -> TaskView:
         description=description,
         notes=_latest_notes(task.notes, cuts),
         ancestors=_ancestors(txn, task_id, cuts),
-        failure=task.failure and _cut(task.failure, FAILURE_LENGTH),
+        failure=task.failure and _cut_start(task.failure, FAILURE_LENGTH),
         inputs=_inputs(txn, task_id, archived, cuts),
     )
     if cuts:
@@ -113,3 +113,10 @@ def _cut(text: str, length: int) -> str:
     if len(text) <= length:
         return text
     return f"{text[:length]}… [{len(text) - length:,} more characters were cut]"
+
+
+def _cut_start(text: str, length: int) -> str:
+    """A command's output says at its end what went wrong."""
+    if len(text) <= length:
+        return text
+    return f"[{len(text) - length:,} earlier characters were cut] …{text[-length:]}"

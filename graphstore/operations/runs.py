@@ -9,6 +9,8 @@ from msgspec.structs import replace
 from pydantic import Field
 
 from graphstore import limits
+from graphstore.display.events import cut
+from graphstore.display.failures import gist
 from graphstore.errors import TaskError
 from graphstore.history.entry import digest
 from graphstore.operations import claims, ownership
@@ -38,6 +40,7 @@ from graphstore.records.attempts import (
 from graphstore.results import TaskView
 from graphstore.task import Request, Task, Work
 from graphstore.transaction import Transaction
+from graphstore.views import CLIP
 
 Ids = Annotated[Sequence[Reference], Field(max_length=limits.TASKS)]
 Number = Annotated[int, Field(ge=1, le=10**9, description="The attempt's number")]
@@ -163,7 +166,7 @@ def stop_run(
 def list_attempts(txn: Transaction, task_id: TaskId) -> Attempts:
     """Each time that a runner has run its command on a task, oldest first."""
     task, attempts = txn.find(task_id), AttemptFiles(txn, task_id).attempts()
-    return Attempts([_public(_as_it_stands(attempt, task)) for attempt in attempts.values()])
+    return Attempts([_public(_as_it_stands(txn, one, task)) for one in attempts.values()])
 
 
 @operation(lenient=True)
@@ -180,7 +183,7 @@ def read_log(
     if found is None:
         known = f"Its attempts go up to {max(attempts)}." if attempts else "No runner has run it."
         raise TaskError("invalid_arguments", f"Task {task_id} has no such log. {known}")
-    data, running = files.head(found.number, offset), _as_it_stands(found, task).outcome
+    data, running = files.head(found.number, offset), _as_it_stands(txn, found, task).outcome
     text = data.decode(errors="replace")
     return Log(text, offset + len(data), running == "running", files.tail(found.number))
 
@@ -310,10 +313,12 @@ def _end(
     return _public(ended)
 
 
-def _as_it_stands(attempt: Attempt, task: Task) -> Attempt:
+def _as_it_stands(txn: Transaction, attempt: Attempt, task: Task) -> Attempt:
     # An attempt's end is recorded before its task's, and a runner can die between the two.
     if (claim := task.claim) and claim.digest == attempt.digest:
         running = replace(attempt, outcome="running", ended_at=None, reason=None, interrupted=None)
+        if txn.graph.pauses.is_overdue(task, txn.now):
+            running = replace(running, outcome="lost", reason="Its runner has gone silent.")
         return replace(running, reported=claim.reported, asked=claim.asked)
     if attempt.ended_at:
         return attempt
@@ -323,4 +328,7 @@ def _as_it_stands(attempt: Attempt, task: Task) -> Attempt:
 def _public(attempt: Attempt) -> Attempt:
     judged = attempt.outcome in ("completed", "failed", "waiting")
     result = None if judged else attempt.result
-    return replace(attempt, digest=None, task_created_at=None, result=result)
+    short = attempt.reason and gist(attempt.reason)
+    if attempt.reason and attempt.outcome == "waiting":  # A question is read from its start.
+        short = cut(attempt.reason.partition("\n")[0], CLIP)
+    return replace(attempt, digest=None, task_created_at=None, result=result, gist=short)

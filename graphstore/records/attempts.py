@@ -33,7 +33,7 @@ Outcome = Literal["running", "completed", "failed", "aborted", "waiting", "lost"
 
 
 class Attempt(Result, frozen=True):
-    """One run of the command. It is `lost` if its claim ended before the runner reported."""
+    """One run of the command. It is `lost` if its claim ran out before the runner reported."""
 
     number: int
     agent: str
@@ -47,6 +47,7 @@ class Attempt(Result, frozen=True):
     reported: bool = False  # its agent has said that it is done
     asked: bool = False  # its agent has asked a question
     interrupted: bool | None = None  # if aborted, whether a later run resumes it unasked
+    gist: str | None = None  # the reason in a line or two, which is never stored
     # These two are never sent to a caller.
     digest: str | None = None  # the digest of the claim's token
     task_created_at: int | None = None  # It tells two tasks with one id apart.

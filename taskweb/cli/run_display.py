@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Self
 
 import click
 
+from graphstore.display.failures import gist
 from graphstore.records.attempts import Attempt
 from graphstore.results import TaskView
 from graphstore.runner.report import Line, Preview, Report, RunObserver
@@ -91,7 +92,7 @@ class RunDisplay(RunObserver):
             took = _elapsed(time.monotonic() - self._running.pop(task.id).since)
             self._done += attempt.outcome == "completed"
             word = click.style(attempt.outcome.ljust(9), fg=_COLOURS.get(attempt.outcome, "yellow"))
-            why = f": {_gist(attempt.reason)}" if attempt.reason else ""
+            why = _why(attempt.reason, asks=attempt.outcome == "waiting")
             self._write(f"{word}  {_title(task)} ({took}){why}")
 
     def progressed(self, unfinished: int, awaited: list[TaskView]) -> None:
@@ -181,7 +182,7 @@ def _listing(heading: str, lines: Sequence[Line], most: int = LISTED) -> Iterato
     if lines:
         yield click.style(heading, bold=True)
     for task in lines[:most]:
-        yield f"  {_title(task)}{f': {_gist(task.why)}' if task.why else ''}"
+        yield f"  {_title(task)}{_why(task.why, asks=bool(task.request))}"
         if task.kept:
             yield f"    kept at {line(task.kept)}"
         if task.request:
@@ -200,8 +201,12 @@ def _title(task: TaskView | Line) -> str:
     return f"{task.id} {fit(line(task.subject), 60)}"
 
 
-def _gist(reason: str) -> str:
-    return fit(line(reason.partition("\n")[0]), 200)
+def _why(text: str | None, asks: bool) -> str:
+    """A question is read from its start, and a failure from its end."""
+    if not text:
+        return ""
+    short = fit(line(text.partition("\n")[0]), 200) if asks else line(gist(text))
+    return f": {short}"
 
 
 def _elapsed(seconds: float) -> str:

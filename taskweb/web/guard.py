@@ -22,7 +22,8 @@ DEFAULT_HEADERS = {
 UNKNOWN_HOST = Refusal(
     400,
     "unknown_host",
-    "This server does not answer to that host name. Add it to TASKWEB_ALLOWED_HOSTS.",
+    "This server does not answer to that host name. Start it with `--public-url` and the address "
+    "that you opened, or add the name to TASKWEB_ALLOWED_HOSTS.",
 )
 
 

@@ -1,6 +1,6 @@
 import { computed, effect, signal } from "../../vendor/vendor.js";
 import { call } from "../api.js";
-import { STATES, lookOf } from "../states.js";
+import { STATES, countedAs, lookOf } from "../states.js";
 import { textMatcher } from "./core-rules.js";
 import { tasks, watch } from "./store.js";
 import { fromRoute, go, parameter } from "./url.js";
@@ -10,7 +10,7 @@ import { fromRoute, go, parameter } from "./url.js";
 
 /** Each facet gives a task's values. A filter wants any value of every facet that it names. */
 export const FACETS = {
-  state: (/** @type {Task} */ task) => [...new Set([task.state, lookOf(task)])],
+  state: (/** @type {Task} */ task) => [...new Set([countedAs(task), lookOf(task)])],
   owner: (/** @type {Task} */ task) => (task.owner ? [task.owner] : []),
   label: (/** @type {Task} */ task) => task.labels ?? [],
   phase: (/** @type {Task} */ task) => (task.phase ? [task.phase] : []),
@@ -20,7 +20,8 @@ export const FACETS = {
 
 export const FACET_NAMES = /** @type {Facet[]} */ (Object.keys(FACETS));
 const TYPING_PAUSE_MS = 200;
-const REFRESH_MS = 2000;
+/** After a change the store is asked again, but searching gets only a tenth of its time. */
+const REST_FACTOR = 10;
 const SEARCH_PAGE = 500;
 
 export const query = parameter("q");
@@ -30,6 +31,9 @@ export const chosen = fromRoute((params) =>
 
 /** The page lacks the tasks' long text, so the store says which tasks match only in that. */
 const foundByStore = signal({ text: "", ids: new Set() });
+
+/** @param {Task} task A change brings a task's whole text, unless that is long. */
+const lacksText = (task) => task.description === undefined || Boolean(task.clipped);
 
 /** @param {Facet} facet */
 const valuesOf = (facet) => chosen.value.flatMap((one) => (one.facet === facet ? [one.value] : []));
@@ -45,7 +49,8 @@ export const matches = computed(() => {
   if (text) {
     const inKnownText = textMatcher(text);
     const found = foundByStore.value;
-    tests.push((task) => inKnownText(task) || (found.text === text && found.ids.has(task.id)));
+    const ids = found.text === text ? found.ids : new Set();
+    tests.push((task) => inKnownText(task) || (lacksText(task) && ids.has(task.id)));
   }
   return tests.length ? (/** @type {Task} */ task) => tests.every((test) => test(task)) : null;
 });
@@ -71,17 +76,20 @@ async function searchStore(text) {
 effect(() => {
   const text = query.value?.trim();
   if (!text) return;
-  let timer = 0;
-  const ask = (/** @type {number} */ pauseMs) =>
-    (timer ||= setTimeout(() => {
-      timer = 0;
-      // If the store cannot answer, a banner already says why, and the page's own matches stand.
-      searchStore(text).catch(() => {});
-    }, pauseMs));
-  ask(TYPING_PAUSE_MS);
+  let [timer, pauseMs] = [0, TYPING_PAUSE_MS];
+  let searching = Promise.resolve();
+  async function search() {
+    const began = performance.now();
+    timer = 0;
+    // If the store cannot answer, a banner already says why, and the page's own matches stand.
+    await searchStore(/** @type {string} */ (text)).catch(() => {});
+    pauseMs = Math.max(TYPING_PAUSE_MS, REST_FACTOR * (performance.now() - began));
+  }
+  // Searches take turns, or an earlier answer could arrive last.
+  const ask = () => (timer ||= setTimeout(() => (searching = searching.then(search)), pauseMs));
+  ask();
   const unwatch = watch((changes) => {
-    const { ids } = foundByStore.peek();
-    if (!changes || changes.some(({ id, after }) => after?.clipped || ids.has(id))) ask(REFRESH_MS);
+    if (!changes || changes.some(({ after }) => after?.clipped)) ask();
   });
   return () => {
     clearTimeout(timer);

@@ -19,7 +19,7 @@ import { Changes } from "./diff.js";
  * @property {number} started_at
  * @property {number} [ended_at]
  * @property {keyof typeof OUTCOMES} outcome
- * @property {string} [reason]
+ * @property {string} [gist] Why it ended, in a line or two.
  * @typedef {{ text: string, tail?: { text: string, omitted: number } }} Log
  */
 
@@ -113,7 +113,7 @@ function Output({ id, attempt }) {
 
 /** @param {{ id: string, attempt: Attempt, open: boolean, toggle: () => void }} props */
 function Row({ id, attempt, open, toggle }) {
-  const { started_at, ended_at, reason } = attempt;
+  const { started_at, ended_at, gist } = attempt;
   const [word, look] = OUTCOMES[attempt.outcome];
   return html`<li class="run">
     <button class="run-title" aria-expanded=${open} title=${attempt.agent} onClick=${toggle}>
@@ -121,8 +121,8 @@ function Row({ id, attempt, open, toggle }) {
       <span class="clip">${word}${ended_at && ` after ${duration(ended_at - started_at)}`}</span>
       <span class="spacer"></span><${Time} time=${started_at} />
     </button>
-    ${reason && html`<p class="run-reason">${reason.split("\n")[0]}</p>`}
-    ${open && html`<${Output} id=${id} attempt=${attempt} />`}
+    ${gist && html`<p class="run-reason plain-text">${gist}</p>`}
+    ${open && html`<${Output} key=${attempt.outcome === "lost"} id=${id} attempt=${attempt} />`}
   </li>`;
 }
 
@@ -131,7 +131,7 @@ export function Runs({ task, detail }) {
   const present = Boolean(detail);
   const { data } = useLoaded(
     async () => (present ? call("list_attempts", { task_id: task.id }) : undefined),
-    [task.version, present],
+    [task.version, task.stale, present],
   );
   const [chosen, choose] = useState(/** @type {number | undefined} */ (undefined));
   /** @type {Attempt[]} */
