@@ -7,6 +7,7 @@ from django.contrib.auth.models import Group, User
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 # Enough of a token to tell it from the others, and far too little to guess the rest.
 PREFIX_LENGTH = 11
@@ -84,6 +85,7 @@ class Token(models.Model):
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.FULL)
     prefix = models.CharField(max_length=PREFIX_LENGTH, editable=False)
     digest = models.CharField(max_length=64, unique=True, editable=False)
+    key_digest = models.CharField(max_length=64, null=True, unique=True, editable=False)
     created_at = models.DateTimeField("created", default=timezone.now, editable=False)
     last_used_at = models.DateTimeField("last used", null=True, editable=False)
 
@@ -94,20 +96,30 @@ class Token(models.Model):
         return f"{self.name} ({self.prefix}…)"
 
     @classmethod
-    def issue(cls, user: User, name: str, kind: str = Kind.FULL) -> tuple[Self, str]:
+    def issue(
+        cls, user: User, name: str, kind: str = Kind.FULL, key: str | None = None
+    ) -> tuple[Self, str]:
+        """Make a token. With the same idempotency key, return that token and its secret again.
+
+        The secret follows from the key, of which only a hash is kept. It also follows from the
+        time, so that the key cannot bring back a secret that has been revoked.
+        """
         if not user.is_active:
             raise ValidationError(f"{user} is not active. Activate them in the admin first.")
-        token = cls(user=user, name=name, kind=kind)
-        secret = token.mint()
-        token.full_clean()
-        token.save()
-        return token, secret
+        key = key or secrets.token_hex()
+        fields = {"user": user, "name": name, "kind": kind, "created_at": timezone.now()}
+        new = cls(**fields)
+        new.full_clean()
+        secret = new._secret_for(key)
+        fields |= {"prefix": secret[:PREFIX_LENGTH], "digest": digest_of(secret)}
+        token, _ = cls.objects.get_or_create(key_digest=digest_of(key), defaults=fields)
+        return token, token._secret_for(key)
 
-    def mint(self) -> str:
-        """Give the token a new secret and return it. It cannot be had again."""
-        secret = f"tw_{secrets.token_hex(24)}"
-        self.prefix, self.digest = secret[:PREFIX_LENGTH], digest_of(secret)
-        return secret
+    def _secret_for(self, key: str) -> str:
+        signed = salted_hmac(
+            "API token", f"{key} {self.created_at.timestamp()}", algorithm="sha256"
+        )
+        return f"tw_{signed.hexdigest()[:48]}"
 
 
 class OneTimeLink(models.Model):

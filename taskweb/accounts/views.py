@@ -3,7 +3,7 @@ from typing import Any
 from django.contrib import auth
 from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm
 from django.contrib.auth.models import User
-from django.contrib.auth.views import LoginView, PasswordChangeView
+from django.contrib.auth.views import LoginView, LogoutView, PasswordChangeView
 from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
@@ -50,6 +50,13 @@ class Login(LoginView):
         if form.has_error(NON_FIELD_ERRORS, SLOWED):
             response.status_code = 429
         return response
+
+
+class Logout(LogoutView):
+    """Opening the address asks first, because a link on any site could lead here."""
+
+    http_method_names = ("get", "head", "post", "options")
+    template_name = "logout.html"
 
 
 class ChangePassword(PasswordChangeView):

@@ -15,7 +15,7 @@ from taskweb.accounts.access import Caller, Grant
 from taskweb.accounts.models import GroupAccess, Token
 from taskweb.admin.filters import OfferedFiltersOnly
 from taskweb.admin.pages import page, selects_across
-from taskweb.admin.rights import caller_of
+from taskweb.admin.rights import caller_of, idempotency_key
 from taskweb.stores import registry
 
 
@@ -145,8 +145,9 @@ class TokenAdmin(OfferedFiltersOnly, admin.ModelAdmin):  # type: ignore[type-arg
         )
 
     def save_model(self, request: HttpRequest, obj: Token, form: Any, change: bool) -> None:
-        vars(request)["secret"] = obj.mint()
-        obj.save()
+        key = idempotency_key(request, request.user.pk, obj.user.pk, obj.name, obj.kind)
+        token, vars(request)["secret"] = Token.issue(obj.user, obj.name, obj.kind, key)
+        obj.pk, obj.prefix = token.pk, token.prefix
 
     def response_add(self, request: HttpRequest, obj: Token, *_: Any, **__: Any) -> HttpResponse:
         """In the response itself: a message would put the secret in a cookie or the session."""

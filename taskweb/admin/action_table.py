@@ -3,8 +3,9 @@
 from django import forms
 
 from graphstore.graph.explain import name_ids
+from graphstore.operations.batch import BatchOutcome
 from graphstore.operations.claims import RETRIABLE
-from graphstore.results import Reopening, TaskView
+from graphstore.results import TaskView
 from taskweb.admin.actions import Action
 from taskweb.admin.fields import ProseField
 
@@ -21,9 +22,10 @@ def _nothing_to_retry(task: TaskView) -> str | None:
     return None if task.status in RETRIABLE else f"Task {task.id} is {status}, and needs no retry."
 
 
-def _started_dependants(done: Reopening) -> str | None:
+def _started_dependants(done: BatchOutcome) -> str | None:
     started = name_ids([task.id for task in done.started]) if done.started else None
-    return started and f"These have already built on task {done.task.id}: {started}."
+    reopened = f"task {done.tasks[0].id}" if len(done.tasks) == 1 else "the reopened tasks"
+    return started and f"These have already built on {reopened}: {started}."
 
 
 ACTIONS = {
@@ -83,8 +85,9 @@ ACTIONS = {
             "hold",
             "Hold",
             "Held",
-            "update_task",
-            asks=("hold", forms.CharField(label="Reason")),
+            "hold_task",
+            asks=("reason", forms.CharField()),
+            warning="A task that is running, or has failed, is taken back and then held.",
         ),
         Action(
             "resume",

@@ -1,6 +1,6 @@
 """Runs an action on a selection of tasks. It asks first if it needs words, or takes a claim."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from operator import attrgetter
@@ -14,6 +14,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import pluralize
 
 from graphstore import OPERATIONS, TaskError
+from graphstore.operations.batch import STEP_OPERATIONS
 from graphstore.results import TaskView
 from graphstore.task import id_order
 from taskweb.admin import confirmation, rights
@@ -75,23 +76,25 @@ class Action:
     def perform(
         self, request: HttpRequest, selection: Selection, given: dict[str, Any]
     ) -> list[str]:
-        """Report what succeeded, and return the refusals."""
+        """Make one commit in each store, report what succeeded, and return the refusals."""
         objections = [(each, self.objection(each.task)) for each in selection]
         refusals = [f"In {each.store}: {why}" for each, why in objections if why]
+        chosen = [each for each, why in objections if not why]
+        chosen.sort(key=lambda each: (each.store, id_order(each.task.id)))
         succeeded = 0
-        for store, subject, count in self._calls([each for each, why in objections if not why]):
+        for store, members in groupby(chosen, attrgetter("store")):
+            tasks = [each.task for each in members]
+            operation, arguments = self._call(tasks, self.arguments | given)
             try:
-                result = rights.run(
-                    request, store, self.operation, **subject, **self.arguments, **given
-                )
+                result = rights.run(request, store, operation, **arguments)
             except (TaskError, Refusal) as error:
-                refusals.append(f"In {store}: {error.message}")
-                if error.code == "task_lock_timeout":  # Each of the rest would wait as long.
-                    break
-            else:
-                succeeded += count
-                if remark := self.remark(result):
-                    messages.warning(request, f"In {store}: {remark}")
+                unchanged = " None of its tasks was changed." if len(tasks) > 1 else ""
+                refusals.append(f"In {store}: {error.message}{unchanged}")
+                continue
+            succeeded += len(tasks)
+            remarks = dict.fromkeys([self.remark(result), *(task.notice for task in result.tasks)])
+            for remark in list(filter(None, remarks))[:MOST_REFUSALS]:
+                messages.warning(request, f"In {store}: {remark}")
         if succeeded:
             messages.success(request, f"{self.done} {succeeded} task{pluralize(succeeded)}.")
         return refusals
@@ -99,18 +102,19 @@ class Action:
     def _takes(self, argument: str) -> bool:
         return argument in OPERATIONS[self.operation].signature.parameters
 
-    def _calls(self, selection: Selection) -> Iterator[tuple[str, dict[str, Any], int]]:
-        """One call for each store where the operation takes many tasks, else one for each task."""
-        ordered = sorted(selection, key=lambda each: (each.store, id_order(each.task.id)))
-        for store, members in groupby(ordered, attrgetter("store")):
-            tasks = [each.task for each in members]
-            if self._takes("task_ids"):
-                yield store, {"task_ids": [task.id for task in tasks]}, len(tasks)
-                continue
-            for task in tasks:
-                # The version keeps a decision from landing on a request that came just now.
-                guard = {"version": task.version} if self.decides else {}
-                yield store, {"task_id": task.id, **guard}, 1
+    def _call(self, tasks: list[TaskView], arguments: dict[str, Any]) -> tuple[str, dict[str, Any]]:
+        """The one operation, with its arguments, that acts on all of these tasks."""
+        if self.operation not in STEP_OPERATIONS:
+            return self.operation, {"task_ids": [task.id for task in tasks], **arguments}
+        # Only the owners that were shown are overridden, not one who has taken a task since.
+        shown = {task.id: task.owner for task in tasks} if arguments.pop("force", False) else None
+        steps = [self._step(task, arguments) for task in tasks]
+        return "run_batch", {"steps": steps, "take_from": shown}
+
+    def _step(self, task: TaskView, arguments: dict[str, Any]) -> dict[str, Any]:
+        # The version keeps a decision from landing on a request that came just now.
+        guard = {"version": task.version} if self.decides else {}
+        return {"operation": self.operation, "task_id": task.id, "arguments": arguments | guard}
 
 
 Handler = Callable[["admin.ModelAdmin[Task]", HttpRequest, QuerySet[Task]], HttpResponse | None]
@@ -125,9 +129,13 @@ def handler(action: Action) -> Handler:
 
 def respond_to_confirmation(action: Action | None, request: HttpRequest) -> HttpResponse | None:
     """The list's filter plays no part here, since it may match other tasks by now."""
+    return respond(permitted(action, request), request, *confirmation.confirmed_tasks(request))
+
+
+def permitted(action: Action | None, request: HttpRequest) -> Action:
     if action is None or not rights.stores_for(request, action.operation):
         raise PermissionDenied
-    return respond(action, request, *confirmation.confirmed_tasks(request))
+    return action
 
 
 def respond(

@@ -7,7 +7,7 @@ everyone from logging in.
 from typing import Any
 from urllib.parse import urlencode
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.admin.helpers import AdminErrorList, AdminForm
 from django.contrib.admin.utils import unquote
 from django.core.exceptions import PermissionDenied
@@ -27,7 +27,7 @@ from taskweb.admin.pages import latest_diff
 
 SECTIONS = {
     None: ("store", "subject", "description"),
-    "Place in the plan": ("blocked_by", "parent", "priority", "hold"),
+    "Place in the plan": ("blocked_by", "parent", "priority", "hold", "not_before"),
     "Details": ("labels", "phase", "metadata", "note", "version", "shown"),
 }
 
@@ -67,7 +67,12 @@ class TaskEditing(admin.ModelAdmin):  # type: ignore[type-arg]
             raise PermissionDenied
         form = EditForm(request, row.store_name, task, editable)
         if saved := form.save():
-            return self.response_change(request, _row(request, row.store_name, saved))
+            row = _row(request, row.store_name, saved)
+            if "action" in request.POST:
+                return _act_after_saving(
+                    request, form, SelectedTask(row.key, row.store_name, saved)
+                )
+            return self.response_change(request, row)
         offered = [
             action
             for action in ACTIONS.values()
@@ -118,6 +123,14 @@ class TaskEditing(admin.ModelAdmin):  # type: ignore[type-arg]
             **more,
         }
         return self.render_change_form(request, context, add=not row, change=bool(row), obj=row)
+
+
+def _act_after_saving(request: HttpRequest, form: EditForm, saved: SelectedTask) -> HttpResponse:
+    """An action's button sends the form, so that the edits beside it are kept."""
+    if form.edited or form.cleaned_data["note"]:
+        messages.success(request, f"Saved your changes to task {saved.task.id}.")
+    action = actions.permitted(ACTIONS.get(request.POST["action"]), request)
+    return actions.respond(action, request, [saved]) or redirect("admin:tasks_task_changelist")
 
 
 def _may(request: HttpRequest, task: Task | None, operation: str) -> bool:

@@ -2,11 +2,14 @@
 
 import json
 import re
+from datetime import UTC, datetime
 from typing import Any
 
 import msgspec
 from django import forms
 from django.conf import settings
+
+from graphstore.task import parse_moment
 
 
 class _TextField(forms.CharField):
@@ -28,6 +31,35 @@ class ProseField(_TextField):
     def to_python(self, value: Any) -> str:
         """Browsers send every line break as CR LF."""
         return re.sub(r"\r\n?", "\n", super().to_python(value))
+
+
+class LinesField(ProseField):
+    """A list with one item on each line, so that an item may have commas."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(rows=3, **options)
+
+    def to_python(self, value: Any) -> str:
+        return super().to_python("\n".join(value) if isinstance(value, tuple) else value)
+
+    def clean(self, value: Any) -> list[str]:
+        return list(filter(None, map(str.strip, super().clean(value).split("\n"))))
+
+
+class MomentField(LineField):
+    """A time, which the store reads from the text."""
+
+    def to_python(self, value: Any) -> str:
+        if isinstance(value, int):
+            moment = datetime.fromtimestamp(value // 1000, UTC)
+            value = f"{moment:%Y-%m-%d %H:%M:%S}".removesuffix(":00")
+        return super().to_python(value)
+
+    def validate(self, value: str) -> None:
+        try:
+            parse_moment(value)
+        except ValueError:
+            raise forms.ValidationError("Enter a date, such as 2030-12-31 09:00.") from None
 
 
 class ObjectField(forms.Field):

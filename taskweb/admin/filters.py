@@ -12,7 +12,6 @@ from taskweb.admin import rights
 from taskweb.admin.models import Task, storable_text
 from taskweb.stores import ServedStore
 
-MOST_CHOICES = 30
 Choices = list[tuple[str, str]]
 
 
@@ -66,19 +65,21 @@ class StateFilter(_Filter):
             return Q(attention__in=in_group("attention")) | Q(state__in=in_group("attention"))
         if value == "unfinished":
             return ~Q(state__in=in_group("finished"))
-        return Q(attention=value) | Q(state=value)
+        # A task with a request is counted as that, and not under its state.
+        return Q(attention=value) | (Q(state=value) & ~Q(attention__in=("question", "review")))
 
 
 class _ColumnFilter(_Filter):
-    """Offers the values in use. Search finds any that a long list leaves out."""
+    """Offers every value in use. A long list keeps all but the first few folded."""
 
+    template = "admin/tasks/task/filter.html"
     column: str
 
     def lookups(self, request: HttpRequest, model_admin: "ModelAdmin[Any]") -> Choices:
         rows = model_admin.get_queryset(request)
         cells = rows.order_by().values_list(self.column, flat=True).distinct()
         values = sorted(filter(None, set(self.values_in(cells))), key=str.casefold)
-        return [(value, value) for value in values[:MOST_CHOICES]]
+        return [(value, value) for value in values]
 
     def values_in(self, cells: Iterable[str]) -> Iterable[str]:
         return cells

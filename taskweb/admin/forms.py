@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpRequest
 from django.urls import reverse
 
@@ -11,7 +12,15 @@ from graphstore import TaskError
 from graphstore.results import TaskView
 from graphstore.task import DEFAULT_PRIORITY
 from taskweb.admin import rights
-from taskweb.admin.fields import LineField, ObjectField, ProseField, TaskField, TasksField
+from taskweb.admin.fields import (
+    LineField,
+    LinesField,
+    MomentField,
+    ObjectField,
+    ProseField,
+    TaskField,
+    TasksField,
+)
 
 
 class TaskForm(forms.Form):
@@ -22,9 +31,12 @@ class TaskForm(forms.Form):
     blocked_by = TasksField(required=False, help_text="It waits until these are completed.")
     parent = TaskField(required=False)
     priority = forms.IntegerField(initial=DEFAULT_PRIORITY, help_text="0 goes first.")
-    labels = LineField(required=False, help_text="Separated by commas.")
+    labels = LinesField(required=False, help_text="One on each line.")
     phase = LineField(required=False)
     hold = LineField(required=False, help_text="A reason to keep it from being handed out.")
+    not_before = MomentField(
+        required=False, help_text="It is held until then, such as 2030-12-31 09:00, in UTC."
+    )
     metadata = ObjectField(required=False, widget=forms.Textarea({"rows": 3}))
 
     store_name: str
@@ -32,9 +44,6 @@ class TaskForm(forms.Form):
     def __init__(self, request: HttpRequest, initial: dict[str, Any]) -> None:
         super().__init__(request.POST if request.method == "POST" else None, initial=initial)
         self.request = request
-
-    def clean_labels(self) -> list[str]:
-        return list(filter(None, map(str.strip, self.cleaned_data["labels"].split(","))))
 
     @property
     def edited(self) -> list[str]:
@@ -45,10 +54,13 @@ class TaskForm(forms.Form):
         if not self.is_valid():
             return None
         try:
-            return self.commit()
+            task = self.commit()
         except TaskError as error:
             self.refuse(error)
             return None
+        if task.notice:
+            messages.warning(self.request, task.notice)
+        return task
 
     def commit(self) -> TaskView:
         raise NotImplementedError
@@ -96,7 +108,7 @@ class EditForm(TaskForm):
 
     def __init__(self, request: HttpRequest, store: str, task: TaskView, editable: bool) -> None:
         values = {name: getattr(task, name) for name in TaskForm.base_fields}
-        self.current = self._as_entered(values | {"labels": ", ".join(task.labels)})
+        self.current = self._as_entered(values)
         super().__init__(request, self.current | {"version": task.version, "shown": self.current})
         self.store_name, self.task = store, task
         for name in TaskForm.base_fields:

@@ -1,5 +1,6 @@
 """The access rules, in the form in which the admin's views ask about them."""
 
+from hashlib import sha256
 from typing import Any, cast
 
 from django.http import HttpRequest
@@ -8,6 +9,9 @@ from graphstore import OPERATIONS, Store
 from taskweb.accounts import access
 from taskweb.accounts.middleware import CallerRequest
 from taskweb.stores import ServedStore
+
+# The hidden field in which each form has a random value, new whenever the form is drawn.
+FORM_KEY = "form_key"
 
 
 def caller_of(request: HttpRequest) -> access.Caller:
@@ -44,4 +48,11 @@ def open_store(request: HttpRequest, store: str, operation: str | None = None) -
 
 
 def run(request: HttpRequest, store: str, operation: str, /, **arguments: Any) -> Any:
-    return open_store(request, store, operation).call(operation, arguments)
+    key = idempotency_key(request, store, operation, arguments)
+    return open_store(request, store, operation).call(operation, arguments, key)
+
+
+def idempotency_key(request: HttpRequest, *content: object) -> str | None:
+    """A form that is sent twice has one key. Changed and then sent again, it has another."""
+    form_key = request.POST.get(FORM_KEY)
+    return sha256(ascii((form_key, content)).encode()).hexdigest() if form_key else None

@@ -16,7 +16,7 @@ from django.urls import URLPattern, URLResolver, path, reverse
 from graphstore import TaskError
 from taskweb.accounts.middleware import CallerRequest
 from taskweb.accounts.models import Token
-from taskweb.accounts.views import Login
+from taskweb.accounts.views import Login, Logout
 from taskweb.admin import accounts, history, stores
 from taskweb.admin.models import Task
 from taskweb.admin.tasks import TaskAdmin
@@ -42,6 +42,9 @@ class Site(admin.AdminSite):
         if outsider and request.method == "GET":
             return render(request, "refusal.html", {"refusal": NOT_STAFF}, status=403)
         return cast(HttpResponse, Login.as_view()(request))
+
+    def logout(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
+        return cast(TemplateResponse, Logout.as_view()(request))
 
     def index(self, request: HttpRequest, extra_context: Any = None) -> TemplateResponse:
         return cast(TemplateResponse, stores.store_list(request))

@@ -6,7 +6,6 @@ from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST, require_safe
 
-from graphstore.display.states import STATES, count_of
 from graphstore.operations.recovery import LATEST
 from graphstore.results import Diagnosis, RecoveryPoint, Restoration, Tasks
 from taskweb.admin import confirmation, rights
@@ -29,7 +28,6 @@ def store_detail(request: HttpRequest, name: str) -> HttpResponse:
     served = rights.served(request, name)
     store, feed = served.store, served.follow()
     summary, administers = store.get_summary(), rights.may(request, name, "list_snapshots")
-    counts = {look: count_of(summary.counts, look) for look in STATES}
     return page(
         request,
         "stores/detail",
@@ -39,7 +37,6 @@ def store_detail(request: HttpRequest, name: str) -> HttpResponse:
         feed=feed,
         unreadable=served.summary().unreadable,
         summary=summary,
-        counts={state: count for state, count in counts.items() if count},
         problems=summary.problems[:MOST_PROBLEMS],
         health=store.health(),
         lock_wait=feed.activity.lock_wait(),

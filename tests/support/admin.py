@@ -57,7 +57,9 @@ class Page:
         return parser.fields
 
     def submit(self, **changes):
-        return self.admin.post(self.url, **(self.fields | changes))
+        parser = _Forms()
+        parser.feed(self.html)
+        return self.admin.post(urljoin(self.url, parser.action), **(parser.fields | changes))
 
 
 class _Forms(HTMLParser):
@@ -69,7 +71,7 @@ class _Forms(HTMLParser):
         attrs = dict(attrs)
         name = None if "disabled" in attrs else attrs.get("name")
         if tag == "form":
-            self.fields = {}
+            self.fields, self.action = {}, attrs.get("action", "")
         elif tag in ("select", "textarea"):
             self._open, self._in_textarea = name, tag == "textarea"
         elif tag == "option" and "selected" in attrs:

@@ -1,4 +1,5 @@
 import re
+import secrets
 from datetime import UTC, datetime
 from itertools import groupby
 
@@ -7,13 +8,30 @@ from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import mark_safe
 
+from graphstore.display import failures, states
 from graphstore.display.states import STATES
-from graphstore.results import TaskView
+from graphstore.results import Counts, TaskView
 from graphstore.task import Look
+from taskweb.admin.rights import FORM_KEY
 
 PATCH_TAGS = {"+": "ins", "-": "del"}
 
 register = template.Library()
+register.filter("gist", failures.gist)
+register.filter("tallies", states.tallies)
+
+
+@register.simple_tag
+def form_key() -> str:
+    """Goes in every form that writes, so that sending the form twice writes once."""
+    field = '<input type="hidden" name="{}" value="{}" autocomplete="off">'
+    return format_html(field, FORM_KEY, secrets.token_hex())
+
+
+@register.filter
+def progress(counts: Counts) -> str:
+    total = states.total_of(counts) - counts.abandoned
+    return f"{states.count_of(counts, 'completed')} of {total}"
 
 
 @register.filter

@@ -12,7 +12,7 @@ def test_completing_has_the_checks_and_history_of_the_operation(admin, store, na
 def test_taking_an_agents_claim_has_to_be_asked_for(admin, store, name):
     store.claim_task(1, lease_seconds=600)
     question = admin.act("release", name, 1)
-    assert "belongs to bob" in question.submit().text
+    assert "others hold these tasks: 1 (bob)" in question.submit().text
     assert states(store, 1) == ["in_progress"]
     assert "Released 1 task" in question.submit(force="on").text
     assert states(store, 1) == ["ready"]
@@ -30,7 +30,7 @@ def test_a_refusal_for_one_task_does_not_stop_the_others(admin, store, name):
 def test_a_hold_needs_a_reason_and_can_be_lifted(admin, store, name):
     question = admin.act("hold", name, 1)
     assert "required" in question.submit().text
-    question.submit(hold="needs review")
+    question.submit(reason="needs review")
     assert store.get_task(1).hold == "needs review"
     admin.act("resume", name, 1)
     assert states(store, 1) == ["ready"]
@@ -64,5 +64,5 @@ def test_select_all_reaches_past_the_page_but_not_past_the_filter(admin, store, 
     store.create_tasks([{"subject": "Chore"}] * 55)
     everything = {"_selected_action": admin.key(name, 3), "select_across": 1, "index": 0}
     question = admin.post(f"{TASKS}?store={name}&q=chore", action="hold", **everything)
-    assert "Held 55 tasks" in question.submit(hold="later").text
+    assert "Held 55 tasks" in question.submit(reason="later").text
     assert store.get_summary().counts.held == 55

@@ -20,7 +20,7 @@ def select_all(admin, name, action, query):
     [
         ("delete_selected", {}, "Deleted"),
         ("abandon", {}, "Abandoned"),
-        ("hold", {"hold": "Later"}, "Held"),
+        ("hold", {"reason": "Later"}, "Held"),
         ("complete", {}, "Completed"),
     ],
 )

@@ -11,7 +11,9 @@ def last_event(store):
 
 def test_adding_is_a_store_operation_under_the_users_name(admin, store, name):
     form = admin.get(f"{TASKS}add/", store=name)
-    page = form.submit(subject="Ship", blocked_by=[1, 2], labels="a, b", metadata='{"role": "qa"}')
+    page = form.submit(
+        subject="Ship", blocked_by=[1, 2], labels="a\r\nb", metadata='{"role": "qa"}'
+    )
     assert "“ #3 Ship ” was added" in page.text
     task, event = store.get_task(3), last_event(store)
     assert (task.blocked_by, task.labels, task.metadata) == (("1", "2"), ("a", "b"), {"role": "qa"})
