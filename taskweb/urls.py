@@ -1,8 +1,7 @@
-from django.contrib.auth.views import LogoutView
 from django.urls import path
 
 from taskweb import pages
-from taskweb.accounts.views import ChangePassword, Login
+from taskweb.accounts.views import ChangePassword, Login, Logout
 from taskweb.admin.site import site as admin
 from taskweb.api import openapi
 from taskweb.api import views as api
@@ -16,7 +15,7 @@ urlpatterns = [
     path("s/<store>/tasks/<task_id>/detail", api.task_detail, name="task-detail"),
     path("s/<store>/activity", activity, name="activity"),
     path("login", Login.as_view(), name="login"),
-    path("logout", LogoutView.as_view(), name="logout"),
+    path("logout", Logout.as_view(), name="logout"),
     path("password", ChangePassword.as_view(), name="password"),
     path("healthz", pages.healthz, name="healthz"),
     path("metrics", metrics, name="metrics"),

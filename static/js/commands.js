@@ -12,6 +12,7 @@ import { editable, refreshStores, stores } from "./model/store.js";
 import { VIEWS, go, replayAt, select, selection, side, view, viewParameter } from "./model/url.js";
 import { graph } from "./shell/graph-host.js";
 import { theme } from "./shell/preferences.js";
+import { countOf, totalOf } from "./states.js";
 import { toggleReplay } from "./timeline/replay.js";
 import { chooseFilter } from "./ui/filter-menu.js";
 import { dismissRefusal, showingRefusals } from "./ui/notices.js";
@@ -141,7 +142,7 @@ async function logOut() {
 const storeChoices = () =>
   stores.value.map(({ name, title, project, counts }) => ({
     label: project ? `${project} / ${title}` : title,
-    hint: `${counts.completed ?? 0} / ${counts.total ?? 0}`,
+    hint: `${countOf(counts, "completed")} / ${totalOf(counts) - countOf(counts, "abandoned")}`,
     run: () => location.assign(storeUrl(name)),
   }));
 

@@ -11,7 +11,15 @@ import { editable } from "../model/store.js";
 import { useTaskList } from "../model/task-list.js";
 import { select, selection } from "../model/url.js";
 import { troubleWith } from "../panel/dependencies.js";
-import { DEFAULT_PRIORITY, STATES, TROUBLE_STATES, inGroup, lookOf } from "../states.js";
+import {
+  DEFAULT_PRIORITY,
+  STATES,
+  TROUBLE_STATES,
+  countWord,
+  countedAs,
+  inGroup,
+  lookOf,
+} from "../states.js";
 import { Person, StateLabel } from "../ui/components.js";
 import { refuse } from "../ui/notices.js";
 import { selectByClick, selectByKey, useSelected, useVirtualRows } from "./virtual-rows.js";
@@ -139,6 +147,16 @@ function Card({ task, lane, index, total, selected, onClick }) {
   </div>`;
 }
 
+/** @param {{ state: Look, tasks: Task[] }} props Tasks that the header counts apart are named. */
+function Tally({ state, tasks }) {
+  const counts = new Map([[state, 0]]);
+  for (const look of tasks.map(countedAs)) counts.set(look, (counts.get(look) ?? 0) + 1);
+  const words = Array.from(counts, ([look, count]) =>
+    look === state ? number(count) : `${number(count)} ${countWord(look, count)}`,
+  ).join(" + ");
+  return html`<span class="faint clip" title=${words}>${words}</span>`;
+}
+
 /** @param {{ lane: Lane }} props */
 function Column({ lane }) {
   const [[state], filter] = [lane.states, matches.value];
@@ -179,7 +197,10 @@ function Column({ lane }) {
     onDrop=${onDrop}
   >
     <h2 class="row">
-      <${StateIcon} look=${state} />${STATES[state].word}<span class="faint">${number(total)}</span>
+      <${StateIcon} look=${state} />${STATES[state].word}<${Tally}
+        state=${state}
+        tasks=${list.items}
+      />
     </h2>
     <div
       class="cards"

@@ -41,6 +41,7 @@ export function troubleWith(task) {
 export function Why({ task, detail }) {
   const sentence = troubleWith(task);
   if (!sentence || task.request) return null;
+  const reason = detail?.task.reason;
   const causes = (detail?.explanation?.root_causes ?? []).filter(
     ({ task_id }) => task_id !== task.id,
   );
@@ -51,6 +52,14 @@ export function Why({ task, detail }) {
     </li>`;
   return html`<section class="callout" aria-label="Why it waits" data-look=${lookOf(task)}>
     <p class="plain-text">${sentence}</p>
+    ${
+      reason &&
+      reason !== task.reason &&
+      html`<details class="whole-reason">
+        <summary>Show all of it</summary>
+        <pre class="run-log" tabindex="0">${reason}</pre>
+      </details>`
+    }
     ${
       causes.length > 0 &&
       html`<h3>${causes.length > 1 ? "Root causes" : "Root cause"}</h3>

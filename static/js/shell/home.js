@@ -3,25 +3,15 @@ import { number, plural } from "../format.js";
 import { html } from "../html.js";
 import { StateIcon } from "../icons.js";
 import { refreshStores, stores } from "../model/store.js";
-import { STATES, countOf } from "../states.js";
+import { COUNTED, countOf, countWord, partOf, totalOf, workingCount } from "../states.js";
 import { Avatar, Progress, Time } from "../ui/components.js";
 import { useEvery } from "../ui/hooks.js";
 
-/** @import { StoreSummary } from "../types.js" */
+/** @import { Look } from "../states.js" */
+/** @import { Counts, StoreSummary } from "../types.js" */
 
 const REFRESH_MS = 2000;
 const MOST_NAMES = 4;
-const COUNTED = /** @type {const} */ ([
-  "in_progress",
-  "ready",
-  "question",
-  "review",
-  "blocked",
-  "held",
-  "stuck",
-  "failed",
-  "invalid",
-]);
 /** @type {Record<string, string>} */
 const LAYOUT_WORDS = { claude: "Claude Code", learn: "learn layout", tutorial: "tutorial layout" };
 const WAYS_TO_BEGIN = [
@@ -51,6 +41,17 @@ function Working({ names, busy }) {
     >`;
 }
 
+/** @param {{ counts: Counts, look: Look }} props Stuck and stale tasks are counted already. */
+function Count({ counts, look }) {
+  const [count, part] = [countOf(counts, look), partOf(look)];
+  const some = part && countOf(counts, part);
+  if (!count) return null;
+  return html`<span class="row"
+    ><${StateIcon} look=${look} /><b>${number(count)}</b
+    >${countWord(look, count)}${some ? ` (${number(some)} ${countWord(part, some)})` : ""}</span
+  >`;
+}
+
 /** @param {{ store: StoreSummary }} props */
 const UnreadableCard = ({ store: { name, title, unreadable } }) =>
   html`<li>
@@ -74,23 +75,15 @@ function StoreCard({ store }) {
         <h3 class="clip">${title}</h3>
         ${LAYOUT_WORDS[layout] && html`<span class="tag">${LAYOUT_WORDS[layout]}</span>`}
         <span class="spacer"></span>
-        <span class="faint">${plural(counts.total ?? 0, "task")}</span>
+        <span class="faint">${plural(totalOf(counts), "task")}</span>
       </div>
       <${Progress} counts=${counts} />
       <div class="store-counts">
-        ${COUNTED.filter((look) => countOf(counts, look)).map(
-          (look) =>
-            html`<span class="row"
-              ><${StateIcon} look=${look} /><b>${number(countOf(counts, look))}</b
-              >${STATES[look].word.toLowerCase()}</span
-            >`,
-        )}
+        ${COUNTED.map((look) => html`<${Count} counts=${counts} look=${look} />`)}
         ${problems > 0 && html`<span class="row"><${StateIcon} look="invalid" /><b>${plural(problems, "problem")}</b></span>`}
       </div>
       <div class="row">
-        <${Working} names=${working} busy=${Boolean(counts.in_progress)} /><span
-          class="spacer"
-        ></span>
+        <${Working} names=${working} busy=${workingCount(counts) > 0} /><span class="spacer"></span>
         ${updated_at ? html`<${Time} time=${updated_at} />` : null}
       </div>
     </a>

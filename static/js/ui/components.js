@@ -5,7 +5,7 @@ import { html } from "../html.js";
 import { Icon, StateIcon } from "../icons.js";
 import { liveTask } from "../model/store.js";
 import { link } from "../model/url.js";
-import { STATES, TROUBLE_STATES, countOf, lookOf } from "../states.js";
+import { STATES, TROUBLE_STATES, countOf, lookOf, totalOf } from "../states.js";
 
 /** @import { Counts, Task } from "../types.js" */
 /** @import { Look } from "../states.js" */
@@ -114,13 +114,14 @@ export const Section = ({ title, count, tool, children }) =>
   </section>`;
 
 /** @type {Look[]} */
-const BAR = ["completed", "in_progress", "ready", "held", ...TROUBLE_STATES];
+const BAR = ["completed", "in_progress", "ready", "held", "question", "review", ...TROUBLE_STATES];
 
 /** @param {{ counts: Counts }} props Abandoned tasks are no longer part of the work. */
 export function Progress({ counts }) {
-  const total = (counts.total ?? 0) - (counts.abandoned ?? 0);
-  const percent = total ? Math.floor((100 * (counts.completed ?? 0)) / total) : 0;
-  const words = `${number(counts.completed ?? 0)} of ${number(total)} completed`;
+  const total = totalOf(counts) - countOf(counts, "abandoned");
+  const completed = countOf(counts, "completed");
+  const percent = total ? Math.floor((100 * completed) / total) : 0;
+  const words = `${number(completed)} of ${number(total)} completed`;
   return html`<div
     class="progress"
     role="progressbar"
