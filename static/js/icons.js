@@ -31,6 +31,7 @@ const PATHS = {
   critical: "M9 1.8 3.5 9H8l-1 5.2L12.5 7H8Z",
   waves: "M3 3v10M8 5v6M13 3v10",
   focus: "M8 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8ZM8 1.5V4M8 12v2.5M1.5 8H4M12 8h2.5",
+  follow: "M13.5 2.5 2.5 7l4.7 1.8L9 13.5Z",
   tidy: "M2.5 2.5h4v4h-4ZM9.5 2.5h4v4h-4ZM2.5 9.5h4v4h-4ZM9.5 9.5h4v4h-4Z",
 };
 

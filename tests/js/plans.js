@@ -82,9 +82,9 @@ export class Drawing {
   taskIndex = new TaskIndex();
   visibility = new Visibility(this.taskIndex);
 
-  constructor(tasks, options = { finished: true }) {
-    this.visibility.options = options;
-    this.visibility.foldAll = false;
+  constructor(tasks, options = { finished: true }, room = undefined) {
+    this.visibility.options = { folded: false, ...options };
+    this.room = room;
     this.change(tasks);
   }
 
@@ -93,14 +93,13 @@ export class Drawing {
     update(this.taskIndex, tasks, removed);
     const visibleGraph = this.visibility.visibleGraph(before?.nodeOf);
     const previous = before?.placesFor(visibleGraph.nodes, visibleGraph.nodeOf.get(toggled));
-    this.scene = new Scene(visibleGraph, layOut({ ...visibleGraph.layoutInput(), previous }), {
-      before,
-    });
+    const layout = layOut({ ...visibleGraph.layoutInput(), previous, room: this.room });
+    this.scene = new Scene(visibleGraph, layout, { before });
     return this.movedSince(before);
   }
 
   fold(id, folded) {
-    this.visibility.folds.set(id, folded);
+    this.visibility.setFolded(id, folded);
     return this.change([], [], id);
   }
 

@@ -75,9 +75,7 @@ test("a card that gains its first edge leaves the grid for its blocker's side", 
 
 test("unfolding a group keeps its corner, and folding it again restores the picture", () => {
   for (const seed of SEEDS) {
-    const drawing = new Drawing([]);
-    drawing.visibility.foldAll = true;
-    drawing.change(nested(60, dice(seed), false));
+    const drawing = new Drawing(nested(60, dice(seed), false), { finished: true, folded: true });
     const before = placesOf(drawing.scene);
     for (const { id, column, y } of drawing.scene.nodes.filter((node) => node.folded)) {
       drawing.fold(id, false);

@@ -59,7 +59,7 @@ test("a filter shows its matches, finished or not, inside their groups", () => {
 test("a focus shows so many steps each way", () => {
   const visibility = visibilityOf(SHAPES.chain(9), { focus: "4" });
   assert.deepEqual(ids(visibility.visibleGraph()), ["2", "3", "4", "5", "6"]);
-  visibility.steps = 1;
+  visibility.options.steps = 1;
   assert.deepEqual(ids(visibility.visibleGraph()), ["3", "4", "5"]);
 });
 

@@ -1,6 +1,15 @@
 // Where the camera goes when the graph opens, or when a card has to be shown.
 
-import { CARD_WIDTH, centre, clamp, covers, inflate, overlaps } from "./geometry.js";
+import {
+  CARD_WIDTH,
+  ZOOMS,
+  centre,
+  clamp,
+  covers,
+  enclose,
+  inflate,
+  overlaps,
+} from "./geometry.js";
 import { cardOf } from "./scene.js";
 
 /** @import { Camera, View } from "./camera.js" */
@@ -8,11 +17,6 @@ import { cardOf } from "./scene.js";
 /** @import { Node } from "./visible-graph.js" */
 /** @import { Scene } from "./scene.js" */
 
-/** Subjects can still be read at the first zoom, and everything on a card at the second. */
-const LEGIBLE = 0.45;
-const COMFORTABLE = 0.8;
-/** An overview of folded groups is worth a smaller size. */
-const OVERVIEW = 0.3;
 const CANDIDATES = 40;
 /** Reading starts at the top left, so anywhere else has to be clearly better. */
 const CORNER_BONUS = 1.6;
@@ -25,12 +29,13 @@ const importance = ({ weight, ins, outs }) => (ins.length || outs.length ? weigh
  * @param {Scene} scene @param {Camera} camera @returns {View}
  */
 export function openingView(scene, camera) {
-  const whole = camera.fitting(scene.bounds);
-  const folded = scene.nodes.filter((node) => node.folded && node.weight >= 1).length;
-  if (whole.zoom >= (folded > scene.nodes.length / 2 ? OVERVIEW : LEGIBLE)) return whole;
+  const whole = wholeView(scene, camera);
+  if (whole) return whole;
+  const across = camera.fitting({ ...scene.bounds, height: 1 }).zoom;
+  const zoom = across >= ZOOMS.legible ? across : ZOOMS.full;
   const lively = scene.nodes.toSorted((a, b) => importance(b) - importance(a)).slice(0, CANDIDATES);
   const screens = [scene.bounds, ...lively].map((node) =>
-    screenful(camera, COMFORTABLE, node, { x: 0.1, y: 0.3 }),
+    screenful(camera, zoom, node, { x: 0.1, y: 0.3 }),
   );
   const scores = screens.map((screen) =>
     scene
@@ -38,7 +43,25 @@ export function openingView(scene, camera) {
       .reduce((sum, node) => sum + (covers(screen, node) ? importance(node) : 0), 0),
   );
   scores[0] *= CORNER_BONUS;
-  return camera.centring(centre(screens[scores.indexOf(Math.max(...scores))]), COMFORTABLE);
+  return camera.centring(centre(screens[scores.indexOf(Math.max(...scores))]), zoom);
+}
+
+/** @param {Scene} scene @param {Camera} camera @returns {View | undefined} if it can be made out */
+function wholeView(scene, camera) {
+  const whole = camera.fitting(scene.bounds);
+  return whole.zoom >= ZOOMS.overview * 0.9 ? whole : undefined;
+}
+
+/**
+ * Shows some cards: with the rest of the graph if it allows, or else by themselves, or the first.
+ * @param {Node[]} nodes @param {Scene} scene @param {Camera} camera @returns {View}
+ */
+export function viewIncluding(nodes, scene, camera) {
+  const area = enclose(nodes.map(handleOf));
+  const [whole, own] = [camera.fitting(scene.bounds), camera.fitting(area)];
+  if (whole.zoom >= Math.min(ZOOMS.legible, camera.destination.zoom * 0.8)) return whole;
+  if (own.zoom >= camera.destination.zoom) return camera.showing(area);
+  return own.zoom >= ZOOMS.legible ? own : viewShowing(nodes[0], camera);
 }
 
 /**
@@ -52,8 +75,8 @@ export function viewShowing(node, camera, opening = false) {
   const { visible } = camera;
   const near = opening ? covers(visible, card) : overlaps(inflate(visible, 2 * CARD_WIDTH), card);
   const { zoom } = camera.destination;
-  if (near && zoom >= OVERVIEW) return camera.showing(card);
-  const readable = zoom >= LEGIBLE ? zoom : COMFORTABLE;
+  if (near && zoom >= ZOOMS.overview * 0.9) return camera.showing(card);
+  const readable = zoom >= ZOOMS.legible ? zoom : ZOOMS.full;
   const anchor = { x: card.x + CARD_WIDTH / 2, y: centre(card).y };
   return camera.centring(centre(screenful(camera, readable, anchor, { x: 0.5, y: 0.5 })), readable);
 }

@@ -1,14 +1,12 @@
 // Which part of the scene is on screen: a point is drawn at `point * zoom + (x, y)`.
 
-import { centre, clamp } from "./geometry.js";
+import { centre, clamp, covers, inflate } from "./geometry.js";
 
 /** @import { Point, Rect } from "./geometry.js" */
 /** @typedef {{ x: number, y: number, zoom: number }} View */
 
 const MOST_ZOOM = 2;
 const GLIDE_MS = 220;
-/** These margins keep cards clear of the toolbar above and the zoom buttons below. */
-const MARGIN = { side: 24, top: 64, bottom: 56 };
 /** So much of the scene always stays on screen. */
 const FOOTHOLD = 64;
 
@@ -20,12 +18,16 @@ export class Camera {
   zoom = 1;
   width = 0;
   height = 0;
+  /** These margins keep cards clear of the bars that float over them. */
+  margin = { side: 0, top: 0, bottom: 0 };
   /** @type {Rect} */
   bounds = { x: 0, y: 0, width: 0, height: 0 };
   /** @type {View | null} */
   #goal = null;
   /** The position is kept unrounded, so that a slow pan loses none of its small steps. */
   #exact = { x: 0, y: 0 };
+  /** A person has zoomed, from this zoom and about this point. @type {{ from: number, about: Point } | null} */
+  #zoomGesture = null;
   #frame = 0;
   #onMove;
 
@@ -46,7 +48,7 @@ export class Camera {
 
   /** Returns the part of the screen that nothing covers. @returns {Rect} */
   get clear() {
-    const { side, top, bottom } = MARGIN;
+    const { side, top, bottom } = this.margin;
     return {
       x: side,
       y: top,
@@ -70,6 +72,18 @@ export class Camera {
     return { x: x * this.zoom + this.x, y: y * this.zoom + this.y };
   }
 
+  /** Says whether a rectangle will be in the clear when the camera arrives. @param {Rect} rect */
+  shows(rect) {
+    const { x, y, zoom } = this.destination;
+    const [width, height] = [rect.width * zoom, rect.height * zoom];
+    return covers(inflate(this.clear, 2), {
+      x: x + rect.x * zoom,
+      y: y + rect.y * zoom,
+      width,
+      height,
+    });
+  }
+
   /** @param {number} dx @param {number} dy */
   pan(dx, dy) {
     const { x, y } = this.#exact;
@@ -78,11 +92,19 @@ export class Camera {
 
   /** @param {number} factor @param {Point} about on screen @param {View} [from] @returns {View} */
   zoomed(factor, about, from = this) {
+    this.#zoomGesture = { from: this.#zoomGesture?.from ?? from.zoom, about };
     const least = Math.min(0.25, this.fitting(this.bounds).zoom * 0.7, from.zoom);
     const zoom = clamp(from.zoom * factor, least, MOST_ZOOM);
     const ratio = zoom / from.zoom;
     const [x, y] = [about.x - (about.x - from.x) * ratio, about.y - (about.y - from.y) * ratio];
     return this.#tethered({ x, y, zoom });
+  }
+
+  /** Returns the zooming that a person has done since the last call. */
+  takeZoomGesture() {
+    const gesture = this.#zoomGesture;
+    this.#zoomGesture = null;
+    return gesture;
   }
 
   /** @param {Rect} rect @returns {View} */

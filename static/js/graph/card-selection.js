@@ -42,11 +42,14 @@ export class CardSelection {
   }
 
   /**
-   * A missing blocker is no task, so its card stands for those that wait for it.
+   * A missing blocker is no task, so its card stands for those that wait for it. Nor is a phase or
+   * a gathering, so a click folds or unfolds it.
    * @param {Node} node @param {boolean} adds
    */
   choose(node, adds) {
-    if (!node.task) return this.#listener.onSelect(node.outs.map((edge) => edge.target.id));
+    if (node.group) return this.toggleFold(node);
+    if (node.missing)
+      return this.#listener.onSelect(node.outs.flatMap(({ target }) => target.taskId ?? []));
     const { selection } = this.#highlighting;
     const others = adds ? selection.filter((id) => id !== node.id) : [];
     this.#listener.onSelect(
@@ -96,9 +99,9 @@ export class CardSelection {
   /** @param {Direction} direction @param {boolean} adds */
   step(direction, adds) {
     const next = this.neighbour(this.current, direction);
-    if (!next) return;
-    const others = adds ? this.#highlighting.selection.filter((id) => id !== next.id) : [];
-    this.#listener.onSelect([...others, next.id]);
+    if (!next?.taskId) return;
+    const others = adds ? this.#highlighting.selection.filter((id) => id !== next.taskId) : [];
+    this.#listener.onSelect([...others, next.taskId]);
     this.bringIntoView(next);
   }
 
@@ -120,9 +123,10 @@ export class CardSelection {
     const edges = { left: from.ins, right: from.outs, up: [], down: [] }[direction];
     const linked = (byEdges ? edges : [])
       .map(({ source, target }) => (source === from ? target : source))
-      .filter((node) => node.task && node !== from);
+      .filter((node) => node.taskId && node !== from);
     if (linked.length) return linked.reduce((a, b) => (gap(b) < gap(a) ? b : a));
-    const ahead = (/** @type {Node} */ node) => Boolean(node.task) && BEYOND[direction](from, node);
+    const ahead = (/** @type {Node} */ node) =>
+      Boolean(node.taskId) && BEYOND[direction](from, node);
     const sideways = direction === "left" || direction === "right";
     const inLine = (/** @type {Node} */ node) =>
       ahead(node) && (sideways ? !node.levels : node.column === from.column);
@@ -140,7 +144,7 @@ const BEYOND = {
 
 /** Returns the card at which the keyboard starts. @param {Scene} scene @param {Rect} visible */
 function liveliest(scene, visible) {
-  const inView = scene.nodesIn(visible).filter((node) => node.task);
-  if (!inView.length) return scene.nearest(centre(visible), (node) => Boolean(node.task));
+  const inView = scene.nodesIn(visible).filter((node) => node.taskId);
+  if (!inView.length) return scene.nearest(centre(visible), (node) => Boolean(node.taskId));
   return inView.reduce((a, b) => (b.weight > a.weight ? b : a));
 }

@@ -133,7 +133,7 @@ function card(node, { look, word, owner, subject, progress }) {
       <${StateIcon} look=${look} />
       <span class="graph-card-state">${(node.folded && news) || word}</span>
       ${owner && html`<span class="graph-card-owner">${owner}</span>`}
-      <span class="graph-card-id">#${node.id}</span>
+      <span class="graph-card-id">${!node.group && `#${node.id}`}</span>
       ${
         node.folded &&
         html`<span class="graph-card-fold" title="Unfold">${count}<${Icon} name="right" /></span>`
@@ -159,7 +159,7 @@ function header(node, { look, word, owner, subject, progress, finished }) {
     ${telling && owner && html`<span class="graph-card-owner">${owner}</span>`}
     ${progress && html`<span class="graph-card-count">${describeProgress(progress).count}</span>`}
     ${progress && roomy && bar(progress)}
-    <span class="graph-card-port" title=${LINK} />
+    ${node.task && html`<span class="graph-card-port" title=${LINK} />`}
   `;
 }
 

@@ -29,11 +29,11 @@ export function listCommands({
 }) {
   const zoom = (/** @type {number} */ factor) => () =>
     camera.glide(camera.zoomed(factor, centre(camera.clear), camera.destination));
-  const toggle = (/** @type {"redundant" | "critical" | "waves"} */ name) => () =>
+  const toggle = (/** @type {"redundant" | "critical" | "waves" | "follow"} */ name) => () =>
     change({ [name]: !visibility.options[name] || undefined });
   const foldAll = (/** @type {boolean} */ folded) => () => {
-    visibility.folds.clear();
-    visibility.foldAll = folded;
+    change({ folded, fold: undefined, unfold: undefined });
+    tidy();
     tidy();
   };
   const focus = () =>
@@ -54,6 +54,7 @@ export function listCommands({
     { id: "redundant", label: "Show or hide redundant edges", run: toggle("redundant") },
     { id: "critical", label: "Show or hide the critical path", run: toggle("critical") },
     { id: "waves", label: "Show or hide waves", run: toggle("waves") },
+    { id: "follow", label: "Follow the work, or stop following", run: toggle("follow") },
     { id: "focus", label: "Focus on the selected task's neighbourhood", key: ".", run: focus },
     { id: "fold-all", label: "Fold all groups", run: foldAll(true) },
     { id: "unfold-all", label: "Unfold all groups", run: foldAll(false) },

@@ -1,7 +1,7 @@
-// Keeps the drawing in step with the plan, the options and the selection, and moves the camera.
+// Keeps the drawing in step with the plan, the options and the selection.
 
-import { handleOf, openingView, viewShowing } from "./camera-targets.js";
-import { covers, overlaps } from "./geometry.js";
+import { ZoomFolding } from "./folding.js";
+import { Follower, Framing } from "./framing.js";
 import { Highlighting } from "./highlighting.js";
 import { LayoutQueue } from "./layout-queue.js";
 import { Renderer } from "./renderer.js";
@@ -16,6 +16,8 @@ import { Visibility } from "./visibility.js";
 
 /** Planning costs the server O(plan), so a burst of changes asks once. */
 const SCHEDULE_PAUSE_MS = 250;
+/** A change to one of these options changes what is shown. */
+const SHAPING = /** @type {const} */ (["focus", "steps", "folded", "fold", "unfold"]);
 
 export class GraphController {
   taskIndex = new TaskIndex();
@@ -24,13 +26,12 @@ export class GraphController {
   /** This says why something could not be drawn. */
   error = "";
   layoutQueue = new LayoutQueue(this.visibility, {
+    onStart: () => this.#measureRoom(),
     onScene: (scene, fresh) => this.#onScene(scene, fresh),
     onError: (error) => this.fail("The graph could not be laid out", error),
   });
-  /** The camera does these once there is a scene and a size. */
-  #due = { open: true, reveal: false };
-  /** The person has just acted on this task, so the next scene keeps it in view. */
-  watched = "";
+  #zoomFolding;
+  #follower;
   #watcher;
   #onSceneShown;
 
@@ -42,8 +43,17 @@ export class GraphController {
     this.#onSceneShown = onScene;
     this.renderer = new Renderer(root, this.highlighting, {
       onFrame,
-      onResize: () => this.#onResize(),
+      onResize: () => this.framing.onResize(),
+      onRest: () => this.#zoomFolding.onRest(),
     });
+    this.framing = new Framing(
+      this.renderer,
+      this.highlighting,
+      this.visibility,
+      () => this.#awaitsSelection,
+    );
+    this.#zoomFolding = new ZoomFolding(this.renderer, this.visibility, this.layoutQueue);
+    this.#follower = new Follower(this);
     this.#watcher = new ScheduleWatcher(fetchPlan, {
       onSchedule: (schedule) => this.#onSchedule(schedule),
       onError: (error) => this.fail("The plan could not be fetched", error),
@@ -63,8 +73,10 @@ export class GraphController {
     if (visibility.options.waves || visibility.options.critical) void this.#watcher.refresh();
     if (!nodeOf || reshaped || tasks.some(appears)) this.layoutQueue.request();
     if (!nodeOf || (reshaped && tasks.length > nodeOf.size / 2)) return;
-    const touched = tasks.flatMap((task) => [task, ...taskIndex.ancestors(task)]);
-    renderer.touch(touched.flatMap(({ id }) => nodeOf.get(id) ?? []));
+    const touched = tasks.flatMap((task) => [task.id, ...visibility.groups.around(task)]);
+    renderer.touch(touched.flatMap((id) => nodeOf.get(id) ?? []));
+    if (changes.some(({ before, after }) => before?.state !== after?.state))
+      this.#follower.schedule();
   }
 
   /** @param {Options} options */
@@ -72,18 +84,19 @@ export class GraphController {
     const { visibility } = this;
     const [old, finished] = [visibility.options, visibility.showsFinished];
     const differs = (/** @type {keyof Options} */ name) =>
-      (old[name] || false) !== (options[name] || false);
+      String(old[name] ?? "") !== String(options[name] ?? "");
     visibility.options = options;
     if (!options.waves && !options.critical) visibility.schedule = null;
     else if (differs("waves") || differs("critical")) void this.#watcher.refresh();
     const awaitsWaves = options.waves && !visibility.schedule;
     if (
-      differs("focus") ||
+      SHAPING.some(differs) ||
       finished !== visibility.showsFinished ||
       (differs("waves") && !awaitsWaves)
     ) {
       this.tidy();
     }
+    if (differs("follow")) this.#follower.schedule();
     if (differs("critical") || differs("redundant")) this.refreshHighlights();
     this.renderer.requestFrame();
   }
@@ -91,11 +104,11 @@ export class GraphController {
   /** @param {string[]} ids @param {boolean} reveal bring the last into view */
   select(ids, reveal) {
     this.highlighting.selection = ids;
-    this.#due.reveal = reveal;
+    this.framing.reveals = reveal;
     if (reveal) this.ensureShown(ids.slice(-1));
     else this.visibility.pinned = [];
     this.refreshHighlights();
-    this.#moveCamera();
+    this.framing.move();
   }
 
   /** Makes sure that these tasks have cards of their own. @param {string[]} ids */
@@ -105,22 +118,23 @@ export class GraphController {
       scene?.own(id) ? [] : (this.taskIndex.tasks.get(id) ?? []),
     );
     this.visibility.pinned = ids;
-    for (const task of hidden) this.visibility.unfoldAround(task);
+    const around = hidden.flatMap((task) => this.visibility.groups.around(task));
+    for (const id of around) this.visibility.peek(id, true);
     if (hidden.length) this.layoutQueue.request({ toggled: scene?.nodeOf.get(hidden[0].id)?.id });
   }
 
   /** @param {Node} node */
   toggleFold(node) {
-    this.visibility.folds.set(node.id, !node.folded);
-    this.watched = node.id;
+    this.visibility.setFolded(node.id, !node.folded);
+    this.framing.watched = node.id;
     const leavesHole = !node.folded && this.renderer.scene?.keepsRoomFor(node);
     this.layoutQueue.request(leavesHole ? { fresh: true } : { toggled: node.id });
   }
 
   /** Lays the graph out afresh. */
   tidy() {
-    if (!this.#due.reveal) this.visibility.pinned = [];
-    this.layoutQueue.request({ fresh: true });
+    if (!this.framing.reveals) this.visibility.pinned = [];
+    this.layoutQueue.request({ fresh: true, refolds: true });
   }
 
   refreshHighlights() {
@@ -134,92 +148,36 @@ export class GraphController {
     this.renderer.requestFrame();
   }
 
+  /** A link may be opened before the feed has brought its task. */
+  get #awaitsSelection() {
+    const { primary } = this.highlighting;
+    return (
+      this.layoutQueue.pending || (primary !== undefined && !this.taskIndex.tasks.has(primary))
+    );
+  }
+
+  #measureRoom() {
+    const { renderer, visibility } = this;
+    renderer.measure();
+    const { width, height } = renderer.camera.clear;
+    if (renderer.camera.width) visibility.room = { width, height };
+    visibility.selected = renderer.scene?.own(this.highlighting.primary ?? "")?.id ?? "";
+  }
+
   /** @param {Scene} scene @param {boolean} fresh */
   #onScene(scene, fresh) {
-    const { renderer, highlighting } = this;
-    const watched = renderer.scene?.own(this.watched);
-    const before = watched ?? (fresh ? this.#anchorCard(scene) : this.renderer.current);
-    this.watched = "";
+    const { renderer, highlighting, framing } = this;
+    const previous = renderer.scene;
     const wanted = this.taskIndex.tasks.get(highlighting.primary ?? "");
     this.error = "";
+    if (fresh) this.#zoomFolding.forget();
     renderer.show(scene);
     highlighting.refresh(scene);
     this.#onSceneShown();
-    if (this.#due.reveal && wanted && !scene.own(wanted.id) && !this.visibility.waves) {
+    if (framing.reveals && wanted && !scene.own(wanted.id) && !this.visibility.waves) {
       this.ensureShown([wanted.id]);
     }
-    if (!fresh) this.#keepInView(before);
-    else if (!this.#keepAnchorInPlace(before, Boolean(watched))) this.#due.open = true;
-    this.#moveCamera();
-  }
-
-  /**
-   * Returns the card that a person is most likely watching, of those that the next scene has too.
-   * @param {Scene} next
-   */
-  #anchorCard(next) {
-    const { scene, camera } = this.renderer;
-    const inView = scene?.nodesIn(camera.visible).filter((node) => next.own(node.id)) ?? [];
-    const selected = inView.find((node) => node.id === this.highlighting.primary);
-    if (selected || this.visibility.waves || this.visibility.filter) return selected;
-    const cards = inView.filter((node) => !node.levels && covers(camera.visible, node));
-    return cards.toSorted((a, b) => b.weight - a.weight)[0];
-  }
-
-  /**
-   * After a fresh layout that card stays where it is on screen, unless everything now fits.
-   * @param {Node | undefined} before its node in the previous scene @param {boolean} regardless
-   */
-  #keepAnchorInPlace(before, regardless) {
-    const { scene, camera } = this.renderer;
-    const after = before && scene?.own(before.id);
-    if (!before || !after) return false;
-    if (!regardless && camera.fitting(camera.bounds).zoom >= camera.zoom * 0.7) return false;
-    const { x, y, zoom } = camera;
-    camera.jump({ x: x + (before.x - after.x) * zoom, y: y + (before.y - after.y) * zoom, zoom });
-    return true;
-  }
-
-  /** Follows a card that an edge has pushed off the screen. @param {Node} [before] */
-  #keepInView(before) {
-    const { scene, camera } = this.renderer;
-    const after = before && scene?.own(before.id);
-    if (!before || !after || (before.x === after.x && before.y === after.y)) return;
-    if (overlaps(camera.visible, handleOf(before))) camera.glide(camera.showing(handleOf(after)));
-  }
-
-  #moveCamera() {
-    const { scene, camera } = this.renderer;
-    if (!this.#due.open && !this.#due.reveal) return;
-    this.renderer.measure();
-    if (!scene?.nodes.length || !camera.width || !camera.height) return;
-    const opens = this.#due.open;
-    if (opens) {
-      camera.jump(openingView(scene, camera));
-      this.#showCriticalPath("jump");
-    }
-    this.#due.open = false;
-    const node = scene.own(this.highlighting.primary ?? "");
-    if (node && (opens || this.#due.reveal))
-      camera[opens ? "jump" : "glide"](viewShowing(node, camera, opens));
-    // A link may be opened before the feed has brought its task.
-    const { primary } = this.highlighting;
-    const awaited = this.layoutQueue.pending || (primary && !this.taskIndex.tasks.has(primary));
-    if (node || !awaited) this.#due.reveal = false;
-  }
-
-  /** A panel that opens must not cover the card that it describes. */
-  #onResize() {
-    const { camera } = this.renderer;
-    const node = this.renderer.current;
-    if (this.#due.open || this.#due.reveal) return this.#moveCamera();
-    if (node && this.#wasInView(node)) camera.glide(camera.showing(handleOf(node)));
-  }
-
-  /** @param {Node} node */
-  #wasInView(node) {
-    const { visible, zoom } = this.renderer.camera;
-    return overlaps({ ...visible, width: innerWidth / zoom, height: innerHeight / zoom }, node);
+    framing.onScene(previous, fresh);
   }
 
   /** @param {Schedule | null} schedule */
@@ -230,20 +188,9 @@ export class GraphController {
     visibility.schedule = schedule;
     this.error = "";
     if (waves !== JSON.stringify(visibility.waves))
-      this.layoutQueue.request(first || !schedule ? { fresh: true } : {});
+      this.layoutQueue.request(first || !schedule ? { fresh: true, refolds: true } : {});
     this.refreshHighlights();
-    if (first) this.#showCriticalPath("glide");
-  }
-
-  /** @param {"glide" | "jump"} how */
-  #showCriticalPath(how) {
-    const {
-      visibility,
-      renderer: { scene, camera },
-    } = this;
-    const start = visibility.options.critical && visibility.schedule?.critical_path[0];
-    const node = start && scene?.nodeOf.get(start);
-    if (node) camera[how](viewShowing(node, camera));
+    if (first) this.framing.showCriticalPath("glide");
   }
 }
 

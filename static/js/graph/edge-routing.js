@@ -1,7 +1,16 @@
 // An edge crosses each column level, between the cards, and bends only in the gutters.
 // A route is a flat list of points: x, y, x, y…
 
-import { CARD_WIDTH, DETOUR, GAP, GROUP_TOP, PITCH, clamp } from "./geometry.js";
+import {
+  CARD_HEIGHT,
+  CARD_WIDTH,
+  DETOUR,
+  GAP,
+  GROUP_TOP,
+  PITCH,
+  ROW_GAP,
+  clamp,
+} from "./geometry.js";
 import { siblingsAbove } from "./layout/boxes.js";
 import { cardOf } from "./scene.js";
 
@@ -13,7 +22,8 @@ import { cardOf } from "./scene.js";
 /** A very long edge avoids cards only this many columns from each of its ends. */
 const CAREFUL_COLUMNS = 40;
 const CLEARANCE = 3;
-const TURN = 32;
+const TURN = 16;
+const TRACK = 5;
 /** An edge stops this far short, to leave room for the arrowhead. */
 export const ARROW = 6;
 
@@ -32,7 +42,9 @@ function findRoute(scene, { source, target }) {
     const wall = [target.x + target.width - ARROW, start[1]];
     return cross(scene, source, start, wall, target.column + target.span, () => start[1]);
   }
-  if (target.column < source.column + source.span) return doubleBack(scene, source, target);
+  const rowGap = gapAboveRow(from, to, trackOf(source));
+  if (target.column < source.column + source.span) return doubleBack(scene, source, target, rowGap);
+  if (rowGap !== undefined) return cross(scene, source, start, end, target.column, () => rowGap);
   const laneStart = from.column + from.span;
   let y = start[1];
   return cross(scene, source, start, end, target.column, (column) => {
@@ -40,6 +52,23 @@ function findRoute(scene, { source, target }) {
     const lane = from.lane?.[column - laneStart] ?? NaN;
     return Number.isNaN(lane) ? y : (y = from.y + lane);
   });
+}
+
+/**
+ * Edges that double back run side by side, so that they can be told apart, unless their blockers
+ * lead to the same card. This returns how far out a card's edges run.
+ * @param {Node} source
+ */
+const trackOf = ({ outs }) =>
+  TRACK * (Math.round((outs[0]?.target.inset ?? 0) / (CARD_HEIGHT + GAP)) % 3);
+
+/**
+ * An edge into a later row of a wrapped component runs along the gap above that row.
+ * @param {Node} from @param {Node} to @param {number} track
+ */
+function gapAboveRow(from, to, track) {
+  const y = to.y - to.inset - ROW_GAP / 2 - TRACK + track;
+  return to.row > from.row && y > from.y + from.height ? y : undefined;
 }
 
 /**
@@ -100,13 +129,14 @@ function levelThrough(scene, columns, wish, source) {
 
 /**
  * An edge that has to point left turns round, runs back under its ends, and turns again.
- * @param {Scene} scene @param {Node} source @param {Node} target
+ * @param {Scene} scene @param {Node} source @param {Node} target @param {number} [rowGap]
  */
-function doubleBack(scene, source, target) {
-  const [right, left] = [source.x + source.width, target.x - ARROW];
+function doubleBack(scene, source, target, rowGap) {
+  const track = rowGap === undefined ? 0 : trackOf(source);
+  const [right, left] = [source.x + source.width + track, target.x - ARROW - track];
   const under = (/** @type {Node} */ node) => node.y + cardOf(node).height + GAP / 2;
-  const wish = target.y > under(source) ? under(source) : under(target);
-  const points = [right, portOf(source)];
+  const wish = rowGap ?? (target.y > under(source) ? under(source) : under(target));
+  const points = [right - track, portOf(source), right, portOf(source)];
   const last = source.column + source.span - 1;
   const [{ columns }] = runs(target.column, last + 1, () => wish);
   const level = levelThrough(scene, columns, wish, source);
@@ -116,6 +146,7 @@ function doubleBack(scene, source, target) {
     points.push(column === target.column ? left : column * PITCH, y);
   }
   points.push(left, portOf(target));
+  if (track) points.push(left + track, portOf(target));
   return points;
 }
 
@@ -166,11 +197,24 @@ export function trace(points, tracer) {
   tracer.moveTo(points[0], points[1]);
   for (let i = 2; i < points.length; i += 2) {
     const [x0, y0, x, y] = [points[i - 2], points[i - 1], points[i], points[i + 1]];
-    const turn = i === 2 ? TURN : -TURN;
+    const turn = i === 2 || points[i - 4] <= x0 ? TURN : -TURN;
     if (y === y0) tracer.lineTo(x, y);
-    else if (x === x0) tracer.bezierCurveTo(x + turn, y0, x + turn, y, x, y);
+    else if (x === x0) turnRound(tracer, x, y0, y, turn);
     else tracer.bezierCurveTo(x0 + (x - x0) * 0.55, y0, x - (x - x0) * 0.55, y, x, y);
   }
+}
+
+/**
+ * Leaves level, runs upright in the gutter, and comes back level.
+ * @param {Tracer} tracer @param {number} x @param {number} y0 @param {number} y
+ * @param {number} reach how far it swings out, which is negative for the left
+ */
+function turnRound(tracer, x, y0, y, reach) {
+  const bend = clamp((y - y0) / 2, -TURN, TURN);
+  const [far, half] = [x + reach, x + reach * 0.6];
+  tracer.bezierCurveTo(half, y0, far, y0 + bend * 0.4, far, y0 + bend);
+  tracer.lineTo(far, y - bend);
+  tracer.bezierCurveTo(far, y - bend * 0.4, half, y, x, y);
 }
 
 /**

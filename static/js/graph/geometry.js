@@ -1,6 +1,7 @@
 // Every card stands in a column of one grid, so the gutters between columns are free for edges.
 
 /** @typedef {{ x: number, y: number }} Point */
+/** @typedef {{ width: number, height: number }} Size */
 /** @typedef {{ x: number, y: number, width: number, height: number }} Rect */
 
 export const CARD_WIDTH = 216;
@@ -8,8 +9,16 @@ export const CARD_HEIGHT = 72;
 export const GUTTER = 64;
 export const PITCH = CARD_WIDTH + GUTTER;
 export const GAP = 16;
+/** The edges that lead from one row of a wrapped component to the next run in this gap. */
+export const ROW_GAP = 40;
 /** An edge may stray this far from its course to avoid cards. */
 export const DETOUR = 112;
+
+/**
+ * A picture is worth showing whole down to the `overview` zoom. Cards keep their usual type down
+ * to `full`, and the other two say how far an open group may shrink the picture.
+ */
+export const ZOOMS = { full: 0.83, comfortable: 0.68, legible: 0.5, overview: 0.38 };
 
 /** An open group has its parent's card as a header, then its children, then a margin. */
 export const HEADER_HEIGHT = 40;

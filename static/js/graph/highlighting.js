@@ -3,6 +3,7 @@
 import { STATES, isFinished, lookOf } from "../states.js";
 
 /** @import { Look } from "../states.js" */
+/** @import { Group } from "./groups.js" */
 /** @import { Visibility } from "./visibility.js" */
 /** @import { TaskIndex, Progress } from "./task-index.js" */
 /** @import { Edge, Node } from "./visible-graph.js" */
@@ -75,7 +76,8 @@ export class Highlighting {
     const nodesOf = (/** @type {Iterable<string>} */ ids) =>
       new Set([...ids].flatMap((id) => scene.nodeOf.get(id) ?? []));
     const critical = this.#visibility.options.critical && this.#visibility.schedule?.critical_path;
-    this.#selected = new Set(this.selection);
+    const foldedGroups = [...nodesOf(this.selection)].filter((node) => node.group);
+    this.#selected = new Set([...this.selection, ...foldedGroups.map((node) => node.id)]);
     this.#litTone = this.cycle.size ? "cycle" : critical ? "critical" : "lit";
     if (this.cycle.size) this.#litSets = [nodesOf(this.cycle)];
     else if (critical) this.#litSets = [this.#trackCritical([...nodesOf(critical)])];
@@ -87,6 +89,7 @@ export class Highlighting {
   contentOf(node) {
     const task = this.#taskOf(node);
     const shared = { selected: this.#selected.has(node.id), tone: this.#toneOf(node) };
+    if (node.group) return { ...this.#describeGroup(node.group), ...shared };
     if (!task) return { ...MISSING_TASK, ...shared };
     const look = lookOf(task);
     return {
@@ -106,12 +109,10 @@ export class Highlighting {
    * @param {Node} node @returns {Look}
    */
   summaryLook(node) {
+    if (node.group) return this.#describeGroup(node.group).look;
     const task = this.#taskOf(node);
     const progress = node.folded ? this.#taskIndex.progressOf(node.id) : undefined;
-    if (progress?.trouble) return "failed";
-    if (progress?.in_progress) return "in_progress";
-    if (progress?.ready) return "ready";
-    return task ? lookOf(task) : MISSING_TASK.look;
+    return liveliestLook(progress) ?? (task ? lookOf(task) : MISSING_TASK.look);
   }
 
   /** @param {Node} node */
@@ -127,11 +128,21 @@ export class Highlighting {
     const lit = this.#litSets.some((litSet) => litSet.has(source) && isLitTarget(litSet, target));
     if (lit && this.#litTone === "cycle") return "cycle";
     if (edge.redundant && !this.#visibility.options.redundant) return null;
-    if (!source.task) return "missing";
+    if (source.missing) return "missing";
     if (edge.redundant) return lit || !this.#litSets.length ? "redundant" : "dim";
     if (lit && (this.#litTone === "lit" || this.#isCritical(edge))) return this.#litTone;
     if (this.#litSets.length) return "dim";
-    return this.#taskOf(source)?.state === "completed" ? "done" : "plain";
+    const state = source.group ? this.summaryLook(source) : this.#taskOf(source)?.state;
+    return state === "completed" ? "done" : "plain";
+  }
+
+  /** A phase or a gathering looks like its liveliest task. @param {Group} group */
+  #describeGroup({ subject, members }) {
+    const progress = this.#taskIndex.progressAmong(members);
+    const finished = progress.done === progress.total;
+    const look = liveliestLook(progress) ?? (finished ? "completed" : "blocked");
+    const word = finished ? "Finished" : describeProgress(progress).news || "Waiting";
+    return { subject, state: "group", look, word, owner: "", finished, progress };
   }
 
   /** @param {Node} node */
@@ -144,6 +155,7 @@ export class Highlighting {
     if (this.#litSets.some((litSet) => litSet.has(node))) {
       return this.#litTone === "cycle" ? "cycle" : "lit";
     }
+    if (node.group && node.levels) return "plain";
     if (this.#litSets.length) return this.#selected.has(node.id) ? "plain" : "dim";
     const task = this.#visibility.filter && this.#taskOf(node);
     return task && !this.#visibility.wants(task) && !node.folded ? "dim" : "plain";
@@ -166,6 +178,13 @@ export class Highlighting {
     while (next && next !== target) next = next.parent;
     return Boolean(next);
   }
+}
+
+/** @param {Progress} [progress] @returns {Look | undefined} */
+function liveliestLook(progress) {
+  if (progress?.trouble) return "failed";
+  if (progress?.in_progress) return "in_progress";
+  return progress?.ready ? "ready" : undefined;
 }
 
 /** @type {Omit<CardContent, "selected" | "tone">} */

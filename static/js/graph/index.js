@@ -27,7 +27,7 @@ import { Toolbar } from "./toolbar.js";
  * @property {(id: string) => void} [onOpen]
  * @property {EdgeAction} [onLink] throws the store's refusal
  * @property {EdgeAction} [onUnlink] throws the store's refusal
- * @property {(options: Options) => void} [onOptions]
+ * @property {(options: Options, minor?: boolean) => void} [onOptions] a minor change is no step for Back
  * @property {typeof import("./export.js").saveGraph} [save]
  * @property {() => Promise<Schedule | null>} [fetchPlan] the result of `get_plan`
  */
@@ -47,6 +47,8 @@ export class GraphPane {
     this.#root = root;
     this.#host = host;
     root.classList.add("graph");
+    this.#toolbar.className = "graph-tools";
+    this.#overlays.className = "graph-overlays";
     root.append(this.#toolbar);
     const controller = (this.#controller = new GraphController(root, {
       fetchPlan: host.fetchPlan,
@@ -59,10 +61,13 @@ export class GraphPane {
     this.#cardSelection = new CardSelection(renderer, highlighting, {
       onSelect: (ids) => this.#onSelect(ids),
       onOpen: (id) => host.onOpen?.(id),
-      onFold: (node) => controller.toggleFold(node),
+      onFold: (node) => {
+        controller.toggleFold(node);
+        host.onOptions?.(visibility.options, true);
+      },
     });
     this.#edgeEditor = new EdgeEditor(renderer, highlighting, {
-      onLink: (blocker, id) => host.onLink?.(blocker, (controller.watched = id)),
+      onLink: (blocker, id) => host.onLink?.(blocker, (controller.framing.watched = id)),
       onUnlink: host.onUnlink,
       onCycle: (ids) => this.#onCycle(ids),
     });
@@ -140,7 +145,7 @@ export class GraphPane {
 
   /** @param {string[]} ids */
   #onCycle(ids) {
-    this.#controller.watched = "";
+    this.#controller.framing.watched = "";
     if (ids.length) this.#controller.ensureShown(ids);
     this.#controller.refreshHighlights();
   }
@@ -173,7 +178,7 @@ export class GraphPane {
   }
 
   #drawControls() {
-    const { renderer, highlighting, visibility, taskIndex } = this.#controller;
+    const { renderer, highlighting, taskIndex } = this.#controller;
     const { marquee } = this.#cardSelection;
     const parts = { renderer, highlighting, marquee, edgeEditor: this.#edgeEditor };
     render(html`<${Overlays} ...${parts} />`, this.#overlays);
@@ -183,11 +188,8 @@ export class GraphPane {
     this.#shownControls = key;
     const actions = {
       run: (/** @type {string} */ id) => this.commands.find((command) => command.id === id)?.run(),
-      unfocus: () => this.#change({ focus: undefined }),
-      reach: (/** @type {number} */ steps) => {
-        visibility.steps = steps;
-        this.#controller.tidy();
-      },
+      unfocus: () => this.#change({ focus: undefined, steps: undefined }),
+      reach: (/** @type {number} */ steps) => this.#change({ steps }),
     };
     render(controls && html`<${Toolbar} ...${controls} ...${actions} />`, this.#toolbar);
   }
@@ -219,12 +221,12 @@ function controlsOf({
 }
 
 /**
- * `finished` has no fixed default, so false is kept for it.
+ * `finished` and `folded` have no fixed default, so false is kept for them.
  * @param {Options} options @returns {Options}
  */
 const withoutDefaults = (options) =>
   Object.fromEntries(
     Object.entries(options).filter(
-      ([name, value]) => value || (name === "finished" && value === false),
+      ([name, value]) => value || ((name === "finished" || name === "folded") && value === false),
     ),
   );

@@ -5,7 +5,13 @@ import { Scene } from "./scene.js";
 
 /** @import { Visibility } from "./visibility.js" */
 /** @import { VisibleGraph } from "./visible-graph.js" */
-/** @typedef {{ fresh?: boolean, toggled?: string }} LayoutRequest `toggled` was just folded or unfolded */
+
+/**
+ * @typedef {object} LayoutRequest
+ * @property {boolean} [fresh] keep no card's place
+ * @property {boolean} [refolds] choose again which groups start folded
+ * @property {string} [toggled] the group that was just folded or unfolded
+ */
 
 /** Patching is given up once this much is new, and that is more than was first laid out. */
 const MOST_PATCHES = 12;
@@ -25,7 +31,7 @@ export class LayoutQueue {
 
   /**
    * @param {Visibility} visibility
-   * @param {{ onScene(scene: Scene, fresh: boolean): void, onError(error: Error): void }} listener
+   * @param {{ onStart?(): void, onScene(scene: Scene, fresh: boolean): void, onError(error: Error): void }} listener
    */
   constructor(visibility, listener) {
     this.#visibility = visibility;
@@ -54,6 +60,7 @@ export class LayoutQueue {
     try {
       for (let request; (request = this.#next);) {
         this.#next = null;
+        this.#listener.onStart?.();
         const { scene, fresh } = await this.#arrange(request);
         this.scene = scene;
         this.#listener.onScene(scene, fresh);
@@ -64,15 +71,23 @@ export class LayoutQueue {
   }
 
   /** @param {LayoutRequest} request */
-  async #arrange({ fresh, toggled }) {
-    const { waves } = this.#visibility;
+  async #arrange({ fresh, refolds, toggled }) {
+    const visibility = this.#visibility;
+    const { waves, room } = visibility;
     let before = (!fresh && !waves && this.scene?.nodes.length && this.scene) || undefined;
-    const visibleGraph = this.#visibility.visibleGraph(before?.nodeOf);
-    if (before && !toggled && this.#outgrown(before, visibleGraph)) before = undefined;
+    const kept = before?.nodeOf;
+    if (refolds || !this.scene?.nodes.length) visibility.startAfresh();
+    let visibleGraph = visibility.visibleGraph(kept);
+    if (before && !toggled && this.#outgrown(before, visibleGraph)) {
+      before = undefined;
+      visibility.startAfresh();
+      visibleGraph = visibility.visibleGraph(kept);
+    }
     if (!before) [this.#size, this.#added] = [sizeOf(visibleGraph), 0];
     const previous = before?.placesFor(visibleGraph.nodes, visibleGraph.nodeOf.get(toggled ?? ""));
     const { ranks, headings } = waves ? columnsFor(visibleGraph, waves) : {};
-    const layout = await this.client.layOut({ ...visibleGraph.layoutInput(), previous, ranks });
+    const input = { ...visibleGraph.layoutInput(), previous, ranks, room };
+    const layout = await this.client.layOut(input);
     const scene = new Scene(visibleGraph, layout, { before, headings });
     return { scene, fresh: waves ? Boolean(fresh) : !before };
   }

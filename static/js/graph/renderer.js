@@ -40,7 +40,7 @@ export class Renderer {
   /**
    * @param {HTMLElement} root
    * @param {Highlighting} highlighting
-   * @param {{ onFrame(): void, onResize(): void }} listener
+   * @param {{ onFrame(): void, onResize(): void, onRest(): void }} listener
    */
   constructor(root, highlighting, listener) {
     this.#highlighting = highlighting;
@@ -112,6 +112,9 @@ export class Renderer {
     const same = width === this.camera.width && height === this.camera.height;
     Object.assign(this.camera, { width, height });
     if (same || !width || !height) return;
+    const { paddingLeft, paddingTop, paddingBottom } = getComputedStyle(this.surface);
+    const [side, top, bottom] = [paddingLeft, paddingTop, paddingBottom].map(parseFloat);
+    this.camera.margin = { side, top, bottom };
     this.#listener.onResize();
     this.requestFrame();
   }
@@ -125,6 +128,7 @@ export class Renderer {
     clearTimeout(this.#restTimer);
     this.#restTimer = setTimeout(() => {
       this.#restTimer = 0;
+      this.#listener.onRest();
       this.requestFrame();
     }, REST_MS);
     this.requestFrame();
@@ -139,6 +143,9 @@ export class Renderer {
       this.surface.classList.toggle("is-far", !near);
       this.surface.classList.toggle("is-farther", camera.zoom < SHOWS.icons);
       this.surface.classList.toggle("is-moving", this.#restTimer !== 0);
+      // Restyling every card is too slow for each frame of a zoom.
+      if (!this.#restTimer || this.#stale)
+        this.surface.style.setProperty("--zoom", `${camera.zoom}`);
       this.#drawCanvas(scene, !inDom);
       this.#drawCards(inDom ? scene : null);
       this.#minimap.follow(scene, this.theme, camera);
@@ -174,7 +181,7 @@ export class Renderer {
     // Edges cannot slide with the cards, so they fade in as the cards arrive.
     if (moved && !prefersStillness())
       this.#canvasLayer.element.animate({ opacity: [0, 0.1, 1] }, 260);
-    const active = this.cards.elementOf(this.#highlighting.primary);
+    const active = this.cards.elementOf(this.current?.id);
     if (active) this.surface.setAttribute("aria-activedescendant", active.id);
     else this.surface.removeAttribute("aria-activedescendant");
   }

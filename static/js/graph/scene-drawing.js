@@ -215,11 +215,13 @@ export class SceneDrawing {
   }
 
   /** @param {Painter} painter @param {Node} node @param {CardContent} content */
-  #drawStatus(painter, { x, y, id }, { look, word, owner, progress }) {
+  #drawStatus(painter, { x, y, id, group }, { look, word, owner, progress }) {
     const { state, faint, type } = this.theme;
     painter.icon(look, x + 9, y + 9, 14, state[look]);
     painter.text(word, x + 28, y + 16.5, { size: 11, colour: state[look] });
-    const aside = [progress ? describeProgress(progress).count : owner, `#${id}`].filter(Boolean);
+    const aside = [progress ? describeProgress(progress).count : owner, !group && `#${id}`].filter(
+      Boolean,
+    );
     const room = CARD_WIDTH - 46 - type.width(word, 11);
     const [line] = type.lines(aside.join(" · "), 11, room);
     painter.text(line, x + CARD_WIDTH - 10, y + 16.5, {

@@ -102,17 +102,18 @@ export class Scene {
       for (let i = 0; i < olds.length; i++) kept[i] = olds[i] < 0 ? NaN : values[olds[i]];
       return [name, kept];
     });
+    const { gridTop, columns } = this.#layout;
     const path = [];
     for (let node = toggled; node; node = node.parent ?? undefined) path.push(node.index);
-    return { ...Object.fromEntries(fields), gridTop: this.#layout.gridTop, toggled: path };
+    return { ...Object.fromEntries(fields), gridTop, columns, toggled: path };
   }
 
   #gridCaption() {
     const { loose, gridTop } = this.#layout;
     const grid = this.nodes.filter(
-      (node) => loose[node.index] && !node.parent && node.y >= gridTop,
+      (node) => (loose[node.index] || node.group) && !node.parent && node.y >= gridTop,
     );
-    if (!grid.length || grid.length === this.nodes.length) return [];
+    if (!grid.length || gridTop === 0) return [];
     const { x, y } = enclose(grid);
     const strip = { x, y: y - CAPTION_HEIGHT, width: PITCH - GUTTER, height: CAPTION_HEIGHT - 1 };
     return this.nodesIn(strip).length ? [] : [{ x, y: strip.y, text: "Not linked" }];
@@ -120,7 +121,7 @@ export class Scene {
 }
 
 /** @param {Node} node @param {Layout} layout @param {Node} [old] */
-function place(node, { column, y, span, height, lanes }, old) {
+function place(node, { column, y, span, height, row, inset, lanes }, old) {
   const margin = overhang(node.levels);
   node.column = column[node.index];
   node.span = span[node.index];
@@ -128,6 +129,8 @@ function place(node, { column, y, span, height, lanes }, old) {
   node.y = y[node.index];
   node.width = node.span * PITCH - GUTTER + 2 * margin;
   node.height = height[node.index];
+  node.row = row[node.index];
+  node.inset = inset[node.index];
   node.lane = lanes.get(node.index) ?? (old?.span === node.span ? old.lane : undefined);
 }
 

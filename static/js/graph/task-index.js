@@ -24,14 +24,17 @@ export class TaskIndex {
   #successors = null;
   /** @type {Map<string, Progress> | null} */
   #progress = null;
+  /** @type {WeakMap<string[], Progress>} */
+  #progressAmong = new WeakMap();
 
   /**
    * Takes note of changes that have been made to the map. It costs only what changed.
    * @param {Map<string, Task>} tasks @param {Change[]} changes
-   * @returns {boolean} whether a task, an edge or a parent came or went
+   * @returns {boolean} whether a task, an edge or a place in a group came or went
    */
   follow(tasks, changes) {
     this.tasks = tasks;
+    this.#progressAmong = new WeakMap();
     const done = (/** @type {Task | undefined} */ task) => (task && isFinished(task) ? 1 : 0);
     const reshaped = changes.some(({ before, after }) =>
       before && after ? !this.#sameShape(before, after) : before !== after,
@@ -79,6 +82,29 @@ export class TaskIndex {
     return this.#progress.get(id);
   }
 
+  /** Counts the states of some tasks and their descendants. @param {string[]} ids */
+  progressAmong(ids) {
+    const known = this.#progressAmong.get(ids);
+    if (known) return known;
+    const sum = noProgress();
+    for (const task of ids.flatMap((id) => this.tasks.get(id) ?? [])) {
+      const kind = kindOf(task);
+      const inside = this.progressOf(task.id);
+      sum.total++;
+      if (kind) sum[kind]++;
+      if (!inside) continue;
+      for (const name of /** @type {(keyof Progress)[]} */ (Object.keys(sum)))
+        sum[name] += inside[name];
+    }
+    this.#progressAmong.set(ids, sum);
+    return sum;
+  }
+
+  /** Returns the outermost ancestor, or the task itself. @param {Task} task */
+  rootOf(task) {
+    return task.parent == null ? task : (this.ancestors(task).at(-1) ?? task);
+  }
+
   /** Returns the tasks and what they wait for. @param {string[]} ids @param {number} [steps] */
   upstream(ids, steps = Infinity) {
     return walk(ids, steps, (this.#prerequisites ??= prerequisitesOf(this.tasks)));
@@ -94,6 +120,9 @@ export class TaskIndex {
   #sameShape(old, task) {
     return (
       old.parent === task.parent &&
+      old.phase === task.phase &&
+      old.priority === task.priority &&
+      sameIds(old.labels ?? [], task.labels ?? []) &&
       sameIds(old.blocked_by, task.blocked_by) &&
       sameIds(old.inherited ?? [], task.inherited ?? []) &&
       sameIds(this.missingBlockers(old), this.missingBlockers(task))
@@ -111,14 +140,16 @@ export class TaskIndex {
     if (!this.#progress) return;
     const kind = kindOf(task);
     for (const { id } of this.ancestors(task)) {
-      let progress = this.#progress.get(id);
-      progress ??= { total: 0, done: 0, in_progress: 0, ready: 0, trouble: 0 };
+      const progress = this.#progress.get(id) ?? noProgress();
       progress.total += sign;
       if (kind) progress[kind] += sign;
       this.#progress.set(id, progress);
     }
   }
 }
+
+/** @returns {Progress} */
+const noProgress = () => ({ total: 0, done: 0, in_progress: 0, ready: 0, trouble: 0 });
 
 /**
  * Returns what a task counts as in its parent's progress. Waiting counts as nothing.

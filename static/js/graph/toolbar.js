@@ -44,6 +44,7 @@ export function Toolbar(props) {
         ${tool("critical", "Critical path", "The longest chain of unfinished work", pressed(options.critical), critical)}
         ${tool("waves", "Waves", "What can run at the same time", pressed(options.waves))}
         ${tool("focus", "Focus", "Only the selected task's neighbourhood (.)", focusState)}
+        ${tool("follow", "Follow", "Keep the work in view as it moves on", pressed(options.follow))}
         <hr />
         ${tool("tidy", "Tidy", "Lay the graph out afresh")}
         <${More} ...${props} />

@@ -1,9 +1,12 @@
 // Decides which tasks are shown, and which groups are folded.
 
 import { isFinished } from "../states.js";
+import { chooseOpenGroups } from "./folding.js";
+import { Groups } from "./groups.js";
 import { VisibleGraph } from "./visible-graph.js";
 
 /** @import { Problem, Task } from "../types.js" */
+/** @import { Size } from "./geometry.js" */
 /** @import { TaskIndex } from "./task-index.js" */
 
 /**
@@ -13,31 +16,45 @@ import { VisibleGraph } from "./visible-graph.js";
  * @property {boolean} [critical] light the critical path
  * @property {boolean} [waves] put each wave in a column
  * @property {string} [focus] show only this task's neighbourhood
+ * @property {number} [steps] how far that reaches
+ * @property {boolean} [follow] keep the work in view
+ * @property {boolean} [folded] fold or open every group that `fold` and `unfold` do not name
+ * @property {string[]} [fold] the groups that the person has folded
+ * @property {string[]} [unfold] and those that they have opened
  */
 
 /** @typedef {{ waves: string[][], critical_path: string[], unplannable?: string[] }} Schedule */
 
 const LARGE_PLAN = 60;
-/** With more cards than this, groups start folded. */
+/** A large plan in so few phases shows its finished ones too, since each folds to one card. */
+const FEW_PHASES = 12;
+/** With more matches than this, even a search or a focus is folded to fit. */
 const CROWDED = 400;
+const DEFAULT_STEPS = 2;
 
 export class Visibility {
   /** @type {Options} */
   options = {};
   /** @type {((task: Task) => boolean) | null} */
   filter = null;
-  /** A neighbourhood reaches this many steps. */
-  steps = 2;
+  /** The picture is made to fit this much of the screen. @type {Size} */
+  room = { width: 1136, height: 686 };
   /** @type {Schedule | null} */
   schedule = null;
   /** These tasks are shown whatever else is set. @type {string[]} */
   pinned = [];
-  /** The person has folded or unfolded these groups. @type {Map<string, boolean>} */
-  folds = new Map();
-  /** @type {boolean | undefined} */
-  foldAll;
-  /** Defaults are decided once, so that nothing folds by itself. @type {Map<string, boolean>} */
-  #defaultFolds = new Map();
+  /** The groups around this task start open. */
+  selected = "";
+  /**
+   * These groups start folded. They are chosen once, so that nothing folds by itself.
+   * @type {Set<string> | null}
+   */
+  #foldedToFit = null;
+  /**
+   * A link, a zoom or a click during a search has folded or opened these groups for now.
+   * @type {Map<string, boolean>}
+   */
+  #overrides = new Map();
   /** @type {Map<string, number[]>} */
   #cycles = new Map();
   /** @type {Set<string> | null} */
@@ -49,6 +66,11 @@ export class Visibility {
   /** @param {TaskIndex} taskIndex */
   constructor(taskIndex) {
     this.#taskIndex = taskIndex;
+    this.groups = new Groups(taskIndex);
+  }
+
+  get steps() {
+    return this.options.steps ?? DEFAULT_STEPS;
   }
 
   get showsFinished() {
@@ -75,48 +97,95 @@ export class Visibility {
   /** @param {Task} task */
   wants(task) {
     if (this.waves && isFinished(task)) return false;
-    if (this.#neighbourhood) return this.#neighbourhood.has(task.id);
-    if (this.filter) return this.filter(task);
+    if (this.#narrowed) return Boolean(this.#neighbourhood?.has(task.id) || this.filter?.(task));
     return this.showsFinished || !isFinished(task);
+  }
+
+  /** Has the next graph gather and fold for the plan as it then stands. */
+  startAfresh() {
+    this.#foldedToFit = null;
+    this.#overrides.clear();
   }
 
   /** @param {Map<string, unknown>} [kept] tasks that stay although they are no longer wanted */
   visibleGraph(kept) {
     const all = [...this.#taskIndex.tasks.values()];
-    if (all.length) this.#finishedByDefault ??= all.length <= LARGE_PLAN || all.every(isFinished);
-    if (!kept) this.#defaultFolds.clear();
+    this.groups.findPhases();
+    if (all.length) this.#finishedByDefault ??= this.#suitsFinished(all);
     this.#neighbourhood = this.#around(this.options.focus);
     const pinned = new Set(this.waves ? [] : this.pinned);
     const tasks = all.filter(
       (task) => this.wants(task) || kept?.has(task.id) || pinned.has(task.id),
     );
-    const crowded = (kept ? tasks : tasks.filter((task) => !isFinished(task))).length > CROWDED;
+    if (this.#foldedToFit) this.groups.release(tasks);
+    const folded = (this.#foldedToFit ??= this.#foldToFit(tasks));
+    return this.#graphOf(tasks, (id) => folded.has(id));
+  }
+
+  /** Records a person's choice. It goes into the options unless a search is under way. @param {string} id @param {boolean} folded */
+  setFolded(id, folded) {
+    if (this.filter) return void this.#overrides.set(id, folded);
+    const listed = (/** @type {string[]} */ ids = [], /** @type {boolean} */ adds) =>
+      ids.filter((other) => other !== id).concat(adds ? id : []);
+    const { fold, unfold } = this.options;
+    this.options = { ...this.options, fold: listed(fold, folded), unfold: listed(unfold, !folded) };
+    this.#overrides.delete(id);
+  }
+
+  /** Says whether a group is folded only so that the picture fits. @param {string} id */
+  isFoldedToFit(id) {
+    return this.#choiceFor(id) === undefined && Boolean(this.#foldedToFit?.has(id));
+  }
+
+  /** Opens a group until the next fresh start, or takes that back. @param {string} id @param {boolean} open */
+  peek(id, open) {
+    if (open) this.#overrides.set(id, false);
+    else this.#overrides.delete(id);
+  }
+
+  get #narrowed() {
+    return this.filter !== null || this.#neighbourhood !== null;
+  }
+
+  /** @param {Task[]} all */
+  #suitsFinished(all) {
+    if (all.length <= LARGE_PLAN || all.every(isFinished)) return true;
+    const phased = all.every((task) => this.groups.of(this.#taskIndex.rootOf(task)));
+    return phased && this.groups.phaseCount <= FEW_PHASES;
+  }
+
+  /** @param {Task[]} tasks @returns {Set<string>} */
+  #foldToFit(tasks) {
+    const showsAll = this.waves || (this.#narrowed && tasks.length <= CROWDED);
+    this.groups.gather(showsAll ? [] : tasks);
+    if (showsAll || this.options.folded !== undefined) return new Set();
+    const folded = new Set(tasks.flatMap((task) => this.groups.around(task)));
+    if (!folded.size) return folded;
+    for (const id of [this.selected, ...this.pinned]) {
+      const task = this.#taskIndex.tasks.get(id);
+      for (const group of task ? this.groups.around(task) : []) folded.delete(group);
+    }
+    const graphWith = (/** @type {(id: string) => boolean} */ isOpen) =>
+      this.#graphOf(tasks, (id) => folded.has(id) && !isOpen(id));
+    for (const id of chooseOpenGroups(graphWith, tasks.length, this.room)) folded.delete(id);
+    return folded;
+  }
+
+  /** @param {Task[]} tasks @param {(id: string) => boolean} foldedByDefault */
+  #graphOf(tasks, foldedByDefault) {
     return new VisibleGraph(this.#taskIndex, tasks, {
       flat: this.waves !== null,
-      isFolded: (parent) => this.#isFolded(parent, crowded),
+      groupOf: (task) => this.groups.of(task),
+      isFolded: (id) => this.#choiceFor(id) ?? foldedByDefault(id),
       inCycle: (a, b) => a === b || this.#shareCycle(a, b),
     });
   }
 
-  /** Opens the groups around a task. @param {Task} task */
-  unfoldAround(task) {
-    for (const { id } of this.#taskIndex.ancestors(task)) this.folds.set(id, false);
-  }
-
-  /** @param {Task} parent @param {boolean} crowded */
-  #isFolded(parent, crowded) {
-    if (!this.#defaultFolds.has(parent.id)) {
-      const narrowed = this.filter || this.#neighbourhood;
-      this.#defaultFolds.set(parent.id, crowded || (!narrowed && this.#isDone(parent)));
-    }
-    return this.folds.get(parent.id) ?? this.foldAll ?? this.#defaultFolds.get(parent.id) === true;
-  }
-
-  /** Says whether this is a finished group in a large plan. @param {Task} parent */
-  #isDone(parent) {
-    const progress = this.#taskIndex.progressOf(parent.id);
-    const large = this.#taskIndex.tasks.size > LARGE_PLAN;
-    return large && isFinished(parent) && progress?.done === progress?.total;
+  /** Earlier choices must not hide a search's matches. @param {string} id */
+  #choiceFor(id) {
+    if (this.#overrides.has(id) || this.filter) return this.#overrides.get(id);
+    const { fold, unfold, folded } = this.options;
+    return fold?.includes(id) || (unfold?.includes(id) ? false : folded);
   }
 
   /** @param {string} a @param {string} b */

@@ -1,13 +1,28 @@
 // Turns the tasks to show into nodes and edges. A folded group stands in for all that is in it.
 
+import { needsAttention } from "../states.js";
+import { TIERS } from "./layout/boxes.js";
 import { kindOf } from "./task-index.js";
 
 /** @import { Task } from "../types.js" */
+/** @import { Group } from "./groups.js" */
 /** @import { EdgeTone } from "./highlighting.js" */
 /** @import { TaskIndex } from "./task-index.js" */
 
 /** The more that a component's tasks weigh, the nearer the top left it goes. */
-const WEIGHTS = { in_progress: 30, trouble: 10, ready: 3, waiting: 1, done: 0.01 };
+export const WEIGHTS = { active: 30, ready: 3, waiting: 1, done: 0.01 };
+
+/** Says whether a task is running or needs a person. @param {Task} task */
+export const isActive = (task) => task.state === "in_progress" || needsAttention(task);
+
+/** @param {Task} task */
+function weightOf(task) {
+  const kind = kindOf(task);
+  if (kind === "done") return WEIGHTS.done;
+  if (isActive(task) && !task.stuck) return WEIGHTS.active;
+  // Priority decides only between tasks that are otherwise alike.
+  return (kind === "ready" ? WEIGHTS.ready : WEIGHTS.waiting) - (task.priority ?? 0) / 100;
+}
 
 /** A card, an open group, or the placeholder for a missing blocker. */
 export class Node {
@@ -18,6 +33,8 @@ export class Node {
     this.parent = parent;
     /** The task is as it was when the node was made. A missing blocker has none. */
     this.task = task;
+    /** A phase or a gathering has this in place of a task. @type {Group | undefined} */
+    this.group = undefined;
     /** @type {number} */
     this.depth = parent ? parent.depth + 1 : 0;
     /** The node shows this many levels of children, which is 0 for a card. */
@@ -35,8 +52,19 @@ export class Node {
     this.height = NaN;
     this.column = NaN;
     this.span = NaN;
+    this.row = NaN;
+    this.inset = NaN;
     /** @type {number[] | undefined} */
     this.lane = undefined;
+  }
+
+  get missing() {
+    return !this.task && !this.group;
+  }
+
+  /** Returns the task that selecting this node selects. An open phase or gathering has none. */
+  get taskId() {
+    return this.task?.id ?? (this.folded ? this.group?.members[0] : undefined);
   }
 }
 
@@ -70,22 +98,27 @@ export class VisibleGraph {
    * @param {Task[]} tasks the tasks to show; their ancestors come with them
    * @param {object} how
    * @param {boolean} how.flat draw parents as plain cards
-   * @param {(parent: Task) => boolean} how.isFolded
+   * @param {(task: Task) => Group | undefined} how.groupOf for a task without a parent
+   * @param {(id: string) => boolean} how.isFolded
    * @param {(blocker: string, task: string) => boolean} how.inCycle
    */
-  constructor(taskIndex, tasks, { flat, isFolded, inCycle }) {
+  constructor(taskIndex, tasks, { flat, groupOf, isFolded, inCycle }) {
     /** @type {Task[]} */
     const shown = [];
-    /** @param {Task} task @returns {Node} */
-    const show = (task) => {
-      const known = this.nodeOf.get(task.id);
+    /** @param {Task | Group} item @returns {Node} */
+    const show = (item) => {
+      const known = this.nodeOf.get(item.id);
       if (known) return known;
-      const parent = flat ? undefined : taskIndex.parentOf(task);
+      const task = "members" in item ? undefined : item;
+      const group = "members" in item ? item : undefined;
+      const parent = task ? !flat && (taskIndex.parentOf(task) ?? groupOf(task)) : group?.parent;
       const above = parent ? show(parent) : null;
-      if (parent && above?.id === parent.id) above.folded = isFolded(parent);
-      const node = above?.folded ? above : this.#add(task.id, above, task);
-      node.weight = Math.max(node.weight, WEIGHTS[kindOf(task) ?? "waiting"]);
-      this.nodeOf.set(task.id, node);
+      if (parent && above?.id === parent.id) above.folded = isFolded(parent.id);
+      const node = above?.folded ? above : this.#add(item.id, above, task);
+      if (node !== above) node.group = group;
+      this.nodeOf.set(item.id, node);
+      if (!task) return node;
+      node.weight = Math.max(node.weight, weightOf(task));
       shown.push(task);
       return node;
     };
@@ -146,6 +179,7 @@ export class VisibleGraph {
     return {
       parent: new Int32Array(nodes.map((node) => node.parent?.index ?? -1)),
       weight: new Float64Array(nodes.map((node) => node.weight)),
+      tier: new Uint8Array(nodes.map((node) => node.group?.tier ?? TIERS.task)),
       from: new Int32Array(edges.map((edge) => edge.source.index)),
       to: new Int32Array(edges.map((edge) => edge.target.index)),
       cyclic: new Uint8Array(edges.map((edge) => Number(edge.cyclic))),

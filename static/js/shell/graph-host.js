@@ -6,10 +6,11 @@ import { html } from "../html.js";
 import { matches } from "../model/filter.js";
 import { editable, loaded, problems, replaying, store, tasks, watch } from "../model/store.js";
 import { fromRoute, go, select, selection } from "../model/url.js";
+import { WorkList } from "./work-list.js";
 
 /** @typedef {() => Promise<typeof import("../later.js")>} LoadLater */
 
-const SWITCHES = ["finished", "redundant", "critical", "waves"];
+const SWITCHES = ["finished", "redundant", "critical", "waves", "follow", "folded"];
 
 /** @type {GraphPane | undefined} */
 let mounted;
@@ -22,12 +23,19 @@ const options = fromRoute((params) => ({
     SWITCHES.filter((name) => params.has(name)).map((name) => [name, params.get(name) === "1"]),
   ),
   focus: params.get("focus") ?? undefined,
+  steps: Math.max(0, parseInt(params.get("steps") ?? "")) || undefined,
+  fold: params.getAll("fold"),
+  unfold: params.getAll("unfold"),
 }));
 
-/** @param {Record<string, any>} chosen */
-function keepOptions(chosen) {
+/** @param {Record<string, any>} chosen @param {boolean} [replace] */
+function keepOptions(chosen, replace) {
   const switches = SWITCHES.map((name) => [name, chosen[name] == null ? null : `${+chosen[name]}`]);
-  go({ ...Object.fromEntries(switches), focus: chosen.focus });
+  const { focus, steps, fold, unfold } = chosen;
+  go(
+    { ...Object.fromEntries(switches), focus, steps: steps?.toString(), fold, unfold },
+    { replace },
+  );
 }
 
 export const focusPanel = () =>
@@ -69,5 +77,8 @@ export function Graph({ shown, later }) {
   useLayoutEffect(() => {
     if (shown && element.current) mounted ??= mount(element.current, later);
   }, [shown]);
-  return html`<div class="view" hidden=${!shown}><div ref=${element}></div></div>`;
+  return html`<div class="view graph-view" hidden=${!shown}>
+    <div ref=${element}></div>
+    ${shown && html`<${WorkList} />`}
+  </div>`;
 }

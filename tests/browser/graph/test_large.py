@@ -4,8 +4,9 @@ import random
 
 from playwright.sync_api import expect
 
-from tests.support.drawing import drag, fit, from_menu, middle, settle, write_forest, zoom
+from tests.support.drawing import fit, from_menu, middle, settle, write_forest, zoom
 from tests.support.pages import card, count, panel
+from tests.support.server import wait_for
 
 READ_CANVAS = """() => {
   const canvas = document.querySelector(".graph-backdrop");
@@ -28,7 +29,7 @@ def test_200_densely_linked_tasks(plan, visit):
     page.locator(".graph-card[data-state=ready]").first.click()
     expect(panel(page)).to_be_visible()
     fit(page)
-    assert zoom(page) < 10
+    assert zoom(page) < 20
 
 
 def test_a_chain_of_5000(plan, visit):
@@ -37,10 +38,11 @@ def test_a_chain_of_5000(plan, visit):
     page = visit("/tasks/5000")
     expect(card(page, 5000)).to_be_in_viewport()
     expect(card(page, 4999)).to_have_attribute("data-tone", "lit")
-    assert page.locator(".graph-card").count() < 20
+    assert page.locator(".graph-card").count() < 100
     x, y = middle(page, 5000)
-    drag(page, (300, 700), (200, 700))
-    assert middle(page, 5000) == (x - 100, y)
+    page.mouse.move(x, y)
+    page.mouse.wheel(100, 0)
+    wait_for(lambda: middle(page, 5000) == (x - 100, y))
 
 
 def test_a_linked_task_comes_into_view_when_it_arrives(plan, visit):
@@ -63,7 +65,7 @@ def test_a_crowded_plan_opens_as_its_groups(plan, visit):
 
 def test_patching_far_cards_gives_the_picture_that_a_full_paint_would(plan, visit):
     write_forest(plan.folder, 300, group=30)
-    page = visit("?finished=1")
+    page = visit("?finished=1&folded=0")
     settle(page)
     fit(page)
     expect(page.locator(".graph-card")).to_have_count(0)

@@ -70,7 +70,7 @@ def test_the_keyboard_adds_an_edge(plan, visit):
     plan.write(2)
     page = visit("/tasks/1")
     box(page, 2)
-    for key in ("l", "ArrowDown", "Enter"):
+    for key in ("l", "ArrowRight", "Enter"):
         page.locator(".graph-surface").press(key)
     expect(card(page, 2)).to_have_attribute("data-state", "blocked")
 

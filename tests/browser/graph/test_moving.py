@@ -9,6 +9,12 @@ from tests.support.pages import button, card, panel
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
 
+def long_chain(plan):
+    """Too long to be read in one window, so it runs down the page."""
+    for number in range(1, 201):
+        plan.write(number, blockedBy=[number - 1] if number > 1 else [])
+
+
 def test_drag_pans_and_the_wheel_zooms_about_the_pointer(plan, visit):
     plan.chain("One", "Two")
     page = visit()
@@ -25,12 +31,12 @@ def test_drag_pans_and_the_wheel_zooms_about_the_pointer(plan, visit):
 
 
 def test_the_minimap_goes_where_it_is_clicked(plan, visit):
-    plan.chain(*(f"Step {number}" for number in range(30)))
+    long_chain(plan)
     page = visit()
     expect(card(page, 1)).to_be_in_viewport()
     minimap = page.locator(".graph-minimap")
-    minimap.click(position={"x": minimap.bounding_box()["width"] - 4, "y": 25})
-    expect(card(page, 30)).to_be_in_viewport()
+    minimap.click(position={"x": 20, "y": minimap.bounding_box()["height"] - 4})
+    expect(card(page, 199)).to_be_in_viewport()
     fit(page)
     expect(minimap).to_be_hidden()
 
@@ -107,12 +113,13 @@ def test_a_link_with_a_panel_opens_on_the_room_that_the_panel_leaves(plan, visit
     assert viewport(page) == opened
 
 
-@pytest.mark.parametrize("task_id", [6, 7, 20])
+@pytest.mark.parametrize("task_id", [60, 100])
 def test_a_link_to_a_card_out_of_view_opens_with_it_in_the_middle(plan, visit, task_id):
-    plan.chain(*(f"Step {number}" for number in range(30)))
+    long_chain(plan)
     page = visit(f"/tasks/{task_id}")
-    x, _ = middle(page, task_id)
-    assert x == pytest.approx(panel(page).bounding_box()["x"] / 2, abs=2)
+    _, y = middle(page, task_id)
+    surface = page.locator(".graph-surface").bounding_box()
+    assert y == pytest.approx(surface["y"] + surface["height"] / 2, abs=4)
 
 
 def test_fingers_pan_pinch_and_tap(plan, visit):

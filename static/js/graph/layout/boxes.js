@@ -4,13 +4,17 @@ import { CARD_HEIGHT } from "../geometry.js";
 
 /** @import { LayoutInput } from "./index.js" */
 
+/** Siblings are placed tier by tier. Each further gathering has a tier of its own. */
+export const TIERS = { phase: 0, task: 1, gathering: 2 };
+
 /** A card, or a group of boxes. Its place is relative to its parent's content. */
 export class Box {
   /** @param {number} index @param {Box | null} parent @param {number} weight */
-  constructor(index, parent, weight) {
+  constructor(index, parent, weight, tier = TIERS.task) {
     this.index = index;
     this.parent = parent;
     this.weight = weight;
+    this.tier = tier;
     /** @type {number} */
     this.depth = parent ? parent.depth + 1 : 0;
     /** @type {Box[]} */
@@ -26,6 +30,9 @@ export class Box {
     this.span = 1;
     this.height = CARD_HEIGHT;
     this.rank = 0;
+    /** A wrapped component has several rows. The box lies `inset` below the top of its own. */
+    this.row = 0;
+    this.inset = 0;
     /** This is its place in the list that is being worked on. */
     this.slot = -1;
     /** After an edit, these say whether the box had a place, and whether its new one is decided. */
@@ -49,13 +56,13 @@ export class Box {
  * @param {LayoutInput} input
  * @param {Uint8Array} redundant
  */
-export function buildBoxes({ parent, weight, from, to }, redundant) {
+export function buildBoxes({ parent, weight, tier, from, to }, redundant) {
   const root = new Box(-1, null, 0);
   /** @type {Box[]} */
   const boxes = [];
   for (let i = 0; i < parent.length; i++) {
     const container = parent[i] < 0 ? root : boxes[parent[i]];
-    boxes.push(new Box(i, container, weight[i]));
+    boxes.push(new Box(i, container, weight[i], tier[i]));
     container.children.push(boxes[i]);
   }
   for (let i = 0; i < from.length; i++) {

@@ -1,6 +1,6 @@
 // Rearranges siblings after an edit, moving as few as possible.
 
-import { GAP, GROUP_TOP } from "../geometry.js";
+import { GAP, GROUP_TOP, ROW_GAP } from "../geometry.js";
 
 /** @import { Box } from "./boxes.js" */
 /** @import { Previous } from "./index.js" */
@@ -23,7 +23,7 @@ export function layOutIncrementally(sorted, previous, outermost) {
       previous,
     );
   const allowance = Math.max(MOST_PUSHED.cards, MOST_PUSHED.share * previous.y.length);
-  chooseColumns(sorted, outermost, allowance);
+  chooseColumns(sorted, outermost, allowance, previous.columns);
   const staying = sorted.filter((box) => box.placed);
   const space = new ColumnSpace(outermost ? -Infinity : 0);
   for (const box of staying.toSorted((a, b) => a.y - b.y)) space.pushDown(box);
@@ -40,19 +40,21 @@ export function layOutIncrementally(sorted, previous, outermost) {
  * Puts a box back where it was. A card that gains its first edge leaves the grid instead.
  * @param {Box} box @param {Previous} previous
  */
-function recall(box, { column, y, loose }) {
+function recall(box, { column, y, loose, row, inset }) {
   if (Number.isNaN(y[box.index]) || (loose[box.index] && !box.loose && !box.children.length)) {
     return false;
   }
   const parent = box.parent?.index ?? -1;
   box.column = column[box.index] - (parent < 0 ? 0 : column[parent]);
   box.y = y[box.index] - (parent < 0 ? 0 : y[parent] + GROUP_TOP);
+  box.row = row[box.index];
+  box.inset = inset[box.index];
   return true;
 }
 
 /**
- * Opens or closes space around a group that was folded or unfolded. Everything beyond it
- * shifts together, so shapes survive, and folding it again restores the picture.
+ * Opens or closes space around a group that was folded or unfolded. Everything below it, and
+ * beyond it in its row, shifts together, so shapes survive, and folding it again restores the picture.
  * @param {Box[]} boxes @param {Previous} previous
  */
 function makeRoom(boxes, { toggled, span, height, roomSpan, roomHeight }) {
@@ -65,20 +67,24 @@ function makeRoom(boxes, { toggled, span, height, roomSpan, roomHeight }) {
   const columns = group.column + Math.max(group.span, roomSpan[index]) - right;
   const down = group.y + Math.max(group.height, roomHeight[index]) - bottom;
   for (const box of others) {
-    if (box.column >= right) box.column += columns;
+    const level = box.y < bottom && box.y + box.height > group.y;
+    if (box.column >= right && (level || box.row === group.row)) box.column += columns;
     if (box.y >= bottom) box.y += down;
   }
 }
 
 /**
- * Gives every linked box a column right of its blockers. One that has to move loses its place.
- * An edge that would push too many doubles back instead, until the next fresh layout.
+ * Gives every linked box a column right of its blockers in its row. One that has to move loses
+ * its place. An edge that would push too many doubles back instead, until the next fresh layout.
  * @param {Box[]} sorted @param {boolean} outermost @param {number} allowance in cards
+ * @param {number} width a new box that would end a row beyond this starts the next
  */
-function chooseColumns(sorted, outermost, allowance) {
+function chooseColumns(sorted, outermost, allowance, width) {
   const anchored = sorted.map((box) => box.known);
   for (const box of sorted.toReversed()) {
-    const latest = least(box.outs, (next) => (anchored[next.slot] ? next.column : Infinity));
+    const outs = box.outs.filter((next) => anchored[next.slot]);
+    if (!box.known && outs.length) box.row = least(outs, (next) => next.row);
+    const latest = least(outs, (next) => (next.row === box.row ? next.column : Infinity));
     const free = !box.known || (!box.ins.length && latest < box.column + box.span);
     if (!free) continue;
     box.column = latest < Infinity ? Math.max(latest - box.span, outermost ? -Infinity : 0) : 0;
@@ -86,12 +92,14 @@ function chooseColumns(sorted, outermost, allowance) {
     box.placed = false;
   }
   for (const box of sorted) {
-    if (box.ins.length && !anchored[box.slot]) box.column = -Infinity;
-    for (const { column, span } of box.ins) {
-      if (column + span <= box.column) continue;
+    const trails = box.ins.length > 0 && !anchored[box.slot];
+    if (trails) [box.column, box.row] = [-Infinity, -least(box.ins, (other) => -other.row)];
+    for (const { column, span, row } of box.ins) {
+      if (row !== box.row || column + span <= box.column) continue;
       if (box.known) allowance -= pushRight(box, column + span, allowance);
       else box.column = column + span;
     }
+    if (trails && box.column + box.span > width) [box.column, box.row] = [0, box.row + 1];
   }
 }
 
@@ -112,7 +120,8 @@ function pushRight(first, column, allowance) {
     if (cards > allowance) return 0;
     columns.set(box, to);
     for (const next of box.outs) {
-      if (next.known && next.column >= box.column + box.span) pushes.push([next, to + box.span]);
+      const follows = next.row === box.row && next.column >= box.column + box.span;
+      if (next.known && follows) pushes.push([next, to + box.span]);
     }
   }
   for (const [box, to] of columns) Object.assign(box, { column: to, placed: false });
@@ -126,7 +135,9 @@ const least = (boxes, value) => boxes.reduce((low, box) => Math.min(low, value(b
 function besideNeighbours(box, space) {
   const neighbours = [...box.ins, ...box.outs].filter((other) => other.placed);
   if (!neighbours.length) return space.bottom(box);
-  return Math.round(neighbours.reduce((sum, other) => sum + other.y, 0) / neighbours.length);
+  const inRow = neighbours.filter((other) => other.row === box.row);
+  if (!inRow.length) return ROW_GAP - least(neighbours, (other) => -other.y - other.height);
+  return Math.round(inRow.reduce((sum, other) => sum + other.y, 0) / inRow.length);
 }
 
 /**

@@ -1,21 +1,24 @@
 // A pure function from nodes and edges to places. Both are arrays that a worker can copy fast.
 
-import { GROUP_BOTTOM, GROUP_TOP } from "../geometry.js";
+import { CARD_HEIGHT, GROUP_BOTTOM, GROUP_TOP, GUTTER, PITCH, ZOOMS } from "../geometry.js";
 import { buildBoxes, sortLinked } from "./boxes.js";
 import { findRedundant } from "./redundant-edges.js";
 import { layOutIncrementally } from "./incremental.js";
 import { arrange } from "./pack.js";
 
+/** @import { Size } from "../geometry.js" */
 /** @import { Box } from "./boxes.js" */
 
 /**
  * @typedef {object} LayoutInput
  * @property {Int32Array} parent each node's group, which comes before it, or -1
  * @property {Float64Array} weight heavier components go nearer the top left
+ * @property {Uint8Array} tier one of `TIERS`
  * @property {Int32Array} from
  * @property {Int32Array} to
  * @property {Uint8Array} cyclic 1 for each edge of a reported cycle
  * @property {Int32Array} [ranks] a fixed column for each node of a graph without groups
+ * @property {Size} [room] the window to fill; without one, nothing is wrapped
  * @property {Previous} [previous] places to keep
  */
 
@@ -28,6 +31,9 @@ import { arrange } from "./pack.js";
  * @property {Float64Array} roomSpan the size at which a node was first placed, which it keeps free
  * @property {Float64Array} roomHeight
  * @property {Float64Array} loose 1 for a card with no link to a sibling
+ * @property {Float64Array} row which row of its wrapped component a node is in
+ * @property {Float64Array} inset how far it lies below the top of that row
+ * @property {number} columns the width at which components wrap
  * @property {number} gridTop where the top level's unlinked cards begin
  */
 
@@ -36,7 +42,10 @@ import { arrange } from "./pack.js";
  * @typedef {Places & { toggled: number[] }} Previous
  */
 
-/** @typedef {Places & { redundant: Uint8Array, lanes: Map<number, number[]> }} Layout */
+/**
+ * `zoom` is the one at which the whole of it fits the room.
+ * @typedef {Places & { redundant: Uint8Array, lanes: Map<number, number[]>, zoom: number }} Layout
+ */
 
 export const PLACE_FIELDS = /** @type {const} */ ([
   "column",
@@ -46,31 +55,106 @@ export const PLACE_FIELDS = /** @type {const} */ ([
   "roomSpan",
   "roomHeight",
   "loose",
+  "row",
+  "inset",
 ]);
+
+/** More nodes than this fill no window legibly. */
+export const SCREENFUL = 160;
+/** With more nodes than this, a picture as narrow as the window would be too tall to survey. */
+const LARGE = 2 * SCREENFUL;
+/**
+ * Wrapping makes a picture harder to follow, and more so where several edges lead into one row.
+ * By the number of those edges, this is how much it is worth to be larger than just legible.
+ */
+const WORTH_OF_SIZE = [1, 0.65, 0.45];
+/** A group that opens at the right of the picture may still be this wide. */
+const NARROWEST_GROUP = 3;
 
 /** @param {LayoutInput} input @returns {Layout} */
 export function layOut(input) {
-  const redundant = findRedundant(input, input.parent.length);
+  const { room, previous, ranks, parent } = input;
+  const redundant = findRedundant(input, parent.length);
+  const at = (/** @type {number} */ columns, fills = false) =>
+    layOutAt(input, redundant, columns, fills);
+  if (previous) return at(previous.columns).layout;
+  if (!room || ranks) return at(Infinity).layout;
+  // A large graph is wrapped only where it is much longer than the whole is wide.
+  if (parent.length > LARGE) return at(Math.ceil(2 * Math.sqrt(parent.length))).layout;
+  return bestFit(room, (columns) => at(columns, true));
+}
+
+/**
+ * Tries each width, and keeps the one that reads best. A picture that no width makes legible is
+ * as wide as the window, and is read by scrolling down.
+ * @param {Size} room @param {(columns: number) => { layout: Layout, cut: number }} at
+ */
+function bestFit(room, at) {
+  const columnsAt = (/** @type {number} */ zoom) =>
+    Math.max(1, Math.floor((room.width / zoom + GUTTER) / PITCH));
+  let best;
+  let bestScore = ZOOMS.overview;
+  // No picture scores more than its zoom, so wider ones soon need no trying.
+  for (let columns = columnsAt(1); columns <= columnsAt(bestScore); columns++) {
+    const { layout, cut } = at(columns);
+    const spare = Math.max(0, layout.zoom - ZOOMS.legible);
+    const score =
+      layout.zoom - spare * (1 - WORTH_OF_SIZE[Math.min(cut, WORTH_OF_SIZE.length - 1)]);
+    if (score > bestScore) [best, bestScore] = [layout, score];
+  }
+  return best ?? at(columnsAt(ZOOMS.comfortable)).layout;
+}
+
+/**
+ * @param {LayoutInput} input @param {Uint8Array} redundant
+ * @param {number} columns @param {boolean} fills whether the top level uses them all
+ */
+function layOutAt(input, redundant, columns, fills) {
   const { root, boxes } = buildBoxes(input, redundant);
   for (const group of boxes.filter((box) => box.children.length).reverse()) {
-    placeChildren(group, input);
-    wrapChildren(group);
+    const left = Math.max(0, input.previous?.column[group.index] || 0);
+    placeChildren(group, input, Math.max(columns - left, Math.min(columns, NARROWEST_GROUP)));
+    encloseChildren(group);
   }
-  const gridTop = placeChildren(root, input);
+  const gridTop = placeChildren(root, input, columns, fills);
+  encloseChildren(root);
   for (const box of boxes) {
     if (!box.parent || box.parent === root) continue;
     box.column += box.parent.column;
     box.y += box.parent.y + GROUP_TOP;
   }
-  return { ...placesOf(boxes, input.previous), gridTop, redundant, lanes: lanesOf(boxes) };
+  const places = { ...placesOf(boxes, input.previous), gridTop, columns };
+  const layout = { ...places, redundant, lanes: lanesOf(boxes), zoom: zoomToFit(root, input.room) };
+  return { layout, cut: fills ? widestCut(boxes) : 0 };
 }
 
-/** @param {Box} group @param {LayoutInput} input @returns {number} where its grid begins */
-function placeChildren(group, { previous, ranks }) {
+/** @param {Box} root @param {Size} [room] */
+function zoomToFit({ span, height }, room) {
+  if (!room) return 1;
+  const content = Math.max(CARD_HEIGHT, height - GROUP_TOP - GROUP_BOTTOM);
+  return Math.min(1, room.width / (span * PITCH - GUTTER), room.height / content);
+}
+
+/** Returns the most edges that lead into any one row from another. @param {Box[]} boxes */
+function widestCut(boxes) {
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  for (const { parent, row, ins } of boxes) {
+    const key = `${parent?.index} ${row}`;
+    counts.set(key, (counts.get(key) ?? 0) + ins.filter((box) => box.row !== row).length);
+  }
+  return Math.max(0, ...counts.values());
+}
+
+/**
+ * @param {Box} group @param {LayoutInput} input @param {number} columns @param {boolean} [fills]
+ * @returns {number} where its grid begins
+ */
+function placeChildren(group, { previous, ranks }, columns, fills) {
   const sorted = sortLinked(group.children);
   const outermost = !group.parent;
   if (!previous || sorted.every((box) => Number.isNaN(previous.y[box.index]))) {
-    return arrange(sorted, { outermost, ranks });
+    return arrange(sorted, { outermost, columns, fills, ranks });
   }
   layOutIncrementally(sorted, previous, outermost);
   const grid = sorted.filter((box) => box.loose && previous.loose[box.index]);
@@ -79,7 +163,7 @@ function placeChildren(group, { previous, ranks }) {
 }
 
 /** @param {Box} group */
-function wrapChildren(group) {
+function encloseChildren(group) {
   let bottom = 0;
   for (const child of group.children) {
     group.weight += child.weight;
@@ -107,6 +191,8 @@ function placesOf(boxes, previous) {
     roomSpan: each((box) => previous?.roomSpan[box.index] || box.span),
     roomHeight: each((box) => previous?.roomHeight[box.index] || box.height),
     loose: each((box) => Number(box.loose)),
+    row: each((box) => box.row),
+    inset: each((box) => box.inset),
   };
 }
 

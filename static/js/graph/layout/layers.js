@@ -1,6 +1,7 @@
 // Lays out one connected component from left to right, in the manner of Sugiyama.
+// One that is too long continues in another row, as a line of text does.
 
-import { CARD_HEIGHT, GAP, HEADER_HEIGHT } from "../geometry.js";
+import { CARD_HEIGHT, GAP, HEADER_HEIGHT, ROW_GAP } from "../geometry.js";
 import { orderLayers } from "./crossings.js";
 import { positionLayers } from "./heights.js";
 
@@ -35,12 +36,58 @@ export class Vertex {
 /**
  * Gives each box a place relative to the block's corner.
  * @param {Box[]} boxes in topological order
+ * @param {number} width the most columns that a row may have
  * @param {Int32Array} [ranks] fixed ranks, by box index
  * @returns {Block}
  */
-export function layOutComponent(boxes, ranks) {
+export function layOutComponent(boxes, width, ranks) {
   if (ranks) for (const box of boxes) box.rank = ranks[box.index];
   else rank(boxes);
+  const block = { boxes, span: 0, height: 0, weight: 0 };
+  for (const row of ranks ? [boxes] : wrap(boxes, width)) {
+    const top = block.height && block.height + ROW_GAP;
+    const { span, height } = layOutRow(row);
+    for (const box of row) {
+      box.inset = box.y;
+      box.y += top;
+      block.weight += box.weight;
+    }
+    block.span = Math.max(block.span, span);
+    block.height = top + height;
+  }
+  return block;
+}
+
+/**
+ * Fills each row with as many layers as fit, and counts its ranks from zero.
+ * @param {Box[]} boxes @param {number} width
+ */
+function wrap(boxes, width) {
+  /** @type {Box[][]} */
+  const layers = [];
+  for (const box of boxes) (layers[box.rank] ??= []).push(box);
+  /** @type {Box[][]} */
+  const rows = [[]];
+  let [used, rank] = [0, 0];
+  for (const layer of layers.filter(Boolean)) {
+    const span = layer.reduce((most, box) => Math.max(most, box.span), 1);
+    if (used && used + span > width) {
+      rows.push([]);
+      used = rank = 0;
+    }
+    for (const box of layer) {
+      box.rank = rank;
+      box.row = rows.length - 1;
+      rows[box.row].push(box);
+    }
+    used += span;
+    rank++;
+  }
+  return rows;
+}
+
+/** @param {Box[]} boxes */
+function layOutRow(boxes) {
   // Where crossings do not decide, older tasks come out on top.
   boxes.sort((a, b) => a.index - b.index);
   const { vertices, lanes } = weave(boxes);
@@ -53,10 +100,8 @@ export function layOutComponent(boxes, ranks) {
     if (lanes[i].length) box.lane = laneOf(box, lanes[i], columns);
   });
   return {
-    boxes,
     span: columns[layers.length],
     height: vertices.reduce((most, { y, below }) => Math.max(most, y + below - GAP / 2), 0),
-    weight: boxes.reduce((sum, box) => sum + box.weight, 0),
   };
 }
 
@@ -91,7 +136,7 @@ function weave(boxes) {
     const lane = [];
     for (const target of box.outs) {
       const skipped = target.rank - box.rank - 1;
-      if (skipped < 0 || skipped > longest) continue;
+      if (target.row !== box.row || skipped < 0 || skipped > longest) continue;
       while (lane.length < skipped) {
         const next = new Vertex(box.rank + lane.length + 1, null);
         join(lane.at(-1) ?? vertices[slot], next);

@@ -1,7 +1,8 @@
-// A fresh arrangement of siblings: components packed by weight, and unlinked cards in a grid.
+// A fresh arrangement of siblings: phases in their order, components by weight, and then what
+// has no links.
 
 import { CARD_HEIGHT, GAP, PITCH } from "../geometry.js";
-import { components } from "./boxes.js";
+import { TIERS, components } from "./boxes.js";
 import { layOutComponent } from "./layers.js";
 
 /** @import { Box } from "./boxes.js" */
@@ -9,42 +10,60 @@ import { layOutComponent } from "./layers.js";
 
 /** The target shape is wider than a screen, because packing wastes height. */
 const ASPECT = 2.3;
-const ROW = CARD_HEIGHT + GAP;
-const BETWEEN_BLOCKS = 3 * GAP;
+const BETWEEN_BLOCKS = 2 * GAP;
 /** This gap leaves room for the grid's caption. */
-const ABOVE_GRID = 5 * GAP;
+const ABOVE_GRID = 4 * GAP;
 
 /**
  * @param {Box[]} sorted siblings in topological order
- * @param {{ outermost: boolean, ranks?: Int32Array }} options
+ * @param {object} options
+ * @param {boolean} options.outermost
+ * @param {number} options.columns the width to wrap at, which may be infinite
+ * @param {boolean} [options.fills] use all of that width
+ * @param {Int32Array} [options.ranks]
  * @returns {number} the height at which the grid of unlinked cards begins
  */
-export function arrange(sorted, { outermost, ranks }) {
+export function arrange(sorted, { outermost, columns, fills, ranks }) {
   const blocks = components(sorted)
-    .filter(([first]) => ranks || !first.loose)
-    .map((boxes) => layOutComponent(boxes, ranks))
-    .sort((a, b) => b.weight - a.weight || a.boxes[0].index - b.boxes[0].index);
+    .map((boxes) =>
+      boxes[0].loose && !ranks ? blockOf(boxes[0]) : layOutComponent(boxes, columns, ranks),
+    )
+    .sort(byImportance);
   if (ranks) return stack(blocks);
-  const loose = sorted
-    .filter((box) => box.loose)
-    .sort((a, b) => b.weight - a.weight || a.index - b.index);
+  const linked = blocks.filter((block) => !isUnlinked(block));
+  const unlinked = blocks.filter(isUnlinked);
   const gap = outermost ? outermostGap(sorted) : GAP;
-  const width = packingWidth(blocks, loose.length, gap);
-  const bottom = pack(blocks, width, gap);
-  const top = blocks.length ? bottom + (outermost ? ABOVE_GRID : GAP) : 0;
-  const columns = outermost ? Math.min(width, gridWidth(loose.length)) : width;
-  loose.forEach((box, i) => {
-    box.column = i % columns;
-    box.y = top + Math.floor(i / columns) * ROW;
-  });
+  const widest = blocks.reduce((most, { span }) => Math.max(most, span), 1);
+  const width = Math.max(widest, fills ? columns : Math.min(columns, packingWidth(blocks, gap)));
+  const top = linked.length ? pack(linked, width, gap, 0) + (outermost ? ABOVE_GRID : GAP) : 0;
+  pack(unlinked, width, GAP, top);
   return top;
 }
 
-/** @param {Block[]} blocks @param {number} loose @param {number} gap */
-function packingWidth(blocks, loose, gap) {
-  const area = blocks.reduce((sum, { span, height }) => sum + span * (height + gap), loose * ROW);
-  const widest = blocks.reduce((most, { span }) => Math.max(most, span), 1);
-  return Math.max(widest, Math.round(Math.sqrt((area * ASPECT) / PITCH)));
+/** @param {Box} box @returns {Block} */
+function blockOf(box) {
+  box.y = 0;
+  return { boxes: [box], span: 1, height: CARD_HEIGHT, weight: box.weight };
+}
+
+/** @param {Block} block */
+const isUnlinked = ({ boxes: [{ tier, loose }] }) =>
+  tier === TIERS.task ? loose : tier >= TIERS.gathering;
+
+/** @param {Block} a @param {Block} b */
+function byImportance(a, b) {
+  const [[first], [second]] = [a.boxes, b.boxes];
+  const heavier = first.tier === TIERS.phase ? 0 : b.weight - a.weight;
+  return first.tier - second.tier || heavier || first.index - second.index;
+}
+
+/** @param {Block[]} blocks @param {number} gap */
+function packingWidth(blocks, gap) {
+  const area = blocks.reduce(
+    (sum, block) => sum + block.span * (block.height + (isUnlinked(block) ? GAP : gap)),
+    0,
+  );
+  return Math.round(Math.sqrt((area * ASPECT) / PITCH));
 }
 
 /**
@@ -53,18 +72,15 @@ function packingWidth(blocks, loose, gap) {
  */
 function outermostGap(boxes) {
   const groups = boxes.filter((box) => box.children.length).length;
-  return BETWEEN_BLOCKS * Math.max(1, Math.floor(Math.sqrt(groups) * 0.7));
+  return BETWEEN_BLOCKS * Math.max(1, Math.floor(Math.sqrt(groups) * 1.2) - 3);
 }
 
-/** @param {number} cards */
-const gridWidth = (cards) => Math.max(4, Math.ceil(Math.sqrt(cards)));
-
 /**
- * Drops each block into the highest place that has room, and returns the height used.
- * @param {Block[]} blocks @param {number} width in columns @param {number} gap
+ * Drops each block into the highest place that has room, and returns where the lowest ends.
+ * @param {Block[]} blocks @param {number} width in columns @param {number} gap @param {number} top
  */
-function pack(blocks, width, gap) {
-  const skyline = new Float64Array(width);
+function pack(blocks, width, gap, top) {
+  const skyline = new Float64Array(width).fill(top);
   for (const block of blocks) {
     const { column, y } = highestOpening(skyline, block.span);
     skyline.fill(y + block.height + gap, column, column + block.span);
