@@ -21,7 +21,7 @@ class _Feature(msgspec.Struct):
 
 def named(place: str, home: Path | None) -> FoundPlan | None:
     """The plan at a path, a project's plan, or the plan of that name in the nearest project."""
-    path = Path(place).expanduser().resolve()
+    path = Path(os.path.expanduser(place)).resolve()
     try:
         found = plan_at(path)
     except TaskError:
@@ -39,6 +39,13 @@ def named(place: str, home: Path | None) -> FoundPlan | None:
 
 def nearest(home: Path | None) -> FoundPlan | None:
     return _choose(_around(Path.cwd(), home))
+
+
+def project_to_copy_into(start: Path, source: Path) -> Path | None:
+    """Where an import may make a store unasked: at a project with plans, or above its source."""
+    if plans := _around(start, None):
+        return plans[0].project
+    return start if start in source.parents and source.is_file() else None
 
 
 def _found_in(project: Path, home: Path | None) -> list[FoundPlan]:

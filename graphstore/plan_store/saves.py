@@ -131,7 +131,8 @@ def _about_text(file: str, plan: ParsedPlan, text: str, last: LastGood) -> Doubt
     if _is_cut_in_a_line(text, last.text):
         remedy = "Save the rest of it. If it is meant to end there, end it with a line break."
         return Doubt(file, f"{file} stops in the middle of a line.", remedy)
-    if _last_line(text) == _last_line(last.text) or (len(text) >= len(last.text) and lost <= 0):
+    is_shorter = lost > 0 or text.count("\n") < last.text.count("\n")
+    if not is_shorter or _last_line(text) == _last_line(last.text):
         return None
     remedy = "If it stays that way for a few seconds, it is shown as it is."
     seconds = LOST_END_SECONDS if lost > 1 else SETTLE_SECONDS

@@ -90,6 +90,32 @@ class CommandContext:
         if isinstance(self.store, graphstore.Store):
             self.store.require_claimable()
 
+    def lacks_store_for(self, source: str) -> "Path | None":
+        """The project in which importing `source` has to make a store, if there is none yet."""
+        from pathlib import Path
+
+        from graphstore.discovery import find_folder
+        from graphstore.plan_store.choice import project_to_copy_into
+
+        place = self.place or os.environ.get("TASKWEB_STORE")
+        start = Path(os.path.expanduser(place or "."))
+        if not os.path.isdir(start) or find_folder(place):
+            return None
+        return project_to_copy_into(start.resolve(), Path(os.path.expanduser(source)).resolve())
+
+    def new_store(self, project: "Path | None") -> "Client":
+        """With no project, the store lasts only as long as the command, to try an import in."""
+        import tempfile
+
+        import graphstore
+
+        root = click.get_current_context().find_root()
+        folder = graphstore.init(project or root.with_resource(tempfile.TemporaryDirectory()))
+        if project:
+            click.echo(line(f"Created the store {folder}"), err=True)
+        self.store = root.with_resource(graphstore.open(folder, agent=self.agent))
+        return self.store
+
     def options(self) -> list[str]:
         """The options that a later command must repeat. The URL as given may hold a password."""
         place = self.store.location if "://" in (self.place or "") else self.place
