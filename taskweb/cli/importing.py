@@ -88,7 +88,8 @@ def import_plan(
         return context.show(context.store.list_imports(), _describe_sources)
     if source is None:
         raise click.UsageError("Name a file to import, or pass --status.")
-    store = context.store
+    project = context.lacks_store_for(source)
+    store = context.new_store(None) if project else context.store
     history = not no_history and files.is_store(source) and not store.get_summary().counts.total
     with _progress_bar(), _suggesting_less(history):
         if source == "-":
@@ -110,6 +111,9 @@ def import_plan(
         ):
             return store.import_tasks(**plan | options | more)
 
+    if project and not options["dry_run"]:
+        run(dry_run=True)  # An empty store that a refusal left behind would hide the plan.
+        store = context.new_store(project)
     asks = _can_ask(context, source, options)
     if asks:
         options |= import_questions.ask(partial(run, dry_run=True))
