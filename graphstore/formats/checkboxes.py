@@ -25,6 +25,7 @@ MARKS: dict[str, Status] = {
     **dict.fromkeys("-~", "abandoned"),
 }
 
+HEADING_START = 200  # A heading is searched once for each task, so no further than this.
 Headings = tuple[tuple[int, str], ...]  # the level and text of each heading above a line
 
 _BULLET = r"(?:\*(?!\*)(?<!\*\*)|[-+•\u2013]|\d{1,9}[.)])"

@@ -53,7 +53,7 @@ def read(text: str, plan: ParsedPlan) -> None:
     order = ImpliedOrder(plan, optional)
     if waves := _waves(outline, plan):
         _link_waves(waves, optional, plan)
-        _order_the_rest(leaves, waves, optional, order)
+        _order_the_rest(leaves, _wave_numbers(waves, plan), optional, order)
     else:
         order.add_steps(markdown_tasks.steps(leaves), _IN_ORDER)
     order.apply()
@@ -128,19 +128,24 @@ def _link_waves(waves: list[list[_Member]], optional: Collection[str], plan: Par
         blockers = [key for key, _ in wave if key not in optional] or blockers
 
 
+def _wave_numbers(waves: list[list[_Member]], plan: ParsedPlan) -> dict[str, int]:
+    """A task that no wave names is in that of its parent."""
+    numbers = {key: number for number, wave in enumerate(waves) for key, _ in wave}
+    for key, task in plan.rows.items():
+        if task.parent in numbers:
+            numbers.setdefault(key, numbers[task.parent])
+    return numbers
+
+
 def _order_the_rest(
-    leaves: list[Entry], waves: list[list[_Member]], optional: Collection[str], order: ImpliedOrder
+    leaves: list[Entry], wave_of: dict[str, int], optional: Collection[str], order: ImpliedOrder
 ) -> None:
     """Waves leave out checkpoints and may cross them, so no wave waits for one."""
-    wave_of = {key: number for number, wave in enumerate(waves) for key, _ in wave}
     latest = -1
     in_latest: list[str] = []  # The other tasks above are in earlier waves, so they are done.
     checkpoint: list[str] = []
     for leaf in leaves:
-        member = leaf
-        while member.key not in wave_of and member.parent:
-            member = member.parent
-        if (wave := wave_of.get(member.key)) is None:
+        if (wave := wave_of.get(leaf.key)) is None:
             above = [*checkpoint, *in_latest]
             checkpoint, in_latest = list(order.add_steps([[leaf.key]], _IN_NO_WAVE, above)), []
         elif wave >= latest and leaf.key not in optional:

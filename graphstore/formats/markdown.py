@@ -35,11 +35,11 @@ def read(text: str, plan: ParsedPlan) -> None:
     outline = checkboxes.scan(text)
     if not (boxes := outline.boxes):
         raise Malformed("It has no checkboxes. A task is a line such as `- [ ] Write the tests`.")
-    phases = markdown_tasks.phase_names(box.headings for box in boxes)
+    titled = markdown_tasks.has_title(box.headings for box in boxes)
     keys: dict[int, str] = {}
     for box in boxes:
         nearest = box.headings[-1][1] if box.headings else None
-        task = _task(box, phases[box.headings] or nearest or None, plan)
+        task = _task(box, markdown_tasks.phase_of(box.headings, titled) or nearest or None, plan)
         parent = keys[box.parent.line] if box.parent else None
         keys[box.line] = plan.add(replace(task, parent=parent), box.line)
     for unread in outline.unread:

@@ -107,16 +107,16 @@ def after_id(text: str, found: re.Match[str]) -> str:
     return rest.replace("**", "", 1).strip() if found[0].count("**") == 1 else rest
 
 
-def phase_names(all_headings: Iterable[Headings]) -> dict[Headings, str | None]:
-    """Join each one's names, without the document's title and the likes of "TODO"."""
-    distinct = set(all_headings)
-    titled = len({headings[0] for headings in distinct if headings and headings[0][0] == 1}) == 1
-    phases = {}
-    for headings in distinct:
-        names = [name for level, name in headings if level > 1 or not titled]
-        telling = [name for name in names if name.lower().rstrip(":") not in _PLAIN_HEADINGS]
-        phases[headings] = " / ".join(telling) or None
-    return phases
+def has_title(all_headings: Iterable[Headings]) -> bool:
+    """Whether the tasks are under one top-level heading, which then names no phase."""
+    return len({headings[0] for headings in all_headings if headings and headings[0][0] == 1}) == 1
+
+
+def phase_of(headings: Headings, titled: bool) -> str | None:
+    """The headings, without the document's title and the likes of "TODO"."""
+    names = [name for level, name in headings if level > 1 or not titled]
+    telling = [name for name in names if name.lower().rstrip(":") not in _PLAIN_HEADINGS]
+    return " / ".join(telling) or None
 
 
 def add_rows(
@@ -126,10 +126,10 @@ def add_rows(
     if not entries:
         raise Malformed(f"It has no tasks. A task is a line such as `{example}`.")
     plan.carries = CARRIES
-    phases = phase_names(entry.headings for entry in entries)
+    titled = has_title(entry.headings for entry in entries)
     owners: dict[int, str] = {}
     for entry in entries:
-        task = _task(entry, entry.phase or phases[entry.headings], plan)
+        task = _task(entry, entry.phase or phase_of(entry.headings, titled), plan)
         entry.key = plan.add(task, entry.line)
         if entry.key in plan.rows:
             owners[entry.line] = entry.key

@@ -8,7 +8,7 @@ from itertools import groupby, product
 from typing import NamedTuple
 
 from graphstore.formats import checkboxes, markdown_tasks
-from graphstore.formats.checkboxes import Headings, Outline
+from graphstore.formats.checkboxes import HEADING_START, Headings, Outline
 from graphstore.formats.dependency_sentences import Reference
 from graphstore.formats.implied_order import ImpliedOrder, PairCount
 from graphstore.formats.markdown_tasks import AFTER_ID, PARALLEL, Entry
@@ -105,13 +105,14 @@ def _read_tags(entry: Entry) -> None:
 
 def _phase_name(headings: Headings) -> str | None:
     names = [name for level, name in headings if level > 1]
-    return next(filter(_PHASE.search, names), None) or next(filter(_STORY.search, names), None)
+    found = (n for sign in (_PHASE, _STORY) for n in names if sign.search(n, 0, HEADING_START))
+    return next(found, None)
 
 
 def _phases(roots: list[Entry]) -> list[_Phase]:
     phases: list[_Phase] = []
     for name, group in groupby(roots, lambda entry: entry.phase or ""):
-        phase = _Phase(name, entries := list(group), _story(name, entries))
+        phase = _Phase(name[:HEADING_START], entries := list(group), _story(name, entries))
         if phases:
             phase.stage = phases[-1].stage + (not (phase.story and phases[-1].story))
         phases.append(phase)
@@ -186,7 +187,7 @@ def _between_stories(
 
 
 def _short(phase: _Phase) -> str:
-    return f"User Story {phase.story}" if _STORY.search(phase.name) else phase.name[:80]
+    return f"User Story {phase.story}" if _STORY.search(phase.name) else phase.name
 
 
 class _PhaseNames:

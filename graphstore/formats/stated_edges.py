@@ -9,7 +9,7 @@ from itertools import product
 from string import ascii_uppercase, digits
 from typing import NamedTuple
 
-from graphstore.formats.checkboxes import Headings, Line
+from graphstore.formats.checkboxes import HEADING_START, Headings, Line
 from graphstore.formats.dependency_sentences import Reference, Statement, prefix_of, statements
 from graphstore.formats.implied_order import PairCount
 from graphstore.formats.plan import ParsedPlan
@@ -40,6 +40,7 @@ def read(
     reader = _EdgeReader(plan, ids)
     for line, text, about_order in _passages(lines, owners):
         for statement in statements(text, reader.prefixes):
+            reader.pairs.add(len(statement.subject), line.number)  # One subject can serve many.
             if line.number in owners:
                 reader.read_own(statement, line, owners[line.number])
             else:
@@ -61,7 +62,7 @@ def _passages(lines: Iterable[Line], owners: Mapping[int, str]) -> Iterator[tupl
     for line in lines:
         if line.headings is not headings:
             headings = line.headings
-            names = " ".join(name for level, name in headings if level > 1)
+            names = " ".join(name[:HEADING_START] for level, name in headings if level > 1)
             about_order, advice = bool(_ABOUT_ORDER.search(names)), bool(_ONLY_ADVICE.search(names))
         text, owned = line.text, line.number in owners
         if text.lstrip().startswith("|"):
@@ -87,7 +88,7 @@ class _EdgeReader:
         self.prefixes = set(map(prefix_of, ids.values()))
         self._plan = plan
         self._ids = ids
-        self._pairs = PairCount()
+        self.pairs = PairCount()
         self._reported: set[int] = set()
 
     def read_own(self, said: Statement, line: Line, owner: str) -> None:
@@ -152,7 +153,7 @@ class _EdgeReader:
         first, second = (objects, subject) if said.subject_waits else (subject, objects)
         blockers = self._expand(first, line, owner, keep_missing=said.explicit)
         dependants = self._expand(second, line, owner, keep_missing=False)
-        self._pairs.add(len(blockers) * len(dependants), line.number)
+        self.pairs.add(len(blockers) * len(dependants), line.number)
         if not all(isinstance(end, str) for end in (*blockers, *dependants)):
             self.group_orders.append(GroupOrder(blockers, dependants, line.number))
         for blocker, dependant in product(blockers, dependants):
@@ -182,7 +183,7 @@ class _EdgeReader:
                 continue
             ids = self._sorted[bisect_left(self._sorted, low) : bisect_right(self._sorted, high)]
             keys = [key for task_id in ids for key in self._keys[task_id]]
-            self._pairs.add(len(keys), line.number)
+            self.pairs.add(len(keys), line.number)
             found += keys
             if not keys and keep_missing and not item.last:
                 found.append(item.first)
