@@ -18,14 +18,16 @@ _RELATIONS = {
     r"|(?:required|needed)\s++(?:by|for)\b",
     "after": r"after\b|requires?\b|needs?\b|once\b",
     "before": r"before\b|prior\s++to\b",
+    "sequence": r"(?:run|are|be|done)\s++(?:sequential(?:ly)?|in\s++(?:order|sequence))\b",
 }
 _ARROW = r"[→⇒⟶➜➔►▶]|[-=─]>"
 _HINT = re.compile(
-    r"dep|block|wait|prereq|preced|requir(?!ement)|need|after|once|until|before|prior |" + _ARROW
+    r"dep|block|wait|prereq|preced|requir(?!ement)|need|after|once|until|before|prior |"
+    r"sequen|in order|then |←|" + _ARROW
 )
 _TOKEN = re.compile(
     "|".join(rf"(?P<{kind}>\b(?i:{words})(?:\s?:)?)" for kind, words in _RELATIONS.items())
-    + rf"""|(?P<arrow>{_ARROW})
+    + rf"""|(?P<arrow>{_ARROW}|\bthen(?=\s[A-Z]++-?\d))|(?P<back_arrow>←)
     |(?P<reference>(?<![\w.])
         (?P<noun>(?i:(?:sub-?)?tasks?|phases?|(?:user\s)?stor(?:y|ies))\s++\#?|US[- ]?|\#)?
         (?P<first>{ID})
@@ -34,7 +36,7 @@ _TOKEN = re.compile(
         (?!\w|\.\w))
     |(?P<name>\b(?:Setup|Foundation(?:al)?|Polish)\b)
     |(?P<open>\()|(?P<close>\))
-    |(?P<stop>[;:|]|[.!?](?!\S)|\s[-\u2013—]\s|(?<=\w)\s{{3,}}+(?=\w))
+    |(?P<colon>:)|(?P<stop>[;|]|[.!?](?!\S)|\s[-\u2013—]\s|(?<=\w)\s{{3,}}+(?=\w))
     |(?P<word>\w[\w'\u2019-]*+(?:\.\w++)*+|[,&+/])""",
     re.X,
 )
@@ -121,6 +123,8 @@ def _tokens(text: str, prefixes: Collection[str]) -> Iterator[_Token]:
         kind, reference = found.lastgroup or "", None
         if kind == "word":
             kind = _WORDS.get(found[0].lower(), "word")
+        elif kind == "back_arrow":
+            kind = "after"
         elif kind == "name":
             kind, reference = "reference", Reference("name", found[0])
         elif kind == "reference":
@@ -151,7 +155,11 @@ def _reference(
 def _clauses(tokens: Iterator[_Token]) -> Iterator[_Clause]:
     clause = _Clause([])
     for token in tokens:
-        if token.kind == "stop":
+        fronted = not (clause.topic or clause.sides[0]) and len(clause.relations) == 1
+        if token.kind == "colon" and fronted and clause.relations[0].kind == "after":
+            # "After T001: T002" is read as "After T001 is done, T002".
+            clause.sides[-1] += token._replace(kind="filler"), token._replace(kind="joiner")
+        elif token.kind in ("stop", "colon"):
             yield clause
             clause = _Clause(_firm(clause.sides[0]) or clause.topic)
         elif token.kind == "open":
@@ -162,7 +170,7 @@ def _clauses(tokens: Iterator[_Token]) -> Iterator[_Clause]:
             topic = _firm(clause.sides[-1][-1:])
             aside = _Clause(topic, clause.hedged)
             for inner in inside:
-                if inner.kind == "stop":
+                if inner.kind in ("stop", "colon"):
                     yield aside
                     aside = _Clause(topic)
                 else:

@@ -179,6 +179,6 @@ def _task(entry: Entry, phase: str | None, plan: ParsedPlan) -> Task:
         entry.status,
         parent=entry.parent.key if entry.parent and entry.parent.key in plan.rows else None,
         labels=tuple(dict.fromkeys(entry.labels)),
-        phase=phase and (_DONE.sub("", phase).replace("**", "").strip() or None),
+        phase=phase and (" ".join(_DONE.sub("", phase).replace("**", "").split()) or None),
         hold=HELD if entry.mark == "!" else None,
     )

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from itertools import product
+from itertools import pairwise, product
 from string import ascii_uppercase, digits
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ _ONLY_ADVICE = re.compile(r"strategy|example|suggested|recommended", re.I)
 _BLOCKER_COLUMN = re.compile(r"\W*+(?:depend|blocked by|prereq|requires|after)", re.I)
 _NOTHING = re.compile(r"\W*+(?:$|(?:none|nothing|no|n/a)\b)", re.I)
 _BULLET = re.compile(r"[\s>]*+(?:[-*+]|\d{1,9}[.)])\s++")
+_BARE_LIST = re.compile(r"\**+T\d++\**+:(?:[\s*,\u2013-]*+T\d++)++\s*+")  # "T005: T003, T004"
 _BEFORE_LETTER = ascii_uppercase + digits + "-."
 _QUOTES = "\"'“”\u2018\u2019[]*`. "
 
@@ -41,7 +42,10 @@ def read(
     for line, text, about_order in _passages(lines, owners):
         for statement in statements(text, reader.prefixes):
             reader.pairs.add(len(statement.subject), line.number)  # One subject can serve many.
-            if line.number in owners:
+            if statement.relation == "sequence":
+                if about_order and line.number not in owners:
+                    reader.read_sequence(statement, line)
+            elif line.number in owners:
                 reader.read_own(statement, line, owners[line.number])
             else:
                 reader.read_other(statement, line, about_order)
@@ -79,7 +83,10 @@ def _passages(lines: Iterable[Line], owners: Mapping[int, str]) -> Iterator[tupl
             continue
         if text and (owned or not advice):
             bullet = _BULLET.match(text)
-            yield line, text[bullet.end() :] if bullet else text, about_order
+            text = text[bullet.end() :] if bullet else text
+            if about_order and _BARE_LIST.fullmatch(text):
+                text = text.replace(":", " depends on ")
+            yield line, text, about_order
 
 
 class _EdgeReader:
@@ -124,6 +131,14 @@ class _EdgeReader:
         elif surely_order and tasks and not is_reason and not _NOTHING.match(said.object_text):
             key = self._keys.get(sort_key(tasks[0]), [""])[0]
             self._report(line, key, "It names tasks on one side only.")
+
+    def read_sequence(self, said: Statement, line: Line) -> None:
+        """As in "T001, T002 and T005 run sequentially", unless it goes on to give their order."""
+        if not said.object and "→" not in line.text:
+            tasks = self._expand(said.subject, line, "", keep_missing=False)
+            for blocker, dependant in pairwise(dict.fromkeys(tasks)):
+                if isinstance(blocker, str) and isinstance(dependant, str):
+                    self._link(blocker, dependant, line)
 
     def _is_meant(self, said: Statement, objects: list[Reference], line: Line, owner: str) -> bool:
         """Tell "after T003" from "retry after 3", and from "this goes after Task 9" in a step."""

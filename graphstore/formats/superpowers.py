@@ -23,6 +23,7 @@ _TASK = re.compile(rf"(?:\*\*)?(?i:task)\s++(?P<id>{ID}){AFTER_ID}")
 _HEADING = re.compile(rf"(?<![^\r\n])#{{2,4}}\s(?:[✅✔✓]\ufe0f?\s)?{_TASK.pattern}")
 _SIGN = re.compile(r"superpowers|implementation\splan|\*\*(?:files|goal|step\s1)\b", re.I)
 _FENCE = re.compile(r"(?<![^\r\n])[ \t]*+```(?!`)(?P<language>[^`\r\n]*+)(?!`)")
+_TEXT_BELOW = re.compile(r"(?:\r\n|\r|\n)[ \t]*+\S")
 _RECORD = re.compile(
     rf"[-*\s]*+Tasks?\s(?P<ids>{ID}(?:\s?[+,&]\s?{ID})*+)(?:\s\([^()]*+\))?[*\s]*+:[*\s]*+"
     r"(?:(?P<done>completed?\b)|dispatch|fix round|review|implementer)",
@@ -73,17 +74,25 @@ def _with_nested_fences(text: str) -> str:
     outer: list[int] = []
     nested = False
     for fence in _FENCE.finditer(text):
+        in_example = opened and opened[-1]["language"].strip() in ("markdown", "md")
         if not opened:
             opened, nested = [fence], False
-        elif not fence["language"].strip():
+        elif fence["language"].strip() or (in_example and _opens_block(fence, text)):
+            if in_example:
+                opened.append(fence)
+                nested = True
+        else:
             start = opened.pop()
             if nested and not opened:
                 outer += start.start("language"), fence.start("language")
-        elif opened[-1]["language"].strip() in ("markdown", "md"):
-            opened.append(fence)
-            nested = True
     cuts = zip([0, *outer], [*outer, len(text)], strict=True)
     return "`".join(text[start:end] for start, end in cuts)
+
+
+def _opens_block(fence: re.Match[str], text: str) -> bool:
+    """A fence with no language opens a block if it has a blank line above it and none below."""
+    above = text.endswith(("\n\n", "\n\r\n", "\r\r"), 0, fence.start())
+    return above and bool(_TEXT_BELOW.match(text, fence.end()))
 
 
 def _report_hidden_tasks(outline: Outline, entries: list[Entry], plan: ParsedPlan) -> None:

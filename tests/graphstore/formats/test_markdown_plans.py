@@ -258,6 +258,12 @@ def test_a_fence_inside_a_markdown_example_hides_no_task():
     assert list(plan.rows) == ["1", "2"]
 
 
+def test_a_heading_inside_a_markdown_example_ends_no_task():
+    example = "```markdown\nSay:\n\n```\n## Output\n```\n\nDone.\n```\n\n"
+    plan = read(f"### Task 1: Docs\n- [x] Write\n{example}- [ ] Commit\n", "superpowers")
+    assert statuses(plan) == ["in_progress"]
+
+
 def test_a_task_that_an_open_fence_hides_is_reported():
     plan = read("### Task 1: Docs\n```sh\nmake\n### Task 2: Code\n", "superpowers")
     assert [(remark.row, remark.line) for remark in plan.remarks] == [("2", 4)]
