@@ -14,7 +14,8 @@ from django.views.decorators.http import require_safe
 from taskweb import static_files
 from taskweb.accounts import access
 from taskweb.accounts.middleware import CallerRequest
-from taskweb.api.views import list_stores
+from taskweb.api import home
+from taskweb.api.views import store_entry
 from taskweb.stores import ServedStore, registry
 from taskweb.threads import threads
 from taskweb.web.errors import CSRF_FAILED, refuse
@@ -27,16 +28,18 @@ def dashboard(
 ) -> HttpResponse:
     if request.caller is None:
         return redirect_to_login(request.get_full_path())
-    shown = access.visible(request.caller)
     if store is None:  # `/` lists the stores, unless there is only one to look at.
-        current = shown[0] if len(shown) == 1 and "all" not in request.GET else None
+        shown = [] if "all" in request.GET else access.visible(request.caller)
+        current = shown[0] if len(shown) == 1 else None
     else:
+        if registry.get(store) is None:
+            registry.refresh()
         try:
             current = access.authorize(request.caller, store)
         except Refusal as refusal:
             return refuse(request, refusal)
     snapshot = current.follow().snapshot() if current else []
-    boot = _boot(request.caller, shown, current)
+    boot = _boot(request.caller, current)
     has_password = request.user.is_authenticated and request.user.has_usable_password()
     boot.update(has_password=has_password, csrf_token=get_token(request))
     context = {"boot": boot, "snapshot": map(_as_script, snapshot)}
@@ -48,16 +51,14 @@ def _as_script(json: str) -> SafeString:
     return SafeString(json.replace("<", "\\u003c"))
 
 
-def _boot(
-    caller: access.Caller, shown: list[ServedStore], current: ServedStore | None
-) -> dict[str, Any]:
-    if current and current not in shown:
-        shown = [*shown, current]
-    stores = list_stores(caller, shown).stores
-    entry = stores[shown.index(current)] if current else None
+def _boot(caller: access.Caller, current: ServedStore | None) -> dict[str, Any]:
+    """A store's page carries that store alone, however many are served."""
+    entry = store_entry(caller, current) if current else None
     return {
         "store": entry and entry.name,
-        "stores": msgspec.to_builtins(stores),
+        "stores": msgspec.to_builtins([entry] if entry else []),
+        "home": None if current else msgspec.to_builtins(home.overview(caller)),
+        "command": home.command_for(caller, current),
         "user": caller.name,
         "can_edit": bool(entry and entry.can_edit),
         "can_administer": bool(entry and entry.can_administer),

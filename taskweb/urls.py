@@ -3,7 +3,7 @@ from django.urls import path
 from taskweb import pages
 from taskweb.accounts.views import ChangePassword, Login, Logout
 from taskweb.admin.site import site as admin
-from taskweb.api import openapi
+from taskweb.api import home, new_stores, openapi
 from taskweb.api import views as api
 from taskweb.api.activity import activity
 from taskweb.metrics.views import metrics
@@ -14,6 +14,12 @@ urlpatterns = [
     path("s/<store>/tasks/<task_id>", pages.dashboard, name="task"),
     path("s/<store>/tasks/<task_id>/detail", api.task_detail, name="task-detail"),
     path("s/<store>/activity", activity, name="activity"),
+    path("s/<store>/plan", new_stores.plan_details),
+    path("s/<store>/plan/copy", new_stores.copy_plan),
+    path("home", home.sections),
+    path("home/store", new_stores.start_store),
+    path("home/plan", new_stores.add_plan),
+    path("home/demo", new_stores.open_demo),
     path("login", Login.as_view(), name="login"),
     path("logout", Logout.as_view(), name="logout"),
     path("password", ChangePassword.as_view(), name="password"),

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from itertools import islice
 from typing import Any, NamedTuple, Self
 
 from django.contrib.auth.models import User
@@ -101,7 +102,10 @@ def authorize(
         message = f"{operation.name} needs the {role.label} role. Ask an administrator for it."
         raise Refusal(403, "forbidden", message)
     if operation.writes and registry.read_only:
-        raise Refusal(403, "read_only", "This server was started with --read-only.")
+        raise _read_only()
+    if operation.writes and served.plan:
+        message = f"This store only shows {served.plan.file}. Edit that, or copy it into a store."
+        raise Refusal(403, "read_only", message)
     return served
 
 
@@ -122,6 +126,22 @@ def permits(caller: Caller | None, store: str, operation: AnyOperation | None = 
     return True
 
 
+def may_make_stores(caller: Caller) -> bool:
+    """A new store's name may fit anyone's grant, so only an administrator of all may make one."""
+    return caller.manages_accounts and not registry.read_only
+
+
+def authorize_new_store(caller: Caller) -> None:
+    if registry.read_only:
+        raise _read_only()
+    if not may_make_stores(caller):
+        raise Refusal(403, "forbidden", "Only an administrator of every store can make a new one.")
+
+
+def _read_only() -> Refusal:
+    return Refusal(403, "read_only", "This server was started with --read-only.")
+
+
 def logged_in(caller: Caller | None) -> Caller:
     if caller is None:
         message = "Log in, or send a valid token as `Authorization: Bearer TOKEN`."
@@ -136,8 +156,20 @@ def visible(caller: Caller) -> list[ServedStore]:
 
 
 def main_store(shown: list[ServedStore]) -> ServedStore | None:
-    """The store that a login opens: the project's, or else the newest."""
+    """The project's store, or else the newest."""
     return max(shown, key=lambda served: served.pinned, default=None)
+
+
+def opening_store(shown: list[ServedStore]) -> ServedStore | None:
+    """The store that a login opens. None is the home page, for a choice between plans."""
+    plans = [served for served in shown if served.plan]
+    # Two are enough to know that there is a choice, and the rest need not be read.
+    live = list(islice((p for p in plans if p.pinned or not p.is_finished()), 2))
+    own = [served for served in shown if served.pinned and not served.plan]
+    if not plans or (own and not live):
+        return main_store(own or shown)
+    choice = live + [served for served in own if served.summary().counts.total] or plans
+    return choice[0] if len(choice) == 1 else None
 
 
 def role_for(operation: AnyOperation) -> Role:

@@ -26,6 +26,7 @@ class Identity(msgspec.Struct):
 
 
 class StoreEntry(StoreSummary):
+    project: str | None  # the title of a plan's project
     can_edit: bool
     can_administer: bool
 
@@ -35,7 +36,8 @@ class StoreList(msgspec.Struct):
 
 
 def list_stores(caller: access.Caller, stores: list[ServedStore]) -> StoreList:
-    return StoreList([_store_entry(caller, served) for served in stores])
+    entries = (store_entry(caller, served) for served in stores)
+    return StoreList(sorted(entries, key=lambda entry: entry.updated_at or 0, reverse=True))
 
 
 @endpoint("GET")
@@ -136,10 +138,11 @@ def _health(served: ServedStore) -> Health:
     )
 
 
-def _store_entry(caller: access.Caller, served: ServedStore) -> StoreEntry:
-    writable = not registry.read_only
+def store_entry(caller: access.Caller, served: ServedStore) -> StoreEntry:
+    writable = served.writable
     return StoreEntry(
         **asdict(served.summary()),
+        project=registry.title_of(served.plan.project) if served.plan else None,
         can_edit=writable and caller.can(Role.EDITOR, served.name),
         can_administer=writable and caller.can(Role.ADMINISTRATOR, served.name),
     )

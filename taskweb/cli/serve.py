@@ -6,6 +6,7 @@ import socket
 import tempfile
 import threading
 import webbrowser
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -19,6 +20,7 @@ from taskweb.cli.context import CommandContext, pass_command_context
 from taskweb.cli.options import together
 from taskweb.cli.text import line
 from taskweb.config import hosts
+from taskweb.demo import AGENTS, PACE
 
 DEFAULT_PORT = 8700
 BACKLOG = 1024
@@ -57,11 +59,12 @@ _address_options = together(
 def serve(
     context: CommandContext, /, stores: Sequence[str], public_url: str | None, **options: Any
 ) -> None:
-    """Show stores as live graphs in the browser.
+    """Show plans and stores as live graphs in the browser.
 
-    A STORE is a project, a task folder or a postgresql:// URL. With none, it serves this
-    project's store and your Claude Code task lists, including those that appear later. A server
-    that other machines can reach serves those lists only if you name one, or their folder.
+    A STORE is a project, a task folder, a plan's file or folder, or a postgresql:// URL. With
+    none, it serves this project's plans and store and your Claude Code task lists, including
+    those that appear later. A server that other machines can reach serves those lists only if
+    you name one, or their folder.
 
     \b
     Example:
@@ -77,14 +80,14 @@ def serve(
 @click.option(
     "--agents",
     type=click.IntRange(0, 16),
-    default=3,
+    default=AGENTS,
     show_default=True,
     help="How many simulated agents work on the plan.",
 )
 @click.option(
     "--pace",
     type=click.FloatRange(0.01, 3600),
-    default=8.0,
+    default=PACE,
     show_default=True,
     help="About how many seconds a task takes.",
 )
@@ -98,31 +101,23 @@ def demo(context: CommandContext, /, agents: int, pace: float, **address: Any) -
     Example:
       taskweb demo --agents 5 --pace 3
     """
-    from taskweb.demo.simulation import Simulation, create_plan
-    from taskweb.stores import registry
+    from taskweb.demo import simulation
 
     with tempfile.TemporaryDirectory(prefix="taskweb-demo-") as scratch:
         os.environ.setdefault("TASKWEB_HOME", str(Path(scratch, "home")))
         os.environ.pop("DATABASE_URL", None)
-        folder = create_plan(Path(scratch, "demo"))
-
-        def begin() -> None:
-            (served,) = registry.all()
-            served.title = "Demo with simulated agents"
-            Simulation(agents, pace).start(served.store)
-
-        _run(context, [str(folder)], on_ready=begin, **address)
+        _run(context, None, on_start=lambda: simulation.serve(agents, pace), **address)
 
 
 def _run(
     context: CommandContext,
-    stores: Sequence[str],
+    stores: Sequence[str] | None,
     *,
     host: str,
     port: int,
     no_open: bool,
     read_only: bool = False,
-    on_ready: Callable[[], None] = lambda: None,
+    on_start: Callable[[], object] = lambda: None,
 ) -> None:
     from taskweb.stores import registry
 
@@ -135,13 +130,10 @@ def _run(
         from taskweb import background
         from taskweb.server import daphne
 
-        def ready() -> None:
-            _announce(context, address, open_browser=not no_open)
-            on_ready()
-
         background.start()
         try:
-            daphne.run(listener, ready)
+            on_start()
+            daphne.run(listener, lambda: _announce(context, address, open_browser=not no_open))
         finally:
             background.stop()
 
@@ -201,11 +193,15 @@ def _open_browser(login: str) -> None:
 def _welcome(address: str, link: str) -> Iterator[str]:
     from django.conf import settings
 
-    from taskweb.stores import registry
+    from taskweb.stores import places, registry
 
     for served in registry.all():
         if served.pinned:
-            yield line(f"Serving {served.name} from {served.location}")
+            yield line(f"Serving {served.name} from {places.describe(served.location)}")
+    for project in registry.projects:
+        tools = Counter(plan.title for plan in project.known_plans)
+        found = ", ".join(f"{count} from {tool}" for tool, count in tools.items()) or "none yet"
+        yield line(f"Watching for plans in {project.only_in or project.folder}: {found}")
     for root in registry.list_roots:
         yield line(f"Watching for Claude Code lists in {root}")
     lists = graphstore.claude_lists()

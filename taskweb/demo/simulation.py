@@ -1,8 +1,11 @@
 """A sample plan, and simulated agents that work through it using the real store."""
 
+import atexit
 import random
+import shutil
+import tempfile
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from importlib.resources import files
 from pathlib import Path
 
@@ -11,6 +14,8 @@ import yaml
 import graphstore
 from graphstore import Store, TaskError
 from graphstore.results import TaskView
+from taskweb.demo import AGENTS, PACE
+from taskweb.stores import ServedStore, registry
 from taskweb.threads import threads
 
 # This task shows what a failure does to the graph. Its agent tries again by itself.
@@ -21,6 +26,17 @@ NOTES = (
     "Reused what the earlier task left, so this is smaller than planned.",
     "Found an edge case and covered it.",
 )
+
+
+@cache
+def serve(agents: int = AGENTS, pace: float = PACE) -> ServedStore:
+    """Serve the demo from a temporary folder, which lasts as long as the process."""
+    scratch = tempfile.mkdtemp(prefix="taskweb-demo-")
+    atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+    served = registry.pin(create_plan(Path(scratch, "demo").resolve()), key="the demo")
+    served.title = "Demo with simulated agents"
+    Simulation(agents, pace).start(served.store)
+    return served
 
 
 def create_plan(project: Path) -> Path:

@@ -4,20 +4,23 @@ import os
 from pathlib import Path
 
 import graphstore
+from taskweb.stores.places import FileState
 
 
 def root_at(path: Path) -> Path | None:
     """The root of lists that the path is, or that it holds as Claude Code's own folder does."""
+    if path.name == ".claude":
+        return (path / "tasks").resolve()
     for root in (path, path / "tasks"):
         if root.resolve() == graphstore.claude_lists().resolve():  # It may have no list yet.
             return root.resolve()
-        if root.name == "tasks" and any(has_tasks(root / name) for name in scan(root)):
+        if root.name == "tasks" and any(map(has_tasks, lists_in(root))):
             return root
     return None
 
 
-def scan(root: Path) -> dict[str, int]:
-    """Each list's name and time of last change, for one `stat` a list.
+def lists_in(root: Path) -> dict[Path, FileState]:
+    """Each list with its time of last change, oldest first, for one `stat` a list.
 
     Claude Code makes a lock folder beside a task to change it, so edits show here too.
     """
@@ -26,7 +29,8 @@ def scan(root: Path) -> dict[str, int]:
             folders = [e for e in entries if e.is_dir(follow_symlinks=False) and e.name[0] != "."]
     except OSError:
         return {}
-    return {entry.name: at for entry in folders if (at := _changed_at(entry)) is not None}
+    times = ((at, entry.name) for entry in folders if (at := _changed_at(entry)) is not None)
+    return {root / name: FileState(at) for at, name in sorted(times)}
 
 
 def has_tasks(folder: Path) -> bool:

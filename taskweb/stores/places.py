@@ -1,60 +1,70 @@
-"""Where a served store can be, in a folder or in a database, and the name that this gives it."""
+"""Where a served store can be, and what a person calls it."""
 
 import os
 import re
-import unicodedata
-from collections.abc import Container
-from itertools import count
+from collections.abc import Collection
 from pathlib import Path
+from typing import NamedTuple
 
-import graphstore
-from graphstore import Store, TaskError
-from graphstore.backends.postgres import Address, is_database
-from graphstore.opening import as_path, open_directly
-from graphstore.remote import is_remote
+from graphstore import Store
+from graphstore.backends.postgres import Address
+from graphstore.opening import open_directly
+from graphstore.plan_files import FoundPlan
+from taskweb.config import home
 
-# `str` of either is fit to show. An address's `repr` and `url` hold its password.
-Location = Path | Address
+Location = Path | Address | FoundPlan
 
 CONTAINER_FOLDERS = (".tasks", ".agent_tutorial")
 GENERATED = re.compile(r"(session-)?[0-9a-f]{8}[0-9a-f-]*", re.IGNORECASE)
 
 
-def find(place: str) -> list[Location]:
-    """The stores that a path or a URL names."""
-    if is_remote(place):
-        message = "That store has a server already. Open its URL in a browser."
-        raise TaskError("invalid_arguments", message)
-    if not is_database(place):
-        return [graphstore.locate(as_path(place))]
-    address = Address.parse(place)  # This comes first, since it explains a missing driver.
-    from graphstore.backends.postgres.schema import stores_at
+class FileState(NamedTuple):
+    """What a look at a store's files tells, without reading them."""
 
-    return list(stores_at(address))
+    changed_at: int  # in nanoseconds
+    stamp: int = 0  # This differs after any change that the time may not show.
 
 
-def may_gain_stores(place: str) -> bool:
-    return is_database(place) and Address.parse(place).store is None
+NOT_SEEN = FileState(-1)
+
+
+def describe(location: Location) -> str:
+    """The place in words that identify it, and that hold no password."""
+    return location.location if isinstance(location, FoundPlan) else str(location)
 
 
 def open_at(location: Location, *, read_only: bool) -> Store:
-    place = location if isinstance(location, Path) else location.url
-    return open_directly(place, read_only=read_only, must_exist=False)
+    place = location.url if isinstance(location, Address) else location
+    return open_directly(place, read_only=read_only, must_exist=False, home=home.folder)
+
+
+def project_of(location: Location) -> Path | None:
+    """The folder that a store belongs to. A task folder on its own counts as one."""
+    if isinstance(location, Address):
+        return None
+    if isinstance(location, FoundPlan):
+        return location.project
+    return next(p for p in (location, *location.parents) if p.name not in CONTAINER_FOLDERS)
 
 
 def label_of(location: Location) -> str:
     """What a person calls the store: its project, the list's own folder, or its given name."""
-    if not isinstance(location, Path):
-        return location.name
-    names = (path.name for path in (location, *location.parents))
-    name = next((name for name in names if name not in CONTAINER_FOLDERS), "")
-    return os.fsencode(name).decode(errors="replace")  # A file's name need not be valid text.
+    project = project_of(location) if isinstance(location, Path) else None
+    return as_text((project or location).name)
 
 
-def unique_name(label: str, taken: Container[str]) -> str:
-    base = re.sub(r"[^\w.-]+", "-", unicodedata.normalize("NFC", label)).strip("-.") or "tasks"
-    candidates = (base if number == 1 else f"{base}-{number}" for number in count(1))
-    return next(name for name in candidates if name not in taken)
+def distinct_title(folder: Path, others: Collection[Path]) -> str:
+    """The shortest end of a folder's path that none of the others shares."""
+    for length in range(1, len(folder.parts)):
+        end = folder.parts[-length:]
+        if not any(other.parts[-length:] == end for other in others if other != folder):
+            return as_text("/".join(end))
+    return as_text(folder)
+
+
+def as_text(name: str | Path) -> str:
+    """A file's name need not be valid text."""
+    return os.fsencode(name).decode(errors="replace")
 
 
 def is_generated(label: str) -> bool:

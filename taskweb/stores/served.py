@@ -12,12 +12,22 @@ import msgspec
 
 from graphstore import OPERATIONS, Store, TaskError, async_calls
 from graphstore.operations.definition import Reply
+from graphstore.plan_files import FoundPlan
 from graphstore.results import Counts
 from taskweb.live.feed import NO_COUNTS, Feed
 from taskweb.stores import places
 
 WRITERS = 16
+UNREADABLE = ("missing", "unreadable")
 STARTED_AT = time.monotonic()
+
+
+class PlanSource(msgspec.Struct):
+    """The file of another tool that a read-only store shows."""
+
+    tool: str
+    file: str  # from the project's root
+    archived: bool
 
 
 class StoreSummary(msgspec.Struct):
@@ -30,6 +40,7 @@ class StoreSummary(msgspec.Struct):
     exists: bool
     problems: int
     unreadable: str | None  # This is the cause. The other fields are then the last known.
+    plan: PlanSource | None
 
 
 class ServedStore:
@@ -37,7 +48,11 @@ class ServedStore:
         self.name = name
         self.location = location
         self.title = places.label_of(location)
+        self.project = places.project_of(location)
+        self.plan = location if isinstance(location, FoundPlan) else None
         self.pinned = False  # A pinned store was asked for, by name or by working directory.
+        self.present = False  # At the last look, a store that was found had something to show.
+        self.files = places.NOT_SEEN
         self.feed: Feed | None = None
         self._read_only = read_only
         self._store: Store | None = None
@@ -90,6 +105,10 @@ class ServedStore:
             return self.feed
 
     @property
+    def writable(self) -> bool:
+        return not self._read_only and self.plan is None
+
+    @property
     def needed(self) -> bool:
         feed = self.feed
         return self.pinned or self._calls > 0 or bool(feed and feed.sockets)
@@ -113,11 +132,28 @@ class ServedStore:
         if store is not None:
             store.close()
 
+    def updated_at(self) -> int:
+        """In milliseconds. A store that was only found is not read for this."""
+        if self.pinned:
+            return self.summary().updated_at or 0
+        return self.files.changed_at // 1_000_000
+
+    def is_finished(self) -> bool:
+        """Whether this is a plan that its tool has put away, or that has no work left."""
+        if self.plan is None:
+            return False
+        if self.plan.archived:
+            return True
+        summary = self.summary()
+        counts = summary.counts
+        return 0 < counts.total == counts.completed + counts.abandoned and not summary.unreadable
+
     def summary(self) -> StoreSummary:
         try:
-            if self.feed or not isinstance(self.location, Path):
+            if self.feed or self.pinned:
                 return self._summarize(self.store)
-            return self._dormant_summary(_stamp(self.location))
+            folder = self.location
+            return self._dormant_summary(_stamp(folder) if isinstance(folder, Path) else self.files)
         except TaskError as error:
             return StoreSummary(
                 name=self.name,
@@ -129,10 +165,11 @@ class ServedStore:
                 exists=False,
                 problems=1,
                 unreadable=error.message,
+                plan=self._source(),
             )
 
     def _dormant_summary(self, stamp: object) -> StoreSummary:
-        """Read again only after a change. A dormant list is not worth keeping in memory."""
+        """Read again only after a change. A dormant store is not worth keeping in memory."""
         if self._summary is None or self._summary[0] != stamp:
             with self._open() as store:
                 self._summary = stamp, self._summarize(store)
@@ -140,7 +177,7 @@ class ServedStore:
 
     def _summarize(self, store: Store) -> StoreSummary:
         summary, title = store.get_summary(), self.title
-        missing = next((p.message for p in summary.problems if p.kind == "missing"), None)
+        missing = next((p.message for p in summary.problems if p.kind in UNREADABLE), None)
         if summary.layout == "claude" and places.is_generated(title) and not missing:
             title = _first_subject(store) or title
         return StoreSummary(
@@ -153,7 +190,13 @@ class ServedStore:
             exists=not isinstance(self.location, Path) or os.access(self.location, os.R_OK),
             problems=len(summary.problems),
             unreadable=missing,
+            plan=self._source(),
         )
+
+    def _source(self) -> PlanSource | None:
+        if (plan := self.plan) is None:
+            return None
+        return PlanSource(plan.title, places.as_text(plan.file), plan.archived)
 
     def _new_writers(self) -> ThreadPoolExecutor:
         """Each store has its own writers, since all of them may be waiting for its lock."""

@@ -1,17 +1,23 @@
-"""Which stores are served, kept current as Claude Code's lists come and go."""
+"""Which stores are served, kept current as plans and Claude Code's lists come and go."""
 
 import os
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 import graphstore
 from graphstore import TaskError
-from graphstore.backends.postgres import is_database
-from taskweb.stores import claude_lists, places
+from graphstore.backends.postgres import Address, is_database
+from graphstore.errors import storage_errors
+from graphstore.opening import as_path
+from graphstore.plan_files import FoundPlan, plan_at
+from graphstore.remote import is_remote
+from taskweb.stores import added, claude_lists, places
+from taskweb.stores.names import StoreNames
+from taskweb.stores.places import NOT_SEEN, FileState, Location
+from taskweb.stores.projects import Project, root_around
 from taskweb.stores.served import ServedStore
 from taskweb.threads import threads
 
@@ -20,82 +26,107 @@ FOLLOW_SECONDS = 600
 MOST_UNWATCHED_FEEDS = 16
 
 
-@dataclass
-class _ClaudeList:
-    served: ServedStore
-    changed_at: int = 0
-    has_tasks: bool = False
-
-
 class StoreRegistry:
     def __init__(self) -> None:
         self.read_only = False
-        self._stores: dict[str, ServedStore] = {}
-        self._located: dict[places.Location, ServedStore] = {}
-        self._lists: dict[Path, dict[str, _ClaudeList]] = {}
+        self.projects: list[Project] = []
+        self.list_roots: list[Path] = []
+        self._named: list[Location] = []
         self._databases: list[str] = []
-        self._awaits_project = False
+        self._names = StoreNames()
+        self._stores: dict[str, ServedStore] = {}  # by name
+        self._located: dict[str, ServedStore] = {}  # by the key that its name is kept under
+        self._found: dict[Location, ServedStore] = {}  # those that may go again
         self._configured = False
         self._changing = threading.RLock()
 
     def configure(
-        self, named: Sequence[str] = (), *, read_only: bool = False, local_only: bool = False
+        self, named: Sequence[str] | None = (), *, read_only: bool = False, local_only: bool = False
     ) -> None:
-        """Choose the stores. With none named, that is the project's.
+        """Choose the stores. With none named, those are the project's. None looks for nothing.
 
         Claude Code's lists come from all of the user's projects, so they are added unasked only
         to a server that is `local_only`.
 
-        Raises TaskError for a path or URL that holds no store. None is read until `start`.
+        Raises TaskError for a path or URL that cannot be served. Nothing is read until `start`.
         """
         self._configured, self.read_only = True, read_only
+        self._names.check()
+        if named is None:
+            return
         usual = os.environ.get("TASKWEB_STORE")
-        for place in named or ([usual] if usual else []):
-            self._add(place)
-        if not named and not is_database(usual):
-            self._awaits_project = not usual
-            if local_only:
-                self._lists[graphstore.claude_lists().resolve()] = {}
-
-    @property
-    def list_roots(self) -> list[Path]:
-        return list(self._lists)
+        with storage_errors():
+            for place in named or ([usual] if usual else []):
+                self._choose(place)
+            if not named and not usual:
+                self.projects.append(Project(root_around(Path.cwd()), nearest=True))
+        if not named and not is_database(usual) and local_only:
+            self.list_roots.append(graphstore.claude_lists().resolve())
 
     def start(self) -> None:
         if not self._configured:  # Under `manage.py runserver`, we cannot tell who can connect.
             self.configure()
-        named = self.all()
         self.refresh()
-        for served in named:
-            served.follow()
 
     def stop(self) -> None:
         with self._changing:
             for served in self.all():
                 served.unfollow()
 
+    @property
+    def folders(self) -> list[Path]:
+        """The projects and roots of lists that are served. Dropped plans go with the first."""
+        whole = (project.folder for project in self.projects if not project.only_in)
+        return [*whole, *self.list_roots]
+
+    @property
+    def main_project(self) -> Project | None:
+        return next((project for project in self.projects if not project.only_in), None)
+
+    def title_of(self, project: Path) -> str:
+        """A project's name, with as much of its path as tells it from the others."""
+        named = filter(None, map(places.project_of, self._named))
+        return places.distinct_title(project, [*named, *(each.folder for each in self.projects)])
+
     def get(self, name: str) -> ServedStore | None:
         return self._stores.get(name)
+
+    def found_at(self, location: Location) -> ServedStore:
+        """The store that has just been made where the server looks."""
+        self.refresh()
+        return self._located[places.describe(location)]
+
+    def store_of(self, project: Path) -> ServedStore | None:
+        """The served store that a project's agents claim from."""
+        own = (served for served in self.all() if served.pinned and not served.plan)
+        return next((served for served in own if served.project == project), None)
+
+    def init(self, project: Path) -> ServedStore:
+        """Create a project's store, or find the one that it has, and serve it."""
+        served = self.pin(graphstore.init(project))
+        served.project = project
+        return served
 
     def all(self) -> list[ServedStore]:
         return list(self._stores.values())
 
     def listed(self) -> list[ServedStore]:
-        """The stores worth showing, newest first."""
+        """The stores worth showing at this moment, newest first."""
         self.refresh()
-        shown = self.in_use()
-        return sorted(shown, key=lambda served: served.summary().updated_at or 0, reverse=True)
+        return sorted(self.in_use(), key=ServedStore.updated_at, reverse=True)
 
     def in_use(self) -> list[ServedStore]:
-        """All but the lists that were empty at the last look, as most of Claude Code's are."""
-        with self._changing:
-            known = [entry for found in self._lists.values() for entry in found.values()]
-            empty = {entry.served for entry in known if not entry.has_tasks}
-        return [served for served in self.all() if served.pinned or served not in empty]
+        """All but those that were empty or gone at the last look, by their files' age."""
+        shown = [served for served in self.all() if served.pinned or served.present]
+        return sorted(shown, key=lambda served: served.files.changed_at, reverse=True)
 
     def healthy(self) -> bool:
         """Whether every store that was asked for can be read at this moment."""
         return not any(served.summary().unreadable for served in self.all() if served.pinned)
+
+    def pin(self, location: Location, key: str | None = None) -> ServedStore:
+        """Serve a store from now on. One whose place differs on each run gives a lasting `key`."""
+        return self._pin({key or places.describe(location): location})[0]
 
     def discover(self) -> None:
         """Look everywhere now, for a caller who names a store that may be a moment old."""
@@ -103,77 +134,118 @@ class StoreRegistry:
         self.ask_databases()
 
     def refresh(self) -> None:
-        """Look for folders that have appeared, changed or gone."""
+        """Look for folders and plans that have appeared, changed or gone."""
         with self._changing:
             if threads.stopping.is_set():
                 return
-            if self._awaits_project:
-                self._look_for_project()
-            for root, known in self._lists.items():
-                self._scan(root, known)
+            self._pin({places.describe(location): location for location in self._named})
+            for project in self.projects:
+                if store := project.find_store():
+                    self.pin(store).project = project.folder
+            self._update(self._scan())
             self._close_idle()
 
     def ask_databases(self) -> None:
         """Look for stores that have been created in a served database."""
         for url in self._databases:
             with suppress(TaskError):
-                for location in places.find(url):
+                for address in _stores_at(url):
                     if not threads.stopping.is_set():
-                        self._pin(location).follow()
+                        self.pin(address)
 
-    def _add(self, place: str) -> None:
-        root = None if "://" in place else claude_lists.root_at(Path(place).expanduser().resolve())
-        if root:
-            self._lists[root] = {}
-            return
-        for location in places.find(place):
-            self._pin(location)
-        if places.may_gain_stores(place):
-            self._databases.append(place)
+    def _choose(self, place: str) -> None:
+        if is_remote(place):
+            message = "That store has a server already. Open its URL in a browser."
+            raise TaskError("invalid_arguments", message)
+        if is_database(place):
+            self._named += _stores_at(place)
+            if Address.parse(place).store is None:
+                self._databases.append(place)
+        else:
+            self._choose_path(str(as_path(place)))
 
-    def _look_for_project(self) -> None:
-        with suppress(TaskError):
-            self._pin(graphstore.locate()).follow()
-            self._awaits_project = False
+    def _choose_path(self, place: str) -> None:
+        path = Path(os.path.expanduser(place)).resolve()
+        if root := claude_lists.root_at(path):
+            self.list_roots.append(root)
+        elif plan := plan_at(path):
+            self._named.append(plan)
+        elif not path.is_dir():  # It may be a wiped store, or a list's name. Otherwise this raises.
+            self._named.append(graphstore.locate(place))
+        else:
+            project = Project.named(path)
+            if store := project.find_store():
+                self._named.append(store)
+            if store != path:
+                self.projects.append(project)
 
-    def _pin(self, location: places.Location) -> ServedStore:
+    def _pin(self, locations: Mapping[str, Location]) -> list[ServedStore]:
         with self._changing:
-            served = self._served_at(location)
-        served.pinned = True
-        return served
+            stores = self._register(locations)
+        for served in stores:
+            if not served.pinned:
+                served.pinned = True
+                if isinstance(served.location, Path) and served.project:
+                    served.title = self.title_of(served.project)
+                served.follow()
+        return stores
 
-    def _served_at(self, location: places.Location) -> ServedStore:
-        if location not in self._located:
-            name = places.unique_name(places.label_of(location), self._stores)
-            served = ServedStore(name, location, read_only=self.read_only)
-            self._located[location] = self._stores[name] = served
-        return self._located[location]
+    def _register(self, locations: Mapping[str, Location]) -> list[ServedStore]:
+        new = {key: place for key, place in locations.items() if key not in self._located}
+        if new:
+            labels = {key: self._label(location) for key, location in new.items()}
+            in_use = {key: served.name for key, served in self._located.items()}
+            for key, name in self._names.assign(labels, in_use).items():
+                served = ServedStore(name, new[key], read_only=self.read_only)
+                self._located[key] = self._stores[name] = served
+        return [self._located[key] for key in locations]
 
-    def _scan(self, root: Path, known: dict[str, _ClaudeList]) -> None:
-        found = claude_lists.scan(root)
-        for name in known.keys() - found.keys():
-            self._forget(known, name)
-        changed = [n for n, at in found.items() if n not in known or known[n].changed_at != at]
+    def _label(self, location: Location) -> str:
+        label = places.label_of(location)
+        if isinstance(location, FoundPlan):
+            return f"{self.title_of(location.project)}.{label}"
+        return label
+
+    def _scan(self) -> dict[Location, FileState]:
+        """Of two stores that are new together and have one label, the earlier gets it as a name."""
+        found: dict[Location, FileState] = {}
+        for root in self.list_roots:
+            found.update(claude_lists.lists_in(root).items())
+        for project in self.projects:
+            found.update(project.plans().items())
+        for folder in self.folders:
+            found.update(added.scan(folder).items())
+        return found
+
+    def _update(self, found: dict[Location, FileState]) -> None:
+        for location in self._found.keys() - found.keys():
+            self._forget(location)
+        new = {places.describe(place): place for place in found if place not in self._found}
+        self._found.update(zip(new.values(), self._register(new), strict=True))
         active = []
-        for name in sorted(changed, key=found.__getitem__):
-            entry = known.setdefault(name, _ClaudeList(self._served_at(root / name)))
-            entry.changed_at, entry.has_tasks = found[name], claude_lists.has_tasks(root / name)
-            if entry.has_tasks and time.time() - entry.changed_at / 1e9 < FOLLOW_SECONDS:
-                active.append(entry.served)
-        # Claude Code wipes a list seconds after its last task is done: be there to record it.
+        for location, served in self._found.items():
+            if (state := found.get(location)) and state != served.files:
+                served.files = state
+                served.present = not isinstance(location, Path) or claude_lists.has_tasks(location)
+                if served.present and time.time() - state.changed_at / 1e9 < FOLLOW_SECONDS:
+                    active.append(served)
+        # Only a followed store records what happens to it, and Claude Code wipes a list seconds
+        # after its last task is done.
+        active.sort(key=lambda served: served.files.changed_at)
         for served in active[-MOST_UNWATCHED_FEEDS:]:
             served.follow()
 
-    def _forget(self, known: dict[str, _ClaudeList], name: str) -> None:
-        """Drop a list whose folder has gone, once no page shows it. It may yet come back."""
-        entry = known[name]
-        entry.has_tasks = False
-        if not entry.served.needed:
-            del known[name], self._stores[entry.served.name], self._located[entry.served.location]
-            entry.served.close()
+    def _forget(self, location: Location) -> None:
+        """Drop a store whose files have gone, once no page shows it. It may yet come back."""
+        served = self._found[location]
+        served.present, served.files = False, NOT_SEEN
+        if not served.needed:
+            del self._found[location], self._stores[served.name]
+            del self._located[places.describe(location)]
+            served.close()
 
     def _close_idle(self) -> None:
-        """Let go of the lists that nobody has wanted lately, so that weeks of them stay cheap."""
+        """Let go of the stores that nobody has wanted lately, so that weeks of them stay cheap."""
         idle = [served for served in self._stores.values() if served.is_open and not served.needed]
         idle.sort(key=lambda served: served.wanted_at, reverse=True)
         for served in [served for served in idle if served.feed][MOST_UNWATCHED_FEEDS:]:
@@ -181,3 +253,10 @@ class StoreRegistry:
         for served in idle:
             if time.monotonic() - served.wanted_at > FOLLOW_SECONDS:
                 served.close()
+
+
+def _stores_at(url: str) -> list[Address]:
+    address = Address.parse(url)  # This comes first, since it explains a missing driver.
+    from graphstore.backends.postgres.schema import stores_at
+
+    return list(stores_at(address))

@@ -32,6 +32,7 @@ ROUTES = {
     "s/<store>/tasks/<task_id>": ("GET", "/s/shop/tasks/1", VIEWERS),
     "s/<store>/tasks/<task_id>/detail": ("GET", "/s/shop/tasks/1/detail", VIEWERS),
     "s/<store>/activity": ("GET", "/s/shop/activity", VIEWERS),
+    "home": ("GET", "/home", LOGGED_IN),
     "login": ("GET", "/login", EVERYONE),
     "logout": ("OPTIONS", "/logout", EVERYONE),
     "password": ("GET", "/password", LOGGED_IN),
@@ -51,6 +52,12 @@ ROUTES = {
 WALKED_APART = {
     "asgi:/mcp/",
     "api/v1/stores/<store>/ops/<operation>",
+    # tests/taskweb/stores/ tries these with each role.
+    "home/demo",
+    "home/plan",
+    "home/store",
+    "s/<store>/plan",
+    "s/<store>/plan/copy",
     "socket:ws/v1/stores/<store>",
     "socket:",
 }
