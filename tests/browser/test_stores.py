@@ -12,8 +12,7 @@ from tests.support.server import serve
 def test_from_no_store_to_several(open_page):
     with serve() as server:
         page = open_page(server, "/")
-        expect(page.get_by_role("heading", name="No task stores yet")).to_be_visible()
-        expect(page.get_by_text("taskweb demo")).to_be_visible()
+        expect(page.get_by_role("heading", name="See your plan as a live graph")).to_be_visible()
 
         with Plan(server.claude / "tasks" / "older") as older:
             older.chain("Design", "Build")

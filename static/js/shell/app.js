@@ -47,10 +47,16 @@ function EmptyStore() {
       <p>The message above says why, and what to do.</p>
     </div>`;
   }
+  if (store.value?.plan) {
+    return html`<div class="blank">
+      <h2>No tasks yet</h2>
+      <p>They appear here the moment that the plan has any.</p>
+    </div>`;
+  }
   return html`<div class="blank">
     <h2>No tasks yet</h2>
     <p>Tasks appear here the moment that anything writes them to this store.</p>
-    <pre><code>taskweb add "Write the first task"</code></pre>
+    ${mayWrite && html`<pre><code>${boot.command} add "Write the first task"</code></pre>`}
     <div class="row wrap">
       ${mayWrite && html`<button class="button primary" onClick=${command("create")}>Create a task</button>`}
       ${mayWrite && html`<button class="button" onClick=${command("import")}>Import a plan</button>`}

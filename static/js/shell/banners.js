@@ -1,13 +1,20 @@
-import { boot, call } from "../api.js";
+import { boot, call, post, request, storeUrl } from "../api.js";
 import { plural } from "../format.js";
 import { html, withCode } from "../html.js";
 import { StateIcon } from "../icons.js";
-import { connection, problemCount, problems } from "../model/store.js";
+import { connection, problemCount, problems, revision, store, unreadable } from "../model/store.js";
 import { link } from "../model/url.js";
 import { connect } from "../socket.js";
+import { ShortList } from "../ui/components.js";
+import { useLoaded } from "../ui/hooks.js";
 import { showingRefusals, toast } from "../ui/notices.js";
 
-/** @import { Problem } from "../types.js" */
+/** @import { Problem, StoreSummary } from "../types.js" */
+
+/** @typedef {{ remarks: string[], copy_to: string | null, archived_as: string | null }} PlanDetails */
+
+const PLAN_URL = `${storeUrl(boot.store ?? "")}/plan`;
+const DETAILS_PAUSE_MS = 2000;
 
 /** @param {{ look: string, kind: string, action: unknown, children: unknown }} props */
 const Banner = ({ look, kind, action, children }) =>
@@ -72,4 +79,37 @@ function ProblemsBanner() {
   <//>`;
 }
 
-export const Banners = () => html`<${ConnectionBanner} /><${ProblemsBanner} />`;
+/** @param {Event} event */
+const copyPlan = ({ currentTarget }) =>
+  showingRefusals(/** @type {Element} */ (currentTarget), async () => {
+    const { result } = await post(`${PLAN_URL}/copy`);
+    location.assign(storeUrl(result.store));
+  });
+
+/** @param {{ plan: NonNullable<StoreSummary["plan"]> }} props */
+function PlanBanners({ plan: { tool, file, archived } }) {
+  const load = () => /** @type {Promise<PlanDetails>} */ (request(PLAN_URL));
+  const { data } = useLoaded(load, [revision.value], DETAILS_PAUSE_MS);
+  if (unreadable.value && data?.archived_as) {
+    const open = html`<a class="button" href=${storeUrl(data.archived_as)}>Open it there</a>`;
+    return html`<${Banner} look="completed" kind="archived" action=${open}>
+      <b>${tool} has moved this plan to its archive.</b>
+    <//>`;
+  }
+  const remark = (/** @type {string} */ text) => html`<li>${withCode(text)}</li>`;
+  const purpose = `Copies the tasks into the store of ${data?.copy_to}, where agents can claim them`;
+  return html`<div class="plan-source" role="note">
+      <p>
+        ${`This follows the ${archived ? "archived " : ""}${tool} plan in `}<code>${file}</code>
+      </p>
+      ${data?.copy_to && html`<button class="button" title=${purpose} onClick=${copyPlan}>Copy to a store for agents</button>`}
+      ${data?.remarks[0] && html`<div class="remarks"><${ShortList} items=${data.remarks} each=${remark} first=${1} /></div>`}
+    </div>
+    <${ProblemsBanner} />`;
+}
+
+export function Banners() {
+  const plan = store.value?.plan;
+  return html`<${ConnectionBanner} />
+    ${plan ? html`<${PlanBanners} plan=${plan} />` : html`<${ProblemsBanner} />`}`;
+}

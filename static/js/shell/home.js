@@ -1,32 +1,57 @@
-import { storeUrl } from "../api.js";
+// The home page: each project's plans, the other stores, and Claude Code's lists.
+import { signal } from "../../vendor/vendor.js";
+import { Refusal, boot, request, storeUrl } from "../api.js";
 import { number, plural } from "../format.js";
 import { html } from "../html.js";
-import { StateIcon } from "../icons.js";
-import { refreshStores, stores } from "../model/store.js";
+import { Icon, StateIcon } from "../icons.js";
+import { connection } from "../model/store.js";
 import { COUNTED, countOf, countWord, partOf, totalOf, workingCount } from "../states.js";
 import { Avatar, Progress, Time } from "../ui/components.js";
 import { useEvery } from "../ui/hooks.js";
+import { Begin, dropTarget } from "./home-begin.js";
 
+/** @import { Signal } from "@preact/signals" */
 /** @import { Look } from "../states.js" */
 /** @import { Counts, StoreSummary } from "../types.js" */
+/** @import { Offers } from "./home-begin.js" */
+
+/**
+ * @typedef {object} Section
+ * @property {string} id
+ * @property {"project" | "finished" | "stores" | "lists"} kind
+ * @property {string} title
+ * @property {StoreSummary[]} stores The first of them.
+ * @property {number} total
+ */
 
 const REFRESH_MS = 2000;
 const MOST_NAMES = 4;
+const MORE_CARDS = 48;
 /** @type {Record<string, string>} */
 const LAYOUT_WORDS = { claude: "Claude Code", learn: "learn layout", tutorial: "tutorial layout" };
-const WAYS_TO_BEGIN = [
-  ["Look around first", "Watch simulated agents work through a sample plan.", "taskweb demo"],
-  [
-    "Start a plan",
-    "Run this in your project, then serve it from there.",
-    'taskweb init\ntaskweb add "Write the first task"\ntaskweb serve',
-  ],
-  [
-    "Open a folder that you have",
-    "Name the project or its task folder.",
-    "taskweb serve path/to/project",
-  ],
-];
+
+/** @type {Signal<{ sections: Section[], offers: Offers, watches_lists: boolean }>} */
+const overview = signal(boot.home);
+/** How many cards the person has asked for, by section. */
+const wanted = new URLSearchParams();
+
+async function refresh() {
+  const query = String(wanted);
+  try {
+    const answer = await request(`/home?${query}`);
+    if (query === String(wanted)) overview.value = answer;
+    connection.value = "live";
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    connection.value = error.details.status === 401 ? "signed-out" : "lost";
+  }
+}
+
+/** @type {(section: Section, cards: number) => () => unknown} */
+const showing = (section, cards) => () => {
+  wanted.set(section.id, String(cards));
+  return refresh();
+};
 
 /** @param {{ names: string[], busy: boolean }} props A lone Claude Code session gives no name. */
 function Working({ names, busy }) {
@@ -44,12 +69,12 @@ function Working({ names, busy }) {
 /** @param {{ counts: Counts, look: Look }} props Stuck and stale tasks are counted already. */
 function Count({ counts, look }) {
   const [count, part] = [countOf(counts, look), partOf(look)];
-  const some = part && countOf(counts, part);
   if (!count) return null;
-  return html`<span class="row"
-    ><${StateIcon} look=${look} /><b>${number(count)}</b
-    >${countWord(look, count)}${some ? ` (${number(some)} ${countWord(part, some)})` : ""}</span
-  >`;
+  const some = part ? countOf(counts, part) : 0;
+  return html`<span class="row" data-count=${look}>
+    <${StateIcon} look=${look} /><b>${number(count)}</b>${countWord(look, count)}
+    ${part && some > 0 && ` (${number(some)} ${countWord(part, some)})`}
+  </span>`;
 }
 
 /** @param {{ store: StoreSummary }} props */
@@ -65,15 +90,16 @@ const UnreadableCard = ({ store: { name, title, unreadable } }) =>
     </a>
   </li>`;
 
-/** @param {{ store: StoreSummary }} props */
-function StoreCard({ store }) {
+/** @param {{ store: StoreSummary, tagged: boolean }} props */
+function StoreCard({ store, tagged }) {
   if (store.unreadable) return html`<${UnreadableCard} store=${store} />`;
-  const { name, title, layout, counts, working, updated_at, problems } = store;
+  const { name, title, layout, counts, working, updated_at, problems, plan } = store;
+  const tag = plan ? plan.tool : tagged && LAYOUT_WORDS[layout];
   return html`<li>
     <a class="store" href=${storeUrl(name)}>
       <div class="row">
-        <h3 class="clip">${title}</h3>
-        ${LAYOUT_WORDS[layout] && html`<span class="tag">${LAYOUT_WORDS[layout]}</span>`}
+        <h3 class="clip" title=${title}>${title}</h3>
+        ${tag && html`<span class="tag">${tag}</span>`}
         <span class="spacer"></span>
         <span class="faint">${plural(totalOf(counts), "task")}</span>
       </div>
@@ -83,44 +109,57 @@ function StoreCard({ store }) {
         ${problems > 0 && html`<span class="row"><${StateIcon} look="invalid" /><b>${plural(problems, "problem")}</b></span>`}
       </div>
       <div class="row">
-        <${Working} names=${working} busy=${workingCount(counts) > 0} /><span class="spacer"></span>
+        ${plan ? html`<code class="clip faint" title=${plan.file}>${plan.file}</code>` : html`<${Working} names=${working} busy=${workingCount(counts) > 0} />`}
+        <span class="spacer"></span>
         ${updated_at ? html`<${Time} time=${updated_at} />` : null}
       </div>
     </a>
   </li>`;
 }
 
-const Begin = () =>
-  html`<h2>No task stores yet</h2>
-    <p class="lead">
-      Taskweb draws the folder of tasks that your agents share. Claude Code's task lists appear here
-      by themselves, as soon as there is one.
-    </p>
-    <ul class="stores">
-      ${WAYS_TO_BEGIN.map(
-        ([title, words, commands]) =>
-          html`<li class="store">
-            <h3>${title}</h3>
-            <p class="faint">${words}</p>
-            <pre><code>${commands}</code></pre>
-          </li>`,
-      )}
-    </ul>`;
+/** @param {{ section: Section }} props */
+function Cards({ section }) {
+  const { kind, stores, total } = section;
+  const hidden = total - stores.length;
+  const more = hidden > MORE_CARDS ? `${MORE_CARDS} of ${number(hidden)}` : hidden;
+  return html`<ul class="stores">
+      ${stores.map((store) => html`<${StoreCard} key=${store.name} store=${store} tagged=${kind !== "lists"} />`)}
+    </ul>
+    ${hidden > 0 && html`<button class="button unfold quiet" onClick=${showing(section, stores.length + MORE_CARDS)}>Show ${more} more</button>`}`;
+}
+
+/** @param {{ section: Section }} props */
+function Finished({ section }) {
+  const open = section.stores.length > 0;
+  return html`<section class="finished" aria-label=${`Finished in ${section.title}`}>
+    <button
+      class="button unfold quiet"
+      aria-expanded=${open}
+      onClick=${showing(section, open ? 0 : MORE_CARDS)}
+    >
+      <${Icon} name=${open ? "down" : "right"} />${number(section.total)} finished or archived
+    </button>
+    ${open && html`<${Cards} section=${section} />`}
+  </section>`;
+}
+
+/** @param {{ section: Section }} props */
+function Group({ section }) {
+  if (section.kind === "finished") return html`<${Finished} section=${section} />`;
+  return html`<section aria-label=${section.title}>
+    <h2>${section.title}</h2>
+    ${section.total ? html`<${Cards} section=${section} />` : html`<p class="faint">No plan here has work left.</p>`}
+  </section>`;
+}
 
 export function Home() {
-  useEvery(REFRESH_MS, refreshStores);
-  const found = stores.value;
-  return html`<main class="home">
+  useEvery(REFRESH_MS, refresh);
+  const { sections, offers, watches_lists } = overview.value;
+  const awaitsLists = watches_lists && !sections.some(({ kind }) => kind === "lists");
+  return html`<main class="home" ...${dropTarget(offers)}>
     <div>
-      ${
-        found.length
-          ? html`<h2>Stores</h2>
-              <p class="lead">The most recently changed come first.</p>
-              <ul class="stores">
-                ${found.map((store) => html`<${StoreCard} key=${store.name} store=${store} />`)}
-              </ul>`
-          : html`<${Begin} />`
-      }
+      ${sections.map((section) => html`<${Group} key=${section.id} section=${section} />`)}
+      <${Begin} key="begin" offers=${offers} first=${!sections.length} awaitsLists=${awaitsLists} />
     </div>
   </main>`;
 }
