@@ -9,7 +9,7 @@ import msgspec
 
 from graphstore import OPERATIONS
 from graphstore.exchange import files
-from graphstore.plan_files import FoundPlan
+from graphstore.plan_files import FoundPlan, modified_at
 from taskweb.accounts import access
 from taskweb.api.endpoint import ApiRequest, endpoint, json_body
 from taskweb.demo import simulation
@@ -29,7 +29,8 @@ class DroppedPlan(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class PlanDetails(msgspec.Struct):
-    remarks: tuple[str, ...]  # what was not read as it is written
+    advice: str | None  # This is for a file that can lag behind its tool, as is the next.
+    saved_at: int | None
     copy_to: str | None  # the title of the project whose store the caller may copy it into
     archived_as: str | None  # the store that shows it, now that its tool has moved it
 
@@ -67,21 +68,24 @@ async def add_plan(request: ApiRequest) -> Made:
 
 @endpoint("GET")
 async def plan_details(request: ApiRequest, store: str) -> PlanDetails:
-    served = await access.aauthorize(request.caller, store)
-    return await asyncio.to_thread(_details, request.caller, served)
+    plan = _plan_of(await access.aauthorize(request.caller, store))
+    return await asyncio.to_thread(_details, request.caller, plan)
 
 
 @endpoint("POST")
 async def copy_plan(request: ApiRequest, store: str) -> Made:
     """Import the plan into its project's store, which is made if need be."""
     caller = request.caller
-    plan = _plan_of(await access.aauthorize(caller, store))
+    served = await access.aauthorize(caller, store)
+    plan = _plan_of(served)
 
     def copy() -> ServedStore:
         if target := registry.store_of(plan.project):
             access.authorize(caller, target.name, OPERATIONS["import_tasks"])
         else:
             access.authorize_new_store(caller)
+        if cause := served.summary().unreadable:
+            raise Refusal(409, "plan_unreadable", f"Nothing was copied. {cause}")
         source = files.read(plan.location)
         target = target or registry.init(plan.project)
         client = target.store.acting_as(caller.name, administrator=caller.administers(target.name))
@@ -107,8 +111,7 @@ def _plan_of(served: ServedStore) -> FoundPlan:
     return served.plan
 
 
-def _details(caller: access.Caller, served: ServedStore) -> PlanDetails:
-    plan = _plan_of(served)
+def _details(caller: access.Caller, plan: FoundPlan) -> PlanDetails:
     if target := registry.store_of(plan.project):
         may_copy = access.permits(caller, target.name, OPERATIONS["import_tasks"])
     else:
@@ -117,7 +120,8 @@ def _details(caller: access.Caller, served: ServedStore) -> PlanDetails:
     others = [] if exists else access.visible(caller)
     moved = (other.name for other in others if other.plan and _is_archive_of(other.plan, plan))
     return PlanDetails(
-        remarks=served.store.get_summary().remarks,
+        advice=plan.advice,
+        saved_at=modified_at(plan) if plan.advice else None,
         copy_to=registry.title_of(plan.project) if may_copy and exists else None,
         archived_as=next(moved, None),
     )

@@ -30,7 +30,7 @@ def test_the_first_page_begins_in_every_way_without_a_terminal(open_page, projec
         page.evaluate(DROP, ["notes.md", "Only prose."])
         expect(page.get_by_role("alert")).to_contain_text("notes.md")
 
-        page.get_by_label("The plan’s text").fill("- [ ] Call the bank")
+        page.get_by_label("Text of the plan").fill("- [ ] Call the bank")
         button(page, "Show the plan").dblclick()
         expect(card(page, 1)).to_contain_text("Call the bank")
 

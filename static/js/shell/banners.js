@@ -4,14 +4,21 @@ import { html, withCode } from "../html.js";
 import { StateIcon } from "../icons.js";
 import { connection, problemCount, problems, revision, store, unreadable } from "../model/store.js";
 import { link } from "../model/url.js";
+import { PlanRemarks } from "../panel/source.js";
 import { connect } from "../socket.js";
-import { ShortList } from "../ui/components.js";
+import { Time } from "../ui/components.js";
 import { useLoaded } from "../ui/hooks.js";
 import { showingRefusals, toast } from "../ui/notices.js";
 
 /** @import { Problem, StoreSummary } from "../types.js" */
 
-/** @typedef {{ remarks: string[], copy_to: string | null, archived_as: string | null }} PlanDetails */
+/**
+ * @typedef {object} PlanDetails See taskweb/api/new_stores.py.
+ * @property {string | null} advice
+ * @property {number | null} saved_at
+ * @property {string | null} copy_to
+ * @property {string | null} archived_as
+ */
 
 const PLAN_URL = `${storeUrl(boot.store ?? "")}/plan`;
 const DETAILS_PAUSE_MS = 2000;
@@ -96,16 +103,15 @@ function PlanBanners({ plan: { tool, file, archived } }) {
       <b>${tool} has moved this plan to its archive.</b>
     <//>`;
   }
-  const remark = (/** @type {string} */ text) => html`<li>${withCode(text)}</li>`;
   const purpose = `Copies the tasks into the store of ${data?.copy_to}, where agents can claim them`;
   return html`<div class="plan-source" role="note">
       <p>
         ${`This follows the ${archived ? "archived " : ""}${tool} plan in `}<code>${file}</code>
       </p>
       ${data?.copy_to && html`<button class="button" title=${purpose} onClick=${copyPlan}>Copy to a store for agents</button>`}
-      ${data?.remarks[0] && html`<div class="remarks"><${ShortList} items=${data.remarks} each=${remark} first=${1} /></div>`}
+      ${data?.saved_at && html`<p class="age">It was last written <${Time} time=${data.saved_at} />. ${withCode(data.advice ?? "")}</p>`}
     </div>
-    <${ProblemsBanner} />`;
+    <${PlanRemarks} /><${ProblemsBanner} />`;
 }
 
 export function Banners() {

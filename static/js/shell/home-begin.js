@@ -82,7 +82,7 @@ function PlanForm() {
     <label class="field">
       A Markdown checklist, a CSV table, or a file from any of these tools
       <textarea
-        aria-label="The plan’s text"
+        aria-label="Text of the plan"
         spellcheck=${false}
         placeholder=${EXAMPLE}
         value=${content}

@@ -113,6 +113,8 @@ def test_a_plan_that_cannot_be_read_says_so_and_is_not_put_away(project):
         file.write_text('{"master": {')
         assert "tasks.json" in wait_for(lambda: server.stores()["shop.master"]["unreadable"])
         assert sections(server) == {"project:shop": (["master"], 1)}
+        assert server.post("/s/shop.master/plan/copy").status_code == 409
+        assert not (project / ".tasks").exists()
 
 
 def test_copying_makes_the_project_s_store_once_and_needs_the_right_to_write_it(project):
