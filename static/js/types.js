@@ -107,7 +107,7 @@
  * @property {string | null} unreadable Why it cannot be read just now.
  * @property {boolean} can_edit
  * @property {string | null} project The title of a plan's project.
- * @property {{ tool: string, file: string, archived: boolean, advice: string | null } | null} plan
+ * @property {{ tool: string, file: string, archived: boolean } | null} plan
  *   The file of another tool that this store only shows.
  */
 

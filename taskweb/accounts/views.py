@@ -38,7 +38,7 @@ class Login(LoginView):
 
     def get_default_redirect_url(self) -> str:
         caller = session_caller(self.request)
-        store = access.main_store(access.visible(caller)) if caller else None
+        store = access.opening_store(access.visible(caller)) if caller else None
         return reverse("store", args=[store.name]) if store else reverse("home")
 
     def form_valid(self, form: AuthenticationForm) -> HttpResponse:

@@ -8,6 +8,7 @@ import threading
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 
 from prometheus_client import generate_latest
 
@@ -121,10 +122,9 @@ def measure_dormant_lists() -> None:
 
 
 def _dormant_lists() -> dict[ServedStore, StoreSummary]:
-    """The newest of the unfollowed lists that have tasks."""
-    found = [(served, served.summary()) for served in registry.in_use() if not served.feed]
-    found.sort(key=lambda pair: pair[1].updated_at or 0, reverse=True)
-    return dict([pair for pair in found if pair[1].counts.total][:MOST_DORMANT_LISTS])
+    """The newest of the unfollowed lists and plans that have tasks. Older ones are not read."""
+    found = ((served, served.summary()) for served in registry.in_use() if not served.feed)
+    return dict(islice((pair for pair in found if pair[1].counts.total), MOST_DORMANT_LISTS))
 
 
 def _measure_dormant(served: ServedStore, summary: StoreSummary) -> None:
