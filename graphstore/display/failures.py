@@ -14,7 +14,7 @@ def gist(reason: str) -> str:
     if reason.strip().count("\n") < LAST_LINES and len(reason) <= LONGEST_END + LONGEST_HEADLINE:
         return reason
     headline, *rest = lines or [""]
-    end = " ".join(rest[-LAST_LINES:]) or headline
+    end = " · ".join(rest[-LAST_LINES:]) or headline
     if len(end) >= LONGEST_END:
         end = f"…{end[2 - LONGEST_END :]}"
     if len(headline) > LONGEST_HEADLINE:

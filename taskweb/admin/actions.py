@@ -20,7 +20,7 @@ from graphstore.task import id_order
 from taskweb.admin import confirmation, rights
 from taskweb.admin.confirmation import SelectedTask
 from taskweb.admin.models import Task
-from taskweb.admin.pages import latest_diff, page, selects_across
+from taskweb.admin.pages import latest_diff, page, selects_across, task_list_url
 from taskweb.web.refusals import Refusal
 
 MOST_REFUSALS = 5
@@ -162,6 +162,7 @@ def _confirmation_page(
         f"{action.verb} {len(selection)} task{pluralize(len(selection))}?",
         action=action,
         form=form,
+        task_list=task_list_url(request),
         selection=selection[:MOST_LISTED],
         unlisted=len(selection[MOST_LISTED:]),
         confirmed=confirmation.encode(selection),

@@ -18,12 +18,12 @@ from django.urls import reverse
 from graphstore.display.allowed_actions import allows
 from graphstore.results import TaskView
 from taskweb.accounts import access
-from taskweb.admin import actions, confirmation, rights
+from taskweb.admin import actions, rights
 from taskweb.admin.action_table import ACTIONS
 from taskweb.admin.confirmation import SelectedTask
 from taskweb.admin.forms import AddForm, EditForm, TaskForm
 from taskweb.admin.models import Task, split_key, store_key
-from taskweb.admin.pages import latest_diff
+from taskweb.admin.pages import latest_diff, task_list_url
 
 SECTIONS = {
     None: ("store", "subject", "description"),
@@ -86,17 +86,12 @@ class TaskEditing(admin.ModelAdmin):  # type: ignore[type-arg]
         return self._show(request, form, row, context)
 
     def delete_view(self, request: HttpRequest, object_id: str, *_: Any, **__: Any) -> HttpResponse:
-        delete = ACTIONS["delete_selected"]
-        if confirmation.FIELD in request.POST:
-            question = actions.respond_to_confirmation(delete, request)
-        else:
-            row, task = _find(request, object_id)
-            if not self.has_delete_permission(request, row):
-                raise PermissionDenied
-            question = actions.respond(
-                delete, request, [SelectedTask(row.key, row.store_name, task)]
-            )
-        return question or redirect("admin:tasks_task_changelist")
+        row, task = _find(request, object_id)
+        if not self.has_delete_permission(request, row):
+            raise PermissionDenied
+        chosen = [SelectedTask(row.key, row.store_name, task)]
+        question = actions.respond(ACTIONS["delete_selected"], request, chosen)
+        return question or redirect(task_list_url(request))
 
     def history_view(
         self, request: HttpRequest, object_id: str, *_: Any, **__: Any
@@ -130,7 +125,7 @@ def _act_after_saving(request: HttpRequest, form: EditForm, saved: SelectedTask)
     if form.edited or form.cleaned_data["note"]:
         messages.success(request, f"Saved your changes to task {saved.task.id}.")
     action = actions.permitted(ACTIONS.get(request.POST["action"]), request)
-    return actions.respond(action, request, [saved]) or redirect("admin:tasks_task_changelist")
+    return actions.respond(action, request, [saved]) or redirect(task_list_url(request))
 
 
 def _may(request: HttpRequest, task: Task | None, operation: str) -> bool:

@@ -7,6 +7,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
+from django.urls import reverse
 
 from graphstore import TaskError
 from graphstore.records.attempts import Diff
@@ -16,6 +17,14 @@ from taskweb.admin import rights
 def page(request: HttpRequest, template: str, title: str, **context: Any) -> HttpResponse:
     """`Site.admin_view` adds the context that every admin page has."""
     return TemplateResponse(request, f"admin/{template}.html", {"title": title, **context})
+
+
+def task_list_url(request: HttpRequest) -> str:
+    """The task list, filtered as it was when the user left it."""
+    url = reverse("admin:tasks_task_changelist")
+    on_list = request.path == url
+    query = request.GET.urlencode() if on_list else request.GET.get("_changelist_filters")
+    return f"{url}?{query}" if query else url
 
 
 def selects_across(request: HttpRequest) -> bool:

@@ -19,7 +19,16 @@ const REFRESH_MS = 1000;
 const HEALTH_MS = 3000;
 const DEFAULT_AGENTS = 4;
 /** @type {Record<string, string>} */
-const PERIODS = { "1 s": "second", "1 min": "minute", "1 h": "hour", "1 d": "day", "7 d": "week" };
+const PERIODS = {
+  "1 s": "second",
+  "1 min": "minute",
+  "1 h": "hour",
+  "1 d": "day",
+  "7 d": "week",
+  "30 d": "month",
+  "90 d": "quarter",
+  "365 d": "year",
+};
 
 /** @param {number | null | undefined} value */
 const seconds = (value) => (value == null ? "–" : duration(value * 1000));

@@ -1,4 +1,5 @@
 const [SECOND, MINUTE, HOUR, DAY] = [1000, 60_000, 3_600_000, 86_400_000];
+const MONTH = (365 * DAY) / 12;
 const STEPS = [
   ...[1, 2, 5, 10, 15, 30].flatMap((count) => [count * SECOND, count * MINUTE]),
   ...[1, 2, 3, 6, 12].map((count) => count * HOUR),
@@ -12,6 +13,24 @@ const toClock = (time) => time - new Date(time).getTimezoneOffset() * MINUTE;
 const fromClock = (clock) => new Date(new Date(clock).toISOString().slice(0, -1)).getTime();
 
 /**
+ * Numbers the round times of one step. Returns the number of the last before `start`, and the way
+ * from a number to its time.
+ * @param {number} start
+ * @param {number} step
+ * @returns {[number, (index: number) => number]}
+ */
+function numbering(start, step) {
+  if (step >= 30 * DAY) {
+    const [months, date] = [Math.round(step / MONTH), new Date(start - 1)];
+    const first = Math.floor((12 * (date.getFullYear() - 1970) + date.getMonth()) / months);
+    return [first, (index) => new Date(1970, index * months).getTime()];
+  }
+  // Long steps follow the clock when it changes. Short ones must not skip the hour that it repeats.
+  const [first, zone] = [Math.ceil(toClock(start) / step) - 1, start - toClock(start)];
+  return [first, (index) => (step > HOUR ? fromClock(index * step) : index * step + zone)];
+}
+
+/**
  * Returns round local times, from the last before `start` to the first that is not before `end`.
  * @param {number} start
  * @param {number} end
@@ -20,13 +39,9 @@ const fromClock = (clock) => new Date(new Date(clock).toISOString().slice(0, -1)
 export function roundTimesAround(start, end, most) {
   const least = (end - start) / Math.max(most, 1);
   const step = STEPS.find((size) => size >= least) ?? Math.ceil(least / DAY) * DAY;
-  // Long steps follow the clock when it changes. Short ones must not skip the hour that it repeats.
-  const zone = start - toClock(start);
-  const timeAt = (/** @type {number} */ index) =>
-    step > HOUR ? fromClock(index * step) : index * step + zone;
-  let index = Math.ceil(toClock(start) / step) - 1;
-  const times = [timeAt(index)];
-  while (times[times.length - 1] < end) times.push(timeAt(++index));
+  const [first, timeAt] = numbering(start, step);
+  const times = [timeAt(first)];
+  while (times[times.length - 1] < end) times.push(timeAt(first + times.length));
   return { step, times };
 }
 

@@ -10,7 +10,7 @@ from graphstore.display.failures import gist
     [
         ("No bricks", "No bricks"),
         ("It exited with status 1.\n\nboom", "boom\nIt exited with status 1."),
-        ("It failed.\n\none\ntwo\n\nthree\n", "two three\nIt failed."),
+        ("It failed.\n\none\ntwo\n\nthree\n", "two · three\nIt failed."),
         ("It failed.\n\n" + "." * 500 + " boom", f"…{'.' * 183} boom\nIt failed."),
     ],
 )
