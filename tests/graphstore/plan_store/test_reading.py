@@ -40,7 +40,7 @@ def test_tasks_keep_their_ids_and_say_where_they_and_their_edges_come_from(plan)
     ["1 1.1 1.2 1.10 2 10 10.1", "T009 T009b T010 T1000", "task-7 task-7.1 task-8 task-10"],
 )
 def test_ids_sort_by_the_numbers_in_them(ordered):
-    assert sorted(reversed(ordered.split()), key=id_order) == ordered.split()
+    assert sorted(set(ordered.split()), key=id_order) == ordered.split()
 
 
 def test_a_second_row_with_one_id_gets_an_id_that_a_command_can_take(plan):
