@@ -14,6 +14,7 @@ from graphstore.task import Task, is_number
 from graphstore.task_json import NATIVE_KEYS
 
 VERSION = 2  # version 1 has no request, work or failure, and no partial change
+TITLE = "Taskweb JSON"
 SUFFIX = "json"
 MEDIA_TYPE = "application/json"
 CARRIES = frozenset(Task.__struct_fields__)

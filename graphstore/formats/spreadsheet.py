@@ -18,6 +18,7 @@ from graphstore.formats.plan import ExportData, Malformed, ParsedPlan
 from graphstore.formats.rows import Row, fold, is_hold, known_status, plain_spaces
 from graphstore.task import Note, Status, Task
 
+TITLE = "CSV"
 SUFFIX = "csv"
 MEDIA_TYPE = "text/csv"
 

@@ -14,6 +14,7 @@ from graphstore.graph import Graph
 from graphstore.graph.dependencies import Edge
 from graphstore.task import Task
 
+TITLE = "swarm YAML"
 SUFFIX = "yaml"
 MEDIA_TYPE = "application/yaml"
 CARRIES = ("subject", "description", "blocked_by")

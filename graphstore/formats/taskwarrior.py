@@ -8,6 +8,8 @@ from graphstore.formats.plan import ParsedPlan
 from graphstore.formats.rows import WAITS, Row, fold, metadata_keys, rows
 from graphstore.task import Note, Task
 
+TITLE = "Taskwarrior"
+
 _CARRIES = (
     *("subject", "status", "blocked_by", "priority", "labels", "phase", "hold", "not_before"),
     "notes",

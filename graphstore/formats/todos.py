@@ -8,6 +8,8 @@ from graphstore.formats.plan import ParsedPlan
 from graphstore.formats.rows import BLOCKS, CHILDREN, STATUS, WAITS, Row, metadata_keys, rows
 from graphstore.task import Note, Task
 
+TITLE = "to-do JSON"
+
 _CARRIES = (
     *("subject", "description", "status", "blocked_by", "parent", "priority", "phase", "hold"),
     "notes",

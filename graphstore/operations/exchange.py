@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from msgspec.structs import replace
 from pydantic import Field
@@ -59,17 +59,32 @@ WithOrder = Annotated[
         "order by heading or by line. A plan keeps its last choice"
     ),
 ]
+SubjectColumn = Annotated[
+    str, Field(min_length=1, max_length=1000, description="The heading of a CSV file's subjects")
+]
 OnlyCompleted = Annotated[bool, Field(description="Skip the rows that are not completed")]
 WithHistory = Annotated[
     bool, Field(description="Also history, recovery points and run logs, for an administrator")
 ]
 
 
-def _parse(content: str, name: str, format: ImportFormat | None, only_completed: bool) -> Parsed:
+class _File(NamedTuple):
+    """The arguments that decide what a plan's rows are."""
+
+    content: str
+    name: str = NO_NAME
+    format: ImportFormat | None = None
+    only_completed: bool = False
+    subject_column: str | None = None
+
+
+def _parse(file: _File) -> Parsed:
     from graphstore import formats
     from graphstore.store_copy import history_export
 
-    plan, format = formats.read(content, name, format)
+    content, name, format, only_completed, column = file
+    format = format or ("csv" if column else None)
+    plan, format = formats.read(content, name, format, None, None, column)
     if plan.history:
         try:
             plan.history_summary = history_export.summarise(plan.history)
@@ -80,14 +95,14 @@ def _parse(content: str, name: str, format: ImportFormat | None, only_completed:
     return plan, format
 
 
-_parser: ContextVar[Callable[..., Parsed]] = ContextVar("parser", default=_parse)
+_parser: ContextVar[Callable[[_File], Parsed]] = ContextVar("parser", default=_parse)
 
 
 @contextmanager
 def _read_ahead(given: Mapping[str, Any]) -> Iterator[None]:
     """Parse the plan before the store is locked, so that nobody waits for that."""
-    parse, name = cache(_parse), given.get("name", NO_NAME)
-    parse(given["content"], name, given.get("format"), given.get("only_completed", False))
+    parse = cache(_parse)
+    parse(_File(**{name: given[name] for name in _File._fields if name in given}))
     token = _parser.set(parse)
     try:
         yield
@@ -110,12 +125,14 @@ def import_tasks(
     match: Matches | None = None,
     drop: Drops = (),
     order: WithOrder | None = None,
+    subject_column: SubjectColumn | None = None,
 ) -> ImportReport:
     """Bring in a plan from another tool, all or nothing. One undo takes it back.
 
-    Reads Markdown checklists, CSV, swarm YAML, Beads, Task Master, Taskwarrior, to-do JSON and
-    Taskweb's JSON. Importing from the same place again applies only what has changed. A file that
-    may or may not be an earlier plan is refused until `same_as` or `anew` says which.
+    It reads the plans of tools such as spec-kit, Kiro, Beads and Task Master, any Markdown
+    checklist or CSV file, and Taskweb's JSON. Importing from the same place again applies only what
+    has changed. A file that may or may not be an earlier plan is refused until `same_as` or `anew`
+    says which.
     """
     from graphstore.plan_merge.matching import Decisions
     from graphstore.plan_merge.merge import PlanMerge
@@ -125,7 +142,8 @@ def import_tasks(
         message = "A plan is either new or the same as an earlier one. Choose one."
         raise TaskError("invalid_arguments", message)
     decisions = Decisions(same_as, anew, match or {}, drop, order)
-    source = _match(txn, content, name, format, place, only_completed, decisions)
+    file = _File(content, name, format, only_completed, subject_column)
+    source = _match(txn, file, place, decisions)
     if not dry_run:
         source.require_decided()
     if not source.known and importer.can_copy(txn, source.plan, source.origin):
@@ -151,12 +169,15 @@ def verify_import(
     only_completed: OnlyCompleted = False,
     place: Place | None = None,
     same_as: SameAs | None = None,
+    order: WithOrder | None = None,
+    subject_column: SubjectColumn | None = None,
 ) -> Verification:
     """Compare a plan with the store, and list the rows that are absent or differ."""
     from graphstore.plan_merge.matching import Decisions
     from graphstore.plan_merge.merge import PlanMerge
 
-    source = _match(txn, content, name, format, place, only_completed, Decisions(same_as))
+    file = _File(content, name, format, only_completed, subject_column)
+    source = _match(txn, file, place, Decisions(same_as, order=order))
     source.require_decided()
     return PlanMerge(source).verify()
 
@@ -196,28 +217,20 @@ def export_tasks(
     return exporter.export(txn, format, chosen, history)
 
 
-def _match(
-    txn: Transaction,
-    content: str,
-    name: str,
-    format: ImportFormat | None,
-    place: str | None,
-    only_completed: bool,
-    decisions: "Decisions",
-) -> "Matching":
+def _match(txn: Transaction, file: _File, place: str | None, decisions: "Decisions") -> "Matching":
     from graphstore.plan_merge.import_history import Origin
     from graphstore.plan_merge.matching import Matching
     from graphstore.store_copy import history_export
 
-    plan, format = _parser.get()(content, name, format, only_completed)
-    project = txn.backend.project
+    plan, format = _parser.get()(file)
+    name, project = file.name, txn.backend.project
     place = (
         file_location.normalise(place, project) if place else file_location.named_by(name, project)
     )
     if plan.fidelity == "exact" and history_export.is_unused(txn):
         # In an unused store, any import on record comes from a copy that was cut short.
         decisions = decisions._replace(anew=True)
-    return Matching(txn, plan, Origin(name, format, place, digest(content)), decisions)
+    return Matching(txn, plan, Origin(name, format, place, digest(file.content)), decisions)
 
 
 def _require_administrator(txn: Transaction) -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from graphstore.formats import modules
 from graphstore.formats.plan import ParsedPlan
 from graphstore.graph import Graph
 from graphstore.plan_merge import row_changes
@@ -79,6 +80,7 @@ def report(
         preview,
         txn.views.counts(),
         subjects={i: txn.graph.tasks[i].subject for i in blockers if i in txn.graph.tasks},
+        format_title=getattr(modules.load(origin.format), "TITLE", origin.format),
     )
 
 

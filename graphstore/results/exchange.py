@@ -127,6 +127,7 @@ class ImportReport(Result, frozen=True):
     subjects: dict[str, str] = field(default_factory=dict)  # of the blockers in `preview`, by id
     updates: tuple[Update, ...] = ()  # the first tasks that were connected or updated
     connected: tuple[str, ...] = ()  # the ids of earlier tasks whose missing blockers have arrived
+    format_title: str = ""  # the format's name for people
     order: Order = "implied"
     orders: tuple[Order, ...] = ()  # those that are worth offering for this plan
 

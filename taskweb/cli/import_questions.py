@@ -16,6 +16,19 @@ _SUBJECT_WIDTH = 60
 _ROWS_OFFERED = 9
 _TASKS_LISTED = 10
 
+_ORDERED = {
+    "implied": "It keeps the order that its tool implies.",
+    "stated": "Tasks wait only where its text says so.",
+    "heading": "It is ordered by heading.",
+    "line": "It is ordered by line.",
+}
+_ORDERS = {
+    "implied": "to keep the order that its tool implies",
+    "stated": "to keep only the edges that its text states",
+    "heading": "to make each section wait for the one above it",
+    "line": "to make each task wait for the one above it",
+}
+
 Fate = Literal["drop", "rest", "keep"]
 _FATES: dict[str, Fate] = {"d": "drop", "a": "rest", "k": "keep"}
 
@@ -39,6 +52,13 @@ def ask(preview: Callable[..., "ImportReport"]) -> dict[str, Any]:
     return answers
 
 
+def ask_which_column(columns: list[str]) -> str:
+    click.echo("Which column holds the subjects?", err=True)
+    for number, column in enumerate(columns, 1):
+        click.echo(f"  {number}  {fit(line(column), _SUBJECT_WIDTH)}", err=True)
+    return columns[click.prompt("Choose", type=click.IntRange(1, len(columns)), err=True) - 1]
+
+
 def offers(report: "ImportReport", asked: bool) -> Iterator[str]:
     """The questions that were not asked, with the options that answer them."""
     again = "Import it with" if report.dry_run else "Run `taskweb undo`, and import it with"
@@ -50,6 +70,10 @@ def offers(report: "ImportReport", asked: bool) -> Iterator[str]:
             yield f"\nIt shares rows with another plan, which it leaves alone. {again}"
         for plan in report.similar[:_TASKS_LISTED]:
             yield f"  --same-as {plan.id}  if it continues {_plan(plan)}"
+    others = [order for order in report.orders if order != report.order]
+    if others and (report.dry_run or (report.rows.added and not report.edges.total)):
+        yield f"\n{_ORDERED[report.order]} Import it {'' if report.dry_run else 'again '}with"
+        yield from (f"  --order {order:<8} {_ORDERS[order]}" for order in others)
     new = {row.row: row for row in report.new_rows}
     if tasks := [] if asked else _worth_asking(report)[:_TASKS_LISTED]:
         yield f"\nA row may have been reworded, or may not be wanted. {again}"

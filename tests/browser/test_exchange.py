@@ -81,3 +81,31 @@ def test_an_export_follows_the_filter_and_says_what_it_leaves_out(plan, visit):
     assert download.value.suggested_filename == f"{plan.name}.csv"
     assert download.value.path().read_text().splitlines()[1].startswith("2,Second,")
     expect(page.get_by_text("Exported 1 task. Links to tasks outside")).to_be_visible()
+
+
+def test_a_checklist_is_given_an_order_and_a_later_preview_says_what_changes(plan, visit):
+    page = visit()
+    page.evaluate(DROP, ["plan.md", "- [ ] Design\n- [ ] Ship\n"])
+    dialog = page.get_by_role("dialog")
+    expect(dialog.get_by_label("Only as stated")).to_be_checked()
+    dialog.get_by_label("By line").check()
+    expect(dialog.get_by_role("listitem").last).to_contain_text("Comes afterDesign")
+    button(dialog, "Import 2 tasks").click()
+    expect(dialog).to_be_hidden()
+    assert plan.store.get_task(2).implied_blockers == ("1",)
+    page.evaluate(DROP, ["plan.md", "- [ ] Design\n- [ ] Build\n- [ ] Ship\n"])
+    dialog.get_by_label("A later version of plan.md").check()
+    expect(dialog.get_by_label("By line")).to_be_checked()
+    expect(dialog).to_contain_text("no longer waits for “Design”")
+
+
+def test_the_column_of_subjects_is_chosen_and_can_be_changed(plan, visit):
+    page = visit()
+    page.evaluate(DROP, ["plan.csv", "Stage,What\ndone,Design\ntodo,Ship\n"])
+    dialog = page.get_by_role("dialog")
+    dialog.get_by_label("Stage").check()
+    expect(dialog.get_by_role("listitem").first).to_contain_text("done")
+    dialog.get_by_label("What").check()
+    expect(dialog.get_by_role("listitem").first).to_contain_text("Design")
+    button(dialog, "Import 2 tasks").click()
+    expect(card(page, 2)).to_contain_text("Ship")

@@ -1,4 +1,5 @@
-// What an import cannot tell by itself: which plan a file is, and what became of a row that left it.
+// What an import cannot tell by itself: which plan a file is, where its subjects are, what order it
+// has, and what became of a row that left it.
 import { ago, plural, taskRef } from "../format.js";
 import { html } from "../html.js";
 import { ShortList } from "../ui/components.js";
@@ -14,6 +15,13 @@ export const NEW_PLAN = "new";
 const KEEP = "keep";
 const DROP = "drop";
 const MATCH = "match:";
+/** @type {Record<string, string[]>} Each order's label, and what it does. */
+const ORDERS = {
+  implied: ["As its tool works", "Tasks also wait for the steps before them."],
+  stated: ["Only as stated", "A task waits only where the text says so."],
+  heading: ["By heading", "Each section waits for the one above it."],
+  line: ["By line", "Each task waits for the one above it."],
+};
 
 /**
  * Returns the arguments of an import that say which plan it is.
@@ -49,6 +57,47 @@ export function WhichPlan({ plans, chosen, choose }) {
     ${option(NEW_PLAN, "A new plan", "Leaves the tasks of other plans alone")}
   </fieldset>`;
 }
+
+/** @param {{ columns: string[], chosen: string, choose: (column: string) => void }} props */
+export const WhichColumn = ({ columns, chosen, choose }) =>
+  html`<fieldset class="exchange-question">
+    <legend>Which column holds the subjects?</legend>
+    <${Options}
+      name="column"
+      options=${columns.map((column) => [column, column])}
+      chosen=${chosen}
+      choose=${choose}
+    />
+  </fieldset>`;
+
+/** @param {{ orders: string[], chosen?: string, choose: (order: string) => void }} props */
+export const WhichOrder = ({ orders, chosen = "implied", choose }) =>
+  html`<fieldset class="exchange-question">
+    <legend>Order</legend>
+    <${Options}
+      name="order"
+      options=${orders.map((order) => [order, ORDERS[order][0]])}
+      chosen=${chosen}
+      choose=${choose}
+    />
+    <p class="faint">${ORDERS[chosen][1]}</p>
+  </fieldset>`;
+
+/** @param {{ name: string, options: string[][], chosen: string, choose: (value: string) => void }} props */
+const Options = ({ name, options, chosen, choose }) =>
+  html`<div class="exchange-options">
+    ${options.map(
+      ([value, label]) =>
+        html`<label
+          ><input
+            type="radio"
+            name=${name}
+            checked=${chosen === value}
+            onChange=${() => choose(value)}
+          />${label}</label
+        >`,
+    )}
+  </div>`;
 
 /** @param {{ left: LeftTask[], rows: NewRow[], fates: Fates, decide: (fates: Fates) => void }} props */
 export function LeftTasks({ left, rows, fates, decide }) {

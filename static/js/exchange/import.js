@@ -1,34 +1,30 @@
 // A dropped or chosen file is tried as a dry run, and is written only once the person has seen that.
-import { useState } from "../../vendor/vendor.js";
+import { useRef, useState } from "../../vendor/vendor.js";
 import { change } from "../actions/undo.js";
 import { Refusal, boot, call } from "../api.js";
 import { number, plural } from "../format.js";
 import { html } from "../html.js";
 import { editable } from "../model/store.js";
-import { ShortList, StateLabel } from "../ui/components.js";
 import { openDialog } from "../ui/dialog.js";
 import { useLoaded } from "../ui/hooks.js";
 import { showingRefusals } from "../ui/notices.js";
-import { LeftTasks, NEW_PLAN, WhichPlan, fateArguments, planArguments } from "./decisions.js";
+import {
+  LeftTasks,
+  NEW_PLAN,
+  WhichColumn,
+  WhichOrder,
+  WhichPlan,
+  fateArguments,
+  planArguments,
+} from "./decisions.js";
+import { Preview } from "./preview.js";
 
-/** @import { Task } from "../types.js" */
-/** @import { EarlierPlan, Fates, LeftTask, NewRow } from "./decisions.js" */
+/** @import { Fates } from "./decisions.js" */
+/** @import { Report } from "./preview.js" */
 
-/**
- * @typedef {{ about: string, outcome: string, row: string, reason: string, line?: number }} Remark
- * @typedef {Record<string, number>} Tally
- * @typedef {{ format: string, rows: Tally, edges: Tally, parents: Tally, remarks: Remark[],
- *   preview: Task[], archived?: number, inherited?: object,
- *   left_behind?: string, plan?: string, similar?: EarlierPlan[], undecided?: boolean,
- *   left?: LeftTask[], new_rows?: NewRow[], dropped?: string[] }} Report
- */
+/** @typedef {{ column: string, plan: string, order: string, fates: Fates }} Answers Each is empty until it is given. */
 
 const MOST_BYTES = 16 * 1024 * 1024;
-const OUTCOMES = {
-  conflict: "In conflict",
-  skipped: "Skipped",
-  reinterpreted: "Reinterpreted",
-};
 
 /** @param {string} message */
 const refusal = (message) => new Refusal({ code: "invalid_arguments", message });
@@ -47,73 +43,28 @@ export async function read(file) {
   }
 }
 
-/** @param {{ name: string, tally: Tally }} props */
-function Count({ name, tally: { total, ...outcomes } }) {
-  const parts = Object.entries(outcomes)
-    .filter(([, count]) => count)
-    .map(([word, count]) => `${number(count)} ${word === "conflicts" ? "in conflict" : word}`);
-  return html`<div>
-    <dt>${name}</dt>
-    <dd><b>${number(total)}</b><span class="faint">${parts.join(", ")}</span></dd>
-  </div>`;
-}
-
-/** @param {{ outcome: string, title: string, remarks: Remark[] }} props */
-function Remarks({ outcome, title, remarks }) {
-  const found = remarks.filter((remark) => remark.outcome === outcome);
-  const each = (/** @type {Remark} */ { row, line, reason }) =>
-    html`<li><b>${row}</b>${`${line ? ` (line ${line})` : ""}: ${reason}`}</li>`;
-  if (!found.length) return null;
-  return html`<details open=${outcome === "conflict"}>
-    <summary>${`${title}: ${number(found.length)}`}</summary>
-    <${ShortList} items=${found} each=${each} />
-  </details>`;
-}
-
-/** @param {{ report: Report }} props */
-function Preview({ report }) {
-  const { rows, edges, parents, remarks, preview, inherited, left_behind } = report;
-  const each = (/** @type {Task} */ task) =>
-    html`<li class="row">
-      <${StateLabel} task=${task} /><span class="clip">${task.subject}</span>
-    </li>`;
-  return html`<dl class="exchange-counts">
-      <${Count} name="Rows" tally=${rows} />
-      <${Count} name="Edges" tally=${edges} />
-      <${Count} name="Parents" tally=${parents} />
-    </dl>
-    <div class="exchange-details">
-      ${inherited && html`<p>Its history, recovery points and run logs come with it.</p>`}
-      ${left_behind && html`<p>${`The history stays behind. ${left_behind}`}</p>`}
-      ${Object.entries(OUTCOMES).map(
-        ([outcome, title]) =>
-          html`<${Remarks} outcome=${outcome} title=${title} remarks=${remarks} />`,
-      )}
-      <${ShortList} items=${preview} each=${each} />
-    </div>`;
-}
-
 /**
  * Tries the import with the person's answers so far. Each question stays as it was first put,
  * because an answer takes it out of the next report.
  * @param {File} file
- * @param {string} plan
- * @param {Fates} fates
- * @param {Map<string, Promise<Report>>} asked By plan, the report before any task's fate is chosen.
+ * @param {Answers} given
+ * @param {Map<string, Promise<Report>>} asked By column and plan, the report before other answers.
  */
-async function rehearse(file, plan, fates, asked) {
-  const source = await read(file);
+async function tryImport(file, given, asked) {
+  const { column, plan, order, fates } = given;
+  const source = { ...(await read(file)), subject_column: column || null };
   /** @type {(more: object) => Promise<Report>} */
   const dryRun = (more) => call("import_tasks", { ...source, ...more, dry_run: true });
   const questions = (/** @type {string} */ id) => {
-    const report = asked.get(id) ?? dryRun(planArguments(id));
-    asked.set(id, report);
+    const key = JSON.stringify([column, id]);
+    const report = asked.get(key) ?? dryRun(planArguments(id));
+    asked.set(key, report);
     return report;
   };
   const [first, base] = await Promise.all([questions(""), questions(plan)]);
-  const answers = { ...planArguments(plan), ...fateArguments(fates) };
-  const report = Object.keys(fates).length ? await dryRun(answers) : base;
-  return { request: { ...source, ...answers }, plan, fates, first, base, report };
+  const answers = { ...planArguments(plan), ...fateArguments(fates), order: order || null };
+  const report = order || Object.keys(fates).length ? await dryRun(answers) : base;
+  return { request: { ...source, ...answers }, given, first, base, report };
 }
 
 /** @param {{ name: string }} request */
@@ -130,16 +81,24 @@ function actionOf({ rows, archived = 0, dropped = [] }) {
 
 /** @param {{ file: File, title: string, close: () => void }} props */
 function ImportDialog({ file, title, close }) {
-  const [{ plan, fates }, answer] = useState({ plan: "", fates: /** @type {Fates} */ ({}) });
+  const [given, setGiven] = useState(
+    /** @type {Answers} */ ({ column: "", plan: "", order: "", fates: {} }),
+  );
+  const { column, plan, order, fates } = given;
+  const answer = (/** @type {Partial<Answers>} */ more) => setGiven({ ...given, ...more });
   const [asked] = useState(() => new Map());
-  const { data, error } = useLoaded(() => rehearse(file, plan, fates, asked), [plan, fates]);
+  const { data, error } = useLoaded(() => tryImport(file, given, asked), [given]);
+  // The question of the column stays in view once it is answered, so that the answer can be changed.
+  const columns = useRef(/** @type {string[] | undefined} */ (undefined));
+  const needsColumn = error instanceof Refusal && "columns" in error.details;
+  if (needsColumn) columns.current ??= error.details.columns;
   const [busy, setBusy] = useState(false);
   const [failure, setFailure] = useState("");
   const report = data?.report;
   const action = report ? actionOf(report) : "";
   // Only what the preview shows may be written.
-  const settled = data?.plan === plan && data.fates === fates && !report?.undecided;
-  const trouble = failure || error?.message;
+  const settled = data?.given === given && !report?.undecided;
+  const trouble = failure || (needsColumn && !column ? "" : error?.message);
   const submit = (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
     if (!data || !settled) return;
@@ -150,16 +109,23 @@ function ImportDialog({ file, title, close }) {
     });
   };
   const standing = action ? "Nothing has been written yet." : "There is nothing new to import.";
+  const waiting =
+    needsColumn && !column
+      ? "None of its headings is a usual name for a task's subject."
+      : "Reading…";
   const plans = data?.first.similar;
   const assumed = data?.first.undecided ? "" : (data?.first.plan ?? NEW_PLAN);
-  const left = data?.plan === plan && data.base.left;
+  const left = data?.given.plan === plan && data.base.left;
+  const orders = data && !data.report.undecided && data.base.orders;
   return html`<form class="form exchange" onSubmit=${submit}>
     <h2 class="clip">${title}</h2>
-    ${!trouble && html`<p class="faint" role="status">${report ? `Read as ${report.format}. ${standing}` : "Reading…"}</p>`}
+    ${!trouble && html`<p class="faint" role="status">${report ? `Read as ${report.format_title}. ${standing}` : waiting}</p>`}
     ${trouble && html`<p class="clash" role="alert" data-look="failed">${trouble}</p>`}
     <div class="exchange-body">
+      ${columns.current && html`<${WhichColumn} columns=${columns.current} chosen=${column} choose=${(/** @type {string} */ name) => answer({ column: name, plan: "", fates: {} })} />`}
       ${plans && html`<${WhichPlan} plans=${plans} chosen=${plan || assumed} choose=${(/** @type {string} */ id) => answer({ plan: id, fates: {} })} />`}
-      ${left && html`<${LeftTasks} left=${left} rows=${data.base.new_rows ?? []} fates=${fates} decide=${(/** @type {Fates} */ chosen) => answer({ plan, fates: chosen })} />`}
+      ${left && html`<${LeftTasks} left=${left} rows=${data.base.new_rows ?? []} fates=${fates} decide=${(/** @type {Fates} */ chosen) => answer({ fates: chosen })} />`}
+      ${orders && html`<${WhichOrder} orders=${orders} chosen=${order || data.base.order} choose=${(/** @type {string} */ name) => answer({ order: name })} />`}
       ${report && !report.undecided && html`<${Preview} report=${report} />`}
     </div>
     <div class="form-buttons">

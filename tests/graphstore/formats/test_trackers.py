@@ -225,3 +225,6 @@ def test_a_column_with_no_heading_and_rows_above_the_header_are_accounted_for(st
 def test_a_row_of_data_is_never_taken_for_the_header(store, text):
     with refused("invalid_arguments", "No column is named subject.*Its columns are 'What'"):
         store.import_tasks(text, "plan.csv")
+    report = store.import_tasks(text, subject_column="what")
+    assert (report.rows.total, report.rows.added, store.get_task(1).subject) == (3, 3, "a")
+    assert not store.verify_import(text, subject_column="what").differences

@@ -194,3 +194,21 @@ def test_an_editor_of_a_server_moves_only_the_tasks(project):
         assert "administrator role" in taskweb("export", "--history", **options).stderr
         assert "pass --no-history" in taskweb("import", ".", **options).stderr
         assert "2 added" in taskweb("import", ".", "--no-history", **options).stdout
+
+
+def test_a_checklist_is_offered_an_order_and_its_preview_shows_edges_and_changes(project):
+    (path := project / "plan.md").write_text("- [ ] Design\n- [ ] Ship\n")
+    assert "--order line" in taskweb("import", path, "--dry-run").stdout
+    assert "1: 1 kept (1 implied)" in taskweb("import", path, "--order", "line").stdout
+    path.write_text("- [ ] Design\n- [ ] Build\n- [ ] Ship\n")
+    preview = taskweb("import", path, "--dry-run").stdout
+    for part in ("#2 Ship", "no longer waits for “Design”", "comes after “Design”"):
+        assert part in preview
+
+
+def test_the_column_of_subjects_is_an_option_for_a_script_and_a_question_at_a_terminal(project):
+    (project / "plan.csv").write_text("Stage,What\ndone,Design\ntodo,Ship\n")
+    assert "--subject-column" in taskweb("import", "plan.csv").stderr
+    assert "Ship" in taskweb("import", "plan.csv", "--subject-column", "What", "--dry-run").stdout
+    assert "2  What" in answering(["2"], "import", "plan.csv", "--verify")
+    assert subjects(project) == ["Design", "Ship"]
