@@ -22,7 +22,7 @@ _NUMBER = re.compile(
 )
 _PLAIN_HEADINGS = ("todo", "todos", "to do", "to-do", "tasks", "checklist", "steps")
 _DONE = re.compile(r"[✅✔✓]\ufe0f?(?:\s?(?:DONE|COMPLETED?)\b)?|[(\[](?i:x|done|completed?)[)\]]")
-_DEPENDENCY = re.compile(r"\((?:depends on|blocked by)\b[^()]*+\)\.?$", re.I)
+_DEPENDENCY = re.compile(r"\((?:depends\son|blocked\sby)\b[^()]*+\)\.?$", re.I)
 
 
 @dataclass(slots=True)

@@ -98,8 +98,8 @@ def _read_tags(entry: Entry) -> None:
         entry.labels += [PARALLEL if tag == "P" else tag for tag in tags]
         start = found.end()
     entry.text = entry.text[start:]
-    if entry.text.endswith(" [P]"):
-        entry.text = entry.text.removesuffix(" [P]")
+    if entry.text.endswith("[P]") and entry.text[-4:-3].isspace():
+        entry.text = entry.text.removesuffix("[P]")
         entry.labels.append(PARALLEL)
 
 

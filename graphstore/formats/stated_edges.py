@@ -14,7 +14,7 @@ from graphstore.formats.dependency_sentences import Reference, Statement, prefix
 from graphstore.formats.implied_order import PairCount
 from graphstore.formats.plan import ParsedPlan
 
-_ABOUT_ORDER = re.compile(r"dependenc|execution order|critical path", re.I)
+_ABOUT_ORDER = re.compile(r"dependenc|execution\sorder|critical\spath", re.I)
 _ONLY_ADVICE = re.compile(r"strategy|example|suggested|recommended", re.I)
 _BLOCKER_COLUMN = re.compile(r"\W*+(?:depend|blocked by|prereq|requires|after)", re.I)
 _NOTHING = re.compile(r"\W*+(?:$|(?:none|nothing|no|n/a)\b)", re.I)
@@ -68,7 +68,7 @@ def _passages(lines: Iterable[Line], owners: Mapping[int, str]) -> Iterator[tupl
             headings = line.headings
             names = " ".join(name[:HEADING_START] for level, name in headings if level > 1)
             about_order, advice = bool(_ABOUT_ORDER.search(names)), bool(_ONLY_ADVICE.search(names))
-        text, owned = line.text, line.number in owners
+        text, owned = line.text.replace("\xa0", " "), line.number in owners
         if text.lstrip().startswith("|"):
             cells = text.strip().strip("|").split("|")
             if column is None:
@@ -237,6 +237,7 @@ class _EdgeReader:
     def _by_subject(self) -> dict[str, list[str]]:
         keys = defaultdict(list)
         for key, task in self._plan.rows.items():
-            for name in {task.subject, task.subject.partition(" (")[0]}:
+            subject = task.subject.replace("\xa0", " ")
+            for name in {subject, subject.partition(" (")[0]}:
                 keys[name.strip(_QUOTES).casefold()].append(key)
         return keys

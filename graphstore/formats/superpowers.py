@@ -26,7 +26,7 @@ _FENCE = re.compile(r"(?<![^\r\n])[ \t]*+```(?!`)(?P<language>[^`\r\n]*+)(?!`)")
 _TEXT_BELOW = re.compile(r"(?:\r\n|\r|\n)[ \t]*+\S")
 _RECORD = re.compile(
     rf"[-*\s]*+Tasks?\s(?P<ids>{ID}(?:\s?[+,&]\s?{ID})*+)(?:\s\([^()]*+\))?[*\s]*+:[*\s]*+"
-    r"(?:(?P<done>completed?\b)|dispatch|fix round|review|implementer)",
+    r"(?:(?P<done>completed?\b)|dispatch|fix\sround|review|implementer)",
 )
 _IN_ORDER = "superpowers runs one task at a time, in the order of the plan."
 

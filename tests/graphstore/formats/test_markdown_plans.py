@@ -274,6 +274,7 @@ def test_a_task_that_an_open_fence_hides_is_reported():
     [
         ("- [ ] Write, then test", '- [ ] Ship (depends on "write, then test")'),
         ("- [ ] Build", "- [ ] Ship\n  - after: Build"),
+        ("- [ ] Build\xa0it", "- [ ] Ship\xa0(blocked\xa0by Build it)"),
         ("1. [ ] Build", "2. [ ] Ship (depends on 1)"),
         ("- [ ] API-4 Build", "- [ ] API-5 Ship, blocked by API-4"),
     ],
