@@ -11,7 +11,7 @@ from graphstore.formats.checkboxes import MARKS, Checkbox, Headings, Line, Outli
 from graphstore.formats.plan import Malformed, ParsedPlan
 from graphstore.task import Status, Task
 
-CARRIES = ("subject", "description", "status", "parent", "phase", "labels", "blocked_by")
+CARRIES = ("subject", "description", "status", "parent", "phase", "labels", "hold", "blocked_by")
 PARALLEL = "parallel"
 HELD = "marked [!] in the checklist"
 # What may follow an id: the end of its emphasis, a separator, and a space.
