@@ -6,7 +6,7 @@ from graphstore import limits
 from graphstore.errors import TaskError
 
 
-def unreadable(path: Path, cause: str | None) -> TaskError:
+def unreadable(path: Path | str, cause: str | None) -> TaskError:
     return TaskError("invalid_arguments", f"{path} cannot be read: {cause}.")
 
 

@@ -169,9 +169,14 @@ class _Linker:
         for key, file in added:
             if file.parent:
                 self._nest(key, file.parent)
+        children = {key for key, file in added if file.parent}
         for key, file in added:
             for name, wanted in file.dependencies:
-                self._wait(key, name, wanted, file.dependencies_line)
+                blockers, doubt = self._resolve(key, name, wanted)
+                for blocker in blockers:
+                    related = key in children or blocker in children
+                    if not related or self._untangle(blocker, key, file.dependencies_line):
+                        self._plan.link(blocker, key, doubt, line=file.dependencies_line)
 
     def _nest(self, key: str, name: str) -> None:
         wanted = identity(name)
@@ -181,25 +186,34 @@ class _Linker:
             self._plan.remark("parent", "reinterpreted", key, reason)
         self._change(key, parent=found[0] if found else name.lower())
 
-    def _wait(self, key: str, name: str, wanted: Identity, line: int | None) -> None:
-        found, doubt = self._keys.get(wanted), None
-        if found and len(found) > 1:
+    def _resolve(self, key: str, name: str, wanted: Identity) -> tuple[list[str], str | None]:
+        """The tasks that a name may mean. If Backlog.md is in doubt, it does not start the task."""
+        if found := self._keys.get(wanted):
+            if len(found) == 1:
+                return found, None
             doubt = f"Several files have the id {name}, so Backlog.md counts it as unknown."
-        elif not found and (found := self._by_number.get(wanted[1])):
+        elif found := self._by_number.get(wanted[1]):
             doubt = f"Backlog.md does not know {name}, which seems to mean {found[0]}."
-        if doubt and self._plan.rows[key].status == "pending" and not self._plan.rows[key].hold:
+        else:
+            return [name.lower()], None
+        if self._plan.rows[key].status == "pending" and not self._plan.rows[key].hold:
             self._change(key, hold=doubt)
-        for blocker in found or [name.lower()]:
-            if self._is_above(key, blocker):
-                reason = f"It waits for {blocker} already, because that is its subtask."
-                self._plan.remark("edge", "skipped", key, reason, line)
-                continue
-            if self._is_above(blocker, key):
-                # Here a parent waits for its children, so this one could never start as a child.
-                reason = f"It waits for {blocker}, so it comes after that and is not its subtask."
-                self._plan.remark("parent", "skipped", key, reason, line)
-                self._change(key, parent=self._plan.rows[blocker].parent)
-            self._plan.link(blocker, key, doubt, line=line)
+        return found, doubt
+
+    def _untangle(self, blocker: str, key: str, line: int | None) -> bool:
+        """Here a parent waits for its children, so an edge between the two would be a deadlock.
+
+        Return whether the edge is still needed.
+        """
+        if self._is_above(key, blocker):
+            reason = f"It waits for {blocker} already, because that is its subtask."
+            self._plan.remark("edge", "skipped", key, reason, line)
+            return False
+        if self._is_above(blocker, key):
+            reason = f"It waits for {blocker}, so it comes after that and is not its subtask."
+            self._plan.remark("parent", "skipped", key, reason, line)
+            self._change(key, parent=self._plan.rows[blocker].parent)
+        return True
 
     def _is_above(self, ancestor: str, key: str) -> bool:
         rows = self._plan.rows

@@ -2,7 +2,6 @@
 
 from functools import cache
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any, get_args
 
 from graphstore.formats.places import Place
@@ -11,16 +10,16 @@ from graphstore.results.exchange import ImportFormat
 _OTHER_NAMES = {"json": "native", "store": "native", "csv": "spreadsheet"}
 
 
+@cache
 def load(format: str) -> Any:
-    return import_module(_module_name(format))
+    return import_module(f"{__package__}.{_OTHER_NAMES.get(format, format).replace('-', '_')}")
+
+
+def readers() -> dict[ImportFormat, Any]:
+    return {format: load(format) for format in get_args(ImportFormat)}
 
 
 @cache
-def readers() -> dict[ImportFormat, Any]:
-    names = get_args(ImportFormat)
-    return {format: load(format) for format in names if find_spec(_module_name(format))}
-
-
 def places() -> list[tuple[ImportFormat, Place]]:
     """The longest come first, because Kiro's place ends like that of spec-kit."""
     modules = readers().items()
@@ -35,7 +34,3 @@ def keeps_folders(format: ImportFormat) -> bool:
 def configs() -> list[tuple[ImportFormat, str]]:
     found = readers().items()
     return [(format, module.CONFIG) for format, module in found if hasattr(module, "CONFIG")]
-
-
-def _module_name(format: str) -> str:
-    return f"{__package__}.{_OTHER_NAMES.get(format, format).replace('-', '_')}"

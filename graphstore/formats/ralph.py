@@ -1,6 +1,7 @@
 """Ralph's `prd.json`: user stories that a loop works through, one at a time."""
 
 import math
+from contextlib import suppress
 from itertools import groupby
 from typing import Any
 
@@ -45,11 +46,11 @@ def read(source: Any, plan: ParsedPlan) -> None:
     stated = any(row.among(WAITS | BLOCKS) for row, _ in stories)
     ranks: dict[str, tuple[float, int]] = {}
     for position, (row, line) in enumerate(stories):
-        key = row.key("id") or plan.name_for(row.text("title"))
+        key = row.key("id") or plan.name_for(row.text("title", "name"))
         priority = row.priority(plan, key)
         task = _task(row, key, plan, priority if stated else None, top)
         if (key := plan.add(task, line)) in plan.rows:
-            ranks[key] = _rank(row, priority, position)
+            ranks[key] = _rank(row, position)
     if not stated:
         by_rank = groupby(sorted(ranks, key=ranks.__getitem__), key=ranks.__getitem__)
         steps = [list(keys) for _, keys in by_rank]
@@ -60,12 +61,13 @@ def read(source: Any, plan: ParsedPlan) -> None:
         order.apply()
 
 
-def _rank(row: Row, priority: int, position: int) -> tuple[float, int]:
+def _rank(row: Row, position: int) -> tuple[float, int]:
     """Stories of one priority form one step. Those with none come last, in the file's order."""
-    written = row.get("priority")
-    if written is None:
-        return math.inf, position
-    return written if type(written) is float else priority, 0
+    with suppress(ValueError):
+        if math.isfinite(number := float(row.text("priority"))):
+            return number, 0
+    named = row.priority(ParsedPlan(), "", default=-1)
+    return (named, 0) if named >= 0 else (math.inf, position)
 
 
 def _task(row: Row, key: str, plan: ParsedPlan, priority: int | None, top: Row) -> Task:
@@ -76,7 +78,7 @@ def _task(row: Row, key: str, plan: ParsedPlan, priority: int | None, top: Row) 
     kept = top.pick("branchName") | (row.pick("priority") if priority is None else {})
     return Task(
         key,
-        row.text("title"),
+        row.text("title", "name"),
         sections(row.text("description"), parts),
         status,
         blocked_by=row.links(WAITS),

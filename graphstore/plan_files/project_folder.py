@@ -26,16 +26,20 @@ class ProjectFolder:
         return [path for parent in found for path in self._children(parent, last, folders)]
 
     def text(self, path: str) -> str:
-        location = self.root / path
-        if not Path(os.path.realpath(location)).is_relative_to(self.root):
-            raise unreadable(location, "it is a link that leads out of the project")
+        if not Path(os.path.realpath(self.root / path)).is_relative_to(self.root):
+            raise unreadable(self.root / path, "it is a link that leads out of the project")
+        return self.matched_text(path)
+
+    def matched_text(self, path: str) -> str:
+        """Read a file that `match` has just returned, and so has found to be in the project."""
+        location = os.path.join(self.root, path)
         try:
             with open(location, "rb", opener=_open_without_waiting) as stream:
                 status = os.fstat(stream.fileno())
                 if not stat.S_ISREG(status.st_mode):
                     raise unreadable(location, "it is not a regular file")
-                check_size(status.st_size, str(location))
-                return decode(stream.read(), str(location))
+                check_size(status.st_size, location)
+                return decode(stream.read(), location)
         except OSError as error:
             raise unreadable(location, error.strerror) from None
 

@@ -83,7 +83,7 @@ class _CompanionCache:
             check_size(size, found.file)
             stamp = disk.stamp(status)
             if self._stamps.get(file) != stamp or file not in self._companions:
-                self._companions[file] = folder.text(file).removeprefix("\ufeff")
+                self._companions[file] = folder.matched_text(file).removeprefix("\ufeff")
             if status.st_ctime_ns < settled:
                 stamps[file] = stamp
             present.add(file)

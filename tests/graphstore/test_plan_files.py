@@ -6,6 +6,7 @@ import pytest
 
 from graphstore.errors import TaskError
 from graphstore.exchange import files
+from graphstore.formats import modules
 from graphstore.plan_files import (
     find_plans,
     plan_at,
@@ -56,6 +57,13 @@ def test_every_plan_is_found_and_each_tag_is_one(project):
     }
     assert [plan_at(plan.location) for plan in plans] == plans
     assert all(read_plan(plan).rows for plan in plans)
+
+
+def test_every_format_has_a_title_and_a_place_is_not_taken_for_a_shorter_one(project):
+    assert all(module.TITLE for module in modules.readers().values())
+    write(project, {".kiro/specs/cache/tasks.md": "- [ ] 1. Cache it\n"})
+    found = plan_at(project / ".kiro/specs/cache/tasks.md")
+    assert (found.title, found.project, found.name) == ("Kiro", project, "cache")
 
 
 def test_only_the_known_places_are_listed(project, monkeypatch):
@@ -152,3 +160,11 @@ def test_a_bundle_that_is_cut_short_is_refused(store, project):
     content, name, _ = files.read(project / "backlog")
     with pytest.raises(TaskError, match="not a whole bundle"):
         store.import_tasks(content[:-9], name)
+
+
+def test_a_plan_is_imported_with_the_progress_that_another_file_records(store, project):
+    plan = "docs/superpowers/plans/2026-01-02-relay.md"
+    text = "# Relay Implementation Plan\n\n### Task 1: Listen\n\n### Task 2: Reply\n"
+    progress = {".superpowers/sdd/2026-01-02-relay/progress.md": "Task 1: complete\n"}
+    store.import_tasks(*files.read(write(project, {plan: text} | progress) / plan))
+    assert subject_states(store) == {"Listen": "completed", "Reply": "ready"}

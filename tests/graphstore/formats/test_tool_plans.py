@@ -74,7 +74,7 @@ def test_a_story_keeps_its_fields_and_its_line():
 
 
 def test_stories_follow_their_priority_and_equal_ones_form_a_step():
-    plan = ralph(story("d", None), story("c", 10), story("b1", 2), story("b2", 2), story("a", 1.5))
+    plan = ralph(story("d", "n/a"), story("c", 10), story("b1", 2), story("b2", 2), story("a", 1.5))
     assert set(plan.edges) == {("a", "b1"), ("a", "b2"), ("b1", "c"), ("b2", "c"), ("c", "d")}
     assert all(map(plan.is_implied, plan.edges))
 
