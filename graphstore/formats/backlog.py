@@ -30,7 +30,7 @@ _CARRIES = (
     *("phase", "hold"),
 )
 _SETTINGS = "statuses|default_?status|task_?prefix|backlog_?directory"
-_SETTING = re.compile(rf"^(?:{_SETTINGS}) *:.*(?:\n(?:[ \t#\]-].*|\r?$))*", re.M | re.I)
+_SETTING_OR_LINE = re.compile(rf"(?im)^((?:{_SETTINGS}) *:.*(?:\n(?:[ \t#\]-].*|\r?$))*)|^.+")
 
 
 class _Entry(NamedTuple):
@@ -105,12 +105,7 @@ def _read_folder(plan: ParsedPlan, files: Companions) -> list[_Entry]:
 
 def _settings(config: str) -> Row:
     """Backlog.md reads its settings line by line, so the others need not be valid YAML."""
-    lines = [""] * (config.count("\n") + 1)
-    for setting in _SETTING.finditer(config):
-        first = config.count("\n", 0, setting.start())
-        kept = setting[0].split("\n")
-        lines[first : first + len(kept)] = kept
-    values: Any = plain_yaml.load("\n".join(lines))
+    values: Any = plain_yaml.load(_SETTING_OR_LINE.sub(r"\1", config))
     return Row(values or {}, "its settings")
 
 

@@ -16,7 +16,7 @@ PLACES = (Place(".cursor/plans/*.plan.md", shared=True),)
 
 _CARRIES = ("subject", "description", "status", "blocked_by", "phase", "hold")
 _RULE = "This plan states no dependencies, so Cursor takes its to-dos in the order of the list."
-_TODOS = re.compile(r"^[ \t-]*todos:\s*(?:#.*\s+)*(?:-|\[\s*[^\s\]])", re.MULTILINE)
+_TODOS = re.compile(r"^[ \t-]*todos:\s*+(?:#.*+\s++)*+(?:-|\[\s*+[^\s\]])", re.MULTILINE)
 _HEADING = re.compile(r"^### To-dos[ \t\r]*$", re.MULTILINE)
 _OLD_HEADER = re.compile(r"<!-- [0-9a-f-]{36} [0-9a-f-]{36} -->")
 _BOX = re.compile(r"^[ \t>]*[-*+] \[.\]", re.MULTILINE)

@@ -50,7 +50,7 @@ class FoundPlan(Struct, frozen=True):
     @property
     def title(self) -> str:
         """Its format's name for people."""
-        return str(getattr(modules.load(self.format), "TITLE", self.format))
+        return str(modules.load(self.format).TITLE)
 
     @property
     def advice(self) -> str | None:

@@ -80,7 +80,7 @@ class _CompanionCache:
             except OSError as error:
                 raise TaskError.from_os_error(error) from None
             size += status.st_size
-            check_size(size, found.file)
+            check_size(size, self._companions.plan_path)
             stamp = disk.stamp(status)
             if self._stamps.get(file) != stamp or file not in self._companions:
                 self._companions[file] = folder.matched_text(file).removeprefix("\ufeff")

@@ -141,3 +141,8 @@ def test_task_master_rows_keep_their_other_fields_and_their_lines():
         None,
     ]
     assert plan.lines == {"1": 4, "1.1": 9, "2": 17}
+
+
+def test_a_long_comment_after_todos_is_passed_over_in_one_go():
+    text = "---\ntodos:\n" + "# " * 5000 + "\nname: x\n---\n- [ ] One\n"
+    assert list(read(text, "markdown").rows) == ["One"]
