@@ -191,10 +191,12 @@ class ParsedPlan:
     def link_duplicates(self) -> None:
         """Waiting for all rows of one id is safe, and does not depend on which came first."""
         for blocker, dependant in list(self.edges) if self._duplicates else ():
+            if self.is_implied((blocker, dependant)):
+                continue  # An order names a row, and not an id.
             for other in self._duplicates.get(blocker, ()):
-                self.link(
-                    other, dependant, f"Several rows have the id {blocker}; it waits for all."
-                )
+                if other != dependant:
+                    reason = f"Several rows have the id {blocker}; it waits for all."
+                    self.link(other, dependant, reason)
 
     def _duplicate_key(self, key: str, line: int | None) -> str:
         others = self._duplicates.setdefault(key, [])

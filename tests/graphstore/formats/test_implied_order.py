@@ -91,3 +91,10 @@ def test_too_many_pairs_are_refused_before_they_are_made():
     with pytest.raises(Malformed, match="more than 2,000,000 edges"):
         order_by(plan, "heading")
     assert not plan.edges
+
+
+def test_rows_with_one_id_are_ordered_like_any_others():
+    plan = plan_of("aab")
+    order_by(plan, "line")
+    plan.link_duplicates()
+    assert list(plan.edges) == [("a", "a#2"), ("a#2", "b")]
