@@ -76,10 +76,12 @@ def import_plan(
 ) -> None:
     """Bring in a plan from another tool, or another store.
 
-    FILE is a Markdown checklist, CSV, swarm YAML, a Beads, Task Master or Taskwarrior file, to-do
-    JSON, a Taskweb export, a task folder or a store's URL. Use - for standard input. Importing from
-    the same place again applies only what has changed, and one `taskweb undo` takes an import
-    back. A store that goes into a new one moves whole, with its history, recovery points and logs.
+    FILE is a Markdown checklist, CSV, swarm YAML, to-do JSON, a Taskweb export, a task folder, a
+    store's URL, or a plan of spec-kit, Kiro, OpenSpec, superpowers, Cursor, Ralph, Beads,
+    Taskwarrior, Backlog.md (its folder) or Task Master (FILE#TAG for one tag). Use - for standard
+    input. Importing from the same place again applies only what has changed, and one
+    `taskweb undo` takes an import back. A store that goes into a new one moves whole, with its
+    history, recovery points and logs.
 
     \b
     Example:
