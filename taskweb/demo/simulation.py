@@ -5,7 +5,7 @@ import random
 import shutil
 import tempfile
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from taskweb.demo import AGENTS, PACE
 from taskweb.stores import ServedStore, registry
 from taskweb.threads import threads
 
+KEY = "the demo"
 # This task shows what a failure does to the graph. Its agent tries again by itself.
 FAILS_ONCE = "Import the range from the spreadsheet"
 FAILURE = "Simulated failure: row 41 gives its price as “ask”."
@@ -28,12 +29,13 @@ NOTES = (
 )
 
 
-@cache
 def serve(agents: int = AGENTS, pace: float = PACE) -> ServedStore:
     """Serve the demo from a temporary folder, which lasts as long as the process."""
+    if running := registry.with_key(KEY):
+        return running
     scratch = tempfile.mkdtemp(prefix="taskweb-demo-")
     atexit.register(shutil.rmtree, scratch, ignore_errors=True)
-    served = registry.pin(create_plan(Path(scratch, "demo").resolve()), key="the demo")
+    served = registry.pin(create_plan(Path(scratch, "demo").resolve()), KEY)
     served.title = "Demo with simulated agents"
     Simulation(agents, pace).start(served.store)
     return served

@@ -53,6 +53,13 @@ def label_of(location: Location) -> str:
     return as_text((project or location).name)
 
 
+def title_of(location: Location) -> str:
+    """A tool that keeps one plan for a whole project gives that plan no name."""
+    if isinstance(location, FoundPlan) and location.name == location.format:
+        return f"{as_text(location.project.name)} ({location.title})"
+    return label_of(location)
+
+
 def distinct_title(folder: Path, others: Collection[Path]) -> str:
     """The shortest end of a folder's path that none of the others shares."""
     for length in range(1, len(folder.parts)):

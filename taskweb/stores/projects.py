@@ -19,30 +19,29 @@ from taskweb.stores.places import FileState
 
 
 class Poller:
-    """Looks at some files, and asks which they are only after a change to them or their folders."""
+    """Looks at some files, and asks which they are only after a change to their folders."""
 
     def __init__(self, ask: Callable[[], Watched]) -> None:
         self._ask = ask
         self._watched = Watched(frozenset(), frozenset())
-        self._seen: object = None
+        self._folders: FileState | None = None
         self.state = FileState(0)
 
     def poll(self) -> bool:
         """Update `state`, and return whether anything may have changed."""
-        seen = _state_of(self._watched.folders), _state_of(self._watched.files)
-        if seen == self._seen:
-            return False
-        watched = self._ask()
-        if watched == self._watched:
-            self._seen, self.state = seen, seen[1]
-        else:  # A folder that is new to us may have changed since it was listed, so ask again.
-            self._watched, self._seen, self.state = watched, None, _state_of(watched.files)
-        return True
+        folders, former = _state_of(self._watched.folders), self.state
+        if relisted := folders != self._folders:
+            watched = self._ask()
+            # A folder that is new to us may have changed since it was listed, so it is asked again.
+            self._folders = folders if watched.folders == self._watched.folders else None
+            self._watched = watched
+        self.state = _state_of(self._watched.files)
+        return relisted or self.state != former
 
 
 class Project:
     def __init__(self, folder: Path, *, only_in: Path | None = None, nearest: bool = False) -> None:
-        """With `only_in`, just the plans below that folder count, and the store does not.
+        """With `only_in`, just the plans at or below that path count, and the store does not.
 
         With `nearest`, the store is the one at or above the working directory.
         """

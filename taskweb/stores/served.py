@@ -47,7 +47,7 @@ class ServedStore:
     def __init__(self, name: str, location: places.Location, *, read_only: bool) -> None:
         self.name = name
         self.location = location
-        self.title = places.label_of(location)
+        self.title = places.title_of(location)
         self.project = places.project_of(location)
         self.plan = location if isinstance(location, FoundPlan) else None
         self.pinned = False  # A pinned store was asked for, by name or by working directory.

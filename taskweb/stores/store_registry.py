@@ -12,7 +12,7 @@ from graphstore import TaskError
 from graphstore.backends.postgres import Address, is_database
 from graphstore.errors import storage_errors
 from graphstore.opening import as_path
-from graphstore.plan_files import FoundPlan, plan_at
+from graphstore.plan_files import FoundPlan, find_plans, plan_at
 from graphstore.remote import is_remote
 from taskweb.stores import added, claude_lists, places
 from taskweb.stores.names import StoreNames
@@ -90,6 +90,9 @@ class StoreRegistry:
 
     def get(self, name: str) -> ServedStore | None:
         return self._stores.get(name)
+
+    def with_key(self, key: str) -> ServedStore | None:
+        return self._located.get(key)
 
     def found_at(self, location: Location) -> ServedStore:
         """The store that has just been made where the server looks."""
@@ -169,7 +172,10 @@ class StoreRegistry:
         if root := claude_lists.root_at(path):
             self.list_roots.append(root)
         elif plan := plan_at(path):
-            self._named.append(plan)
+            if any(tag.path == path and tag.part for tag in find_plans(plan.project)):
+                self.projects.append(Project(plan.project, only_in=path))
+            else:
+                self._named.append(plan)
         elif not path.is_dir():  # It may be a wiped store, or a list's name. Otherwise this raises.
             self._named.append(graphstore.locate(place))
         else:

@@ -30,9 +30,10 @@ def test_the_first_page_begins_in_every_way_without_a_terminal(open_page, projec
         page.evaluate(DROP, ["notes.md", "Only prose."])
         expect(page.get_by_role("alert")).to_contain_text("notes.md")
 
-        page.get_by_label("Text of the plan").fill("- [ ] Call the bank")
+        text = page.get_by_label("Text of the plan")
+        text.fill(text.get_attribute("placeholder"))
         button(page, "Show the plan").dblclick()
-        expect(card(page, 1)).to_contain_text("Call the bank")
+        expect(card(page, 3)).to_have_attribute("data-look", "blocked")
 
         page.goto("/?all")
         expect(page.locator("a.store h3")).to_have_text(["Pasted plan"])

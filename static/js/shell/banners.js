@@ -108,8 +108,21 @@ function PlanBanners({ plan: { tool, file, archived } }) {
       <p>
         ${`This follows the ${archived ? "archived " : ""}${tool} plan in `}<code>${file}</code>
       </p>
-      ${data?.copy_to && html`<button class="button" title=${purpose} onClick=${copyPlan}>Copy to a store for agents</button>`}
-      ${data?.saved_at && html`<p class="age">It was last written <${Time} time=${data.saved_at} />. ${withCode(data.advice ?? "")}</p>`}
+      ${
+        data?.copy_to &&
+        html`<button class="button" title=${purpose} onClick=${copyPlan}>
+          <span>Copy <span class="wide">to a store </span>for agents</span>
+        </button>`
+      }
+      ${
+        data?.saved_at &&
+        html`<details>
+          <summary>
+            The file may be behind. It was written <${Time} time=${data.saved_at} />.
+          </summary>
+          ${withCode(data.advice ?? "")}
+        </details>`
+      }
     </div>
     <${PlanRemarks} /><${ProblemsBanner} />`;
 }

@@ -8,8 +8,9 @@ import { html } from "../html.js";
 /** @typedef {"plan" | "store" | "demo"} Way */
 
 const TOOLS =
-  "spec-kit, Kiro, OpenSpec, Beads, Task Master, Backlog.md, Ralph, superpowers or Cursor";
-const EXAMPLE = "- [x] Design the page\n- [ ] Build it\n- [ ] Ship it";
+  "spec-kit, Kiro, OpenSpec, Beads, Task Master, Backlog.md, Ralph, superpowers and Cursor";
+const EXAMPLE =
+  "- [x] T1 Design the page\n- [ ] T2 Build it (depends on T1)\n- [ ] T3 Ship it (after T2)";
 
 const busy = signal(false);
 const failure = signal(/** @type {{ way: Way, message: string } | null} */ (null));
@@ -133,8 +134,7 @@ export function Begin({ offers, first, awaitsLists }) {
   return html`<section class=${first ? "first" : ""} aria-label="Ways to begin">
     <h2>${first ? "See your plan as a live graph" : "Add another"}</h2>
     <p class="lead">
-      ${first && "No plan has been found here yet. "}A plan from ${TOOLS} appears by itself, as soon
-      as a served project has one.
+      ${first && "None has been found here yet. "}Plans from ${TOOLS} appear by themselves.
     </p>
     <div class="ways">
       ${offers.plan && html`<${PlanForm} />`}

@@ -94,7 +94,7 @@ const UnreadableCard = ({ store: { name, title, unreadable } }) =>
 function StoreCard({ store, tagged }) {
   if (store.unreadable) return html`<${UnreadableCard} store=${store} />`;
   const { name, title, layout, counts, working, updated_at, problems, plan } = store;
-  const tag = plan ? plan.tool : tagged && LAYOUT_WORDS[layout];
+  const tag = !plan && tagged && LAYOUT_WORDS[layout];
   return html`<li>
     <a class="store" href=${storeUrl(name)}>
       <div class="row">
@@ -109,7 +109,7 @@ function StoreCard({ store, tagged }) {
         ${problems > 0 && html`<span class="row"><${StateIcon} look="invalid" /><b>${plural(problems, "problem")}</b></span>`}
       </div>
       <div class="row">
-        ${plan ? html`<code class="clip faint" title=${plan.file}>${plan.file}</code>` : html`<${Working} names=${working} busy=${workingCount(counts) > 0} />`}
+        ${plan ? html`<span class="clip faint" title=${plan.file}>${`${plan.archived ? "Archived " : ""}${plan.tool} plan`}</span>` : html`<${Working} names=${working} busy=${workingCount(counts) > 0} />`}
         <span class="spacer"></span>
         ${updated_at ? html`<${Time} time=${updated_at} />` : null}
       </div>

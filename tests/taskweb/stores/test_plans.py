@@ -56,9 +56,9 @@ def test_a_plan_s_file_or_folder_can_be_named(project, tmp_path):
     file = spec_kit(project)
     spec_kit(project, "002-search")
     openspec(project, "not-named")
-    task_master(project, "master", "next")
+    tags = task_master(project, "master", "next")
     notes = write(tmp_path / "notes" / "todo.md", "- [ ] Call the bank\n")
-    named = [file, project / "specs" / "002-search", project / ".taskmaster", notes]
+    named = [file, project / "specs" / "002-search", tags, notes]
     with serve(*named) as server:
         expected = {CHECKOUT, "shop.002-search", "shop.master", "shop.next", "notes.todo"}
         assert set(server.stores()) == expected
