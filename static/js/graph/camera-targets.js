@@ -17,6 +17,9 @@ import { cardOf } from "./scene.js";
 /** @import { Node } from "./visible-graph.js" */
 /** @import { Scene } from "./scene.js" */
 
+/** The layout does not count a group's margins, so a picture may come out a little smaller. */
+const LEAST_ZOOM = ZOOMS.overview * 0.9;
+const NARROW = 1.4;
 const CANDIDATES = 40;
 /** Reading starts at the top left, so anywhere else has to be clearly better. */
 const CORNER_BONUS = 1.6;
@@ -25,13 +28,16 @@ const CORNER_BONUS = 1.6;
 const importance = ({ weight, ins, outs }) => (ins.length || outs.length ? weight : weight / 4);
 
 /**
- * The graph opens on everything if that can be read, or else on the busiest screenful.
+ * The graph opens on everything if that can be made out. Otherwise it opens on the busiest
+ * screenful, across its whole width if possible.
  * @param {Scene} scene @param {Camera} camera @returns {View}
  */
 export function openingView(scene, camera) {
-  const whole = wholeView(scene, camera);
-  if (whole) return whole;
+  const whole = camera.fitting(scene.bounds);
   const across = camera.fitting({ ...scene.bounds, height: 1 }).zoom;
+  // A narrow picture, as on a phone, is better scrolled than shrunk.
+  const least = across > whole.zoom * NARROW ? ZOOMS.legible : LEAST_ZOOM;
+  if (whole.zoom >= least) return whole;
   const zoom = across >= ZOOMS.legible ? across : ZOOMS.full;
   const lively = scene.nodes.toSorted((a, b) => importance(b) - importance(a)).slice(0, CANDIDATES);
   const screens = [scene.bounds, ...lively].map((node) =>
@@ -44,12 +50,6 @@ export function openingView(scene, camera) {
   );
   scores[0] *= CORNER_BONUS;
   return camera.centring(centre(screens[scores.indexOf(Math.max(...scores))]), zoom);
-}
-
-/** @param {Scene} scene @param {Camera} camera @returns {View | undefined} if it can be made out */
-function wholeView(scene, camera) {
-  const whole = camera.fitting(scene.bounds);
-  return whole.zoom >= ZOOMS.overview * 0.9 ? whole : undefined;
 }
 
 /**
@@ -75,7 +75,7 @@ export function viewShowing(node, camera, opening = false) {
   const { visible } = camera;
   const near = opening ? covers(visible, card) : overlaps(inflate(visible, 2 * CARD_WIDTH), card);
   const { zoom } = camera.destination;
-  if (near && zoom >= ZOOMS.overview * 0.9) return camera.showing(card);
+  if (near && zoom >= LEAST_ZOOM) return camera.showing(card);
   const readable = zoom >= ZOOMS.legible ? zoom : ZOOMS.full;
   const anchor = { x: card.x + CARD_WIDTH / 2, y: centre(card).y };
   return camera.centring(centre(screenful(camera, readable, anchor, { x: 0.5, y: 0.5 })), readable);

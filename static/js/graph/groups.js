@@ -1,6 +1,6 @@
 // Groups that are not tasks: a plan's phases, and gatherings of tasks that have no links.
 
-import { PRIORITIES } from "../states.js";
+import { PRIORITIES, isFinished } from "../states.js";
 import { TIERS } from "./layout/boxes.js";
 import { append } from "./task-index.js";
 import { isActive } from "./visible-graph.js";
@@ -126,7 +126,8 @@ export class Groups {
       const { subject, order } = by(part[0]);
       const id = parent ? `${parent.id}/${key}` : key;
       const members = part.map((task) => task.id);
-      const group = { id, subject, tier: TIERS.gathering + order, members, parent };
+      const last = part.every(isFinished) ? PRIORITIES.length + 1 : 0;
+      const group = { id, subject, tier: TIERS.gathering + order + last, members, parent };
       for (const task of part) this.#gathered.set(task.id, { group, keys: keysOf(task) });
       this.#split(part, rest, group);
     }

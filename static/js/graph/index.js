@@ -182,6 +182,7 @@ export class GraphPane {
     const { marquee } = this.#cardSelection;
     const parts = { renderer, highlighting, marquee, edgeEditor: this.#edgeEditor };
     render(html`<${Overlays} ...${parts} />`, this.#overlays);
+    this.#root.classList.toggle("is-all-finished", taskIndex.finished === taskIndex.tasks.size);
     const controls = taskIndex.tasks.size ? controlsOf(this.#controller) : null;
     const key = JSON.stringify(controls);
     if (key === this.#shownControls) return;

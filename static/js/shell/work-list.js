@@ -17,7 +17,7 @@ import { useEvery, useLoaded, useSize } from "../ui/hooks.js";
 /** @import { Parameters } from "../model/url.js" */
 
 /** These heights must match work-list.css. A section has a heading, and may end in a count. */
-const HEIGHTS = { section: 68, row: 62, compactRow: 44 };
+const HEIGHTS = { heading: 40, count: 28, row: 62, compactRow: 44 };
 /** The list names this many ready tasks at least, and at most. */
 const NEXT = { least: 2, most: 8 };
 /** A phone's list scrolls sideways, so its height sets no limit. */
@@ -103,9 +103,8 @@ function Row({ task }) {
 
 /** @param {{ title: string, named: Task[], total: number, rest: Parameters }} props */
 const Part = ({ title, named, total, rest }) =>
-  total > 0 &&
   html`<div class="work-part" role="group" aria-label=${title}>
-    <h2>${title} <span class="faint">${number(total)}</span></h2>
+    <h2>${title} <span class="faint">${total ? number(total) : "None"}</span></h2>
     <ul>
       ${named.map((task) => html`<${Row} key=${task.id} task=${task} />`)}
     </ul>
@@ -122,7 +121,7 @@ export function WorkList() {
   useEvery(TICK_MS, () => setTicks((ticks) => ticks + 1));
 
   const wanted = [attention.length, running.length, next.length];
-  const room = height - HEIGHTS.section * wanted.filter(Boolean).length;
+  const room = height - 3 * HEIGHTS.heading - HEIGHTS.count * wanted.filter(Boolean).length;
   const needed = attention.length + running.length + Math.min(next.length, NEXT.least);
   const compact = needed * HEIGHTS.row > room;
   const fitting = Math.floor(room / (compact ? HEIGHTS.compactRow : HEIGHTS.row));

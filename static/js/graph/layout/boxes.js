@@ -4,6 +4,9 @@ import { CARD_HEIGHT } from "../geometry.js";
 
 /** @import { LayoutInput } from "./index.js" */
 
+/** A column of cards that are alike is at most this many high. */
+export const TALLEST = 8;
+
 /** Siblings are placed tier by tier. Each further gathering has a tier of its own. */
 export const TIERS = { phase: 0, task: 1, gathering: 2 };
 
@@ -23,6 +26,8 @@ export class Box {
     this.ins = [];
     /** @type {Box[]} */
     this.outs = [];
+    /** An edge joins the box to something outside its group. */
+    this.leadsOut = false;
     /** This includes everything in the box. */
     this.cards = 1;
     this.column = 0;
@@ -33,6 +38,8 @@ export class Box {
     /** A wrapped component has several rows. The box lies `inset` below the top of its own. */
     this.row = 0;
     this.inset = 0;
+    /** Cards with the same links as this one may stand to its right. @type {Box[]} */
+    this.beside = [];
     /** This is its place in the list that is being worked on. */
     this.slot = -1;
     /** After an edit, these say whether the box had a place, and whether its new one is decided. */
@@ -68,7 +75,10 @@ export function buildBoxes({ parent, weight, tier, from, to }, redundant) {
   for (let i = 0; i < from.length; i++) {
     if (redundant[i]) continue;
     const [source, target] = siblingsAbove(boxes[from[i]], boxes[to[i]]);
-    if (source !== target) source.outs.push(target);
+    if (source === target) continue;
+    source.outs.push(target);
+    boxes[from[i]].leadsOut ||= boxes[from[i]] !== source;
+    boxes[to[i]].leadsOut ||= boxes[to[i]] !== target;
   }
   return { root, boxes };
 }

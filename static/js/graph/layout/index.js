@@ -63,11 +63,8 @@ export const PLACE_FIELDS = /** @type {const} */ ([
 export const SCREENFUL = 160;
 /** With more nodes than this, a picture as narrow as the window would be too tall to survey. */
 const LARGE = 2 * SCREENFUL;
-/**
- * Wrapping makes a picture harder to follow, and more so where several edges lead into one row.
- * By the number of those edges, this is how much it is worth to be larger than just legible.
- */
-const WORTH_OF_SIZE = [1, 0.65, 0.45];
+/** Wrapping makes a picture harder to follow, so size beyond the legible is then worth less. */
+const WORTH_OF_SIZE = { unwrapped: 1, wrapped: 0.65, awkward: 0.45 };
 /** A group that opens at the right of the picture may still be this wide. */
 const NARROWEST_GROUP = 3;
 
@@ -87,7 +84,7 @@ export function layOut(input) {
 /**
  * Tries each width, and keeps the one that reads best. A picture that no width makes legible is
  * as wide as the window, and is read by scrolling down.
- * @param {Size} room @param {(columns: number) => { layout: Layout, cut: number }} at
+ * @param {Size} room @param {(columns: number) => { layout: Layout, worth: number }} at
  */
 function bestFit(room, at) {
   const columnsAt = (/** @type {number} */ zoom) =>
@@ -96,10 +93,9 @@ function bestFit(room, at) {
   let bestScore = ZOOMS.overview;
   // No picture scores more than its zoom, so wider ones soon need no trying.
   for (let columns = columnsAt(1); columns <= columnsAt(bestScore); columns++) {
-    const { layout, cut } = at(columns);
+    const { layout, worth } = at(columns);
     const spare = Math.max(0, layout.zoom - ZOOMS.legible);
-    const score =
-      layout.zoom - spare * (1 - WORTH_OF_SIZE[Math.min(cut, WORTH_OF_SIZE.length - 1)]);
+    const score = layout.zoom - spare * (1 - worth);
     if (score > bestScore) [best, bestScore] = [layout, score];
   }
   return best ?? at(columnsAt(ZOOMS.comfortable)).layout;
@@ -125,7 +121,7 @@ function layOutAt(input, redundant, columns, fills) {
   }
   const places = { ...placesOf(boxes, input.previous), gridTop, columns };
   const layout = { ...places, redundant, lanes: lanesOf(boxes), zoom: zoomToFit(root, input.room) };
-  return { layout, cut: fills ? widestCut(boxes) : 0 };
+  return { layout, worth: fills ? worthOfSize(boxes) : 1 };
 }
 
 /** @param {Box} root @param {Size} [room] */
@@ -135,15 +131,23 @@ function zoomToFit({ span, height }, room) {
   return Math.min(1, room.width / (span * PITCH - GUTTER), room.height / content);
 }
 
-/** Returns the most edges that lead into any one row from another. @param {Box[]} boxes */
-function widestCut(boxes) {
-  /** @type {Map<string, number>} */
-  const counts = new Map();
-  for (const { parent, row, ins } of boxes) {
-    const key = `${parent?.index} ${row}`;
-    counts.set(key, (counts.get(key) ?? 0) + ins.filter((box) => box.row !== row).length);
-  }
-  return Math.max(0, ...counts.values());
+/**
+ * A wrap is awkward where several edges lead into one row, or where it makes room for one card.
+ * @param {Box[]} boxes
+ */
+function worthOfSize(boxes) {
+  const wrapped = boxes.filter((box) => box.row > 0);
+  if (!wrapped.length) return WORTH_OF_SIZE.unwrapped;
+  const rowOf = (/** @type {Box} */ box) => `${box.parent?.index} ${box.row}`;
+  const entered = wrapped.flatMap((box) =>
+    box.ins.filter(({ row }) => row !== box.row).map(() => rowOf(box)),
+  );
+  const alone = wrapped.some(
+    (box) => !wrapped.some((other) => other !== box && other.parent === box.parent),
+  );
+  return alone || new Set(entered).size < entered.length
+    ? WORTH_OF_SIZE.awkward
+    : WORTH_OF_SIZE.wrapped;
 }
 
 /**

@@ -2,6 +2,7 @@
 // One that is too long continues in another row, as a line of text does.
 
 import { CARD_HEIGHT, GAP, HEADER_HEIGHT, ROW_GAP } from "../geometry.js";
+import { TALLEST } from "./boxes.js";
 import { orderLayers } from "./crossings.js";
 import { positionLayers } from "./heights.js";
 
@@ -43,14 +44,26 @@ export class Vertex {
 export function layOutComponent(boxes, width, ranks) {
   if (ranks) for (const box of boxes) box.rank = ranks[box.index];
   else rank(boxes);
-  const block = { boxes, span: 0, height: 0, weight: 0 };
+  const block = {
+    boxes,
+    span: 0,
+    height: 0,
+    weight: boxes.reduce((sum, box) => sum + box.weight, 0),
+  };
   for (const row of ranks ? [boxes] : wrap(boxes, width)) {
     const top = block.height && block.height + ROW_GAP;
     const { span, height } = layOutRow(row);
     for (const box of row) {
       box.inset = box.y;
       box.y += top;
-      block.weight += box.weight;
+      box.beside.forEach((other, i) => {
+        Object.assign(other, {
+          column: box.column + i + 1,
+          y: box.y,
+          row: box.row,
+          inset: box.inset,
+        });
+      });
     }
     block.span = Math.max(block.span, span);
     block.height = top + height;
@@ -69,8 +82,8 @@ function wrap(boxes, width) {
   /** @type {Box[][]} */
   const rows = [[]];
   let [used, rank] = [0, 0];
-  for (const layer of layers.filter(Boolean)) {
-    const span = layer.reduce((most, box) => Math.max(most, box.span), 1);
+  for (const layer of layers.map((tall) => spreadAlike(tall, width))) {
+    const span = layer.reduce((most, box) => Math.max(most, spanOf(box)), 1);
     if (used && used + span > width) {
       rows.push([]);
       used = rank = 0;
@@ -85,6 +98,30 @@ function wrap(boxes, width) {
   }
   return rows;
 }
+
+/**
+ * Spreads a tall layer over several columns if its cards have the same links, so that none could
+ * be another's blocker. It returns the first column; the others are in no row until that is placed.
+ * @param {Box[]} layer @param {number} width
+ */
+function spreadAlike(layer, width) {
+  if (layer.length <= TALLEST || width === Infinity) return layer;
+  const linksOf = (/** @type {Box} */ { ins, outs }) =>
+    String([...ins, ...outs].map((box) => box.index).sort());
+  if (layer.some((box) => box.children.length) || new Set(layer.map(linksOf)).size > 1)
+    return layer;
+  const across = Math.min(width, Math.ceil(layer.length / TALLEST));
+  layer.sort((a, b) => a.index - b.index);
+  for (const [i, box] of layer.entries()) {
+    if (i % across === 0) continue;
+    box.row = -1;
+    layer[i - (i % across)].beside.push(box);
+  }
+  return layer.filter((box) => box.row >= 0);
+}
+
+/** @param {Box} box */
+const spanOf = (box) => box.span + box.beside.length;
 
 /** @param {Box[]} boxes */
 function layOutRow(boxes) {
@@ -163,7 +200,7 @@ function join(source, target) {
 function firstColumns(layers) {
   const columns = [0];
   for (const layer of layers) {
-    const span = layer.reduce((most, { box }) => Math.max(most, box ? box.span : 1), 1);
+    const span = layer.reduce((most, { box }) => Math.max(most, box ? spanOf(box) : 1), 1);
     columns.push(columns[columns.length - 1] + span);
   }
   return columns;

@@ -2,7 +2,7 @@
 // has no links.
 
 import { CARD_HEIGHT, GAP, PITCH } from "../geometry.js";
-import { TIERS, components } from "./boxes.js";
+import { TALLEST, TIERS, components } from "./boxes.js";
 import { layOutComponent } from "./layers.js";
 
 /** @import { Box } from "./boxes.js" */
@@ -34,7 +34,8 @@ export function arrange(sorted, { outermost, columns, fills, ranks }) {
   const unlinked = blocks.filter(isUnlinked);
   const gap = outermost ? outermostGap(sorted) : GAP;
   const widest = blocks.reduce((most, { span }) => Math.max(most, span), 1);
-  const width = Math.max(widest, fills ? columns : Math.min(columns, packingWidth(blocks, gap)));
+  const natural = isOneStep(blocks) ? 1 : packingWidth(blocks, gap);
+  const width = Math.max(widest, fills ? columns : Math.min(columns, natural));
   const top = linked.length ? pack(linked, width, gap, 0) + (outermost ? ABOVE_GRID : GAP) : 0;
   pack(unlinked, width, GAP, top);
   return top;
@@ -49,6 +50,14 @@ function blockOf(box) {
 /** @param {Block} block */
 const isUnlinked = ({ boxes: [{ tier, loose }] }) =>
   tier === TIERS.task ? loose : tier >= TIERS.gathering;
+
+/**
+ * Says whether a group's few blocks all have edges beyond it. Side by side, they would be in the
+ * way of those edges.
+ * @param {Block[]} blocks
+ */
+const isOneStep = (blocks) =>
+  blocks.length <= TALLEST && blocks.every(({ boxes }) => boxes.some((box) => box.leadsOut));
 
 /** @param {Block} a @param {Block} b */
 function byImportance(a, b) {
