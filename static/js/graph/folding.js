@@ -13,7 +13,7 @@ import { WEIGHTS } from "./visible-graph.js";
 
 /** Each trial costs a pass over the tasks and a small layout. These bound them together. */
 const MOST_TRIALS = 24;
-const MOST_TASKS_PASSED = 40_000;
+const MOST_TASKS_PASSED = 10_000;
 
 /**
  * @param {(isOpen: (id: string) => boolean) => VisibleGraph} graphWith

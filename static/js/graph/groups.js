@@ -136,9 +136,12 @@ export class Groups {
   /** Returns the outermost tasks that no drawn edge enters or leaves. @param {Task[]} shown */
   #unlinked(shown) {
     const index = this.#taskIndex;
-    const rootOf = new Map(shown.map((task) => [task.id, index.rootOf(task)]));
-    for (const task of shown)
-      for (const { id } of index.ancestors(task)) rootOf.set(id, index.rootOf(task));
+    /** @type {Map<string, Task>} */
+    const rootOf = new Map();
+    for (const task of shown) {
+      const line = [task, ...index.ancestors(task)];
+      for (const { id } of line) rootOf.set(id, line[line.length - 1]);
+    }
     const unlinked = new Set(rootOf.values());
     for (const [id, root] of rootOf) {
       const task = /** @type {Task} */ (index.tasks.get(id));
