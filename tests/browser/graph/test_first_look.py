@@ -260,7 +260,8 @@ def test_on_a_phone_no_bar_covers_a_card(plan, visit, path):
     steps(plan, 1, 80)
     page = visit(path, **PHONE)
     drawn = cards(page)
-    assert drawn and not any(each["covered"] for each in drawn)
+    assert drawn
+    assert not any(each["covered"] for each in drawn)
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     expect(button(page, "Fit to window")).to_be_in_viewport(ratio=1)
     expect(work(page, "Up next")).to_be_in_viewport()
