@@ -32,6 +32,8 @@ def test_a_frozen_server_is_not_live(open_page, tmp_path):
         finally:
             server.process.send_signal(signal.SIGCONT)
         expect_all("Live")
+        for page in pages:
+            page.close()
 
 
 def test_only_a_client_that_asks_is_answered(site, plan):

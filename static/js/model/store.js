@@ -137,9 +137,13 @@ function receiveChange(message) {
   if (!past.peek()) publish(changes);
 }
 
+/** @param {string} url With no socket, an answer that does not come is the only sign of trouble. */
+export function poll(url) {
+  const silence = setTimeout(() => (connection.value = "lost"), SILENCE_MS);
+  return request(url).finally(() => clearTimeout(silence));
+}
+
 export async function refreshStores() {
-  // The home page has no socket, so an answer that does not come is its only sign of trouble.
-  const silence = setTimeout(() => boot.store || (connection.value = "lost"), SILENCE_MS);
   try {
     /** @type {StoreSummary[]} */
     const found = (await request("/api/v1/stores")).stores;
@@ -149,8 +153,6 @@ export async function refreshStores() {
   } catch (error) {
     if (boot.store && connection.value === "live") return;
     connection.value = /** @type {any} */ (error).details.status === 401 ? "signed-out" : "lost";
-  } finally {
-    clearTimeout(silence);
   }
 }
 
