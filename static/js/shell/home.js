@@ -1,10 +1,10 @@
 // The home page: each project's plans, the other stores, and Claude Code's lists.
 import { signal } from "../../vendor/vendor.js";
-import { Refusal, boot, request, storeUrl } from "../api.js";
+import { Refusal, boot, storeUrl } from "../api.js";
 import { number, plural } from "../format.js";
 import { html } from "../html.js";
 import { Icon, StateIcon } from "../icons.js";
-import { connection } from "../model/store.js";
+import { connection, poll } from "../model/store.js";
 import { COUNTED, countOf, countWord, partOf, totalOf, workingCount } from "../states.js";
 import { Avatar, Progress, Time } from "../ui/components.js";
 import { useEvery } from "../ui/hooks.js";
@@ -38,7 +38,7 @@ const wanted = new URLSearchParams();
 async function refresh() {
   const query = String(wanted);
   try {
-    const answer = await request(`/home?${query}`);
+    const answer = await poll(`/home?${query}`);
     if (query === String(wanted)) overview.value = answer;
     connection.value = "live";
   } catch (error) {
