@@ -1,7 +1,6 @@
 """A plan behind the backend seam."""
 
 import math
-import os
 import shlex
 import threading
 import time
@@ -187,7 +186,8 @@ class PlanBackend:
     def _read(self) -> float:
         """Show the plan, or else why not. If it is too early to say, return the seconds to wait."""
         files, found, self._look_again = self._files, self.found, None
-        text = "" if os.path.isdir(found.path) else files.text(found.file) or ""
+        position = self.journal_state.position
+        text = "" if found.is_folder else files.text(found.file) or ""
         try:
             plan = read_plan(found)
         except TaskError as error:
@@ -198,7 +198,9 @@ class PlanBackend:
             return self._hold(doubt)
         with self._history.locked():
             # Another process may have recorded a later save, which this reading would take back.
-            if files.changed():
+            # Without a sign of that, a folder is spared a second look at each of its files.
+            unsure = doubt or not found.is_folder or self.journal_state.position != position
+            if unsure and files.changed():
                 return RETRY_SECONDS
             self._accept(plan, text)
         return 0

@@ -103,7 +103,7 @@ def doubt_about(
     """A cut-off checklist parses well, so it takes the last good reading to see what is wrong."""
     if last is None or not last.files:
         return None
-    if plan.files or not last.text:
+    if found.is_folder:
         return _about_folder(plan, last, files)
     if found.path.suffix == ".json":  # No part of a JSON document parses.
         return None
@@ -111,9 +111,11 @@ def doubt_about(
 
 
 def _about_folder(plan: ParsedPlan, last: LastGood, files: PlanFiles) -> Doubt | None:
-    lost = sorted(set(last.files.values()).difference(map(plan.files.get, plan.rows)))
+    """A task that has moved to another file is not lost, and nor is one that has another id."""
+    absent = {file for task_id, file in last.files.items() if task_id not in plan.rows}
+    lost = sorted(absent.difference(map(plan.files.get, plan.rows)))
     for file in filter(files.has, lost):
-        causes = (r.reason for r in plan.remarks if r.row in (file, Path(file).name))
+        causes = (r.reason for r in plan.remarks if r.row == file)
         message = f"{file} no longer holds a task. {next(causes, '')}".strip()
         return Doubt(file, message, "Repair the file, or delete it.")
     return Doubt(lost[0], f"{lost[0]} has gone.", seconds=SETTLE_SECONDS) if lost else None

@@ -80,7 +80,7 @@ class CommandContext:
             store = graphstore.open(self.place, agent=self.agent, home=home_folder)
         click.get_current_context().find_root().with_resource(store)
         if isinstance(store, graphstore.Store) and not self.expects_wipe:
-            self._report_wipe(store)
+            self._report_storage_problems(store)
         return store
 
     def require_claimable(self) -> None:
@@ -106,11 +106,12 @@ class CommandContext:
     def new_store(self, project: "Path | None") -> "Client":
         """With no project, the store lasts only as long as the command, to try an import in."""
         import tempfile
+        from pathlib import Path
 
         import graphstore
 
         root = click.get_current_context().find_root()
-        folder = graphstore.init(project or root.with_resource(tempfile.TemporaryDirectory()))
+        folder = graphstore.init(project or Path(root.with_resource(tempfile.TemporaryDirectory())))
         if project:
             click.echo(line(f"Created the store {folder}"), err=True)
         self.store = root.with_resource(graphstore.open(folder, agent=self.agent))
@@ -138,8 +139,8 @@ class CommandContext:
             self._warned.add(message)
             warn(message)
 
-    def _report_wipe(self, store: "Store") -> None:
-        """Whatever the command, it must not pass off what is left as the whole store."""
+    def _report_storage_problems(self, store: "Store") -> None:
+        """No command may pass off what is left, or an old picture, as the whole store."""
         from graphstore.backends.wipes import refusal
 
         for problem in store.engine.backend.problems():

@@ -127,7 +127,8 @@ class TestFolder:
         with graphstore.open(backlog.project, home=backlog.home) as store:
             yield store
 
-    def test_a_task_is_followed_into_a_folder_that_is_new(self, backlog, store):
+    def test_a_task_is_followed_into_a_folder_that_is_new(self, backlog, store, settle):
+        settle(300)
         with store.follow() as follower:
             (completed := backlog.project / "backlog/completed").mkdir()
             backlog.path = backlog.path.rename(completed / backlog.path.name)
