@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from graphstore import limits, opening
+from graphstore.client import Client
 from graphstore.discovery import in_main_worktree
 from graphstore.errors import TaskError
 from graphstore.plan_merge.file_location import STANDARD_INPUT as STANDARD_INPUT
-from graphstore.results.exchange import ImportFormat
+from graphstore.results.exchange import ImportFormat, ImportReport
 from graphstore.text_files import check_size, decode, unreadable
 
 
@@ -33,6 +34,14 @@ def read(path: str | os.PathLike[str], *, history: bool = False) -> Content:
         return _read_store(os.fspath(path), history)
     found = read_file(Path(path).expanduser())
     return found._replace(name=place_of(found) or found.name)
+
+
+def copy_plan(source: Content, store: Client) -> ImportReport:
+    """Import what `read` gave for a plan that is shown in place, and ask no question.
+
+    Features of one project resemble each other, but each was found as a plan of its own.
+    """
+    return store.import_tasks(*source, anew=store.import_tasks(*source, dry_run=True).undecided)
 
 
 def place_of(file: Content) -> str | None:

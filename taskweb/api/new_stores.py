@@ -89,9 +89,7 @@ async def copy_plan(request: ApiRequest, store: str) -> Made:
         source = files.read(plan.location)
         target = target or registry.init(plan.project)
         client = target.store.acting_as(caller.name, administrator=caller.administers(target.name))
-        # Features of one project resemble each other, but each was found as a plan of its own.
-        anew = client.import_tasks(*source, dry_run=True).undecided
-        client.import_tasks(*source, anew=anew)
+        files.copy_plan(source, client)
         return target
 
     return await _make(copy)
