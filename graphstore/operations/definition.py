@@ -117,7 +117,8 @@ class Operation(Generic[P, R]):
 
     def _refusal(self, error: ValidationError) -> TaskError:
         faults = []
-        for fault in error.errors(include_url=False, include_input=False)[:5]:
+        found = error.errors(include_url=False, include_input=False)[:5]
+        for fault in found:
             where, text = ".".join(map(str, fault["loc"][:6])), fault["msg"]
             if fault["type"] == "extra_forbidden" and len(fault["loc"]) == 1:
                 text = f"Unknown argument; use {', '.join(self.signature.parameters) or 'none'}"
@@ -130,7 +131,13 @@ class Operation(Generic[P, R]):
             text = text.removeprefix("Value error, ")
             faults.append(f"{where[:100]}: {text}" if where else text)
         message = f"Bad arguments for {self.name}. {'. '.join(faults)}."
-        return TaskError("invalid_arguments", message)
+        # A form names the field in its own words, from these.
+        details: dict[str, Any] = {}
+        if found[0]["loc"] and found[0]["loc"][0] in self.signature.parameters:
+            details["argument"] = found[0]["loc"][0]
+        if found[0]["type"] == "string_too_long":
+            details["max_length"] = found[0]["ctx"]["max_length"]
+        return TaskError("invalid_arguments", message, **details)
 
 
 def _default(parameter: inspect.Parameter) -> Any:

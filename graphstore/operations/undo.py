@@ -17,7 +17,7 @@ from graphstore.operations.arguments import Force, Position
 from graphstore.operations.definition import operation
 from graphstore.records import archive_index
 from graphstore.results import Change, Undo
-from graphstore.task import INCIDENTAL_FIELDS, LIST_FIELDS, Task, same
+from graphstore.task import INCIDENTAL_FIELDS, LIST_FIELDS, Request, Task, same
 from graphstore.task_versions import merge_items
 from graphstore.transaction import Transaction
 
@@ -84,7 +84,7 @@ def _named(txn: Transaction, position: int) -> Entry:
     entry = txn.history.standing_at(position)
     if entry is None:
         message = f"Event {position} is already undone, or is not in the history. See the history."
-        raise TaskError("task_invalid_state", message)
+        raise TaskError("task_invalid_state", message, position=position)
     if entry.operation == HEARTBEAT:
         message = f"Event {position} is a heartbeat, which is not undone. Release the task."
         raise TaskError("task_invalid_state", message)
@@ -116,9 +116,12 @@ def _already_missing(txn: Transaction, oldest: Entry) -> set[str]:
 def _revert(txn: Transaction, entry: Entry, starts: dict[str, int], force: bool) -> None:
     graph = txn.graph
     reverted = {change.id: _reverted(txn, entry, change) for change in entry.changes}
-    for task_id, task in reverted.items():
-        if (current := graph.tasks.get(task_id)) and _ends_live_claim(txn, entry, current, task):
-            ownership.respect_owner(txn, current, force)
+    ended = [
+        current
+        for task_id, task in reverted.items()
+        if (current := graph.tasks.get(task_id)) and _ends_live_claim(txn, entry, current, task)
+    ]
+    _respect_owners(txn, ended, force)
     started = [i for i in _started_near(graph, reverted) if starts.get(i, 0) > entry.position]
     txn.put(*filter(None, reverted.values()))
     txn.stage({task_id: None for task_id, task in reverted.items() if task is None})
@@ -130,6 +133,16 @@ def _revert(txn: Transaction, entry: Entry, starts: dict[str, int], force: bool)
     for task_id in started:
         if task_id in graph.tasks and not graph.can_start(graph.tasks[task_id]):
             raise _refusal(entry, f"task {task_id} has been started because of it")
+
+
+def _respect_owners(txn: Transaction, tasks: list[Task], force: bool) -> None:
+    """The refusal lists every owner, since `force` overrides them all."""
+    try:
+        for task in tasks:
+            ownership.respect_owner(txn, task, force)
+    except TaskError as error:
+        error.details["owners"] = {t.id: t.owner for t in tasks if not ownership.is_callers(txn, t)}
+        raise
 
 
 def _ends_live_claim(txn: Transaction, entry: Entry, current: Task, reverted: Task | None) -> bool:
@@ -214,6 +227,8 @@ def _comparable(name: str, value: Any) -> Any:
         return value and value["digest"]  # a heartbeat leaves it the same claim
     if name in LIST_FIELDS:
         return sorted(map(repr, value))
+    if name == "request":
+        return msgspec.convert(value, Request | None)  # History has its choices as a list.
     return value
 
 
@@ -238,4 +253,5 @@ def _refusal(entry: Entry, since: str) -> TaskError:
         f"Event {entry.position} ({entry.operation}) cannot be undone: since then, {since}. "
         "Undo that first.",
         position=entry.position,
+        since=since,
     )
