@@ -40,23 +40,28 @@ async function send(url, init) {
 /** @param {string} url */
 export const request = async (url) => (await send(url)).result;
 
-/** @type {(url: string, body?: object) => ReturnType<typeof send>} */
-export const post = (url, body = {}) =>
+/** @type {(url: string, body?: object, headers?: object) => ReturnType<typeof send>} */
+export const post = (url, body = {}, headers = {}) =>
   send(url, {
     method: "POST",
-    headers: { "Content-Type": "application/json", "X-CSRFToken": boot.csrf_token },
+    headers: { "Content-Type": "application/json", "X-CSRFToken": boot.csrf_token, ...headers },
     body: JSON.stringify(body),
   });
 
 /**
  * Runs an operation of the store. If it changed a task, `position` is its place in the history.
  * @param {string} operation
- * @param {object} [args]
+ * @param {object} args
+ * @param {string} [key] A write that is sent again with the same key happens once.
  */
-export async function write(operation, args = {}) {
-  const { result, headers } = await post(`${STORE_API}/ops/${operation}`, args);
+export async function operate(operation, args, key) {
+  const once = key ? { "Idempotency-Key": key } : undefined;
+  const { result, headers } = await post(`${STORE_API}/ops/${operation}`, args, once);
   return { result, position: Number(headers.get("Taskweb-Position")) || undefined };
 }
 
-/** @type {(operation: string, args?: object) => Promise<any>} */
-export const call = async (operation, args) => (await write(operation, args)).result;
+/**
+ * Runs an operation that reads. Those that write go through actions/writes.js.
+ * @type {(operation: string, args?: object) => Promise<any>}
+ */
+export const call = async (operation, args = {}) => (await operate(operation, args)).result;

@@ -1,6 +1,7 @@
 // Everything that the palette, the menu, the buttons and the keyboard can ask for.
 import { notificationsOn, toggleNotifications } from "./actions/desktop-notifications.js";
-import { taskCommands } from "./actions/task-commands.js";
+import { unsuited } from "./actions/refusals.js";
+import { TASK_KEYS, selectedTasks, taskCommands } from "./actions/task-commands.js";
 import { createTask } from "./actions/task-form.js";
 import { undoLast } from "./actions/undo.js";
 import { boot, storeUrl } from "./api.js";
@@ -10,12 +11,14 @@ import { capital } from "./format.js";
 import { clearFilter, matches } from "./model/filter.js";
 import { editable, refreshStores, stores } from "./model/store.js";
 import { VIEWS, go, replayAt, select, selection, side, view, viewParameter } from "./model/url.js";
+import { troubleWith } from "./panel/dependencies.js";
 import { graph } from "./shell/graph-host.js";
 import { theme } from "./shell/preferences.js";
 import { countOf, totalOf } from "./states.js";
 import { toggleReplay } from "./timeline/replay.js";
+import { discardAllDrafts } from "./ui/drafts.js";
 import { chooseFilter } from "./ui/filter-menu.js";
-import { dismissRefusal, showingRefusals } from "./ui/notices.js";
+import { dismissRefusal, placeOf, refuse, showingRefusals } from "./ui/notices.js";
 import { containing, pick, taskChoices } from "./ui/picker.js";
 import { keyOf, showShortcuts } from "./ui/shortcuts.js";
 
@@ -135,6 +138,7 @@ function toggleAttention() {
 
 async function logOut() {
   await fetch("/logout", { method: "POST", headers: { "X-CSRFToken": boot.csrf_token } });
+  discardAllDrafts();
   location.assign("/login");
 }
 
@@ -181,17 +185,22 @@ function openPalette() {
     ),
     ...asChoices(view.value === "graph" ? (graph()?.commands ?? []) : [], { group: "Graph" }),
   ];
-  const found = (/** @type {string} */ text) => [
+  /** @type {(text: string, found: string[]) => Choice[]} */
+  const matching = (text, found) => [
     ...containing(
-      storeChoices().map((choice) => ({ ...choice, group: "Stores" })),
+      [...commands, ...storeChoices().map((one) => ({ ...one, group: "Stores" }))],
       text,
     ),
-    ...taskChoices(text, ({ id }) => select([id])).map((choice) => ({ ...choice, group: "Tasks" })),
+    ...taskChoices(text, found, ({ id }) => select([id])).map((one) => ({
+      ...one,
+      group: "Tasks",
+    })),
   ];
   return pick({
     title: "Command palette",
     placeholder: "Type a command, or find a task…",
-    choices: (text) => (text.trim() ? [...containing(commands, text), ...found(text)] : commands),
+    searches: Boolean(inStore()),
+    choices: (text, found) => (text.trim() ? matching(text, found) : commands),
   });
 }
 
@@ -228,6 +237,18 @@ function stepBack(typing) {
   focusView();
 }
 
+/** @param {string} key If it is one for tasks, this says why it does nothing to the selected ones. */
+function explainKey(key) {
+  const [label, chosen] = [TASK_KEYS.find((one) => one.key === key)?.label, selectedTasks()];
+  if (!label || !chosen.length || !editable.value) return;
+  const [task] = chosen;
+  const waits = task.status === "pending" ? (troubleWith(task) ?? "") : "";
+  const message = chosen[1]
+    ? `“${label}” does not apply to this selection of ${chosen.length} tasks.`
+    : `${unsuited(label, task)} ${waits}`;
+  refuse(message, placeOf(null));
+}
+
 /** @param {KeyboardEvent} event */
 function onKeyDown(event) {
   if (event.defaultPrevented || event.isComposing || document.querySelector("dialog")) return;
@@ -241,7 +262,8 @@ function onKeyDown(event) {
   }
   if (typing && key !== "Ctrl K") return;
   const command = [...available(), ...taskCommands()].find((one) => one.key === key);
-  if (!command || event.repeat) return;
+  if (event.repeat) return;
+  if (!command) return explainKey(key);
   event.preventDefault();
   showingRefusals(null, () => command.run());
 }

@@ -7,7 +7,8 @@ import { html } from "./html.js";
 
 const arrived = signal(/** @type {Later | null} */ (null));
 
-export const later = async () => (arrived.value = await import("./later.js"));
+/** An import always takes a turn of the event loop, in which a click or a key could get ahead. */
+export const later = async () => arrived.peek() ?? (arrived.value = await import("./later.js"));
 
 /**
  * @param {(parts: Later) => Function} choose a component

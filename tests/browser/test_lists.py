@@ -151,7 +151,7 @@ def test_a_refused_drag_says_why_at_the_column(plan, visit):
     row(page, 2).drag_to(column(page, "completed"))
 
     refusal = page.locator(".refusal")
-    expect(refusal).to_contain_text("Task 2 cannot start yet")
+    expect(refusal).to_contain_text("#2 “Build” cannot start yet")
     notice, target = refusal.bounding_box(), column(page, "completed").bounding_box()
     assert notice["x"] + notice["width"] > target["x"]
     assert plan.read(2)["status"] == "pending"

@@ -75,7 +75,7 @@ def test_someone_elses_claim_needs_a_second_click_and_history_says_so(plan, visi
     page = visit("/tasks/1")
 
     button(panel(page), "Release").click()
-    expect(page.locator(".refusal")).to_contain_text("Task 1 belongs to ada")
+    expect(page.locator(".refusal")).to_contain_text("#1 belongs to ada")
     assert plan.read(1)["owner"] == "ada"
 
     button(page, "Release anyway").click()
@@ -127,7 +127,7 @@ def test_undo_spares_an_agent_that_acts_under_my_name_at_the_same_moment(site, p
         site.call(plan.name, "claim_task", task_id=2)
         route.fulfill(response=response)
 
-    page.route("**/claim_task", let_the_agent_in_first)
+    page.route("**/run_batch", let_the_agent_in_first)
     button(panel(page), "Claim").click()
     button(page.locator(".toast"), "Undo").click()
 

@@ -44,22 +44,6 @@ def test_a_question_is_answered_under_needs_attention(plan, visit):
     assert note.text == "Question from ada: Which <b>database</b>?\n\nAnswer: PostgreSQL"
 
 
-def test_a_double_click_decides_one_request(plan, visit):
-    for number in (1, 2):
-        plan.store.create_task(f"Task {number}")
-        ask(plan, number, "Go on?", choices=["Yes", "No"])
-    page = visit("?side=attention")
-    button(page, "Yes").first.hover()
-    page.mouse.down()
-    page.mouse.up()
-    expect(button(page, "Yes")).to_have_count(1)
-    page.mouse.down(click_count=2)
-    page.mouse.up(click_count=2)
-    button(page, "No").click()
-    expect(panel(page)).to_contain_text("Nothing needs you")
-    assert [plan.store.get_task(i).notes[0].text.split()[-1] for i in (1, 2)] == ["Yes", "No"]
-
-
 def test_work_is_read_sent_back_and_then_approved_in_the_panel(plan, visit):
     plan.chain("Fix the cart", "Ship it")
     submit_for_review(plan)

@@ -12,7 +12,7 @@ def test_undo_asks_before_it_takes_someone_elses_claim(plan, visit):
     claim = page.locator(f".activity-entry[data-position='{plan.store.get_summary().position}']")
     claim.hover()
     button(claim, "Undo this change").click()
-    expect(page.locator(".refusal")).to_contain_text("Task 1 belongs to ada")
+    expect(page.locator(".refusal")).to_contain_text("#1 belongs to ada")
     button(page.locator(".refusal"), "Undo anyway").click()
     expect(page.locator(".toast")).to_contain_text("Undid a change")
     assert plan.read(1)["status"] == "pending"
@@ -33,7 +33,7 @@ def test_undo_takes_back_the_pages_own_write_and_not_a_namesakes(plan, visit):
         plan.store.acting_as(user).update_task(1, subject="Renamed")
         route.fulfill(response=response)
 
-    page.route("**/ops/update_task", edit_under_the_same_name)
+    page.route("**/ops/run_batch", edit_under_the_same_name)
     expect(panel(page).get_by_role("heading", name="Design")).to_be_visible()
     page.keyboard.press("p")
     page.get_by_role("option", name="P0").click()

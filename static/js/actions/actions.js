@@ -1,13 +1,13 @@
 // What a person can do to tasks. The core's table says which of these a task is offered.
-import { boot, write } from "../api.js";
+import { Refusal, boot } from "../api.js";
 import { plural, taskRef } from "../format.js";
 import { allows } from "../model/core-rules.js";
 import { select, selection } from "../model/url.js";
 import { ask } from "../ui/dialog.js";
+import { draft } from "../ui/drafts.js";
 import { dismissRefusal, placeOf, refuse, toast } from "../ui/notices.js";
-import { remember } from "./undo.js";
+import { change, noticeOf } from "./undo.js";
 
-/** @import { Refusal } from "../api.js" */
 /** @import { Task } from "../types.js" */
 
 /**
@@ -15,16 +15,17 @@ import { remember } from "./undo.js";
  * @property {string} label
  * @property {string} done
  * @property {string} operation
- * @property {string} [bulk] An operation that does the same to many tasks, all or none.
  * @property {string} [key]
  * @property {object} [args]
  * @property {{ field: string, hint: string, required?: boolean }} [asks]
- * @property {(reply: any) => string} [remark] What else the person must know from the reply.
+ * @property {boolean} [passesOnNotices] The notices of other operations are meant for agents.
  */
+
+/** @typedef {{ action: Action, id: string }} Step */
+/** @typedef {Record<string, string | null>} Owners The owners to override, by task id. */
 
 /** From this many tasks on, a key press alone is not enough. */
 const MANY = 10;
-const SOMEONE_ELSES = ["task_owner_mismatch", "task_claim_mismatch"];
 
 /** @satisfies {Record<string, Action>} */
 export const ACTIONS = {
@@ -39,7 +40,6 @@ export const ACTIONS = {
     done: "Completed",
     key: "D",
     operation: "complete_task",
-    bulk: "complete_tasks",
     args: { claim_first: true },
   },
   release: {
@@ -59,7 +59,6 @@ export const ACTIONS = {
     done: "Reopened",
     key: "R",
     operation: "retry_task",
-    bulk: "retry_tasks",
   },
   ask: {
     label: "Ask",
@@ -83,10 +82,6 @@ export const ACTIONS = {
     done: "Reopened",
     operation: "reopen_task",
     asks: { field: "reason", hint: "What is still to do?" },
-    remark: ({ started }) =>
-      started.length
-        ? `. Already started from it: ${started.map((/** @type {Task} */ t) => taskRef(t.id)).join(", ")}`
-        : "",
   },
   resume: {
     label: "Lift hold",
@@ -98,8 +93,9 @@ export const ACTIONS = {
     label: "Hold",
     done: "Held",
     key: "H",
-    operation: "update_task",
-    asks: { field: "hold", hint: "Why must it wait?", required: true },
+    operation: "hold_task",
+    asks: { field: "reason", hint: "Why must it wait?", required: true },
+    passesOnNotices: true,
   },
   abandon: {
     label: "Abandon",
@@ -117,85 +113,68 @@ export const ACTIONS = {
 /** @param {string[]} ids */
 export const naming = (ids) => (ids.length === 1 ? taskRef(ids[0]) : plural(ids.length, "task"));
 
-/**
- * Tries every task, since one refusal says nothing about the next.
- * @param {Action} action
- * @param {string[]} ids
- * @param {object} args
- */
-async function runEach(action, ids, args) {
-  /** @type {number[]} */
-  const positions = [];
-  /** @type {Map<string, Refusal>} */
-  const refused = new Map();
-  let remarks = "";
-  const bulk = ids.length > 1 && action.bulk;
-  const operation = bulk || action.operation;
-  for (const batch of bulk ? [ids] : ids.map((id) => [id])) {
-    if (!bulk && ids.length >= MANY) toast(`${action.label}: ${taskRef(batch[0])}…`);
-    const target = bulk ? { task_ids: batch } : { task_id: batch[0] };
-    await write(operation, { ...action.args, ...args, ...target }).then(
-      ({ result, position }) => {
-        if (position) positions.push(position);
-        remarks += action.remark?.(result) ?? "";
-      },
-      (error) => batch.forEach((id) => refused.set(id, error)),
-    );
-  }
-  const done = ids.filter((id) => !refused.has(id));
-  if (done.length) remember(`${action.done} ${naming(done)}${remarks}`, positions);
-  if (action === ACTIONS.delete)
-    select(
-      selection.peek().filter((id) => !done.includes(id)),
-      true,
-    );
-  return refused;
-}
+/** @type {(action: Action, outcome: { tasks: Task[], started: Task[] }) => (string | undefined)[]} */
+const remarksOn = (action, { tasks, started }) => [
+  ...(action.passesOnNotices ? tasks.flatMap(noticeOf) : []),
+  started[0] && `Already started from it: ${started.map(({ id }) => taskRef(id)).join(", ")}.`,
+];
 
 /**
- * @param {Action} action
- * @param {string[]} ids
- * @param {object} args
- * @param {DOMRect | undefined} place
+ * Runs the steps as one commit, all or none.
+ * @param {Step[]} steps
+ * @param {Element | null} [anchor]
+ * @param {Owners} [owners]
  */
-async function runAndReport(action, ids, args, place) {
-  const refused = await runEach(action, ids, args);
-  const [first, ...rest] = new Set(refused.values());
-  if (!first) return;
-  const others = rest.length ? ` The store refused ${rest.length} more.` : "";
-  const claimed = ids.filter((id) => SOMEONE_ELSES.includes(refused.get(id)?.code ?? ""));
-  const { task_id, owner = "a leased claim" } = first.details;
-  // The store's advice for these is about the command line.
-  const message = SOMEONE_ELSES.includes(first.code)
-    ? `Task ${task_id} belongs to ${owner}.`
-    : first.message;
-  const force = {
-    label: `${action.label} anyway`,
-    run: () => runAndReport(action, claimed, { ...args, force: true }, place),
-  };
-  refuse(message + others, place, claimed.length ? force : undefined);
+export async function performSteps(steps, anchor, owners) {
+  const [place, ids] = [placeOf(anchor), steps.map(({ id }) => id)];
+  const mixed = steps.some(({ action }) => action !== steps[0].action);
+  /** @type {Action} */
+  const action = mixed ? { label: "Move", done: "Moved", operation: "run_batch" } : steps[0].action;
+  const { label, done, asks } = action;
+  const title = `${label} ${naming(ids)}`;
+  const answer = draft(`answer/${title}`);
+  dismissRefusal();
+  const asksFirst = asks || ids.length >= MANY;
+  if (asksFirst && !(await ask({ title, verb: label, answer, ...asks }))) return;
+  const text = asks && answer.value.trim();
+  const batch = steps.map(({ action: { operation, args }, id }) => ({
+    operation,
+    task_id: id,
+    arguments: { ...args, ...(text && { [asks.field]: text }) },
+  }));
+
+  /** @param {Owners} [take_from] */
+  async function send(take_from) {
+    if (ids.length >= MANY) toast(`${title}…`);
+    const remarks = (/** @type {any} */ outcome) => remarksOn(action, outcome);
+    try {
+      await change(`${done} ${naming(ids)}`, "run_batch", { steps: batch, take_from }, { remarks });
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      const { owners } = error.details;
+      const anyway = owners && { label: `${label} anyway`, run: () => send(owners) };
+      return refuse(`${error.message}${ids[1] ? " No task was changed." : ""}`, place, anyway);
+    }
+    answer.value = "";
+    const deleted = new Set(action === ACTIONS.delete ? ids : []);
+    const remaining = selection.peek().filter((id) => !deleted.has(id));
+    if (deleted.size) select(remaining, true);
+  }
+  await send(owners);
 }
 
 /**
  * @param {Action} action
  * @param {string[]} ids
  * @param {Element | null} [anchor]
- * @param {object} [args]
+ * @param {Owners} [owners]
  */
-export async function perform(action, ids, anchor, args = {}) {
-  const place = placeOf(anchor);
-  dismissRefusal();
-  if (action.asks || ids.length >= MANY) {
-    const answer = await ask({
-      title: `${action.label} ${naming(ids)}`,
-      verb: action.label,
-      ...action.asks,
-    });
-    if (answer === undefined) return;
-    if (action.asks && answer) args = { ...args, [action.asks.field]: answer };
-  }
-  await runAndReport(action, ids, args, place);
-}
+export const perform = (action, ids, anchor, owners) =>
+  performSteps(
+    ids.map((id) => ({ action, id })),
+    anchor,
+    owners,
+  );
 
 /**
  * Returns the actions that suit at least one of the tasks, each with the ids that it suits.
@@ -215,7 +194,7 @@ export const actionsFor = (chosen) =>
  */
 export const prioritise = (priority) => ({
   label: "Set priority",
-  done: "Changed the priority of",
+  done: "Set the priority of",
   operation: "update_task",
   args: { priority },
 });

@@ -1,6 +1,8 @@
 // The commands that act on the selected tasks.
+import { effect, untracked } from "../../vendor/vendor.js";
+import { matches } from "../model/filter.js";
 import { editable, liveTask } from "../model/store.js";
-import { selection } from "../model/url.js";
+import { select, selection } from "../model/url.js";
 import { PRIORITIES } from "../states.js";
 import { showingRefusals, toast } from "../ui/notices.js";
 import { pick, pickTask } from "../ui/picker.js";
@@ -12,6 +14,22 @@ import { rewire } from "./undo.js";
 /** @import { Task } from "../types.js" */
 
 export const selectedTasks = () => selection.value.flatMap((id) => liveTask(id) ?? []);
+
+/**
+ * Takes a task out of the selection when the filter comes to hide it, so that no action reaches a
+ * task that cannot be seen. A lone task that changes out of the filter stays, open in the panel.
+ */
+export function deselectHiddenTasks() {
+  let [lastFilter, lastShown] = [matches.peek(), new Set()];
+  effect(() => {
+    const [filter, ids, chosen] = [matches.value, selection.value, selectedTasks()];
+    const hidden = new Set(chosen.filter((task) => filter?.(task) === false).map(({ id }) => id));
+    const staying = ids.filter((id) => !(hidden.has(id) && lastShown.has(id)));
+    const applies = ids.length > 1 || filter !== lastFilter;
+    [lastFilter, lastShown] = [filter, new Set(ids.filter((id) => !hidden.has(id)))];
+    if (applies && staying.length < ids.length) untracked(() => select(staying, true));
+  });
+}
 
 /**
  * @param {Task} task
@@ -67,7 +85,7 @@ const FOR_ONE = [
 ];
 const PRIORITY = { id: "priority", label: "Set priority…", key: "P" };
 
-/** The page's list of shortcuts shows these. */
+/** @type {{ label: string, key?: string }[]} The page's list of shortcuts shows these. */
 export const TASK_KEYS = [...FOR_ONE, PRIORITY, ...Object.values(ACTIONS)];
 
 /** @param {Task} task @returns {Command[]} */

@@ -1,98 +1,80 @@
 // Creating and editing a task. An edit sends only the fields that were changed here.
 import { useState } from "../../vendor/vendor.js";
 import { Refusal, call } from "../api.js";
-import { taskRef } from "../format.js";
+import { moment, taskRef } from "../format.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
-import { tasks } from "../model/store.js";
+import { liveTask, tasks } from "../model/store.js";
 import { select } from "../model/url.js";
-import { DEFAULT_PRIORITY, PRIORITIES } from "../states.js";
+import { PRIORITIES } from "../states.js";
 import { openDialog } from "../ui/dialog.js";
+import { draft } from "../ui/drafts.js";
+import { useLoaded } from "../ui/hooks.js";
+import { toast } from "../ui/notices.js";
 import { pickTask } from "../ui/picker.js";
-import { change } from "./undo.js";
+import { throwInPageWords } from "./refusals.js";
+import {
+  FIELD_LABELS,
+  argumentsOf,
+  changedFields,
+  clashingFields,
+  edited,
+  joinList,
+  splitList,
+  textsOf,
+} from "./task-fields.js";
+import { change, noticeOf } from "./undo.js";
 
 /** @import { Task } from "../types.js" */
+/** @import { Edits, Field, Texts } from "./task-fields.js" */
 
-const LABELS = {
-  subject: "Subject",
-  description: "Description",
-  priority: "Priority",
-  labels: "Labels",
-  phase: "Phase",
-  parent: "Parent",
+const CLASH = "Someone else changed this task while you were editing. Choose which text to keep.";
+
+/** @type {(id: string) => Promise<Task>} */
+const fetchTask = (id) => call("get_task", { task_id: id }).catch(throwInPageWords);
+
+/**
+ * @param {string} id
+ * @param {Edits} edits
+ * @returns {Promise<boolean>} False, with nothing saved, if someone else's edit clashes with these.
+ */
+async function saveEdit(id, edits) {
+  const current = await fetchTask(id);
+  const theirs = textsOf(current);
+  if (clashingFields(theirs, edits).length) return false;
+  const mine = argumentsOf(edited(theirs, edits), changedFields(theirs, edits));
+  const args = { task_id: id, version: current.version, ...mine };
+  if (Object.keys(mine).length)
+    await change(`Saved ${taskRef(id)}`, "update_task", args, { remarks: noticeOf });
+  return true;
+}
+
+/**
+ * @param {Texts} texts
+ * @param {string} source
+ */
+async function saveNew(texts, source) {
+  const options = { source, remarks: noticeOf };
+  select([(await change("Created a task", "create_task", argumentsOf(texts), options)).id]);
+  return true;
+}
+
+/** @type {Partial<Record<Field, (text: string) => string>>} */
+const READABLE = {
+  priority: (text) => PRIORITIES[+text] ?? `P${text}`,
+  not_before: (text) => moment(new Date(text).getTime()),
+  parent: (id) => `${taskRef(id)} ${tasks().get(id)?.subject ?? ""}`,
 };
 
-/** @typedef {keyof typeof LABELS} Field */
-/** @typedef {Record<Field, string>} Draft */
-
-const FIELDS = /** @type {Field[]} */ (Object.keys(LABELS));
-
-/**
- * @param {Partial<Task>} task
- * @returns {Draft}
- */
-const draftOf = (task) => ({
-  subject: task.subject ?? "",
-  description: task.description ?? "",
-  priority: String(task.priority ?? DEFAULT_PRIORITY),
-  labels: (task.labels ?? []).join(", "),
-  phase: task.phase ?? "",
-  parent: task.parent ?? "",
-});
-
-/** @type {(a: Draft, b: Draft) => Field[]} */
-const differences = (a, b) => FIELDS.filter((field) => a[field] !== b[field]);
-
-/**
- * @param {Draft} draft
- * @param {Field[]} fields
- */
-function argumentsOf(draft, fields) {
-  const labels = draft.labels.split(",").map((label) => label.trim());
-  const all = { ...draft, priority: Number(draft.priority), labels: labels.filter(Boolean) };
-  return Object.fromEntries(fields.map((field) => [field, all[field]]));
-}
-
-/**
- * Saves, unless someone else has changed one of the same fields since `base` was read.
- * @param {string} id
- * @param {Draft} base
- * @param {Draft} draft
- * @returns {Promise<Draft | undefined>} Their version, when the two clash.
- */
-async function saveEdit(id, base, draft) {
-  const mine = differences(base, draft);
-  if (!mine.length) return;
-  // Comparing content also catches a text editor, which changes a file without raising its version.
-  const current = await call("get_task", { task_id: id });
-  const theirs = draftOf(current);
-  if (mine.some((field) => theirs[field] !== base[field] && theirs[field] !== draft[field]))
-    return theirs;
-  await change(`Saved ${taskRef(id)}`, "update_task", {
-    task_id: id,
-    version: current.version,
-    ...argumentsOf(draft, mine),
-  });
-}
-
-/**
- * @param {Draft} draft
- * @param {string[]} blockers
- */
-async function saveNew(draft, blockers) {
-  const fields = [...new Set(["subject", ...differences(draftOf({}), draft)])];
-  const args = { ...argumentsOf(draft, /** @type {Field[]} */ (fields)), blocked_by: blockers };
-  select([(await change("Created a task", "create_task", args)).id]);
-}
-
-/** @param {{ field: Field, theirs: string, take: () => void }} props */
-const Clash = ({ field, theirs, take }) =>
+/** @param {{ field: Field, theirs: string, keep: () => void, take: () => void }} props */
+const Clash = ({ field, theirs, keep, take }) =>
   html`<div class="clash" data-look="held" data-field=${field}>
     <div class="row">
-      <b>Their ${field}</b><span class="spacer"></span
-      ><button type="button" class="button" onClick=${take}>Use theirs</button>
+      <b>Their ${FIELD_LABELS[field].toLowerCase()}</b><span class="spacer"></span>
+      <button type="button" class="button" onClick=${keep}>Keep mine</button>
+      <button type="button" class="button" onClick=${take}>Use theirs</button>
     </div>
-    <p class="plain-text">${(field === "priority" ? PRIORITIES[+theirs] : theirs) || "(empty)"}</p>
+    <p class="plain-text">${theirs ? (READABLE[field]?.(theirs) ?? theirs) : "(empty)"}</p>
   </div>`;
 
 /** @param {{ label: string, ids: string[], most?: number, except?: string[], set: (ids: string[]) => void }} props */
@@ -122,42 +104,46 @@ function TaskField({ label, ids, most = Infinity, except = [], set }) {
   </div>`;
 }
 
-/** @param {{ title: string, task: Partial<Task>, close: () => void }} props */
-function TaskForm({ title, task, close }) {
-  const [base, setBase] = useState(() => draftOf(task));
-  const [draft, setDraft] = useState(base);
-  const [blockers, setBlockers] = useState(task.id ? [] : (task.blocked_by ?? []));
-  const [clashes, setClashes] = useState(/** @type {Field[]} */ ([]));
-  const [error, setError] = useState("");
+/**
+ * The form opens at once, so that no key press is lost, and follows the task as it changes.
+ * @param {{ title: string, task: Partial<Task>, name: string, close: () => void }} props
+ */
+function TaskForm({ title, task, name, close }) {
+  const { id } = task;
+  const stored = draft(name);
+  const [restored] = useState(Boolean(stored.value));
+  const [refusals, setRefusals] = useState(/** @type {string[]} */ ([]));
   const [saving, setSaving] = useState(false);
-  const set = (/** @type {Field} */ field, /** @type {string} */ value) =>
-    setDraft((last) => ({ ...last, [field]: value }));
+  const { data } = useLoaded(
+    async () => (id ? fetchTask(id) : task),
+    [liveTask(id ?? ""), refusals],
+  );
+  /** @type {() => Edits} */
+  const edits = () => JSON.parse(stored.value || "{}");
+  const theirs = textsOf(data ?? task);
+  const texts = edited(theirs, edits());
+  const clashes = data && !saving ? clashingFields(theirs, edits()) : [];
 
-  /** @param {Draft} theirs Becomes the base, with what was typed here kept on top of it. */
-  function showClash(theirs) {
-    const mine = differences(base, draft);
-    setClashes(mine.filter((field) => theirs[field] !== base[field]));
-    setDraft((last) => ({
-      ...theirs,
-      ...Object.fromEntries(mine.map((field) => [field, last[field]])),
-    }));
-    setBase(theirs);
-    setError(
-      "Someone else changed this task while you were editing. Your text is kept, and theirs is shown under it.",
-    );
-  }
+  /** @type {(field: Field, to: string, from?: string) => void} */
+  const set = (field, to, from = edits()[field]?.from ?? theirs[field]) => {
+    const text = JSON.stringify({ ...edits(), [field]: to === from ? undefined : { from, to } });
+    stored.value = text === "{}" ? "" : text;
+  };
+  const discard = () => {
+    stored.value = "";
+    close();
+  };
 
   async function submit(/** @type {Event} */ event) {
     event.preventDefault();
-    if (saving) return;
+    if (saving || clashes.length) return;
     setSaving(true);
     try {
-      const theirs = await (task.id ? saveEdit(task.id, base, draft) : saveNew(draft, blockers));
-      if (theirs) showClash(theirs);
-      else close();
+      if (await (id ? saveEdit(id, edits()) : saveNew(edited(theirs, edits()), name))) discard();
+      else setRefusals([]); // A new value loads the task again, which shows the clash.
     } catch (refusal) {
       if (!(refusal instanceof Refusal)) throw refusal;
-      setError(refusal.message);
+      setRefusals([refusal.message]);
     } finally {
       setSaving(false);
     }
@@ -166,58 +152,71 @@ function TaskForm({ title, task, close }) {
   /** @param {Field} field */
   const bound = (field) => ({
     name: field,
-    value: draft[field],
+    value: texts[field],
     autocomplete: "off",
     onInput: (/** @type {{ currentTarget: HTMLInputElement }} */ { currentTarget }) =>
       set(field, currentTarget.value),
   });
-  const open = clashes.filter((field) => base[field] !== draft[field]);
   /** @param {Field[]} fields */
-  const theirs = (...fields) =>
+  const clashesOf = (...fields) =>
     fields
-      .filter((field) => open.includes(field))
+      .filter((field) => clashes.includes(field))
       .map(
         (field) =>
           html`<${Clash}
+            key=${field}
             field=${field}
-            theirs=${base[field]}
-            take=${() => set(field, base[field])}
+            theirs=${theirs[field]}
+            keep=${() => set(field, texts[field], theirs[field])}
+            take=${() => set(field, theirs[field], theirs[field])}
           />`,
       );
+  /** @type {(field: Field, props?: object) => unknown} */
+  const taskField = (field, props) =>
+    html`<${TaskField}
+      label=${FIELD_LABELS[field]}
+      ids=${splitList(texts[field])}
+      set=${(/** @type {string[]} */ ids) => set(field, joinList(ids))}
+      ...${props}
+    />`;
+  const error = clashes.length ? CLASH : refusals[0];
 
   return html`<form class="form editor" onSubmit=${submit} onKeyDown=${submitOnControlEnter}>
-    <h2>${title}</h2>
+    <div class="row">
+      <h2>${title}</h2>
+      <span class="spacer"></span>${restored && html`<span class="tag">Your unsent draft</span>`}
+    </div>
     <label class="field">Subject<input required autofocus ...${bound("subject")} /></label>
-    <div>${theirs("subject")}</div>
+    <div>${clashesOf("subject")}</div>
     <label class="field"
       >Description<textarea rows="8" placeholder="Markdown" ...${bound("description")} />
     </label>
-    <div>${theirs("description")}</div>
+    <div>${clashesOf("description")}</div>
     <div class="field-row">
       <label class="field"
         >Priority<select ...${bound("priority")}>
-          ${[...new Set([...PRIORITIES.keys(), +draft.priority])].map((value) => html`<option value=${value}>P${value} ${PRIORITIES[value]}</option>`)}
+          ${[...new Set([...PRIORITIES.keys(), +texts.priority])].map((value) => html`<option value=${value}>P${value} ${PRIORITIES[value]}</option>`)}
         </select></label
       >
-      <label class="field">Labels<input placeholder="api, docs" ...${bound("labels")} /></label>
+      <label class="field"
+        >Labels<input placeholder=${'api, "1,5 days"'} ...${bound("labels")}
+      /></label>
       <label class="field">Phase<input ...${bound("phase")} /></label>
     </div>
     <div class="field-row">
-      <${TaskField}
-        label="Parent"
-        most=${1}
-        ids=${draft.parent ? [draft.parent] : []}
-        except=${task.id ? [task.id] : []}
-        set=${(/** @type {string[]} */ ids) => set("parent", ids[0] ?? "")}
-      />
-      ${!task.id && html`<${TaskField} label="Waits for" ids=${blockers} set=${setBlockers} />`}
+      <label class="field"
+        >Not before<input type="datetime-local" max="4999-12-31T23:59" ...${bound("not_before")}
+      /></label>
+      ${taskField("parent", { most: 1, except: [id] })} ${!id && taskField("blocked_by")}
     </div>
-    <div>${theirs("priority", "labels", "phase", "parent")}</div>
+    <div>${clashesOf("priority", "labels", "phase", "not_before", "parent")}</div>
     ${error && html`<p class="form-error" role="alert">${error}</p>`}
     <div class="form-buttons">
-      <button type="button" class="button" onClick=${() => close()}>Cancel</button>
-      <button class="button primary">
-        ${!task.id ? "Create task" : open.length ? "Save mine" : "Save"}
+      <button type="button" class="button" onClick=${discard}>
+        ${stored.value ? "Discard" : "Cancel"}
+      </button>
+      <button class="button primary" disabled=${clashes.length > 0}>
+        ${id ? "Save" : "Create task"}
       </button>
     </div>
   </form>`;
@@ -230,12 +229,21 @@ export function submitOnControlEnter(event) {
   /** @type {HTMLFormElement} */ (event.currentTarget).requestSubmit();
 }
 
+/**
+ * @param {string} title
+ * @param {Partial<Task>} task
+ * @param {string} name The name of its draft.
+ */
+async function openForm(title, task, name) {
+  await openDialog(TaskForm, { title, task, name });
+  const reopen = { label: "Continue", run: () => openForm(title, task, name) };
+  if (draft(name).value) toast("Your draft is kept.", reopen);
+}
+
 /** @param {Partial<Task>} [preset] */
 export const createTask = (preset = {}) =>
-  openDialog(TaskForm, { title: "New task", task: preset });
+  openForm("New task", preset, `new/${JSON.stringify(preset)}`);
 
-/** @param {string} id */
-export async function editTask(id) {
-  const task = await call("get_task", { task_id: id });
-  await openDialog(TaskForm, { title: `Edit ${taskRef(id)}`, task });
-}
+/** @param {string} id The feed may have cut the description short, so the form fetches it. */
+export const editTask = (id) =>
+  openForm(`Edit ${taskRef(id)}`, { ...tasks().get(id), id, description: "" }, `edit/${id}`);

@@ -1,36 +1,48 @@
 // Ctrl-Z takes back this page's own gestures, never what an agent did in the meantime.
-import { call, write } from "../api.js";
+import { Refusal } from "../api.js";
 import { taskRef } from "../format.js";
 import { refuse, showingRefusals, toast } from "../ui/notices.js";
+import { write } from "./writes.js";
+
+/** @import { Reply } from "./writes.js" */
+/** @typedef {{ summary: string, reply: Promise<Reply> }} Gesture */
 
 const MOST_GESTURES = 100;
+/** These change nothing but tasks, so one that made no event did nothing at all. */
+const ON_TASKS_ONLY = ["update_task", "run_batch"];
 
-/** @type {{ summary: string, positions: number[] }[]} */
-const gestures = [];
+/** @type {Gesture[]} One is here from the moment it is sent, so that Ctrl-Z cannot overtake it. */
+let gestures = [];
 
-/**
- * Makes the writes that were just committed one step of undo.
- * @param {string} summary
- * @param {number[]} positions The store gave one for each write that changed a task.
- */
-export function remember(summary, positions) {
-  if (!positions.length) return toast(`${summary}.`);
-  gestures.push({ summary, positions });
-  if (gestures.length > MOST_GESTURES) gestures.shift();
-  toast(`${summary}.`, { label: "Undo", run: () => showingRefusals(null, undoLast) });
-}
+const forget = (/** @type {Gesture} */ gesture) =>
+  (gestures = gestures.filter((other) => other !== gesture));
 
 /**
- * Runs one operation that writes, and lets it be undone.
+ * Runs one operation that writes, says what it did, and lets it be undone.
  * @param {string} summary
  * @param {string} operation
  * @param {object} args
+ * @param {{ source?: string, remarks?: (result: any) => (string | undefined)[] }} [options]
+ *   `remarks` are what else the person must know from the result.
  */
-export async function change(summary, operation, args) {
-  const { result, position } = await write(operation, args);
-  remember(summary, position ? [position] : []);
+export async function change(summary, operation, args, { source, remarks } = {}) {
+  const gesture = { summary, reply: write(operation, args, source) };
+  if (gestures.at(-1)?.reply === gesture.reply) return (await gesture.reply).result;
+  gestures = [...gestures.slice(1 - MOST_GESTURES), gesture];
+  const { result, position } = await gesture.reply.catch((error) => {
+    forget(gesture);
+    throw error;
+  });
+  if (!position) forget(gesture);
+  const idle = !position && ON_TASKS_ONLY.includes(operation);
+  const said = new Set([`${summary}.`, ...(remarks?.(result) ?? [])].filter(Boolean));
+  const undo = { label: "Undo", run: () => showingRefusals(null, () => takeBack(gesture)) };
+  toast(idle ? "Nothing changed: it was already so." : [...said].join(" "), position ? undo : null);
   return result;
 }
+
+/** @param {{ notice?: string }} task The store says what another program's layout cannot hold. */
+export const noticeOf = ({ notice }) => [notice];
 
 /**
  * @param {string} id
@@ -55,9 +67,8 @@ export async function askingToForce(undo) {
   try {
     await undo(false);
   } catch (error) {
-    const { code, details } = /** @type {any} */ (error);
-    if (code !== "task_owner_mismatch") throw error;
-    refuse(`Task ${details.task_id} belongs to ${details.owner}.`, undefined, {
+    if (!(error instanceof Refusal && error.details.owners)) throw error;
+    refuse(error.message, undefined, {
       label: "Undo anyway",
       run: () => showingRefusals(null, () => undo(true)),
     });
@@ -65,24 +76,23 @@ export async function askingToForce(undo) {
 }
 
 export async function undoLast() {
-  const gesture = gestures.pop();
-  if (!gesture) return toast("Nothing to undo here. The timeline can undo earlier changes.");
-  await askingToForce((force) => takeBack(gesture, force));
+  const gesture = gestures.at(-1);
+  if (gesture) await takeBack(gesture);
+  else toast("Nothing to undo here. The timeline can undo earlier changes.");
 }
 
-/**
- * @param {(typeof gestures)[number]} gesture
- * @param {boolean} force
- */
-async function takeBack(gesture, force) {
-  const { positions } = gesture;
-  try {
-    for (; positions.length; positions.pop())
-      await call("undo", { position: positions.at(-1), force });
-  } catch (error) {
-    // A refusal is final, and must not bar the way to earlier gestures. An outage is not.
-    if (/** @type {any} */ (error).code === "unreachable") gestures.push(gesture);
-    throw error;
-  }
-  toast(`Undone: ${gesture.summary}.`);
+/** @param {Gesture} gesture */
+async function takeBack(gesture) {
+  forget(gesture);
+  // If it was refused, or changed nothing, the person has been told and there is nothing to undo.
+  const position = (await gesture.reply.catch(() => null))?.position;
+  if (!position) return;
+  await askingToForce(async (force) => {
+    await write("undo", { position, force }).catch((error) => {
+      // A refusal is final, and must not bar the way to earlier gestures. An outage is not.
+      if (error.code === "unreachable") gestures.push(gesture);
+      throw error;
+    });
+    toast(`Undone: ${gesture.summary}.`);
+  });
 }

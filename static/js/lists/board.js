@@ -1,8 +1,10 @@
 import { useCallback, useState } from "../../vendor/vendor.js";
-import { ACTIONS, perform } from "../actions/actions.js";
+import { ACTIONS, performSteps } from "../actions/actions.js";
+import { unsuited } from "../actions/refusals.js";
 import { selectedTasks } from "../actions/task-commands.js";
 import { boot } from "../api.js";
 import { number, taskRef } from "../format.js";
+import { PRECONDITIONS } from "../generated-tables.js";
 import { html } from "../html.js";
 import { StateIcon } from "../icons.js";
 import { allows } from "../model/core-rules.js";
@@ -24,7 +26,6 @@ import { Person, StateLabel } from "../ui/components.js";
 import { refuse } from "../ui/notices.js";
 import { selectByClick, selectByKey, useSelected, useVirtualRows } from "./virtual-rows.js";
 
-/** @import { Action } from "../actions/actions.js" */
 /** @import { Order } from "../model/task-list.js" */
 /** @import { Look } from "../states.js" */
 /** @import { Task } from "../types.js" */
@@ -32,7 +33,7 @@ import { selectByClick, selectByKey, useSelected, useVirtualRows } from "./virtu
 /**
  * @typedef {object} Lane
  * @property {Look[]} states The first names the column.
- * @property {(task: Task) => Action | undefined} arrive What dropping the task here means.
+ * @property {(task: Task) => keyof typeof ACTIONS | undefined} arrive What dropping the task here means.
  */
 
 const CARD_PITCH = 96;
@@ -40,21 +41,20 @@ const CARD_PITCH = 96;
 /** @param {Task} task Whether it then is ready or blocked follows from its edges. */
 function reopen(task) {
   const ways = /** @type {const} */ (["release", "reopen", "retry", "resume"]);
-  const name = ways.find((way) => allows(task, way, boot.user));
-  return name && ACTIONS[name];
+  return ways.find((way) => allows(task, way, boot.user));
 }
 
 /** @type {Lane[]} */
 const LANES = [
   { states: ["blocked"], arrive: reopen },
-  { states: ["held"], arrive: () => ACTIONS.hold },
+  { states: ["held"], arrive: () => "hold" },
   { states: ["ready"], arrive: reopen },
-  { states: ["in_progress"], arrive: () => ACTIONS.claim },
+  { states: ["in_progress"], arrive: () => "claim" },
   {
     states: ["failed", ...TROUBLE_STATES.filter((state) => state !== "failed")],
-    arrive: () => ACTIONS.fail,
+    arrive: () => "fail",
   },
-  { states: inGroup("finished"), arrive: () => ACTIONS.complete },
+  { states: inGroup("finished"), arrive: () => "complete" },
 ];
 
 /** @type {Order} */
@@ -66,27 +66,34 @@ const latestFirst = (a, b) => (b.completed_at ?? 0) - (a.completed_at ?? 0);
 let dragged = [];
 
 /**
+ * Says why a task cannot go to a column, where that is known before the store is asked.
+ * @param {Lane} lane
+ * @param {Task} task
+ */
+function objection(lane, task) {
+  const name = lane.arrive(task);
+  if (!name)
+    return troubleWith(task) ?? `To block ${taskRef(task.id)}, make it wait for another task.`;
+  // Nobody should type a reason for a move that is sure to be refused.
+  const refused = "asks" in ACTIONS[name] && !PRECONDITIONS[name].states.includes(task.state);
+  return refused ? unsuited(ACTIONS[name].label, task) : undefined;
+}
+
+/**
  * @param {Lane} lane
  * @param {Element} column
  */
-async function dropOn(lane, column) {
+function dropOn(lane, column) {
   const moving = dragged.filter((task) => !lane.states.includes(task.state));
   const heading = /** @type {Element} */ (column.firstElementChild);
   dragged = [];
-  for (const action of new Set(moving.map(lane.arrive))) {
-    const group = moving.filter((task) => lane.arrive(task) === action);
-    if (action)
-      await perform(
-        action,
-        group.map(({ id }) => id),
-        heading,
-      );
-    else
-      refuse(
-        troubleWith(group[0]) ?? `To block ${taskRef(group[0].id)}, make it wait for another task.`,
-        heading.getBoundingClientRect(),
-      );
-  }
+  const refusal = moving.map((task) => objection(lane, task)).find(Boolean);
+  if (refusal) return refuse(refusal, heading.getBoundingClientRect());
+  const steps = moving.flatMap((task) => {
+    const name = lane.arrive(task);
+    return name ? { action: ACTIONS[name], id: task.id } : [];
+  });
+  if (steps.length) performSteps(steps, heading);
 }
 
 /** @param {KeyboardEvent} event Left and right go to the nearest column that has a card. */

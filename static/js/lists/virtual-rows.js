@@ -25,6 +25,8 @@ export function useVirtualRows(list, rowHeight, headHeight = 0) {
     if (!element || index < 0) return;
     const lowest = (index + 1) * rowHeight + headHeight - element.clientHeight;
     element.scrollTop = Math.min(index * rowHeight, Math.max(element.scrollTop, lowest));
+    // On a narrow window, the panel may have taken the place of the task's column.
+    element.scrollIntoView({ block: "nearest", inline: "nearest" });
   }, [primary]);
   const first = Math.max(0, Math.min(topRow, list.items.length) - SPARE_ROWS);
   const count = Math.ceil((height || innerHeight) / rowHeight) + 2 * SPARE_ROWS;

@@ -11,13 +11,13 @@ import { counts, editable, problemCount, problems, tasks } from "../model/store.
 import { useTaskList } from "../model/task-list.js";
 import { go, select } from "../model/url.js";
 import { LOOKS, STATES, lookOf, needsAttention } from "../states.js";
-import { Section, ShortList, Side, TaskLink, onSingleClick } from "../ui/components.js";
+import { Section, ShortList, Side, TaskLink, withAnchor } from "../ui/components.js";
 import { useLoaded } from "../ui/hooks.js";
 import { showingRefusals } from "../ui/notices.js";
 import { troubleWith } from "./dependencies.js";
 import { RequestForm } from "./request.js";
 
-/** @import { Action } from "../actions/actions.js" */
+/** @import { Action, Owners } from "../actions/actions.js" */
 /** @import { Problem, Task } from "../types.js" */
 /** @import { Wait } from "./sections.js" */
 /** @typedef {{ label: string, run: (anchor: Element) => unknown }} Remedy */
@@ -25,10 +25,10 @@ import { RequestForm } from "./request.js";
 const RETRYABLE = PRECONDITIONS.retry.states;
 const DEAD_ENDS = [...RETRYABLE, "missing", "invalid", "circular", "rewound"];
 
-/** @type {(action: Action, id: string, label?: string, args?: object) => Remedy} */
-const acting = (action, id, label = action.label, args) => ({
+/** @type {(action: Action, id: string, label?: string, owners?: Owners) => Remedy} */
+const acting = (action, id, label = action.label, owners) => ({
   label,
-  run: (anchor) => perform(action, [id], anchor, args),
+  run: (anchor) => perform(action, [id], anchor, owners),
 });
 
 /** @type {(id: string, blocker: string) => Remedy} */
@@ -46,7 +46,7 @@ const doctoring = (label, args) =>
  * @returns {Remedy[]}
  */
 function remediesForTask(task) {
-  if (task.stale) return [acting(ACTIONS.release, task.id, "Release", { force: true })];
+  if (task.stale) return [acting(ACTIONS.release, task.id, "Release", { [task.id]: task.owner })];
   if (task.state === "held") return [acting(ACTIONS.resume, task.id)];
   return [acting(ACTIONS.retry, task.id), acting(ACTIONS.abandon, task.id)];
 }
@@ -114,7 +114,7 @@ const Item = ({ heading, words, remedies }) =>
       editable.value &&
       remedies.length > 0 &&
       html`<div class="row wrap">
-        ${remedies.map(({ label, run }) => html`<button class="button" onClick=${onSingleClick((anchor) => showingRefusals(anchor, () => run(anchor)))}>${label}</button>`)}
+        ${remedies.map(({ label, run }) => html`<button key=${label} class="button" onClick=${withAnchor((anchor) => showingRefusals(anchor, () => run(anchor)))}>${label}</button>`)}
       </div>`
     }
   </li>`;

@@ -8,9 +8,8 @@ import { html } from "../html.js";
 import { Icon } from "../icons.js";
 import { editable, liveTask, pastPosition, replaying, revision } from "../model/store.js";
 import { select, selection, side } from "../model/url.js";
-import { ShortList, Side, StateLabel, TaskLink, onSingleClick } from "../ui/components.js";
+import { ShortList, Side, StateLabel, TaskLink, withAnchor } from "../ui/components.js";
 import { useLoaded } from "../ui/hooks.js";
-import { showingRefusals } from "../ui/notices.js";
 import { pick } from "../ui/picker.js";
 import { SECTIONS } from "./sections.js";
 
@@ -40,7 +39,7 @@ function Actions({ chosen }) {
           key=${action.label}
           class="button"
           title=${action.key && `${action.label} (${action.key})`}
-          onClick=${onSingleClick((anchor) => perform(action, ids, anchor))}
+          onClick=${withAnchor((anchor) => perform(action, ids, anchor))}
         >
           ${action.label}${many && html` <span class="faint">${ids.length}</span>`}
         </button>`,
@@ -71,8 +70,7 @@ function OneTask({ task }) {
     [revision.value],
     REFRESH_PAUSE_MS,
   );
-  const edit = (/** @type {Click} */ event) =>
-    showingRefusals(event.currentTarget, () => editTask(task.id));
+  const edit = () => editTask(task.id);
   const back =
     side.value === "attention" &&
     html`<button class="button quiet square" aria-label="Back to Needs attention" onClick=${close}>

@@ -5,8 +5,8 @@ import { taskRef } from "../format.js";
 import { html } from "../html.js";
 import { editable } from "../model/store.js";
 import { STATES } from "../states.js";
-import { Person, Time, onSingleClick } from "../ui/components.js";
-import { useDraft } from "../ui/hooks.js";
+import { Person, Time, withAnchor } from "../ui/components.js";
+import { useDraft } from "../ui/drafts.js";
 import { showingRefusals } from "../ui/notices.js";
 
 /** @import { Props } from "./sections.js" */
@@ -22,7 +22,7 @@ const HINTS = { question: "Your answer…", review: "What should the agent chang
 export function RequestForm({ task, request }) {
   const { kind, choices = [] } = request;
   const { operation, label, done } = REPLIES[kind];
-  const [text, keep, send] = useDraft(`reply/${task.id}`);
+  const { field, isEmpty, send } = useDraft(`reply/${task.id}`);
   if (!editable.value) return null;
   // The version keeps a decision from landing on a later request that the person has not seen.
   const target = { task_id: task.id, version: task.version };
@@ -36,25 +36,18 @@ export function RequestForm({ task, request }) {
   /** @type {(words: string, run: () => unknown, style?: string) => unknown} */
   const button = (words, run, style = "") =>
     html`<button
+      key=${words}
       type="button"
       class=${`button ${style}`}
-      onClick=${onSingleClick((anchor) => showingRefusals(anchor, run))}
+      onClick=${withAnchor((anchor) => showingRefusals(anchor, run))}
     >
       <span class="clip">${words}</span>
     </button>`;
   return html`<form class="request-form" onSubmit=${submit} onKeyDown=${submitOnControlEnter}>
-    <textarea
-      rows="2"
-      aria-label=${HINTS[kind]}
-      placeholder=${HINTS[kind]}
-      value=${text}
-      onInput=${(/** @type {any} */ event) => keep(event.currentTarget.value)}
-    />
+    <textarea rows="2" aria-label=${HINTS[kind]} placeholder=${HINTS[kind]} ...${field} />
     <div class="row wrap">
-      ${kind === "review" && button("Approve", approve, text.trim() ? "" : "primary")}
-      <button class=${`button ${text.trim() ? "primary" : ""}`} disabled=${!text.trim()}>
-        ${label}
-      </button>
+      ${kind === "review" && button("Approve", approve, isEmpty ? "primary" : "")}
+      <button class=${`button ${isEmpty ? "" : "primary"}`} disabled=${isEmpty}>${label}</button>
       ${choices.map((choice) => button(choice, () => reply(choice)))}
     </div>
   </form>`;

@@ -1,7 +1,7 @@
 // The parts of the task panel. Each gets the task from the feed, and its detail once that has loaded.
 import { useState } from "../../vendor/vendor.js";
 import { submitOnControlEnter } from "../actions/task-form.js";
-import { change } from "../actions/undo.js";
+import { change, noticeOf } from "../actions/undo.js";
 import { capital, moment, taskRef, withoutEmphasis } from "../format.js";
 import { html } from "../html.js";
 import { toggle } from "../model/filter.js";
@@ -9,7 +9,8 @@ import { editable } from "../model/store.js";
 import { PRIORITIES } from "../states.js";
 import { fetchActivity } from "../timeline/history.js";
 import { Person, Section, ShortList, TaskLink, Time } from "../ui/components.js";
-import { useDraft, useLoaded } from "../ui/hooks.js";
+import { useDraft } from "../ui/drafts.js";
+import { useLoaded } from "../ui/hooks.js";
 import { showingRefusals } from "../ui/notices.js";
 import { Blockers, Dependants, Frees, Subtasks, Why } from "./dependencies.js";
 import { RequestCallout } from "./request.js";
@@ -36,6 +37,10 @@ const Markdown = ({ safe, text }) =>
     ? html`<div class="markdown" dangerouslySetInnerHTML=${{ __html: safe }}></div>`
     : html`<p class="plain-text">${text}</p>`;
 
+/** @param {Props} props The store says what another program's layout cannot hold. */
+const Notice = ({ detail }) =>
+  detail?.task.notice && html`<p class="faint">${detail.task.notice}</p>`;
+
 /** @param {Props} props */
 function Properties({ task }) {
   /** @type {(facet: "label" | "phase", value: string) => unknown} */
@@ -54,6 +59,7 @@ function Properties({ task }) {
     Parent: task.parent && html`<${TaskLink} id=${task.parent} />`,
     Labels: task.labels?.length && task.labels.map((label) => tag("label", label)),
     Phase: task.phase && tag("phase", task.phase),
+    "Not before": task.not_before && moment(task.not_before),
     Created: time(task.created_at),
     Started: time(task.started_at),
     "Lease ends": task.lease_expires_at && moment(task.lease_expires_at),
@@ -85,9 +91,15 @@ function Prose({ task, detail, field }) {
 
 /** @param {{ id: string }} props */
 function NoteForm({ id }) {
-  const [text, keep, send] = useDraft(`note/${id}`);
+  const source = `note/${id}`;
+  const { field, isEmpty, send } = useDraft(source);
   const add = (/** @type {string} */ note) =>
-    change(`Added a note to ${taskRef(id)}`, "update_task", { task_id: id, note });
+    change(
+      `Added a note to ${taskRef(id)}`,
+      "update_task",
+      { task_id: id, note },
+      { source, remarks: noticeOf },
+    );
   const submit = (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
     showingRefusals(/** @type {Element} */ (event.currentTarget), () => send(add));
@@ -98,10 +110,9 @@ function NoteForm({ id }) {
       rows="2"
       aria-label="New note"
       placeholder="Leave a note for whoever works on this…"
-      value=${text}
-      onInput=${(/** @type {any} */ event) => keep(event.currentTarget.value)}
+      ...${field}
     />
-    ${text.trim() && html`<button class="button primary">Add note</button>`}
+    ${!isEmpty && html`<button class="button primary">Add note</button>`}
   </form>`;
 }
 
@@ -165,12 +176,13 @@ function History({ task }) {
 export const SECTIONS = [
   RequestCallout,
   Why,
+  Notice,
   Properties,
   Source,
+  Blockers,
   Runs,
   (props) => html`<${Prose} field="result" ...${props} />`,
   (props) => html`<${Prose} field="description" ...${props} />`,
-  Blockers,
   Dependants,
   Frees,
   Subtasks,

@@ -79,12 +79,9 @@ export function ShortList({ items, each, first = 8 }) {
     }`;
 }
 
-/**
- * The second click of a double click is ignored, because another button may be there by then.
- * @param {(anchor: Element) => unknown} run
- */
-export const onSingleClick = (run) => (/** @type {MouseEvent} */ event) =>
-  event.detail > 1 || run(/** @type {Element} */ (event.currentTarget));
+/** @param {(anchor: Element) => unknown} run It gets the control, to show any refusal beside. */
+export const withAnchor = (run) => (/** @type {Event} */ event) =>
+  run(/** @type {Element} */ (event.currentTarget));
 
 /** @param {{ label: string, heading: unknown, tools?: unknown, close: () => void, children: unknown }} props */
 export const Side = ({ label, heading, tools, close, children }) =>

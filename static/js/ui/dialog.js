@@ -46,11 +46,20 @@ export function openDialog(Component, props) {
   });
 }
 
-/** @param {{ title: string, hint?: string, verb: string, required?: boolean, close: (text?: string) => void }} props */
-function Question({ title, hint, verb, required, close }) {
+/**
+ * @typedef {object} QuestionProps
+ * @property {string} title
+ * @property {string} verb
+ * @property {import("@preact/signals").Signal<string>} answer The draft that holds the text.
+ * @property {string} [hint] Without one, it only asks for a yes.
+ * @property {boolean} [required]
+ */
+
+/** @param {QuestionProps & { close: (confirmed?: boolean) => void }} props */
+function Question({ title, hint, verb, required, answer, close }) {
   const submit = (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
-    close(/** @type {HTMLFormElement} */ (event.currentTarget).answer?.value.trim() ?? "");
+    close(true);
   };
   return html`<form class="form question" onSubmit=${submit}>
     <h2>${title}</h2>
@@ -58,7 +67,8 @@ function Question({ title, hint, verb, required, close }) {
       hint
         ? html`<label class="field"
             >${hint}<input
-              name="answer"
+              value=${answer.value}
+              onInput=${(/** @type {any} */ event) => (answer.value = event.currentTarget.value)}
               autocomplete="off"
               autofocus
               required=${required}
@@ -73,8 +83,5 @@ function Question({ title, hint, verb, required, close }) {
   </form>`;
 }
 
-/**
- * @param {{ title: string, hint?: string, verb: string, required?: boolean }} question
- * @returns {Promise<string | undefined>}
- */
+/** @type {(question: QuestionProps) => Promise<boolean | undefined>} */
 export const ask = (question) => openDialog(Question, question);

@@ -1,4 +1,4 @@
-// Hooks that several views share: timers, loading, half-typed text and sizes.
+// Hooks that several views share: timers, loading and sizes.
 import { useEffect, useRef, useState } from "../../vendor/vendor.js";
 
 /** @import { Refusal } from "../api.js" */
@@ -44,33 +44,6 @@ export function useLoaded(load, inputs, pauseMs = 0) {
     return () => void (job.wanted = false);
   }, inputs);
   return answer;
-}
-
-/** @type {Map<string, string>} Half-typed text outlives a look at another task. */
-const drafts = new Map();
-
-/**
- * Keeps text that a person is typing. Sending empties the box, and a refusal puts the text back.
- * @param {string} key
- * @returns {[string, (typed: string) => void, (to: (text: string) => Promise<unknown>) => Promise<void>]}
- */
-export function useDraft(key) {
-  const [text, setText] = useState(drafts.get(key) ?? "");
-  const keep = (/** @type {string} */ typed) => {
-    if (typed) drafts.set(key, typed);
-    else drafts.delete(key);
-    setText(typed);
-  };
-  const send = async (/** @type {(text: string) => Promise<unknown>} */ to) => {
-    const typed = drafts.get(key) ?? "";
-    if (!typed.trim()) return;
-    keep("");
-    await to(typed).catch((error) => {
-      keep(typed + (drafts.get(key) ?? ""));
-      throw error;
-    });
-  };
-  return [text, keep, send];
 }
 
 /** Measures an element, for drawings that fill it. */

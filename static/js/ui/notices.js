@@ -9,6 +9,7 @@ import { placeBeside } from "./dialog.js";
 /** @typedef {{ label: string, run: () => unknown }} Offer */
 
 const TOAST_MS = 6000;
+const READING_MS_A_LETTER = 60;
 
 const toasts = Object.assign(document.createElement("div"), {
   className: "toasts",
@@ -20,7 +21,7 @@ let toastTimer = 0;
 /** @type {Element | null} */
 let focusBeforeRefusal = null;
 
-/** @param {{ offer?: Offer, dismiss: () => void }} props */
+/** @param {{ offer?: Offer | null, dismiss: () => void }} props */
 function Buttons({ offer, dismiss }) {
   const accept = () => {
     dismiss();
@@ -34,7 +35,7 @@ function Buttons({ offer, dismiss }) {
 
 /**
  * @param {string} message
- * @param {Offer} [offer]
+ * @param {Offer | null} [offer]
  */
 export function toast(message, offer) {
   const dismiss = () => render(null, toasts);
@@ -46,7 +47,7 @@ export function toast(message, offer) {
     toasts,
   );
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(dismiss, TOAST_MS);
+  toastTimer = setTimeout(dismiss, Math.max(TOAST_MS, message.length * READING_MS_A_LETTER));
 }
 
 /** @returns {boolean} Whether there was a refusal to dismiss. */
@@ -66,7 +67,7 @@ export function dismissRefusal() {
 export function refuse(message, beside, offer) {
   dismissRefusal();
   render(
-    html`<div class="notice refusal" role="alert" data-look="stuck">
+    html`<div class="notice refusal" role="alert" tabindex="-1" data-look="stuck">
       <${StateIcon} look="stuck" />
       <p>${message}</p>
       <${Buttons} offer=${offer} dismiss=${dismissRefusal} />
@@ -76,12 +77,14 @@ export function refuse(message, beside, offer) {
   const notice = /** @type {HTMLElement} */ (refusals.firstElementChild);
   if (beside) placeBeside(notice, beside);
   focusBeforeRefusal = document.activeElement;
-  if (offer) notice.querySelector("button")?.focus();
+  // The offer is one Tab away. With the focus on it, a second Enter would accept it unread.
+  if (offer) notice.focus();
 }
 
-addEventListener(
-  "pointerdown",
+document.addEventListener(
+  "click",
   ({ target }) => refusals.contains(/** @type {Node} */ (target)) || dismissRefusal(),
+  true,
 );
 
 /**

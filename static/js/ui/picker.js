@@ -1,5 +1,6 @@
 // One list to choose from, behind the palette, the menus, the filter and the task chooser.
 import { useLayoutEffect, useRef, useState } from "../../vendor/vendor.js";
+import { call } from "../api.js";
 import { taskRef } from "../format.js";
 import { html } from "../html.js";
 import { Icon, StateIcon } from "../icons.js";
@@ -7,6 +8,7 @@ import { textMatcher } from "../model/core-rules.js";
 import { tasks } from "../model/store.js";
 import { isFinished, lookOf } from "../states.js";
 import { openDialog } from "./dialog.js";
+import { useLoaded } from "./hooks.js";
 
 /** @import { Task } from "../types.js" */
 
@@ -24,12 +26,21 @@ import { openDialog } from "./dialog.js";
 /**
  * @typedef {object} PickerProps
  * @property {string} title
- * @property {(text: string) => Choice[]} choices
+ * @property {(text: string, found: string[]) => Choice[]} choices
+ * @property {boolean} [searches] The store is asked too, and `found` has the tasks that it matched.
  * @property {string} [placeholder] Without one the list has no search box.
  * @property {Element | null} [anchor]
  */
 
 const MOST_CHOICES = 100;
+const SEARCH_PAUSE_MS = 150;
+
+/** @param {string} text The page lacks descriptions, notes and results, which a search covers. */
+async function searchStore(text) {
+  const search = text.trim();
+  const page = search && (await call("list_tasks", { search, limit: MOST_CHOICES }));
+  return { text, ids: /** @type {Task[]} */ (page.tasks ?? []).map(({ id }) => id) };
+}
 
 /** @param {{ keys: string }} props */
 export const Keys = ({ keys }) =>
@@ -43,11 +54,12 @@ const ChoiceContent = ({ choice: { label, hint, key, look, checked } }) =>
     ${hint && html`<span class="faint">${hint}</span>`}${key && html`<${Keys} keys=${key} />`}`;
 
 /** @param {PickerProps & { close: (choice?: Choice) => void }} props */
-function Picker({ title, choices, placeholder, close }) {
+function Picker({ title, choices, placeholder, searches, close }) {
   const [text, setText] = useState("");
   const [cursor, setCursor] = useState(0);
   const list = useRef(/** @type {HTMLElement | null} */ (null));
-  const shown = choices(text).slice(0, MOST_CHOICES);
+  const { data } = useLoaded(() => searchStore(searches ? text : ""), [text], SEARCH_PAUSE_MS);
+  const shown = choices(text, data?.text === text ? data.ids : []).slice(0, MOST_CHOICES);
   const active = Math.min(cursor, shown.length - 1);
   useLayoutEffect(() => {
     list.current?.querySelector("[aria-selected=true]")?.scrollIntoView({ block: "nearest" });
@@ -131,18 +143,20 @@ export function containing(choices, text) {
 }
 
 /**
- * Lists the tasks that match the text: the one with that id first, and finished ones last.
+ * Lists the tasks that match the text: the one with that id first, and finished ones last. Those
+ * that only the store found come after them all, so that its answer moves no line.
  * @param {string} text
+ * @param {string[]} found
  * @param {(task: Task) => unknown} run
  * @param {string[]} [except]
  * @returns {Choice[]}
  */
-export function taskChoices(text, run, except = []) {
+export function taskChoices(text, found, run, except = []) {
   const [matches, id] = [textMatcher(text), text.trim().replace(/^#/, "")];
   const rank = (/** @type {Task} */ task) => (task.id === id ? -1 : +isFinished(task));
-  return [...tasks().values()]
-    .filter((task) => matches(task) && !except.includes(task.id))
-    .sort((a, b) => rank(a) - rank(b))
+  const known = [...tasks().values()].filter(matches).sort((a, b) => rank(a) - rank(b));
+  return [...new Set([...known, ...found.flatMap((other) => tasks().get(other) ?? [])])]
+    .filter((task) => !except.includes(task.id))
     .slice(0, MOST_CHOICES)
     .map((task) => ({
       label: task.subject,
@@ -161,5 +175,6 @@ export const pickTask = ({ title, anchor, except }, run) =>
     title,
     anchor,
     placeholder: `${title}…`,
-    choices: (text) => taskChoices(text, run, except),
+    searches: true,
+    choices: (text, found) => taskChoices(text, found, run, except),
   });

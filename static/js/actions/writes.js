@@ -1,0 +1,50 @@
+// Sends the page's writes: in the order they were made, and each so that it happens only once.
+import { signal } from "../../vendor/vendor.js";
+import { operate } from "../api.js";
+import { draft } from "../ui/drafts.js";
+import { throwInPageWords } from "./refusals.js";
+
+/** @typedef {{ result: any, position?: number }} Reply */
+
+export let lastWriteAt = -Infinity;
+
+/** @type {Promise<unknown>} */
+let queue = Promise.resolve();
+/** @type {{ request: string, reply: Promise<Reply> } | undefined} */
+let newest;
+const lastUnconfirmed = signal("");
+
+/** `crypto.randomUUID` is closed to a page served over plain HTTP from another machine. */
+const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+/**
+ * A write whose reply was lost may have happened, so sending it again must reuse its key.
+ * @param {string} request
+ * @param {string | undefined} source
+ * @param {(key: string) => Promise<Reply>} send
+ */
+async function withKey(request, source, send) {
+  const unconfirmed = source ? draft(`unconfirmed/${source}`) : lastUnconfirmed;
+  const last = JSON.parse(unconfirmed.peek() || "{}");
+  const key = last.request === request ? last.key : newKey();
+  unconfirmed.value = JSON.stringify({ request, key });
+  const reply = await send(key).catch(throwInPageWords);
+  unconfirmed.value = "";
+  return reply;
+}
+
+/**
+ * Runs an operation that writes. Repeating it before the reply has come gives the same promise.
+ * @param {string} operation
+ * @param {object} args
+ * @param {string} [source] The name of the draft that it sends, whose retry may follow a reload.
+ */
+export function write(operation, args, source) {
+  lastWriteAt = performance.now();
+  const request = JSON.stringify([operation, args]);
+  if (newest?.request === request) return newest.reply;
+  const reply = queue.then(() => withKey(request, source, (key) => operate(operation, args, key)));
+  newest = { request, reply };
+  queue = reply.catch(() => {}).then(() => newest?.reply === reply && (newest = undefined));
+  return reply;
+}

@@ -1,0 +1,87 @@
+"""Nothing that is typed is lost, and nobody else finds it."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.pages import Plan, button, choose, panel
+
+# Each text box, with the key that opens it.
+BOXES = [
+    ("c", "Description"),
+    ("e", "Subject"),
+    ("h", "Why must it wait?"),
+    ("", "New note"),
+    ("", "Your answer…"),
+]
+DRAFTS = "Object.keys(localStorage).filter((key) => key.includes('draft'))"
+
+
+@pytest.fixture
+def asking(plan):
+    plan.chain("Design")
+    plan.store.claim_task(1)
+    plan.store.ask_question(1, "Which?")
+    return plan
+
+
+def each_box(page):
+    page.locator("html[data-ready]").wait_for()
+    for key, label in BOXES:
+        if key:
+            panel(page).press(key)
+        yield label, page.get_by_role("textbox", name=label)
+        page.keyboard.press("Escape")
+
+
+def test_every_box_keeps_its_text_through_escape_and_a_reload(asking, visit):
+    page = visit("/tasks/1?view=table")
+    for label, box in each_box(page):
+        box.fill(f"Typed in {label}")
+    for _ in range(2):
+        for label, box in each_box(page):
+            expect(box).to_have_value(f"Typed in {label}")
+            box.focus()
+        page.reload()
+
+    for label, box in each_box(page):
+        if label == "Description":
+            button(page, "Discard").click()
+        else:
+            with page.expect_response(lambda reply: "taskweb-position" in reply.headers):
+                box.press("Enter" if "wait" in label else "Control+Enter")
+            expect(page.get_by_role("dialog")).to_have_count(0)
+        page.get_by_label("New note").focus()
+    page.wait_for_function(f"() => !{DRAFTS}.length")
+    task = asking.store.get_task(1)
+    assert (task.subject, task.hold) == ("Typed in Subject", "Typed in Why must it wait?")
+    assert len(task.notes) == 2
+
+
+def test_a_draft_belongs_to_one_user_and_one_store(asking, site, visit):
+    page = visit("/tasks/1?view=table")
+    note = page.get_by_label("New note")
+    note.fill("Private")
+    twin = asking.folder.with_name(f"{asking.name}-twin")
+    with Plan(twin) as other:
+        other.chain("Design")
+    page.goto(f"/s/{twin.name}/tasks/1?view=table")
+    expect(note).to_have_value("")
+
+    token = site.add_user("second-typist", "editor")
+    page.goto(f"/login?token={token}&next=/s/{asking.name}/tasks/1")
+    expect(note).to_have_value("")
+
+
+@pytest.mark.parametrize("place", ["page", "admin"])
+def test_logging_out_removes_the_drafts(asking, visit, place):
+    page = visit("/tasks/1?view=table")
+    page.get_by_label("New note").fill("Private")
+    assert page.evaluate(DRAFTS)
+    with page.expect_navigation(url="**/login*"):
+        if place == "page":
+            page.keyboard.press("Control+k")
+            choose(page, "Log out")
+        else:
+            page.goto("/admin/")
+            button(page, "Log out").click()
+    assert not page.evaluate(DRAFTS)
