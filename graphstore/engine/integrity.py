@@ -111,8 +111,28 @@ def _check_cycles(graph: Graph, edges: list[Edge], moved: list[Task], keys: dict
             if first != then:
                 back = walks.shortest_path(first, then, graph.prerequisites, group_of[then])
             cycle = [keys.get(task_id, task_id) for task_id in (then, *back)]
+            _refuse_edge_to_ancestor(graph, edges, keys, cycle)
             message = f"That would close a cycle: {name_cycle(cycle)}. Leave out one of these."
             raise TaskError("task_graph_error", message, cycle=cycle)
+
+
+def _refuse_edge_to_ancestor(
+    graph: Graph, edges: list[Edge], keys: dict[str, str], cycle: list[str]
+) -> None:
+    """Such an edge makes a cycle too, but one whose other waits nobody drew."""
+    for outer, inner in (pair for edge in edges for pair in (edge, edge[::-1])):
+        task = graph.tasks.get(inner)
+        if task and outer != inner and any(a.id == outer for a in graph.ancestors(task)):
+            ancestor, descendant = keys.get(outer, outer), keys.get(inner, inner)
+            raise TaskError(
+                "task_graph_error",
+                f"Task {descendant} “{task.subject}” is part of task {ancestor} "
+                f"“{graph.tasks[outer].subject}”, so an edge between them would close a cycle. "
+                "A parent already waits for its children.",
+                cycle=cycle,
+                ancestor=ancestor,
+                descendant=descendant,
+            )
 
 
 def _check_depth(graph: Graph, task: Task) -> None:

@@ -39,6 +39,8 @@
  * @property {string[]} [labels]
  * @property {string} [phase]
  * @property {string} [hold]
+ * @property {number} [not_before]
+ * @property {string} [notice] In a detail or a reply: what the caller should know as well.
  * @property {string} [why] One sentence on why it waits.
  * @property {Note[]} [notes]
  * @property {string} [result]

@@ -1,5 +1,6 @@
 // A runner's attempts at a task, with the log of the one that is open.
 import { useEffect, useLayoutEffect, useRef, useState } from "../../vendor/vendor.js";
+import { write } from "../actions/writes.js";
 import { call } from "../api.js";
 import { duration, number } from "../format.js";
 import { html } from "../html.js";
@@ -140,7 +141,7 @@ export function Runs({ task, detail }) {
   const opened = chosen ?? attempts[0].number;
   const stop = (/** @type {{ currentTarget: Element }} */ event) =>
     showingRefusals(event.currentTarget, () =>
-      call("stop_run", { task_id: task.id, attempt: attempts[0].number, force: true }),
+      write("stop_run", { task_id: task.id, attempt: attempts[0].number, force: true }),
     );
   const stoppable = editable.value && attempts[0].outcome === "running";
   return html`<${Changes} task=${task} /><${Section}

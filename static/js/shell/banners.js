@@ -1,4 +1,5 @@
-import { boot, call, post, request, storeUrl } from "../api.js";
+import { write } from "../actions/writes.js";
+import { boot, post, request, storeUrl } from "../api.js";
 import { plural } from "../format.js";
 import { html, withCode } from "../html.js";
 import { StateIcon } from "../icons.js";
@@ -56,7 +57,7 @@ function ConnectionBanner() {
 /** @param {Event} event */
 const restore = ({ currentTarget }) =>
   showingRefusals(/** @type {Element} */ (currentTarget), async () => {
-    const { restored } = await call("restore", { name: "latest" });
+    const { restored } = (await write("restore", { name: "latest" })).result;
     toast(`Restored the store, with ${plural(restored.tasks, "task")} and its history.`);
   });
 
