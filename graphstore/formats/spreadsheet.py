@@ -216,6 +216,8 @@ def _value(cell: str) -> str:
 
 
 def _is_commentary(cells: list[str], row: Row) -> bool:
+    if cells[0] == "```" and not any(cells[1:]):  # The table was copied from a chat.
+        return True
     if len(cells) == 1:
         return False
     total = fold(cells[0]) in ("total", "totals", "grandtotal") and not row.get("status")

@@ -50,7 +50,8 @@ def _task(row: Row, key: str, plan: ParsedPlan) -> Task:
     status, hold = row.status(plan, key, "" if fold(word) == "recurring" else word)
     if status == "pending" and row.get("start"):
         status = "in_progress"
-    notes = [Row(item, row.where) for item in row.items("annotations")]
+    annotations = (Row(item, row.where) for item in row.items("annotations"))
+    notes = [note for note in annotations if note.text("description")]
     task = Task(
         key,
         row.text("description"),

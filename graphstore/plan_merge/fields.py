@@ -37,8 +37,11 @@ def admit(plan: ParsedPlan, key: str, row: Task) -> Task:
 
 def fill(row: Task, base: Task, plan: ParsedPlan) -> Task:
     """The row, with what its format cannot carry as it was before, so that this is no deletion."""
-    # Every import works out afresh what the last one added to the rows.
-    base = with_missing_blockers(base, ())
+    # Every import works out afresh what the last one added to the rows. Our own export cannot,
+    # since it no longer has the links that were left out.
+    if plan.fidelity == "foreign" or row.hold != base.hold:
+        notes = tuple(note for note in base.notes if note.author != IMPORTER)
+        base = replace(with_missing_blockers(base, ()), notes=notes)
     if plan.fidelity == "foreign":
         stated = without(base.blocked_by, set(base.implied_blockers))
         base = replace(base, blocked_by=stated, implied_blockers=())
@@ -51,8 +54,7 @@ def fill(row: Task, base: Task, plan: ParsedPlan) -> Task:
             kept = {k: value for k, value in (was or {}).items() if k not in plan.metadata_keys}
             fields[name] = kept | (given or {}) or None
         elif name in _SETS:
-            remade = tuple(item for item in was if getattr(item, "author", None) == IMPORTER)
-            fields[name] = merge_items(remade, was, given, _identity)
+            fields[name] = merge_items((), was, given, _identity)
         elif given == getattr(BLANK, name):
             fields[name] = was
     return replace(row, **fields) if fields else row

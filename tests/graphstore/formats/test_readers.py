@@ -211,6 +211,7 @@ def test_an_agents_todo_list(store, wrap):
     [
         CSV,
         "My plan,,\n\n" + CSV + ",,,\nTotal,3\n",
+        f"```csv\n{CSV}```\n",
         "sep=;\n" + CSV.replace(", ", "|").replace(",", ";").replace("|", ", "),
         CSV.replace("\n1,", "\n1.0,").replace("Done", " \uff44one. "),
     ],

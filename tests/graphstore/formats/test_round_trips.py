@@ -43,6 +43,7 @@ FIELDS = st.fixed_dictionaries(
         "priority": st.integers(0, 9),
         "labels": st.lists(LINE, max_size=2),
         "phase": LINE,
+        "not_before": st.just("2020-01-01"),
         "metadata": st.dictionaries(LINE, TEXT | st.integers(0, 9), max_size=2),
     },
 )

@@ -59,7 +59,7 @@ def test_an_implied_edge_that_was_removed_here_stays_removed(store):
 
 
 @ours
-def test_an_implied_edge_gives_way_to_one_that_another_row_now_states(store):
+def test_an_implied_edge_gives_way_to_one_that_was_added_here(store):
     load(store, "subject,after\na,\nb,\nc,\n", order="line")
     store.update_task(3, remove_blocked_by=[2])
     store.update_task(1, add_blocked_by=[3])
@@ -68,6 +68,17 @@ def test_an_implied_edge_gives_way_to_one_that_another_row_now_states(store):
     assert waits(store)["a"] == ["c"]
     assert report.edges.skipped == 1
     assert not any(task.notes for task in by_subject(store).values())
+
+
+@ours
+def test_a_new_stated_edge_displaces_an_implied_one_that_the_store_has(store):
+    text = "## Phase 1\n- [ ] T001 a\n- [ ] T002 b\n- [ ] T003 c\n"
+    load(store, text, format="spec-kit")
+    load(store, text.replace("T002 b", "T002 b (depends on T003)"), format="spec-kit")
+    assert [store.get_task(n).blocked_by for n in (2, 3)] == [("1", "3"), ("1",)]
+    assert store.get_task(2).implied_blockers == ("1",)
+    load(store, text, format="spec-kit", order="stated")
+    assert waits(store) == {}
 
 
 @ours
@@ -112,6 +123,16 @@ def test_the_blocker_may_arrive_in_the_same_plan(store, later):
     load(store, f"id,subject,after\n{later}")
     assert subject_states(store) == {"a": "ready", "b": "blocked"}
     assert by_subject(store)["b"].metadata.keys() == {"imported"}
+
+
+@ours
+@pytest.mark.parametrize("format", ["json", "csv", "markdown"])
+def test_a_held_task_still_awaits_its_blocker_after_an_export_comes_back(store, format):
+    store.import_tasks(beads(issue("x-2", "x-1")), place="one")
+    export = store.export_tasks(format)
+    assert store.import_tasks(export.content, export.file_name).rows.unchanged == 1
+    store.import_tasks(beads(issue("x-1")), place="two")
+    assert subject_states(store) == {"x-1": "ready", "x-2": "blocked"}
 
 
 @ours
