@@ -8,9 +8,10 @@ import msgspec
 from msgspec.structs import replace
 
 from graphstore import task_json
+from graphstore.formats import dates
 from graphstore.formats.plan import ExportData, HistoryExport, Malformed, ParsedPlan
 from graphstore.formats.rows import BLOCKS, WAITS, Row, records
-from graphstore.task import Task, is_number
+from graphstore.task import Task, is_number, parse_moment
 from graphstore.task_json import NATIVE_KEYS
 
 VERSION = 2  # version 1 has no request, work or failure, and no partial change
@@ -18,6 +19,17 @@ TITLE = "Taskweb JSON"
 SUFFIX = "json"
 MEDIA_TYPE = "application/json"
 CARRIES = frozenset(Task.__struct_fields__)
+
+
+def _date(value: Any) -> int | None:
+    return None if value == "" else dates.read(value)
+
+
+# An import reads more spellings of a date than a task's file may have.
+_KEYS = {
+    key: (field, _date if reader is parse_moment else reader)
+    for key, (field, reader) in NATIVE_KEYS.items()
+}
 
 
 def write(data: ExportData) -> str:
@@ -90,4 +102,4 @@ def _convert(record: Any, where: int | str) -> Task:
     row = Row(record, where)
     defaults = {"id": str(where), "status": "pending"}
     filled = {name: value for name, value in defaults.items() if not row.has(name)} | record
-    return task_json.read_task(filled, NATIVE_KEYS)
+    return task_json.read_task(filled, _KEYS)

@@ -5,26 +5,15 @@ from collections.abc import Iterable, Mapping
 from itertools import groupby
 
 from graphstore.formats import progress
-from graphstore.formats.plan import ParsedPlan
 from graphstore.graph import walks
 from graphstore.graph.dependencies import Links
-from graphstore.plan_merge.links import TaskLink, linked_rows, links_of, with_note, without_links
+from graphstore.plan_merge.links import TaskLink, links_of, with_note, without_links
 from graphstore.task import Task, id_order
 
 _REASONS = {
     "edge": "Waiting for {} would close a cycle.",
     "parent": "Being a child of {} would close a cycle.",
 }
-
-
-def plan_tasks(plan: ParsedPlan, ids: Mapping[str, str] | None = None) -> dict[str, Task]:
-    """A plan's tasks by id, as an import into an empty store makes them. Ids default to keys."""
-    ids = ids or {key: key for key in plan.rows}
-    tasks = {task.id: task for _, task in linked_rows(plan, ids)}
-    keys = {task_id: key for key, task_id in ids.items()}
-    for link, reason in links_to_cut(Links(), tasks, keys).items():
-        tasks[link.task] = cut_link(tasks[link.task], link, reason)
-    return tasks
 
 
 def cut_link(task: Task, link: TaskLink, reason: str) -> Task:

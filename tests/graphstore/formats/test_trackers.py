@@ -187,6 +187,17 @@ def test_one_date_settles_its_column(store, other, day):
 
 
 @ours
+@pytest.mark.parametrize("title", ["subject", "title"])
+def test_json_takes_the_same_dates_and_stops_at_one_that_is_unclear(store, title):
+    def dated(date):
+        return json.dumps([{"id": "a", title: "a", "created_at": date}])
+
+    with refused("invalid_arguments", "01/02/2026.*cannot be told apart"):
+        store.import_tasks(dated("01/02/2026"))
+    assert store.import_tasks(dated("25 Jan 2026")).preview[0].created_at == moment(2026, 1, 25)
+
+
+@ours
 def test_a_start_that_cannot_be_read_holds_its_task_until_it_can(store):
     report = store.import_tasks("subject,not before\na,01/02/2020\n", place="p")
     assert "day and month cannot be told apart" in remarks(report, "row", "reinterpreted")["a"]

@@ -4,8 +4,6 @@ import json
 
 import pytest
 
-from graphstore import formats
-from graphstore.plan_merge.cycles import plan_tasks
 from tests.support.plans import beads, by_subject, issue, subject_states, tally, waits
 from tests.support.stores import finish
 
@@ -173,13 +171,6 @@ def test_the_edge_that_repeats_a_parents_blocker_gives_way_first(store, tag):
     tasks[1]["subtasks"] = subtasks
     store.import_tasks(json.dumps({tag: {"tasks": tasks}}))
     assert waits(store) == {"5": ["3"], "5.2": ["5.1"], "5.3": ["5.2"]}
-
-
-def test_a_plan_needs_no_store_for_the_same_answers():
-    plan, _ = formats.read(beads(issue("a", "b"), issue("b", "a"), issue("c", "z")), "plan", None)
-    tasks = plan_tasks(plan)
-    assert [task.blocked_by for task in tasks.values()] == [("b",), (), ()]
-    assert [bool(task.hold) for task in tasks.values()] == [False, False, True]
 
 
 @ours
