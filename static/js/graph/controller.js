@@ -52,7 +52,9 @@ export class GraphController {
       this.visibility,
       () => this.#awaitsSelection,
     );
-    this.#zoomFolding = new ZoomFolding(this.renderer, this.visibility, this.layoutQueue);
+    this.#zoomFolding = new ZoomFolding(this.renderer, this.visibility, (id) =>
+      this.#showToggled(id),
+    );
     this.#follower = new Follower(this);
     this.#watcher = new ScheduleWatcher(fetchPlan, {
       onSchedule: (schedule) => this.#onSchedule(schedule),
@@ -126,15 +128,13 @@ export class GraphController {
   /** @param {Node} node */
   toggleFold(node) {
     this.visibility.setFolded(node.id, !node.folded);
-    this.framing.watched = node.id;
-    const leavesHole = !node.folded && this.renderer.scene?.keepsRoomFor(node);
-    this.layoutQueue.request(leavesHole ? { fresh: true } : { toggled: node.id });
+    this.#showToggled(node.id);
   }
 
   /** Lays the graph out afresh. */
   tidy() {
     if (!this.framing.reveals) this.visibility.pinned = [];
-    this.layoutQueue.request({ fresh: true, refolds: true });
+    this.layoutQueue.request({ fresh: true });
   }
 
   refreshHighlights() {
@@ -156,6 +156,12 @@ export class GraphController {
     );
   }
 
+  /** @param {string} id a group that has been folded or opened */
+  #showToggled(id) {
+    this.framing.watched = id;
+    this.layoutQueue.request({ toggled: id });
+  }
+
   #measureRoom() {
     const { renderer, visibility } = this;
     renderer.measure();
@@ -170,7 +176,6 @@ export class GraphController {
     const previous = renderer.scene;
     const wanted = this.taskIndex.tasks.get(highlighting.primary ?? "");
     this.error = "";
-    if (fresh) this.#zoomFolding.forget();
     renderer.show(scene);
     highlighting.refresh(scene);
     this.#onSceneShown();
@@ -188,7 +193,7 @@ export class GraphController {
     visibility.schedule = schedule;
     this.error = "";
     if (waves !== JSON.stringify(visibility.waves))
-      this.layoutQueue.request(first || !schedule ? { fresh: true, refolds: true } : {});
+      this.layoutQueue.request(first || !schedule ? { fresh: true } : {});
     this.refreshHighlights();
     if (first) this.framing.showCriticalPath("glide");
   }

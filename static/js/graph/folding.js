@@ -6,7 +6,6 @@ import { SCREENFUL, layOut } from "./layout/index.js";
 import { WEIGHTS } from "./visible-graph.js";
 
 /** @import { Point, Size } from "./geometry.js" */
-/** @import { LayoutQueue } from "./layout-queue.js" */
 /** @import { Renderer } from "./renderer.js" */
 /** @import { Visibility } from "./visibility.js" */
 /** @import { Node, VisibleGraph } from "./visible-graph.js" */
@@ -73,25 +72,22 @@ export class ZoomFolding {
   #opened = [];
   #renderer;
   #visibility;
-  #layoutQueue;
+  #onToggle;
 
-  /** @param {Renderer} renderer @param {Visibility} visibility @param {LayoutQueue} layoutQueue */
-  constructor(renderer, visibility, layoutQueue) {
+  /** @param {Renderer} renderer @param {Visibility} visibility @param {(id: string) => void} onToggle */
+  constructor(renderer, visibility, onToggle) {
     this.#renderer = renderer;
     this.#visibility = visibility;
-    this.#layoutQueue = layoutQueue;
-  }
-
-  forget() {
-    this.#opened = [];
+    this.#onToggle = onToggle;
   }
 
   onRest() {
     const { camera } = this.#renderer;
+    this.#opened = this.#opened.filter(({ id }) => this.#visibility.isPeeked(id));
     const gesture = camera.takeZoomGesture();
     if (gesture && camera.zoom > gesture.from && camera.zoom >= ZOOMS.full) {
       this.#openNearest(camera.toScene(gesture.about), gesture.from);
-    } else {
+    } else if (gesture && camera.zoom < gesture.from) {
       this.#foldAbove(camera.zoom * 0.99);
     }
   }
@@ -108,7 +104,7 @@ export class ZoomFolding {
     if (!nearest) return;
     this.#opened.push({ id: nearest.id, zoom: from });
     this.#visibility.peek(nearest.id, true);
-    this.#layoutQueue.request({ toggled: nearest.id });
+    this.#onToggle(nearest.id);
   }
 
   /** The group around the selected task stays open. @param {number} zoom */
@@ -117,8 +113,7 @@ export class ZoomFolding {
     for (let node = this.#renderer.current?.parent; node; node = node.parent) around.add(node.id);
     const closing = this.#opened.filter((group) => group.zoom >= zoom && !around.has(group.id));
     if (!closing.length) return;
-    this.#opened = this.#opened.filter((group) => !closing.includes(group));
     for (const { id } of closing) this.#visibility.peek(id, false);
-    this.#layoutQueue.request(closing.length > 1 ? { fresh: true } : { toggled: closing[0].id });
+    this.#onToggle(closing[0].id);
   }
 }

@@ -58,6 +58,8 @@ export class Framing {
     } else {
       this.#keepInView(watched ?? previous.nodeOf.get(this.#highlighting.primary ?? ""));
     }
+    const toggled = scene.own(watched?.id ?? "");
+    if (toggled && toggled.folded !== watched?.folded) this.#showToggled(toggled, scene);
     this.move();
     const arrived = scene.nodes.filter(({ id, task }) => task && !previous.nodeOf.has(id));
     if (!watched && this.#unattended && !this.#visibility.filter) {
@@ -147,8 +149,18 @@ export class Framing {
     if (!before || !after) return false;
     if (!regardless && camera.fitting(camera.bounds).zoom >= camera.zoom * 0.7) return false;
     const { x, y, zoom } = camera;
-    camera.jump({ x: x + (before.x - after.x) * zoom, y: y + (before.y - after.y) * zoom, zoom });
+    // A group that has flowed into another row must not drag the whole picture sideways.
+    const flowed = regardless && before.column !== after.column && before.folded !== after.folded;
+    const dx = flowed ? 0 : before.x - after.x;
+    camera.jump({ x: x + dx * zoom, y: y + (before.y - after.y) * zoom, zoom });
     return true;
+  }
+
+  /** Shows the whole picture if it fits at this zoom, or else the group. @param {Node} group @param {Scene} scene */
+  #showToggled(group, { bounds }) {
+    const { camera } = this.#renderer;
+    const area = camera.fitting(bounds).zoom >= camera.zoom * 0.98 ? bounds : group;
+    if (!camera.shows(area)) camera.glide(camera.showing(area));
   }
 
   /** Follows a card that an edge has pushed off the screen. @param {Node} [before] */

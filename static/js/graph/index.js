@@ -17,6 +17,7 @@ import { Toolbar } from "./toolbar.js";
 /** @import { Change } from "../model/task-map.js" */
 /** @import { EdgeAction } from "./edge-editor.js" */
 /** @import { Options, Schedule } from "./visibility.js" */
+/** @import { Node } from "./visible-graph.js" */
 /** @import { Controls } from "./toolbar.js" */
 
 /**
@@ -32,10 +33,13 @@ import { Toolbar } from "./toolbar.js";
  * @property {() => Promise<Schedule | null>} [fetchPlan] the result of `get_plan`
  */
 
+const DOUBLE_CLICK_MS = 400;
+
 export class GraphPane {
   #toolbar = document.createElement("div");
   #overlays = document.createElement("div");
   #shownControls = "";
+  #groupFoldedAt = -Infinity;
   #root;
   #host;
   #controller;
@@ -61,10 +65,7 @@ export class GraphPane {
     this.#cardSelection = new CardSelection(renderer, highlighting, {
       onSelect: (ids) => this.#onSelect(ids),
       onOpen: (id) => host.onOpen?.(id),
-      onFold: (node) => {
-        controller.toggleFold(node);
-        host.onOptions?.(visibility.options, true);
-      },
+      onFold: (node) => this.#onFold(node),
     });
     this.#edgeEditor = new EdgeEditor(renderer, highlighting, {
       onLink: (blocker, id) => host.onLink?.(blocker, (controller.framing.watched = id)),
@@ -141,6 +142,14 @@ export class GraphPane {
     if (sameIds(ids, this.#controller.highlighting.selection)) return;
     this.#controller.select(ids, false);
     this.#host.onSelect?.(ids);
+  }
+
+  /** A single click folds a phase or a gathering, so the rest of a double click must not. @param {Node} node */
+  #onFold(node) {
+    if (node.group && performance.now() - this.#groupFoldedAt < DOUBLE_CLICK_MS) return;
+    if (node.group) this.#groupFoldedAt = performance.now();
+    this.#controller.toggleFold(node);
+    this.#host.onOptions?.(this.#controller.visibility.options, true);
   }
 
   /** @param {string[]} ids */

@@ -1,15 +1,16 @@
 // Makes scenes: one layout at a time, with requests that arrive meanwhile merged into the next.
 
+import { SCREENFUL } from "./layout/index.js";
 import { LayoutClient } from "./layout/worker-client.js";
 import { Scene } from "./scene.js";
 
+/** @import { Layout } from "./layout/index.js" */
 /** @import { Visibility } from "./visibility.js" */
 /** @import { VisibleGraph } from "./visible-graph.js" */
 
 /**
  * @typedef {object} LayoutRequest
- * @property {boolean} [fresh] keep no card's place
- * @property {boolean} [refolds] choose again which groups start folded
+ * @property {boolean} [fresh] keep no card's place, and choose again which groups start folded
  * @property {string} [toggled] the group that was just folded or unfolded
  */
 
@@ -26,6 +27,8 @@ export class LayoutQueue {
   /** These count the tasks and edges at the last fresh layout, and those added since. */
   #size = 0;
   #added = 0;
+  /** The scene is this many columns wide. */
+  #width = 0;
   #visibility;
   #listener;
 
@@ -71,12 +74,12 @@ export class LayoutQueue {
   }
 
   /** @param {LayoutRequest} request */
-  async #arrange({ fresh, refolds, toggled }) {
+  async #arrange({ fresh, toggled }) {
     const visibility = this.#visibility;
     const { waves, room } = visibility;
     let before = (!fresh && !waves && this.scene?.nodes.length && this.scene) || undefined;
     const kept = before?.nodeOf;
-    if (refolds || !this.scene?.nodes.length) visibility.startAfresh();
+    if (fresh || !this.scene?.nodes.length) visibility.startAfresh();
     let visibleGraph = visibility.visibleGraph(kept);
     if (before && !toggled && this.#outgrown(before, visibleGraph)) {
       before = undefined;
@@ -86,10 +89,29 @@ export class LayoutQueue {
     if (!before) [this.#size, this.#added] = [sizeOf(visibleGraph), 0];
     const previous = before?.placesFor(visibleGraph.nodes, visibleGraph.nodeOf.get(toggled ?? ""));
     const { ranks, headings } = waves ? columnsFor(visibleGraph, waves) : {};
-    const input = { ...visibleGraph.layoutInput(), previous, ranks, room };
-    const layout = await this.client.layOut(input);
+    const input = { ...visibleGraph.layoutInput(), ranks, room };
+    let layout = await this.client.layOut({ ...input, previous });
+    if (before && toggled && this.#reflows(before, layout, toggled)) {
+      const fitted = before.nodes.length <= SCREENFUL && layout.columns < Infinity;
+      layout = await this.client.layOut({ ...input, columns: fitted ? layout.columns : undefined });
+      before = undefined;
+    }
+    this.#width = layout.width;
     const scene = new Scene(visibleGraph, layout, { before, headings });
     return { scene, fresh: waves ? Boolean(fresh) : !before };
+  }
+
+  /**
+   * A group is folded or opened in place, unless that would leave a hole, or push a picture that
+   * fitted the window out of its side. Then the rows are filled afresh, as lines of text are.
+   * @param {Scene} before @param {Layout} inPlace @param {string} toggled
+   */
+  #reflows(before, inPlace, toggled) {
+    const group = before.own(toggled);
+    if (group?.levels) return before.keepsRoomFor(group);
+    return (
+      before.nodes.length <= SCREENFUL && inPlace.width > Math.max(inPlace.columns, this.#width)
+    );
   }
 
   /**

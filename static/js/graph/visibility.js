@@ -143,6 +143,11 @@ export class Visibility {
     else this.#overrides.delete(id);
   }
 
+  /** @param {string} id */
+  isPeeked(id) {
+    return this.#overrides.get(id) === false;
+  }
+
   get #narrowed() {
     return this.filter !== null || this.#neighbourhood !== null;
   }

@@ -185,7 +185,17 @@ def test_zooming_in_opens_a_group_and_zooming_out_folds_it(plan, visit):
     expect(card(page, 10)).to_be_in_viewport()
     page.mouse.wheel(0, 200)
     expect(card(page, 10)).not_to_be_attached()
-    assert box(page, 31) == pytest.approx(before, abs=2)
+    assert all(each["whole"] for each in cards(page))
+    assert box(page, 31) == pytest.approx(before, abs=40)
+
+
+def test_a_double_click_opens_a_phase_within_the_width_of_the_window(plan, visit):
+    steps(plan, 8, 9, done=30)
+    page = visit()
+    page.mouse.dblclick(*middle(page, "phase:Phase 3"))
+    settle(page)
+    for number in range(19, 28):
+        expect(card(page, number)).to_be_in_viewport(ratio=1)
 
 
 def test_new_tasks_come_into_view_until_the_view_is_moved(plan, visit):

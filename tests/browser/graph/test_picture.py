@@ -188,7 +188,7 @@ def test_a_group_expands_while_a_task_completes(plan, visit):
     plan.write(3, subject="Epic", blockedBy=[1])
     plan.write(4, parent=3)
     plan.write(5, parent=3, blockedBy=[4])
-    page = visit("/tasks/2")
+    page = visit("/tasks/2", viewport={"width": 1920, "height": 1080})
     from_menu(page, "Fold all groups")
     expect_cards(page, 1, 2, 3)
     before = viewport(page), box(page, 2)

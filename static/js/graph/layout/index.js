@@ -19,6 +19,7 @@ import { arrange } from "./pack.js";
  * @property {Uint8Array} cyclic 1 for each edge of a reported cycle
  * @property {Int32Array} [ranks] a fixed column for each node of a graph without groups
  * @property {Size} [room] the window to fill; without one, nothing is wrapped
+ * @property {number} [columns] a width to keep, in place of the one that fits best
  * @property {Previous} [previous] places to keep
  */
 
@@ -43,8 +44,8 @@ import { arrange } from "./pack.js";
  */
 
 /**
- * `zoom` is the one at which the whole of it fits the room.
- * @typedef {Places & { redundant: Uint8Array, lanes: Map<number, number[]>, zoom: number }} Layout
+ * `zoom` is the one at which the whole of it fits the room, and `width` is in columns.
+ * @typedef {Places & { redundant: Uint8Array, lanes: Map<number, number[]>, zoom: number, width: number }} Layout
  */
 
 export const PLACE_FIELDS = /** @type {const} */ ([
@@ -65,8 +66,6 @@ export const SCREENFUL = 160;
 const LARGE = 2 * SCREENFUL;
 /** Wrapping makes a picture harder to follow, so size beyond the legible is then worth less. */
 const WORTH_OF_SIZE = { unwrapped: 1, wrapped: 0.65, awkward: 0.45 };
-/** A group that opens at the right of the picture may still be this wide. */
-const NARROWEST_GROUP = 3;
 
 /** @param {LayoutInput} input @returns {Layout} */
 export function layOut(input) {
@@ -75,6 +74,7 @@ export function layOut(input) {
   const at = (/** @type {number} */ columns, fills = false) =>
     layOutAt(input, redundant, columns, fills);
   if (previous) return at(previous.columns).layout;
+  if (input.columns) return at(input.columns, true).layout;
   if (!room || ranks) return at(Infinity).layout;
   // A large graph is wrapped only where it is much longer than the whole is wide.
   if (parent.length > LARGE) return at(Math.ceil(2 * Math.sqrt(parent.length))).layout;
@@ -108,8 +108,7 @@ function bestFit(room, at) {
 function layOutAt(input, redundant, columns, fills) {
   const { root, boxes } = buildBoxes(input, redundant);
   for (const group of boxes.filter((box) => box.children.length).reverse()) {
-    const left = Math.max(0, input.previous?.column[group.index] || 0);
-    placeChildren(group, input, Math.max(columns - left, Math.min(columns, NARROWEST_GROUP)));
+    placeChildren(group, input, columns);
     encloseChildren(group);
   }
   const gridTop = placeChildren(root, input, columns, fills);
@@ -120,7 +119,13 @@ function layOutAt(input, redundant, columns, fills) {
     box.y += box.parent.y + GROUP_TOP;
   }
   const places = { ...placesOf(boxes, input.previous), gridTop, columns };
-  const layout = { ...places, redundant, lanes: lanesOf(boxes), zoom: zoomToFit(root, input.room) };
+  const layout = {
+    ...places,
+    redundant,
+    lanes: lanesOf(boxes),
+    zoom: zoomToFit(root, input.room),
+    width: root.span,
+  };
   return { layout, worth: fills ? worthOfSize(boxes) : 1 };
 }
 
