@@ -158,11 +158,7 @@ def hold_task(
     force: Force = False,
 ) -> TaskView:
     """Keep a task from being handed out. One that is running or has failed is taken back first."""
-    task = txn.task(task_id)
-    if task.finished:
-        raise ownership.wrong_state(task)
-    if task.status == "in_progress":
-        ownership.require_held(txn, task_id, claim, force)
+    task = _to_stop(txn, task_id, claim, force)
     if task.status == "pending":
         txn.update(task, hold=reason)
     else:
@@ -228,13 +224,19 @@ def abandon_task(
     force: Force = False,
 ) -> TaskView:
     """Give a task up for good. Its dependants stay blocked until their edges are removed."""
+    task = _to_stop(txn, task_id, claim, force)
+    txn.update(task, status="abandoned", claim=None, request=None, reason=reason or task.reason)
+    return txn.views.detail(task_id)
+
+
+def _to_stop(txn: Transaction, task_id: str, token: str | None, force: bool) -> Task:
+    """An unfinished task, which the caller must hold if it is in progress."""
     task = txn.task(task_id)
     if task.finished:
         raise ownership.wrong_state(task)
     if task.status == "in_progress":
-        ownership.require_held(txn, task_id, claim, force)
-    txn.update(task, status="abandoned", claim=None, request=None, reason=reason or task.reason)
-    return txn.views.detail(task_id)
+        ownership.require_held(txn, task_id, token, force)
+    return task
 
 
 def _complete(
