@@ -4,19 +4,19 @@
 
 // prettier-ignore
 export const STATES = {
-  question: {"word": "Question", "group": "attention", "trouble": false, "counted_as": "questions"},
-  review: {"word": "Review", "group": "attention", "trouble": false, "counted_as": "reviews"},
-  invalid: {"word": "Damaged", "group": "attention", "trouble": true, "counted_as": null},
-  failed: {"word": "Failed", "group": "attention", "trouble": true, "counted_as": null},
-  aborted: {"word": "Aborted", "group": "attention", "trouble": true, "counted_as": null},
-  stale: {"word": "Stale", "group": "attention", "trouble": false, "counted_as": null},
-  in_progress: {"word": "In progress", "group": "running", "trouble": false, "counted_as": null},
-  ready: {"word": "Ready", "group": "ready", "trouble": false, "counted_as": null},
-  held: {"word": "Held", "group": "waiting", "trouble": false, "counted_as": null},
-  stuck: {"word": "Stuck", "group": "attention", "trouble": true, "counted_as": null},
-  blocked: {"word": "Blocked", "group": "waiting", "trouble": false, "counted_as": null},
-  completed: {"word": "Completed", "group": "finished", "trouble": false, "counted_as": null},
-  abandoned: {"word": "Abandoned", "group": "finished", "trouble": false, "counted_as": null},
+  question: {"word": "Question", "group": "attention", "trouble": false, "counted_as": "questions", "part_of": null},
+  review: {"word": "Review", "group": "attention", "trouble": false, "counted_as": "reviews", "part_of": null},
+  invalid: {"word": "Damaged", "group": "attention", "trouble": true, "counted_as": null, "part_of": null},
+  failed: {"word": "Failed", "group": "attention", "trouble": true, "counted_as": null, "part_of": null},
+  aborted: {"word": "Aborted", "group": "attention", "trouble": true, "counted_as": null, "part_of": null},
+  stale: {"word": "Stale", "group": "attention", "trouble": false, "counted_as": null, "part_of": "in_progress"},
+  in_progress: {"word": "In progress", "group": "running", "trouble": false, "counted_as": null, "part_of": null},
+  ready: {"word": "Ready", "group": "ready", "trouble": false, "counted_as": null, "part_of": null},
+  held: {"word": "Held", "group": "waiting", "trouble": false, "counted_as": null, "part_of": null},
+  stuck: {"word": "Stuck", "group": "attention", "trouble": true, "counted_as": null, "part_of": "blocked"},
+  blocked: {"word": "Blocked", "group": "waiting", "trouble": false, "counted_as": null, "part_of": null},
+  completed: {"word": "Completed", "group": "finished", "trouble": false, "counted_as": null, "part_of": null},
+  abandoned: {"word": "Abandoned", "group": "finished", "trouble": false, "counted_as": null, "part_of": null},
 };
 
 // prettier-ignore
@@ -31,7 +31,7 @@ export const PRECONDITIONS = {
   approve: {"states": ["ready", "blocked", "held", "failed", "aborted", "abandoned"], "needs": ["review", "work"], "unless": ["work.approved"], "owner_only": false},
   send_back: {"states": ["ready", "blocked", "held", "failed", "aborted", "abandoned"], "needs": ["review", "work"], "unless": [], "owner_only": false},
   reopen: {"states": ["completed"], "needs": [], "unless": [], "owner_only": false},
-  hold: {"states": ["ready", "blocked", "held"], "needs": [], "unless": ["hold"], "owner_only": false},
+  hold: {"states": ["ready", "blocked", "held", "in_progress", "failed", "aborted"], "needs": [], "unless": ["hold"], "owner_only": false},
   resume: {"states": ["ready", "blocked", "held", "in_progress", "failed", "aborted"], "needs": ["hold"], "unless": [], "owner_only": false},
   abandon: {"states": ["ready", "blocked", "held", "in_progress", "failed", "aborted"], "needs": [], "unless": [], "owner_only": false},
   archive: {"states": ["completed", "abandoned"], "needs": [], "unless": [], "owner_only": false},

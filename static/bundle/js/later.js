@@ -1,8 +1,8 @@
 /* Built by `make bundle`. Third-party licences: ../../vendor/LICENSES.txt */
-import{$ as Ro,$a as z,A as bt,Aa as Ue,B as h,Ba as No,C as re,Ca as ue,Da as Fo,E as ko,Ea as jo,F as So,Fa as qo,H as se,I as je,Ia as W,J as It,Ja as Bo,K as Pt,Ka as de,L as Dt,La as me,M as xo,Ma as Wo,Na as He,O as Nt,Oa as Uo,P as et,Q as To,Qa as ot,R as _o,Ra as Ho,S as x,Sa as G,T as I,Ta as fe,U as gt,Ua as vt,V as Co,Va as Ko,W as qe,Wa as S,X as ae,Xa as it,Ya as $e,Z as ie,Za as U,_ as Eo,_a as Go,aa as le,ab as lt,b,ba as K,bb as P,c as J,ca as Be,cb as L,d as oe,da as pt,db as yt,e as Q,ea as Oo,eb as kt,f as st,fa as ut,fb as B,g as go,ga as ce,gb as zo,ha as Mo,ia as pe,ja as wt,k as R,ka as _,l as wo,la as Ft,m as Z,ma as jt,n as $t,na as j,o as ht,oa as M,p as ne,pa as Ao,q as O,qa as dt,r as a,ra as We,s as Fe,sa as qt,t as F,u as vo,ua as E,v as T,va as q,w as C,wa as Lo,x as tt,xa as Io,y as at,ya as Po,z as yo,za as Do}from"./chunk.js";var Yo=()=>globalThis.Notification?.permission==="granted",St=()=>!!qt.value&&Yo();async function he(){if(St())return void(qt.value=null);qt.value=null,await globalThis.Notification?.requestPermission(),Yo()?qt.value="on":G("This browser does not allow notifications here. Change that in its site settings.")}var Ke=t=>t&&(ce(t)||t.state==="invalid")&&K(t);function $r(t){if(!t||!St()||et.peek()||document.hasFocus())return;let e=t.flatMap(({before:s,after:i})=>i&&Ke(i)&&Ke(i)!==Ke(s)?[i]:[]),o=e.find(({stuck:s})=>!s)??e[0];if(!o)return;let n=e.length>1?`, and ${e.length-1} more`:"",r=new Notification(`${F[K(o)].word}: ${o.subject}`,{body:`${h(o.id)} in ${je.peek()?.title}${n}`,tag:`${je.peek()?.name}/${o.id}`});r.onclick=()=>{focus(),M([o.id])}}Co($r);var Vo=100,Ge=({keys:t})=>a`<span class="keys">${t.split(" ").map(e=>a`<kbd>${e}</kbd>`)}</span>`,hr=({choice:{label:t,hint:e,key:o,look:n,checked:r}})=>a`${r!==void 0&&a`<span class="tick" data-checked=${r}><${E} name="check" /></span>`}
-    ${n&&a`<${q} look=${n} />`}<span class="clip">${t}</span
+import{$ as yt,A as ge,Aa as yn,Ab as Nn,B as J,Ba as Se,Bb as X,C as sn,Ca as xe,Cb as ht,D as At,Da as vn,Db as W,E as be,Ea as O,Eb as N,F as Ut,Fa as K,Fb as Dt,G as rn,Ga as kn,Gb as Pt,H as an,Ha as Sn,Hb as H,I as Kt,Ia as xn,Ib as Fn,J as st,Ja as Tn,Jb as Bn,K as we,Ka as io,L as pt,La as _n,M as ln,Ma as k,N as ye,Na as E,O as cn,Oa as rt,Pa as mt,Q as un,Qa as Cn,R as Ht,Ra as at,Sa as h,T as pn,Ta as Te,U as so,Ua as On,V as Gt,Va as kt,W as Yt,Wa as Mt,X as Vt,Xa as R,Y as dn,Ya as It,Za as lo,_ as zt,_a as En,aa as Jt,ab as ft,b as y,ba as mn,bb as Rn,c as ct,ca as S,cb as G,d as fe,da as B,db as _e,e as nt,ea as ve,eb as $t,f as ut,fa as dt,fb as Ce,g as Xo,ga as fn,gb as x,h as Qo,ha as ro,hb as Zt,i as Wt,ia as $n,ib as An,ja as ao,jb as Oe,k as Zo,kb as co,la as hn,lb as Ln,m as _,ma as ke,mb as Mn,n as tn,na as Lt,nb as uo,o as ot,oa as C,ob as po,p as j,pa as Xt,pb as Ee,q as Rt,qa as Qt,qb as In,r as en,ra as U,rb as mo,s as P,sa as L,sb as Dn,t as a,ta as gn,tb as Re,u as no,ua as vt,ub as Pn,v as z,va as bn,vb as te,w as $e,wa as wn,wb as fo,x as he,xb as ee,y as on,z as nn,za as D,zb as Y}from"./chunk.js";var $o=100,Or=150;async function Er(t){let e=t.trim(),o=e&&await P("list_tasks",{search:e,limit:$o});return{text:t,ids:(o.tasks??[]).map(({id:n})=>n)}}var ho=({keys:t})=>a`<span class="keys">${t.split(" ").map(e=>a`<kbd>${e}</kbd>`)}</span>`,Rr=({choice:{label:t,hint:e,key:o,look:n,checked:s}})=>a`${s!==void 0&&a`<span class="tick" data-checked=${s}><${O} name="check" /></span>`}
+    ${n&&a`<${K} look=${n} />`}<span class="clip">${t}</span
     ><span class="spacer"></span>
-    ${e&&a`<span class="faint">${e}</span>`}${o&&a`<${Ge} keys=${o} />`}`;function br({title:t,choices:e,placeholder:o,close:n}){let[r,s]=b(""),[i,l]=b(0),c=Q(null),p=e(r).slice(0,Vo),d=Math.min(i,p.length-1);oe(()=>{c.current?.querySelector("[aria-selected=true]")?.scrollIntoView({block:"nearest"})},[d,r]);let u=$=>$.checked===void 0?n($):$.run(),f=$=>{let w={ArrowDown:1,ArrowUp:-1}[$.key];if(w)l((d+w+p.length)%p.length||0);else if($.key==="Enter"&&p[d]&&!$.isComposing)u(p[d]);else return;$.preventDefault()},m=({currentTarget:$})=>{s($.value),l(0)},g={autofocus:!0,"aria-activedescendant":p.length?`choice-${d}`:null};return a`<div class="picker" onKeyDown=${f}>
+    ${e&&a`<span class="faint">${e}</span>`}${o&&a`<${ho} keys=${o} />`}`;function Ar({title:t,choices:e,placeholder:o,searches:n,close:s}){let[r,i]=y(""),[l,c]=y(0),u=nt(null),{data:d}=R(()=>Er(n?r:""),[r],Or),p=e(r,d?.text===r?d.ids:[]).slice(0,$o),f=Math.min(l,p.length-1);fe(()=>{u.current?.querySelector("[aria-selected=true]")?.scrollIntoView({block:"nearest"})},[f,r]);let m=v=>v.checked===void 0?s(v):v.run(),$=v=>{let M={ArrowDown:1,ArrowUp:-1}[v.key];if(M)c((f+M+p.length)%p.length||0);else if(v.key==="Enter"&&p[f]&&!v.isComposing)m(p[f]);else return;v.preventDefault()},w=({currentTarget:v})=>{i(v.value),c(0)},g={autofocus:!0,"aria-activedescendant":p.length?`choice-${f}`:null};return a`<div class="picker" onKeyDown=${$}>
     ${o&&a`<input
         role="combobox"
         aria-label=${t}
@@ -10,7 +10,7 @@ import{$ as Ro,$a as z,A as bt,Aa as Ue,B as h,Ba as No,C as re,Ca as ue,Da as F
         aria-controls="choices"
         autocomplete="off"
         placeholder=${o}
-        onInput=${m}
+        onInput=${w}
         ...${g}
       />`}
     <div
@@ -19,97 +19,134 @@ import{$ as Ro,$a as z,A as bt,Aa as Ue,B as h,Ba as No,C as re,Ca as ue,Da as F
       aria-label=${t}
       tabindex="0"
       hidden=${!p.length}
-      ref=${c}
+      ref=${u}
       ...${o?{}:g}
     >
-      ${p.map(($,w)=>a`${$.group!==p[w-1]?.group&&a`<div class="picker-group" aria-hidden="true">${$.group}</div>`}
+      ${p.map((v,M)=>a`${v.group!==p[M-1]?.group&&a`<div class="picker-group" aria-hidden="true">${v.group}</div>`}
             <div
-              id=${`choice-${w}`}
+              id=${`choice-${M}`}
               role="option"
-              aria-selected=${w===d}
-              aria-checked=${$.checked}
-              onPointerMove=${()=>l(w)}
-              onClick=${()=>u($)}
+              aria-selected=${M===f}
+              aria-checked=${v.checked}
+              onPointerMove=${()=>c(M)}
+              onClick=${()=>m(v)}
             >
-              <${hr} choice=${$} />
+              <${Rr} choice=${v} />
             </div>`)}
     </div>
     ${!p.length&&a`<p class="picker-group" role="status">Nothing matches.</p>`}
-  </div>`}async function Y(t){await(await ot(br,t))?.run()}function xt(t,e){let o=e.toLowerCase().split(/\s+/);return t.filter(({group:n="",label:r})=>o.every(s=>`${n} ${r}`.toLowerCase().includes(s)))}function ze(t,e,o=[]){let[n,r]=[Fo(t),t.trim().replace(/^#/,"")],s=i=>i.id===r?-1:+pt(i);return[...I().values()].filter(i=>n(i)&&!o.includes(i.id)).sort((i,l)=>s(i)-s(l)).slice(0,Vo).map(i=>({label:i.subject,hint:h(i.id),look:K(i),run:()=>e(i)}))}var Bt=({title:t,anchor:e,except:o},n)=>Y({title:t,anchor:e,placeholder:`${t}\u2026`,choices:r=>ze(r,n,o)});var gr=100,Wt=[];function Ye(t,e){if(!e.length)return G(`${t}.`);Wt.push({summary:t,positions:e}),Wt.length>gr&&Wt.shift(),G(`${t}.`,{label:"Undo",run:()=>S(null,Je)})}async function D(t,e,o){let{result:n,position:r}=await ne(e,o);return Ye(t,r?[r]:[]),n}var nt=(t,e,o)=>D(`${h(t)} ${o?"now waits":"no longer waits"} for ${h(e)}`,"update_task",{task_id:t,[o?"add_blocked_by":"remove_blocked_by"]:[e]});async function Ve(t){try{await t(!1)}catch(e){let{code:o,details:n}=e;if(o!=="task_owner_mismatch")throw e;vt(`Task ${n.task_id} belongs to ${n.owner}.`,void 0,{label:"Undo anyway",run:()=>S(null,()=>t(!0))})}}async function Je(){let t=Wt.pop();if(!t)return G("Nothing to undo here. The timeline can undo earlier changes.");await Ve(e=>wr(t,e))}async function wr(t,e){let{positions:o}=t;try{for(;o.length;o.pop())await O("undo",{position:o.at(-1),force:e})}catch(n){throw n.code==="unreachable"&&Wt.push(t),n}G(`Undone: ${t.summary}.`)}var Xo=10,Jo=["task_owner_mismatch","task_claim_mismatch"],N={claim:{label:"Claim",done:"Claimed",key:"T",operation:"claim_task"},complete:{label:"Complete",done:"Completed",key:"D",operation:"complete_task",bulk:"complete_tasks",args:{claim_first:!0}},release:{label:"Release",done:"Released",key:"U",operation:"release_task"},fail:{label:"Fail",done:"Failed",operation:"fail_task",asks:{field:"reason",hint:"What went wrong?"}},retry:{label:"Retry",done:"Reopened",key:"R",operation:"retry_task",bulk:"retry_tasks"},ask:{label:"Ask",done:"Asked about",operation:"ask_question",asks:{field:"text",hint:"What must someone else decide?",required:!0}},approve:{label:"Approve",done:"Approved",operation:"approve_work"},send_back:{label:"Send back",done:"Sent back",operation:"request_changes",asks:{field:"text",hint:"What should the agent change?",required:!0}},reopen:{label:"Reopen",done:"Reopened",operation:"reopen_task",asks:{field:"reason",hint:"What is still to do?"},remark:({started:t})=>t.length?`. Already started from it: ${t.map(e=>h(e.id)).join(", ")}`:""},resume:{label:"Lift hold",done:"Lifted the hold on",operation:"update_task",args:{hold:""}},hold:{label:"Hold",done:"Held",key:"H",operation:"update_task",asks:{field:"hold",hint:"Why must it wait?",required:!0}},abandon:{label:"Abandon",done:"Abandoned",operation:"abandon_task"},delete:{label:"Delete",done:"Deleted",key:"Delete",operation:"delete_task"}},be=t=>t.length===1?h(t[0]):C(t.length,"task");async function vr(t,e,o){let n=[],r=new Map,s="",i=e.length>1&&t.bulk,l=i||t.operation;for(let p of i?[e]:e.map(d=>[d])){!i&&e.length>=Xo&&G(`${t.label}: ${h(p[0])}\u2026`);let d=i?{task_ids:p}:{task_id:p[0]};await ne(l,{...t.args,...o,...d}).then(({result:u,position:f})=>{f&&n.push(f),s+=t.remark?.(u)??""},u=>p.forEach(f=>r.set(f,u)))}let c=e.filter(p=>!r.has(p));return c.length&&Ye(`${t.done} ${be(c)}${s}`,n),t===N.delete&&M(_.peek().filter(p=>!c.includes(p)),!0),r}async function Qo(t,e,o,n){let r=await vr(t,e,o),[s,...i]=new Set(r.values());if(!s)return;let l=i.length?` The store refused ${i.length} more.`:"",c=e.filter(m=>Jo.includes(r.get(m)?.code??"")),{task_id:p,owner:d="a leased claim"}=s.details,u=Jo.includes(s.code)?`Task ${p} belongs to ${d}.`:s.message,f={label:`${t.label} anyway`,run:()=>Qo(t,c,{...o,force:!0},n)};vt(u+l,n,c.length?f:void 0)}async function rt(t,e,o,n={}){let r=Ko(o);if(fe(),t.asks||e.length>=Xo){let s=await Ho({title:`${t.label} ${be(e)}`,verb:t.label,...t.asks});if(s===void 0)return;t.asks&&s&&(n={...n,[t.asks.field]:s})}await Qo(t,e,n,r)}var ge=t=>Object.entries(N).map(([e,o])=>({action:o,ids:t.filter(n=>ue(n,e,R.user)).map(({id:n})=>n)})).filter(({ids:e})=>e.length),Zo=t=>({label:"Set priority",done:"Changed the priority of",operation:"update_task",args:{priority:t}});var yr={subject:"Subject",description:"Description",priority:"Priority",labels:"Labels",phase:"Phase",parent:"Parent"},kr=Object.keys(yr),Xe=t=>({subject:t.subject??"",description:t.description??"",priority:String(t.priority??$e),labels:(t.labels??[]).join(", "),phase:t.phase??"",parent:t.parent??""}),Qe=(t,e)=>kr.filter(o=>t[o]!==e[o]);function en(t,e){let o=t.labels.split(",").map(r=>r.trim()),n={...t,priority:Number(t.priority),labels:o.filter(Boolean)};return Object.fromEntries(e.map(r=>[r,n[r]]))}async function Sr(t,e,o){let n=Qe(e,o);if(!n.length)return;let r=await O("get_task",{task_id:t}),s=Xe(r);if(n.some(i=>s[i]!==e[i]&&s[i]!==o[i]))return s;await D(`Saved ${h(t)}`,"update_task",{task_id:t,version:r.version,...en(o,n)})}async function xr(t,e){let o=[...new Set(["subject",...Qe(Xe({}),t)])],n={...en(t,o),blocked_by:e};M([(await D("Created a task","create_task",n)).id])}var Tr=({field:t,theirs:e,take:o})=>a`<div class="clash" data-look="held" data-field=${t}>
+  </div>`}async function Q(t){await(await ft(Ar,t))?.run()}function oe(t,e){let o=e.toLowerCase().split(/\s+/);return t.filter(({group:n="",label:s})=>o.every(r=>`${n} ${s}`.toLowerCase().includes(r)))}function go(t,e,o,n=[]){let[s,r]=[cn(t),t.trim().replace(/^#/,"")],i=c=>c.id===r?-1:+st(c),l=[...B().values()].filter(s).sort((c,u)=>i(c)-i(u));return[...new Set([...l,...e.flatMap(c=>B().get(c)??[])])].filter(c=>!n.includes(c.id)).slice(0,$o).map(c=>({label:c.subject,hint:h(c.id),look:J(c),run:()=>o(c)}))}var ne=({title:t,anchor:e,except:o},n)=>Q({title:t,anchor:e,placeholder:`${t}\u2026`,searches:!0,choices:(s,r)=>go(s,r,n,o)});var Lr=100,Mr=["update_task","run_batch"],St=[],bo=t=>St=St.filter(e=>e!==t);async function F(t,e,o,{source:n,remarks:s}={}){let r={summary:t,reply:te(e,o,n)};if(St.at(-1)?.reply===r.reply)return(await r.reply).result;St=[...St.slice(1-Lr),r];let{result:i,position:l}=await r.reply.catch(p=>{throw bo(r),p});l||bo(r);let c=!l&&Mr.includes(e),u=new Set([`${t}.`,...s?.(i)??[]].filter(Boolean)),d={label:"Undo",run:()=>x(null,()=>jn(r))};return G(c?"Nothing changed: it was already so.":[...u].join(" "),l?d:null),i}var xt=({notice:t})=>[t],it=(t,e,o)=>F(`${h(t)} ${o?"now waits":"no longer waits"} for ${h(e)}`,"update_task",{task_id:t,[o?"add_blocked_by":"remove_blocked_by"]:[e]});async function wo(t){try{await t(!1)}catch(e){if(!(e instanceof j&&e.details.owners))throw e;$t(e.message,void 0,{label:"Undo anyway",run:()=>x(null,()=>t(!0))})}}async function qn(){let t=St.at(-1);t?await jn(t):G("Nothing to undo here. The timeline can undo earlier changes.")}async function jn(t){bo(t);let e=(await t.reply.catch(()=>null))?.position;e&&await wo(async o=>{await te("undo",{position:e,force:o}).catch(n=>{throw n.code==="unreachable"&&St.push(t),n}),G(`Undone: ${t.summary}.`)})}var Wn=10,V={claim:{label:"Claim",done:"Claimed",key:"T",operation:"claim_task"},complete:{label:"Complete",done:"Completed",key:"D",operation:"complete_task",args:{claim_first:!0}},release:{label:"Release",done:"Released",key:"U",operation:"release_task"},fail:{label:"Fail",done:"Failed",operation:"fail_task",asks:{field:"reason",hint:"What went wrong?"}},retry:{label:"Retry",done:"Reopened",key:"R",operation:"retry_task"},ask:{label:"Ask",done:"Asked about",operation:"ask_question",asks:{field:"text",hint:"What must someone else decide?",required:!0}},approve:{label:"Approve",done:"Approved",operation:"approve_work"},send_back:{label:"Send back",done:"Sent back",operation:"request_changes",asks:{field:"text",hint:"What should the agent change?",required:!0}},reopen:{label:"Reopen",done:"Reopened",operation:"reopen_task",asks:{field:"reason",hint:"What is still to do?"}},resume:{label:"Lift hold",done:"Lifted the hold on",operation:"update_task",args:{hold:""}},hold:{label:"Hold",done:"Held",key:"H",operation:"hold_task",asks:{field:"reason",hint:"Why must it wait?",required:!0},passesOnNotices:!0},abandon:{label:"Abandon",done:"Abandoned",operation:"abandon_task"},delete:{label:"Delete",done:"Deleted",key:"Delete",operation:"delete_task"}},Ae=t=>t.length===1?h(t[0]):E(t.length,"task"),Ir=(t,{tasks:e,started:o})=>[...t.passesOnNotices?e.flatMap(xt):[],o[0]&&`Already started from it: ${o.map(({id:n})=>h(n)).join(", ")}.`];async function yo(t,e,o){let[n,s]=[Ce(e),t.map(({id:g})=>g)],i=t.some(({action:g})=>g!==t[0].action)?{label:"Move",done:"Moved",operation:"run_batch"}:t[0].action,{label:l,done:c,asks:u}=i,d=`${l} ${Ae(s)}`,p=Zt(`answer/${d}`);if(_e(),(u||s.length>=Wn)&&!await Rn({title:d,verb:l,answer:p,...u}))return;let m=u&&p.value.trim(),$=t.map(({action:{operation:g,args:v},id:M})=>({operation:g,task_id:M,arguments:{...v,...m&&{[u.field]:m}}}));async function w(g){s.length>=Wn&&G(`${d}\u2026`);let v=b=>Ir(i,b);try{await F(`${c} ${Ae(s)}`,"run_batch",{steps:$,take_from:g},{remarks:v})}catch(b){if(!(b instanceof j))throw b;let{owners:q}=b.details,tt=q&&{label:`${l} anyway`,run:()=>w(q)};return $t(`${b.message}${s[1]?" No task was changed.":""}`,n,tt)}p.value="";let M=new Set(i===V.delete?s:[]),I=C.peek().filter(b=>!M.has(b));M.size&&L(I,!0)}await w(o)}var Tt=(t,e,o,n)=>yo(e.map(s=>({action:t,id:s})),o,n),Le=t=>Object.entries(V).map(([e,o])=>({action:o,ids:t.filter(n=>ye(n,e,_.user)).map(({id:n})=>n)})).filter(({ids:e})=>e.length),Un=t=>({label:"Set priority",done:"Set the priority of",operation:"update_task",args:{priority:t}});var Dr="Someone else changed this task while you were editing. Choose which text to keep.",Kn=t=>P("get_task",{task_id:t}).catch(Dn);async function Pr(t,e){let o=await Kn(t),n=uo(o);if(mo(n,e).length)return!1;let s=po(Ee(n,e),In(n,e)),r={task_id:t,version:o.version,...s};return Object.keys(s).length&&await F(`Saved ${h(t)}`,"update_task",r,{remarks:xt}),!0}async function Nr(t,e){let o={source:e,remarks:xt};return L([(await F("Created a task","create_task",po(t),o)).id]),!0}var Fr={priority:t=>pt[+t]??`P${t}`,not_before:t=>at(new Date(t).getTime()),parent:t=>`${h(t)} ${B().get(t)?.subject??""}`},Br=({field:t,theirs:e,keep:o,take:n})=>a`<div class="clash" data-look="held" data-field=${t}>
     <div class="row">
-      <b>Their ${t}</b><span class="spacer"></span
-      ><button type="button" class="button" onClick=${o}>Use theirs</button>
+      <b>Their ${co[t].toLowerCase()}</b><span class="spacer"></span>
+      <button type="button" class="button" onClick=${o}>Keep mine</button>
+      <button type="button" class="button" onClick=${n}>Use theirs</button>
     </div>
-    <p class="plain-text">${(t==="priority"?it[+e]:e)||"(empty)"}</p>
-  </div>`;function tn({label:t,ids:e,most:o=1/0,except:n=[],set:r}){let s=({currentTarget:i})=>Bt({title:t,anchor:i,except:[...e,...n]},({id:l})=>r([...e,l]));return a`<div class="field" role="group" aria-label=${t}>
+    <p class="plain-text">${e?Fr[t]?.(e)??e:"(empty)"}</p>
+  </div>`;function qr({label:t,ids:e,most:o=1/0,except:n=[],set:s}){let r=({currentTarget:i})=>ne({title:t,anchor:i,except:[...e,...n]},({id:l})=>s([...e,l]));return a`<div class="field" role="group" aria-label=${t}>
     ${t}
     <div class="row wrap">
       ${e.map(i=>a`<button
             type="button"
             class="button chip"
             aria-label=${`Remove ${h(i)}`}
-            onClick=${()=>r(e.filter(l=>l!==i))}
+            onClick=${()=>s(e.filter(l=>l!==i))}
           >
             <span class="id">${h(i)}</span
-            ><span class="clip">${I().get(i)?.subject}</span><${E} name="close" />
+            ><span class="clip">${B().get(i)?.subject}</span><${O} name="close" />
           </button>`)}
-      ${e.length<o&&a`<button type="button" class="button" onClick=${s}><${E} name="plus" />Choose</button>`}
+      ${e.length<o&&a`<button type="button" class="button" onClick=${r}><${O} name="plus" />Choose</button>`}
     </div>
-  </div>`}function on({title:t,task:e,close:o}){let[n,r]=b(()=>Xe(e)),[s,i]=b(n),[l,c]=b(e.id?[]:e.blocked_by??[]),[p,d]=b([]),[u,f]=b(""),[m,g]=b(!1),$=(v,k)=>i(X=>({...X,[v]:k}));function w(v){let k=Qe(n,s);d(k.filter(X=>v[X]!==n[X])),i(X=>({...v,...Object.fromEntries(k.map(ee=>[ee,X[ee]]))})),r(v),f("Someone else changed this task while you were editing. Your text is kept, and theirs is shown under it.")}async function V(v){if(v.preventDefault(),!m){g(!0);try{let k=await(e.id?Sr(e.id,n,s):xr(s,l));k?w(k):o()}catch(k){if(!(k instanceof $t))throw k;f(k.message)}finally{g(!1)}}}let H=v=>({name:v,value:s[v],autocomplete:"off",onInput:({currentTarget:k})=>$(v,k.value)}),ct=p.filter(v=>n[v]!==s[v]),y=(...v)=>v.filter(k=>ct.includes(k)).map(k=>a`<${Tr}
-            field=${k}
-            theirs=${n[k]}
-            take=${()=>$(k,n[k])}
-          />`);return a`<form class="form editor" onSubmit=${V} onKeyDown=${Ut}>
-    <h2>${t}</h2>
-    <label class="field">Subject<input required autofocus ...${H("subject")} /></label>
-    <div>${y("subject")}</div>
+  </div>`}function jr({title:t,task:e,name:o,close:n}){let{id:s}=e,r=Zt(o),[i]=y(!!r.value),[l,c]=y([]),[u,d]=y(!1),{data:p}=R(async()=>s?Kn(s):e,[dt(s??""),l]),f=()=>JSON.parse(r.value||"{}"),m=uo(p??e),$=Ee(m,f()),w=p&&!u?mo(m,f()):[],g=(A,T,lt=f()[A]?.from??m[A])=>{let wt=JSON.stringify({...f(),[A]:T===lt?void 0:{from:lt,to:T}});r.value=wt==="{}"?"":wt},v=()=>{r.value="",n()};async function M(A){if(A.preventDefault(),!(u||w.length)){d(!0);try{await(s?Pr(s,f()):Nr(Ee(m,f()),o))?v():c([])}catch(T){if(!(T instanceof j))throw T;c([T.message])}finally{d(!1)}}}let I=A=>({name:A,value:$[A],autocomplete:"off",onInput:({currentTarget:T})=>g(A,T.value)}),b=(...A)=>A.filter(T=>w.includes(T)).map(T=>a`<${Br}
+            key=${T}
+            field=${T}
+            theirs=${m[T]}
+            keep=${()=>g(T,$[T],m[T])}
+            take=${()=>g(T,m[T],m[T])}
+          />`),q=(A,T)=>a`<${qr}
+      label=${co[A]}
+      ids=${Mn($[A])}
+      set=${lt=>g(A,Ln(lt))}
+      ...${T}
+    />`,tt=w.length?Dr:l[0];return a`<form class="form editor" onSubmit=${M} onKeyDown=${se}>
+    <div class="row">
+      <h2>${t}</h2>
+      <span class="spacer"></span>${i&&a`<span class="tag">Your unsent draft</span>`}
+    </div>
+    <label class="field">Subject<input required autofocus ...${I("subject")} /></label>
+    <div>${b("subject")}</div>
     <label class="field"
-      >Description<textarea rows="8" placeholder="Markdown" ...${H("description")} />
+      >Description<textarea rows="8" placeholder="Markdown" ...${I("description")} />
     </label>
-    <div>${y("description")}</div>
+    <div>${b("description")}</div>
     <div class="field-row">
       <label class="field"
-        >Priority<select ...${H("priority")}>
-          ${[...new Set([...it.keys(),+s.priority])].map(v=>a`<option value=${v}>P${v} ${it[v]}</option>`)}
+        >Priority<select ...${I("priority")}>
+          ${[...new Set([...pt.keys(),+$.priority])].map(A=>a`<option value=${A}>P${A} ${pt[A]}</option>`)}
         </select></label
       >
-      <label class="field">Labels<input placeholder="api, docs" ...${H("labels")} /></label>
-      <label class="field">Phase<input ...${H("phase")} /></label>
+      <label class="field"
+        >Labels<input placeholder=${'api, "1,5 days"'} ...${I("labels")}
+      /></label>
+      <label class="field">Phase<input ...${I("phase")} /></label>
     </div>
     <div class="field-row">
-      <${tn}
-        label="Parent"
-        most=${1}
-        ids=${s.parent?[s.parent]:[]}
-        except=${e.id?[e.id]:[]}
-        set=${v=>$("parent",v[0]??"")}
-      />
-      ${!e.id&&a`<${tn} label="Waits for" ids=${l} set=${c} />`}
+      <label class="field"
+        >Not before<input type="datetime-local" max="4999-12-31T23:59" ...${I("not_before")}
+      /></label>
+      ${q("parent",{most:1,except:[s]})} ${!s&&q("blocked_by")}
     </div>
-    <div>${y("priority","labels","phase","parent")}</div>
-    ${u&&a`<p class="form-error" role="alert">${u}</p>`}
+    <div>${b("priority","labels","phase","not_before","parent")}</div>
+    ${tt&&a`<p class="form-error" role="alert">${tt}</p>`}
     <div class="form-buttons">
-      <button type="button" class="button" onClick=${()=>o()}>Cancel</button>
-      <button class="button primary">
-        ${e.id?ct.length?"Save mine":"Save":"Create task"}
+      <button type="button" class="button" onClick=${v}>
+        ${r.value?"Discard":"Cancel"}
+      </button>
+      <button class="button primary" disabled=${w.length>0}>
+        ${s?"Save":"Create task"}
       </button>
     </div>
-  </form>`}function Ut(t){t.key!=="Enter"||!(t.ctrlKey||t.metaKey)||(t.preventDefault(),t.currentTarget.requestSubmit())}var Ht=(t={})=>ot(on,{title:"New task",task:t});async function we(t){let e=await O("get_task",{task_id:t});await ot(on,{title:`Edit ${h(t)}`,task:e})}var Kt=()=>_.value.flatMap(t=>gt(t)??[]),Ze=(t,e)=>Bt({title:"Wait for",anchor:e,except:[t.id,...t.blocked_by]},({id:o})=>S(e,()=>nt(t.id,o,!0))),to=(t,e)=>Bt({title:"Block",anchor:e,except:[t.id,...t.blocks]},({id:o})=>S(e,()=>nt(o,t.id,!0))),_r=(t,e)=>Y({title:"Priority",anchor:e,choices:()=>it.map((o,n)=>({label:o,hint:`P${n}`,run:()=>rt(Zo(n),t,e)}))}),nn=[{id:"edit",label:"Edit",key:"E",run:({id:t})=>we(t)},{id:"note",label:"Add a note",key:"N",run:()=>document.getElementById("note")?.focus()},{id:"wait",label:"Wait for another task\u2026",key:"W",run:Ze},{id:"block",label:"Block another task\u2026",key:"B",run:to},{id:"subtask",label:"Add a subtask",run:({id:t})=>Ht({parent:t})},{id:"follow-up",label:"Add a follow-up task",run:({id:t})=>Ht({blocked_by:[t]})}],rn={id:"priority",label:"Set priority\u2026",key:"P"},sn=[...nn,rn,...Object.values(N)],Cr=t=>nn.map(e=>({...e,run:o=>e.run(t,o)})),Er={id:"copy-link",label:"Copy link",when:()=>isSecureContext,run:()=>navigator.clipboard.writeText(location.href).then(()=>G("Copied the link."))};function Gt(){let t=Kt(),e=x.value?t.filter(({gone:s,state:i})=>!s&&i!=="invalid"):[],o=e.map(({id:s})=>s),n={...rn,run:s=>_r(o,s)},r=ge(e).map(({action:s,ids:i})=>({id:s.label,label:s.label,key:s.key,run:l=>rt(s,i,l)}));return[...t.length===1?e.flatMap(Cr):[],...o.length?[n]:[],...r,...t.length?[Er]:[]].filter(s=>s.when?.()??!0)}var Rr=[["json","JSON","everything"],["markdown","Markdown","checklist"],["csv","CSV","spreadsheet"],["mermaid","Mermaid","diagram"],["dot","DOT","Graphviz"],["swarm","Swarm YAML","oh-my-pi"]],an=()=>R.store&&!et.value;async function Or(t,e){let o=await O("export_tasks",{format:t,task_ids:e}),n=o.file_name.replace(/^[^.]*/,()=>R.store);eo(new Blob([o.content],{type:o.media_type}),n);let r=[...(o.unreadable??[]).slice(0,1),...o.omitted];G([`Exported ${C(o.tasks,"task")}.`,...r].join(" "))}function ln(t){let e=W.value,o=e&&[...I().values()].filter(e).map(({id:s})=>s),n=o?`Export ${C(o.length,"filtered task")} as`:"Export all tasks as",r=Rr.map(([s,i,l])=>({label:i,hint:l,group:n,run:()=>S(t,()=>Or(s,o))}));return Y({title:"Export",anchor:t,choices:()=>r})}function eo(t,e){let o=URL.createObjectURL(t);Object.assign(document.createElement("a"),{href:o,download:e}).click(),setTimeout(()=>URL.revokeObjectURL(o),6e4)}function Tt(t,e){J(()=>{let o=setInterval(()=>document.hidden||e(),t);return()=>clearInterval(o)},[t])}function A(t,e,o=0){let[n,r]=b({}),s=Q({load:t,wanted:!1,running:!1}).current;s.load=t;async function i(){for(s.running=!0;s.wanted;)s.wanted=!1,await s.load().then(l=>r({data:l}),l=>r(c=>({...c,error:l}))),await new Promise(l=>setTimeout(l,o));s.running=!1}return J(()=>(s.wanted=!0,s.running||i(),()=>{s.wanted=!1}),e),n}var zt=new Map;function ve(t){let[e,o]=b(zt.get(t)??""),n=s=>{s?zt.set(t,s):zt.delete(t),o(s)};return[e,n,async s=>{let i=zt.get(t)??"";i.trim()&&(n(""),await s(i).catch(l=>{throw n(i+(zt.get(t)??"")),l}))}]}function _t(){let t=Q(null),[e,o]=b({width:0,height:0});return J(()=>{let n=new ResizeObserver(([{contentRect:r}])=>o(r));return t.current&&n.observe(t.current),()=>n.disconnect()},[]),{ref:t,width:e.width,height:e.height}}var ye="new",cn="keep",pn="drop",Yt="match:",oo=t=>t===ye?{anew:!0}:t?{same_as:t}:{};function un(t){let e=Object.entries(t),o=e.filter(([,n])=>n.startsWith(Yt));return{match:Object.fromEntries(o.map(([n,r])=>[n,r.slice(Yt.length)])),drop:e.filter(([,n])=>n===pn).map(([n])=>n)}}function dn({plans:t,chosen:e,choose:o}){let n=(r,s,i)=>a`<label>
-      <input type="radio" name="plan" checked=${e===r} onChange=${()=>o(r)} />
-      <span>${s} <span class="faint">${i}</span></span>
+  </form>`}function se(t){t.key!=="Enter"||!(t.ctrlKey||t.metaKey)||(t.preventDefault(),t.currentTarget.requestSubmit())}async function vo(t,e,o){await ft(jr,{title:t,task:e,name:o});let n={label:"Continue",run:()=>vo(t,e,o)};Zt(o).value&&G("Your draft is kept.",n)}var re=(t={})=>vo("New task",t,`new/${JSON.stringify(t)}`),Me=t=>vo(`Edit ${h(t)}`,{...B().get(t),id:t,description:""},`edit/${t}`);var gt=()=>C.value.flatMap(t=>dt(t)??[]);function Hn(){let[t,e]=[D.peek(),new Set];Zo(()=>{let[o,n,s]=[D.value,C.value,gt()],r=new Set(s.filter(c=>o?.(c)===!1).map(({id:c})=>c)),i=n.filter(c=>!(r.has(c)&&e.has(c))),l=n.length>1||o!==t;[t,e]=[o,new Set(n.filter(c=>!r.has(c)))],l&&i.length<n.length&&Qo(()=>L(i,!0))})}var ko=(t,e)=>ne({title:"Wait for",anchor:e,except:[t.id,...t.blocked_by]},({id:o})=>x(e,()=>it(t.id,o,!0))),So=(t,e)=>ne({title:"Block",anchor:e,except:[t.id,...t.blocks]},({id:o})=>x(e,()=>it(o,t.id,!0))),Wr=(t,e)=>Q({title:"Priority",anchor:e,choices:()=>pt.map((o,n)=>({label:o,hint:`P${n}`,run:()=>Tt(Un(n),t,e)}))}),Gn=[{id:"edit",label:"Edit",key:"E",run:({id:t})=>Me(t)},{id:"note",label:"Add a note",key:"N",run:()=>document.getElementById("note")?.focus()},{id:"wait",label:"Wait for another task\u2026",key:"W",run:ko},{id:"block",label:"Block another task\u2026",key:"B",run:So},{id:"subtask",label:"Add a subtask",run:({id:t})=>re({parent:t})},{id:"follow-up",label:"Add a follow-up task",run:({id:t})=>re({blocked_by:[t]})}],Yn={id:"priority",label:"Set priority\u2026",key:"P"},Ie=[...Gn,Yn,...Object.values(V)],Ur=t=>Gn.map(e=>({...e,run:o=>e.run(t,o)})),Kr={id:"copy-link",label:"Copy link",when:()=>isSecureContext,run:()=>navigator.clipboard.writeText(location.href).then(()=>G("Copied the link."))};function ae(){let t=gt(),e=S.value?t.filter(({gone:r,state:i})=>!r&&i!=="invalid"):[],o=e.map(({id:r})=>r),n={...Yn,run:r=>Wr(o,r)},s=Le(e).map(({action:r,ids:i})=>({id:r.label,label:r.label,key:r.key,run:l=>Tt(r,i,l)}));return[...t.length===1?e.flatMap(Ur):[],...o.length?[n]:[],...s,...t.length?[Kr]:[]].filter(r=>r.when?.()??!0)}var Vn=()=>globalThis.Notification?.permission==="granted",Nt=()=>!!ee.value&&Vn();async function De(){if(Nt())return void(ee.value=null);ee.value=null,await globalThis.Notification?.requestPermission(),Vn()?ee.value="on":G("This browser does not allow notifications here. Change that in its site settings.")}var xo=t=>t&&(we(t)||t.state==="invalid")&&J(t);function Hr(t){if(!t||!Nt()||yt.peek()||document.hasFocus())return;let e=t.flatMap(({before:r,after:i})=>i&&xo(i)&&xo(i)!==xo(r)?[i]:[]),o=e.find(({stuck:r})=>!r)??e[0];if(!o)return;let n=e.length>1?`, and ${e.length-1} more`:"",s=new Notification(`${z[J(o)].word}: ${o.subject}`,{body:`${h(o.id)} in ${so.peek()?.title}${n}`,tag:`${so.peek()?.name}/${o.id}`});s.onclick=()=>{focus(),L([o.id])}}fn(Hr);var Gr=[["json","JSON","everything"],["markdown","Markdown","checklist"],["csv","CSV","spreadsheet"],["mermaid","Mermaid","diagram"],["dot","DOT","Graphviz"],["swarm","Swarm YAML","oh-my-pi"]],zn=()=>_.store&&!yt.value;async function Yr(t,e){let o=await P("export_tasks",{format:t,task_ids:e}),n=o.file_name.replace(/^[^.]*/,()=>_.store);To(new Blob([o.content],{type:o.media_type}),n);let s=[...(o.unreadable??[]).slice(0,1),...o.omitted];G([`Exported ${E(o.tasks,"task")}.`,...s].join(" "))}function Jn(t){let e=D.value,o=e&&[...B().values()].filter(e).map(({id:r})=>r),n=o?`Export ${E(o.length,"filtered task")} as`:"Export all tasks as",s=Gr.map(([r,i,l])=>({label:i,hint:l,group:n,run:()=>x(t,()=>Yr(r,o))}));return Q({title:"Export",anchor:t,choices:()=>s})}function To(t,e){let o=URL.createObjectURL(t);Object.assign(document.createElement("a"),{href:o,download:e}).click(),setTimeout(()=>URL.revokeObjectURL(o),6e4)}var Pe="new",Xn="keep",Zn="drop",ie="match:",Qn={implied:["As its tool works","Tasks also wait for the steps before them."],stated:["Only as stated","A task waits only where the text says so."],heading:["By heading","Each section waits for the one above it."],line:["By line","Each task waits for the one above it."]},_o=t=>t===Pe?{anew:!0}:t?{same_as:t}:{};function ts(t){let e=Object.entries(t),o=e.filter(([,n])=>n.startsWith(ie));return{match:Object.fromEntries(o.map(([n,s])=>[n,s.slice(ie.length)])),drop:e.filter(([,n])=>n===Zn).map(([n])=>n)}}function es({plans:t,chosen:e,choose:o}){let n=(s,r,i)=>a`<label>
+      <input type="radio" name="plan" checked=${e===s} onChange=${()=>o(s)} />
+      <span>${r} <span class="faint">${i}</span></span>
     </label>`;return a`<fieldset class="exchange-question">
     <legend>Which plan is this?</legend>
-    ${t.map(({id:r,name:s,place:i,present:l,time:c})=>{let p=c?`, imported ${yo(c,Date.now())}`:"";return n(r,`A later version of ${i??s}`,C(l,"task")+p)})}
-    ${n(ye,"A new plan","Leaves the tasks of other plans alone")}
-  </fieldset>`}function mn({left:t,rows:e,fates:o,decide:n}){let r=new Set(Object.values(o)),s=({task_id:l,subject:c,suggestion:p})=>{let d=e.filter(({row:f})=>o[l]===Yt+f||!r.has(Yt+f));d.sort((f,m)=>+(m.row===p)-+(f.row===p));let u=({currentTarget:f})=>n({...o,[l]:f.value});return a`<li key=${l}>
+    ${t.map(({id:s,name:r,place:i,present:l,time:c})=>{let u=c?`, imported ${Cn(c,Date.now())}`:"";return n(s,`A later version of ${i??r}`,E(l,"task")+u)})}
+    ${n(Pe,"A new plan","Leaves the tasks of other plans alone")}
+  </fieldset>`}var os=({columns:t,chosen:e,choose:o})=>a`<fieldset class="exchange-question">
+    <legend>Which column holds the subjects?</legend>
+    <${ss}
+      name="column"
+      options=${t.map(n=>[n,n])}
+      chosen=${e}
+      choose=${o}
+    />
+  </fieldset>`,ns=({orders:t,chosen:e="implied",choose:o})=>a`<fieldset class="exchange-question">
+    <legend>Order</legend>
+    <${ss}
+      name="order"
+      options=${t.map(n=>[n,Qn[n][0]])}
+      chosen=${e}
+      choose=${o}
+    />
+    <p class="faint">${Qn[e][1]}</p>
+  </fieldset>`,ss=({name:t,options:e,chosen:o,choose:n})=>a`<div class="exchange-options">
+    ${e.map(([s,r])=>a`<label
+          ><input
+            type="radio"
+            name=${t}
+            checked=${o===s}
+            onChange=${()=>n(s)}
+          />${r}</label
+        >`)}
+  </div>`;function rs({left:t,rows:e,fates:o,decide:n}){let s=new Set(Object.values(o)),r=({task_id:l,subject:c,suggestion:u})=>{let d=e.filter(({row:f})=>o[l]===ie+f||!s.has(ie+f));d.sort((f,m)=>+(m.row===u)-+(f.row===u));let p=({currentTarget:f})=>n({...o,[l]:f.value});return a`<li key=${l}>
       <label class="field">
         <span><span class="id">${h(l)}</span> ${c}</span>
-        <select value=${o[l]??cn} onChange=${u}>
-          <option value=${cn}>Keep it</option>
-          <option value=${pn}>Drop it</option>
-          ${d.map(({row:f,subject:m})=>a`<option key=${f} value=${Yt+f}>It is now “${m}”</option>`)}
+        <select value=${o[l]??Xn} onChange=${p}>
+          <option value=${Xn}>Keep it</option>
+          <option value=${Zn}>Drop it</option>
+          ${d.map(({row:f,subject:m})=>a`<option key=${f} value=${ie+f}>It is now “${m}”</option>`)}
         </select>
-        ${!o[l]&&d[0]?.row===p&&a`<span class="faint">It may have become “${d[0].subject}”.</span>`}
+        ${!o[l]&&d[0]?.row===u&&a`<span class="faint">It may have become “${d[0].subject}”.</span>`}
       </label>
     </li>`},i=[...t].sort((l,c)=>+l.reported_before-+c.reported_before);return a`<fieldset class="exchange-question">
     <legend>No longer in the file</legend>
@@ -117,53 +154,135 @@ import{$ as Ro,$a as z,A as bt,Aa as Ue,B as h,Ba as No,C as re,Ca as ue,Da as F
       ${e.length>0&&"A reworded task keeps its notes, its links and its progress if you match it to its new line. "}
       Dropping a task deletes it.
     </p>
-    <${L} items=${i} each=${s} first=${4} />
-  </fieldset>`}var Mr=16*1024*1024,Ar={conflict:"In conflict",skipped:"Skipped",reinterpreted:"Reinterpreted"},Ct=t=>new $t({code:"invalid_arguments",message:t});async function Lr(t){let e="Use `taskweb import` for it.";if(t.size>Mr)throw Ct(`${t.name} is over 16 MiB. ${e}`);let o=await t.arrayBuffer().catch(()=>{throw Ct(`${t.name} is a folder, or cannot be read. ${e}`)});try{return{name:t.name,content:new TextDecoder("utf-8",{fatal:!0}).decode(o)}}catch{throw Ct(`${t.name} is not UTF-8 text. Save it as UTF-8.`)}}function no({name:t,tally:{total:e,...o}}){let n=Object.entries(o).filter(([,r])=>r).map(([r,s])=>`${T(s)} ${r==="conflicts"?"in conflict":r}`);return a`<div>
+    <${N} items=${i} each=${r} first=${4} />
+  </fieldset>`}var Vr={conflict:"In conflict",skipped:"Skipped",reinterpreted:"Reinterpreted"},as=2;function Co({name:t,tally:{total:e,...o}}){let n=Object.entries(o).filter(([,s])=>s).map(([s,r])=>`${k(r)} ${s==="conflicts"?"in conflict":s}`);return a`<div>
     <dt>${t}</dt>
-    <dd><b>${T(e)}</b><span class="faint">${n.join(", ")}</span></dd>
-  </div>`}function Ir({outcome:t,title:e,remarks:o}){let n=o.filter(s=>s.outcome===t),r=({row:s,line:i,reason:l})=>a`<li><b>${s}</b>${`${i?` (line ${i})`:""}: ${l}`}</li>`;return n.length?a`<details open=${t==="conflict"}>
-    <summary>${`${e}: ${T(n.length)}`}</summary>
-    <${L} items=${n} each=${r} />
-  </details>`:null}function Pr({report:t}){let{rows:e,edges:o,parents:n,remarks:r,preview:s,inherited:i,left_behind:l}=t,c=p=>a`<li class="row">
-      <${lt} task=${p} /><span class="clip">${p.subject}</span>
-    </li>`;return a`<dl class="exchange-counts">
-      <${no} name="Rows" tally=${e} />
-      <${no} name="Edges" tally=${o} />
-      <${no} name="Parents" tally=${n} />
+    <dd>
+      <b>${k(e)}</b
+      ><span class="faint"
+        >${n.map((s,r)=>a`<span>${r<n.length-1?`${s},`:s}</span>${" "}`)}</span
+      >
+    </dd>
+  </div>`}function zr({outcome:t,title:e,remarks:o}){let n=o.filter(r=>r.outcome===t),s=({row:r,line:i,reason:l})=>a`<li><b>${r}</b>${`${i?` (line ${i})`:""}: ${l}`}</li>`;return n.length?a`<details open=${t==="conflict"}>
+    <summary>${`${e}: ${k(n.length)}`}</summary>
+    <${N} items=${n} each=${s} />
+  </details>`:null}function is({kind:t,subjects:e}){let o=e.length-as;return e.length?a`<span class="exchange-edge" data-kind=${t} title=${e.join(`
+`)}>
+    <span>${t==="stated"?"Waits for":"Comes after"}</span>
+    ${e.slice(0,as).map(n=>a`<q class="clip" dir="auto">${n}</q>`)}
+    ${o>0&&a`<span>and ${k(o)} more</span>`}
+  </span>`:null}function Jr({task:t,subjects:e}){let o=t.implied_blockers??[],n=t.blocked_by.filter(r=>!o.includes(r)),s=r=>r.map(i=>e[i]??h(i));return a`<li class="exchange-task">
+    <${ht} task=${t} /><span class="clip">${t.subject}</span>
+    <${is} kind="stated" subjects=${s(n)} />
+    <${is} kind="implied" subjects=${s(o)} />
+  </li>`}var Xr=({task_id:t,subject:e,changes:o})=>a`<li class="exchange-update">
+    <div class="row">
+      <span class="id">${h(t)}</span><span class="clip">${e}</span>
+    </div>
+    <ul>
+      ${o.map(n=>a`<li>${n}</li>`)}
+    </ul>
+  </li>`;function ls({title:t,total:e,items:o,each:n}){if(!o.length)return null;let s=e>o.length&&a`<span class="faint">, the first ${o.length} of ${k(e)}</span>`;return a`<h3>${t}${s}</h3>
+    <${N} items=${o} each=${n} />`}function cs({report:t}){let{rows:e,edges:o,parents:n,remarks:s,preview:r,inherited:i,left_behind:l}=t,{updates:c=[],connected:u=[],subjects:d={}}=t,p=r.filter(({id:m})=>!c.some($=>$.task_id===m)),f=m=>a`<${Jr} task=${m} subjects=${d} />`;return a`<dl class="exchange-counts">
+      <${Co} name="Rows" tally=${e} />
+      <${Co} name="Edges" tally=${o} />
+      <${Co} name="Parents" tally=${n} />
     </dl>
     <div class="exchange-details">
       ${i&&a`<p>Its history, recovery points and run logs come with it.</p>`}
       ${l&&a`<p>${`The history stays behind. ${l}`}</p>`}
-      ${Object.entries(Ar).map(([p,d])=>a`<${Ir} outcome=${p} title=${d} remarks=${r} />`)}
-      <${L} items=${s} each=${c} />
-    </div>`}async function Dr(t,e,o,n){let r=await Lr(t),s=u=>O("import_tasks",{...r,...u,dry_run:!0}),i=u=>{let f=n.get(u)??s(oo(u));return n.set(u,f),f},[l,c]=await Promise.all([i(""),i(e)]),p={...oo(e),...un(o)},d=Object.keys(o).length?await s(p):c;return{request:{...r,...p},plan:e,fates:o,first:l,base:c,report:d}}var Nr=t=>D(`Imported ${t.name}`,"import_tasks",t);function Fr({rows:t,archived:e=0,dropped:o=[]}){let n=t.added+t.updated+e;return o.length?n?`Import ${C(n,"task")}, drop ${T(o.length)}`:`Drop ${C(o.length,"task")}`:n?`Import ${C(n,"task")}`:""}function jr({file:t,title:e,close:o}){let[{plan:n,fates:r},s]=b({plan:"",fates:{}}),[i]=b(()=>new Map),{data:l,error:c}=A(()=>Dr(t,n,r,i),[n,r]),[p,d]=b(!1),[u,f]=b(""),m=l?.report,g=m?Fr(m):"",$=l?.plan===n&&l.fates===r&&!m?.undecided,w=u||c?.message,V=k=>{k.preventDefault(),!(!l||!$)&&(d(!0),Nr(l.request).then(o,({message:X})=>{f(X),d(!1)}))},H=g?"Nothing has been written yet.":"There is nothing new to import.",ct=l?.first.similar,y=l?.first.undecided?"":l?.first.plan??ye,v=l?.plan===n&&l.base.left;return a`<form class="form exchange" onSubmit=${V}>
+      ${Object.entries(Vr).map(([m,$])=>a`<${zr} outcome=${m} title=${$} remarks=${s} />`)}
+      <${ls}
+        title="Updated"
+        total=${e.updated+u.length}
+        items=${c}
+        each=${Xr}
+      />
+      <${ls} title="New" total=${e.added} items=${p} each=${f} />
+    </div>`}var Qr=16*1024*1024,Ft=t=>new j({code:"invalid_arguments",message:t});async function Oo(t){let e="Use `taskweb import` for it.";if(t.size>Qr)throw Ft(`${t.name} is over 16 MiB. ${e}`);let o=await t.arrayBuffer().catch(()=>{throw Ft(`${t.name} is a folder, or cannot be read. ${e}`)});try{return{name:t.name,content:new TextDecoder("utf-8",{fatal:!0}).decode(o)}}catch{throw Ft(`${t.name} is not UTF-8 text. Save it as UTF-8.`)}}async function Zr(t,e,o){let{column:n,plan:s,order:r,fates:i}=e,l={...await Oo(t),subject_column:n||null},c=$=>P("import_tasks",{...l,...$,dry_run:!0}),u=$=>{let w=JSON.stringify([n,$]),g=o.get(w)??c(_o($));return o.set(w,g),g},[d,p]=await Promise.all([u(""),u(s)]),f={..._o(s),...ts(i),order:r||null},m=r||Object.keys(i).length?await c(f):p;return{request:{...l,...f},given:e,first:d,base:p,report:m}}var ta=t=>F(`Imported ${t.name}`,"import_tasks",t);function ea({rows:t,archived:e=0,dropped:o=[]}){let n=t.added+t.updated+e;return o.length?n?`Import ${E(n,"task")}, drop ${k(o.length)}`:`Drop ${E(o.length,"task")}`:n?`Import ${E(n,"task")}`:""}function oa({file:t,title:e,close:o}){let[n,s]=y({column:"",plan:"",order:"",fates:{}}),{column:r,plan:i,order:l,fates:c}=n,u=et=>s({...n,...et}),[d]=y(()=>new Map),{data:p,error:f}=R(()=>Zr(t,n,d),[n]),m=nt(void 0),$=f instanceof j&&"columns"in f.details;$&&(m.current??=f.details.columns);let[w,g]=y(!1),[v,M]=y(""),I=p?.report,b=I?ea(I):"",q=p?.given===n&&!I?.undecided,tt=v||($&&!r?"":f?.message),A=et=>{et.preventDefault(),!(!p||!q)&&(g(!0),ta(p.request).then(o,({message:Cr})=>{M(Cr),g(!1)}))},T=b?"Nothing has been written yet.":"There is nothing new to import.",lt=$&&!r?"None of its headings is a usual name for a task's subject.":"Reading\u2026",wt=p?.first.similar,_r=p?.first.undecided?"":p?.first.plan??Pe,zo=p?.given.plan===i&&p.base.left,Jo=p&&!p.report.undecided&&p.base.orders;return a`<form class="form exchange" onSubmit=${A}>
     <h2 class="clip">${e}</h2>
-    ${!w&&a`<p class="faint" role="status">${m?`Read as ${m.format}. ${H}`:"Reading\u2026"}</p>`}
-    ${w&&a`<p class="clash" role="alert" data-look="failed">${w}</p>`}
+    ${!tt&&a`<p class="faint" role="status">${I?`Read as ${I.format_title}. ${T}`:lt}</p>`}
+    ${tt&&a`<p class="clash" role="alert" data-look="failed">${tt}</p>`}
     <div class="exchange-body">
-      ${ct&&a`<${dn} plans=${ct} chosen=${n||y} choose=${k=>s({plan:k,fates:{}})} />`}
-      ${v&&a`<${mn} left=${v} rows=${l.base.new_rows??[]} fates=${r} decide=${k=>s({plan:n,fates:k})} />`}
-      ${m&&!m.undecided&&a`<${Pr} report=${m} />`}
+      ${m.current&&a`<${os} columns=${m.current} chosen=${r} choose=${et=>u({column:et,plan:"",fates:{}})} />`}
+      ${wt&&a`<${es} plans=${wt} chosen=${i||_r} choose=${et=>u({plan:et,fates:{}})} />`}
+      ${zo&&a`<${rs} left=${zo} rows=${p.base.new_rows??[]} fates=${c} decide=${et=>u({fates:et})} />`}
+      ${Jo&&a`<${ns} orders=${Jo} chosen=${l||p.base.order} choose=${et=>u({order:et})} />`}
+      ${I&&!I.undecided&&a`<${cs} report=${I} />`}
     </div>
     <div class="form-buttons">
       <button type="button" class="button" onClick=${()=>o()}>
-        ${g?"Cancel":"Close"}
+        ${b?"Cancel":"Close"}
       </button>
-      ${g&&a`<button class="button primary" disabled=${p||!$}>${p?"Importing\u2026":m?.undecided?"Import":g}</button>`}
+      ${b&&a`<button class="button primary" disabled=${w||!q}>${w?"Importing\u2026":I?.undecided?"Import":b}</button>`}
     </div>
-  </form>`}var fn=t=>ot(jr,{title:`Import ${t.name}`,file:t});function $n(){let t=Object.assign(document.createElement("input"),{type:"file"});t.onchange=()=>t.files?.[0]&&fn(t.files[0]),t.click()}function qr(t){if(!R.store)throw Ct("Open a store first, then drop the file on it.");if(!x.value)throw Ct("Tasks cannot be changed here, so nothing can be imported.");if(t.length>1)throw Ct("Drop one file at a time.");t.length&&fn(t[0])}function hn(){let{classList:t}=document.documentElement,e=o=>{let n=o.dataTransfer;if(!n?.types.includes("Files"))return;o.preventDefault();let r=!document.querySelector("dialog");t.toggle("dropping",o.type==="dragover"&&r&&x.value),o.type==="drop"&&r&&S(null,()=>qr(n.files))};for(let o of["dragover","dragleave","drop"])addEventListener(o,e)}var bn=2e3,Br=200,Wr=[],mt=t=>ht(`${Z(R.store??"")}/activity?${new URLSearchParams(t)}`);async function Ur(t,e){if(!t)return mt({limit:e});let o=await mt({limit:e,since:t.position});if(o.position<t.position||o.begins!==t.begins||o.entries.some(i=>i.is_undo))return mt({limit:e});if(!o.entries.length)return{...t,position:o.position};let r=[...t.entries,...o.entries],s=t.more||o.more||r.length>e;return{...o,entries:r.slice(-e),more:s}}function ke(){let[t,e]=b(bn),o=So.value==="live",n=st(()=>({}),[o,t]),r=async()=>n.page=await Ur(n.page,t),{data:s,error:i}=A(r,[n,Nt.value],Br);return{entries:s?.entries??Wr,more:s?.more??!1,loading:!s&&!i,error:i?.message,loadEarlier:()=>e(t+bn)}}var Hr=500;async function Kr(t){let e=await mt({before:t+1,limit:1}),o=Math.min(Math.max(t,e.begins),e.position),n=await O("get_graph",{position:o});return{at:t,graph:n,begins:e.begins,entry:e.entries.at(0)}}function Gr({entry:t}){if(!t)return a`<b>Where the history begins</b>`;let{time:e,actor:o,verb:n,id:r,subject:s,count:i}=t,l=i>1?`, and ${i-1} more`:"";return a`<b>${bt(e)}</b>
-    <span class="faint">${` ${o} ${n} ${h(r)} ${s}${l}`}</span>`}function zr(){let t=Math.max(0,Math.trunc(Number(jt.value))||0),[e,o]=b(!1),n=Q(null),{data:r,error:s}=A(()=>Kr(t),[t]),[i,l]=[r?.begins??0,Nt.value],c=d=>j({at:String(d)},{replace:!0});J(()=>{r&&qe(r.graph)},[r]),J(()=>(n.current?.focus(),()=>qe(null)),[]),J(()=>{if(!e||r?.at!==t)return;if(t>=l)return o(!1);let d=setTimeout(()=>c(Math.max(t,i)+1),Hr);return()=>clearTimeout(d)},[e,r]);let p=()=>{!e&&t>=l&&c(i),o(!e)};return a`<section class="replay" aria-label="Replay">
+  </form>`}var us=t=>ft(oa,{title:`Import ${t.name}`,file:t});function ps(){let t=Object.assign(document.createElement("input"),{type:"file"});t.onchange=()=>t.files?.[0]&&us(t.files[0]),t.click()}function na(t){if(!_.store)throw Ft("Open a store first, then drop the file on it.");if(!S.value)throw Ft("Tasks cannot be changed here, so nothing can be imported.");if(t.length>1)throw Ft("Drop one file at a time.");t.length&&us(t[0])}function ds(){let{classList:t}=document.documentElement,e=o=>{let n=o.dataTransfer;if(!n?.types.includes("Files"))return;o.preventDefault();let s=!document.querySelector("dialog");t.toggle("dropping",o.type==="dragover"&&s&&S.value),o.type==="drop"&&s&&x(null,()=>na(n.files))};for(let o of["dragover","dragleave","drop"])addEventListener(o,e)}var Ne=t=>{let e=dt(t);return!!(e&&st(e))},sa=t=>rt(t.replace(/^Task \S+ (“.*” )?\([a-z ]+\):? (is (?=with))?/s,""));function bt(t){if(t.state==="invalid")return t.damage??"Its file cannot be read.";if(t.gone)return"Another program removed this task's file after it was completed.";if(t.stale)return`${t.owner??"Its owner"} has gone silent. Release it, so that another agent can take it.`;if(t.state==="failed"||t.state==="aborted")return t.reason??"No reason was given.";if(t.state==="abandoned")return t.reason;if(t.why||t.state!=="blocked")return t.why;let{length:e}=t.waiting_on;return`It waits for ${e>4?E(e,"task"):t.waiting_on.map(o=>h(o)).join(", ")}.`}function ms({task:t,detail:e}){let o=bt(t);if(!o||t.request)return null;let n=e?.task.reason,s=(e?.explanation?.root_causes??[]).filter(({task_id:i})=>i!==t.id),r=({task_id:i,message:l})=>a`<li class="cause">
+      ${i&&a`<${W} id=${i} />`}
+      <p class="faint">${sa(l)}</p>
+    </li>`;return a`<section class="callout" aria-label="Why it waits" data-look=${J(t)}>
+    <p class="plain-text">${o}</p>
+    ${n&&n!==t.reason&&a`<details class="whole-reason">
+        <summary>Show all of it</summary>
+        <pre class="run-log" tabindex="0">${n}</pre>
+      </details>`}
+    ${s.length>0&&a`<h3>${s.length>1?"Root causes":"Root cause"}</h3>
+        <${N} first=${3} items=${s} each=${r} />`}
+  </section>`}function Eo({ids:t,remove:e,origin:o}){let n=s=>a`<li key=${s} class="row">
+      <${W} id=${s} />${o?.(s)}
+      ${e&&S.value&&a`<button
+          class="button quiet square reveal"
+          aria-label=${`Remove the edge with ${h(s)}`}
+          title="Remove this edge"
+          onClick=${r=>x(r.currentTarget,()=>e(s))}
+        >
+          <${O} name="close" />
+        </button>`}
+    </li>`;return a`<${N}
+    items=${t.toSorted((s,r)=>+Ne(s)-+Ne(r))}
+    each=${n}
+  />`}function fs({task:t,title:e,ids:o,addLabel:n,add:s,remove:r,origin:i,children:l}){let c=S.value&&!t.gone&&t.state!=="invalid";if(!o.length&&!c)return null;let u=c&&a`<button
+      class="button quiet square"
+      aria-label=${n}
+      title=${n}
+      onClick=${d=>s(t,d.currentTarget)}
+    >
+      <${O} name="plus" />
+    </button>`;return a`<${H} title=${e} count=${o.length} tool=${u}
+    ><${Eo} ids=${o} remove=${r} origin=${i} />${l}<//
+  >`}function $s({task:t,detail:e}){let o=new Map(Object.entries(e?.task.source?.edges??{})),n=new Set(t.implied_blockers),s=i=>{let{line:l,rule:c}=o.get(i)??{},u=n.has(i)?"implied":l&&`line ${l}`;return u&&a`<span class="edge-origin faint" title=${c}>${u}</span>`},r=new Set([...o.values()].flatMap(({rule:i})=>i??[]));return a`<${fs}
+    task=${t}
+    title="Waits for"
+    ids=${t.blocked_by}
+    addLabel="Wait for another task"
+    add=${ko}
+    remove=${i=>it(t.id,i,!1)}
+    origin=${s}
+    >${[...r].map(i=>a`<p class="edge-rule faint">Implied: ${i}</p>`)}<//
+  >`}var hs=({task:t})=>a`<${fs}
+    task=${t}
+    title="Blocks"
+    ids=${t.blocks}
+    addLabel="Block another task"
+    add=${So}
+    remove=${e=>it(e,t.id,!1)}
+  />`;function gs({task:t,detail:e}){let{frees:o=[],downstream:n=[]}=e?.explanation??{},s=n.filter(r=>!Ne(r)).length;return st(t)||!s?null:a`<${H} title="Finishing it frees" count=${o.length}>
+    <${Eo} ids=${o} />
+    <p class="faint">
+      ${o.length?"":"Nothing at once. "}It holds up ${E(s,"task")} in all.
+    </p>
+  <//>`}function bs({detail:t}){let e=t?.task.children??[],o=a`<span class="faint">${e.filter(Ne).length} finished</span>`;return e.length>0&&a`<${H} title="Subtasks" count=${e.length} tool=${o}><${Eo} ids=${e} /><//>`}var ws=2e3,ra=200,aa=[],_t=t=>Rt(`${ot(_.store??"")}/activity?${new URLSearchParams(t)}`);async function ia(t,e){if(!t)return _t({limit:e});let o=await _t({limit:e,since:t.position});if(o.position<t.position||o.begins!==t.begins||o.entries.some(i=>i.is_undo))return _t({limit:e});if(!o.entries.length)return{...t,position:o.position};let s=[...t.entries,...o.entries],r=t.more||o.more||s.length>e;return{...o,entries:s.slice(-e),more:r}}function Fe(){let[t,e]=y(ws),o=Ht.value==="live",n=ut(()=>({}),[o,t]),s=async()=>n.page=await ia(n.page,t),{data:r,error:i}=R(s,[n,zt.value],ra);return{entries:r?.entries??aa,more:r?.more??!1,loading:!r&&!i,error:i?.message,loadEarlier:()=>e(t+ws)}}var la=500;async function ca(t){let e=await _t({before:t+1,limit:1}),o=Math.min(Math.max(t,e.begins),e.position),n=await P("get_graph",{position:o});return{at:t,graph:n,begins:e.begins,entry:e.entries.at(0)}}function ua({entry:t}){if(!t)return a`<b>Where the history begins</b>`;let{time:e,actor:o,verb:n,id:s,subject:r,count:i}=t,l=i>1?`, and ${i-1} more`:"";return a`<b>${at(e)}</b>
+    <span class="faint">${` ${o} ${n} ${h(s)} ${r}${l}`}</span>`}function pa(){let t=Math.max(0,Math.trunc(Number(Qt.value))||0),[e,o]=y(!1),n=nt(null),{data:s,error:r}=R(()=>ca(t),[t]),[i,l]=[s?.begins??0,zt.value],c=d=>U({at:String(d)},{replace:!0});ct(()=>{s&&ro(s.graph)},[s]),ct(()=>(n.current?.focus(),()=>ro(null)),[]),ct(()=>{if(!e||s?.at!==t)return;if(t>=l)return o(!1);let d=setTimeout(()=>c(Math.max(t,i)+1),la);return()=>clearTimeout(d)},[e,s]);let u=()=>{!e&&t>=l&&c(i),o(!e)};return a`<section class="replay" aria-label="Replay">
     <button
       class="button square"
       aria-label=${e?"Pause":"Play"}
       disabled=${i>=l}
-      onClick=${p}
+      onClick=${u}
     >
-      <${E} name=${e?"pause":"play"} />
+      <${O} name=${e?"pause":"play"} />
     </button>
     <div>
       <p class="clip" role="status">
-        ${s?s.message:r?a`<${Gr} entry=${r.entry} />`:"Loading\u2026"}
+        ${r?r.message:s?a`<${ua} entry=${s.entry} />`:"Loading\u2026"}
       </p>
       <input
         type="range"
@@ -175,99 +294,103 @@ import{$ as Ro,$a as z,A as bt,Aa as Ue,B as h,Ba as No,C as re,Ca as ue,Da as F
         onInput=${d=>c(d.currentTarget.valueAsNumber)}
       />
     </div>
-    <button class="button primary" onClick=${()=>j({at:null})}>Back to live</button>
-  </section>`}function Se(){let t=wt.value==="timeline"||wt.value==="insights"?{view:null}:{};j(jt.value?{at:null}:{at:String(Nt.value),...t})}var Yr=12;function Vr(t){let e=new Map;for(let o of I().values())for(let n of jo[t](o))e.set(n,(e.get(n)??0)+1);return[...e].sort((o,n)=>n[1]-o[1])}function gn(t){let e=qo.map(n=>({facet:n,values:Vr(n)})),o=n=>e.flatMap(({facet:r,values:s})=>s.slice(0,n?1/0:Yr).map(([i,l])=>({group:tt(r),label:Wo(r,i),hint:T(l),look:r==="state"?i:void 0,checked:Bo(r,i),run:()=>de(r,i)})));return Y({title:"Filter",anchor:t,placeholder:"State, owner, label or phase\u2026",choices:n=>xt(o(n),n)})}var Jr=[{label:"Move",key:"\u2191 \u2193"},{label:"Change column on the board",key:"\u2190 \u2192"},{label:"Extend the selection",key:"Shift \u2191 \u2193"},{label:"Select all",key:"Ctrl A"},{label:"Go to the panel",key:"Enter"},{label:"Close the panel",key:"Escape"}];function xe({key:t="",ctrlKey:e,metaKey:o,altKey:n,shiftKey:r}){if(t==="Backspace"&&o)return"Delete";let s=/^[a-z]$/i.test(t);return[...[(e||o)&&"Ctrl",n&&"Alt",r&&s&&"Shift"].filter(Boolean),s?t.toUpperCase():t].join(" ")}var Xr=({groups:t,close:e})=>a`<div class="form shortcuts">
+    <button class="button primary" onClick=${()=>U({at:null})}>Back to live</button>
+  </section>`}function Be(){let t=Lt.value==="timeline"||Lt.value==="insights"?{view:null}:{};U(Qt.value?{at:null}:{at:String(zt.value),...t})}var da=12;function ma(t){let e=new Map;for(let o of B().values())for(let n of bn[t](o))e.set(n,(e.get(n)??0)+1);return[...e].sort((o,n)=>n[1]-o[1])}function ys(t){let e=wn.map(n=>({facet:n,values:ma(n)})),o=n=>e.flatMap(({facet:s,values:r})=>r.slice(0,n?1/0:da).map(([i,l])=>({group:rt(s),label:vn(s,i),hint:k(l),look:s==="state"?i:void 0,checked:yn(s,i),run:()=>Se(s,i)})));return Q({title:"Filter",anchor:t,placeholder:"State, owner, label or phase\u2026",choices:n=>oe(o(n),n)})}var fa=[{label:"Move",key:"\u2191 \u2193"},{label:"Change column on the board",key:"\u2190 \u2192"},{label:"Extend the selection",key:"Shift \u2191 \u2193"},{label:"Select all",key:"Ctrl A"},{label:"Go to the panel",key:"Enter"},{label:"Close the panel",key:"Escape"}];function qe({key:t="",ctrlKey:e,metaKey:o,altKey:n,shiftKey:s}){if(t==="Backspace"&&o)return"Delete";let r=/^[a-z]$/i.test(t);return[...[(e||o)&&"Ctrl",n&&"Alt",s&&r&&"Shift"].filter(Boolean),r?t.toUpperCase():t].join(" ")}var $a=({groups:t,close:e})=>a`<div class="form shortcuts">
     <div class="row">
       <h2>Keyboard shortcuts</h2>
       <span class="spacer"></span>
       <button class="button quiet square" aria-label="Close" onClick=${()=>e()}>
-        <${E} name="close" />
+        <${O} name="close" />
       </button>
     </div>
     <div class="shortcut-groups">
       ${Object.entries(t).map(([o,n])=>a`<section>
             <h3>${o}</h3>
             <dl>
-              ${n.map(({label:r,key:s})=>s&&a`<div>
-                    <dt>${r}</dt>
-                    <dd><${Ge} keys=${s} /></dd>
+              ${n.map(({label:s,key:r})=>r&&a`<div>
+                    <dt>${s}</dt>
+                    <dd><${ho} keys=${r} /></dd>
                   </div>`)}
             </dl>
           </section>`)}
     </div>
-  </div>`;function wn(t){let e={Anywhere:t.filter(({when:o})=>!o||o()),..._o&&{"Selected tasks":sn},"Board and table":Jr,Graph:No};return ot(Xr,{title:"Keyboard shortcuts",groups:e})}var Et=()=>R.store,vn=()=>[{id:"palette",label:"Command palette",key:"Ctrl K",menu:!0,run:os},{id:"create",label:"New task",key:"C",when:()=>x.value,run:()=>Ht()},{id:"undo",label:"Undo",key:"Ctrl Z",menu:!0,when:()=>x.value,run:Je},...Mo.map((t,e)=>({id:t,label:`${tt(t)} view`,key:`${e+1}`,when:Et,run:()=>Qr(t)})),{id:"search",label:"Search",key:"/",when:Et,run:()=>_e(".search input")},{id:"filter",label:"Filter\u2026",key:"F",when:Et,run:gn},{id:"clear",label:"Clear the filter",when:()=>W.value,run:me},{id:"attention",label:"Needs attention",key:"A",when:Et,run:Zr},{id:"replay",label:jt.value?"Back to live":"Replay history",menu:!0,when:Et,run:Se},{id:"import",label:"Import\u2026",menu:!0,when:()=>x.value,run:$n},{id:"export",label:"Export\u2026",menu:!0,when:an,run:ln},{id:"stores",label:"Switch store\u2026",key:"S",run:es},{id:"shortcuts",label:"Keyboard shortcuts",key:"?",menu:!0,run:()=>wn(vn())},{id:"notify",label:`Turn desktop notifications ${St()?"off":"on"}`,menu:!0,when:Et,run:he},...["light","dark",null].map(t=>({id:`theme-${t}`,label:`${tt(t??"system")} theme`,menu:!0,when:()=>We.value!==t,run:()=>We.value=t})),{id:"admin",label:"Open the admin",menu:!0,when:()=>R.is_staff,run:()=>location.assign("/admin/")},{id:"password",label:"Change your password",menu:!0,when:()=>R.has_password,run:()=>location.assign("/password")},{id:"logout",label:`Log out ${R.user}`,menu:!0,run:ts}],Te=()=>vn().filter(({when:t})=>!t||t()),_e=t=>document.querySelector(t)?.focus();function yn(){wt.value==="graph"?He()?.focus():_e(".main-view [data-keyboard]")}function Qr(t){j(Ao(t)),requestAnimationFrame(yn)}function Zr(){let t=Ft.value==="attention"&&!_.value.length;j({side:t?null:"attention"},{ids:[]}),requestAnimationFrame(()=>_e(".side"))}async function ts(){await fetch("/logout",{method:"POST",headers:{"X-CSRFToken":R.csrf_token}}),location.assign("/login")}var kn=()=>se.value.map(({name:t,title:e,counts:o})=>({label:e,hint:`${o.completed??0} / ${o.total??0}`,run:()=>location.assign(Z(t))}));function es(t){ae();let e={label:"All stores",run:()=>location.assign("/?all")};return Y({title:"Stores",anchor:t,placeholder:"Find a store\u2026",choices:o=>xt([...kn(),e],o)})}var Rt=(t,{group:e,anchor:o})=>t.map(({label:n,key:r,run:s})=>({label:n,key:r,group:e,run:()=>S(o,()=>s(o))}));function os(){let t=[...Rt(Gt(),{group:"Selection"}),...Rt(Te().filter(({id:o})=>o!=="palette"),{group:"Page"}),...Rt(wt.value==="graph"?He()?.commands??[]:[],{group:"Graph"})],e=o=>[...xt(kn().map(n=>({...n,group:"Stores"})),o),...ze(o,({id:n})=>M([n])).map(n=>({...n,group:"Tasks"}))];return Y({title:"Command palette",placeholder:"Type a command, or find a task\u2026",choices:o=>o.trim()?[...xt(t,o),...e(o)]:t})}function ns(t,e){return t!=="menu"?S(e,()=>Te().find(o=>o.id===t)?.run(e)):Y({title:"Menu",anchor:e,choices:()=>Rt(Te().filter(({menu:o})=>o),{})})}function rs(t){if(fe())return;let e=document.activeElement;if(t&&e.closest(".side"))return _e(".side");t?e.blur():_.value.length?M([]):Ft.value&&j({side:null}),yn()}function ss(t){if(t.defaultPrevented||t.isComposing||document.querySelector("dialog"))return;let e=xe(t),o=t.target.matches("textarea, select, input:not([type=range], [type=checkbox])");if(e==="Escape")return t.preventDefault(),rs(o);if(o&&e!=="Ctrl K")return;let n=[...Te(),...Gt()].find(r=>r.key===e);!n||t.repeat||(t.preventDefault(),S(null,()=>n.run()))}var Sn=()=>addEventListener("keydown",ss);var as=48,Ce={scale:2,side:16e3,pixels:48e6};async function is(t,e,o,n,r){let s=Lo(o.bounds,as),i=await{svg:cs,png:ls}[t](s,o,n,r);eo(i,`${e}.${t}`)}function Tn(t,e,o){e.blocks([o],t.theme.canvas),t.drawBackground(e,o),t.drawCards(e,o);for(let n of t.placeLabels(o))t.drawLabel(e,n)}function ls(t,e,o,n){let{x:r,y:s,width:i,height:l}=t,c=Math.min(Ce.side/i,Ce.side/l,Math.sqrt(Ce.pixels/i/l)),p=Math.min(Ce.scale,c),d=document.createElement("canvas");Object.assign(d,{width:Math.ceil(i*p),height:Math.ceil(l*p)});let u=d.getContext("2d");u.setTransform(p,0,0,p,-r*p,-s*p);let f=new Ue(e,o,n,Math.min(1,p));return Tn(f,new Po(u,n.font),t),new Promise((m,g)=>d.toBlob($=>$?m($):g(new Error("it is too large for a PNG here, so try SVG"))))}function cs(t,e,o,n){let{x:r,y:s,width:i,height:l}=t,c=[r,s,i,l].join(" "),p=_n("svg",{viewBox:c,width:i,height:l,"font-family":n.font});return Tn(new Ue(e,o,n,1),ps(p),t),new Blob([new XMLSerializer().serializeToString(p)],{type:"image/svg+xml"})}function ps(t){let e=(o,n)=>t.appendChild(_n(o,n));return{box({x:o,y:n,width:r,height:s},i,l,c){e("rect",{x:o,y:n,width:r,height:s,rx:i,...us(l),...c&&ro(c)})},blocks(o,n){for(let r of o)this.box(r,0,n)},routes(o,n){for(let r of o)e("path",{d:xn(r,Io),fill:"none",...ro(n)}),e("path",{d:xn(r,Do),fill:n.stroke})},text(o,n,r,{size:s,colour:i,weight:l=500,end:c}){let p={"font-size":s,"font-weight":l,"text-anchor":c?"end":void 0};e("text",{x:n,y:r+s*.35,fill:i,...p}).textContent=ds(o)},icon(o,n,r,s,i){let l=`translate(${n} ${r}) scale(${s/16})`,c={...ro({stroke:i,width:1.5}),"stroke-linecap":"round"};e("path",{d:le[o].stroke,transform:l,fill:"none",...c}),le[o].fill&&e("path",{d:le[o].fill,transform:l,fill:i})}}}function _n(t,e){let o=document.createElementNS("http://www.w3.org/2000/svg",t);for(let[n,r]of Object.entries(e))r!==void 0&&o.setAttribute(n,String(r));return o}var us=t=>({fill:t?.slice(0,7)??"none","fill-opacity":t?.[7]&&(parseInt(t.slice(7),16)/255).toFixed(3)}),ro=({stroke:t,width:e,dash:o})=>({stroke:t,"stroke-width":e,"stroke-dasharray":o?.join(" ")});function xn(t,e){let o="",n=r=>(...s)=>{o+=r+s.map(i=>Math.round(i*10)/10).join(" ")};return e(t,{moveTo:n("M"),lineTo:n("L"),bezierCurveTo:n("C")}),o}var ds=t=>t.replace(/[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu,"\uFFFD");var[ms,so,Cn,Vt]=[1e3,6e4,36e5,864e5],fs=[...[1,2,5,10,15,30].flatMap(t=>[t*ms,t*so]),...[1,2,3,6,12].map(t=>t*Cn),...[1,2,7,14,30,90,365].map(t=>t*Vt)].sort((t,e)=>t-e);function Ot(t,e,o){let n=(e-t)/Math.max(o,1),r=fs.find(c=>c>=n)??Math.ceil(n/Vt)*Vt,s=new Date(e).getTimezoneOffset()*so,i=Math.ceil((t-s)/r)*r+s,l=Math.max(0,Math.floor((e-i)/r)+1);return{step:r,times:Array.from({length:l},(c,p)=>i+p*r)}}function Jt(t,e){let o=new Date(t);if(e>=90*Vt)return o.toLocaleDateString([],{month:"short",year:"numeric"});let n=e>=Cn&&o.getHours()===0;return e>=Vt||n?o.toLocaleDateString([],{month:"short",day:"numeric"}):o.toLocaleTimeString([],{timeStyle:e<so?"medium":"short",hourCycle:"h23"})}var[ao,io,$s,Xt,hs]=[180,8,22,44,8],bs=90;function gs(t){let e=10**Math.floor(Math.log10(Math.max(t,1))),o=e>1?[1,2,3,4,6,8,10]:[2,4,6,8,10];return e*(o.find(n=>n*e>=t)??10)}function ws({line:{look:t,values:e,shape:o},scale:{x:n,y:r}}){if(o==="bars"){let i=Math.max(1,(n(1)-n(0))*.72),l=e.map((c,p)=>c?`M${n(p)-i} ${r(0)}V${r(c)}h${i}V${r(0)}`:"");return a`<path class="chart-bars" data-look=${t} d=${l.join("")} />`}let s=`M${e.map((i,l)=>`${n(l)} ${r(i)}`).join("L")}`;return a`<g data-look=${t}>
-    ${o==="area"&&a`<path class="chart-area" d=${`${s}V${r(0)}H${n(0)}`} />`}<path
+  </div>`;function vs(t){let e={Anywhere:t.filter(({when:o})=>!o||o()),...mn&&{"Selected tasks":Ie},"Board and table":fa,Graph:_n};return ft($a,{title:"Keyboard shortcuts",groups:e})}var Ct=()=>_.store,ks=()=>[{id:"palette",label:"Command palette",key:"Ctrl K",menu:!0,run:ya},{id:"create",label:"New task",key:"C",when:()=>S.value,run:()=>re()},{id:"undo",label:"Undo",key:"Ctrl Z",menu:!0,when:()=>S.value,run:qn},...hn.map((t,e)=>({id:t,label:`${rt(t)} view`,key:`${e+1}`,when:Ct,run:()=>ha(t)})),{id:"search",label:"Search",key:"/",when:Ct,run:()=>We(".search input")},{id:"filter",label:"Filter\u2026",key:"F",when:Ct,run:ys},{id:"clear",label:"Clear the filter",when:()=>D.value,run:xe},{id:"attention",label:"Needs attention",key:"A",when:Ct,run:ga},{id:"replay",label:Qt.value?"Back to live":"Replay history",menu:!0,when:Ct,run:Be},{id:"import",label:"Import\u2026",menu:!0,when:()=>S.value,run:ps},{id:"export",label:"Export\u2026",menu:!0,when:zn,run:Jn},{id:"stores",label:"Switch store\u2026",key:"S",run:wa},{id:"shortcuts",label:"Keyboard shortcuts",key:"?",menu:!0,run:()=>vs(ks())},{id:"notify",label:`Turn desktop notifications ${Nt()?"off":"on"}`,menu:!0,when:Ct,run:De},...["light","dark",null].map(t=>({id:`theme-${t}`,label:`${rt(t??"system")} theme`,menu:!0,when:()=>fo.value!==t,run:()=>fo.value=t})),{id:"admin",label:"Open the admin",menu:!0,when:()=>_.is_staff,run:()=>location.assign("/admin/")},{id:"password",label:"Change your password",menu:!0,when:()=>_.has_password,run:()=>location.assign("/password")},{id:"logout",label:`Log out ${_.user}`,menu:!0,run:ba}],je=()=>ks().filter(({when:t})=>!t||t()),We=t=>document.querySelector(t)?.focus();function Ss(){Lt.value==="graph"?lo()?.focus():We(".main-view [data-keyboard]")}function ha(t){U(gn(t)),requestAnimationFrame(Ss)}function ga(){let t=Xt.value==="attention"&&!C.value.length;U({side:t?null:"attention"},{ids:[]}),requestAnimationFrame(()=>We(".side"))}async function ba(){await fetch("/logout",{method:"POST",headers:{"X-CSRFToken":_.csrf_token}}),An(),location.assign("/login")}var xs=()=>pn.value.map(({name:t,title:e,project:o,counts:n})=>({label:o?`${o} / ${e}`:e,hint:`${At(n,"completed")} / ${be(n)-At(n,"abandoned")}`,run:()=>location.assign(ot(t))}));function wa(t){ao();let e={label:"All stores",run:()=>location.assign("/?all")};return Q({title:"Stores",anchor:t,placeholder:"Find a store\u2026",choices:o=>oe([...xs(),e],o)})}var Bt=(t,{group:e,anchor:o})=>t.map(({label:n,key:s,run:r})=>({label:n,key:s,group:e,run:()=>x(o,()=>r(o))}));function ya(){ao();let t=[...Bt(ae(),{group:"Selection"}),...Bt(je().filter(({id:o})=>o!=="palette"),{group:"Page"}),...Bt(Lt.value==="graph"?lo()?.commands??[]:[],{group:"Graph"})],e=(o,n)=>[...oe([...t,...xs().map(s=>({...s,group:"Stores"}))],o),...go(o,n,({id:s})=>L([s])).map(s=>({...s,group:"Tasks"}))];return Q({title:"Command palette",placeholder:"Type a command, or find a task\u2026",searches:!!Ct(),choices:(o,n)=>o.trim()?e(o,n):t})}function va(t,e){return t!=="menu"?x(e,()=>je().find(o=>o.id===t)?.run(e)):Q({title:"Menu",anchor:e,choices:()=>Bt(je().filter(({menu:o})=>o),{})})}function ka(t){if(_e())return;let e=document.activeElement;if(t&&e.closest(".side"))return We(".side");t?e.blur():C.value.length?L([]):Xt.value&&U({side:null}),Ss()}function Sa(t){let[e,o]=[Ie.find(i=>i.key===t)?.label,gt()];if(!e||!o.length||!S.value)return;let[n]=o,s=n.status==="pending"?bt(n)??"":"",r=o[1]?`\u201C${e}\u201D does not apply to this selection of ${o.length} tasks.`:`${Re(e,n)} ${s}`;$t(r,Ce(null))}function xa(t){if(t.defaultPrevented||t.isComposing||document.querySelector("dialog"))return;let e=qe(t),o=t.target.matches("textarea, select, input:not([type=range], [type=checkbox])");if(e==="Escape")return t.preventDefault(),ka(o);if(o&&e!=="Ctrl K")return;let n=[...je(),...ae()].find(s=>s.key===e);if(!t.repeat){if(!n)return Sa(e);t.preventDefault(),x(null,()=>n.run())}}var Ts=()=>addEventListener("keydown",xa);var _s=".side, dialog",le=[];function Ta(){if(le[0].isConnected||document.activeElement!==document.body)return;let t=[...document.querySelectorAll(".side")];for(let e of[...le.filter(o=>o.isConnected&&o.closest(_s)),...t])if(e.hasAttribute("tabindex")||(e.tabIndex=-1),e.focus({preventScroll:!0}),document.activeElement===e)return}function Cs(){let t=new MutationObserver(Ta);addEventListener("focusin",e=>{if(t.disconnect(),le=e.composedPath().filter(o=>o instanceof HTMLElement),!!le[0]?.closest(_s))for(let o of le.slice(1))t.observe(o,{childList:!0})})}var _a="button, a, label, summary, [role=option], dialog",Ca=400,Ue={control:null,time:0},Ke=Ue,Ro=({target:t})=>t.closest(_a);function Es(t){let e=Ro(t);return!e||!t.detail?!1:t.detail>1?e!==Ue.control||Pn>=Ue.time:e===Ke.control&&t.timeStamp-Ke.time<Ca}function Rs(t){t.preventDefault(),t.stopImmediatePropagation()}function Oa(t){Es(t)?Rs(t):t.detail===1&&(Ue={control:Ro(t),time:t.timeStamp})}function Os(t){let e=Ro(t),o=t.type==="pointerover"&&t.pointerType==="mouse";(!o||e!==Ke.control)&&(Ke={control:e,time:o?t.timeStamp:-1/0})}function Ea(t){let e=t.target instanceof HTMLTextAreaElement&&!t.ctrlKey&&!t.metaKey;t.key==="Enter"&&t.repeat&&!e&&Rs(t)}function As(){addEventListener("pointerover",Os,!0),addEventListener("pointermove",Os,!0),addEventListener("mousedown",t=>Es(t)&&t.preventDefault(),!0),addEventListener("click",Oa,!0),addEventListener("keydown",Ea,!0)}var Ra=48,He={scale:2,side:16e3,pixels:48e6};async function Aa(t,e,o,n,s){let r=kn(o.bounds,Ra),i=await{svg:Ma,png:La}[t](r,o,n,s);To(i,`${e}.${t}`)}function Ms(t,e,o){e.blocks([o],t.theme.canvas),t.drawBackground(e,o),t.drawCards(e,o);for(let n of t.placeLabels(o))t.drawLabel(e,n)}function La(t,e,o,n){let{x:s,y:r,width:i,height:l}=t,c=Math.min(He.side/i,He.side/l,Math.sqrt(He.pixels/i/l)),u=Math.min(He.scale,c),d=document.createElement("canvas");Object.assign(d,{width:Math.ceil(i*u),height:Math.ceil(l*u)});let p=d.getContext("2d");p.setTransform(u,0,0,u,-s*u,-r*u);let f=new io(e,o,n,Math.min(1,u));return Ms(f,new xn(p,n.font),t),new Promise((m,$)=>d.toBlob(w=>w?m(w):$(new Error("it is too large for a PNG here, so try SVG"))))}function Ma(t,e,o,n){let{x:s,y:r,width:i,height:l}=t,c=[s,r,i,l].join(" "),u=Is("svg",{viewBox:c,width:i,height:l,"font-family":n.font});return Ms(new io(e,o,n,1),Ia(u),t),new Blob([new XMLSerializer().serializeToString(u)],{type:"image/svg+xml"})}function Ia(t){let e=(o,n)=>t.appendChild(Is(o,n));return{box({x:o,y:n,width:s,height:r},i,l,c){e("rect",{x:o,y:n,width:s,height:r,rx:i,...Da(l),...c&&Ao(c)})},blocks(o,n){for(let s of o)this.box(s,0,n)},routes(o,n){for(let s of o)e("path",{d:Ls(s,Sn),fill:"none",...Ao(n)}),e("path",{d:Ls(s,Tn),fill:n.stroke})},text(o,n,s,{size:r,colour:i,weight:l=500,end:c}){let u={"font-size":r,"font-weight":l,"text-anchor":c?"end":void 0};e("text",{x:n,y:s+r*.35,fill:i,...u}).textContent=Pa(o)},icon(o,n,s,r,i){let l=`translate(${n} ${s}) scale(${r/16})`,c={...Ao({stroke:i,width:1.5}),"stroke-linecap":"round"};e("path",{d:ge[o].stroke,transform:l,fill:"none",...c}),ge[o].fill&&e("path",{d:ge[o].fill,transform:l,fill:i})}}}function Is(t,e){let o=document.createElementNS("http://www.w3.org/2000/svg",t);for(let[n,s]of Object.entries(e))s!==void 0&&o.setAttribute(n,String(s));return o}var Da=t=>({fill:t?.slice(0,7)??"none","fill-opacity":t?.[7]&&(parseInt(t.slice(7),16)/255).toFixed(3)}),Ao=({stroke:t,width:e,dash:o})=>({stroke:t,"stroke-width":e,"stroke-dasharray":o?.join(" ")});function Ls(t,e){let o="",n=s=>(...r)=>{o+=s+r.map(i=>Math.round(i*10)/10).join(" ")};return e(t,{moveTo:n("M"),lineTo:n("L"),bezierCurveTo:n("C")}),o}var Pa=t=>t.replace(/[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu,"\uFFFD");var[Na,Mo,Io,Z]=[1e3,6e4,36e5,864e5],Fa=365*Z/12,Ba=[...[1,2,5,10,15,30].flatMap(t=>[t*Na,t*Mo]),...[1,2,3,6,12].map(t=>t*Io),...[1,2,7,14,30,90,365].map(t=>t*Z)].sort((t,e)=>t-e),Ds=t=>t-new Date(t).getTimezoneOffset()*Mo,qa=t=>new Date(new Date(t).toISOString().slice(0,-1)).getTime();function ja(t,e){if(e>=30*Z){let[s,r]=[Math.round(e/Fa),new Date(t-1)];return[Math.floor((12*(r.getFullYear()-1970)+r.getMonth())/s),l=>new Date(1970,l*s).getTime()]}let[o,n]=[Math.ceil(Ds(t)/e)-1,t-Ds(t)];return[o,s=>e>Io?qa(s*e):s*e+n]}function Do(t,e,o){let n=(e-t)/Math.max(o,1),s=Ba.find(c=>c>=n)??Math.ceil(n/Z)*Z,[r,i]=ja(t,s),l=[i(r)];for(;l[l.length-1]<e;)l.push(i(r+l.length));return{step:s,times:l}}function Ge(t,e,o){let{step:n,times:s}=Do(t,e,o);return{step:n,times:s.filter(r=>t<=r&&r<=e)}}function Ps(t,e,o){if(o<Z)return`${Ot(t,Z)}, ${Lo(t,o)}\u2013${Lo(e,o)}`;let[n,s]=[Ot(t,Z),Ot(e-1,Z)];return o===Z?n:`${n} \u2013 ${s}`}function Ot(t,e){let o=new Date(t);if(e>=90*Z)return o.toLocaleDateString([],{month:"short",year:"numeric"});let n=e>=Io&&o.getHours()===0;return e>=Z||n?o.toLocaleDateString([],{month:"short",day:"numeric"}):Lo(t,e)}var Lo=(t,e)=>new Date(t).toLocaleTimeString([],{timeStyle:e<Mo?"medium":"short",hourCycle:"h23"});var[Po,No,Wa,ce,Ua]=[180,8,22,44,8],Ka=90;function Ha(t){let e=10**Math.floor(Math.log10(Math.max(t,1))),o=e>1?[1,2,3,4,6,8,10]:[2,4,6,8,10];return e*(o.find(n=>n*e>=t)??10)}function Ga({line:{look:t,values:e,shape:o},scale:{x:n,y:s}}){if(o==="bars"){let i=Math.max(1,(n(1)-n(0))*.72),l=e.map((c,u)=>c?`M${n(u-.5)-i/2} ${s(0)}V${s(c)}h${i}V${s(0)}`:"");return a`<path class="chart-bars" data-look=${t} d=${l.join("")} />`}let r=`M${e.map((i,l)=>`${n(l)} ${s(i)}`).join("L")}`;return a`<g data-look=${t}>
+    ${o==="area"&&a`<path class="chart-area" d=${`${r}V${s(0)}H${n(0)}`} />`}<path
       class="chart-line"
-      d=${s}
+      d=${r}
     />
-  </g>`}function Ee({title:t,note:e,times:o,lines:n,unit:r=""}){let{ref:s,width:i}=_t(),[l,c]=b(null),[p,d]=[o.length-1,o[1]-o[0]],u=Math.min(l??p,p),f=r==="%"?100:gs(Math.max(...n.flatMap(({values:y})=>y))),m=i-Xt-hs,g={x:y=>Xt+m*y/p,y:y=>io+(ao-io-$s)*(1-y/f)},$=Ot(o[0],o[p],m/bs),w=$.times.map(y=>({time:y,x:g.x((y-o[0])/d)})).filter(({x:y})=>y<i-28),V=({offsetX:y})=>c(Math.max(0,Math.round((y-Xt)/m*p))),H=({name:y,look:v,values:k,shape:X})=>{let ee=X==="bars"&&l===null?k.reduce((mr,fr)=>mr+fr):k[u];return a`<span class="legend" data-look=${v}
-      >${y} <b>${T(ee)+r}</b></span
-    >`},ct=n.map(({name:y,values:v})=>`${y} from ${v[0]}${r} to ${v[p]}${r}, at most ${Math.max(...v)}${r}`);return a`<section class="tile chart" aria-label=${t}>
+  </g>`}function Ye({title:t,note:e,times:o,step:n,lines:s,unit:r=""}){let{ref:i,width:l}=It(),[c,u]=y(null),d=o.length-1,p=Math.min(c??d,d),f=r==="%"?100:Ha(Math.max(...s.flatMap(({values:b})=>b))),m=l-ce-Ua,$={x:b=>ce+m*b/d,y:b=>No+(Po-No-Wa)*(1-b/f)},w=Ge(o[0],o[d],m/Ka),g=w.times.map(b=>({time:b,x:$.x(d*(b-o[0])/(o[d]-o[0]))})).filter(({x:b})=>b<l-28),v=({offsetX:b})=>u(Math.max(1,Math.ceil((b-ce)/m*d))),M=({name:b,look:q,values:tt,shape:A})=>{let T=A==="bars"&&c===null?tt.reduce((lt,wt)=>lt+wt):tt[p];return a`<span class="legend" data-look=${q}
+      >${b} <b>${k(T)+r}</b></span
+    >`},I=s.map(({name:b,values:q})=>`${b} from ${q[0]}${r} to ${q[d]}${r}, at most ${Math.max(...q)}${r}`);return a`<section class="tile chart" aria-label=${t}>
     <div class="row wrap">
       <h2>${t}</h2>
       <span class="spacer"></span>
-      ${l!==null&&a`<span class="faint">${Jt(o[u],d)}</span>`}
-      ${n.map(H)}
+      ${c!==null&&a`<span class="faint">${Ps(o[p-1],o[p],n)}</span>`}
+      ${s.map(M)}
     </div>
     <p class="faint">${e}</p>
-    <div ref=${s}>
+    <div ref=${i}>
       <svg
-        width=${i}
-        height=${ao}
+        width=${l}
+        height=${Po}
         role="img"
-        aria-label=${ct.join("; ")}
-        onPointerMove=${V}
-        onPointerLeave=${()=>c(null)}
+        aria-label=${I.join("; ")}
+        onPointerMove=${v}
+        onPointerLeave=${()=>u(null)}
       >
-        ${i>0&&a`${[0,f/2,f].map(y=>a`<path class="chart-grid" d=${`M${Xt} ${g.y(y)}h${m}`} /><text
-                  x=${Xt-8}
-                  y=${g.y(y)+4}
+        ${l>0&&a`${[0,f/2,f].map(b=>a`<path class="chart-grid" d=${`M${ce} ${$.y(b)}h${m}`} /><text
+                  x=${ce-8}
+                  y=${$.y(b)+4}
                   text-anchor="end"
-                  >${T(y)}${r}</text
+                  >${k(b)}${r}</text
                 >`)}
-          ${w.map(({time:y,x:v})=>a`<text x=${v} y=${ao-4} text-anchor="middle">${Jt(y,$.step)}</text>`)}
-          ${n.map(y=>a`<${ws} line=${y} scale=${g} />`)}
-          ${l!==null&&a`<path class="chart-cursor" d=${`M${g.x(u)} ${io}V${g.y(0)}`} />`}`}
+          ${g.map(({time:b,x:q})=>a`<text x=${q} y=${Po-4} text-anchor="middle">${Ot(b,w.step)}</text>`)}
+          ${s.map(b=>a`<${Ga} line=${b} scale=${$} />`)}
+          ${c!==null&&a`<path class="chart-cursor" d=${`M${$.x(p)} ${No}V${$.y(0)}`} />`}`}
       </svg>
     </div>
-  </section>`}var vs=60,ys=1e4;function ks(t,e){let o=new Map;for(let{time:r,steps:s}of e)for(let{id:i,created:l,status:c}of s)l&&o.set(`created ${i}`,r),o.set(`${c} ${i}`,r);let n=r=>{let s=p=>o.get(`${p} ${r.id}`),i=pt(r)?r.completed_at??s(r.status)??r.updated_at??0:1/0,l=r.status==="pending"?1/0:r.started_at??s("in_progress")??r.updated_at??0,c=Math.min(r.created_at??s("created")??0,i);return{task:r,created:c,started:Math.min(l,i),ended:i}};return new Map([...t].map(([r,s])=>[r,n(s)]))}function Ss(t,e){let o=(n,r)=>{let s=e.get(r);return s?.task.state==="completed"||s?.task.parent===n?s.ended:1/0};return new Map(Array.from(ko(t),([n,r])=>[n,r.reduce((s,i)=>Math.max(s,o(n,i)),0)]))}function xs(t,e){let o=e[1]-e[0],n=i=>Math.min(e.length,Math.max(0,Math.ceil((i-e[0])/o))),r=new Array(e.length+1).fill(0);for(let[i,l]of t.filter(([c,p])=>c<p))r[n(i)]++,r[n(l)]--;let s=0;return e.map((i,l)=>s+=r[l])}function Ts(t,e){let o=t.flatMap(({created:c,started:p,ended:d})=>[c,p,d]).filter(c=>c>0&&c<1/0),n=o.reduce((c,p)=>Math.max(c,p),o.length?0:e),r=o.reduce((c,p)=>Math.min(c,p),n-ys),{step:s,times:i}=Ot(r,n,vs),l=i[i.length-1]<n?[i[i.length-1]+s]:[];return{step:s,times:[i[0]-s,...i,...l]}}function En(t,e,o){let n=ks(t,e),r=Ss(t,n),s=[...n.values()].filter(({task:m})=>o(m)),{step:i,times:l}=Ts(s,Date.now()),c=m=>xs(s.map(m),l),p=c(({task:m,created:g,ended:$})=>[g,m.state==="abandoned"?$:1/0]),d=c(({task:m,ended:g})=>[m.state==="completed"?g:1/0,1/0]),u=c(({created:m})=>[m,1/0]),f=c(({task:m,created:g,started:$})=>{let w=m.state==="blocked"?1/0:Math.min($,r.get(m.id)??0);return[g,w===1/0&&m.state!=="blocked"?g:w]});return{times:l,step:i,total:p,completed:d,throughput:d.map((m,g)=>g?m-d[g-1]:0),blockedPercent:f.map((m,g)=>Math.round(100*m/(u[g]||1)))}}var Rn=1e3,_s=3e3,On=4,Cs={"1 s":"second","1 min":"minute","1 h":"hour","1 d":"day","7 d":"week"},ft=t=>t==null?"\u2013":at(t*1e3),Mn=({figures:t})=>a`<dl class="figures">
+  </section>`}var Ya=60,Va=1e4;function za(t,e){let o=new Map;for(let{time:s,steps:r}of e)for(let{id:i,created:l,status:c}of r)l&&o.set(`created ${i}`,s),o.set(`${c} ${i}`,s);let n=s=>{let r=u=>o.get(`${u} ${s.id}`),i=st(s)?s.completed_at??r(s.status)??s.updated_at??0:1/0,l=s.status==="pending"?1/0:s.started_at??r("in_progress")??s.updated_at??0,c=Math.min(s.created_at??r("created")??0,i);return{task:s,created:c,started:Math.min(l,i),ended:i}};return new Map([...t].map(([s,r])=>[s,n(r)]))}function Ja(t,e){let o=(n,s)=>{let r=e.get(s);return r?.task.state==="completed"||r?.task.parent===n?r.ended:1/0};return new Map(Array.from(un(t),([n,s])=>[n,s.reduce((r,i)=>Math.max(r,o(n,i)),0)]))}function Xa(t,e){let o=r=>e.findLastIndex(i=>i<r)+1,n=new Array(e.length+1).fill(0);for(let[r,i]of t.filter(([l,c])=>l<c))n[o(r)]++,n[o(i)]--;let s=0;return e.map((r,i)=>s+=n[i])}function Qa(t,e){let o=t.flatMap(({created:r,started:i,ended:l})=>[r,i,l]).filter(r=>r>0&&r<1/0),n=o.reduce((r,i)=>Math.max(r,i),o.length?0:e),s=o.reduce((r,i)=>Math.min(r,i),n-Va);return Do(s,n,Ya)}function Ns(t,e,o){let n=za(t,e),s=Ja(t,n),r=[...n.values()].filter(({task:m})=>o(m)),{step:i,times:l}=Qa(r,Date.now()),c=m=>Xa(r.map(m),l),u=c(({task:m,created:$,ended:w})=>[$,m.state==="abandoned"?w:1/0]),d=c(({task:m,ended:$})=>[m.state==="completed"?$:1/0,1/0]),p=c(({created:m})=>[m,1/0]),f=c(({task:m,created:$,started:w})=>{let g=m.state==="blocked"?1/0:Math.min(w,s.get(m.id)??0);return[$,g===1/0&&m.state!=="blocked"?$:g]});return{times:l,step:i,total:u,completed:d,throughput:d.map((m,$)=>$?m-d[$-1]:0),blockedPercent:f.map((m,$)=>Math.round(100*m/(p[$]||1)))}}var Fs=1e3,Za=3e3,Bs=4,ti={"1 s":"second","1 min":"minute","1 h":"hour","1 d":"day","7 d":"week","30 d":"month","90 d":"quarter","365 d":"year"},Et=t=>t==null?"\u2013":mt(t*1e3),qs=({figures:t})=>a`<dl class="figures">
     ${Object.entries(t).map(([e,o])=>a`<div>
           <dt>${e}</dt>
           <dd>${o}</dd>
         </div>`)}
-  </dl>`;function Es(){let{entries:t}=ke(),e=async()=>En(I(),t,W.value??(()=>!0)),{data:o}=A(e,[It.value,t,W.value],Rn);if(!o)return null;let{times:n,step:r,total:s,completed:i,throughput:l,blockedPercent:c}=o;return a`<${Ee}
+  </dl>`;function ei(){let{entries:t}=Fe(),e=async()=>Ns(B(),t,D.value??(()=>!0)),{data:o}=R(e,[Gt.value,t,D.value],Fs);if(!o)return null;let{times:n,step:s,total:r,completed:i,throughput:l,blockedPercent:c}=o;return a`<${Ye}
       title="Burn-up"
       note="Tasks planned, and tasks completed."
       times=${n}
-      lines=${[{name:"Planned",look:"blocked",values:s,shape:"line"},{name:"Completed",look:"completed",values:i,shape:"area"}]}
+      step=${s}
+      lines=${[{name:"Planned",look:"blocked",values:r,shape:"line"},{name:"Completed",look:"completed",values:i,shape:"area"}]}
     />
-    <${Ee}
+    <${Ye}
       title="Throughput"
-      note=${`Tasks completed per ${Cs[at(r)]??at(r)}.`}
+      note=${`Tasks completed per ${ti[mt(s)]??mt(s)}.`}
       times=${n}
+      step=${s}
       lines=${[{name:"Completed",look:"completed",values:l,shape:"bars"}]}
     />
-    <${Ee}
+    <${Ye}
       title="Blocked ratio"
       note="The share of all tasks that were blocked, going by today's edges."
       unit="%"
       times=${n}
+      step=${s}
       lines=${[{name:"Blocked",look:"blocked",values:c,shape:"area"}]}
-    />`}function Rs({bottlenecks:t}){let e=({id:o,subject:n,holds_up:r})=>a`<li key=${o} class="bottleneck">
-      <${P} id=${o} subject=${n} />
+    />`}function js(){return(Jt.value===void 0?"":"At the moment being replayed. ")+(D.value?"For the filtered tasks and what they wait for.":"")}function oi(t){let e=D.value,n=(e&&[...B().values()].filter(s=>!st(s)&&e(s)))?.map(({id:s})=>s);return P("get_plan",{agents:t,goals:n,position:Jt.value})}function ni({samples:t,seconds:e,typical_seconds:o,left_out:n,overdue:s}){return t?e==null?"All the work that is left is failed or held, or waits for such work.":[`Going by ${E(t,"completed task")}, one takes about ${Et(o)}.`,n&&`The time leaves out ${E(n,"task")} that cannot go on yet.`,s&&`It allows that long again for ${E(s,"overdue task")}.`].filter(Boolean).join(" "):"A forecast needs a task that was claimed and then completed."}function si({bottlenecks:t}){let e=({id:o,subject:n,holds_up:s})=>a`<li key=${o} class="bottleneck">
+      <${W} id=${o} subject=${n} />
       <span class="meter"
-        ><span style=${{width:`${100*r/t[0].holds_up}%`}}></span></span
-      ><b>${T(r)}</b>
+        ><span style=${{width:`${100*s/t[0].holds_up}%`}}></span></span
+      ><b>${k(s)}</b>
     </li>`;return a`<section class="tile" aria-label="Bottlenecks">
     <h2>Bottlenecks</h2>
     <p class="faint">
+      ${js()}${" "}
       ${t.length?"The tasks that hold up the most work, and how many each holds up.":"No unfinished task holds up another."}
     </p>
     <ol class="short-list">
       ${t.slice(0,6).map(e)}
     </ol>
-  </section>`}function Os({plan:{forecast:t,order:e,waves:o,critical_path:n,unplannable:r},setAgents:s}){let i=({currentTarget:p})=>p.validity.valid&&s(p.valueAsNumber),l=t.samples?`Going by ${C(t.samples,"completed task")}, one takes about ${ft(t.typical_seconds)}.`:"A forecast needs a task that was claimed and then completed.",c={"Time left":ft(t.seconds),"Tasks left":T(e.length+r.length),Waves:a`<a ...${dt({view:null,waves:"1"})}>${T(o.length)}</a>`,"Critical path":a`<a ...${dt({view:null,critical:"1"})}
-      >${C(n.length,"task")}</a
+  </section>`}function ri({plan:{forecast:t,order:e,waves:o,critical_path:n,unplannable:s},setAgents:r}){let i=({currentTarget:c})=>c.validity.valid&&r(c.valueAsNumber),l={"Time left":t.seconds===0?"None":Et(t.seconds),"Tasks left":k(e.length+s.length),Waves:a`<a ...${vt({view:null,waves:"1"})}>${k(o.length)}</a>`,"Critical path":a`<a ...${vt({view:null,critical:"1"})}
+      >${E(n.length,"task")}</a
     >`};return a`<section class="tile" aria-label="Forecast">
     <div class="row">
       <h2>Forecast</h2>
@@ -278,20 +401,17 @@ import{$ as Ro,$a as z,A as bt,Aa as Ue,B as h,Ba as No,C as re,Ca as ue,Da as F
           required
           min="1"
           max="1000"
-          defaultValue=${On}
+          defaultValue=${Bs}
           onInput=${i}
       /></label>
     </div>
-    <p class="faint">
-      ${l}
-      ${r.length>0&&` A cycle keeps ${C(r.length,"task")} out of it.`}
-    </p>
-    <${Mn} figures=${c} />
-  </section>`}function Ms(){let[t,e]=b(0);Tt(_s,()=>e(c=>c+1));let{data:o,error:n}=A(()=>ht(`${wo}/health`),[t]),r=o?.lock_wait?.count?o.lock_wait:{},s=o?.lock_holder,i={"Load time":ft(o?.load_seconds),"Write time":ft(o?.write_seconds),"Lock wait, median":ft(r.p50),"Lock wait, p99":ft(r.p99),"Working now":Pt.value.in_progress??0,"Working at the peak":Math.max(o?.peak_concurrency??0,Pt.value.in_progress??0)},l=s?`${s.who??"Another program"} has held the lock for ${ft(s.seconds)}.`:"The lock is free.";return a`<section class="tile" aria-label="Store health">
+    <p class="faint">${js()} ${ni(t)}</p>
+    <${qs} figures=${l} />
+  </section>`}function ai(){let[t,e]=y(0);Mt(Za,()=>e(c=>c+1));let{data:o,error:n}=R(()=>Rt(`${tn}/health`),[t]),s=o?.lock_wait?.count?o.lock_wait:{},r=o?.lock_holder,i={"Load time":Et(o?.load_seconds),"Write time":Et(o?.write_seconds),"Lock wait, median":Et(s.p50),"Lock wait, p99":Et(s.p99),"Working now":Ut(Yt.value),"Working at the peak":Math.max(o?.peak_concurrency??0,Ut(Yt.value))},l=r?`${r.who??"Another program"} has held the lock for ${Et(r.seconds)}.`:"The lock is free.";return a`<section class="tile" aria-label="Store health">
     <h2>Store health</h2>
     <p class="faint">${n?.message??l}</p>
-    <${Mn} figures=${i} />
-  </section>`}function As(){let[t,e]=b(On),{data:o,error:n}=A(()=>O("get_plan",{agents:t}),[It.value,t],Rn);return a`<div
+    <${qs} figures=${i} />
+  </section>`}function ii(){let[t,e]=y(Bs),{data:o,error:n}=R(()=>oi(t),[Gt.value,t,D.value],Fs);return a`<div
     class="view insights"
     tabindex="0"
     role="group"
@@ -299,126 +419,81 @@ import{$ as Ro,$a as z,A as bt,Aa as Ue,B as h,Ba as No,C as re,Ca as ue,Da as F
     data-keyboard
   >
     <div class="tiles">
-      <div><${Es} /></div>
+      <div><${ei} /></div>
       <div>
         ${n&&a`<p class="tile form-error" role="alert">${n.message}</p>`}
-        ${o&&a`<${Rs} bottlenecks=${o.bottlenecks} /><${Os} plan=${o} setAgents=${e} />`}
-        <${Ms} />
+        ${o&&a`<${si} bottlenecks=${o.bottlenecks} /><${ri} plan=${o} setAgents=${e} />`}
+        <${ai} />
       </div>
     </div>
-  </div>`}var Re=t=>{let e=gt(t);return!!(e&&pt(e))},Ls=t=>tt(t.replace(/^Task \S+ (“.*” )?\([a-z ]+\):? (is (?=with))?/s,""));function Mt(t){if(t.state==="invalid")return t.damage??"Its file cannot be read.";if(t.gone)return"Another program removed this task's file after it was completed.";if(t.stale)return`${t.owner??"Its owner"} has gone silent. Release it, so that another agent can take it.`;if(t.state==="failed"||t.state==="aborted")return t.reason??"No reason was given.";if(t.state==="abandoned")return t.reason;if(t.why||t.state!=="blocked")return t.why;let{length:e}=t.waiting_on;return`It waits for ${e>4?C(e,"task"):t.waiting_on.map(o=>h(o)).join(", ")}.`}function An({task:t,detail:e}){let o=Mt(t);if(!o||t.request)return null;let n=(e?.explanation?.root_causes??[]).filter(({task_id:s})=>s!==t.id),r=({task_id:s,message:i})=>a`<li class="cause">
-      ${s&&a`<${P} id=${s} />`}
-      <p class="faint">${Ls(i)}</p>
-    </li>`;return a`<section class="callout" aria-label="Why it waits" data-look=${K(t)}>
-    <p class="plain-text">${o}</p>
-    ${n.length>0&&a`<h3>${n.length>1?"Root causes":"Root cause"}</h3>
-        <${L} first=${3} items=${n} each=${r} />`}
-  </section>`}function lo({ids:t,remove:e}){let o=n=>a`<li key=${n} class="row">
-      <${P} id=${n} />
-      ${e&&x.value&&a`<button
-          class="button quiet square reveal"
-          aria-label=${`Remove the edge with ${h(n)}`}
-          title="Remove this edge"
-          onClick=${r=>S(r.currentTarget,()=>e(n))}
-        >
-          <${E} name="close" />
-        </button>`}
-    </li>`;return a`<${L}
-    items=${t.toSorted((n,r)=>+Re(n)-+Re(r))}
-    each=${o}
-  />`}function Ln({task:t,title:e,ids:o,addLabel:n,add:r,remove:s}){let i=x.value&&!t.gone&&t.state!=="invalid";if(!o.length&&!i)return null;let l=i&&a`<button
-      class="button quiet square"
-      aria-label=${n}
-      title=${n}
-      onClick=${c=>r(t,c.currentTarget)}
-    >
-      <${E} name="plus" />
-    </button>`;return a`<${B} title=${e} count=${o.length} tool=${l}
-    ><${lo} ids=${o} remove=${s}
-  /><//>`}var In=({task:t})=>a`<${Ln}
-    task=${t}
-    title="Waits for"
-    ids=${t.blocked_by}
-    addLabel="Wait for another task"
-    add=${Ze}
-    remove=${e=>nt(t.id,e,!1)}
-  />`,Pn=({task:t})=>a`<${Ln}
-    task=${t}
-    title="Blocks"
-    ids=${t.blocks}
-    addLabel="Block another task"
-    add=${to}
-    remove=${e=>nt(e,t.id,!1)}
-  />`;function Dn({task:t,detail:e}){let{frees:o=[],downstream:n=[]}=e?.explanation??{},r=n.filter(s=>!Re(s)).length;return pt(t)||!r?null:a`<${B} title="Finishing it frees" count=${o.length}>
-    <${lo} ids=${o} />
-    <p class="faint">
-      ${o.length?"":"Nothing at once. "}It holds up ${C(r,"task")} in all.
-    </p>
-  <//>`}function Nn({detail:t}){let e=t?.task.children??[],o=a`<span class="faint">${e.filter(Re).length} finished</span>`;return e.length>0&&a`<${B} title="Subtasks" count=${e.length} tool=${o}><${lo} ids=${e} /><//>`}var Fn=6;function Oe(t,e,o=0){let{ref:n,height:r}=_t(),[s,i]=b(0),l=_.value.at(-1);J(()=>{let[m,g]=[n.current,t.indexOf(l)];if(!m||g<0)return;let $=(g+1)*e+o-m.clientHeight;m.scrollTop=Math.min(g*e,Math.max(m.scrollTop,$))},[l]);let c=Math.max(0,Math.min(s,t.items.length)-Fn),p=Math.ceil((r||innerHeight)/e)+2*Fn,d=t.items.slice(c,c+p).map((m,g)=>({task:m,index:c+g})),u=()=>i(Math.floor((n.current?.scrollTop??0)/e)),f=d.some(({task:m})=>m.id===l)?`row-${l}`:null;return{rows:d,scroller:{ref:n,onScroll:u,"aria-activedescendant":f},size:{height:`${t.items.length*e}px`}}}var Me=()=>st(()=>new Set(_.value),[_.value]);function co(t){let e=_.value.filter(o=>o!==t);M(e.length<_.value.length?e:[...e,t])}function jn(t,e){let o=t.indexOf(_.value[0]),n=o<0?e:o,r=t.items.slice(Math.min(n,e),Math.max(n,e)+1).map(({id:s})=>s);M(n>e?r.reverse():r,o>=0)}function Ae(t,e,o){let{id:n}=e.items[o];t.shiftKey?jn(e,o):t.ctrlKey||t.metaKey?co(n):M([n])}function Le(t,e){if(t.target!==t.currentTarget)return;let[o,n,r]=[xe(t),e.indexOf(_.value.at(-1)),e.items.length-1],s={ArrowDown:n+1,J:n+1,ArrowUp:n-1,K:n-1,PageDown:n+10,PageUp:n-10,Home:0,End:r};if(o in s&&r>=0){let i=Math.max(0,Math.min(r,s[o]));t.shiftKey?jn(e,i):M([e.items[i].id],n>=0)}else if(o==="Ctrl A")M(e.items.map(({id:i})=>i).reverse());else if(o==="Enter")Uo();else return;t.preventDefault()}var qn=()=>a`<div class="blank">
+  </div>`}var Ws=6;function Ve(t,e,o=0){let{ref:n,height:s}=It(),[r,i]=y(0),l=C.value.at(-1);ct(()=>{let[m,$]=[n.current,t.indexOf(l)];if(!m||$<0)return;let w=($+1)*e+o-m.clientHeight;m.scrollTop=Math.min($*e,Math.max(m.scrollTop,w)),m.scrollIntoView({block:"nearest",inline:"nearest"})},[l]);let c=Math.max(0,Math.min(r,t.items.length)-Ws),u=Math.ceil((s||innerHeight)/e)+2*Ws,d=t.items.slice(c,c+u).map((m,$)=>({task:m,index:c+$})),p=()=>i(Math.floor((n.current?.scrollTop??0)/e)),f=d.some(({task:m})=>m.id===l)?`row-${l}`:null;return{rows:d,scroller:{ref:n,onScroll:p,"aria-activedescendant":f},size:{height:`${t.items.length*e}px`}}}var ze=()=>ut(()=>new Set(C.value),[C.value]);function Fo(t){let e=C.value.filter(o=>o!==t);L(e.length<C.value.length?e:[...e,t])}function Us(t,e){let o=t.indexOf(C.value[0]),n=o<0?e:o,s=t.items.slice(Math.min(n,e),Math.max(n,e)+1).map(({id:r})=>r);L(n>e?s.reverse():s,o>=0)}function Je(t,e,o){let{id:n}=e.items[o];t.shiftKey?Us(e,o):t.ctrlKey||t.metaKey?Fo(n):L([n])}function Xe(t,e){if(t.target!==t.currentTarget)return;let[o,n,s]=[qe(t),e.indexOf(C.value.at(-1)),e.items.length-1],r={ArrowDown:n+1,J:n+1,ArrowUp:n-1,K:n-1,PageDown:n+10,PageUp:n-10,Home:0,End:s};if(o in r&&s>=0){let i=Math.max(0,Math.min(s,r[o]));t.shiftKey?Us(e,i):L([e.items[i].id],n>=0)}else if(o==="Ctrl A")L(e.items.map(({id:i})=>i).reverse());else if(o==="Enter")En();else return;t.preventDefault()}var Ks=()=>a`<div class="blank">
     <h2>No task matches</h2>
     <p>Try fewer words, or take a filter off.</p>
-    <button class="button" onClick=${me}>Clear the filter</button>
-  </div>`;var Wn=96;function Bn(t){let o=["release","reopen","retry","resume"].find(n=>ue(t,n,R.user));return o&&N[o]}var Is=[{states:["blocked"],arrive:Bn},{states:["held"],arrive:()=>N.hold},{states:["ready"],arrive:Bn},{states:["in_progress"],arrive:()=>N.claim},{states:["failed",...Ro.filter(t=>t!=="failed")],arrive:()=>N.fail},{states:Eo("finished"),arrive:()=>N.complete}],Ps=(t,e)=>+!t.stuck-+!e.stuck||t.priority-e.priority,Ds=(t,e)=>(e.completed_at??0)-(t.completed_at??0),Qt=[];async function Ns(t,e){let o=Qt.filter(r=>!t.states.includes(r.state)),n=e.firstElementChild;Qt=[];for(let r of new Set(o.map(t.arrive))){let s=o.filter(i=>t.arrive(i)===r);r?await rt(r,s.map(({id:i})=>i),n):vt(Mt(s[0])??`To block ${h(s[0].id)}, make it wait for another task.`,n.getBoundingClientRect())}}function Fs(t){let e={ArrowLeft:-1,ArrowRight:1}[t.key];if(!e||t.altKey)return;t.preventDefault();let o=[...document.querySelectorAll(".cards[role=listbox]")],n=o[o.indexOf(t.target)+e],r=n?.getBoundingClientRect().top,s=[...n?.querySelectorAll(".card")??[]].find(i=>i.getBoundingClientRect().top>=r);n?.focus(),s&&M([s.dataset.id??""],!0)}function js({task:t,lane:e,index:o,total:n,selected:r,onClick:s}){let i=c=>{Qt=r?Kt():[t],c.dataTransfer?.setData("text/plain",`${h(t.id)} ${t.subject}`)},l=K(t);return a`<div
+    <button class="button" onClick=${xe}>Clear the filter</button>
+  </div>`;var Gs=96;function Hs(t){return["release","reopen","retry","resume"].find(o=>ye(t,o,_.user))}var li=[{states:["blocked"],arrive:Hs},{states:["held"],arrive:()=>"hold"},{states:["ready"],arrive:Hs},{states:["in_progress"],arrive:()=>"claim"},{states:["failed",...nn.filter(t=>t!=="failed")],arrive:()=>"fail"},{states:on("finished"),arrive:()=>"complete"}],ci=(t,e)=>+!t.stuck-+!e.stuck||t.priority-e.priority,ui=(t,e)=>(e.completed_at??0)-(t.completed_at??0),ue=[];function pi(t,e){let o=t.arrive(e);return o?"asks"in V[o]&&!$e[o].states.includes(e.state)?Re(V[o].label,e):void 0:bt(e)??`To block ${h(e.id)}, make it wait for another task.`}function di(t,e){let o=ue.filter(i=>!t.states.includes(i.state)),n=e.firstElementChild;ue=[];let s=o.map(i=>pi(t,i)).find(Boolean);if(s)return $t(s,n.getBoundingClientRect());let r=o.flatMap(i=>{let l=t.arrive(i);return l?{action:V[l],id:i.id}:[]});r.length&&yo(r,n)}function mi(t){let e={ArrowLeft:-1,ArrowRight:1}[t.key];if(!e||t.altKey)return;t.preventDefault();let o=[...document.querySelectorAll(".cards[role=listbox]")],n=o[o.indexOf(t.target)+e],s=n?.getBoundingClientRect().top,r=[...n?.querySelectorAll(".card")??[]].find(i=>i.getBoundingClientRect().top>=s);n?.focus(),r&&L([r.dataset.id??""],!0)}function fi({task:t,lane:e,index:o,total:n,selected:s,onClick:r}){let i=c=>{ue=s?gt():[t],c.dataTransfer?.setData("text/plain",`${h(t.id)} ${t.subject}`)},l=J(t);return a`<div
     id=${`row-${t.id}`}
     class="card"
     role="option"
-    aria-selected=${r}
+    aria-selected=${s}
     aria-posinset=${o+1}
     aria-setsize=${n}
     data-id=${t.id}
     data-state=${t.state}
     data-look=${l}
-    draggable=${x.value}
-    style=${{top:`${o*Wn}px`}}
-    onClick=${s}
+    draggable=${S.value}
+    style=${{top:`${o*Gs}px`}}
+    onClick=${r}
     onDragStart=${i}
-    onDragEnd=${()=>Qt=[]}
+    onDragEnd=${()=>ue=[]}
   >
     <p title=${t.subject}>${t.subject}</p>
     <div class="row">
       <span class="id">${h(t.id)}</span>
-      ${t.priority!==$e&&a`<span class="priority" data-priority=${t.priority}>P${t.priority}</span>`}
+      ${t.priority!==ln&&a`<span class="priority" data-priority=${t.priority}>P${t.priority}</span>`}
       <span class="spacer"></span>
-      ${l!==e.states[0]?a`<${lt} task=${t} />`:t.owner?a`<${z} name=${t.owner} />`:t.labels?.length?a`<span class="tag clip">${t.labels[0]}</span>`:null}
+      ${l!==e.states[0]?a`<${ht} task=${t} />`:t.owner?a`<${X} name=${t.owner} />`:t.labels?.length?a`<span class="tag clip">${t.labels[0]}</span>`:null}
     </div>
-  </div>`}function qs({lane:t}){let[[e],o]=[t.states,W.value],n=go(w=>t.states.includes(w.state)&&(!o||o(w)),[o]),r=ut(n,e==="completed"?Ds:Ps),{rows:s,scroller:i,size:l}=Oe(r,Wn),[c,p]=b(!1),d=Me(),u=r.items.length,f=w=>{Qt.every(V=>t.states.includes(V.state))||(w.preventDefault(),p(!0))},m=w=>{w.preventDefault(),p(!1),Ns(t,w.currentTarget)},g=_.value.length?r.indexOf(_.value.at(-1))>=0:u>0,$={role:"listbox","aria-label":F[e].word,"aria-multiselectable":!0,tabindex:0,"data-keyboard":g?"":null};return a`<section
+  </div>`}function $i({state:t,tasks:e}){let o=new Map([[t,0]]);for(let s of e.map(sn))o.set(s,(o.get(s)??0)+1);let n=Array.from(o,([s,r])=>s===t?k(r):`${k(r)} ${Kt(s,r)}`).join(" + ");return a`<span class="faint clip" title=${n}>${n}</span>`}function hi({lane:t}){let[[e],o]=[t.states,D.value],n=Xo(g=>t.states.includes(g.state)&&(!o||o(g)),[o]),s=kt(n,e==="completed"?ui:ci),{rows:r,scroller:i,size:l}=Ve(s,Gs),[c,u]=y(!1),d=ze(),p=s.items.length,f=g=>{ue.every(v=>t.states.includes(v.state))||(g.preventDefault(),u(!0))},m=g=>{g.preventDefault(),u(!1),di(t,g.currentTarget)},$=C.value.length?s.indexOf(C.value.at(-1))>=0:p>0,w={role:"listbox","aria-label":z[e].word,"aria-multiselectable":!0,tabindex:0,"data-keyboard":$?"":null};return a`<section
     class="column"
     data-column=${e}
     data-over=${c}
     onDragEnter=${f}
     onDragOver=${f}
-    onDragLeave=${()=>p(!1)}
+    onDragLeave=${()=>u(!1)}
     onDrop=${m}
   >
     <h2 class="row">
-      <${q} look=${e} />${F[e].word}<span class="faint">${T(u)}</span>
+      <${K} look=${e} />${z[e].word}<${$i}
+        state=${e}
+        tasks=${s.items}
+      />
     </h2>
     <div
       class="cards"
-      onKeyDown=${w=>Le(w,r)}
+      onKeyDown=${g=>Xe(g,s)}
       ...${i}
-      ...${u?$:{tabindex:-1}}
+      ...${p?w:{tabindex:-1}}
     >
       <div class="rows" style=${l}>
-        ${s.map(({task:w,index:V})=>a`<${js} key=${w.id} task=${w} lane=${t} index=${V} total=${u} selected=${d.has(w.id)} onClick=${H=>Ae(H,r,V)} />`)}
+        ${r.map(({task:g,index:v})=>a`<${fi} key=${g.id} task=${g} lane=${t} index=${v} total=${p} selected=${d.has(g.id)} onClick=${M=>Je(M,s,v)} />`)}
       </div>
-      ${!u&&a`<p class="faint">No tasks</p>`}
+      ${!p&&a`<p class="faint">No tasks</p>`}
     </div>
-  </section>`}function Bs(){return a`<div class="view board" onKeyDown=${Fs}>
-    ${Is.map(t=>a`<${qs} lane=${t} />`)}
-  </div>`}var po=36,Ws,Un=pe("sort"),Us=()=>!0,Hs=t=>!!t.phase,Ie=t=>(e,o)=>+!t(e)-+!t(o)||(Ws??=new Intl.Collator([],{numeric:!0})).compare(t(e)??"",t(o)??""),Zt=t=>(e,o)=>t(e)-t(o),Ks=Zt(t=>ie.indexOf(K(t)));function Gs({labels:t}){let e=t.slice(0,t.slice(0,2).join("").length>18?1:2),o=t.length-e.length;return a`${e.map(n=>a`<span class="tag clip">${n}</span>`)}
-  ${o>0&&a`<span class="id" title=${t.join(", ")}>+${o}</span>`}`}var Pe={id:{title:"ID",order:Oo,cell:t=>a`<span class="id clip">${h(t.id)}</span>`},subject:{title:"Subject",order:Ie(t=>t.subject),cell:t=>a`<span class="clip" title=${t.subject}>${t.subject}</span>`},state:{title:"State",order:(t,e)=>Ks(t,e)||t.priority-e.priority,cell:t=>a`<${lt} task=${t} />`},owner:{title:"Owner",order:Ie(t=>t.owner),cell:t=>t.owner&&a`<${z} name=${t.owner} />`},priority:{title:"Priority",order:Zt(t=>t.priority),cell:t=>a`<span class="priority" data-priority=${t.priority}>P${t.priority}</span>`},labels:{title:"Labels",order:Ie(t=>t.labels?.[0]),cell:({labels:t=[]})=>a`<${Gs} labels=${t} />`},phase:{title:"Phase",order:Ie(t=>t.phase),cell:t=>a`<span class="clip">${t.phase}</span>`},waits:{title:"Waits for",order:Zt(t=>-t.waiting_on.length),cell:t=>t.waiting_on.length||""},blocks:{title:"Blocks",order:Zt(t=>-t.blocks.length),cell:t=>t.blocks.length||""},updated:{title:"Updated",order:Zt(t=>-(t.updated_at??0)),cell:t=>t.updated_at?a`<${U} time=${t.updated_at} />`:""}},zs=({by:t,reversed:e})=>a`<div class="table-row table-head" role="row" aria-rowindex="1">
+  </section>`}function gi(){return a`<div class="view board" onKeyDown=${mi}>
+    ${li.map(t=>a`<${hi} lane=${t} />`)}
+  </div>`}var Bo=36,bi,Ys=ke("sort"),wi=()=>!0,yi=t=>!!t.phase,Qe=t=>(e,o)=>+!t(e)-+!t(o)||(bi??=new Intl.Collator([],{numeric:!0})).compare(t(e)??"",t(o)??""),pe=t=>(e,o)=>t(e)-t(o),vi=pe(t=>he.indexOf(J(t)));function ki({labels:t}){let e=t.slice(0,t.slice(0,2).join("").length>18?1:2),o=t.length-e.length;return a`${e.map(n=>a`<span class="tag clip">${n}</span>`)}
+  ${o>0&&a`<span class="id" title=${t.join(", ")}>+${o}</span>`}`}var Ze={id:{title:"ID",order:On,cell:t=>a`<span class="id clip">${h(t.id)}</span>`},subject:{title:"Subject",order:Qe(t=>t.subject),cell:t=>a`<span class="clip" title=${t.subject}>${t.subject}</span>`},state:{title:"State",order:(t,e)=>vi(t,e)||t.priority-e.priority,cell:t=>a`<${ht} task=${t} />`},owner:{title:"Owner",order:Qe(t=>t.owner),cell:t=>t.owner&&a`<${X} name=${t.owner} />`},priority:{title:"Priority",order:pe(t=>t.priority),cell:t=>a`<span class="priority" data-priority=${t.priority}>P${t.priority}</span>`},labels:{title:"Labels",order:Qe(t=>t.labels?.[0]),cell:({labels:t=[]})=>a`<${ki} labels=${t} />`},phase:{title:"Phase",order:Qe(t=>t.phase),cell:t=>a`<span class="clip">${t.phase}</span>`},waits:{title:"Waits for",order:pe(t=>-t.waiting_on.length),cell:t=>t.waiting_on.length||""},blocks:{title:"Blocks",order:pe(t=>-t.blocks.length),cell:t=>t.blocks.length||""},updated:{title:"Updated",order:pe(t=>-(t.updated_at??0)),cell:t=>t.updated_at?a`<${Y} time=${t.updated_at} />`:""}},Si=({by:t,reversed:e})=>a`<div class="table-row table-head" role="row" aria-rowindex="1">
     <div role="columnheader" data-column="tick"><span class="visually-hidden">Selected</span></div>
-    ${Object.entries(Pe).map(([o,{title:n}])=>a`<div
+    ${Object.entries(Ze).map(([o,{title:n}])=>a`<div
           role="columnheader"
           data-column=${o}
           aria-sort=${o===t?e?"descending":"ascending":null}
         >
-          <button onClick=${()=>j({sort:o===t&&!e?`-${o}`:o})}>
-            ${n}${o===t&&a`<${E} name=${e?"up":"down"} />`}
+          <button onClick=${()=>U({sort:o===t&&!e?`-${o}`:o})}>
+            ${n}${o===t&&a`<${O} name=${e?"up":"down"} />`}
           </button>
         </div>`)}
-  </div>`;function Ys({task:t,index:e,selected:o,onClick:n}){let r=s=>{s.stopPropagation(),co(t.id)};return a`<div
+  </div>`;function xi({task:t,index:e,selected:o,onClick:n}){let s=r=>{r.stopPropagation(),Fo(t.id)};return a`<div
     id=${`row-${t.id}`}
     class="table-row"
     role="row"
@@ -426,137 +501,130 @@ import{$ as Ro,$a as z,A as bt,Aa as Ue,B as h,Ba as No,C as re,Ca as ue,Da as F
     aria-selected=${o}
     data-id=${t.id}
     data-state=${t.state}
-    style=${{top:`${e*po}px`}}
+    style=${{top:`${e*Bo}px`}}
     onClick=${n}
   >
-    <div role="gridcell" data-column="tick" onClick=${r}>
-      <span class="tick" data-checked=${o}><${E} name="check" /></span>
+    <div role="gridcell" data-column="tick" onClick=${s}>
+      <span class="tick" data-checked=${o}><${O} name="check" /></span>
     </div>
-    ${Object.entries(Pe).map(([s,{cell:i}])=>a`<div role="gridcell" data-column=${s}>${i(t)}</div>`)}
-  </div>`}function Vs(){let t=Un.value?.replace(/^-/,"")??"",[e,o]=Object.hasOwn(Pe,t)?[t,t!==Un.value]:["state",!1],{order:n}=Pe[e],r=st(()=>o?((u,f)=>n(f,u)):n,[n,o]),s=ut(W.value??Us,r),{rows:i,scroller:l,size:c}=Oe(s,po,po),p=Me(),d=ut(Hs).items.length>0;return a`<div class="view">
+    ${Object.entries(Ze).map(([r,{cell:i}])=>a`<div role="gridcell" data-column=${r}>${i(t)}</div>`)}
+  </div>`}function Ti(){let t=Ys.value?.replace(/^-/,"")??"",[e,o]=Object.hasOwn(Ze,t)?[t,t!==Ys.value]:["state",!1],{order:n}=Ze[e],s=ut(()=>o?((p,f)=>n(f,p)):n,[n,o]),r=kt(D.value??wi,s),{rows:i,scroller:l,size:c}=Ve(r,Bo,Bo),u=ze(),d=kt(yi).items.length>0;return a`<div class="view">
     <div
       class="table"
       role="grid"
       data-phased=${d}
       aria-label="Tasks"
       aria-multiselectable="true"
-      aria-rowcount=${s.items.length+1}
+      aria-rowcount=${r.items.length+1}
       tabindex="0"
       data-keyboard
-      hidden=${!s.items.length}
-      onKeyDown=${u=>Le(u,s)}
+      hidden=${!r.items.length}
+      onKeyDown=${p=>Xe(p,r)}
       ...${l}
     >
-      <${zs} by=${e} reversed=${o} />
+      <${Si} by=${e} reversed=${o} />
       <div class="rows" role="rowgroup" style=${c}>
-        ${i.map(({task:u,index:f})=>a`<${Ys} key=${u.id} task=${u} index=${f} selected=${p.has(u.id)} onClick=${m=>Ae(m,s,f)} />`)}
+        ${i.map(({task:p,index:f})=>a`<${xi} key=${p.id} task=${p} index=${f} selected=${u.has(p.id)} onClick=${m=>Je(m,r,f)} />`)}
       </div>
     </div>
-    ${!s.items.length&&a`<${qn} />`}
-  </div>`}var Js={question:{operation:"answer_request",label:"Answer",done:"Answered"},review:{operation:"request_changes",label:"Send back",done:"Sent back"}},Hn={question:"Your answer\u2026",review:"What should the agent change?"};function uo({task:t,request:e}){let{kind:o,choices:n=[]}=e,{operation:r,label:s,done:i}=Js[o],[l,c,p]=ve(`reply/${t.id}`);if(!x.value)return null;let d={task_id:t.id,version:t.version},u=$=>D(`${i} ${h(t.id)}`,r,{...d,text:$}),f=()=>D(`Approved ${h(t.id)}`,"approve_work",d),m=$=>{$.preventDefault(),S($.currentTarget,()=>p(u))},g=($,w,V="")=>a`<button
+    ${!r.items.length&&a`<${Ks} />`}
+  </div>`}var _i={question:{operation:"answer_request",label:"Answer",done:"Answered"},review:{operation:"request_changes",label:"Send back",done:"Sent back"}},Vs={question:"Your answer\u2026",review:"What should the agent change?"};function qo({task:t,request:e}){let{kind:o,choices:n=[]}=e,{operation:s,label:r,done:i}=_i[o],{field:l,isEmpty:c,send:u}=Oe(`reply/${t.id}`);if(!S.value)return null;let d={task_id:t.id,version:t.version},p=w=>F(`${i} ${h(t.id)}`,s,{...d,text:w}),f=()=>F(`Approved ${h(t.id)}`,"approve_work",d),m=w=>{w.preventDefault(),x(w.currentTarget,()=>u(p))},$=(w,g,v="")=>a`<button
+      key=${w}
       type="button"
-      class=${`button ${V}`}
-      onClick=${yt(H=>S(H,w))}
+      class=${`button ${v}`}
+      onClick=${Dt(M=>x(M,g))}
     >
-      <span class="clip">${$}</span>
-    </button>`;return a`<form class="request-form" onSubmit=${m} onKeyDown=${Ut}>
-    <textarea
-      rows="2"
-      aria-label=${Hn[o]}
-      placeholder=${Hn[o]}
-      value=${l}
-      onInput=${$=>c($.currentTarget.value)}
-    />
+      <span class="clip">${w}</span>
+    </button>`;return a`<form class="request-form" onSubmit=${m} onKeyDown=${se}>
+    <textarea rows="2" aria-label=${Vs[o]} placeholder=${Vs[o]} ...${l} />
     <div class="row wrap">
-      ${o==="review"&&g("Approve",f,l.trim()?"":"primary")}
-      <button class=${`button ${l.trim()?"primary":""}`} disabled=${!l.trim()}>
-        ${s}
-      </button>
-      ${n.map($=>g($,()=>u($)))}
+      ${o==="review"&&$("Approve",f,c?"primary":"")}
+      <button class=${`button ${c?"":"primary"}`} disabled=${c}>${r}</button>
+      ${n.map(w=>$(w,()=>p(w)))}
     </div>
-  </form>`}function Kn({task:t,detail:e}){let{request:o}=t;if(!o)return null;let n=e?.task.request,{text:r}=n?.asked_at===o.asked_at?n:o;return a`<section
+  </form>`}function zs({task:t,detail:e}){let{request:o}=t;if(!o)return null;let n=e?.task.request,{text:s}=n?.asked_at===o.asked_at?n:o;return a`<section
     class="callout request"
-    aria-label=${F[o.kind].word}
+    aria-label=${z[o.kind].word}
     data-look=${o.kind}
   >
     <div class="row">
-      <${z} name=${o.asked_by} /><${U} time=${o.asked_at} />
+      <${X} name=${o.asked_by} /><${Y} time=${o.asked_at} />
     </div>
-    <p class="plain-text request-text" tabindex="0">${r}</p>
-    <${uo} task=${t} request=${o} />
-  </section>`}var zn=vo.retry.states,Xs=[...zn,"missing","invalid","circular","rewound"],te=(t,e,o=t.label,n)=>({label:o,run:r=>rt(t,[e],r,n)}),mo=(t,e)=>({label:`Stop ${h(t)} waiting for ${h(e)}`,run:()=>nt(t,e,!1)}),At=(t,e)=>R.can_administer?[{label:t,run:()=>D("Repaired the store","doctor",e)}]:[];function Qs(t){return t.stale?[te(N.release,t.id,"Release",{force:!0})]:t.state==="held"?[te(N.resume,t.id)]:[te(N.retry,t.id),te(N.abandon,t.id)]}function Zs(t,{kind:e,task_id:o}){let n=t.waiting_on.includes(o)?[mo(t.id,o)]:[];return zn.includes(e)?[te(N.retry,o,`Retry ${h(o)}`),...n]:n.length?n:[{label:"Show the cause",run:()=>M([t.id])}]}function ta({kind:t,task_id:e,file:o,related:n=[]}){if(t==="cycle"){let r=i=>n.includes(i);return[...new Set(n)].flatMap(i=>(I().get(i)?.blocked_by??[]).filter(r).map(l=>mo(i,l))).slice(0,4)}return t==="interrupted"||t==="damaged_history"?At("Dismiss",{fix:!0}):e?t==="missing_blocker"?n.map(r=>mo(e,r)):t==="missing_parent"?[{label:"Clear the parent",run:()=>D(`Cleared the parent of ${h(e)}`,"update_task",{task_id:e,parent:""})}]:t==="rewound"?[...At("Accept the file",{accept:[e]}),...At("Restore the newer version",{revert:[e]})]:t==="conflict"?[...At("Keep it as it is",{accept:[e]}),...At("Take the other side",{revert:[e]})]:I().get(e)?.subject===o?[]:At("Repair the file",{fix:!0}):[]}var fo=({heading:t,words:e,remedies:o})=>a`<li class="attention-item">
-    ${t} ${e&&a`<p class="faint plain-text">${Fe(e)}</p>`}
-    ${x.value&&o.length>0&&a`<div class="row wrap">
-        ${o.map(({label:n,run:r})=>a`<button class="button" onClick=${yt(s=>S(s,()=>r(s)))}>${n}</button>`)}
+    <p class="plain-text request-text" tabindex="0">${s}</p>
+    <${qo} task=${t} request=${o} />
+  </section>`}var Xs=$e.retry.states,Ci=[...Xs,"missing","invalid","circular","rewound"],de=(t,e,o=t.label,n)=>({label:o,run:s=>Tt(t,[e],s,n)}),jo=(t,e)=>({label:`Stop ${h(t)} waiting for ${h(e)}`,run:()=>it(t,e,!1)}),qt=(t,e)=>_.can_administer?[{label:t,run:()=>F("Repaired the store","doctor",e)}]:[];function Oi(t){return t.stale?[de(V.release,t.id,"Release",{[t.id]:t.owner})]:t.state==="held"?[de(V.resume,t.id)]:[de(V.retry,t.id),de(V.abandon,t.id)]}function Ei(t,{kind:e,task_id:o}){let n=t.waiting_on.includes(o)?[jo(t.id,o)]:[];return Xs.includes(e)?[de(V.retry,o,`Retry ${h(o)}`),...n]:n.length?n:[{label:"Show the cause",run:()=>L([t.id])}]}function Ri({kind:t,task_id:e,file:o,related:n=[]}){if(t==="cycle"){let s=i=>n.includes(i);return[...new Set(n)].flatMap(i=>(B().get(i)?.blocked_by??[]).filter(s).map(l=>jo(i,l))).slice(0,4)}return t==="interrupted"||t==="damaged_history"?qt("Dismiss",{fix:!0}):e?t==="missing_blocker"?n.map(s=>jo(e,s)):t==="missing_parent"?[{label:"Clear the parent",run:()=>F(`Cleared the parent of ${h(e)}`,"update_task",{task_id:e,parent:""})}]:t==="rewound"?[...qt("Accept the file",{accept:[e]}),...qt("Restore the newer version",{revert:[e]})]:t==="conflict"?[...qt("Keep it as it is",{accept:[e]}),...qt("Take the other side",{revert:[e]})]:B().get(e)?.subject===o?[]:qt("Repair the file",{fix:!0}):[]}var Wo=({heading:t,words:e,remedies:o})=>a`<li class="attention-item">
+    ${t} ${e&&a`<p class="faint plain-text">${no(e)}</p>`}
+    ${S.value&&o.length>0&&a`<div class="row wrap">
+        ${o.map(({label:n,run:s})=>a`<button key=${n} class="button" onClick=${Dt(r=>x(r,()=>s(r)))}>${n}</button>`)}
       </div>`}
-  </li>`;function ea({task:t}){let{failed:e,aborted:o,abandoned:n}=Pt.value,r=()=>O("explain_task",{task_id:t.id}),{data:s}=A(r,[t,e,o,n,Dt.value]),i=s?.root_causes.find(({kind:l})=>Xs.includes(l));return a`<${fo}
-    heading=${a`<${P} id=${t.id} />`}
-    words=${i?.message??Mt(t)}
-    remedies=${i?Zs(t,i):[]}
-  />`}function oa(t){return t.request?a`<li key=${t.id} class="attention-item">
-      <${P} id=${t.id} />
+  </li>`;function Ai({task:t}){let{failed:e,aborted:o,abandoned:n}=Yt.value,s=()=>P("explain_task",{task_id:t.id}),{data:r}=R(s,[t,e,o,n,Vt.value]),i=r?.root_causes.find(({kind:l})=>Ci.includes(l));return a`<${Wo}
+    heading=${a`<${W} id=${t.id} />`}
+    words=${i?.message??bt(t)}
+    remedies=${i?Ei(t,i):[]}
+  />`}function Li(t){return t.request?a`<li key=${t.id} class="attention-item">
+      <${W} id=${t.id} />
       <p class="faint plain-text">${t.request.text}</p>
-      <${uo} task=${t} request=${t.request} />
-    </li>`:t.stuck?a`<${ea} key=${t.id} task=${t} />`:a`<${fo}
+      <${qo} task=${t} request=${t.request} />
+    </li>`:t.stuck?a`<${Ai} key=${t.id} task=${t} />`:a`<${Wo}
     key=${t.id}
-    heading=${a`<${P} id=${t.id} />`}
-    words=${t.state==="held"?t.hold:Mt(t)}
-    remedies=${Qs(t)}
-  />`}function na(t){let{task_id:e,file:o,message:n,remedy:r,kind:s}=t,i=x.value?ta(t):[],l=e&&s!=="damaged"?a`<${P} id=${e} />`:a`<span class="task-link"
-          ><${q} look="invalid" /><code class="clip">${o??"Store"}</code></span
-        >`;return a`<${fo}
+    heading=${a`<${W} id=${t.id} />`}
+    words=${t.state==="held"?t.hold:bt(t)}
+    remedies=${Oi(t)}
+  />`}function Mi(t){let{task_id:e,file:o,message:n,remedy:s,kind:r}=t,i=S.value?Ri(t):[],l=e&&r!=="damaged"?a`<${W} id=${e} />`:a`<span class="task-link"
+          ><${K} look="invalid" /><code class="clip">${o??"Store"}</code></span
+        >`;return a`<${Wo}
     key=${n}
     heading=${l}
     words=${i.length?n:`${n}
-${r}`}
+${s}`}
     remedies=${i}
-  />`}var Gn=({title:t,items:e,each:o})=>e.length>0&&a`<${B} title=${t} count=${e.length}
-    ><${L} items=${e} each=${o}
-  /><//>`;function ra(){let{items:t}=ut(ce),e=xo.value-Dt.value.length,o=a`<label class="row faint"
+  />`}var Js=({title:t,items:e,each:o})=>e.length>0&&a`<${H} title=${t} count=${e.length}
+    ><${N} items=${e} each=${o}
+  /><//>`;function Ii(){let{items:t}=kt(we),e=dn.value-Vt.value.length,o=a`<label class="row faint"
     ><input
       type="checkbox"
-      checked=${St()}
-      onClick=${n=>(n.preventDefault(),setTimeout(he))}
+      checked=${Nt()}
+      onClick=${n=>(n.preventDefault(),setTimeout(De))}
     />Notify me</label
-  >`;return a`<${kt}
+  >`;return a`<${Pt}
     label="Needs attention"
     heading=${a`<h2>Needs attention</h2>`}
     tools=${o}
-    close=${()=>j({side:null})}
+    close=${()=>U({side:null})}
   >
-    <${Gn} title="Problems" items=${Dt.value} each=${na} />
-    ${e>0&&a`<p class="faint">${Fe(`\`taskweb doctor\` lists ${e} more.`)}</p>`}
-    ${ie.map(n=>a`<${Gn} title=${F[n].word} items=${t.filter(r=>K(r)===n)} each=${oa} />`)}
-    ${!t.length&&!Dt.value.length&&a`<div class="blank">
-        <${q} look="completed" />
+    <${Js} title="Problems" items=${Vt.value} each=${Mi} />
+    ${e>0&&a`<p class="faint">${no(`\`taskweb doctor\` lists ${e} more.`)}</p>`}
+    ${he.map(n=>a`<${Js} title=${z[n].word} items=${t.filter(s=>J(s)===n)} each=${Li} />`)}
+    ${!t.length&&!Vt.value.length&&a`<div class="blank">
+        <${K} look="completed" />
         <h2>Nothing needs you</h2>
         <p>Questions, reviews, and failed, stale, stuck, held and damaged tasks are listed here.</p>
       </div>`}
-  <//>`}var sa=2e3;function aa(t){return t.startsWith("diff ")?"file":{"+":"added","-":"removed","@":"hunk"}[t[0]]??"context"}function ia({patch:t}){let[e,o]=b(sa),n=t.replace(/^(diff .*\n(?:(?:new|deleted) file .*\n)?)index .*\n(?:--- .*\n\+\+\+ .*\n)?/gm,"$1").trimEnd().split(`
-`),r=n.slice(0,e).map(s=>a`<span data-line=${aa(s)}>${`${s}
-`}</span>`);return a`<pre class="patch" role="group" aria-label="Patch" tabindex="0" children=${r} />
+  <//>`}var Di=2e3;function Pi(t){return t.startsWith("diff ")?"file":{"+":"added","-":"removed","@":"hunk"}[t[0]]??"context"}function Ni({patch:t}){let[e,o]=y(Di),n=t.replace(/^(diff .*\n(?:(?:new|deleted) file .*\n)?)index .*\n(?:--- .*\n\+\+\+ .*\n)?/gm,"$1").trimEnd().split(`
+`),s=n.slice(0,e).map(r=>a`<span data-line=${Pi(r)}>${`${r}
+`}</span>`);return a`<pre class="patch" role="group" aria-label="Patch" tabindex="0" children=${s} />
     ${n.length>e&&a`<button class="button quiet" onClick=${()=>o(1/0)}>
-        Show all ${T(n.length)} lines
-      </button>`}`}var la=({path:t,added:e,removed:o})=>a`<li key=${t} class="row changed-file">
+        Show all ${k(n.length)} lines
+      </button>`}`}var Fi=({path:t,added:e,removed:o})=>a`<li key=${t} class="row changed-file">
     <code class="clip" title=${t}>${t}</code><span class="spacer"></span>
     <span class="faint"
-      >${e===null?"binary":`+${T(e)} \u2212${T(o??0)}`}</span
+      >${e===null?"binary":`+${k(e)} \u2212${k(o??0)}`}</span
     >
-  </li>`,ca=t=>O("get_changes",{task_id:t}).catch(e=>{if(!(e instanceof $t&&e.code==="task_invalid_state"))throw e});function Yn({task:t}){let{data:e,error:o}=A(()=>ca(t.id),[t.version]),[n,r]=b(!1);return o?a`<p class="form-error" role="alert">${o.message}</p>`:e?.files.length?a`<${B}
+  </li>`,Bi=t=>P("get_changes",{task_id:t}).catch(e=>{if(!(e instanceof j&&e.code==="task_invalid_state"))throw e});function Qs({task:t}){let{data:e,error:o}=R(()=>Bi(t.id),[t.version]),[n,s]=y(!1);return o?a`<p class="form-error" role="alert">${o.message}</p>`:e?.files.length?a`<${H}
     title="Changes"
     count=${e.files.length}
     tool=${a`<code class="faint" title=${e.commit}>${e.commit.slice(0,8)}</code>`}
   >
-    <${L} items=${e.files} each=${la} />
-    ${n||t.request?.kind==="review"?a`<${ia} patch=${e.patch} />`:a`<button class="button quiet unfold" onClick=${()=>r(!0)}>
+    <${N} items=${e.files} each=${Fi} />
+    ${n||t.request?.kind==="review"?a`<${Ni} patch=${e.patch} />`:a`<button class="button quiet unfold" onClick=${()=>s(!0)}>
             Show the patch
           </button>`}
     ${e.clipped&&a`<p class="faint">This is cut short. Git has all of it, in that commit.</p>`}
-  <//>`:null}var pa={running:["Running","in_progress"],completed:["Completed","completed"],failed:["Failed","failed"],aborted:["Aborted","aborted"],waiting:["Left for a person","held"],lost:["Lost","abandoned"]},ua=400,da=20,Vn=5e4,ma=/\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\)|[(-+].)/g,fa=t=>t.split("\r").findLast(Boolean)??"",$a=t=>t.replace(ma,"").split(`
-`).map(fa).join(`
-`);function ha(t,e){let[o,n]=b(void 0),[r,s]=b("");return J(()=>{let[i,l,c]=["",0,e.outcome==="running"?da:1];async function p(){let u=await O("read_log",{task_id:t,attempt:e.number,offset:l});[i,l]=[i+u.text,u.offset],u.running||c--,n(f=>f&&!u.text&&!u.tail?f:{text:i,tail:u.tail}),s("")}async function d(){for(;c>0;)document.hidden||await p().catch(({message:u})=>s(u)),await new Promise(u=>setTimeout(u,ua))}return d(),()=>{c=0}},[]),{log:o,error:r}}function ba({text:t,tail:e}){let o=e?.omitted?`
-\u2026 ${T(e.omitted)} bytes left out \u2026
-`:"";return t+o+(e?.text??"")}function ga({id:t,attempt:e}){let{log:o,error:n}=ha(t,e),[r,s]=b(!1),i=Q(null),l=Q(!0);oe(()=>{l.current&&i.current?.scrollTo(0,i.current.scrollHeight)},[o]);let c=({currentTarget:f})=>{l.current=f.scrollHeight-f.scrollTop-f.clientHeight<8},p=o?ba(o):"",d=!r&&p.length>Vn,u=e.outcome==="running"?"No output yet.":"It printed nothing.";return a`${p?a`<pre
+  <//>`:null}var qi={running:["Running","in_progress"],completed:["Completed","completed"],failed:["Failed","failed"],aborted:["Aborted","aborted"],waiting:["Left for a person","held"],lost:["Lost","abandoned"]},ji=400,Wi=20,Zs=5e4,Ui=/\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\)|[(-+].)/g,Ki=t=>t.split("\r").findLast(Boolean)??"",Hi=t=>t.replace(Ui,"").split(`
+`).map(Ki).join(`
+`);function Gi(t,e){let[o,n]=y(void 0),[s,r]=y("");return ct(()=>{let[i,l,c]=["",0,e.outcome==="running"?Wi:1];async function u(){let p=await P("read_log",{task_id:t,attempt:e.number,offset:l});[i,l]=[i+p.text,p.offset],p.running||c--,n(f=>f&&!p.text&&!p.tail?f:{text:i,tail:p.tail}),r("")}async function d(){for(;c>0;)document.hidden||await u().catch(({message:p})=>r(p)),await new Promise(p=>setTimeout(p,ji))}return d(),()=>{c=0}},[]),{log:o,error:s}}function Yi({text:t,tail:e}){let o=e?.omitted?`
+\u2026 ${k(e.omitted)} bytes left out \u2026
+`:"";return t+o+(e?.text??"")}function Vi({id:t,attempt:e}){let{log:o,error:n}=Gi(t,e),[s,r]=y(!1),i=nt(null),l=nt(!0);fe(()=>{l.current&&i.current?.scrollTo(0,i.current.scrollHeight)},[o]);let c=({currentTarget:f})=>{l.current=f.scrollHeight-f.scrollTop-f.clientHeight<8},u=o?Yi(o):"",d=!s&&u.length>Zs,p=e.outcome==="running"?"No output yet.":"It printed nothing.";return a`${u?a`<pre
           class="run-log"
           ref=${i}
           role="log"
@@ -564,261 +632,317 @@ ${r}`}
           aria-label=${`Log of attempt ${e.number}`}
           tabindex="0"
           onScroll=${c}
-          children=${$a(d?p.slice(-Vn):p)}
-        />`:o&&a`<p class="faint">${u}</p>`}
-  ${d&&a`<button class="button quiet" onClick=${()=>s(!0)}>Show from the start</button>`}
-  ${n&&a`<p class="form-error" role="alert">${n}</p>`}`}function wa({id:t,attempt:e,open:o,toggle:n}){let{started_at:r,ended_at:s,reason:i}=e,[l,c]=pa[e.outcome];return a`<li class="run">
+          children=${Hi(d?u.slice(-Zs):u)}
+        />`:o&&a`<p class="faint">${p}</p>`}
+  ${d&&a`<button class="button quiet" onClick=${()=>r(!0)}>Show from the start</button>`}
+  ${n&&a`<p class="form-error" role="alert">${n}</p>`}`}function zi({id:t,attempt:e,open:o,toggle:n}){let{started_at:s,ended_at:r,gist:i}=e,[l,c]=qi[e.outcome];return a`<li class="run">
     <button class="run-title" aria-expanded=${o} title=${e.agent} onClick=${n}>
-      <${q} look=${c} /><b>Attempt ${e.number}</b>
-      <span class="clip">${l}${s&&` after ${at(s-r)}`}</span>
-      <span class="spacer"></span><${U} time=${r} />
+      <${K} look=${c} /><b>Attempt ${e.number}</b>
+      <span class="clip">${l}${r&&` after ${mt(r-s)}`}</span>
+      <span class="spacer"></span><${Y} time=${s} />
     </button>
-    ${i&&a`<p class="run-reason">${i.split(`
-`)[0]}</p>`}
-    ${o&&a`<${ga} id=${t} attempt=${e} />`}
-  </li>`}function Jn({task:t,detail:e}){let o=!!e,{data:n}=A(async()=>o?O("list_attempts",{task_id:t.id}):void 0,[t.version,o]),[r,s]=b(void 0),i=n?.attempts.toReversed()??[];if(!i.length)return null;let l=r??i[0].number,c=d=>S(d.currentTarget,()=>O("stop_run",{task_id:t.id,attempt:i[0].number,force:!0})),p=x.value&&i[0].outcome==="running";return a`<${Yn} task=${t} /><${B}
+    ${i&&a`<p class="run-reason plain-text">${i}</p>`}
+    ${o&&a`<${Vi} key=${e.outcome==="lost"} id=${t} attempt=${e} />`}
+  </li>`}function tr({task:t,detail:e}){let o=!!e,{data:n}=R(async()=>o?P("list_attempts",{task_id:t.id}):void 0,[t.version,t.stale,o]),[s,r]=y(void 0),i=n?.attempts.toReversed()??[];if(!i.length)return null;let l=s??i[0].number,c=d=>x(d.currentTarget,()=>te("stop_run",{task_id:t.id,attempt:i[0].number,force:!0})),u=S.value&&i[0].outcome==="running";return a`<${Qs} task=${t} /><${H}
       title="Attempts"
       count=${i.length}
-      tool=${p&&a`<button class="button" onClick=${c}>Stop</button>`}
+      tool=${u&&a`<button class="button" onClick=${c}>Stop</button>`}
     >
       <ul>
-        ${i.map(d=>a`<${wa}
+        ${i.map(d=>a`<${zi}
               key=${d.number}
               id=${t.id}
               attempt=${d}
               open=${d.number===l}
-              toggle=${()=>s(d.number===l?0:d.number)}
+              toggle=${()=>r(d.number===l?0:d.number)}
             />`)}
       </ul>
-    <//>`}var Xn=200,va=700,Zn=({safe:t,text:e})=>t?a`<div class="markdown" dangerouslySetInnerHTML=${{__html:t}}></div>`:a`<p class="plain-text">${e}</p>`;function ya({task:t}){let e=(r,s)=>a`<button
+    <//>`}var er=200,Ji=700,nr=({safe:t,text:e})=>t?a`<div class="markdown" dangerouslySetInnerHTML=${{__html:t}}></div>`:a`<p class="plain-text">${e}</p>`,Xi=({detail:t})=>t?.task.notice&&a`<p class="faint">${t.task.notice}</p>`;function Qi({task:t}){let e=(s,r)=>a`<button
       class="tag clip"
-      title=${`Filter by this ${r}`}
-      onClick=${()=>de(r,s)}
+      title=${`Filter by this ${s}`}
+      onClick=${()=>Se(s,r)}
     >
-      ${s}
-    </button>`,o=r=>r&&a`<${U} time=${r} />`,n=Object.entries({Owner:t.owner&&a`<${z} name=${t.owner} />`,Priority:a`${it[t.priority]} <span class="faint">P${t.priority}</span>`,Parent:t.parent&&a`<${P} id=${t.parent} />`,Labels:t.labels?.length&&t.labels.map(r=>e("label",r)),Phase:t.phase&&e("phase",t.phase),Created:o(t.created_at),Started:o(t.started_at),"Lease ends":t.lease_expires_at&&bt(t.lease_expires_at),"Kept work":t.work?.place&&a`<span class="plain-text">${t.work.place}</span>`,Completed:o(t.completed_at)}).filter(([,r])=>r);return a`<dl class="properties">
-    ${n.map(([r,s])=>a`<dt>${r}</dt>
-          <dd>${s}</dd>`)}
-  </dl>`}function Qn({task:t,detail:e,field:o}){let[n,r]=b(!1),s=(e?.task??t)[o];if(!s)return null;let i=!n&&s.length>va;return a`<${B} title=${tt(o)}>
-    <div class=${i?"folded":""} onFocusIn=${()=>r(!0)}>
-      <${Zn} safe=${e?.html[o]} text=${s} />
+      ${r}
+    </button>`,o=s=>s&&a`<${Y} time=${s} />`,n=Object.entries({Owner:t.owner&&a`<${X} name=${t.owner} />`,Priority:a`${pt[t.priority]} <span class="faint">P${t.priority}</span>`,Parent:t.parent&&a`<${W} id=${t.parent} />`,Labels:t.labels?.length&&t.labels.map(s=>e("label",s)),Phase:t.phase&&e("phase",t.phase),"Not before":t.not_before&&at(t.not_before),Created:o(t.created_at),Started:o(t.started_at),"Lease ends":t.lease_expires_at&&at(t.lease_expires_at),"Kept work":t.work?.place&&a`<span class="plain-text">${t.work.place}</span>`,Completed:o(t.completed_at)}).filter(([,s])=>s);return a`<dl class="properties">
+    ${n.map(([s,r])=>a`<dt>${s}</dt>
+          <dd>${r}</dd>`)}
+  </dl>`}function or({task:t,detail:e,field:o}){let[n,s]=y(!1),r=(e?.task??t)[o];if(!r)return null;let i=!n&&r.length>Ji;return a`<${H} title=${rt(o)}>
+    <div class=${i?"folded":""} onFocusIn=${()=>s(!0)}>
+      <${nr} safe=${e?.html[o]} text=${r} />
     </div>
-    ${i&&a`<button class="button quiet unfold" onClick=${()=>r(!0)}>Show all</button>`}
-  <//>`}function ka({id:t}){let[e,o,n]=ve(`note/${t}`),r=i=>D(`Added a note to ${h(t)}`,"update_task",{task_id:t,note:i});return a`<form class="note-form" onSubmit=${i=>{i.preventDefault(),S(i.currentTarget,()=>n(r))}} onKeyDown=${Ut}>
+    ${i&&a`<button class="button quiet unfold" onClick=${()=>s(!0)}>Show all</button>`}
+  <//>`}function Zi({id:t}){let e=`note/${t}`,{field:o,isEmpty:n,send:s}=Oe(e),r=l=>F(`Added a note to ${h(t)}`,"update_task",{task_id:t,note:l},{source:e,remarks:xt});return a`<form class="note-form" onSubmit=${l=>{l.preventDefault(),x(l.currentTarget,()=>s(r))}} onKeyDown=${se}>
     <textarea
       id="note"
       rows="2"
       aria-label="New note"
       placeholder="Leave a note for whoever works on this…"
-      value=${e}
-      onInput=${i=>o(i.currentTarget.value)}
+      ...${o}
     />
-    ${e.trim()&&a`<button class="button primary">Add note</button>`}
-  </form>`}function Sa({task:t,detail:e}){let o=(e?.task??t).notes??[],n=x.value&&!t.gone&&t.state!=="invalid";return!o.length&&!n?null:a`<${B} title="Notes" count=${o.length}>
-    ${o.map((r,s)=>a`<article class="note">
+    ${!n&&a`<button class="button primary">Add note</button>`}
+  </form>`}function tl({task:t,detail:e}){let o=(e?.task??t).notes??[],n=S.value&&!t.gone&&t.state!=="invalid";return!o.length&&!n?null:a`<${H} title="Notes" count=${o.length}>
+    ${o.map((s,r)=>a`<article class="note">
           <div class="row">
-            <${z}
-              name=${r.author||"unknown"}
-            />${r.time?a`<${U} time=${r.time} />`:null}
+            <${X}
+              name=${s.author||"unknown"}
+            />${s.time?a`<${Y} time=${s.time} />`:null}
           </div>
-          <${Zn} safe=${e?.html.notes[s]} text=${r.text} />
+          <${nr} safe=${e?.html.notes[r]} text=${s.text} />
         </article>`)}
-    ${n&&a`<${ka} key="form" id=${t.id} />`}
-  <//>`}function xa({task:t,detail:e}){let o=Object.entries((e?.task??t).metadata??{});return o.length?a`<${B} title="Metadata">
+    ${n&&a`<${Zi} key="form" id=${t.id} />`}
+  <//>`}function el({task:t,detail:e}){let o=Object.entries((e?.task??t).metadata??{});return o.length?a`<${H} title="Metadata">
     <dl class="properties">
-      ${o.map(([n,r])=>a`<dt class="clip" title=${n}>${n}</dt>
+      ${o.map(([n,s])=>a`<dt class="clip" title=${n}>${n}</dt>
             <dd class="plain-text">
-              ${typeof r=="string"?r:JSON.stringify(r)}
+              ${typeof s=="string"?s:JSON.stringify(s)}
             </dd>`)}
     </dl>
-  <//>`:null}function Ta({task:t}){let{data:e}=A(()=>mt({task_id:t.id,limit:Xn}),[t]);if(!e?.entries.length)return null;let o=({position:n,time:r,actor:s,verb:i,detail:l})=>a`<li key=${n} class="history-row">
-      <span><b>${s}</b> ${i} this${l&&`: ${re(l)}`}</span
-      ><${U} time=${r} />
-    </li>`;return a`<${B} title="History">
-    <${L} items=${e.entries.toReversed()} each=${o} />
-    ${e.more&&a`<p class="faint">These are the latest ${Xn} changes.</p>`}
-  <//>`}var tr=[Kn,An,ya,Jn,t=>a`<${Qn} field="result" ...${t} />`,t=>a`<${Qn} field="description" ...${t} />`,In,Pn,Dn,Nn,Sa,xa,Ta];var _a=400,er=["Abandon","Delete"],Ca=["Approve","Send back"],De=()=>M([]);function or({chosen:t}){let e=t.length>1,o=t[0]?.request?.kind==="review"?[...er,...Ca]:er,n=x.value?ge(t).filter(({action:r})=>e||!o.includes(r.label)):[];return a`<div class="side-actions row wrap">
-    ${n.map(({action:r,ids:s})=>a`<button
-          key=${r.label}
+  <//>`:null}function ol({task:t}){let{data:e}=R(()=>_t({task_id:t.id,limit:er}),[t]);if(!e?.entries.length)return null;let o=({position:n,time:s,actor:r,verb:i,detail:l})=>a`<li key=${n} class="history-row">
+      <span><b>${r}</b> ${i} this${l&&`: ${Te(l)}`}</span
+      ><${Y} time=${s} />
+    </li>`;return a`<${H} title="History">
+    <${N} items=${e.entries.toReversed()} each=${o} />
+    ${e.more&&a`<p class="faint">These are the latest ${er} changes.</p>`}
+  <//>`}var sr=[zs,ms,Xi,Qi,Bn,$s,tr,t=>a`<${or} field="result" ...${t} />`,t=>a`<${or} field="description" ...${t} />`,hs,gs,bs,tl,el,ol];var nl=400,rr=["Abandon","Delete"],sl=["Approve","Send back"],to=()=>L([]);function ar({chosen:t}){let e=t.length>1,o=t[0]?.request?.kind==="review"?[...rr,...sl]:rr,n=S.value?Le(t).filter(({action:s})=>e||!o.includes(s.label)):[];return a`<div class="side-actions row wrap">
+    ${n.map(({action:s,ids:r})=>a`<button
+          key=${s.label}
           class="button"
-          title=${r.key&&`${r.label} (${r.key})`}
-          onClick=${yt(i=>rt(r,s,i))}
+          title=${s.key&&`${s.label} (${s.key})`}
+          onClick=${Dt(i=>Tt(s,r,i))}
         >
-          ${r.label}${e&&a` <span class="faint">${s.length}</span>`}
+          ${s.label}${e&&a` <span class="faint">${r.length}</span>`}
         </button>`)}
-  </div>`}function nr(){return a`<button
+  </div>`}function ir(){return a`<button
     class="button quiet square"
     aria-label="More actions"
     aria-haspopup="dialog"
-    onClick=${({currentTarget:e})=>Y({title:"Task actions",anchor:e,choices:()=>Rt(Gt(),{anchor:e})})}
+    onClick=${({currentTarget:e})=>Q({title:"Task actions",anchor:e,choices:()=>Bt(ae(),{anchor:e})})}
   >
-    <${E} name="more" />
-  </button>`}function Ea({task:t}){let e=et.value?`?at=${To.value}`:"",o=`${Z(R.store??"")}/tasks/${encodeURIComponent(t.id)}/detail${e}`,n=!t.gone&&t.state!=="invalid",{data:r,error:s}=A(async()=>n?ht(o):void 0,[It.value],_a),i=c=>S(c.currentTarget,()=>we(t.id)),l=Ft.value==="attention"&&a`<button class="button quiet square" aria-label="Back to Needs attention" onClick=${De}>
-      <${E} name="left" />
-    </button>`;return a`<${kt}
+    <${O} name="more" />
+  </button>`}function rl({task:t}){let e=yt.value?`?at=${Jt.value}`:"",o=`${ot(_.store??"")}/tasks/${encodeURIComponent(t.id)}/detail${e}`,n=!t.gone&&t.state!=="invalid",{data:s,error:r}=R(async()=>n?Rt(o):void 0,[Gt.value],nl),i=()=>Me(t.id),l=Xt.value==="attention"&&a`<button class="button quiet square" aria-label="Back to Needs attention" onClick=${to}>
+      <${O} name="left" />
+    </button>`;return a`<${Pt}
     label="Task"
-    heading=${a`${l}<span class="id">${h(t.id)}</span><${lt} task=${t} />`}
-    tools=${a`${x.value&&n&&a`<button class="button quiet square" aria-label="Edit" title="Edit (E)" onClick=${i}><${E} name="edit" /></button>`}<${nr} />`}
-    close=${De}
+    heading=${a`${l}<span class="id">${h(t.id)}</span><${ht} task=${t} />`}
+    tools=${a`${S.value&&n&&a`<button class="button quiet square" aria-label="Edit" title="Edit (E)" onClick=${i}><${O} name="edit" /></button>`}<${ir} />`}
+    close=${to}
   >
     <h2 class="side-title">${t.subject}</h2>
-    <${or} chosen=${[t]} />
-    ${s&&!r&&a`<p class="form-error" role="alert">${s.message}</p>`}
-    ${tr.map(c=>a`<${c} task=${t} detail=${n?r:void 0} />`)}
-  <//>`}var Ra=()=>a`<${kt}
+    <${ar} chosen=${[t]} />
+    ${r&&!s&&a`<p class="form-error" role="alert">${r.message}</p>`}
+    ${sr.map(c=>a`<${c} task=${t} detail=${n?s:void 0} />`)}
+  <//>`}var al=()=>a`<${Pt}
     label="Selection"
-    heading=${a`<h2>${be(_.value)} selected</h2>`}
-    tools=${a`<${nr} />`}
-    close=${De}
+    heading=${a`<h2>${Ae(C.value)} selected</h2>`}
+    tools=${a`<${ir} />`}
+    close=${to}
   >
-    <${or} chosen=${Kt()} />
-    <${L}
+    <${ar} chosen=${gt()} />
+    <${N}
       first=${20}
-      items=${_.value}
-      each=${t=>a`<li key=${t}><${P} id=${t} /></li>`}
+      items=${C.value}
+      each=${t=>a`<li key=${t}><${W} id=${t} /></li>`}
     />
-  <//>`,Oa=({id:t})=>a`<${kt} label="Task" heading=${a`<span class="id">${h(t)}</span>`} close=${De}>
+  <//>`,il=({id:t})=>a`<${Pt} label="Task" heading=${a`<span class="id">${h(t)}</span>`} close=${to}>
     <div class="blank">
       <h2>No such task</h2>
       <p>
-        ${et.value?"It did not exist at this moment.":"It was deleted or archived, or the link is wrong."}
+        ${yt.value?"It did not exist at this moment.":"It was deleted or archived, or the link is wrong."}
       </p>
     </div>
-  <//>`;function Ma(){let[t,...e]=_.value;if(e.length)return a`<${Ra} />`;let o=gt(t);return o?a`<${Ea} key=${t} task=${o} />`:a`<${Oa} id=${t} />`}var Aa=2e3,$o=4,La=["in_progress","ready","question","review","blocked","held","stuck","failed","invalid"],rr={claude:"Claude Code",learn:"learn layout",tutorial:"tutorial layout"},Ia=[["Look around first","Watch simulated agents work through a sample plan.","taskweb demo"],["Start a plan","Run this in your project, then serve it from there.",`taskweb init
-taskweb add "Write the first task"
-taskweb serve`],["Open a folder that you have","Name the project or its task folder.","taskweb serve path/to/project"]];function Pa({names:t,busy:e}){let o=e?"An unnamed agent is working":"Nobody is working";if(!t.length)return a`<span class="faint">${o}</span>`;let n=t.length-$o;return a`<span class="avatars"
-      >${t.slice(0,$o).map(r=>a`<${Go} name=${r} />`)}</span
+  <//>`;function ll(){let[t,...e]=C.value;if(e.length)return a`<${al} />`;let o=dt(t);return o?a`<${rl} key=${t} task=${o} />`:a`<${il} id=${t} />`}var cl="spec-kit, Kiro, OpenSpec, Beads, Task Master, Backlog.md, Ralph, superpowers and Cursor",ul=`- [x] T1 Design the page
+- [ ] T2 Build it (depends on T1)
+- [ ] T3 Ship it (after T2)`,me=Wt(!1),eo=Wt(null);async function Uo(t,e=()=>({})){me.value=!0,eo.value=null;try{let{result:o}=await en(`/home/${t}`,await e());location.assign(ot(o.store))}catch(o){if(!(o instanceof j))throw o;eo.value={way:t,message:o.message}}finally{me.value=!1}}var ur=t=>Uo("plan",()=>{if(t.length===1)return Oo(t[0]);throw new j({code:"invalid_arguments",message:"Drop one file at a time."})});function pl(){let t=Object.assign(document.createElement("input"),{type:"file"});t.onchange=()=>t.files?.length&&ur(t.files),t.click()}function pr({plan:t}){let e=o=>{if(!o.dataTransfer?.types.includes("Files"))return;o.preventDefault(),o.stopPropagation(),o.currentTarget.classList.toggle("receiving",o.type==="dragover"),o.type==="drop"&&ur(o.dataTransfer.files)};return t?{onDragOver:e,onDragLeave:e,onDrop:e}:{}}var dl=t=>t?.scrollIntoView({block:"nearest"}),dr=({way:t})=>eo.value?.way===t&&a`<p class="form-error" role="alert" ref=${dl}>${eo.value.message}</p>`;function ml(){let[t,e]=y("");return a`<form class="store plan-form" onSubmit=${n=>{n.preventDefault(),Uo("plan",()=>({content:t}))}}>
+    <h3>Drop or paste a plan</h3>
+    <label class="field">
+      A Markdown checklist, a CSV table, or a file from any of these tools
+      <textarea
+        aria-label="Text of the plan"
+        spellcheck=${!1}
+        placeholder=${ul}
+        value=${t}
+        onInput=${n=>e(n.currentTarget.value)}
+      ></textarea>
+    </label>
+    <${dr} way="plan" />
+    <div class="row">
+      <button class="button primary" disabled=${me.value||!t.trim()}>
+        Show the plan
+      </button>
+      <button type="button" class="button" disabled=${me.value} onClick=${pl}>
+        Choose a file…
+      </button>
+    </div>
+  </form>`}var lr=({way:t,title:e,action:o,children:n})=>a`<div class="store offer">
+    <h3>${e}</h3>
+    <p class="faint">${n}</p>
+    <${dr} way=${t} />
+    <button class="button" disabled=${me.value} onClick=${()=>Uo(t)}>${o}</button>
+  </div>`,cr=({title:t,command:e,children:o})=>a`<div>
+    <h3>${t}</h3>
+    <p class="faint">${o}</p>
+    <pre><code>${e}</code></pre>
+  </div>`;function mr({offers:t,first:e,awaitsLists:o}){if(!t.demo){let n=_.read_only?"This server only reads.":"An administrator can add one.";return e&&a`<section class="first">
+        <h2>Nothing to show yet</h2>
+        <p class="lead">Plans and stores appear here as soon as you can view one. ${n}</p>
+      </section>`}return a`<section class=${e?"first":""} aria-label="Ways to begin">
+    <h2>${e?"See your plan as a live graph":"Add another"}</h2>
+    <p class="lead">
+      ${e&&"None has been found here yet. "}Plans from ${cl} appear by themselves.
+    </p>
+    <div class="ways">
+      ${t.plan&&a`<${ml} />`}
+      <${lr} way="demo" title="Look around first" action="Open the demo">
+        Watch simulated agents work through a sample plan.
+      <//>
+      ${t.store_in&&a`<${lr} way="store" title="Begin with no tasks" action="Start a store">
+          Makes a task folder in <b>${t.store_in}</b>, for you and your agents to fill.
+        <//>`}
+    </div>
+    <div class="advice">
+      <${cr} title="See another project" command=${`${_.command} serve --port 0`}>
+        Run this in its folder. It opens beside this page.
+      <//>
+      ${o&&a`<${cr}
+          title="See Claude Code’s tasks"
+          command="CLAUDE_CODE_ENABLE_TODO_TOOLS=1 claude"
+        >
+          It keeps a list only when started like this. The list then appears here.
+        <//>`}
+    </div>
+  </section>`}var fl=2e3,Ko=4,oo=48,$l={claude:"Claude Code",learn:"learn layout",tutorial:"tutorial layout"},fr=Wt(_.home),Ho=new URLSearchParams;async function $r(){let t=String(Ho);try{let e=await $n(`/home?${t}`);t===String(Ho)&&(fr.value=e),Ht.value="live"}catch(e){if(!(e instanceof j))throw e;Ht.value=e.details.status===401?"signed-out":"lost"}}var hr=(t,e)=>()=>(Ho.set(t.id,String(e)),$r());function hl({names:t,busy:e}){let o=e?"An unnamed agent is working":"Nobody is working";if(!t.length)return a`<span class="faint">${o}</span>`;let n=t.length-Ko;return a`<span class="avatars"
+      >${t.slice(0,Ko).map(s=>a`<${Nn} name=${s} />`)}</span
     >
     <span class="clip"
-      >${t.slice(0,$o).join(", ")}${n>0&&` and ${n} more`}</span
-    >`}var Da=({store:{name:t,title:e,unreadable:o}})=>a`<li>
-    <a class="store" href=${Z(t)}>
+      >${t.slice(0,Ko).join(", ")}${n>0&&` and ${n} more`}</span
+    >`}function gl({counts:t,look:e}){let[o,n]=[At(t,e),an(e)];if(!o)return null;let s=n?At(t,n):0;return a`<span class="row" data-count=${e}>
+    <${K} look=${e} /><b>${k(o)}</b>${Kt(e,o)}
+    ${n&&s>0&&` (${k(s)} ${Kt(n,s)})`}
+  </span>`}var bl=({store:{name:t,title:e,unreadable:o}})=>a`<li>
+    <a class="store" href=${ot(t)}>
       <div class="row">
         <h3 class="clip">${e}</h3>
         <span class="spacer"></span>
-        <${q} look="invalid" /><span>Cannot be read</span>
+        <${K} look="invalid" /><span>Cannot be read</span>
       </div>
       <p class="faint">${o}</p>
     </a>
-  </li>`;function Na({store:t}){if(t.unreadable)return a`<${Da} store=${t} />`;let{name:e,title:o,layout:n,counts:r,working:s,updated_at:i,problems:l}=t;return a`<li>
-    <a class="store" href=${Z(e)}>
+  </li>`;function wl({store:t,tagged:e}){if(t.unreadable)return a`<${bl} store=${t} />`;let{name:o,title:n,layout:s,counts:r,working:i,updated_at:l,problems:c,plan:u}=t,d=!u&&e&&$l[s];return a`<li>
+    <a class="store" href=${ot(o)}>
       <div class="row">
-        <h3 class="clip">${o}</h3>
-        ${rr[n]&&a`<span class="tag">${rr[n]}</span>`}
+        <h3 class="clip" title=${n}>${n}</h3>
+        ${d&&a`<span class="tag">${d}</span>`}
         <span class="spacer"></span>
-        <span class="faint">${C(r.total??0,"task")}</span>
+        <span class="faint">${E(be(r),"task")}</span>
       </div>
-      <${zo} counts=${r} />
+      <${Fn} counts=${r} />
       <div class="store-counts">
-        ${La.filter(c=>Be(r,c)).map(c=>a`<span class="row"
-              ><${q} look=${c} /><b>${T(Be(r,c))}</b
-              >${F[c].word.toLowerCase()}</span
-            >`)}
-        ${l>0&&a`<span class="row"><${q} look="invalid" /><b>${C(l,"problem")}</b></span>`}
+        ${rn.map(p=>a`<${gl} counts=${r} look=${p} />`)}
+        ${c>0&&a`<span class="row"><${K} look="invalid" /><b>${E(c,"problem")}</b></span>`}
       </div>
       <div class="row">
-        <${Pa} names=${s} busy=${!!r.in_progress} /><span
-          class="spacer"
-        ></span>
-        ${i?a`<${U} time=${i} />`:null}
+        ${u?a`<span class="clip faint" title=${u.file}>${`${u.archived?"Archived ":""}${u.tool} plan`}</span>`:a`<${hl} names=${i} busy=${Ut(r)>0} />`}
+        <span class="spacer"></span>
+        ${l?a`<${Y} time=${l} />`:null}
       </div>
     </a>
-  </li>`}var Fa=()=>a`<h2>No task stores yet</h2>
-    <p class="lead">
-      Taskweb draws the folder of tasks that your agents share. Claude Code's task lists appear here
-      by themselves, as soon as there is one.
-    </p>
-    <ul class="stores">
-      ${Ia.map(([t,e,o])=>a`<li class="store">
-            <h3>${t}</h3>
-            <p class="faint">${e}</p>
-            <pre><code>${o}</code></pre>
-          </li>`)}
-    </ul>`;function ja(){Tt(Aa,ae);let t=se.value;return a`<main class="home">
+  </li>`}function gr({section:t}){let{kind:e,stores:o,total:n}=t,s=n-o.length,r=s>oo?`${oo} of ${k(s)}`:s;return a`<ul class="stores">
+      ${o.map(i=>a`<${wl} key=${i.name} store=${i} tagged=${e!=="lists"} />`)}
+    </ul>
+    ${s>0&&a`<button class="button unfold quiet" onClick=${hr(t,o.length+oo)}>Show ${r} more</button>`}`}function yl({section:t}){let e=t.stores.length>0;return a`<section class="finished" aria-label=${`Finished in ${t.title}`}>
+    <button
+      class="button unfold quiet"
+      aria-expanded=${e}
+      onClick=${hr(t,e?0:oo)}
+    >
+      <${O} name=${e?"down":"right"} />${k(t.total)} finished or archived
+    </button>
+    ${e&&a`<${gr} section=${t} />`}
+  </section>`}function vl({section:t}){return t.kind==="finished"?a`<${yl} section=${t} />`:a`<section aria-label=${t.title}>
+    <h2>${t.title}</h2>
+    ${t.total?a`<${gr} section=${t} />`:a`<p class="faint">No plan here has work left.</p>`}
+  </section>`}function kl(){Mt(fl,$r);let{sections:t,offers:e,watches_lists:o}=fr.value,n=o&&!t.some(({kind:s})=>s==="lists");return a`<main class="home" ...${pr(e)}>
     <div>
-      ${t.length?a`<h2>Stores</h2>
-              <p class="lead">The most recently changed come first.</p>
-              <ul class="stores">
-                ${t.map(e=>a`<${Na} key=${e.name} store=${e} />`)}
-              </ul>`:a`<${Fa} />`}
+      ${t.map(s=>a`<${vl} key=${s.id} section=${s} />`)}
+      <${mr} key="begin" offers=${e} first=${!t.length} awaitsLists=${n} />
     </div>
-  </main>`}function qa({entry:{position:t,time:e,actor:o,verb:n,detail:r,id:s,subject:i,count:l,undone:c}}){let p=({currentTarget:d})=>S(d,()=>Ve(u=>D(`Undid a change to ${h(s)}`,"undo",{position:t,force:u})));return a`<li class="activity-entry" data-position=${t}>
-    <${z} name=${o} /><span class="verb">${n}</span>
-    <${P} id=${s} subject=${i} />
+  </main>`}function Sl({entry:{position:t,time:e,actor:o,verb:n,detail:s,id:r,subject:i,count:l,undone:c}}){let u=({currentTarget:d})=>x(d,()=>wo(p=>F(`Undid a change to ${h(r)}`,"undo",{position:t,force:p})));return a`<li class="activity-entry" data-position=${t}>
+    <${X} name=${o} /><span class="verb">${n}</span>
+    <${W} id=${r} subject=${i} />
     <span class="faint clip detail"
-      >${[l>1&&`and ${C(l-1,"more task")}`,re(r)].filter(Boolean).join(" \xB7 ")}</span
+      >${[l>1&&`and ${E(l-1,"more task")}`,Te(s)].filter(Boolean).join(" \xB7 ")}</span
     >
     ${c&&a`<span class="tag">undone</span>`}
-    ${x.value&&!c&&a`<button class="button quiet square reveal" aria-label="Undo this change" title="Undo this change" onClick=${p}><${E} name="undo" /></button>`}
+    ${S.value&&!c&&a`<button class="button quiet square reveal" aria-label="Undo this change" title="Undo this change" onClick=${u}><${O} name="undo" /></button>`}
     <a
       class="button quiet square reveal"
       aria-label="Replay from here"
       title="Replay from here"
-      ...${dt({view:null,at:String(t)})}
-      ><${E} name="history"
+      ...${vt({view:null,at:String(t)})}
+      ><${O} name="history"
     /></a>
-    <${U} time=${e} />
-  </li>`}function sr({history:{entries:t,more:e,loading:o,error:n,loadEarlier:r},passes:s}){let i=t.filter(c=>[c,...c.steps].some(({id:p})=>s(p))).reverse(),l=c=>a`<${qa} key=${c.position} entry=${c} />`;return a`<section aria-label="Activity">
+    <${Y} time=${e} />
+  </li>`}function br({history:{entries:t,more:e,loading:o,error:n,loadEarlier:s},passes:r}){let i=t.filter(c=>[c,...c.steps].some(({id:u})=>r(u))).reverse(),l=c=>a`<${Sl} key=${c.position} entry=${c} />`;return a`<section aria-label="Activity">
     <div class="row heading">
       <h2>Activity</h2>
       <span class="spacer"></span>
-      ${e&&a`<button class="button quiet" onClick=${r}>Load earlier history</button>`}
-      <button class="button" onClick=${Se}><${E} name="history" />Replay</button>
+      ${e&&a`<button class="button quiet" onClick=${s}>Load earlier history</button>`}
+      <button class="button" onClick=${Be}><${O} name="history" />Replay</button>
     </div>
-    ${i.length?a`<div class="activity"><${L} first=${60} items=${i} each=${l} /></div>`:a`<p class="nothing">
+    ${i.length?a`<div class="activity"><${N} first=${60} items=${i} each=${l} /></div>`:a`<p class="nothing">
             ${n||(o?"Loading\u2026":"No changes yet. From now on each one is listed here, whichever program makes it.")}
           </p>`}
-  </section>`}var Ne="No owner";function Ba(t,e){let o=[],n=new Map;for(let{time:r,steps:s}of t)for(let{id:i,subject:l,status:c,owner:p,created:d}of s){let u=n.get(i);if(u&&!c&&u.owner===Ne&&(u.owner=p??Ne),!c&&(!u||u.owner===p))continue;u&&Object.assign(u,{end:r,outcome:c??"pending"}),n.delete(i);let f={id:i,subject:l,owner:p||e.get(i)?.owner||Ne,start:r};!c||c==="in_progress"?(n.set(i,{...f,end:1/0,outcome:"in_progress"}),o.push(n.get(i))):!u&&!d&&["completed","failed","aborted"].includes(c)&&o.push({...f,start:Math.min(r,e.get(i)?.started_at??r),end:r,outcome:c})}return o}function Wa({id:t,subject:e,owner:o,status:n,started_at:r,completed_at:s,updated_at:i}){let l=n==="in_progress",c=l?1/0:s??i,p=r??(l?i:o&&n==="completed"?c:0);return p&&c?[{id:t,subject:e,owner:o??Ne,start:p,end:c,outcome:n}]:[]}function ar(t,e){let o=Ba(t,e),n=new Set(o.map(({id:s})=>s));return[...[...e.values()].flatMap(s=>n.has(s.id)?[]:Wa(s)),...o].sort((s,i)=>s.start-i.start)}function ir(t,e){let o=new Map;for(let r of t){let s=o.get(r.owner)??[],i=s.find(l=>l[l.length-1].end<=r.start);i||s.length===8?(i??s[7]).push(r):s.push([r]),o.set(r.owner,s)}let n=new Set(t.filter(({end:r})=>r>e-36e5).map(({owner:r})=>r));return[...o].sort(([r],[s])=>+n.has(s)-+n.has(r)||r.localeCompare(s,[],{numeric:!0}))}var bo={"15m":9e5,"1h":36e5,"1d":864e5,"7d":6048e5},ho=1500,lr=1e4,cr=110,ur=pe("range"),Lt=(t,{start:e,end:o})=>100*(Math.min(Math.max(t,e),o)-e)/(o-e);function dr(t){let e=ur.value??"";if(Object.hasOwn(bo,e))return{start:t-bo[e],end:t};let[o,n]=e.split("-").map(Number);return 0<o&&o<n&&n<2*t?{start:o,end:n}:void 0}function Ua({start:t,end:e}){let[o,n]=b(null),r=({clientX:p,currentTarget:d})=>{let{left:u,width:f}=d.getBoundingClientRect();return Math.round(t+(e-t)*Math.min(1,Math.max(0,(p-u)/f)))},[s,i]=o?.toSorted((p,d)=>p-d)??[],l={onPointerDown(p){p.currentTarget.setPointerCapture(p.pointerId),n([r(p),r(p)])},onPointerMove:p=>{o&&n([o[0],r(p)])},onLostPointerCapture(){i-s>Math.max(1e3,(e-t)/200)&&j({range:`${s}-${i}`}),n(null)}},c=o&&{left:`${Lt(s,{start:t,end:e})}%`,right:`${100-Lt(i,{start:t,end:e})}%`};return{handlers:l,place:c}}function Ha(t,e){let o=dr(e);if(o)return o;let n=Math.min(e,Math.max(...t.map(s=>s.end))),r=Math.max(n-t[0].start,lr)/100;return{start:Math.min(t[0].start,n-lr)-r,end:n+r}}function Ka({span:{id:t,subject:e,start:o,end:n,outcome:r},period:s,now:i,width:l}){let[c,p]=[Lt(o,s),Lt(Math.min(n,i),s)],d=r in F?r:"abandoned",u=r in F?F[d].word:r==="pending"?"Released":"Removed",f=`${h(t)} ${e}
-${u}, ${at(Math.max(0,Math.min(n,i)-o))}, from ${bt(o)}`,m=(p-c)*l/100;return a`<a
+  </section>`}var Go="No owner";function xl(t,e){let o=new Map(Array.from(e,([s,{owner:r}])=>[s,r])),n=t.flatMap(({time:s,steps:r})=>r.map(i=>({...i,time:s})));for(let s of n.toReversed())s.owner??=o.get(s.id)||Go,s.former_owner!==void 0&&o.set(s.id,s.former_owner);return n}function Tl(t,e){let o=[],n=new Map;for(let{id:s,subject:r,status:i,owner:l,created:c,time:u}of xl(t,e)){let d=n.get(s);if(d&&!i&&d.owner===Go&&(d.owner=l),!i&&(!d||d.owner===l))continue;d&&Object.assign(d,{end:u,outcome:i??"pending"}),n.delete(s);let p={id:s,subject:r,owner:l,start:u};!i||i==="in_progress"?(n.set(s,{...p,end:1/0,outcome:"in_progress"}),o.push(n.get(s))):!d&&!c&&["completed","failed","aborted"].includes(i)&&o.push({...p,start:Math.min(u,e.get(s)?.started_at??u),end:u,outcome:i})}return o}function _l({id:t,subject:e,owner:o,status:n,started_at:s,completed_at:r,updated_at:i}){let l=n==="in_progress",c=l?1/0:r??i,u=s??(l?i:o&&n==="completed"?c:0);return u&&c?[{id:t,subject:e,owner:o??Go,start:u,end:c,outcome:n}]:[]}function wr(t,e){let o=Tl(t,e),n=new Set(o.map(({id:r})=>r));return[...[...e.values()].flatMap(r=>n.has(r.id)?[]:_l(r)),...o].sort((r,i)=>r.start-i.start)}function yr(t,e){let o=new Map;for(let s of t){let r=o.get(s.owner)??[],i=r.find(l=>l[l.length-1].end<=s.start);i||r.length===8?(i??r[7]).push(s):r.push([s]),o.set(s.owner,r)}let n=new Set(t.filter(({end:s})=>s>e-36e5).map(({owner:s})=>s));return[...o].sort(([s],[r])=>+n.has(r)-+n.has(s)||s.localeCompare(r,[],{numeric:!0}))}var Vo={"15m":9e5,"1h":36e5,"1d":864e5,"7d":6048e5},Yo=1500,vr=1e4,kr=110,xr=ke("range"),jt=(t,{start:e,end:o})=>100*(Math.min(Math.max(t,e),o)-e)/(o-e);function Tr(t){let e=xr.value??"";if(Object.hasOwn(Vo,e))return{start:t-Vo[e],end:t};let[o,n]=e.split("-").map(Number);return 0<o&&o<n&&n<2*t?{start:o,end:n}:void 0}function Cl({start:t,end:e}){let[o,n]=y(null),s=({clientX:u,currentTarget:d})=>{let{left:p,width:f}=d.getBoundingClientRect();return Math.round(t+(e-t)*Math.min(1,Math.max(0,(u-p)/f)))},[r,i]=o?.toSorted((u,d)=>u-d)??[],l={onPointerDown(u){u.currentTarget.setPointerCapture(u.pointerId),n([s(u),s(u)])},onPointerMove:u=>{o&&n([o[0],s(u)])},onLostPointerCapture(){i-r>Math.max(1e3,(e-t)/200)&&U({range:`${r}-${i}`}),n(null)}},c=o&&{left:`${jt(r,{start:t,end:e})}%`,right:`${100-jt(i,{start:t,end:e})}%`};return{handlers:l,place:c}}function Ol(t,e){let o=Tr(e);if(o)return o;let n=Math.min(e,Math.max(...t.map(r=>r.end))),s=Math.max(n-t[0].start,vr)/100;return{start:Math.min(t[0].start,n-vr)-s,end:n+s}}function El({span:t,period:e,now:o,width:n}){let{id:s,subject:r,start:i,end:l}=t,c=l===1/0&&ve().get(s)?.stale?"stale":t.outcome,[u,d]=[jt(i,e),jt(Math.min(l,o),e)],p=c in z?c:"abandoned",f=c in z?z[p].word:c==="pending"?"Released":"Removed",m=`${h(s)} ${r}
+${f}, ${mt(Math.max(0,Math.min(l,o)-i))}, from ${at(i)}`,$=(d-u)*n/100;return a`<a
     class="bar"
-    data-id=${t}
-    data-look=${d}
-    aria-current=${_.value.includes(t)}
-    aria-label=${f}
-    title=${f}
-    tabindex=${n>i?0:-1}
-    style=${{left:`${c}%`,width:`${p-c}%`}}
-    ...${dt({},[t])}
+    data-id=${s}
+    data-look=${p}
+    aria-current=${C.value.includes(s)}
+    aria-label=${m}
+    title=${m}
+    tabindex=${l>o?0:-1}
+    style=${{left:`${u}%`,width:`${d-u}%`}}
+    ...${vt({},[s])}
   >
-    ${m>28&&a`<${q} look=${d} />`}${m>60&&a`<span class="clip">${e}</span>`}
-  </a>`}function Ga({spans:t,now:e}){let{ref:o,width:n}=_t(),r=Ha(t,e),s=Ua(r),{step:i,times:l}=Ot(r.start,r.end,n/cr),c=l.filter(u=>(100-Lt(u,r))*n/100>cr/2),p=u=>({left:`${Lt(u,r)}%`}),d=u=>a`<${Ka}
-      key=${`${u.id} ${u.start}`}
-      span=${u}
-      period=${r}
+    ${$>28&&a`<${K} look=${p} />`}${$>60&&a`<span class="clip">${r}</span>`}
+  </a>`}function Rl({spans:t,now:e}){let{ref:o,width:n}=It(),s=Ol(t,e),r=Cl(s),{step:i,times:l}=Ge(s.start,s.end,n/kr),c=l.filter(p=>(100-jt(p,s))*n/100>kr/2),u=p=>({left:`${jt(p,s)}%`}),d=p=>a`<${El}
+      key=${`${p.id} ${p.start}`}
+      span=${p}
+      period=${s}
       now=${e}
       width=${n}
     />`;return a`<div class="lanes" tabindex="0" role="group" aria-label="Lanes" data-keyboard>
     <div class="lane axis" aria-hidden="true">
       <span></span>
-      <div class="track" title="Drag to zoom in" ref=${o} ...${s.handlers}>
-        ${s.place&&a`<div class="brush" style=${s.place}></div>`}
-        ${c.map(u=>a`<span style=${p(u)}>${Jt(u,i)}</span>`)}
+      <div class="track" title="Drag to zoom in" ref=${o} ...${r.handlers}>
+        ${r.place&&a`<div class="brush" style=${r.place}></div>`}
+        ${c.map(p=>a`<span style=${u(p)}>${Ot(p,i)}</span>`)}
       </div>
     </div>
-    ${ir(t,e).map(([u,f])=>a`<div class="lane" key=${u} role="group" aria-label=${u}>
-          <${z} name=${u} />
+    ${yr(t,e).map(([p,f])=>a`<div class="lane" key=${p} role="group" aria-label=${p}>
+          <${X} name=${p} />
           <div class="track">
-            ${c.map(m=>a`<i style=${p(m)}></i>`)}${f.map(m=>a`<div class="bars">${m.map(d)}</div>`)}
+            ${c.map(m=>a`<i style=${u(m)}></i>`)}${f.map(m=>a`<div class="bars">${m.map(d)}</div>`)}
           </div>
         </div>`)}
-  </div>`}var za=()=>a`<div class="segments" role="group" aria-label="Period">
-    ${[...Object.keys(bo),null].map(t=>a`<button
+  </div>`}var Al=()=>a`<div class="segments" role="group" aria-label="Period">
+    ${[...Object.keys(Vo),null].map(t=>a`<button
           class="button quiet"
-          aria-pressed=${ur.value===t}
-          onClick=${()=>j({range:t})}
+          aria-pressed=${xr.value===t}
+          onClick=${()=>U({range:t})}
         >
           ${t??"All"}
         </button>`)}
-  </div>`;function pr(t){let e=I().get(t);return!W.value||!!(e&&W.value(e))}function Ya(){let t=ke(),[,e]=b(0);Tt(1e3,()=>e(i=>i+1));let o=Date.now(),n=st(()=>ar(t.entries,I()),[t.entries,et.value]),r=dr(o)??{start:0,end:1/0},s=n.filter(({id:i,start:l,end:c})=>c>=r.start&&l<=r.end&&pr(i));return a`<div class="view timeline">
+  </div>`;function Sr(t){let e=ve().get(t);return!D.value||!!(e&&D.value(e))}function Ll(){let t=Fe(),[,e]=y(0);Mt(1e3,()=>e(i=>i+1));let o=Date.now(),n=ut(()=>wr(t.entries,ve()),[t.entries]),s=Tr(o)??{start:0,end:1/0},r=n.filter(({id:i,start:l,end:c})=>c>=s.start&&l<=s.end&&Sr(i));return a`<div class="view timeline">
     <section aria-label="Who held what">
       <div class="row heading">
         <h2>Who held what</h2>
-        ${s.length>ho&&a`<span class="faint">The latest ${T(ho)} of ${T(s.length)}</span>`}
-        <span class="spacer"></span><${za} />
+        ${r.length>Yo&&a`<span class="faint">The latest ${k(Yo)} of ${k(r.length)}</span>`}
+        <span class="spacer"></span><${Al} />
       </div>
-      ${s.length?a`<${Ga} spans=${s.slice(-ho)} now=${o} />`:a`<p class="nothing">
+      ${r.length?a`<${Rl} spans=${r.slice(-Yo)} now=${o} />`:a`<p class="nothing">
               ${t.loading?"Loading\u2026":"No claims to show. Each agent gets a lane when it claims a task."}
             </p>`}
     </section>
-    <${sr} history=${t} passes=${pr} />
-  </div>`}Sn();hn();document.documentElement.dataset.ready="";export{ra as Attention,Bs as Board,ja as Home,As as Insights,Ma as Panel,zr as Replay,Vs as Table,Ya as Timeline,nt as rewire,ns as runCommand,is as saveGraph};
+    <${br} history=${t} passes=${Sr} />
+  </div>`}As();Cs();Hn();Ts();ds();document.documentElement.dataset.ready="";export{Ii as Attention,gi as Board,kl as Home,ii as Insights,ll as Panel,pa as Replay,Ti as Table,Ll as Timeline,it as rewire,va as runCommand,Aa as saveGraph};

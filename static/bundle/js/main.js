@@ -1,123 +1,146 @@
 //# allFunctionsCalledOnLoad
 /* Built by `make bundle`. Third-party licences: ../../vendor/LICENSES.txt */
-import{D as g,F as u,G as l,Ga as E,Ha as at,I as w,Ia as L,J as Y,Ja as st,K as N,Ka as W,L as f,La as rt,M as v,Ma as it,N as y,P as j,Pa as lt,R as m,S as U,Sa as ct,T as B,U as K,Wa as ut,Y as Z,Z as J,_ as C,a as F,ca as Q,fa as T,ga as X,gb as pt,h as G,ha as tt,i as H,j as V,ja as d,k as a,ka as h,la as S,ma as O,na as et,pa as nt,q as z,qa as A,r as e,s as D,t as I,ta as ot,ua as r,v as b,va as R,w as q,x as M}from"./chunk.js";var _=G(null),$=async()=>_.value=await import("./later.js"),c=(t,n=null)=>()=>_.value?e`<${t(_.value)} />`:($(),n),i=t=>n=>{let o=n.currentTarget;$().then(({runCommand:s})=>s(t,o))};var k=({look:t,kind:n,action:o,children:s})=>e`<div class="banner" role="alert" data-look=${t} data-banner=${n}>
-    <${R} look=${t} />
+import{$ as tt,$a as dt,Aa as lt,Ba as F,Ca as ct,D as J,Da as ut,Ea as i,Fa as A,G as K,H as Q,I as B,Ib as vt,K as X,Kb as kt,Ma as y,Na as U,Oa as pt,P as T,R as p,S as c,U as m,V as C,Va as R,W as E,X as v,Xa as mt,Y as k,Z as $,a as V,ba as d,ca as et,cb as $t,da as L,fa as ot,gb as D,i as z,j as G,ka as nt,l as Y,la as at,m as r,na as b,o as w,oa as g,pa as S,q as j,qa as W,r as Z,ra as st,t as e,ta as rt,u as P,ua as _,v as q,vb as bt,xa as O,ya as it,yb as ft,za as x,zb as ht}from"./chunk.js";var I=z(null),f=async()=>I.peek()??(I.value=await import("./later.js")),u=(t,o=null)=>()=>I.value?e`<${t(I.value)} />`:(f(),o),l=t=>o=>{let n=o.currentTarget;f().then(({runCommand:s})=>s(t,n))};var gt=`${w(r.store??"")}/plan`,At=2e3,h=({look:t,kind:o,action:n,children:s})=>e`<div class="banner" role="alert" data-look=${t} data-banner=${o}>
+    <${A} look=${t} />
     <p>${s}</p>
-    ${o}
-  </div>`;function ft(){let t=u.value;if(t==="lost"){let o=e`<button class="button" onClick=${g}>Try now</button>`;return e`<${k} look="stale" kind=${t} action=${o}>
+    ${n}
+  </div>`;function Rt(){let t=p.value;if(t==="lost"){let n=e`<button class="button" onClick=${T}>Try now</button>`;return e`<${h} look="stale" kind=${t} action=${n}>
       <b>The server is not answering.</b> What you see may be out of date. The page catches up by
       itself once <code>taskweb serve</code> is running.
-    <//>`}if(t==="signed-out"){let o=e`<a class="button" href="/login">Log in</a>`;return e`<${k} look="stale" kind=${t} action=${o}>
+    <//>`}if(t==="signed-out"){let n=e`<a class="button" href="/login">Log in</a>`;return e`<${h} look="stale" kind=${t} action=${n}>
       <b>Your login has ended.</b> Open the link that <code>taskweb serve</code> printed.
-    <//>`}if(t!=="unknown-store")return null;let n=e`<a class="button" href="/?all">All stores</a>`;return e`<${k} look="stale" kind=${t} action=${n}>
+    <//>`}if(t!=="unknown-store")return null;let o=e`<a class="button" href="/?all">All stores</a>`;return e`<${h} look="stale" kind=${t} action=${o}>
     <b>The server no longer serves this store.</b>
-  <//>`}var vt=({currentTarget:t})=>ut(t,async()=>{let{restored:n}=await z("restore",{name:"latest"});ct(`Restored the store, with ${q(n.tasks,"task")} and its history.`)});function ht({problem:t}){let n=a.can_administer,o=n&&e`<button class="button" onClick=${vt}>Restore</button>`;return e`<${k} look="invalid" kind="wiped" action=${o}>
+  <//>`}var It=({currentTarget:t})=>D(t,async()=>{let{restored:o}=(await bt("restore",{name:"latest"})).result;$t(`Restored the store, with ${U(o.tasks,"task")} and its history.`)});function Nt({problem:t}){let o=r.can_administer,n=o&&e`<button class="button" onClick=${It}>Restore</button>`;return e`<${h} look="invalid" kind="wiped" action=${n}>
     <b>${t.message}</b> Git’s folder has a copy of the tasks and their history.${" "}
-    ${n?"Restoring keeps anything done since.":"An administrator can restore it."}
-  <//>`}function kt(){let t=f.value.find(({restorable:bt})=>bt);if(t)return e`<${ht} problem=${t} />`;let[n]=f.value;if(!n)return null;let o=v.value,s=e`<a class="button" ...${A({side:"attention"},[])}>
-    ${o>1?`Review ${q(o,"problem")}`:"Review"}
-  </a>`,p=n.file&&!n.message.includes(n.file)&&n.file;return e`<${k} look="invalid" kind="problems" action=${s}>
-    ${p&&e`<code>${p}</code>${" "}`}<b>${n.message.replace(/\.?$/,".")}</b>
-    ${D(` ${n.remedy}`)}
-  <//>`}var x=()=>e`<${ft} /><${kt} />`;var gt={connecting:"Connecting",live:"Live",lost:"Reconnecting","signed-out":"Signed out","unknown-store":"Not served",unreadable:"Cannot be read"};function wt(){let t=u.value==="live"&&y.value?"unreadable":u.value,n=t==="live"&&j.value?"Replaying":gt[t];return e`<span class="connection" role="status" data-connection=${t}>
-    <span class="label">${n}</span>
-  </span>`}var yt=()=>e`<nav class="tabs" aria-label="Views">
-    ${tt.map(t=>e`<a
+    ${o?"Restoring keeps anything done since.":"An administrator can restore it."}
+  <//>`}function yt(){let t=v.value.find(({restorable:N})=>N);if(t)return e`<${Nt} problem=${t} />`;let[o]=v.value;if(!o)return null;let n=k.value,s=e`<a class="button" ...${_({side:"attention"},[])}>
+    ${n>1?`Review ${U(n,"problem")}`:"Review"}
+  </a>`,a=o.file&&!o.message.includes(o.file)&&o.file;return e`<${h} look="invalid" kind="problems" action=${s}>
+    ${a&&e`<code>${a}</code>${" "}`}<b>${o.message.replace(/\.?$/,".")}</b>
+    ${P(` ${o.remedy}`)}
+  <//>`}var Pt=({currentTarget:t})=>D(t,async()=>{let{result:o}=await Z(`${gt}/copy`);location.assign(w(o.store))});function qt({plan:{tool:t,file:o,archived:n}}){let s=()=>j(gt),{data:a}=mt(s,[C.value],At);if($.value&&a?.archived_as){let _t=e`<a class="button" href=${w(a.archived_as)}>Open it there</a>`;return e`<${h} look="completed" kind="archived" action=${_t}>
+      <b>${t} has moved this plan to its archive.</b>
+    <//>`}let N=`Copies the tasks into the store of ${a?.copy_to}, where agents can claim them`;return e`<div class="plan-source" role="note">
+      <p>
+        ${`This follows the ${n?"archived ":""}${t} plan in `}<code>${o}</code>
+      </p>
+      ${a?.copy_to&&e`<button class="button" title=${N} onClick=${Pt}>
+          <span>Copy <span class="wide">to a store </span>for agents</span>
+        </button>`}
+      ${a?.saved_at&&e`<details>
+          <summary>
+            The file may be behind. It was written <${ht} time=${a.saved_at} />.
+          </summary>
+          ${P(a.advice??"")}
+        </details>`}
+    </div>
+    <${kt} /><${yt} />`}function H(){let t=m.value?.plan;return e`<${Rt} />
+    ${t?e`<${qt} plan=${t} />`:e`<${yt} />`}`}var Bt={connecting:"Connecting",live:"Live",lost:"Reconnecting","signed-out":"Signed out","unknown-store":"Not served",unreadable:"Cannot be read"};function Et(){let t=p.value==="live"&&$.value?"unreadable":p.value,o=t==="live"&&tt.value?"Replaying":Bt[t];return e`<span class="connection" role="status" data-connection=${t}>
+    <span class="label">${o}</span>
+  </span>`}var Lt=()=>e`<nav class="tabs" aria-label="Views">
+    ${at.map(t=>e`<a
           class="button quiet"
-          aria-current=${d.value===t?"page":null}
-          ...${A(nt(t))}
+          aria-current=${b.value===t?"page":null}
+          ...${_(rt(t))}
         >
-          <${r} name=${t} /><span class="label">${M(t)}</span>
+          <${i} name=${t} /><span class="label">${pt(t)}</span>
         </a>`)}
-  </nav>`;function Ct(){let{items:t}=T(X),n=t.length+v.value,o=v.value>0||t.some(p=>p.state!=="held"&&!p.stale&&!p.request),s=S.value==="attention"&&!h.value.length;return e`<button class="button quiet" aria-pressed=${s} onClick=${i("attention")}>
-    <${r} name="bell" /><span class="label">Needs attention</span>
-    ${n>0&&e`<span class="badge" data-look=${o?"failed":"held"}>${b(n)}</span>`}
-  </button>`}function P(){return e`<header class="header">
-    <a class="brand" href="/?all" aria-label="Taskweb: all stores"><${r} name="graph" /></a>
+  </nav>`;function Wt(){let{items:t}=R(X),o=t.length+k.value,n=k.value>0||t.some(a=>a.state!=="held"&&!a.stale&&!a.request),s=S.value==="attention"&&!g.value.length;return e`<button class="button quiet" aria-pressed=${s} onClick=${l("attention")}>
+    <${i} name="bell" /><span class="label">Needs attention</span>
+    ${o>0&&e`<span class="badge" data-look=${n?"failed":"held"}>${y(o)}</span>`}
+  </button>`}function M(){return e`<header class="header">
+    <a class="brand" href="/?all" aria-label="Taskweb: all stores"><${i} name="graph" /></a>
     <h1>
-      ${a.store?e`<button
+      ${r.store?e`<button
               class="button quiet switcher"
               aria-haspopup="dialog"
               title="Switch store"
-              onClick=${i("stores")}
+              onClick=${l("stores")}
             >
-              <span class="clip">${w.value?.title??a.store}</span><${r} name="down" />
+              <span class="clip">${m.value?.title??r.store}</span><${i} name="down" />
             </button>`:"Taskweb"}
     </h1>
-    ${a.store&&e`<${yt} />`}
+    ${r.store&&e`<${Lt} />`}
     <span class="spacer"></span>
-    ${(a.store?!m:a.read_only)&&e`<span class="tag">Read-only</span>`}
-    <${wt} />
-    ${a.store&&e`<${Ct} />`}
-    ${a.store&&m&&e`<button class="button primary" disabled=${!U.value} onClick=${i("create")}>
-        <${r} name="plus" /><span class="label">New task</span>
+    ${(r.store?!d:r.read_only)&&e`<span class="tag">Read-only</span>`}
+    <${Et} />
+    ${r.store&&e`<${Wt} />`}
+    ${r.store&&d&&e`<button class="button primary" disabled=${!et.value} onClick=${l("create")}>
+        <${i} name="plus" /><span class="label">New task</span>
       </button>`}
     <button
       class="button quiet square"
       aria-label="Menu"
       aria-haspopup="dialog"
-      onClick=${i("menu")}
+      onClick=${l("menu")}
     >
-      <${r} name="more" />
+      <${i} name="more" />
     </button>
-  </header>`}var Tt=[...new Set([...C("running"),...C("ready"),...C("attention"),...J])],St=["in_progress","ready","blocked","completed"];function At({look:t}){let[n,o]=[Q(N.value,t),st("state",t)];return!n&&!o&&!St.includes(t)?null:e`<button
+  </header>`}var Ot=["in_progress","ready","blocked","completed"];function wt({look:t}){let[o,n]=[J(E.value,t),lt("state",t)];if(!o&&!n&&!Ot.includes(t))return null;let{word:s}=q[t],a=q[t].part_of;return e`<button
     class="button quiet count"
     data-count=${t}
-    title=${I[t].word}
-    aria-pressed=${o}
-    onClick=${()=>W("state",t)}
+    data-part-of=${a}
+    title=${a?`${s}, and also counted as ${B(a,o)}`:s}
+    aria-pressed=${n}
+    onClick=${()=>F("state",t)}
   >
-    <${R} look=${t} /><b>${b(n)}</b
-    ><span class="label">${I[t].word.toLowerCase()}</span>
-  </button>`}function Rt(){let t=({currentTarget:n})=>et({q:n.value},{replace:!!E.value});return e`<label class="search">
-    <${r} name="search" />
+    <${A} look=${t} /><b>${y(o)}</b
+    ><span class="label">${B(t,o)}</span>
+  </button>`}function xt({look:t}){let o=Q(t);return e`<${wt} look=${t} />${o&&e`<${wt} look=${o} />`}`}function Ft(){let t=({currentTarget:o})=>st({q:o.value},{replace:!!O.value});return e`<label class="search">
+    <${i} name="search" />
     <input
       type="search"
       aria-label="Search tasks"
       placeholder="Search"
       autocomplete="off"
-      value=${E.value??""}
+      value=${O.value??""}
       onInput=${t}
     />
     <kbd aria-hidden="true">/</kbd>
-  </label>`}function It({keep:t}){let n=T(t).items.length;return e`${at.value.map(({facet:o,value:s})=>o!=="state"&&e`<button
+  </label>`}function Ut({keep:t}){let o=R(t).items.length;return e`${it.value.map(({facet:n,value:s})=>n!=="state"&&e`<button
           class="button chip"
-          aria-label=${`Remove filter ${o} ${s}`}
-          onClick=${()=>W(o,s)}
+          aria-label=${`Remove filter ${n} ${s}`}
+          onClick=${()=>F(n,s)}
         >
-          <span class="faint">${o}</span><span class="clip">${it(o,s)}</span
-          ><${r} name="close" />
+          <span class="faint">${n}</span><span class="clip">${ut(n,s)}</span
+          ><${i} name="close" />
         </button>`)}
-    <span class="faint found" role="status">${b(n)} found</span>
-    <button class="button quiet" onClick=${rt}>Clear</button>`}function mt(){return e`<section class="toolbar" aria-label="Filter and counts" data-view=${d.value}>
+    <span class="faint found" role="status">${y(o)} found</span>
+    <button class="button quiet" onClick=${ct}>Clear</button>`}function Tt(){return e`<section class="toolbar" aria-label="Filter and counts" data-view=${b.value}>
     <div class="filters">
-      <${Rt} />
-      <button class="button quiet" aria-haspopup="dialog" onClick=${i("filter")}>
-        <${r} name="filter" /><span class="label">Filter</span>
+      <${Ft} />
+      <button class="button quiet" aria-haspopup="dialog" onClick=${l("filter")}>
+        <${i} name="filter" /><span class="label">Filter</span>
       </button>
-      ${L.value&&e`<${It} keep=${L.value} />`}
+      ${x.value&&e`<${Ut} keep=${x.value} />`}
     </div>
-    ${l.value&&e`<div class="counts">${Tt.map(t=>e`<${At} look=${t} />`)}</div>
-        <${pt} counts=${N.value} />`}
-  </section>`}var dt=e`<div class="side"></div>`,qt=c(t=>t.Panel,dt),Nt=c(t=>t.Attention,dt),Bt={board:c(t=>t.Board),table:c(t=>t.Table),timeline:c(t=>t.Timeline),insights:c(t=>t.Insights)},Ot=c(t=>t.Replay),Et=c(t=>t.Home),Lt=H(()=>Y.value>0&&B().size===0);function Wt(){return O.value?e`<div class="blank"><h2>No tasks at this moment</h2></div>`:y.value?e`<div class="blank">
+    ${c.value&&e`<div class="counts">
+          ${K.map(t=>e`<${xt} look=${t} />`)}
+        </div>
+        <${vt} counts=${E.value} />`}
+  </section>`}var Ct=e`<div class="side"></div>`,Dt=u(t=>t.Panel,Ct),Ht=u(t=>t.Attention,Ct),Mt={board:u(t=>t.Board),table:u(t=>t.Table),timeline:u(t=>t.Timeline),insights:u(t=>t.Insights)},Vt=u(t=>t.Replay),zt=u(t=>t.Home),Gt=G(()=>C.value>0&&L().size===0);function Yt(){return W.value?e`<div class="blank"><h2>No tasks at this moment</h2></div>`:$.value?e`<div class="blank">
       <h2>The store cannot be read</h2>
       <p>Its tasks appear here as soon as it can.</p>
-    </div>`:f.value.length?e`<div class="blank">
+    </div>`:v.value.length?e`<div class="blank">
       <h2>No tasks can be shown</h2>
       <p>The message above says why, and what to do.</p>
+    </div>`:m.value?.plan?e`<div class="blank">
+      <h2>No tasks yet</h2>
+      <p>They appear here the moment that the plan has any.</p>
     </div>`:e`<div class="blank">
     <h2>No tasks yet</h2>
     <p>Tasks appear here the moment that anything writes them to this store.</p>
-    <pre><code>taskweb add "Write the first task"</code></pre>
+    ${d&&e`<pre><code>${r.command} add "Write the first task"</code></pre>`}
     <div class="row wrap">
-      ${m&&e`<button class="button primary" onClick=${i("create")}>Create a task</button>`}
-      ${m&&e`<button class="button" onClick=${i("import")}>Import a plan</button>`}
-      <button class="button" onClick=${i("replay")}>Replay its history</button>
+      ${d&&e`<button class="button primary" onClick=${l("create")}>Create a task</button>`}
+      ${d&&e`<button class="button" onClick=${l("import")}>Import a plan</button>`}
+      <button class="button" onClick=${l("replay")}>Replay its history</button>
     </div>
-  </div>`}function _t(){let t=d.value,n=Lt.value&&t!=="timeline";return e`<main class="main-view" aria-busy=${!l.value}>
-    <${lt} shown=${t==="graph"&&!n} later=${$} />
-    ${!l.value&&e`<div class="blank loading" role="status">Loading tasks…</div>`}
-    ${l.value&&(n?e`<${Wt} />`:t!=="graph"&&e`<${Bt[t]} />`)}
-    ${O.value&&l.value&&e`<${Ot} />`}
-  </main>`}function xt(){return l.value?h.value.length?e`<${qt} />`:S.value==="attention"?e`<${Nt} />`:null:null}function Pt(){V(()=>{let t=l.value&&K(h.value.at(-1)??""),n=[t&&t.subject,w.value?.title,"Taskweb"];document.title=n.filter(Boolean).join(" \xB7 ")})}function $t(){return Pt(),a.store?e`<${P} /><${mt} /><${x} />
-    <div class="workspace"><${_t} /><${xt} /></div>`:e`<${P} /><${x} /><${Et} />`}var Ft=1500;ot();a.store||(u.value="live");Z();F(e`<${$t} />`,document.getElementById("app"));var Gt=new Promise(t=>{if(!document.querySelector(".graph"))return t(void 0);setTimeout(t,Ft),new PerformanceObserver((n,o)=>t(o.disconnect())).observe({type:"mark"})});Gt.then(g).then($);export{B as tasks};
+  </div>`}function jt(){let t=b.value,o=Gt.value&&t!=="timeline";return e`<main class="main-view" aria-busy=${!c.value}>
+    <${dt} shown=${t==="graph"&&!o} later=${f} />
+    ${!c.value&&e`<div class="blank loading" role="status">Loading tasks…</div>`}
+    ${c.value&&(o?e`<${Yt} />`:t!=="graph"&&e`<${Mt[t]} />`)}
+    ${W.value&&c.value&&e`<${Vt} />`}
+  </main>`}function Zt(){return c.value?g.value.length?e`<${Dt} />`:S.value==="attention"?e`<${Ht} />`:null:null}function Jt(){Y(()=>{let t=c.value&&ot(g.value.at(-1)??""),o=[t&&t.subject,m.value?.title,"Taskweb"];document.title=o.filter(Boolean).join(" \xB7 ")})}function St(){return Jt(),r.store?e`<${M} /><${Tt} /><${H} />
+    <div class="workspace"><${jt} /><${Zt} /></div>`:e`<${M} /><${H} /><${zt} />`}var Kt=1500;ft();r.store||(p.value="live");nt();V(e`<${St} />`,document.getElementById("app"));var Qt=new Promise(t=>{if(!document.querySelector(".graph"))return t(void 0);setTimeout(t,Kt),new PerformanceObserver((o,n)=>t(n.disconnect())).observe({type:"mark"})});Qt.then(T).then(f);export{L as tasks};
