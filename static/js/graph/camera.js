@@ -26,7 +26,10 @@ export class Camera {
   #goal = null;
   /** The position is kept unrounded, so that a slow pan loses none of its small steps. */
   #exact = { x: 0, y: 0 };
-  /** A person has zoomed, from this zoom and about this point. @type {{ from: number, about: Point } | null} */
+  /**
+   * A person has zoomed, from this zoom and about this point.
+   * @type {{ from: number, about: Point } | null}
+   */
   #zoomGesture = null;
   #frame = 0;
   #onMove;

@@ -4,6 +4,7 @@ import { ZoomFolding } from "./folding.js";
 import { Follower, Framing } from "./framing.js";
 import { Highlighting } from "./highlighting.js";
 import { LayoutQueue } from "./layout-queue.js";
+import { SCREENFUL } from "./layout/index.js";
 import { Renderer } from "./renderer.js";
 import { TaskIndex } from "./task-index.js";
 import { Visibility } from "./visibility.js";
@@ -56,6 +57,7 @@ export class GraphController {
       this.#showToggled(id),
     );
     this.#follower = new Follower(this);
+    addEventListener("resize", () => this.#refit());
     this.#watcher = new ScheduleWatcher(fetchPlan, {
       onSchedule: (schedule) => this.#onSchedule(schedule),
       onError: (error) => this.fail("The plan could not be fetched", error),
@@ -160,6 +162,12 @@ export class GraphController {
   #showToggled(id) {
     this.framing.watched = id;
     this.layoutQueue.request({ toggled: id });
+  }
+
+  /** A picture that was made to fit the window is made again, unless the person is using it. */
+  #refit() {
+    const size = this.renderer.scene?.nodes.length ?? Infinity;
+    if (size <= SCREENFUL && this.framing.unattended) this.tidy();
   }
 
   #measureRoom() {

@@ -42,13 +42,14 @@ export function chooseOpenGroups(graphWith, size, room) {
     tried.add(next.id);
     const trial = graphWith((id) => id === next.id || open.has(id));
     const trialZoom = zoomOf(trial);
-    // Work is worth a smaller picture. A group that fills a gap costs nothing, and one card is no picture.
+    // Work is worth a smaller picture, and a group that only fills a gap costs nothing.
     const wanted =
       next.weight >= WEIGHTS.active || (!showsWork(graph) && next.weight > WEIGHTS.waiting);
     const least = Math.min(
       Math.max(zoom, ZOOMS.overview),
       wanted ? ZOOMS.legible : ZOOMS.comfortable,
     );
+    // A single card is no picture, so that one opens at any price.
     if (trialZoom < least && graph.nodes.length > 1) continue;
     open.add(next.id);
     [graph, zoom] = [trial, trialZoom];
@@ -63,12 +64,18 @@ const isUnfinished = (node) => node.weight > WEIGHTS.done;
 const showsWork = ({ nodes }) =>
   nodes.some((node) => !node.folded && node.weight > WEIGHTS.waiting);
 
-/** Active work comes first, then ready, waiting and finished work, each in the plan's order. @param {Node} a @param {Node} b */
+/**
+ * Active work comes first, then ready, waiting and finished work, each in the plan's order.
+ * @param {Node} a @param {Node} b
+ */
 const byNearness = (a, b) => b.weight - a.weight || a.index - b.index;
 
 /** Zooming in on a group that was folded to fit opens it, and zooming out again folds it. */
 export class ZoomFolding {
-  /** Each of these was opened by zooming in from its zoom. @type {{ id: string, zoom: number }[]} */
+  /**
+   * Each of these was opened by zooming in from its zoom.
+   * @type {{ id: string, zoom: number }[]}
+   */
   #opened = [];
   #renderer;
   #visibility;

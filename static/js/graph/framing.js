@@ -46,7 +46,10 @@ export class Framing {
     this.#opens = true;
   }
 
-  /** The renderer has been given a new scene. @param {Scene | null} previous @param {boolean} fresh */
+  /**
+   * The renderer has been given a new scene.
+   * @param {Scene | null} previous @param {boolean} fresh
+   */
   onScene(previous, fresh) {
     const { scene } = this.#renderer;
     const watched = previous?.own(this.watched);
@@ -62,7 +65,7 @@ export class Framing {
     if (toggled && toggled.folded !== watched?.folded) this.#showToggled(toggled, scene);
     this.move();
     const arrived = scene.nodes.filter(({ id, task }) => task && !previous.nodeOf.has(id));
-    if (!watched && this.#unattended && !this.#visibility.filter) {
+    if (!watched && this.unattended && !this.#visibility.filter) {
       this.show(fresh ? arrived.slice(-1) : arrived.reverse());
     }
   }
@@ -106,13 +109,13 @@ export class Framing {
     const { scene, camera, current } = this.#renderer;
     if (this.#opens || this.reveals) return this.move();
     if (current && this.#wasInView(current)) return camera.glide(camera.showing(handleOf(current)));
-    if (scene && this.#unattended && !camera.shows(scene.bounds)) {
+    if (scene && this.unattended && !camera.shows(scene.bounds)) {
       this.#choose(openingView(scene, camera), "glide");
     }
   }
 
   /** Says whether the person has neither moved the view nor selected something in it. */
-  get #unattended() {
+  get unattended() {
     const { x, y, zoom } = this.#renderer.camera.destination;
     const chosen = this.#chosen;
     const unmoved = chosen?.zoom === zoom && Math.hypot(chosen.x - x, chosen.y - y) < 1;
@@ -130,7 +133,7 @@ export class Framing {
    * @param {Scene} previous @param {Scene} next
    */
   #anchorCard(previous, next) {
-    if (this.#unattended) return undefined;
+    if (this.unattended) return undefined;
     const { visible } = this.#renderer.camera;
     const inView = previous.nodesIn(visible).filter((node) => next.own(node.id));
     const selected = inView.find((node) => node.id === this.#highlighting.primary);
@@ -156,7 +159,10 @@ export class Framing {
     return true;
   }
 
-  /** Shows the whole picture if it fits at this zoom, or else the group. @param {Node} group @param {Scene} scene */
+  /**
+   * Shows the whole picture if it fits at this zoom, or else the group.
+   * @param {Node} group @param {Scene} scene
+   */
   #showToggled(group, { bounds }) {
     const { camera } = this.#renderer;
     const area = camera.fitting(bounds).zoom >= camera.zoom * 0.98 ? bounds : group;
@@ -178,7 +184,10 @@ export class Framing {
   }
 }
 
-/** Keeps the running tasks in view while Follow is on, or else those that need a person or are ready. */
+/**
+ * Keeps the running tasks in view while Follow is on, or else those that need a person or are
+ * ready.
+ */
 export class Follower {
   #timer = 0;
   #graph;

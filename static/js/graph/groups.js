@@ -40,7 +40,10 @@ const keysOf = (task) => GATHERED_BY.map((by) => by(task).key).join("/");
 export class Groups {
   /** @type {Map<string, Group>} */
   #phases = new Map();
-  /** Each gathered task is noted with what it was gathered by. @type {Map<string, { group: Group, keys: string }>} */
+  /**
+   * Each gathered task is noted with what it was gathered by.
+   * @type {Map<string, { group: Group, keys: string }>}
+   */
   #gathered = new Map();
   #taskIndex;
 
@@ -81,7 +84,10 @@ export class Groups {
     }
   }
 
-  /** Gathers the unlinked tasks afresh. Active ones keep cards of their own. @param {Task[]} shown */
+  /**
+   * Gathers the unlinked tasks afresh. Active ones keep cards of their own.
+   * @param {Task[]} shown
+   */
   gather(shown) {
     this.#gathered.clear();
     const active = new Set(shown.filter(isActive).map((task) => this.#taskIndex.rootOf(task)));

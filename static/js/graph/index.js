@@ -144,7 +144,10 @@ export class GraphPane {
     this.#host.onSelect?.(ids);
   }
 
-  /** A single click folds a phase or a gathering, so the rest of a double click must not. @param {Node} node */
+  /**
+   * A single click folds a phase or a gathering, so the rest of a double click must not.
+   * @param {Node} node
+   */
   #onFold(node) {
     if (node.group && performance.now() - this.#groupFoldedAt < DOUBLE_CLICK_MS) return;
     if (node.group) this.#groupFoldedAt = performance.now();

@@ -122,7 +122,10 @@ export class Visibility {
     return this.#graphOf(tasks, (id) => folded.has(id));
   }
 
-  /** Records a person's choice. It goes into the options unless a search is under way. @param {string} id @param {boolean} folded */
+  /**
+   * Records a person's choice. It goes into the options unless a search is under way.
+   * @param {string} id @param {boolean} folded
+   */
   setFolded(id, folded) {
     if (this.filter) return void this.#overrides.set(id, folded);
     const listed = (/** @type {string[]} */ ids = [], /** @type {boolean} */ adds) =>
@@ -137,7 +140,10 @@ export class Visibility {
     return this.#choiceFor(id) === undefined && Boolean(this.#foldedToFit?.has(id));
   }
 
-  /** Opens a group until the next fresh start, or takes that back. @param {string} id @param {boolean} open */
+  /**
+   * Opens a group until the next fresh start, or takes that back.
+   * @param {string} id @param {boolean} open
+   */
   peek(id, open) {
     if (open) this.#overrides.set(id, false);
     else this.#overrides.delete(id);

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.drawing import box, drag, expect_cards, middle, settle, tool, viewport
 from tests.support.pages import button, card, panel
+from tests.support.server import wait_for
 
 SCREENS = {"1440": {"width": 1440, "height": 900}, "1280": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
@@ -209,6 +210,15 @@ def test_new_tasks_come_into_view_until_the_view_is_moved(plan, visit):
     plan.write(11, blockedBy=[10], status="in_progress")
     expect(work(page, "Running")).to_contain_text("Task 11")
     assert viewport(page) == moved
+
+
+def test_an_untouched_picture_follows_the_size_of_the_window(plan, visit):
+    steps(plan, 1, 20)
+    page = visit()
+    assert box(page, 4)["y"] == box(page, 1)["y"]
+    page.set_viewport_size({"width": 800, "height": 1200})
+    wait_for(lambda: box(page, 4)["y"] > box(page, 1)["y"])
+    assert all(each["whole"] for each in cards(page))
 
 
 def test_follow_opens_the_phase_that_the_work_moves_into(plan, visit):
