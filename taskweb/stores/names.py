@@ -5,6 +5,7 @@ import logging
 import re
 import unicodedata
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Annotated
@@ -14,7 +15,7 @@ from filelock import FileLock
 
 from graphstore import TaskError, disk
 from graphstore.backends.postgres import is_database
-from taskweb.config import home
+from taskweb.config import deployment, home
 
 Name = Annotated[str, msgspec.Meta(pattern=r"^[\w.-]+$")]
 
@@ -29,13 +30,19 @@ class StoreNames:
 
     def check(self) -> None:
         """Raises TaskError for a damaged file, since starting without it would swap names."""
-        try:
-            self._read(_file())
-        except OSError:
-            return  # Setting up the home folder reports this, if the server needs one.
+        if not deployment.shares_database():
+            with suppress(OSError):  # Setting up the home folder reports this.
+                self._read(_file())
 
     def assign(self, labels: Mapping[str, str], served: Mapping[str, str]) -> dict[str, str]:
         """Name the stores, which are given as labels by key. `served` has the names in use."""
+        if deployment.shares_database() and all(map(is_database, labels)):
+            self._name(labels, served)  # Replicas must agree, so none keeps names of its own.
+        else:
+            self._name_and_record(labels, served)
+        return {key: self._names[key] for key in labels}
+
+    def _name_and_record(self, labels: Mapping[str, str], served: Mapping[str, str]) -> None:
         try:
             with FileLock(_file().with_suffix(".lock")):
                 self._read(_file())
@@ -47,7 +54,6 @@ class StoreNames:
         except (OSError, TaskError) as error:
             logger.warning("The names of new stores last only until the server stops: %s", error)
             self._name(labels, served)
-        return {key: self._names[key] for key in labels}
 
     def _read(self, file: Path) -> None:
         try:

@@ -36,7 +36,7 @@ class StoreRegistry:
         self._names = StoreNames()
         self._stores: dict[str, ServedStore] = {}  # by name
         self._located: dict[str, ServedStore] = {}  # by the key that its name is kept under
-        self._found: dict[Location, ServedStore] = {}  # those that may go again
+        self._found: set[str] = set()  # the keys of those that may go again
         self._configured = False
         self._changing = threading.RLock()
 
@@ -86,7 +86,7 @@ class StoreRegistry:
     def title_of(self, project: Path) -> str:
         """A project's name, with as much of its path as tells it from the others."""
         named = filter(None, map(places.project_of, self._named))
-        return places.distinct_title(project, [*named, *(each.folder for each in self.projects)])
+        return places.distinct_title(project, {*named, *(each.folder for each in self.projects)})
 
     def get(self, name: str) -> ServedStore | None:
         return self._stores.get(name)
@@ -198,19 +198,30 @@ class StoreRegistry:
 
     def _register(self, locations: Mapping[str, Location]) -> list[ServedStore]:
         new = {key: place for key, place in locations.items() if key not in self._located}
-        if new:
-            labels = {key: self._label(location) for key, location in new.items()}
-            in_use = {key: served.name for key, served in self._located.items()}
-            for key, name in self._names.assign(labels, in_use).items():
-                served = ServedStore(name, new[key], read_only=self.read_only)
-                self._located[key] = self._stores[name] = served
+        plans = {key: place for key, place in new.items() if isinstance(place, FoundPlan)}
+        self._add(new, {key: places.label_of(new[key]) for key in new if key not in plans})
+        projects = dict.fromkeys(plan.project for plan in plans.values())
+        prefixes = {root: self._prefix(root) for root in projects}
+        labels = {key: f"{prefixes[p.project]}.{places.label_of(p)}" for key, p in plans.items()}
+        self._add(new, labels)
         return [self._located[key] for key in locations]
 
-    def _label(self, location: Location) -> str:
-        label = places.label_of(location)
-        if isinstance(location, FoundPlan):
-            return f"{self.title_of(location.project)}.{label}"
-        return label
+    def _add(self, locations: Mapping[str, Location], labels: Mapping[str, str]) -> None:
+        for key, name in self._assign(labels).items():
+            served = ServedStore(name, locations[key], read_only=self.read_only)
+            self._located[key] = self._stores[name] = served
+
+    def _prefix(self, project: Path) -> str:
+        """The name that its store has or will have, so that `shop.*` is one project's for good."""
+        if store := self.store_of(project):
+            return store.name
+        key = str(project / ".tasks")
+        return self._assign({key: places.label_of(project)})[key]
+
+    def _assign(self, labels: Mapping[str, str]) -> dict[str, str]:
+        if not labels:
+            return {}
+        return self._names.assign(labels, {key: each.name for key, each in self._located.items()})
 
     def _scan(self) -> dict[Location, FileState]:
         """Of two stores that are new together and have one label, the earlier gets it as a name."""
@@ -224,13 +235,13 @@ class StoreRegistry:
         return found
 
     def _update(self, found: dict[Location, FileState]) -> None:
-        for location in self._found.keys() - found.keys():
-            self._forget(location)
-        new = {places.describe(place): place for place in found if place not in self._found}
-        self._found.update(zip(new.values(), self._register(new), strict=True))
-        active = []
-        for location, served in self._found.items():
-            if (state := found.get(location)) and state != served.files:
+        locations = {places.describe(location): location for location in found}
+        for key in self._found - locations.keys():
+            self._forget(key)
+        stores, active = self._register(locations), []
+        self._found.update(locations)
+        for location, served in zip(locations.values(), stores, strict=True):
+            if (state := found[location]) != served.files:
                 served.files = state
                 served.present = not isinstance(location, Path) or claude_lists.has_tasks(location)
                 if served.present and time.time() - state.changed_at / 1e9 < FOLLOW_SECONDS:
@@ -241,13 +252,13 @@ class StoreRegistry:
         for served in active[-MOST_UNWATCHED_FEEDS:]:
             served.follow()
 
-    def _forget(self, location: Location) -> None:
+    def _forget(self, key: str) -> None:
         """Drop a store whose files have gone, once no page shows it. It may yet come back."""
-        served = self._found[location]
+        served = self._located[key]
         served.present, served.files = False, NOT_SEEN
         if not served.needed:
-            del self._found[location], self._stores[served.name]
-            del self._located[places.describe(location)]
+            self._found.remove(key)
+            del self._located[key], self._stores[served.name]
             served.close()
 
     def _close_idle(self) -> None:

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.test_usability import AXE, VIOLATIONS
 from tests.support.folders import contents, own_store, write_task
 from tests.support.pages import button, card, count, panel, row, section
 from tests.support.projects import FEATURE, archive_change, openspec, spec_kit, task_master, tick
@@ -15,6 +16,13 @@ DROP = """([name, text]) => {
   const event = new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true });
   document.querySelector("main").dispatchEvent(event);
 }"""
+
+
+def violations(page):
+    if not AXE.exists():
+        pytest.skip("needs axe-core: run `npm install`")
+    page.evaluate(AXE.read_text() + ";0")
+    return page.evaluate(VIOLATIONS)
 
 
 @pytest.fixture
@@ -126,6 +134,22 @@ def test_new_plans_appear_and_an_archived_one_moves_aside(open_page, project):
         expect(section(home, "Finished in shop")).to_contain_text("2026-01-31-add-search")
         page.get_by_role("link", name="Open it there").click()
         expect(page.get_by_role("note")).to_contain_text("archived OpenSpec plan")
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_the_first_page_the_home_page_and_a_plan_pass_axe_on_a_phone(open_page, project, scheme):
+    with serve(cwd=project) as server:
+        page = open_page(server, "/", color_scheme=scheme, viewport={"width": 390, "height": 844})
+        assert violations(page) == []
+        spec_kit(project)
+        spec_kit(project, "000-start", finished=True)
+        button(page, "1 finished or archived").click()
+        expect(page.locator("a.store")).to_have_count(2)
+        assert violations(page) == []
+        assert page.evaluate("document.querySelector('main').scrollWidth") <= 390
+        page.goto(CHECKOUT)
+        expect(button(page, "Copy for agents")).to_be_visible()
+        assert violations(page) == []
 
 
 def test_a_home_card_counts_as_its_store_s_header_does(open_page, project):

@@ -57,8 +57,7 @@ export function dropTarget({ plan }) {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
     event.stopPropagation(); // The page's own handler imports into the store on show.
-    const target = /** @type {Element} */ (event.currentTarget);
-    target.classList.toggle("receiving", event.type === "dragover");
+    document.documentElement.classList.toggle("dropping", event.type === "dragover");
     if (event.type === "drop") showFiles(event.dataTransfer.files);
   };
   return plan ? { onDragOver: follow, onDragLeave: follow, onDrop: follow } : {};

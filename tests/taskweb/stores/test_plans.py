@@ -66,13 +66,18 @@ def test_a_plan_s_file_or_folder_can_be_named(project, tmp_path):
         assert server.stores()[CHECKOUT]["plan"] == source
 
 
-def test_plans_of_namesake_projects_are_told_apart(tmp_path):
+def test_plans_of_namesake_projects_are_told_apart_and_stay_out_of_each_other_s_grants(tmp_path):
     work, play = (spec_kit(tmp_path / owner / "shop").parents[2] for owner in ("work", "play"))
-    with serve(work, play) as server:
-        assert set(server.stores()) == {f"work-{CHECKOUT}", f"play-{CHECKOUT}"}
+    with serve(work, play, home=tmp_path / "home") as server:
+        assert set(server.stores()) == {CHECKOUT, "shop-2.001-checkout"}
         assert list(sections(server)) == ["project:play/shop", "project:work/shop"]
-        token = server.add_user("vera", "viewer", "work-shop.*")
+        token = server.add_user("vera", "viewer", "shop.*")
         assert list(sections(server, token)) == ["project:work/shop"]
+    spec_kit(play, "002-search")
+    with serve(play, home=tmp_path / "home") as server:
+        own_store(play)
+        assert set(server.stores()) == {"shop-2", "shop-2.001-checkout", "shop-2.002-search"}
+        assert sections(server, token) == {}
 
 
 def test_every_interface_reads_a_plan_and_none_writes_to_its_project(project):
