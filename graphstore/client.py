@@ -60,6 +60,9 @@ class Client(ABC):
     start_run = runs.start_run
     finish_run = runs.finish_run
     stop_run = runs.stop_run
+    ask_permission = requests.ask_permission
+    read_permission = requests.read_permission
+    withdraw_permission = requests.withdraw_permission
     list_attempts = runs.list_attempts
     append_log = runs.append_log
     read_log = runs.read_log

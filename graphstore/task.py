@@ -23,8 +23,9 @@ State = Literal[
     "aborted",
     "abandoned",
 ]
+RequestKind = Literal["permission", "question", "review"]
 # A task is shown by its state, unless it waits for a person, is stuck or has gone stale.
-Look = Literal[State, "question", "review", "stuck", "stale"]
+Look = Literal[State, RequestKind, "stuck", "stale"]
 
 Moment = Annotated[int, "Milliseconds since 1970"]
 
@@ -45,6 +46,13 @@ class Note(Struct, frozen=True, gc=False):
     feedback: bool | UnsetType = UNSET  # a person's answer or review, which the agent must get
 
 
+class Decision(Struct, frozen=True, gc=False):
+    """A person's answer to a permission request."""
+
+    choice: str
+    by: str
+
+
 class Claim(Struct, frozen=True, omit_defaults=True, gc=False, rename="camel"):
     """Tokens are kept as digests, so reading a file or the history gives no token away."""
 
@@ -58,6 +66,7 @@ class Claim(Struct, frozen=True, omit_defaults=True, gc=False, rename="camel"):
     reported: bool = False  # the runner's agent has said that it is done
     asked: bool = False  # the runner's agent has stopped at a question, answered since or not
     exclusive: bool = False  # On old claims it is unset: a person's agents shared one name.
+    decision: Decision | None = None  # on the latest permission that the runner's agent asked for
 
     @property
     def expires_at(self) -> int | None:
@@ -67,9 +76,12 @@ class Claim(Struct, frozen=True, omit_defaults=True, gc=False, rename="camel"):
 
 
 class Request(Struct, frozen=True, omit_defaults=True, gc=False):
-    """Something that a person must decide before the task is handed out again."""
+    """Something that a person must decide before the task goes on.
 
-    kind: Literal["question", "review"]
+    A question or a review outlasts the claim. A permission ends with the claim that it came from.
+    """
+
+    kind: RequestKind
     text: str
     asked_by: str
     asked_at: int
@@ -142,6 +154,10 @@ class Task(PlanFields, frozen=True):
     def has_conflict_markers(self) -> bool:
         """Whether its file holds two versions, which no repair may settle by dropping one."""
         return self.damage == CONFLICT_MARKERS
+
+    @property
+    def asks_permission(self) -> bool:
+        return self.request is not None and self.request.kind == "permission"
 
     @property
     def awaits_merge(self) -> bool:

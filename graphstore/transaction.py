@@ -144,6 +144,9 @@ class Transaction:
         claim, by_owner = task.claim, agent_names.same_agent(task.owner or "", self.actor)
         if claim and by_owner:
             claim = replace(claim, seen_at=self.now)
+        same_claim = claim and old and old.claim and old.claim.digest == claim.digest
+        if task.asks_permission and not same_claim:
+            task = replace(task, request=None)  # No agent is left to hear the answer.
         # An import finds the version that was exported by its time, so no two may share one.
         last = (old and old.changed_at) or 0
         return replace(

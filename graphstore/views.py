@@ -43,6 +43,7 @@ class Views:
         task, state = graph.tasks[task_id], graph.states[task_id]
         blockers = graph.blockers.get(task_id, ())
         waiting_on = graph.waiting_on(task_id)
+        request = task.request and graph.request_of(task)
         unexplained = state == "held" or (state == "blocked" and not waiting_on)
         card = TaskView(
             task_id,
@@ -59,7 +60,7 @@ class Views:
             implied_blockers=task.implied_among(blockers),
             why=explain.why(graph, task) if unexplained else None,
             reason=task.reason and gist(task.reason),
-            request=task.request and replace(task.request, text=cut(task.request.text, CLIP)),
+            request=request and replace(request, text=cut(request.text, CLIP)),
             work=task.work,
             stuck=state == "blocked" and task_id in graph.stuck_index.stuck,
             stale=state == "in_progress" and self._is_stale(task),
@@ -85,7 +86,7 @@ class Views:
         task = self.graph.tasks[card.id]
         longer = len(task.description) > CLIP or task.reason != card.reason
         omitted = task.notes or task.result or task.metadata or task.failure
-        clipped = longer or bool(omitted) or task.request != card.request
+        clipped = longer or bool(omitted) or self.graph.request_of(task) != card.request
         return replace(card, description=task.description[:CLIP], clipped=clipped)
 
     def detail(self, task_id: str) -> TaskView:
@@ -97,7 +98,7 @@ class Views:
             notes=task.notes,
             result=task.result,
             reason=task.reason,
-            request=task.request,
+            request=self.graph.request_of(task),
             failure=task.failure,
             metadata=task.metadata and deepcopy(task.metadata),
             notice=self._notice(task),
@@ -125,6 +126,7 @@ class Views:
             cycles=len(graph.stuck_index.cycles),
             questions=kinds.count("question"),
             reviews=kinds.count("review"),
+            permissions=kinds.count("permission"),
             cleared=len(self.cleared()),
             **states,
         )
@@ -176,7 +178,7 @@ class Views:
 
     def _is_stale(self, task: Task) -> bool:
         """Nobody reports to a plan's file while they work, so its silence says nothing."""
-        if task.request or self._plan:
+        if self.graph.request_of(task) or self._plan:
             return False
         return self.graph.pauses.stale_at(task, self._silence) <= self._now
 

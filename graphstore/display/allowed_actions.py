@@ -33,7 +33,7 @@ PRECONDITIONS = {
     "fail": Precondition(("in_progress",)),
     "retry": Precondition(("failed", "aborted", "abandoned")),
     "ask": Precondition(("in_progress",), unless=("request",), owner_only=True),
-    "answer": Precondition(_readable_except(), needs=("question",)),
+    "answer": Precondition(_readable_except(), needs=("question", "permission")),
     "approve": _CAN_BE_JUDGED._replace(unless=("work.approved",)),
     "send_back": _CAN_BE_JUDGED,
     "reopen": Precondition(("completed",)),

@@ -15,9 +15,15 @@ LONGEST_VALUE = 60
 _OPERATION_VERBS = {
     "undo": "undid a change to",
     "answer_request": "answered",
+    "withdraw_permission": "withdrew the permission request on",
     "approve_work": "approved",
     "request_changes": "sent back",
     "heartbeat": "renewed the claim on",
+}
+_REQUEST_VERBS = {
+    "permission": "asked for a permission on",
+    "question": "asked about",
+    "review": "asked for a review of",
 }
 _EDGE_WORDS = {"blocked_by": "waits for", "blocks": "blocks"}
 # These follow from the fields that are shown, or mean something only to a program.
@@ -51,6 +57,9 @@ def describe(change: Change, event: Event | None = None) -> Wording:
     text, said = None, list[str]()
     if not verb:
         verb, text, *said = _headline(before, after)
+    elif (asked := before.get("request")) and asked["kind"] == "permission":
+        decision = (after.get("claim") or {}).get("decision")
+        text = decision and f"{decision['choice']}: {asked['text']}"
     differences = [
         words
         for name in after
@@ -67,8 +76,7 @@ def _headline(before: dict[str, Any], after: dict[str, Any]) -> tuple[Any, ...]:
     if "damage" in after:
         return "damaged" if after["damage"] else "repaired", after["damage"], "damage"
     if request := after.get("request"):
-        verb = "asked about" if request["kind"] == "question" else "asked for a review of"
-        return verb, request["text"], "request", "status"
+        return _REQUEST_VERBS[request["kind"]], request["text"], "request", "status"
     if status == "pending":
         verb = "released" if before["status"] == "in_progress" else "reopened"
         return verb, None, "status", "reason", "failure"

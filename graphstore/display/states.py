@@ -20,6 +20,7 @@ class StateInfo(NamedTuple):
 
 
 STATES: dict[Look, StateInfo] = {
+    "permission": StateInfo("Permission", "attention", counted_as="permissions"),
     "question": StateInfo("Question", "attention", counted_as="questions"),
     "review": StateInfo("Review", "attention", counted_as="reviews"),
     "invalid": StateInfo("Damaged", "attention", trouble=True),

@@ -63,8 +63,11 @@ def _check_no_decision(txn: Transaction) -> None:
     for task_id, after in txn.after.items():
         old, new = txn.before[task_id] or BLANK, after or BLANK
         waits = new.request == old.request and new.status in ("pending", "in_progress")
-        if old.request and not waits:
+        decision = new.claim and new.claim.decision
+        if old.request and not waits and not old.asks_permission:
             deed = f"end the {old.request.kind} on"
+        elif decision and decision != (old.claim and old.claim.decision):
+            deed = "decide the permission on"
         elif new.awaits_merge and new.work != old.work:
             deed = "approve the work on"
         else:

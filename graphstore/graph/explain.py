@@ -85,8 +85,8 @@ def _causes_at(graph: Graph, task_id: str) -> list[Wait]:
 
 def _holds(graph: Graph, task: Task, in_own_words: bool = False) -> list[Wait]:
     found = []
-    if task.request:
-        wanted = "an answer" if task.request.kind == "question" else "a review"
+    if request := graph.request_of(task):
+        wanted = "an answer" if request.kind == "question" else f"a {request.kind}"
         found.append(Wait("request", task.id, f"Waits for {wanted} from a person."))
     elif task.awaits_merge:
         found.append(Wait("merge", task.id, "Approved. Waits for a runner to merge it."))

@@ -7,7 +7,7 @@ from typing import get_args
 
 from graphstore.graph.claim_expiry import Pauses
 from graphstore.graph.dependencies import Delta, Links
-from graphstore.task import State, Task, id_order
+from graphstore.task import Request, State, Task, id_order
 
 RESORT = 100  # After more changes than this at once, a new sort beats moving ids one by one.
 
@@ -21,7 +21,7 @@ class TaskStates(Links):
         self.gone: set[str] = set()  # These are in `tasks` and `states`, but not in `by_state`.
         self.rewound: set[str] = set()
         self.conflicted: set[str] = set()  # A merge left two versions of these.
-        self.requested: set[str] = set()  # These wait for a person.
+        self._with_request: set[str] = set()
         self.approved: set[str] = set()  # These wait for a runner to merge their work.
         self.deferred: set[str] = set()  # The `not_before` of these is still to come.
         self.next_due: float = math.inf  # No deferred task is due before this.
@@ -47,8 +47,18 @@ class TaskStates(Links):
             self._ordered = sorted([i for i in self.tasks if i not in self.gone], key=id_order)
         return self._ordered
 
+    @property
+    def requested(self) -> set[str]:
+        """The tasks that wait for a person."""
+        return {i for i in self._with_request if self.request_of(self.tasks[i])}
+
+    def request_of(self, task: Task) -> Request | None:
+        """A permission lapses with its lease, since a runner that was killed cannot withdraw it."""
+        lapsed = task.request and task.asks_permission and self.pauses.is_overdue(task, self.now)
+        return None if lapsed else task.request
+
     def counted_under(self, state: State) -> set[str]:
-        """The tasks in a state, except those that count as a question or a review."""
+        """The tasks in a state, except those that count as a request."""
         return self.by_state[state] - self.requested
 
     def count(self, state: State) -> int:
@@ -121,7 +131,7 @@ class TaskStates(Links):
         for index, belongs in (
             (self.rewound, task and task.rewound_from is not None),
             (self.conflicted, task and task.metadata and task.other_sides),
-            (self.requested, task and task.request),
+            (self._with_request, task and task.request),
             (self.deferred, task and task.not_before and self._is_early(task)),
             (self.approved, task and task.awaits_merge),
         ):
@@ -163,7 +173,9 @@ class TaskStates(Links):
         return state
 
     def _readiness(self, task: Task) -> State:
-        if task.hold or task.request or task.awaits_merge or task.rewound_from is not None:
+        if task.hold or task.awaits_merge or task.rewound_from is not None:
+            return "held"
+        if task.request and not task.asks_permission:
             return "held"
         if task.id in self.conflicted or task.id in self.deferred:
             return "held"

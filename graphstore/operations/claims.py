@@ -298,7 +298,7 @@ def with_notice(task: TaskView, notice: str) -> TaskView:
 
 
 def refuse_while_requested(task: Task) -> None:
-    if task.request:
+    if task.request and not task.asks_permission:
         remedy = "Answer it" if task.request.kind == "question" else "Approve it or send it back"
         raise task.refusal(f"has an open {task.request.kind}. {remedy} first, as a person")
 

@@ -154,7 +154,7 @@ def stop_run(
         message = f"{which} {task_id} is not being run by a runner, so there is nothing to stop."
         raise TaskError("task_invalid_state", message, task_id=task_id, status=task.status)
     ownership.respect_owner(txn, task, force)
-    if task.request:  # Stopping the command does not answer its question.
+    if task.request and not task.asks_permission:  # Stopping does not answer its question.
         _leave_asked(txn, task, _current(txn, task))
         return txn.views.detail(task_id)
     reason = reason or f"Stopped by {txn.actor}."

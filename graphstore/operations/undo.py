@@ -116,6 +116,11 @@ def _already_missing(txn: Transaction, oldest: Entry) -> set[str]:
 def _revert(txn: Transaction, entry: Entry, starts: dict[str, int], force: bool) -> None:
     graph = txn.graph
     reverted = {change.id: _reverted(txn, entry, change) for change in entry.changes}
+    for task_id, task in reverted.items():
+        if _changes_permission(graph.tasks.get(task_id), task):
+            message = f"Event {entry.position} cannot be undone: an agent acts on a permission at "
+            message += "once. Stop its run instead."
+            raise TaskError("task_invalid_state", message, task_id=task_id)
     ended = [
         current
         for task_id, task in reverted.items()
@@ -153,6 +158,13 @@ def _ends_live_claim(txn: Transaction, entry: Entry, current: Task, reverted: Ta
     # The caller's own import or restore may have brought in a claim that nobody is working under.
     taken_up = current.claim and current.claim.seen_at > entry.time
     return bool(entry.actor != txn.actor or entry.undoes or taken_up)
+
+
+def _changes_permission(current: Task | None, reverted: Task | None) -> bool:
+    if not (current and reverted) or _holder(current) != _holder(reverted):
+        return False
+    asks = current.asks_permission or reverted.asks_permission
+    return asks and current.request != reverted.request
 
 
 def _holder(task: Task) -> tuple[str | None, str | None]:

@@ -127,7 +127,7 @@ class Problem(Result, frozen=True):
 
 
 class Counts(Result, frozen=True):
-    """Each task is counted once: among `questions` or `reviews`, or else under its state.
+    """Each task is counted once: under the kind of its request, or else under its state.
 
     `stuck` is a part of `blocked`, and `stale` of `in_progress`. `pending` goes by status.
     `cleared` tasks are not in `total`, which is 0 while there are any.
@@ -150,6 +150,7 @@ class Counts(Result, frozen=True):
     cycles: int
     questions: int
     reviews: int
+    permissions: int
     cleared: int = 0
 
 

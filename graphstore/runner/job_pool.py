@@ -125,7 +125,7 @@ class JobPool:
             if job and task.version > job.task.version:
                 if _claim_of(task) != _claim_of(job.task):
                     job.stop("the claim was lost.")
-                elif task.request:
+                elif task.look == "question":
                     job.on_question()
         for task_id in self.jobs.keys() & update.removed:
             self.jobs[task_id].stop("the task was removed.")

@@ -1,11 +1,10 @@
 """What a run tells its caller, as it goes and at the end."""
 
-from typing import Literal
-
 from msgspec import Struct
 
 from graphstore.records.attempts import Attempt
 from graphstore.results import TaskView
+from graphstore.task import RequestKind
 
 
 class Line(Struct, frozen=True, omit_defaults=True):
@@ -13,7 +12,7 @@ class Line(Struct, frozen=True, omit_defaults=True):
     subject: str
     why: str | None = None
     kept: str | None = None  # the worktree that holds its unmerged work, or its patch
-    request: Literal["question", "review"] | None = None  # what it needs from a person
+    request: RequestKind | None = None  # what it needs from a person
     resumes: bool = False  # it was interrupted, so the next run takes it up again
 
 

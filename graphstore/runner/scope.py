@@ -52,7 +52,7 @@ class Scope:
     def awaited(self) -> list[TaskView]:
         """Work in someone's hands that is chosen, or that chosen work waits for."""
         claimed = (self.tasks[task_id] for task_id in self.graph.by_state["in_progress"])
-        live = [task for task in claimed if not (task.stale or task.request)]
+        live = [task for task in claimed if task.look in ("in_progress", "permission")]
         if all(task.id in self.unfinished for task in live):
             return live
         needed = walks.region(self.unfinished, self._obstacles)

@@ -37,6 +37,7 @@ export const STATE_ICONS = {
   invalid: { stroke: "M8 2.2 14.3 13.3H1.7ZM8 6.5v3M8 11.4v.1" },
   stuck: { stroke: `${RING}M8 5v3.4M8 10.8v.1` },
   stale: { stroke: `${RING}M8 4.8V8l2.2 1.4` },
+  permission: { stroke: "M8 1.8 13 3.6v4c0 3-2 5.3-5 6.6-3-1.3-5-3.6-5-6.6v-4ZM8 5.2v3M8 10.4v.1" },
   question: {
     stroke: `${RING}M6.4 6.5a1.6 1.6 0 1 1 2.5 1.3c-.6.4-.9.6-.9 1.1M8 11v.1`,
   },

@@ -5,7 +5,7 @@
 
 /**
  * @typedef {object} Request
- * @property {"question" | "review"} kind
+ * @property {"permission" | "question" | "review"} kind
  * @property {string} text
  * @property {string} asked_by
  * @property {number} asked_at
@@ -75,6 +75,7 @@
 
 /**
  * @typedef {Partial<Record<State | "total" | "pending" | "stuck" | "stale" | "questions" | "reviews"
+ *   | "permissions"
  *   | "cleared" | "edges" | "cycles",
  *   number>>} Counts
  */

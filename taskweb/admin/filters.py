@@ -1,13 +1,14 @@
 """The task list's filters. Each draws its choices from the stores that the user may see."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, get_args
 
 from django.contrib.admin import ModelAdmin, SimpleListFilter
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from graphstore.display.states import STATES, in_group
+from graphstore.task import RequestKind
 from taskweb.admin import rights
 from taskweb.admin.models import Task, storable_text
 from taskweb.stores import ServedStore
@@ -66,7 +67,7 @@ class StateFilter(_Filter):
         if value == "unfinished":
             return ~Q(state__in=in_group("finished"))
         # A task with a request is counted as that, and not under its state.
-        return Q(attention=value) | (Q(state=value) & ~Q(attention__in=("question", "review")))
+        return Q(attention=value) | (Q(state=value) & ~Q(attention__in=get_args(RequestKind)))
 
 
 class _ColumnFilter(_Filter):

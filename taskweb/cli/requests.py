@@ -44,13 +44,15 @@ def ask(
 @_text_argument
 @pass_command_context
 def answer(context: CommandContext, task_id: str, text: str) -> None:
-    """Answer an agent's question.
+    """Answer an agent's question, or its request for a permission.
 
-    Whoever takes the task next gets the question and your answer.
+    Whoever takes the task next gets the question and your answer. A permission takes
+    "allow once", "allow for the run" or "refuse".
 
     \b
     Example:
       taskweb answer 4 "PostgreSQL"
+      taskweb answer 7 "allow once"
     """
     answered = context.store.answer_request(task_id, text)
     context.show(answered, lambda task: [outcome("Answered", task)])

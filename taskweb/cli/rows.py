@@ -19,6 +19,7 @@ STATE_STYLES = {
     "ready": ("○", "green"),
     "blocked": ("·", None),
     "held": ("‖", "yellow"),
+    "permission": ("?", "yellow"),
     "question": ("?", "yellow"),
     "review": ("◆", "yellow"),
     "stuck": ("!", "red"),

@@ -46,7 +46,10 @@ PAGE = 50
 _WITHHELD = ("force", "owner")
 _ALSO_WITHHELD = {"undo": ("position",)}  # It could undo anyone's claim.
 # A runner's agent has the runner's token, and with these could skip the check and the review.
-_FOR_RUNNERS = ("start_run", "finish_run", "append_log", "record_work", "record_changes")
+_FOR_RUNNERS = (
+    *("start_run", "finish_run", "append_log", "record_work", "record_changes"),
+    *("ask_permission", "read_permission", "withdraw_permission"),
+)
 _CONTAINERS = {"array": list, "object": dict}
 _LARGE_BOUND = 1000  # A larger bound is no guidance to a model, and the store checks it.
 _BOUNDS = ("maximum", "maxLength", "maxItems")

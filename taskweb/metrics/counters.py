@@ -89,7 +89,9 @@ class StoreCounters:
             taken_over = status is None and after.get("claim") and begun
             if status == "in_progress" or taken_over:
                 self._start(change.id, after.get("started_at") or event.time, is_work)
-            elif after.get("request") and change.id in self._running:
+            elif (request := after.get("request")) and request["kind"] == "permission":
+                continue  # The agent waits, and then goes on.
+            elif request and change.id in self._running:
                 # The work ends here, though a runner gives its claim up a moment later.
                 self._end(change.id, "waiting", event.time, is_work)
             elif status or change.after is None:

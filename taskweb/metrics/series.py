@@ -67,7 +67,7 @@ COUNTS = {
     "cycles": _declare(Gauge, "task_graph_dependencies_cycles", "Dependency cycles."),
 }
 # By the kind of request, the field of `Counts` that holds their number.
-REQUEST_COUNTS = {"question": "questions", "review": "reviews"}
+REQUEST_COUNTS = {"permission": "permissions", "question": "questions", "review": "reviews"}
 REQUESTS = Gauge(
     "task_graph_requests_waiting",
     "Tasks that wait for a person, by the kind of their request.",

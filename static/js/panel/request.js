@@ -1,4 +1,4 @@
-// A question or a review that waits for a person, with the means to decide it.
+// A question, a permission or a review that waits for a person, with the means to decide it.
 import { submitOnControlEnter } from "../actions/task-form.js";
 import { change } from "../actions/undo.js";
 import { taskRef } from "../format.js";
@@ -13,6 +13,7 @@ import { showingRefusals } from "../ui/notices.js";
 /** @import { Request, Task } from "../types.js" */
 
 const REPLIES = {
+  permission: { operation: "answer_request", label: "Answer", done: "Answered" },
   question: { operation: "answer_request", label: "Answer", done: "Answered" },
   review: { operation: "request_changes", label: "Send back", done: "Sent back" },
 };
@@ -43,12 +44,15 @@ export function RequestForm({ task, request }) {
     >
       <span class="clip">${words}</span>
     </button>`;
+  const choiceButtons = choices.map((choice) => button(choice, () => reply(choice)));
+  if (kind === "permission")
+    return html`<div class="request-form"><div class="row wrap">${choiceButtons}</div></div>`;
   return html`<form class="request-form" onSubmit=${submit} onKeyDown=${submitOnControlEnter}>
     <textarea rows="2" aria-label=${HINTS[kind]} placeholder=${HINTS[kind]} ...${field} />
     <div class="row wrap">
       ${kind === "review" && button("Approve", approve, isEmpty ? "primary" : "")}
       <button class=${`button ${isEmpty ? "" : "primary"}`} disabled=${isEmpty}>${label}</button>
-      ${choices.map((choice) => button(choice, () => reply(choice)))}
+      ${choiceButtons}
     </div>
   </form>`;
 }

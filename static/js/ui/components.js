@@ -111,7 +111,16 @@ export const Section = ({ title, count, tool, children }) =>
   </section>`;
 
 /** @type {Look[]} */
-const BAR = ["completed", "in_progress", "ready", "held", "question", "review", ...TROUBLE_STATES];
+const BAR = [
+  "completed",
+  "in_progress",
+  "ready",
+  "held",
+  "permission",
+  "question",
+  "review",
+  ...TROUBLE_STATES,
+];
 
 /** @param {{ counts: Counts }} props Abandoned tasks are no longer part of the work. */
 export function Progress({ counts }) {

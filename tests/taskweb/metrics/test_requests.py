@@ -16,7 +16,7 @@ def waiting(server):
 def test_a_request_is_an_outcome_of_its_own_and_is_never_stale(tmp_path):
     folder = own_store(tmp_path / "shop", tasks=3)
     with serve(folder) as server, graphstore.open(folder, agent="bob") as store:
-        assert waiting(server) == {"question": 0, "review": 0}
+        assert waiting(server) == {"permission": 0, "question": 0, "review": 0}
         store.ask_question(store.claim_next().task.id, "Which database?")
         run = store.start_run(lease_seconds=600)
         store.finish_run(run.task.id, run.attempt, run.task.claim, "review")
@@ -35,6 +35,6 @@ def test_a_request_is_an_outcome_of_its_own_and_is_never_stale(tmp_path):
             "task_graph_tasks_stale": 0,
         }
         settled(server, "shop", **counted)
-        assert waiting(server) == {"question": 2, "review": 1}
+        assert waiting(server) == {"permission": 0, "question": 2, "review": 1}
         server.call("shop", "answer_request", task_id=1, text="SQLite")
-        assert waiting(server) == {"question": 1, "review": 1}
+        assert waiting(server) == {"permission": 0, "question": 1, "review": 1}

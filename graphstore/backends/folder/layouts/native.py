@@ -65,6 +65,8 @@ class NativeLayout(Layout):
             task = replace(task, claim=None)
         if task and task.request and task.status not in ("pending", "in_progress"):
             task = replace(task, request=None)
+        if task and task.asks_permission and not task.claim:
+            task = replace(task, request=None)
         return task
 
     def encode(self, task: Task, previous: bytes | None) -> bytes:
