@@ -124,6 +124,7 @@ export class TaskIndex {
       old.priority === task.priority &&
       sameIds(old.labels ?? [], task.labels ?? []) &&
       sameIds(old.blocked_by, task.blocked_by) &&
+      sameIds(old.implied_blockers ?? [], task.implied_blockers ?? []) &&
       sameIds(old.inherited ?? [], task.inherited ?? []) &&
       sameIds(this.missingBlockers(old), this.missingBlockers(task))
     );

@@ -76,6 +76,8 @@ export class Edge {
     this.target = target;
     /** This is false when the edge stands for edges into or out of a folded group. */
     this.direct = direct;
+    /** Only a plan's order says so. One stated edge among those that it stands for outweighs that. */
+    this.implied = false;
     this.cyclic = false;
     this.redundant = false;
     /** The route is filled in when the edge is first drawn. @type {number[] | null} */
@@ -151,6 +153,7 @@ export class VisibleGraph {
       if (source === target && !direct) continue;
       const edge = new Edge(source, target, direct);
       edge.cyclic = inCycle(id, task.id);
+      edge.implied = task.implied_blockers?.includes(id) ?? false;
       this.edges.push(edge);
     }
   }
@@ -165,6 +168,7 @@ export class VisibleGraph {
       if (!first) return merged.set(pair, edge);
       first.direct = false;
       first.cyclic ||= edge.cyclic;
+      first.implied &&= edge.implied;
       return false;
     });
     for (const edge of this.edges) {
