@@ -79,7 +79,7 @@ function howLong(task) {
   if (!time) return "";
   const elapsed = Date.now() - time;
   const step = elapsed > DAY_MS ? DAY_MS : MINUTE_MS;
-  if (elapsed < MINUTE_MS) return "just now";
+  if (elapsed < MINUTE_MS) return since ? "just now" : "changed just now";
   return `${duration(elapsed - (elapsed % step))}${since ? "" : " ago"}`;
 }
 

@@ -65,7 +65,7 @@ export const SCREENFUL = 160;
 /** With more nodes than this, a picture as narrow as the window would be too tall to survey. */
 const LARGE = 2 * SCREENFUL;
 /** Wrapping makes a picture harder to follow, so size beyond the legible is then worth less. */
-const WORTH_OF_SIZE = { unwrapped: 1, wrapped: 0.65, awkward: 0.45 };
+const WORTH_OF_SIZE = { unwrapped: 1, wrapped: 0.65, awkward: 0.35 };
 
 /** @param {LayoutInput} input @returns {Layout} */
 export function layOut(input) {

@@ -1,8 +1,8 @@
 // Lays out one connected component from left to right, in the manner of Sugiyama.
 // One that is too long continues in another row, as a line of text does.
 
-import { CARD_HEIGHT, GAP, HEADER_HEIGHT, ROW_GAP } from "../geometry.js";
-import { TALLEST } from "./boxes.js";
+import { CARD_HEIGHT, GAP, GROUP_TOP, HEADER_HEIGHT, ROW_GAP } from "../geometry.js";
+import { TALLEST, TIERS } from "./boxes.js";
 import { orderLayers } from "./crossings.js";
 import { positionLayers } from "./heights.js";
 
@@ -12,6 +12,15 @@ import { positionLayers } from "./heights.js";
 /** Lanes cost as much as cards. Edges too long for this budget find gaps when they are drawn. */
 const LANE_BUDGET = 400_000;
 const LANE_MARGIN = 4;
+
+/**
+ * Edges meet a parent at its header. A phase has none of its own, so they meet its first card.
+ * @param {Box} box
+ */
+function portOffset({ children, tier }) {
+  if (!children.length) return CARD_HEIGHT / 2;
+  return tier === TIERS.phase ? GROUP_TOP + CARD_HEIGHT / 2 : HEADER_HEIGHT / 2;
+}
 
 /** A box in its layer, or a lane passing through the layer. */
 export class Vertex {
@@ -27,7 +36,7 @@ export class Vertex {
     this.key = NaN;
     /** `y` is where edges attach. The vertex needs the room `above` and `below` it. */
     this.y = NaN;
-    this.port = box ? (box.children.length ? HEADER_HEIGHT : CARD_HEIGHT) / 2 : 0;
+    this.port = box ? portOffset(box) : 0;
     const margin = box ? (box.children.length ? GAP : GAP / 2) : LANE_MARGIN;
     this.above = this.port + margin;
     this.below = (box ? box.height : 0) - this.port + margin;
