@@ -13,15 +13,16 @@ from graphstore.formats.plan import HistoryExport, Malformed
 from graphstore.history import Checkpoint, Segment, SegmentExport
 from graphstore.history.changes import is_well_formed
 from graphstore.plan_merge import import_history
-from graphstore.records import attempts, recovery_points
+from graphstore.records import attempts, recovery_points, usage
 from graphstore.results import Event
 from graphstore.results.exchange import HistorySummary
 from graphstore.transaction import Transaction
 
 EXPANDED_BYTES = 4 * limits.IMPORT_BYTES
 
-_FOLDERS = (recovery_points.FOLDER, attempts.FOLDER, import_history.FOLDER)
-_NAME = re.compile(rf"({'|'.join(_FOLDERS)})/\w[\w.-]{{0,200}}\.(gz|jsonl|log|tail|diff)", re.ASCII)
+_FOLDERS = (recovery_points.FOLDER, attempts.FOLDER, usage.FOLDER, import_history.FOLDER)
+_KINDS = "gz|jsonl|log|tail|diff|activity|activity-end|usage"
+_NAME = re.compile(rf"({'|'.join(_FOLDERS)})/\w[\w.-]{{0,200}}\.({_KINDS})", re.ASCII)
 _LAST_POSITION = 10**11
 _LAST_TIME = 2**47  # a calendar ends soon after
 

@@ -66,7 +66,7 @@ class PostgresBackend:
         self._dsn = address.dsn
         self._database = Database(address.dsn)
         self._store = self._find(address.name)
-        self.blobs = PostgresBlobStore(self._database, self._store)
+        self.blobs = PostgresBlobStore(address.dsn, self._database, self._store)
         self._lock = StoreLock(address.dsn, self._database, self._store, self.location)
         self._clock_offset = 0
         self._segment_start: int | None = None  # It is None until the store is loaded.
@@ -152,7 +152,7 @@ class PostgresBackend:
         self._load()
 
     def watch(self, wake: Callable[[], None]) -> AbstractContextManager[None]:
-        return listener.listen(self._dsn, self._store, wake)
+        return listener.listen(self._dsn, listener.channel(self._store), lambda _: wake())
 
     def close(self) -> None:
         self._lock.close()

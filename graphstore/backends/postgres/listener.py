@@ -1,10 +1,10 @@
-"""Wakes a follower whenever any process commits to the store."""
+"""Wakes a follower whenever any process commits to the store, or changes one of its blobs."""
 
 import logging
 import selectors
 import socket
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 
 import psycopg
@@ -14,6 +14,8 @@ from graphstore.backends.postgres.connection import connect
 
 RECONNECT_SECONDS = 0.5
 
+Wake = Callable[[Collection[str] | None], None]  # It takes payloads, or None after a gap.
+
 logger = logging.getLogger(__name__)
 
 
@@ -21,10 +23,14 @@ def channel(store: int) -> str:
     return f"taskweb_{store}"
 
 
+def blob_channel(store: int) -> str:
+    return f"taskweb_{store}_blobs"
+
+
 @contextmanager
-def listen(dsn: str, store: int, wake: Callable[[], None]) -> Iterator[None]:
+def listen(dsn: str, name: str, wake: Wake) -> Iterator[None]:
     stop, stopped = socket.socketpair()
-    arguments = (dsn, store, wake, stopped)
+    arguments = (dsn, name, wake, stopped)
     thread = threading.Thread(target=_relay, args=arguments, name="listener", daemon=True)
     thread.start()
     try:
@@ -34,25 +40,25 @@ def listen(dsn: str, store: int, wake: Callable[[], None]) -> Iterator[None]:
         thread.join(2 * RECONNECT_SECONDS)
 
 
-def _relay(dsn: str, store: int, wake: Callable[[], None], stopped: socket.socket) -> None:
+def _relay(dsn: str, name: str, wake: Wake, stopped: socket.socket) -> None:
     failing = False
     with stopped:
         while True:
             try:
                 with connect(dsn) as connection:
-                    connection.execute(sql.SQL("LISTEN {}").format(sql.Identifier(channel(store))))
+                    connection.execute(sql.SQL("LISTEN {}").format(sql.Identifier(name)))
                     failing = False
-                    wake()  # Something may have been committed while nobody listened.
+                    wake(None)  # Something may have been committed while nobody listened.
                     while _sleep(stopped, connection.fileno()):
-                        if list(connection.notifies(timeout=0)):
-                            wake()
+                        if payloads := {note.payload for note in connection.notifies(timeout=0)}:
+                            wake(payloads)
             except Exception as error:
                 if not failing:
                     failing, bug = True, not isinstance(error, psycopg.Error)
                     logger.warning("Polling until LISTEN works again: %s", error, exc_info=bug)
             if not _sleep(stopped, timeout=RECONNECT_SECONDS):
                 return
-            wake()  # Followers then learn whether the database is away.
+            wake(None)  # Followers then learn whether the database is away.
 
 
 def _sleep(stopped: socket.socket, *sockets: int, timeout: float | None = None) -> bool:

@@ -59,6 +59,10 @@ class MergeQueue:
         self._tip = ""
         self._changed = threading.Condition()
 
+    def task_ids(self) -> list[str]:
+        """From the front. It takes no lock, since that is held while git runs."""
+        return [entry.task_id for entry in self._entries.copy()]
+
     def merge(
         self,
         task_id: str,
