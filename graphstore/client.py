@@ -6,8 +6,8 @@ from typing import Any, Self, TypeVar
 
 from graphstore.errors import TaskError
 from graphstore.live.updates import Updates
-from graphstore.operations import archive as archiving
 from graphstore.operations import (
+    activity,
     changes,
     claims,
     editing,
@@ -16,8 +16,10 @@ from graphstore.operations import (
     reading,
     recovery,
     requests,
+    runners,
     runs,
 )
+from graphstore.operations import archive as archiving
 from graphstore.operations.batch import run_batch
 from graphstore.operations.claim_tokens import ClaimTokens
 from graphstore.operations.definition import Operation, Reply
@@ -69,6 +71,15 @@ class Client(ABC):
     record_work = changes.record_work
     record_changes = changes.record_changes
     get_changes = changes.get_changes
+    append_activity = activity.append_activity
+    read_activity = activity.read_activity
+    get_costs = activity.get_costs
+
+    report_runner = runners.report_runner
+    list_runners = runners.list_runners
+    list_run_pauses = runners.list_run_pauses
+    control_runner = runners.control_runner
+    send_message = runners.send_message
 
     explain_task = reading.explain_task
     get_plan = reading.get_plan

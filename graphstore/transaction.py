@@ -36,6 +36,7 @@ class Transaction:
         self.read_set: set[str] = set()  # the ids of the tasks that the decision rests on
         self.before_commit: list[Callable[[], object]] = []
         self.after_commit: list[Callable[[], object]] = []  # These run under the lock too.
+        self.key: str | None = None  # the digest of the call's idempotency key
         self.forced = False
         self.keys: dict[str, str] = {}  # what the caller calls new tasks, whose ids it never saw
         self.highest_id = 0  # once this commits, ids up to it are never handed out

@@ -13,6 +13,8 @@ from graphstore.task import Task
 
 # It is given the names of the archive's bundles, and the file of the ids that were deleted.
 ArchiveReader = Callable[[set[str], bytes], dict[str, Task]]
+# It is given the names of the blobs that have changed, or None if any may have.
+BlobListener = Callable[[Collection[str] | None], None]
 
 
 class InPlacePlan(Protocol):
@@ -75,6 +77,9 @@ class BlobStore(Protocol):
     def write(self, name: str, data: bytes) -> None:
         """Replace the whole, durably."""
 
+    def publish(self, name: str, data: bytes) -> None:
+        """Replace the whole without waiting for the disk, for what is soon out of date anyway."""
+
     def append(self, name: str, data: bytes) -> int:
         """Return the new size."""
 
@@ -82,6 +87,9 @@ class BlobStore(Protocol):
         """The full names directly under `folder`, sorted."""
 
     def delete(self, name: str) -> None: ...
+
+    def watch(self, folders: Collection[str], notify: BlobListener) -> AbstractContextManager[None]:
+        """Have `notify` called, from any thread, when any process changes a blob in a folder."""
 
 
 class Conflict(Protocol):

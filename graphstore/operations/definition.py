@@ -205,6 +205,7 @@ class Invocation(Generic[R]):
         self.position: int | None = None  # the engine sets it once the call has made an event
 
     def decide(self, txn: Transaction) -> R:
+        txn.key = self.key
         return self.operation.handler(txn, **self.arguments)
 
     def fingerprint(self) -> str:

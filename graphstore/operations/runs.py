@@ -83,7 +83,8 @@ def start_run(
     attempt = Attempt(number, txn.actor, txn.now, "running", runner=runner, work=task.work)
     attempt = replace(attempt, digest=digest(token), task_created_at=task.created_at)
     txn.before_commit += [files.reserve_room, lambda: files.record(attempt)]
-    return Assignment(brief(txn, task.id, token), number, previous and _public(previous))
+    previous = previous and _public(*files.with_usage(previous))
+    return Assignment(brief(txn, task.id, token), number, previous)
 
 
 @operation(writes=True)
@@ -110,7 +111,9 @@ def finish_run(
         AttemptFiles(txn, task_id).make_room(attempt)
     if not (task and task.claim and task.claim.digest == digest(claim)):
         known = own_attempt(txn, task_id, attempt, claim)
-        return _public(known) if known.ended_at else _end(txn, task_id, known, *_lost_outcome(task))
+        if known.ended_at:
+            return _public(*AttemptFiles(txn, task_id).with_usage(known))
+        return _end(txn, task_id, known, *_lost_outcome(task))
     ending, task = _current(txn, task), ownership.require_held(txn, task_id, claim)
     if ending.asked:
         return _leave_asked(txn, task, ending)
@@ -165,8 +168,9 @@ def stop_run(
 @operation(lenient=True)
 def list_attempts(txn: Transaction, task_id: TaskId) -> Attempts:
     """Each time that a runner has run its command on a task, oldest first."""
-    task, attempts = txn.find(task_id), AttemptFiles(txn, task_id).attempts()
-    return Attempts([_public(_as_it_stands(txn, one, task)) for one in attempts.values()])
+    task, files = txn.find(task_id), AttemptFiles(txn, task_id)
+    attempts = files.with_usage(*files.attempts().values())
+    return Attempts([_public(_as_it_stands(txn, one, task)) for one in attempts])
 
 
 @operation(lenient=True)
@@ -177,15 +181,10 @@ def read_log(
     offset: Offset = 0,
 ) -> Log:
     """What a runner's command printed. To follow it, ask again with the reply's offset."""
-    task, files = txn.find(task_id), AttemptFiles(txn, task_id)
-    attempts = files.attempts()
-    found = attempts.get(attempt or max(attempts, default=0))
-    if found is None:
-        known = f"Its attempts go up to {max(attempts)}." if attempts else "No runner has run it."
-        raise TaskError("invalid_arguments", f"Task {task_id} has no such log. {known}")
-    data, running = files.head(found.number, offset), _as_it_stands(txn, found, task).outcome
+    found, files = find_attempt(txn, task_id, attempt), AttemptFiles(txn, task_id)
+    data = files.head(found.number, offset)
     text = data.decode(errors="replace")
-    return Log(text, offset + len(data), running == "running", files.tail(found.number))
+    return Log(text, offset + len(data), found.outcome == "running", files.tail(found.number))
 
 
 # It takes an editor's rights, but changes no task: so no lock, and no line in the journal.
@@ -272,6 +271,16 @@ def result_of(task: Task, output: str | None) -> str | None:
     return task.result if (task.awaits_merge or reported) and task.result else output
 
 
+def find_attempt(txn: Transaction, task_id: str, number: int | None) -> Attempt:
+    """An attempt as it stands, and by default the latest."""
+    task, attempts = txn.find(task_id), AttemptFiles(txn, task_id).attempts()
+    found = attempts.get(number or max(attempts, default=0))
+    if found is None:
+        known = f"Its attempts go up to {max(attempts)}." if attempts else "No runner has run it."
+        raise TaskError("invalid_arguments", f"Task {task_id} has no such log. {known}")
+    return _as_it_stands(txn, found, task)
+
+
 def own_attempt(txn: Transaction, task_id: str, number: int, token: str) -> Attempt:
     """The attempt that this token may write to, even after its claim has ended."""
     if txn.backend.read_only:
@@ -309,8 +318,9 @@ def _end(
     txn: Transaction, task_id: str, attempt: Attempt, outcome: Outcome, reason: str | None
 ) -> Attempt:
     ended = replace(attempt, outcome=outcome, reason=reason, ended_at=txn.now)
-    txn.before_commit.append(lambda: AttemptFiles(txn, task_id).record(ended))
-    return _public(ended)
+    files = AttemptFiles(txn, task_id)
+    txn.before_commit.append(lambda: files.record(ended))
+    return _public(*files.with_usage(ended))
 
 
 def _as_it_stands(txn: Transaction, attempt: Attempt, task: Task) -> Attempt:

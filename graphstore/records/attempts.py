@@ -2,19 +2,22 @@
 
 import errno
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from typing import Literal, TypeVar
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Literal
 
 import msgspec
+from msgspec.structs import asdict, replace
 
 from graphstore.errors import TaskError
 from graphstore.limits import MIB
+from graphstore.records import usage
+from graphstore.records.conversations import ActivityEntry, Conversation
+from graphstore.records.json_lines import append_line, decode, decode_lines
+from graphstore.records.usage import Usage, UsageLine
 from graphstore.results import Result, TaskView
 from graphstore.task import Task, Work
 from graphstore.transaction import Transaction
-
-R = TypeVar("R")
 
 FOLDER = "runs"
 
@@ -48,6 +51,11 @@ class Attempt(Result, frozen=True):
     asked: bool = False  # its agent has asked a question
     interrupted: bool | None = None  # if aborted, whether a later run resumes it unasked
     gist: str | None = None  # the reason in a line or two, which is never stored
+    # These four are left out where its agent has not reported them. See `Usage`.
+    cost_usd: float | None = None
+    tokens: int | None = None
+    agent_name: str | None = None
+    conversation_id: str | None = None
     # These two are never sent to a caller.
     digest: str | None = None  # the digest of the claim's token
     task_created_at: int | None = None  # It tells two tasks with one id apart.
@@ -105,6 +113,7 @@ class AttemptFiles:
     def __init__(self, txn: Transaction, task_id: str) -> None:
         task = txn.graph.tasks.get(task_id) or Task(task_id, "")
         self._blobs = txn.backend.blobs
+        self._first_id = task.first_id
         self._stem = f"{FOLDER}/{task.first_id}"
         # After a merge of two clones, the id may have been another task's first.
         owners = {attempt.task_created_at for attempt in self.attempts().values()}
@@ -112,8 +121,26 @@ class AttemptFiles:
             self._stem += f"-{task.created_at}"
 
     def attempts(self) -> dict[int, Attempt]:
-        lines = (self._blobs.read(f"{self._stem}.jsonl") or b"").splitlines()
-        return {found.number: found for line in lines if (found := _decode(line, Attempt))}
+        lines = decode_lines(self._blobs.read(f"{self._stem}.jsonl") or b"", Attempt)
+        return {found.number: found for found in lines}
+
+    def with_usage(self, *attempts: Attempt) -> list[Attempt]:
+        """Usage has a blob of its own, so that a late report cannot overwrite an outcome."""
+        lines = decode_lines(self._blobs.read(f"{self._stem}.usage") or b"", UsageLine)
+        used = {line.attempt: asdict(line.usage) for line in lines}
+        return [replace(attempt, **used.get(attempt.number, {})) for attempt in attempts]
+
+    def record_usage(self, attempt: Attempt, used: Usage, now: int) -> None:
+        line = UsageLine(now, self._first_id, attempt.task_created_at, attempt.number, used)
+        usage.record(self._blobs, line)
+        append_line(self._blobs, f"{self._stem}.usage", line)
+
+    def conversation(self, number: int) -> Conversation:
+        return Conversation(self._blobs, f"{self._stem}.{number}")
+
+    def extend_conversation(self, number: int, offset: int, new: Sequence[ActivityEntry]) -> int:
+        with self._sparing_room():
+            return self.conversation(number).extend(offset, new)
 
     def record(self, attempt: Attempt) -> None:
         self._blobs.append(f"{self._stem}.jsonl", b"\n" + msgspec.json.encode(attempt))
@@ -123,8 +150,9 @@ class AttemptFiles:
             self._blobs.write(RESERVE, os.urandom(RESERVE_BYTES))  # No disk can compress this.
 
     def make_room(self, number: int) -> None:
-        """Free the reserve or, if that has gone already, the attempt's log and diff."""
+        """Free the reserve or, if that has gone already, what the attempt has written."""
         files = [self._name(number, kind) for kind in ("log", "tail", "diff")]
+        files += self.conversation(number).names
         for name in [RESERVE] if self._has_reserve() else files:
             self._blobs.delete(name)
 
@@ -132,10 +160,10 @@ class AttemptFiles:
         return self._blobs.read(self._name(number, "log"), offset) or b""
 
     def tail(self, number: int) -> Tail | None:
-        return _decode(self._blobs.read(self._name(number, "tail")), Tail)
+        return decode(self._blobs.read(self._name(number, "tail")), Tail)
 
     def diff(self, number: int) -> Diff | None:
-        return _decode(self._blobs.read(self._name(number, "diff")), Diff)
+        return decode(self._blobs.read(self._name(number, "diff")), Diff)
 
     def extend_log(self, number: int, offset: int, data: bytes, tail: Tail) -> None:
         """Bytes that are already there are skipped, so a repeated call adds nothing."""
@@ -166,13 +194,6 @@ class AttemptFiles:
 
     def _name(self, number: int, kind: str) -> str:
         return f"{self._stem}.{number}.{kind}"
-
-
-def _decode(data: bytes | None, kind: type[R]) -> R | None:
-    """Return None for what is missing, or what a crash has torn."""
-    with suppress(msgspec.DecodeError, UnicodeDecodeError):
-        return msgspec.json.decode(data or b"", type=kind)
-    return None
 
 
 def is_disk_full(error: TaskError) -> bool:

@@ -16,8 +16,10 @@ from graphstore.runner import prompt
 from graphstore.runner.backoff import QUICK
 from graphstore.runner.call_queue import CallQueue
 from graphstore.runner.git import GitError
+from graphstore.runner.job_activity import JobActivity
 from graphstore.runner.lease_renewer import LeaseRenewer
 from graphstore.runner.process import Process, describe, end_marked
+from graphstore.runner.publisher import Publisher
 from graphstore.runner.report import RunObserver
 from graphstore.runner.settings import Settings
 from graphstore.runner.store_calls import Reporter
@@ -38,6 +40,7 @@ class RunContext(NamedTuple):
     observer: RunObserver
     watchdog: Watchdog
     calls: CallQueue
+    publisher: Publisher
 
 
 class AttemptEnded(Exception):
@@ -70,8 +73,9 @@ class Job:
         address = settings.address or store.location
         self._environment = prompt.environment(task, self.attempt, address, store.agent)
         self._secrets = secrets_in(self._environment, also=secrets)
-        echo = partial(context.observer.printed, task)
-        self._transcript = Transcript(self._secrets, echo, self.reporter.warn_if_storage_fails)
+        self.activity = JobActivity(task, self.attempt, self._secrets, context.publisher.wake)
+        echoes = partial(context.observer.printed, task), self.activity.printed
+        self._transcript = Transcript(self._secrets, echoes, self.reporter.warn_if_storage_fails)
         self._renewer = LeaseRenewer(store, task, self.attempt, settings.lease, self._transcript)
         self._remark = self._transcript.remark
         self._result: str | None = None
@@ -94,7 +98,7 @@ class Job:
 
     def run(self) -> Attempt:
         """Raises `TaskError` if the store cannot be told how it went."""
-        with self._renewer.running(self.context.calls):
+        with self._renewer.running(self.context.calls), self.context.publisher.job(self.activity):
             try:
                 self._work()
                 ending = AttemptEnded("completed")
@@ -129,6 +133,7 @@ class Job:
 
     def _run_command(self, folder: Path | None = None, extra: Mapping[str, str] = {}) -> None:
         self._began = time.monotonic()
+        self.activity.begin("working")
         try:
             command = self.context.settings.command
             self._result = self._execute("The command", command, folder, extra=extra)
@@ -145,7 +150,10 @@ class Job:
     ) -> str | None:
         """Run a line of shell, and return how it failed, if it did."""
         try:
-            self._execute(name, ["/bin/sh", "-c", line], folder, superseded)
+            with self.activity.during(
+                "checking" if line == self.context.settings.verify else "setting_up"
+            ):
+                self._execute(name, ["/bin/sh", "-c", line], folder, superseded)
         except AttemptEnded as ended:
             self._raise_if_stopped()
             return ended.reason

@@ -11,8 +11,10 @@ from typing import Any
 
 from graphstore.errors import TaskError
 from graphstore.records.attempts import Assignment, Attempt
+from graphstore.records.runners import Cause, Instruction, RunnerState
 from graphstore.results import TaskView, Update
 from graphstore.runner.backoff import TRIALS, Backoff
+from graphstore.runner.controls import Budget, Controls
 from graphstore.runner.job import INTERRUPTED, Job, RunContext
 from graphstore.runner.process import end_marked
 from graphstore.runner.report import Line
@@ -37,8 +39,10 @@ class JobPool:
         self._context = context
         self._settings = context.settings
         self._new_job = new_job
-        self._slots = context.settings.slots
+        self.controls = Controls(context.settings.slots, context.observer.remarked)
+        self.budget = Budget(context.settings.budget, context.observer.remarked)
         self._backoff = Backoff(context.settings.backoff)
+        self._backoff_reason = ""
         self._filled_at = 0.0
         self._trial: Job | None = None  # the one job that a pause allows
         self._retries: dict[str, float] = {}  # when each task that was put back is due
@@ -49,7 +53,31 @@ class JobPool:
 
     @property
     def closed(self) -> bool:
-        return bool(self.halted or self.error)
+        return self.state[0] == "finishing"
+
+    @property
+    def state(self) -> tuple[RunnerState, Cause | None, str | None]:
+        """Whether tasks are started, and if not, why. Any thread may ask."""
+        if self.error:
+            return "finishing", "error", self.error
+        if self.halted:
+            cause: Cause = "error" if self.failed and self._settings.fail_fast else "stopped"
+            return "finishing", cause, f"It is stopping, because {self.halted}"
+        state, why = self.controls.state
+        if self.budget.is_spent:
+            # If it ended, a service manager would start it again with a new budget.
+            stays = self._settings.watch and state != "finishing"
+            return "paused" if stays else "finishing", "budget", self.budget.spent_reason
+        if why:
+            return state, "person", why
+        if self._backoff.paused:
+            return "paused", "failures", self._backoff_reason
+        return "running", None, None
+
+    @property
+    def may_start(self) -> bool:
+        """A pause after failures still allows a trial now and then."""
+        return self.state[1] in (None, "failures")
 
     @property
     def busy(self) -> int:
@@ -63,20 +91,22 @@ class JobPool:
         if self._trial:  # The pause ends once the trial has lasted long enough.
             times.append(self._filled_at + 1)
         ahead = [moment for moment in times if moment > self._filled_at]
-        return max(min(ahead) - time.monotonic(), 0) if ahead and not self.closed else None
+        return max(min(ahead) - time.monotonic(), 0) if ahead and self.may_start else None
 
     def fill(self, start: Callable[[], bool]) -> None:
         """Start all that may start. `start` starts the next chosen task, if there is one."""
         self._filled_at = time.monotonic()
+        self.budget.announce_if_spent()
+        slots = self.controls.job_count
         if self._trial and self._trial.past_startup:
             self._end_pause()
         if not self._backoff.paused:
-            while not self.closed and (self._retry() or (self.busy < self._slots and start())):
+            while self.may_start and (self._retry() or (self.busy < slots and start())):
                 pass
             return
-        barred = self.closed or self._trial or self._backoff.next_trial_at > self._filled_at
+        barred = not self.may_start or self._trial or self._backoff.next_trial_at > self._filled_at
         # A task that has not failed yet tells more than one that has.
-        if not barred and len(self.jobs) < self._slots and (start() or self._retry()):
+        if not barred and len(self.jobs) < slots and (start() or self._retry()):
             self._trial = next(reversed(self.jobs.values()))
 
     def start(self, **choice: Any) -> bool:
@@ -95,6 +125,7 @@ class JobPool:
             return False
         job = self.jobs[assignment.task.id] = self._new_job(context, assignment)
         self._last_claims[job.task.id] = _claim_of(job.task)
+        self.budget.add(job.activity)
         if self.halted:
             job.stop(self.halted)
         context.calls.spawn(partial(self._run, job), on_crash=partial(self.jobs.pop, job.task.id))
@@ -111,6 +142,18 @@ class JobPool:
         for job in list(self.jobs.values()):
             job.reporter.hurried |= hurry
             job.stop(why)
+
+    def obey(self, instruction: Instruction) -> None:
+        if instruction.action == "resume":
+            self._end_pause()
+        if instruction.action != "message":
+            self.controls.obey(instruction)
+        elif (
+            job := self.jobs.get(instruction.task_id or "")
+        ) and job.attempt == instruction.attempt:
+            job.activity.deliver(instruction)
+        else:
+            self._keep_as_note(instruction)
 
     def others(self, tasks: list[TaskView]) -> list[TaskView]:
         """Leave out this pool's own tasks, which a late update may still show as claimed."""
@@ -139,11 +182,18 @@ class JobPool:
         names = (f"{store.agent}.{number}" for number in count(1))
         return context._replace(store=store.acting_as(next(n for n in names if n not in taken)))
 
+    def _keep_as_note(self, message: Instruction) -> None:
+        note = f"{message.by} sent this, but the agent ended before reading it: {message.text}"
+        try:
+            self._context.store.update_task(message.task_id or "", note=note)
+        except TaskError as error:
+            self._context.observer.remarked(f"Task {message.task_id}: {note} ({error})")
+
     def _retry(self) -> bool:
         """Start a task whose retry is due, unless someone else has taken or changed it."""
         now = time.monotonic()
         for task_id in [task_id for task_id, due in self._retries.items() if due <= now]:
-            if len(self.jobs) >= self._slots:
+            if len(self.jobs) >= self.controls.job_count:
                 break
             del self._retries[task_id]
             if self.start(among=[task_id]):
@@ -187,6 +237,9 @@ class JobPool:
     def _record_end(self, job: Job, ended: Attempt, again: bool) -> None:
         task = job.task
         del self.jobs[task.id]
+        self.budget.settle(job.activity)
+        for message in job.activity.take_messages():
+            self._keep_as_note(message)
         failures = self._failures.pop(task.id, 0) + (ended.outcome == "failed")
         if again:
             self._failures[task.id] = failures
@@ -227,6 +280,7 @@ class JobPool:
             said = " ".join((ended.reason or "").removeprefix(INTERRUPTED).split())
             gist = said if len(said) <= 300 else f"{said[:100]} … {said[-200:]}"
             why = f"{len(backoff.streak)} tasks in a row got nowhere. Task {job.task.id}: {gist}"
+            self._backoff_reason = why
             if backoff.trials >= TRIALS and not self._settings.watch:
                 self.close(why)
             else:

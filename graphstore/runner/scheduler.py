@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import socket
 import time
 from collections.abc import Callable
 from contextlib import closing
@@ -11,9 +12,11 @@ from msgspec.structs import replace
 
 from graphstore import limits
 from graphstore.client import Client
+from graphstore.display.events import cut
 from graphstore.errors import TaskError, storage_errors
 from graphstore.live.updates import Updates
 from graphstore.records.attempts import is_disk_full
+from graphstore.records.runners import MOST_JOBS, WHY_LENGTH, RunnerRecord
 from graphstore.results import GraphView, TaskView, Update
 from graphstore.runner import prompt
 from graphstore.runner.call_queue import CallQueue
@@ -21,6 +24,7 @@ from graphstore.runner.git import GitError
 from graphstore.runner.job import Job, RunContext
 from graphstore.runner.job_pool import JobPool, NewJob
 from graphstore.runner.pipeline import Pipeline
+from graphstore.runner.publisher import Publisher
 from graphstore.runner.report import Line, Preview, Report, RunObserver
 from graphstore.runner.resuming import resume, was_interrupted
 from graphstore.runner.scope import Scope
@@ -40,6 +44,7 @@ class Runner:
     """The thread that calls `run` makes every decision, from calls that the others post."""
 
     _pool: JobPool
+    _publisher: Publisher
     _scope: Scope
 
     def __init__(
@@ -53,6 +58,7 @@ class Runner:
         self._until = [store.get_task(task_id).id for task_id in settings.until]
         self._calls = CallQueue()
         self._clean_up: Callable[[], None] = lambda: None  # removes finished tasks' worktrees
+        self._merge_queue: Callable[[], list[str]] = list
         self._interrupts = 0
         self._wave: set[str] = set()
         self._failed: set[str] = set()
@@ -81,7 +87,9 @@ class Runner:
             copies = Pipeline(self._planner, self._read_scope()).extend(settings.iterations)
             self._until += [copy for (task_id, _), copy in copies.items() if task_id in self._until]
         with closing(Watchdog()) as watchdog, self._store.follow() as updates:
-            context = RunContext(self._store, settings, self._observer, watchdog, self._calls)
+            self._publisher = publisher = Publisher(self._store, self._calls)
+            observer, calls = self._observer, self._calls
+            context = RunContext(self._store, settings, observer, watchdog, calls, publisher)
             self._scope = self._read_scope(updates.snapshot())
             self._pool = JobPool(context, new_job)
             self._calls.spawn(partial(self._forward_updates, updates))
@@ -91,7 +99,9 @@ class Runner:
                 if settings.watch:
                     self._clean_up()
                 resume(context, self._scope.left())
-                self._loop()
+                describe = partial(self._describe, watchdog.name, time.time_ns() // 1_000_000)
+                with publisher.running(describe, self._pool.obey):
+                    self._loop()
             if self._calls.crash:
                 raise self._calls.crash
         if not self._interrupts and not self._failing_since:
@@ -130,6 +140,7 @@ class Runner:
         by_default = settings.jobs is None and settings.mode != "sequential"
         if by_default and settings.shares_checkout and len(self._scope.unfinished) > 1:
             self._observer.remarked(_ONE_JOB)
+        self._pool.budget.announce(settings.slots)
         # A mistyped label would otherwise pass for a finished plan.
         if label and not any(label in task.labels for task in self._scope.tasks.values()):
             self._observer.remarked(f"No task has the label {label!r}.")
@@ -146,7 +157,32 @@ class Runner:
         except GitError as error:
             raise TaskError("invalid_arguments", str(error)) from None
         self._clean_up = partial(cleanup.sweep, worktrees, self._store)
+        if worktrees.queue:
+            self._merge_queue = worktrees.queue.task_ids
         return partial(job.WorktreeJob, worktrees)
+
+    def _describe(self, name: str, started_at: int) -> RunnerRecord:
+        """The publisher's thread calls this, while the others go on."""
+        pool, settings = self._pool, self._settings
+        (state, cause, why), spend = pool.state, pool.budget.spend()
+        return RunnerRecord(
+            id=name,
+            host=_storable(socket.gethostname() or "localhost", 200),
+            started_at=started_at,
+            state=state,
+            job_count=pool.controls.job_count,
+            max_job_count=settings.slots,
+            jobs=[job.activity.record for job in pool.jobs.copy().values()][:MOST_JOBS],
+            merge_queue=self._merge_queue()[:MOST_JOBS],
+            cause=cause,
+            why=why and _storable(why, WHY_LENGTH),
+            label=settings.label or None,
+            watch=settings.watch,
+            budget_usd=settings.budget,
+            cost_usd=spend.cost_usd,
+            tokens=spend.tokens,
+            unpriced=spend.unpriced,
+        )
 
     def _read_scope(self, view: GraphView | None = None) -> Scope:
         store, settings = self._store, self._settings
@@ -186,6 +222,7 @@ class Runner:
                 self._on_store_error(error)
             others = [] if self._pool.jobs else self._pool.others(self._scope.awaited())
             self._observer.progressed(len(self._scope.unfinished), others)
+            self._publisher.wake()
             self._calls.run_posted(wait)
 
     def _start(self, scope: Scope) -> bool:
@@ -217,7 +254,9 @@ class Runner:
         while not self._pool.jobs and not (scope := self._read_scope()).awaited():
             if self._note_failures(scope):
                 time.sleep(RETRY_GAP)
-            elif scope.startable and self._pool.next_start_in is not None:
+            elif scope.startable and (
+                self._pool.next_start_in is not None or not self._pool.may_start
+            ):
                 return False
             elif not scope.startable or scope.position == tried_at:
                 return True
@@ -266,6 +305,8 @@ class Runner:
             group = left.get("waiting" if task.request else task.state, not_started)
             resumes = not self._failing_since and was_interrupted(self._store, task)
             group.append(_unfinished_line(task, scope, resumes))
+        _, cause, why = pool.state
+        cut_short = why if cause in ("person", "budget") and scope.startable else None
         return Report(
             completed=pool.completed,
             waiting=left["waiting"],
@@ -276,8 +317,12 @@ class Runner:
             seconds=round(seconds, 3),
             interrupted=self._interrupts > 0,
             branch=isolation.branch if isolation and isolation.merge == "branch" else None,
-            error=pool.error,
+            error=pool.error or (None if self._interrupts else cut_short),
         )
+
+
+def _storable(text: str, length: int) -> str:
+    return cut(text.encode(errors="replace").decode(), length)
 
 
 def _planned_line(task: TaskView) -> Line:

@@ -35,6 +35,7 @@ class Settings(Struct, frozen=True):
     retries: int = 0
     backoff: float = 1  # seconds before a first retry, and in a first pause; 0 for neither
     timeout: float | None = None  # seconds, for the command and again for `verify`
+    budget: float | None = None  # US dollars; once they are spent, no more tasks are started
     fail_fast: bool = False
     lease: float = 90
     template: str | None = None
@@ -50,6 +51,7 @@ class Settings(Struct, frozen=True):
             ("jobs", self.jobs is None or self.jobs > 0, "1 or more"),
             ("iterations", self.iterations > 0, "1 or more"),
             ("backoff", self.backoff >= 0, "a number of seconds"),
+            ("budget", self.budget is None or 0 < self.budget <= 1e9, "a sum above 0"),
             ("lease", self.lease > 0, "a number of seconds"),
         ):
             if not sound:

@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from graphstore.errors import TaskError
@@ -21,7 +21,7 @@ class Transcript:
     def __init__(
         self,
         secrets: list[str],
-        echo: Callable[[str], None],
+        echoes: Sequence[Callable[[str], None]],
         on_full_disk: Callable[[TaskError], None],
     ) -> None:
         self._redactors: dict[Stream, Redactor] = {
@@ -29,7 +29,7 @@ class Transcript:
             "err": Redactor(secrets),
         }
         self._endings = dict.fromkeys(self._redactors, "")
-        self._echo = echo
+        self._echoes = echoes
         self._on_full_disk = on_full_disk
         self._given_up = False
         self._guard = threading.Lock()
@@ -43,7 +43,8 @@ class Transcript:
         if text := self._redactors[stream].feed(data, final):
             self._endings[stream] = (self._endings[stream] + text)[-4 * RESULT_LENGTH :]
             self._keep(text.encode())
-            self._echo(text)
+            for echo in self._echoes:
+                echo(text)
 
     def remark(self, message: str) -> None:
         """Add a line of the runner's own to the log."""

@@ -61,6 +61,12 @@ _NO_SUSPENDING = (
     help="The first wait before a retry, or when task after task fails at once. 0 never waits.",
 )
 @click.option("--timeout", type=Seconds(0.01), help="Fail a command after this long: 90, 15m, 2h.")
+@click.option(
+    "--budget",
+    type=click.FloatRange(0, min_open=True),
+    metavar="USD",
+    help="Start nothing more once the agents have reported this cost. Running tasks go on.",
+)
 @click.option("--fail-fast/--no-fail-fast", help="Stop everything at the first failure.")
 @click.option(
     "--template",

@@ -71,6 +71,8 @@ def _kind(parameter: click.Parameter) -> Any:
         return list[str | int]
     if isinstance(parameter.type, Seconds):
         return str | float
+    if isinstance(parameter.type, click.FloatRange):
+        return float
     if isinstance(parameter.type, click.IntRange):
         return int
     return bool if isinstance(parameter.type, click.types.BoolParamType) else str

@@ -49,6 +49,7 @@ _ALSO_WITHHELD = {"undo": ("position",)}  # It could undo anyone's claim.
 _FOR_RUNNERS = (
     *("start_run", "finish_run", "append_log", "record_work", "record_changes"),
     *("ask_permission", "read_permission", "withdraw_permission"),
+    *("append_activity", "report_runner"),
 )
 _CONTAINERS = {"array": list, "object": dict}
 _LARGE_BOUND = 1000  # A larger bound is no guidance to a model, and the store checks it.

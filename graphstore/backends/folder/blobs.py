@@ -2,9 +2,12 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
 
 from graphstore import disk
+from graphstore.backends import BlobListener
 from graphstore.errors import TaskError
 
 SIDE = ".taskweb"
@@ -43,6 +46,11 @@ class FolderBlobStore:
         disk.replace(path := self.path(name, prepare=True), data)
         self._changed(path, False)
 
+    def publish(self, name: str, data: bytes) -> None:
+        temporary = f"{(path := self.path(name, prepare=True))}.tmp"
+        disk.write_new(temporary, data, sync=False)
+        os.replace(temporary, path)
+
     def append(self, name: str, data: bytes) -> int:
         size = disk.append(path := self.path(name, prepare=True), data, create=True)
         self._changed(path, True)
@@ -60,3 +68,16 @@ class FolderBlobStore:
     def delete(self, name: str) -> None:
         disk.remove(path := self.path(name))
         self._changed(path, False)
+
+    @contextmanager
+    def watch(self, folders: Collection[str], notify: BlobListener) -> Iterator[None]:
+        from graphstore.backends.folder import watcher
+
+        def relay(folder: str, names: Collection[str] | None) -> None:
+            notify(None if names is None else [f"{folder}/{name}" for name in names])
+
+        with ExitStack() as watches:
+            for folder in folders:
+                path = self.path(folder)
+                watches.enter_context(watcher.watch(path, path, partial(relay, folder)))
+            yield

@@ -162,6 +162,7 @@ class WorktreeJob(Job):
         return work
 
     def _deliver(self, work: str) -> None:
+        self.activity.begin("merging")
         if self._queue:
             candidate = self._queue.merge(
                 self.task.id, work, self._checker.check, self._raise_if_stopped, self._confirm
