@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -26,6 +27,8 @@ from graphstore.runner.worktrees.side_effects import Inspection, Snapshot
 logger = logging.getLogger(__name__)
 
 FileDiff = tuple[str, int | None, int | None]  # a binary file has no lines to add or remove
+# The row of a renamed file has an empty path, and then the old and the new one.
+_NUMSTAT_ROW = re.compile(r"([\d-]+)\t([\d-]+)\t(?:\0[^\0]+\0)?([^\0]+)")
 
 
 class Opened(Struct, frozen=True):
@@ -271,13 +274,13 @@ class Worktree(KeptWorktree):
 
 def _diff(git: Git, old: str, new: str, prefix: str = "") -> tuple[list[FileDiff], str]:
     """Git's own `--submodule=diff` would start the user's external diff program."""
-    options = ["-r", "-z", "--numstat", "--patch", "--ignore-submodules=none"]
+    options = ["-r", "-z", "--numstat", "--patch", "--find-renames", "--ignore-submodules=none"]
     options += [f"--src-prefix=a/{prefix}", f"--dst-prefix=b/{prefix}"]
     output = git.configured("core.quotePath=false").output("diff-tree", *options, old, new)
     counts, _, patch = output.decode(errors="replace").partition("\0\0")
     files: list[FileDiff] = [
         (prefix + path, None, None) if added == "-" else (prefix + path, int(added), int(removed))
-        for added, removed, path in (row.split("\t", 2) for row in counts.split("\0") if row)
+        for added, removed, path in _NUMSTAT_ROW.findall(counts)
     ]
     changed = {path.removeprefix(prefix) for path, _, _ in files}
     for path in changed.intersection(submodules.paths(git)):
