@@ -3,7 +3,7 @@ from django.urls import path
 from taskweb import pages
 from taskweb.accounts.views import ChangePassword, Login, Logout
 from taskweb.admin.site import site as admin
-from taskweb.api import home, new_stores, openapi
+from taskweb.api import diffs, home, new_stores, openapi
 from taskweb.api import views as api
 from taskweb.api.activity import activity
 from taskweb.metrics.views import metrics
@@ -13,6 +13,7 @@ urlpatterns = [
     path("s/<store>", pages.dashboard, name="store"),
     path("s/<store>/tasks/<task_id>", pages.dashboard, name="task"),
     path("s/<store>/tasks/<task_id>/detail", api.task_detail, name="task-detail"),
+    path("s/<store>/tasks/<task_id>/changes", diffs.changes),
     path("s/<store>/activity", activity, name="activity"),
     path("s/<store>/plan", new_stores.plan_details),
     path("s/<store>/plan/copy", new_stores.copy_plan),
