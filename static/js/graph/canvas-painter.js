@@ -6,7 +6,10 @@ import { ARROW, trace } from "./edge-routing.js";
 /** @import { Look } from "../states.js" */
 /** @import { Rect } from "./geometry.js" */
 /** @import { Tracer } from "./edge-routing.js" */
-/** @typedef {{ stroke: string, width: number, dash?: number[] }} Stroke */
+/**
+ * `gaps` is a colour to paint between the dashes of a route.
+ * @typedef {{ stroke: string, width: number, dash?: number[], gaps?: string }} Stroke
+ */
 /** @typedef {{ size: number, colour: string, weight?: number, end?: boolean }} TextStyle */
 /** @typedef {Pick<CanvasPainter, "box" | "blocks" | "routes" | "text" | "icon">} Painter */
 
@@ -50,12 +53,18 @@ export class CanvasPainter {
   /** @param {number[][]} routes @param {Stroke} stroke @param {boolean} arrows */
   routes(routes, stroke, arrows) {
     const context = this.#context;
+    const perPath = stroke.gaps ? 1 : ROUTES_PER_PATH;
     this.#load(stroke);
     context.fillStyle = stroke.stroke;
-    for (let first = 0; first < routes.length; first += ROUTES_PER_PATH) {
-      const batch = routes.slice(first, first + ROUTES_PER_PATH);
+    for (let first = 0; first < routes.length; first += perPath) {
+      const batch = routes.slice(first, first + perPath);
       context.beginPath();
       for (const route of batch) trace(route, context);
+      if (stroke.gaps) {
+        this.#load({ stroke: stroke.gaps, width: stroke.width });
+        context.stroke();
+        this.#load(stroke);
+      }
       context.stroke();
       if (!arrows) continue;
       context.beginPath();

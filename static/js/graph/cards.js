@@ -119,6 +119,7 @@ function classesOf(node, content) {
     "is-narrow": node.levels && node.span === 1,
     "is-folded": node.folded,
     "is-selected": content.selected,
+    "is-blocker": content.blocker,
     "is-finished": content.finished,
   };
   const set = Object.entries(flags).filter(([, on]) => on);

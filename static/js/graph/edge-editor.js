@@ -1,9 +1,9 @@
 // Adding and removing edges. The store decides; a refusal is shown beside the thing refused.
 
 import { handleOf } from "./camera-targets.js";
-import { nearestOn, routeOf } from "./edge-routing.js";
-import { centre, clamp, covers, enclose, inflate } from "./geometry.js";
-import { SHOWS } from "./scene-drawing.js";
+import { nearestOn } from "./edge-routing.js";
+import { SHOWS, centre, clamp, covers, enclose, inflate } from "./geometry.js";
+import { junctionsOf } from "./junctions.js";
 import { Edge } from "./visible-graph.js";
 
 /** @import { Highlighting } from "./highlighting.js" */
@@ -15,6 +15,8 @@ import { Edge } from "./visible-graph.js";
 /** @typedef {{ message: string, details?: { cycle?: unknown[] } }} Refusal */
 
 const EDGE_REACH = 7;
+/** Edges that are this near each other look like one line. */
+const SAME_STRETCH = 0.5;
 /** A link dragged this near the border scrolls the graph. */
 const BORDER = 32;
 
@@ -30,6 +32,8 @@ export class EdgeEditor {
   /** @type {{ message: string, id: string } | null} */
   refusal = null;
   #scrolling = 0;
+  /** Delete is meant for an edge from its selection until other input, even if the edge has gone. */
+  #deleteMeansEdge = false;
   #renderer;
   #highlighting;
   #listener;
@@ -42,6 +46,9 @@ export class EdgeEditor {
     this.#renderer = renderer;
     this.#highlighting = highlighting;
     this.#listener = listener;
+    // These come before the page's own Delete, which removes tasks, wherever the focus is.
+    addEventListener("keydown", (event) => this.#onKey(event), true);
+    addEventListener("pointerdown", () => (this.#deleteMeansEdge = false), true);
   }
 
   /** @param {Node} source @returns {boolean} whether a link can start there */
@@ -83,33 +90,60 @@ export class EdgeEditor {
     const source = this.linking?.source;
     this.dismiss();
     if (!source || !target?.task || target.id === source.id) return;
+    this.#highlighting.keepDrawn(source.id, target.id);
     void this.#showingRefusals(this.#listener.onLink, source.id, target.id);
   }
 
-  /** @param {Point} at on screen */
-  edgeAt(at) {
-    const { scene, camera } = this.#renderer;
-    if (!scene || camera.zoom < SHOWS.subjects) return null;
-    const point = camera.toScene(at);
-    let best = null;
-    let nearest = EDGE_REACH / camera.zoom;
-    for (const edge of scene.edgesIn(inflate({ ...point, width: 0, height: 0 }, nearest))) {
-      if (!edge.direct || !this.#highlighting.edgeTone(edge)) continue;
-      const { distance, ...on } = nearestOn(routeOf(scene, edge), point);
-      if (distance < nearest) [best, nearest] = [{ edge, on }, distance];
-    }
-    return best;
+  /**
+   * Returns the nearest edges: one, or all that share a stretch there. Those of the selected task
+   * come first.
+   * @param {Point} at on screen
+   */
+  edgesAt(at) {
+    const { scene, camera, current } = this.#renderer;
+    if (!scene || camera.zoom < SHOWS.subjects) return [];
+    const [point, reach] = [camera.toScene(at), EDGE_REACH / camera.zoom];
+    const junctions = junctionsOf(scene);
+    const near = junctions
+      .edgesIn(inflate({ ...point, width: 0, height: 0 }, reach))
+      .filter((edge) => edge.direct && this.#highlighting.edgeTone(edge))
+      .flatMap((edge) =>
+        junctions.routesOf(edge).map((route) => ({ edge, ...nearestOn(route, point) })),
+      )
+      .filter(({ distance }) => distance < reach);
+    const least = near.reduce((most, { distance }) => Math.min(most, distance), reach);
+    const nearest = new Map(
+      near.filter(({ distance }) => distance < least + SAME_STRETCH).map((hit) => [hit.edge, hit]),
+    );
+    const own = (/** @type {{ edge: Edge }} */ { edge }) =>
+      Number(edge.source === current || edge.target === current);
+    return [...nearest.values()].sort((a, b) => own(b) - own(a));
   }
 
-  /** @param {Point} at on screen @returns {boolean} whether there is an edge */
+  /**
+   * Each further click on a shared stretch selects the next of its edges.
+   * @param {Point} at on screen @returns {boolean} whether there is an edge
+   */
   selectEdgeAt(at) {
-    const found = this.edgeAt(at);
-    this.dismiss();
-    if (!found) return false;
-    this.#highlighting.selectedEdge = found.edge;
-    this.edgePoint = found.on;
-    this.#renderer.redraw();
-    return true;
+    const hits = this.edgesAt(at);
+    const last = hits.findIndex(({ edge }) => edge === this.#highlighting.selectedEdge);
+    const hit = hits[(last + 1) % hits.length];
+    if (hit) this.#select(hit.edge, hit);
+    else this.dismiss();
+    return Boolean(hit);
+  }
+
+  /**
+   * Selects the next of a card's edges: those from its blockers, then those to its dependants.
+   * @param {Node} node @param {1 | -1} step
+   */
+  selectNextEdge(node, step) {
+    const edges = [...node.ins, ...node.outs].filter((edge) => edge.direct);
+    const last = edges.findIndex((edge) => edge === this.#highlighting.selectedEdge);
+    const edge = edges.at(last < 0 ? Math.min(step, 0) : (last + step) % edges.length);
+    if (!edge) return;
+    const card = handleOf(node);
+    this.#select(edge, { x: edge.target === node ? card.x : card.x + card.width, y: card.y });
   }
 
   removeSelectedEdge() {
@@ -169,6 +203,30 @@ export class EdgeEditor {
     if (drawn) this.#listener.onCycle([]);
     this.#renderer.requestFrame();
     return had;
+  }
+
+  /** @param {Edge} edge @param {Point} point */
+  #select(edge, { x, y }) {
+    this.dismiss();
+    this.#highlighting.selectedEdge = edge;
+    this.edgePoint = { x, y };
+    this.#deleteMeansEdge = true;
+    this.#renderer.redraw();
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    if (event.key !== "Delete" && event.key !== "Backspace") {
+      if (event.key !== "Meta") this.#deleteMeansEdge = false;
+      return;
+    }
+    const elsewhere =
+      !this.#renderer.surface.clientWidth ||
+      /** @type {Element} */ (event.target).closest("input, textarea, dialog");
+    if (elsewhere || !(this.#deleteMeansEdge || this.#highlighting.selectedEdge)) return;
+    event.preventDefault();
+    this.#deleteMeansEdge = true;
+    this.removeSelectedEdge();
   }
 
   /** @param {Point} at on screen */

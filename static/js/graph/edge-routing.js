@@ -18,6 +18,7 @@ import { cardOf } from "./scene.js";
 /** @import { Edge, Node } from "./visible-graph.js" */
 /** @import { Scene } from "./scene.js" */
 /** @typedef {Pick<CanvasPath, "moveTo" | "lineTo" | "bezierCurveTo">} Tracer */
+/** @typedef {Pick<Node, "index" | "column" | "span">} Origin Where a route starts. */
 
 /** A very long edge avoids cards only this many columns from each of its ends. */
 const CAREFUL_COLUMNS = 40;
@@ -30,20 +31,38 @@ export const ARROW = 6;
 /** @param {Node} node */
 export const portOf = (node) => node.y + cardOf(node).height / 2;
 
-/** @param {Scene} scene @param {Edge} edge */
-export const routeOf = (scene, edge) => (edge.route ??= findRoute(scene, edge));
+/** @param {Node} target @returns {Point} */
+const arrowAt = (target) => ({ x: target.x - ARROW, y: portOf(target) });
 
 /** @param {Scene} scene @param {Edge} edge */
-function findRoute(scene, { source, target }) {
+export const routeOf = (scene, edge) =>
+  (edge.route ??= routeTo(scene, edge.source, edge.target, arrowAt(edge.target)));
+
+/**
+ * Finds the way to a card from a point in the gutter before a column.
+ * @param {Scene} scene @param {Point} start @param {number} column @param {Node} target
+ */
+export function routeFrom(scene, start, column, target) {
+  const { x, y } = arrowAt(target);
+  const gutter = { index: target.index, column, span: 0 };
+  return cross(scene, gutter, [start.x, start.y], [x, y], target.column, () => y);
+}
+
+/**
+ * Finds the way from a card to a point in the gutter before another card.
+ * @param {Scene} scene @param {Node} source @param {Node} target @param {Point} point
+ */
+export function routeTo(scene, source, target, point) {
   const [from, to] = siblingsAbove(source, target);
   const start = [source.x + source.width, portOf(source)];
-  const end = [target.x - ARROW, portOf(target)];
+  const end = [point.x, point.y];
   if (from === to && source.depth > target.depth) {
     const wall = [target.x + target.width - ARROW, start[1]];
     return cross(scene, source, start, wall, target.column + target.span, () => start[1]);
   }
   const rowGap = gapAboveRow(from, to, trackOf(source));
-  if (target.column < source.column + source.span) return doubleBack(scene, source, target, rowGap);
+  if (target.column < source.column + source.span)
+    return doubleBack(scene, source, target, point, rowGap);
   if (rowGap !== undefined) return cross(scene, source, start, end, target.column, () => rowGap);
   const laneStart = from.column + from.span;
   let y = start[1];
@@ -72,7 +91,7 @@ function gapAboveRow(from, to, track) {
 }
 
 /**
- * @param {Scene} scene @param {Node} source @param {number[]} start @param {number[]} end
+ * @param {Scene} scene @param {Origin} source @param {number[]} start @param {number[]} end
  * @param {number} stop the first column not to cross
  * @param {(column: number) => number} wanted the best height in each column, asked in order
  */
@@ -108,7 +127,7 @@ function runs(first, stop, wanted) {
 
 /**
  * Finds a nearby height that is free in all the columns, so that the edge need not weave.
- * @param {Scene} scene @param {number[]} columns @param {number} wish @param {Node} source
+ * @param {Scene} scene @param {number[]} columns @param {number} wish @param {Origin} source
  */
 function levelThrough(scene, columns, wish, source) {
   const inTheWay = (/** @type {number} */ y) => {
@@ -129,11 +148,12 @@ function levelThrough(scene, columns, wish, source) {
 
 /**
  * An edge that has to point left turns round, runs back under its ends, and turns again.
- * @param {Scene} scene @param {Node} source @param {Node} target @param {number} [rowGap]
+ * @param {Scene} scene @param {Node} source @param {Node} target @param {Point} end
+ * @param {number} [rowGap]
  */
-function doubleBack(scene, source, target, rowGap) {
+function doubleBack(scene, source, target, end, rowGap) {
   const track = rowGap === undefined ? 0 : trackOf(source);
-  const [right, left] = [source.x + source.width + track, target.x - ARROW - track];
+  const [right, left] = [source.x + source.width + track, end.x - track];
   const under = (/** @type {Node} */ node) => node.y + cardOf(node).height + GAP / 2;
   const wish = rowGap ?? (target.y > under(source) ? under(source) : under(target));
   const points = [right - track, portOf(source), right, portOf(source)];
@@ -145,14 +165,14 @@ function doubleBack(scene, source, target, rowGap) {
     points.push(column === last ? right : column * PITCH + CARD_WIDTH, y);
     points.push(column === target.column ? left : column * PITCH, y);
   }
-  points.push(left, portOf(target));
-  if (track) points.push(left + track, portOf(target));
+  points.push(left, end.y);
+  if (track) points.push(end.x, end.y);
   return points;
 }
 
 /**
  * Finds the height nearest to `y` at which a column can be crossed. Cards always leave a gap.
- * @param {Scene} scene @param {number} column @param {number} y @param {Node} source
+ * @param {Scene} scene @param {number} column @param {number} y @param {Origin} source
  */
 function freeHeight(scene, column, y, source) {
   const obstacle = obstacleAt(scene, column, y);
@@ -167,7 +187,7 @@ const obstacleAt = (scene, column, y) =>
 
 /**
  * Edges from different cards use a gap at different heights. There is none just under a header.
- * @param {Node} obstacle @param {Node} source
+ * @param {Node} obstacle @param {Origin} source
  */
 function gapsAround(obstacle, source) {
   const { y, height } = cardOf(obstacle);

@@ -5,6 +5,7 @@ import { STATE_ICONS } from "../states.js";
 import { CanvasPainter, traceArrow } from "./canvas-painter.js";
 import { trace } from "./edge-routing.js";
 import { inflate } from "./geometry.js";
+import { drawLegend, legendOf } from "./legend.js";
 import { SceneDrawing } from "./scene-drawing.js";
 
 /** @import { Highlighting } from "./highlighting.js" */
@@ -14,7 +15,7 @@ import { SceneDrawing } from "./scene-drawing.js";
 /** @import { Scene } from "./scene.js" */
 /** @import { Theme } from "./theme.js" */
 
-const MARGIN = 48;
+const MARGIN = 64;
 /** Browsers allow no larger canvas. A larger graph is scaled down, and loses detail. */
 const PNG = { scale: 2, side: 16_000, pixels: 48e6 };
 
@@ -34,6 +35,8 @@ function draw(drawing, painter, area) {
   drawing.drawBackground(painter, area);
   drawing.drawCards(painter, area);
   for (const label of drawing.placeLabels(area)) drawing.drawLabel(painter, label);
+  const corner = { x: area.x + MARGIN / 2, y: area.y + area.height - MARGIN / 3 };
+  drawLegend(painter, drawing, legendOf(drawing.scene, drawing.highlighting), corner);
 }
 
 /** @param {Rect} area @param {Scene} scene @param {Highlighting} highlighting @param {Theme} theme @returns {Promise<Blob>} */
@@ -78,10 +81,13 @@ function svgPen(root) {
     blocks(rects, fill) {
       for (const rect of rects) this.box(rect, 0, fill);
     },
-    routes(routes, stroke) {
+    routes(routes, stroke, arrows) {
       for (const route of routes) {
-        add("path", { d: pathData(route, trace), fill: "none", ...stroked(stroke) });
-        add("path", { d: pathData(route, traceArrow), fill: stroke.stroke });
+        const line = { d: pathData(route, trace), fill: "none" };
+        if (stroke.gaps)
+          add("path", { ...line, ...stroked({ stroke: stroke.gaps, width: stroke.width }) });
+        add("path", { ...line, ...stroked(stroke) });
+        if (arrows) add("path", { d: pathData(route, traceArrow), fill: stroke.stroke });
       }
     },
     text(text, x, y, { size, colour, weight = 500, end }) {

@@ -20,6 +20,9 @@ export const DETOUR = 112;
  */
 export const ZOOMS = { full: 0.83, comfortable: 0.68, legible: 0.5, overview: 0.38 };
 
+/** Each detail is left out below its zoom. */
+export const SHOWS = { details: 0.6, icons: 0.38, subjects: 0.24, curves: 0.1, edges: 0.02 };
+
 /** An open group has its parent's card as a header, then its children, then a margin. */
 export const HEADER_HEIGHT = 40;
 export const GROUP_TOP = HEADER_HEIGHT + 8;

@@ -1,7 +1,6 @@
 // Turns the mouse, the trackpad and fingers into panning, zooming, selecting and linking.
 
-import { between, centre } from "./geometry.js";
-import { SHOWS } from "./scene-drawing.js";
+import { SHOWS, between, centre } from "./geometry.js";
 
 /** @import { EdgeEditor } from "./edge-editor.js" */
 /** @import { Point } from "./geometry.js" */
@@ -140,7 +139,8 @@ export class Gestures {
   #hover(at) {
     if (this.#edgeEditor.linking) return this.#edgeEditor.moveCamera(at);
     const { dataset } = this.#renderer.surface;
-    if (this.#cardSelection.nodeAt(at) || this.#edgeEditor.edgeAt(at)) dataset.cursor = "pointer";
+    if (this.#cardSelection.nodeAt(at) || this.#edgeEditor.edgesAt(at).length)
+      dataset.cursor = "pointer";
     else delete dataset.cursor;
   }
 

@@ -19,6 +19,7 @@ import { STATES, isFinished, lookOf } from "../states.js";
  * @property {Progress} [progress]
  * @property {boolean} finished
  * @property {boolean} selected
+ * @property {boolean} blocker A selected task waits for it directly.
  * @property {"lit" | "dim" | "cycle" | "plain"} tone
  */
 
@@ -26,11 +27,11 @@ import { STATES, isFinished, lookOf } from "../states.js";
 export const EDGE_TONES = /** @type {const} */ ([
   "dim",
   "done",
-  "redundant",
   "plain",
   "missing",
   "lit",
   "critical",
+  "blocker",
   "cycle",
   "refused",
   "selected",
@@ -49,6 +50,14 @@ export class Highlighting {
   refused = null;
   /** @type {Set<string>} */
   #selected = new Set();
+  /** These are the selected cards. @type {Set<Node>} */
+  #selectedNodes = new Set();
+  /** These edges hold up a selected task, or a parent of one. @type {Set<Edge>} */
+  #blocking = new Set();
+  /** These cards are where those edges start. @type {Set<Node>} */
+  #blockers = new Set();
+  /** The person has added these edges, as JSON pairs of ids. @type {Set<string>} */
+  #added = new Set();
   /** An edge is lit when one of these holds both its ends. @type {Set<Node>[]} */
   #litSets = [];
   /** @type {"lit" | "critical" | "cycle"} */
@@ -76,7 +85,10 @@ export class Highlighting {
     const nodesOf = (/** @type {Iterable<string>} */ ids) =>
       new Set([...ids].flatMap((id) => scene.nodeOf.get(id) ?? []));
     const critical = this.#visibility.options.critical && this.#visibility.schedule?.critical_path;
-    const foldedGroups = [...nodesOf(this.selection)].filter((node) => node.group);
+    this.#selectedNodes = nodesOf(this.selection);
+    this.#blocking = new Set([...this.#selectedNodes].flatMap(edgesHoldingUp));
+    this.#blockers = new Set([...this.#blocking].map(({ source }) => source));
+    const foldedGroups = [...this.#selectedNodes].filter((node) => node.group);
     this.#selected = new Set([...this.selection, ...foldedGroups.map((node) => node.id)]);
     this.#litTone = this.cycle.size ? "cycle" : critical ? "critical" : "lit";
     if (this.cycle.size) this.#litSets = [nodesOf(this.cycle)];
@@ -85,10 +97,22 @@ export class Highlighting {
     else this.#litSets = this.#aroundSelection().map(nodesOf);
   }
 
+  /**
+   * Keeps an edge drawn even if it is redundant, or adding it would seem to do nothing.
+   * @param {string} blockerId @param {string} taskId
+   */
+  keepDrawn(blockerId, taskId) {
+    this.#added.add(JSON.stringify([blockerId, taskId]));
+  }
+
   /** @param {Node} node @returns {CardContent} */
   contentOf(node) {
     const task = this.#taskOf(node);
-    const shared = { selected: this.#selected.has(node.id), tone: this.#toneOf(node) };
+    const shared = {
+      selected: this.#selected.has(node.id),
+      blocker: this.#blockers.has(node),
+      tone: this.#toneOf(node),
+    };
     if (node.group) return { ...this.#describeGroup(node.group), ...shared };
     if (!task) return { ...MISSING_TASK, ...shared };
     const look = lookOf(task);
@@ -127,13 +151,24 @@ export class Highlighting {
     if (edge.cyclic) return "cycle";
     const lit = this.#litSets.some((litSet) => litSet.has(source) && isLitTarget(litSet, target));
     if (lit && this.#litTone === "cycle") return "cycle";
-    if (edge.redundant && !this.#visibility.options.redundant) return null;
+    if (edge.redundant && !this.#showsRedundant(edge)) return null;
     if (source.missing) return "missing";
-    if (edge.redundant) return lit || !this.#litSets.length ? "redundant" : "dim";
+    if (this.#blocking.has(edge) && this.#litTone !== "cycle") return "blocker";
     if (lit && (this.#litTone === "lit" || this.#isCritical(edge))) return this.#litTone;
     if (this.#litSets.length) return "dim";
     const state = source.group ? this.summaryLook(source) : this.#taskOf(source)?.state;
     return state === "completed" ? "done" : "plain";
+  }
+
+  /** @param {Edge} edge */
+  #showsRedundant(edge) {
+    const { source, target } = edge;
+    return (
+      this.#visibility.options.redundant ||
+      this.#blocking.has(edge) ||
+      this.#selectedNodes.has(source) ||
+      (this.#added.size > 0 && this.#added.has(JSON.stringify([source.id, target.id])))
+    );
   }
 
   /** A phase or a gathering looks like its liveliest task. @param {Group} group */
@@ -180,6 +215,9 @@ export class Highlighting {
   }
 }
 
+/** @param {Node} node @returns {Edge[]} */
+const edgesHoldingUp = (node) => [...node.ins, ...(node.parent ? edgesHoldingUp(node.parent) : [])];
+
 /** @param {Progress} [progress] @returns {Look | undefined} */
 function liveliestLook(progress) {
   if (progress?.trouble) return "failed";
@@ -187,7 +225,7 @@ function liveliestLook(progress) {
   return progress?.ready ? "ready" : undefined;
 }
 
-/** @type {Omit<CardContent, "selected" | "tone">} */
+/** @type {Omit<CardContent, "selected" | "blocker" | "tone">} */
 const MISSING_TASK = {
   subject: "No such task, but others wait for it",
   state: "missing",

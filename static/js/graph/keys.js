@@ -15,6 +15,7 @@ export const GRAPH_KEYS = [
   { key: ".", label: "Focus on the selected task's neighbourhood" },
   { key: "+ −", label: "Zoom" },
   { key: "0", label: "Fit the graph to the window" },
+  { key: "x", label: "Select the task's next edge; with Shift, the one before" },
   { key: "Delete", label: "Remove the selected edge" },
 ];
 
@@ -25,14 +26,13 @@ const ALIASES = { "=": "+", _: "-" };
 
 /**
  * @param {KeyboardEvent} event
- * @param {{ cardSelection: CardSelection, edgeEditor: EdgeEditor, commands: Command[], hasEdge: boolean }} graph
+ * @param {{ cardSelection: CardSelection, edgeEditor: EdgeEditor, commands: Command[], hasEdge?: boolean }} graph
  * @returns {boolean} whether the key was ours
  */
-export function handleKey(event, { cardSelection, edgeEditor, commands, hasEdge }) {
+export function handleKey(event, { cardSelection, edgeEditor, commands }) {
   if (event.ctrlKey || event.metaKey || event.altKey) return false;
   const action =
     (edgeEditor.linking && linkingAction(event.key, cardSelection, edgeEditor)) ||
-    (hasEdge && edgeAction(event.key, edgeEditor)) ||
     cardAction(event, cardSelection, edgeEditor) ||
     commands.find(({ key }) => key === (ALIASES[event.key] ?? event.key))?.run;
   action?.();
@@ -53,10 +53,6 @@ function linkingAction(key, cardSelection, edgeEditor) {
   };
 }
 
-/** @param {string} key @param {EdgeEditor} edgeEditor */
-const edgeAction = (key, edgeEditor) =>
-  key === "Delete" || key === "Backspace" ? () => edgeEditor.removeSelectedEdge() : undefined;
-
 /** @param {KeyboardEvent} event @param {CardSelection} cardSelection @param {EdgeEditor} edgeEditor */
 function cardAction({ key, shiftKey }, cardSelection, edgeEditor) {
   const direction = ARROWS[key];
@@ -65,6 +61,7 @@ function cardAction({ key, shiftKey }, cardSelection, edgeEditor) {
   if (!node) return undefined;
   if (key === "Enter") return () => cardSelection.open(node);
   if (key === "l" && edgeEditor.enabled) return () => edgeEditor.startLink(node);
+  if (key.toLowerCase() === "x") return () => edgeEditor.selectNextEdge(node, shiftKey ? -1 : 1);
   if (key !== " ") return undefined;
   return () => cardSelection.toggleFold(node.folded || node.levels ? node : (node.parent ?? node));
 }

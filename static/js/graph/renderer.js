@@ -3,9 +3,11 @@
 import { Camera, prefersStillness } from "./camera.js";
 import { CanvasLayer } from "./canvas-layer.js";
 import { Cards } from "./cards.js";
-import { inflate } from "./geometry.js";
+import { SHOWS, inflate } from "./geometry.js";
+import { junctionsOf } from "./junctions.js";
+import { Legend, legendOf } from "./legend.js";
 import { Minimap } from "./minimap.js";
-import { SHOWS, SceneDrawing } from "./scene-drawing.js";
+import { SceneDrawing } from "./scene-drawing.js";
 import { cardOf, reach } from "./scene.js";
 import { readTheme } from "./theme.js";
 
@@ -25,6 +27,7 @@ export class Renderer {
   /** @type {Scene | null} */
   scene = null;
   #canvasLayer = new CanvasLayer();
+  #legend = new Legend();
   /** The tasks of these nodes changed since the last frame. @type {Set<Node>} */
   #changed = new Set();
   /** @type {ReturnType<typeof readTheme> | null} */
@@ -55,7 +58,7 @@ export class Renderer {
       ariaMultiSelectable: "true",
     });
     this.surface.append(this.#canvasLayer.element, this.cards.element);
-    root.append(this.surface, this.#minimap.element);
+    root.append(this.surface, this.#legend.element, this.#minimap.element);
     new ResizeObserver(() => this.measure()).observe(this.surface);
     const themes = new MutationObserver(() => this.#onTheme());
     themes.observe(document.documentElement, { attributeFilter: ["data-theme"] });
@@ -148,6 +151,7 @@ export class Renderer {
         this.surface.style.setProperty("--zoom", `${camera.zoom}`);
       this.#drawCanvas(scene, !inDom);
       this.#drawCards(inDom ? scene : null);
+      if (this.#stale) this.#legend.show(legendOf(scene, this.#highlighting));
       this.#minimap.follow(scene, this.theme, camera);
       this.#minimap.redraw(this.#changed);
       this.#changed.clear();
@@ -169,7 +173,10 @@ export class Renderer {
       const edges = [...this.#changed]
         .flatMap((node) => node.outs)
         .filter((edge) => edge.tone && edge.tone !== this.#highlighting.edgeTone(edge));
-      this.#canvasLayer.patch([...cards, ...edges.map(reach)]);
+      const lines = new Set(
+        edges.map((edge) => junctionsOf(scene).of(edge)?.bounds ?? reach(edge)),
+      );
+      this.#canvasLayer.patch([...cards, ...lines]);
     }
     this.#canvasLayer.follow(camera);
   }

@@ -1,22 +1,22 @@
 // Draws part of a scene on a canvas or as SVG, in as much detail as can be seen at a zoom.
 
-import { portOf, routeOf } from "./edge-routing.js";
-import { CARD_WIDTH, HEADER_HEIGHT, inflate, overlaps } from "./geometry.js";
-import { EDGE_TONES, describeProgress } from "./highlighting.js";
+import { EdgeDrawing } from "./edge-drawing.js";
+import { CARD_WIDTH, HEADER_HEIGHT, SHOWS, inflate, overlaps } from "./geometry.js";
+import { describeProgress } from "./highlighting.js";
 import { CAPTION_HEIGHT } from "./scene.js";
 import { append } from "./task-index.js";
 
 /** @import { Look } from "../states.js" */
-/** @import { EdgeTone, Highlighting, CardContent } from "./highlighting.js" */
+/** @import { Highlighting, CardContent } from "./highlighting.js" */
 /** @import { Rect } from "./geometry.js" */
 /** @import { Painter, Stroke } from "./canvas-painter.js" */
 /** @import { Progress } from "./task-index.js" */
-/** @import { Edge, Node } from "./visible-graph.js" */
+/** @import { Node } from "./visible-graph.js" */
 /** @import { Scene } from "./scene.js" */
 /** @import { Theme } from "./theme.js" */
 
-/** Each detail is left out below its zoom. */
-export const SHOWS = { details: 0.6, icons: 0.38, subjects: 0.24, curves: 0.1, edges: 0.02 };
+export { SHOWS };
+
 /** These sizes must match graph-cards.css. */
 const SUBJECT = { size: 13, farSize: 18, padding: 10 };
 const RADIUS = 8;
@@ -29,6 +29,7 @@ export class SceneDrawing {
     this.highlighting = highlighting;
     this.theme = theme;
     this.zoom = zoom;
+    this.edges = new EdgeDrawing(scene, highlighting, theme, zoom);
   }
 
   /** Draws everything but cards. @param {Painter} painter @param {Rect} area */
@@ -43,7 +44,7 @@ export class SceneDrawing {
         if (node.levels) painter.box(node, RADIUS + 4, this.theme.group, outline);
       }
     }
-    if (this.zoom >= SHOWS.edges) this.#drawEdges(painter, area);
+    if (this.zoom >= SHOWS.edges) this.edges.draw(painter, area);
   }
 
   /** @param {Painter} painter @param {Rect} area */
@@ -111,55 +112,6 @@ export class SceneDrawing {
       if (band) painter.box({ ...column, height: column.height + 6 }, RADIUS + 4, this.theme.group);
       painter.text(text, x + 2, y + size / 2 + 4, { size, colour: this.theme.faint });
     }
-  }
-
-  /** @param {Painter} painter @param {Rect} area */
-  #drawEdges(painter, area) {
-    /** @type {Map<EdgeTone, number[][]>} */
-    const routes = new Map();
-    for (const edge of this.scene.edgesIn(area)) {
-      const tone = (edge.tone = this.highlighting.edgeTone(edge));
-      if (tone) append(routes, tone, this.#route(edge));
-    }
-    if (this.highlighting.refused)
-      routes.set("refused", [routeOf(this.scene, this.highlighting.refused)]);
-    for (const tone of EDGE_TONES) {
-      const found = routes.get(tone);
-      if (found) painter.routes(found, this.#stroke(tone), this.zoom >= SHOWS.subjects);
-    }
-  }
-
-  /** @param {Edge} edge */
-  #route(edge) {
-    if (this.zoom >= SHOWS.curves) return routeOf(this.scene, edge);
-    const { source, target } = edge;
-    return [source.x + source.width, portOf(source), target.x, portOf(target)];
-  }
-
-  /** @param {EdgeTone} tone @returns {Stroke} */
-  #stroke(tone) {
-    const { edge, doneEdge, dimEdge, soft, accent, trouble } = this.theme;
-    /** @type {Record<EdgeTone, [string, number, number[]?]>} */
-    const strokes = {
-      dim: [dimEdge, 1],
-      done: [doneEdge, 1],
-      redundant: [edge, 1, [2, 4]],
-      plain: [edge, 1.25],
-      missing: [trouble, 1.25, [5, 4]],
-      lit: [soft, 1.5],
-      critical: [accent, 2.5],
-      cycle: [trouble, 2],
-      refused: [trouble, 2, [6, 5]],
-      selected: [accent, 3],
-    };
-    const [stroke, width, dash] = strokes[tone];
-    const far = this.zoom < SHOWS.curves;
-    const grow = Math.max(1, (far && width < 1.5 ? 0.35 : 0.7) / this.zoom);
-    return {
-      stroke,
-      width: width * grow,
-      dash: far ? undefined : dash?.map((step) => step * grow),
-    };
   }
 
   /** @param {Painter} painter @param {Node[]} nodes */
