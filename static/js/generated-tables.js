@@ -4,6 +4,7 @@
 
 // prettier-ignore
 export const STATES = {
+  permission: {"word": "Permission", "group": "attention", "trouble": false, "counted_as": "permissions", "part_of": null},
   question: {"word": "Question", "group": "attention", "trouble": false, "counted_as": "questions", "part_of": null},
   review: {"word": "Review", "group": "attention", "trouble": false, "counted_as": "reviews", "part_of": null},
   invalid: {"word": "Damaged", "group": "attention", "trouble": true, "counted_as": null, "part_of": null},
@@ -27,7 +28,7 @@ export const PRECONDITIONS = {
   fail: {"states": ["in_progress"], "needs": [], "unless": [], "owner_only": false},
   retry: {"states": ["failed", "aborted", "abandoned"], "needs": [], "unless": [], "owner_only": false},
   ask: {"states": ["in_progress"], "needs": [], "unless": ["request"], "owner_only": true},
-  answer: {"states": ["ready", "blocked", "held", "in_progress", "completed", "failed", "aborted", "abandoned"], "needs": ["question"], "unless": [], "owner_only": false},
+  answer: {"states": ["ready", "blocked", "held", "in_progress", "completed", "failed", "aborted", "abandoned"], "needs": ["question", "permission"], "unless": [], "owner_only": false},
   approve: {"states": ["ready", "blocked", "held", "failed", "aborted", "abandoned"], "needs": ["review", "work"], "unless": ["work.approved"], "owner_only": false},
   send_back: {"states": ["ready", "blocked", "held", "failed", "aborted", "abandoned"], "needs": ["review", "work"], "unless": [], "owner_only": false},
   reopen: {"states": ["completed"], "needs": [], "unless": [], "owner_only": false},
