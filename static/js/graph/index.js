@@ -164,13 +164,12 @@ export class GraphPane {
 
   /** @param {KeyboardEvent} event */
   #onKey(event) {
-    const hasEdge = this.#controller.highlighting.selectedEdge !== null;
     const parts = {
       cardSelection: this.#cardSelection,
       edgeEditor: this.#edgeEditor,
       commands: this.commands,
     };
-    if (handleKey(event, { ...parts, hasEdge })) event.preventDefault();
+    if (handleKey(event, parts)) event.preventDefault();
   }
 
   /** @param {Options} change */

@@ -3,8 +3,7 @@
 import { html } from "../html.js";
 import { handleOf } from "./camera-targets.js";
 import { portOf } from "./edge-routing.js";
-import { PITCH, clamp } from "./geometry.js";
-import { SHOWS } from "./scene-drawing.js";
+import { PITCH, SHOWS, clamp } from "./geometry.js";
 import { cardOf } from "./scene.js";
 import { iconButton } from "./toolbar.js";
 
@@ -71,7 +70,8 @@ function edgeNote(edgeEditor, { selectedEdge }, camera) {
     camera,
   );
   return html`<p class="graph-note is-pinned" role="status" style=${style}>
-    #${selectedEdge.target.id} waits for #${selectedEdge.source.id}
+    #${selectedEdge.target.id} waits for
+    #${selectedEdge.source.id}${selectedEdge.implied && ", by the plan's order"}
     ${
       edgeEditor.enabled &&
       html`<button class="button" onClick=${() => edgeEditor.removeSelectedEdge()}>
