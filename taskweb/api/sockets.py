@@ -1,7 +1,8 @@
-"""The WebSocket on which a client hears a store's changes."""
+"""The WebSocket on which a client hears a store's changes, and what its runners are doing."""
 
 import asyncio
 import re
+from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 from typing import Any
 from urllib.parse import parse_qs
@@ -10,9 +11,12 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 from django.urls import path, re_path
 
+from graphstore import TaskError
 from taskweb.accounts import access, credentials
 from taskweb.accounts.revocation import refuse_when_revoked
+from taskweb.live import run_messages
 from taskweb.live.feed import Feed
+from taskweb.live.run_feed import RunSubscription
 from taskweb.stores import registry
 from taskweb.web.protocol import Scope, first_of, header
 from taskweb.web.refusals import Refusal
@@ -24,6 +28,7 @@ TRY_AGAIN = 4503
 
 class FeedConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
     _streaming: asyncio.Task[None] | None = None
+    _runs: RunSubscription | None = None
 
     async def __call__(self, *args: Any) -> None:
         try:
@@ -31,6 +36,8 @@ class FeedConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         finally:  # `disconnect` does not run when the server stops.
             if self._streaming is not None:
                 self._streaming.cancel()
+            if self._runs is not None:
+                self._runs.close()
 
     async def connect(self) -> None:
         name = self.scope["url_route"]["kwargs"]["store"]
@@ -46,23 +53,33 @@ class FeedConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
             await self.close(TRY_AGAIN)
         else:
             await self.accept()
-            self._streaming = asyncio.create_task(self._stream(served.follow(), credential))
+            feed = served.follow()
+            self._runs = RunSubscription(feed.runs)
+            self._streaming = asyncio.create_task(self._stream(feed, self._runs, credential))
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
-        """A browser shows a page none of the protocol's own pings, so the page sends its own."""
+        # A browser shows a page none of the protocol's own pings, so the page sends its own.
         if text_data == "ping":
             await self.send(text_data='{"type":"pong"}')
+        elif text_data and self._runs:
+            try:
+                self._runs.ask(run_messages.parse_request(text_data))
+            except TaskError as error:
+                await self.send(text_data=run_messages.error(error))
 
-    async def _stream(self, feed: Feed, credential: credentials.Credential) -> None:
+    async def _stream(
+        self, feed: Feed, runs: RunSubscription, credential: credentials.Credential
+    ) -> None:
+        sources = feed.messages(_since(self.scope)), runs.runner_messages(), runs.task_messages()
         with suppress(Refusal):
-            await first_of(self._forward(feed), refuse_when_revoked(credential, feed.name))
+            await first_of(*map(self._forward, sources), refuse_when_revoked(credential, feed.name))
         if registry.get(feed.name) is None:
             await self.close(NO_LONGER_SERVED)
         else:
             await self.close(TRY_AGAIN if feed.stopped else ACCESS_LOST)
 
-    async def _forward(self, feed: Feed) -> None:
-        async with aclosing(feed.messages(_since(self.scope))) as texts:
+    async def _forward(self, messages: AsyncGenerator[str, None]) -> None:
+        async with aclosing(messages) as texts:
             async for text in texts:
                 await self.send(text_data=text)
 

@@ -45,7 +45,9 @@ COMMANDS = {
     },
     "Run": {
         "run": "run:run",
+        "runners": "runners:runners",
         "output": "attempts:output",
+        "message": "runners:message",
         "stop": "attempts:stop",
         "clean": "clean:clean",
     },

@@ -21,6 +21,7 @@ from graphstore.live.task_map import TaskMap
 from graphstore.results import Counts, GraphView, Problem, Update
 from taskweb.live import messages
 from taskweb.live.health import WriteStats
+from taskweb.live.run_feed import RunFeed
 from taskweb.threads import threads
 
 BACKLOG_CHARACTERS = 2 * 1024 * 1024
@@ -60,6 +61,7 @@ class Feed:
         self.counts = NO_COUNTS
         self.problems: list[Problem] = []
         self.activity = WriteStats()
+        self.runs = RunFeed(name, open_store)
         self.loaded = self.failing = False
         self._position = 0
         self._map = TaskMap()
@@ -114,6 +116,7 @@ class Feed:
 
     def stop(self) -> None:
         self._stopping.set()
+        self.runs.stop()
         self._tried.set()
         if self._follower is not None:
             self._follower.close()
@@ -186,6 +189,7 @@ class Feed:
             self._advance(text)
         self.activity.note(update.counts, update.events)
         self._wake()
+        self.runs.tasks_changed({*update.removed, *(task.id for task in update.tasks)})
         store_changed.send_robust(Feed, name=self.name, update=update)
 
     def _advance(self, text: str | None) -> None:
