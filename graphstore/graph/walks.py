@@ -38,6 +38,38 @@ def beyond(start: str, step: Neighbours) -> list[str]:
     return sorted(region([start], step).keys() - {start}, key=id_order)
 
 
+def count_beyond(starts: Collection[str], step: Neighbours) -> dict[str, int]:
+    """How many nodes each start leads to.
+
+    A walk from each would take minutes on a long stuck chain. Here every node is visited once,
+    the last first, and what it leads to is the bits of one integer.
+    """
+    edges = region(starts, step)
+    groups = {min(group): group for group in cycle_groups(edges)}
+    leader = {node: first for first, group in groups.items() for node in group}
+    acyclic: dict[str, set[str]] = {leader.get(node, node): set() for node in edges}
+    for node, following in edges.items():
+        first = leader.get(node, node)
+        acyclic[first] |= {leader.get(other, other) for other in following} - {first}
+    readers = Counter(chain.from_iterable(acyclic.values()))
+    further: dict[str, int] = {}
+    places: dict[str, tuple[int, int]] = {}  # each node's first bit, and how many it has
+    counts: dict[str, int] = {}
+    used = 0
+    for node in chain.from_iterable(reversed(waves(acyclic))):
+        members, reached = groups.get(node, (node,)), 0
+        for other in acyclic[node]:
+            place, size = places[other]
+            readers[other] -= 1
+            reached |= further[other] if readers[other] else further.pop(other)
+            reached |= ((1 << size) - 1) << place
+        if readers[node]:
+            further[node], places[node] = reached, (used, len(members))
+            used += len(members)
+        counts |= {m: reached.bit_count() + len(members) - 1 for m in members if m in starts}
+    return counts
+
+
 def waves(edges: Edges) -> list[list[str]]:
     """Layers in which every edge points forward. Nodes on or behind a cycle are left out."""
     unmet = dict(Counter(chain.from_iterable(edges.values())))  # A dict is twice as quick.

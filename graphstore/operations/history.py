@@ -2,7 +2,7 @@
 
 import heapq
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 from typing import Annotated
 
 from msgspec.structs import replace
@@ -30,14 +30,16 @@ def get_history(
     heartbeats: Annotated[bool, Field(description="Include recent heartbeats")] = False,
     limit: Limit = 100,
     partial: Annotated[bool, Field(description="Of a long list, only what changed")] = False,
+    since_time: Annotated[Position, Field(description="Only from then on, in epoch ms")] = 0,
 ) -> History:
     """Who changed what, and when: the latest events that match, oldest first.
 
     If `more` is true, ask again with `before` set to the first event's position.
     """
+    recent = takewhile(lambda e: e.time >= since_time, _events(txn, task_id, since, before))
     entries = (
         entry
-        for entry in _events(txn, task_id, since, before)
+        for entry in recent
         if actor in (None, entry.actor) and operation_name in (None, entry.operation)
         if heartbeats or entry.operation != HEARTBEAT
     )

@@ -77,6 +77,7 @@ class _Query(Struct, forbid_unknown_fields=True):
     commit: str | None = None  # A later page must be of the same diff as the first.
     path: str | None = None
     start: Annotated[int, Meta(ge=0, le=2**31)] = 0
+    folded: bool = False  # The files are wanted without their lines.
 
 
 @endpoint("GET")
@@ -92,19 +93,19 @@ async def changes(request: ApiRequest, store: str, task_id: str) -> DiffPage | l
     if query.commit not in (None, diff.commit):
         raise Refusal(409, "task_conflict", "The work has changed. Reload the page to see it.")
     if query.path is None:
-        return await asyncio.to_thread(page_of_files, diff, query.start)
+        return await asyncio.to_thread(page_of_files, diff, query.start, query.folded)
     return await asyncio.to_thread(page_of_lines, diff, query.path, query.start)
 
 
-def page_of_files(diff: Diff, start: int = 0) -> DiffPage:
+def page_of_files(diff: Diff, start: int = 0, folded: bool = False) -> DiffPage:
     """Small files come with their lines, for as long as there is room."""
     patches, files = by_file(diff.patch), []
-    lines_left, characters_left = LINES_AT_ONCE, CHARACTERS_AT_ONCE
+    lines_left, characters_left = 0 if folded else LINES_AT_ONCE, CHARACTERS_AT_ONCE
     for change in diff.files[start : start + FILES_AT_ONCE]:
         patch = patches.get(change.path)
         files.append(file := _summary(change, patch))
         small = file.length <= min(LARGEST_OPEN, lines_left) and file.change != "deleted"
-        if patch and small and len(patch.hunks) <= characters_left:
+        if patch and patch.hunks and small and len(patch.hunks) <= characters_left:
             file.lines = _highlighted(change.path, list(patch.lines()))
             lines_left -= file.length
             characters_left -= len(patch.hunks)
@@ -166,7 +167,7 @@ def _highlighted(path: str, lines: Sequence[PatchLine]) -> list[DiffLine]:
 def _spans(lexer: Lexer, texts: list[str]) -> Iterator[list[Span]]:
     spans: list[Span] = []
     for _, token, value in lexer.get_tokens_unprocessed("\n".join(texts) + "\n"):
-        style = next((style for kind, style in _STYLES.items() if token in kind), "")
+        style = next((style for kind, style in _STYLES.items() if kind in token.split()), "")
         for number, piece in enumerate(value.split("\n")):
             if number:
                 yield spans

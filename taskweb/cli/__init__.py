@@ -21,6 +21,7 @@ COMMANDS = {
         "rm": "editing:rm",
     },
     "Look": {
+        "status": "status:status",
         "list": "listing:list_tasks",
         "ready": "listing:ready",
         "show": "listing:show",

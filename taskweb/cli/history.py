@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from taskweb.cli.context import CommandContext, WarningLine, pass_command_context
-from taskweb.cli.options import force_option, given, task_argument
+from taskweb.cli.options import PastTime, force_option, given, task_argument
 from taskweb.cli.rows import dim, heading
 from taskweb.cli.text import columns, fit, line, moment
 
@@ -17,15 +17,30 @@ _CHANGES_SHOWN = 10
 _SUBJECT_WIDTH = 40
 
 
+def _starting_point(
+    ctx: click.Context, option: click.Parameter, text: str | None
+) -> dict[str, int]:
+    if text is None:
+        return {}
+    if text.isdecimal():
+        return {"since": click.INT(text, option, ctx)}
+    return {"since_time": PastTime().convert(text, option, ctx)}
+
+
 @click.command()
 @task_argument(required=False, metavar="[TASK]")
 @click.option("--by", "actor", metavar="NAME", help="Only what this agent did.")
-@click.option("--since", type=int, metavar="POSITION", help="Only after this position.")
+@click.option(
+    "--since",
+    metavar="TIME",
+    callback=_starting_point,
+    help="Only since then, such as 1h or 2026-12-31, or after this position.",
+)
 @click.option("--before", type=int, metavar="POSITION", help="Only before this position.")
 @click.option("--heartbeats", is_flag=True, help="Include recent heartbeats.")
 @click.option("-n", "--limit", default=20, show_default=True, help="How many of the latest.")
 @pass_command_context
-def log(context: CommandContext, /, **filters: Any) -> None:
+def log(context: CommandContext, /, since: dict[str, int], **filters: Any) -> None:
     """Show who changed what, newest last.
 
     Each event starts with its position, which `undo` takes.
@@ -33,9 +48,10 @@ def log(context: CommandContext, /, **filters: Any) -> None:
     \b
     Example:
       taskweb log 4
+      taskweb log --since 1h
     """
-    history = context.store.get_history(**given(**filters), partial=not context.json)
-    context.show(history, _history)
+    history = context.store.get_history(**given(**filters, **since), partial=not context.json)
+    context.show(history, lambda _: _history(history, bool(since)))
 
 
 @click.command()
@@ -58,9 +74,9 @@ def undo(context: CommandContext, steps: int | None, position: int | None, force
     context.show(context.store.undo(**given(steps=steps, position=position), force=force), _undone)
 
 
-def _history(history: "History") -> Iterator[str]:
+def _history(history: "History", recent: bool) -> Iterator[str]:
     if not history.changes:
-        yield "Nothing has been recorded."
+        yield f"Nothing has been recorded{' since then' if recent else ''}."
     elif history.more:
         yield WarningLine(f"For earlier events, pass --before {history.changes[0].position}.")
     for event in history.changes:

@@ -3,7 +3,9 @@
 import math
 import re
 import sys
+import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import reduce
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar, get_args
@@ -20,9 +22,15 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 A_YEAR = 365 * 86_400
 
-_UNITS = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600}
+_UNITS = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600, "d": 86_400, "w": 7 * 86_400}
 _COMPLETIONS = 200
 _LIKE_IDS = re.compile(r"(?=.*\d)\w[\w.,-]*")
+
+
+def _seconds_in(text: str) -> float:
+    """The answer is NaN unless the text is a length of time."""
+    match = re.fullmatch(rf"(\d*\.?\d+) ?({'|'.join(_UNITS)})", text)
+    return float(match[1]) * _UNITS[match[2]] if match else math.nan
 
 
 class Seconds(click.ParamType[float]):
@@ -34,12 +42,31 @@ class Seconds(click.ParamType[float]):
     def convert(
         self, value: Any, param: click.Parameter | None, ctx: click.Context | None
     ) -> float:
-        match = re.fullmatch(r"(\d*\.?\d+) ?(s|m|min|h|)", str(value))
-        seconds = float(match[1]) * _UNITS[match[2]] if match else math.nan
+        seconds = _seconds_in(str(value))
         if not self.least <= seconds <= A_YEAR:
             limits = f"from {self.least:g} s to a year"
             self.fail(f"Give a time such as 90, 15m or 2h, {limits}, not {value!r}", param, ctx)
         return seconds
+
+
+class PastTime(click.ParamType[int]):
+    """A length of time ago, or a local date, as milliseconds since 1970."""
+
+    name = "time"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        from graphstore.task import parse_moment
+
+        text, now = str(value).strip(), time.time() * 1000
+        moment: float | None = None
+        if not re.fullmatch(r"[\d.]*", text):  # A bare number could be in any unit.
+            moment = now - _seconds_in(text) * 1000
+            with suppress(ValueError):
+                moment = parse_moment(text, zone=None)
+        if moment is None or not moment <= now:
+            advice = "Give a past time such as 30m, 2h, 3d, 2026-12-31 or 2026-12-31T09:00"
+            self.fail(f"{advice}, not {text[:50]!r}", param, ctx)
+        return int(max(moment, 0))
 
 
 class IdList(click.Option):
