@@ -18,6 +18,7 @@ from graphstore.operations import (
     requests,
     runners,
     runs,
+    status,
 )
 from graphstore.operations import archive as archiving
 from graphstore.operations.batch import run_batch
@@ -84,6 +85,7 @@ class Client(ABC):
     explain_task = reading.explain_task
     get_plan = reading.get_plan
     get_summary = reading.get_summary
+    get_status = status.get_status
     get_graph = history.get_graph
     get_history = history.get_history
     undo = undo
