@@ -65,7 +65,7 @@ def control_runner(
             "above it. Start another runner for more."
         )
         raise TaskError("invalid_arguments", message, max_job_count=record.max_job_count)
-    if action == "resume" and record.cause in ("budget", "error", "stopped"):
+    if action == "resume" and not record.can_resume:
         raise TaskError("task_invalid_state", f"That runner cannot go on. {record.why}")
     return _send(txn, asked)
 

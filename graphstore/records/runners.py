@@ -69,6 +69,10 @@ class RunnerRecord(Result, frozen=True, forbid_unknown_fields=True):
     agent: str = ""
     seen_at: int = 0
 
+    @property
+    def can_resume(self) -> bool:
+        return self.cause not in ("budget", "error", "stopped")
+
 
 class Runners(Result, frozen=True):
     runners: list[RunnerRecord]

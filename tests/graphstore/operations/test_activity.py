@@ -5,37 +5,10 @@ import time
 import pytest
 
 from graphstore.records import conversations
-from graphstore.records.conversations import ActivityEntry, join
+from graphstore.records.conversations import join
 from graphstore.records.usage import Spend
+from tests.support.attempts import Run, entry
 from tests.support.stores import refused
-
-
-class Run:
-    """An attempt, reported to as a runner would."""
-
-    def __init__(self, store, subject="Work"):
-        self.store, self.offset = store, 0
-        self.id = store.create_task(subject).id
-        self.start()
-
-    def start(self, **options):
-        self.assignment = self.store.start_run(60, **options)
-        self.own = {
-            "task_id": self.id,
-            "attempt": self.assignment.attempt,
-            "claim": self.assignment.task.claim,
-        }
-
-    def add(self, *entries, **more):
-        batch = self.own | {"offset": self.offset, "entries": entries} | more
-        [self.offset] = self.store.append_activity([batch]).offsets
-
-    def spend(self, **usage):
-        self.add(usage=usage)
-
-
-def entry(id, kind="message", text="", **fields):
-    return ActivityEntry(id, kind, 1, text, **fields)
 
 
 def test_chunks_are_joined_and_a_tool_call_is_replaced(store):
