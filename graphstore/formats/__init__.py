@@ -13,6 +13,8 @@ It has any of these that apply:
 
 `JSON = True`
     Its source is parsed JSON.
+`TABLE = True`
+    It is called as `read(source, plan, subject_column)`, with the heading that the caller chose.
 `recognises(source) -> bool`
     Whether a source is in this format, wherever it came from. It raises nothing. Formats are
     asked in the order of `ImportFormat`, and before the general ones, such as a plain checklist.
@@ -52,8 +54,8 @@ class FormatWriter(Protocol):
 
     def write(self, data: ExportData) -> str: ...
 
-    def caveats(self, tasks: list[Task]) -> Iterable[str]:
-        """Sentences on losses that `CARRIES` does not show."""
+    def caveats(self, tasks: list[Task], content: str) -> Iterable[str]:
+        """Sentences on what `CARRIES` does not show. The content is what `write` returned."""
 
 
 def writer(format: ExportFormat) -> FormatWriter:
@@ -76,6 +78,7 @@ def read(
         if bundle := PlanBundle.decode(content):
             content, part, format = bundle.text, bundle.part, format or bundle.format
             companions = Companions(bundle.companions, bundle.path)
+            companions.faults = bundle.faults
         text = source = content.removeprefix("\ufeff")
         if text or not (companions and format and modules.keeps_folders(format)):
             format, source = recognise(text, name, format)
@@ -84,7 +87,7 @@ def read(
             source = source if part is None else _part(module, source, part)
             if hasattr(module, "companions"):
                 module.read(source, plan, companions or Companions())
-            elif format == "csv":
+            elif getattr(module, "TABLE", False):
                 module.read(source, plan, subject_column)
             else:
                 module.read(source, plan)

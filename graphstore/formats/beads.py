@@ -24,16 +24,15 @@ _CARRIES = (
     *("subject", "description", "status", "owner", "blocked_by", "parent", "priority", "labels"),
     *("hold", "not_before", "notes", "result"),
 )
-_METADATA = ("issue_type", "external_ref", "due_at", "assignee", "pinned", "estimated_minutes")
-# Beads works these out from the other fields.
-_DERIVED: tuple[str, ...] = (
-    "_type",
-    "content_hash",
-    "dependency_count",
-    "dependent_count",
-    "comment_count",
+_METADATA = (
+    *("issue_type", "external_ref", "due_at", "assignee", "pinned", "estimated_minutes"),
+    "status",
 )
-_DERIVED += ("dependents", "compaction_level", "original_size")
+# Beads works these out from the other fields.
+_DERIVED = (
+    *("_type", "content_hash", "dependency_count", "dependent_count", "comment_count"),
+    *("dependents", "compaction_level", "original_size"),
+)
 # `bd ready` lists no issue of these types.
 _NOT_WORK = ("gate", "molecule", "merge-request", "message", "agent", "role", "rig")
 _STATUSES: dict[str, Status] = {
@@ -100,8 +99,6 @@ def _task(row: Row, key: str, plan: ParsedPlan) -> Task:
     not_before = row.moment("defer_until")
     # A deferral that has a date ends by itself.
     status = "pending" if not_before and fold(word) == "deferred" else _STATUSES.get(fold(word))
-    if status is None:
-        plan.reinterpret(key, f"Its status, {word[:40]!r}, is a hold here.", row.line)
     started = status in ("in_progress", "completed")
     parts = {"Design": row.text("design"), "Acceptance criteria": row.text("acceptance_criteria")}
     task = Task(
@@ -136,13 +133,19 @@ def _why_not_ready(row: Row) -> str | None:
 
 
 def _hold(reasons: dict[str, str], plan: ParsedPlan) -> None:
-    """Beads does hand out the children of such an issue, and a hold would reach them too."""
+    """Beads hands out the children of an issue that it leaves out, and a hold would reach them."""
     waiting = {row.parent for row in plan.rows.values() if not row.finished}
-    for key, reason in reasons.items():
-        task = plan.rows.get(key)
-        if task and task.status == "pending" and not task.hold and key not in waiting:
-            plan.rows[key] = replace(task, hold=reason)
-            plan.reinterpret(key, f"{reason} It is held.")
+    for key, task in plan.rows.items():
+        if task.hold and key in waiting:
+            metadata = (task.metadata or {}) | {"status": task.hold}
+            plan.rows[key] = replace(task, hold=None, metadata=metadata)
+            reason = "is in the metadata, since a hold would stop its children too"
+            plan.reinterpret(key, f"Its status, {task.hold[:40]!r}, {reason}.")
+        elif task.hold:
+            plan.reinterpret(key, f"Its status, {task.hold[:40]!r}, is a hold here.")
+        elif key in reasons and task.status == "pending" and key not in waiting:
+            plan.rows[key] = replace(task, hold=reasons[key])
+            plan.reinterpret(key, f"{reasons[key]} It is held.")
 
 
 def _notes(row: Row) -> tuple[Note, ...]:

@@ -17,10 +17,13 @@ class Companions(dict[str, str]):
     def __init__(self, texts: Mapping[str, str] | None = None, plan_path: str = "") -> None:
         super().__init__(texts or {})
         self.plan_path = plan_path
+        self.faults: dict[str, str] = {}  # why the files that have no text could not be read
         self._parsed: dict[str, tuple[tuple[object, ...], Any]] = {}
 
     def parse(self, path: str, parser: Callable[..., T], *arguments: object) -> T:
         """Call `parser(text, *arguments)`, unless none of them has changed since the last call."""
+        if path in self.faults:
+            raise Malformed(self.faults[path])
         call = parser, self[path], arguments
         last = self._parsed.get(path)
         if last is None or last[0] != call:
@@ -30,6 +33,7 @@ class Companions(dict[str, str]):
 
     def forget(self, path: str) -> None:
         self.pop(path, None)
+        self.faults.pop(path, None)
         self._parsed.pop(path, None)
 
 
@@ -41,6 +45,7 @@ class PlanBundle(msgspec.Struct, frozen=True, tag_field="taskweb_plan", tag=1):
     text: str
     companions: dict[str, str]
     part: str | None
+    faults: dict[str, str] = {}
 
     def encode(self) -> str:
         return msgspec.json.encode(self).decode()

@@ -46,6 +46,7 @@ _HINTS = {
     "archived": "archived archivedat",
     "list": "listname",
 }
+_TRACKERS_ONLY = ("issuekey", "cardid", "assignees", "section/column", "archived", "archivedat")
 _REPEATABLE = ("blocked_by", "blocks", "labels", "notes")  # Jira gives each value a column
 _KNOWN = {heading for names in (_HEADINGS | _HINTS).values() for heading in names.split()}
 # These headings are also what a cell under "Status", "Type" or "Done" often holds.
@@ -153,7 +154,12 @@ def _fields(cells: list[str]) -> dict[str, list[int]]:
     fields = {name: sorted(ns) if name in _REPEATABLE else ns[:1] for name, ns in found.items()}
     if fields.get("status") == fields.get("completed_at", []):  # Both may be called "Completed".
         del fields["completed_at"]
-    asana = "section/column" in map(_heading, cells)  # Its notes are the task's description.
+    headings = set(map(_heading, cells))
+    # In a tracker, an assignee is a person. In a table written for agents, it is the task's owner.
+    from_tracker = "created_at" in fields or not headings.isdisjoint(_TRACKERS_ONLY)
+    if not from_tracker and (assignees := _matches(cells, _HINTS).get("assignee")):
+        fields.setdefault("owner", assignees[:1])
+    asana = "section/column" in headings  # Its notes are the task's description.
     if asana and "notes" in fields and "description" not in fields:
         fields["description"] = fields.pop("notes")[:1]
     return fields

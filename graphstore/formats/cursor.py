@@ -7,7 +7,7 @@ from graphstore.formats import checkboxes, plain_yaml
 from graphstore.formats.implied_order import order_by_line
 from graphstore.formats.places import Place
 from graphstore.formats.plan import Malformed, ParsedPlan
-from graphstore.formats.rows import BLOCKS, WAITS, Row, known_status
+from graphstore.formats.rows import BLOCKS, WAITS, Row, known_status, part_of_plan
 from graphstore.task import Task
 
 TITLE = "Cursor"
@@ -38,9 +38,9 @@ def read(text: str, plan: ParsedPlan) -> None:
     plan.carries = _CARRIES
     front = plain_yaml.front_matter(text)
     top = Row((plain_yaml.load(front.yaml) if front else None) or {}, 2)
-    about = ": ".join(filter(None, (top.text("name"), top.text("overview"))))
+    about = part_of_plan(top.text("name"), top.text("overview"))
     for row, phase in _todos(top, plan):
-        _add_todo(row, phase, about and f"This is part of the plan {about}", plan)
+        _add_todo(row, phase, about, plan)
     if not plan.rows and not plan.skipped:
         _read_checklist(text, plan)
     for other in top.links(WAITS) if plan.rows else ():
@@ -48,6 +48,8 @@ def read(text: str, plan: ParsedPlan) -> None:
         plan.remark("edge", "skipped", next(iter(plan.rows)), reason)
     if not plan.edges:
         order_by_line(plan, _RULE)
+    prose = (front.body if front else _HEADING.split(text)[0]).strip()
+    plan.leave_out([*top.rest(), "The prose"] if prose else top.rest())
 
 
 def _todos(top: Row, plan: ParsedPlan) -> list[tuple[Row, str | None]]:

@@ -69,5 +69,5 @@ def arrows(data: ExportData) -> Iterator[tuple[str, str, bool]]:
             yield task.id, task.parent, True
 
 
-def caveats(tasks: list[Task]) -> list[str]:
+def caveats(tasks: list[Task], content: str) -> list[str]:
     return ["A diagram cannot be imported again."]

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, groupby, product
 from typing import Literal
 
@@ -13,6 +13,7 @@ from graphstore.graph.dependencies import Edge
 OrderBy = Literal["heading", "line"]
 
 _BY_HEADING = "The plan is ordered by heading, so each section waits for the one above it."
+_OUT_OF_TURN = "It comes earlier in the plan's order, and a task between them was done out of turn."
 _BY_LINE = "The plan is ordered by line, so each task waits for the one above it."
 
 
@@ -54,6 +55,7 @@ class ImpliedOrder:
     """Collects steps. Call `apply` once the plan has all of its rows and stated edges.
 
     Nothing waits for an `optional` or an abandoned task, since that may never be completed.
+    Every tool starts at its first open task, so one that was completed out of turn frees nothing.
     """
 
     def __init__(self, plan: ParsedPlan, optional: Collection[str] = ()) -> None:
@@ -79,8 +81,33 @@ class ImpliedOrder:
         """Add the edges to the plan, but none that would close a cycle."""
         rules = self._rules
         cycles = walks.cycle_groups(_graph(self._plan, chain(self._plan.edges, rules)))
-        for edge, rule in (self._without(cycles) if cycles else rules).items():
+        if cycles:
+            rules = self._without(cycles)
+        for edge, rule in chain(rules.items(), self._past_completed(rules)):
             self._plan.imply(*edge, rule)
+
+    def _past_completed(self, rules: dict[Edge, str]) -> Iterator[tuple[Edge, str]]:
+        """Make each open task wait for the open ones that its completed blockers came after.
+
+        Such an edge repeats a longer path, so it closes no cycle and gives no card another rank.
+        """
+        rows = self._plan.rows
+        links = chain(rules, ((key, task.parent) for key, task in rows.items() if task.parent))
+        if not any(b in rows and rows[b].completed and not rows[a].finished for a, b in links):
+            return
+        graph = _graph(self._plan, rules)
+        open_before: dict[str, dict[str, None]] = defaultdict(dict)  # the nearest, for each node
+        for node in _positions(graph):
+            task, before = rows[node[1:]], open_before.pop(node, {})
+            if not task.finished and node == _start(task.id):
+                yield from (((blocker, task.id), _OUT_OF_TURN) for blocker in before)
+                continue
+            if not task.finished:
+                before = {} if task.id in self._optional else {task.id: None}
+            else:
+                self._pairs.add(len(before) * len(graph[node]))
+            for following in graph[node]:
+                open_before[following] |= before
 
     def _without(self, cycles: list[set[str]]) -> dict[Edge, str]:
         """A task that states a later blocker leaves its place, and the others close the gap."""

@@ -20,9 +20,10 @@ _OPTIONAL = "optional"
 _STAR = re.compile(r"\\?\*(?:\s++|(?=\d))")
 _PARALLEL = re.compile(r"\(P\)\s*+")  # cc-sdd, which writes Kiro's files, adds this mark.
 _NUMBERED_BOX = re.compile(r"\[[ xX~-]\](?:\\?\*)?\s\d+\.")
-_SIGN = re.compile(r'[_*]Requirements:|"waves"\s?:|\]\\?\*\s\d|#\sImplementation\sPlan\b')
+_SIGN = re.compile(r'[_*]Requirements:|"waves"\s?:|\]\\?\*\s\d')
 _WAVES = re.compile(r'"waves"\s*+:')
 _IN_ORDER = "Kiro runs tasks in the order of the file, and does not wait for optional ones."
+_BY_WAVE = "Kiro finishes one wave before it starts the next."
 _IN_NO_WAVE = "It is in none of Kiro's waves, so it waits for the tasks above it."
 
 
@@ -53,6 +54,8 @@ def read(text: str, plan: ParsedPlan) -> None:
     order = ImpliedOrder(plan, optional)
     if waves := _waves(outline, plan):
         _link_waves(waves, optional, plan)
+        # These edges are stated already. The order adds those that pass a wave done out of turn.
+        order.add_steps(([key for key, _ in wave] for wave in waves), _BY_WAVE)
         _order_the_rest(leaves, _wave_numbers(waves, plan), optional, order)
     else:
         order.add_steps(markdown_tasks.steps(leaves), _IN_ORDER)

@@ -66,9 +66,13 @@ def write(data: ExportData) -> str:
     return "\n".join(lines) + "\n"
 
 
-def caveats(tasks: list[Task]) -> list[str]:
+def caveats(tasks: list[Task], content: str) -> list[str]:
     signed = any(note.author or note.time for task in tasks for note in task.notes)
     return ["Notes keep their text, but not their authors and times."] * signed
+
+
+def leading_id(text: str) -> str | None:
+    return found["id"] if (found := _OWN_ID.match(text)) else None
 
 
 def _outline(tasks: list[Task]) -> Iterator[tuple[int, Task]]:

@@ -38,21 +38,18 @@ def write(data: ExportData) -> str:
     return "\n".join(["flowchart LR", *_nodes(data, nodes), *arrows, *classes, ""])
 
 
-def caveats(tasks: list[Task]) -> list[str]:
+def caveats(tasks: list[Task], content: str) -> list[str]:
     arrows = sum(len(task.blocked_by) + bool(task.parent) for task in tasks)
-    found = diagram.caveats(tasks)
+    length = len(content.encode("utf-16-le")) // 2  # JavaScript counts an emoji twice.
+    found = []
+    if length > CHARACTERS_DRAWN:
+        found.append(f"Mermaid reads {CHARACTERS_DRAWN:,} characters, not {length:,}. {_ADVICE}")
     if arrows > ARROWS_DRAWN:
-        found.insert(0, f"Mermaid draws {ARROWS_DRAWN:,} arrows, not {arrows:,}. {_ADVICE}")
+        found.append(f"Mermaid draws {ARROWS_DRAWN:,} arrows, not {arrows:,}. {_ADVICE}")
     elif arrows > ARROWS_DRAWN_FORMERLY:
         limit = f"Older versions of Mermaid draw {ARROWS_DRAWN_FORMERLY} arrows"
-        found.insert(0, f"{limit}, not {arrows:,}. {_ADVICE}")
-    return found
-
-
-def size_caveats(content: str) -> list[str]:
-    length = len(content.encode("utf-16-le")) // 2  # JavaScript counts an emoji twice.
-    too_long = f"Mermaid reads {CHARACTERS_DRAWN:,} characters, not {length:,}. {_ADVICE}"
-    return [too_long] * (length > CHARACTERS_DRAWN)
+        found.append(f"{limit}, not {arrows:,}. {_ADVICE}")
+    return found + diagram.caveats(tasks, content)
 
 
 def _nodes(data: ExportData, nodes: dict[str, str]) -> Iterator[str]:

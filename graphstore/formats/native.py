@@ -42,7 +42,7 @@ def write(data: ExportData) -> str:
     return (b",".join(parts) + b"}\n").decode()
 
 
-def caveats(tasks: list[Task]) -> list[str]:
+def caveats(tasks: list[Task], content: str) -> list[str]:
     return []
 
 

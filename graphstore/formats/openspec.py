@@ -1,6 +1,7 @@
-"""OpenSpec's tasks.md: numbered checkboxes in numbered groups, one file for each change."""
+"""OpenSpec's tasks.md: numbered checkboxes in numbered groups, one file for each change.
 
-import re
+Anyone may number a checklist in that way, so only its place shows that a file is OpenSpec's.
+"""
 
 from graphstore.formats import checkboxes, markdown_tasks
 from graphstore.formats.implied_order import order_by_line
@@ -13,12 +14,7 @@ PLACES = (
     Place("openspec/changes/archive/*/tasks.md", archived=True),
 )
 
-_GROUP = re.compile(r"(?<![^\r\n])##\s(\d+)\.\s[^\r\n]*+\s++[-*]\s\[[ xX]\]\s\1\.\d")
 _IN_ORDER = "OpenSpec works through a change's tasks in the order of the file."
-
-
-def recognises(text: str) -> bool:
-    return bool(_GROUP.search(text)) and not markdown_tasks.is_export(text)
 
 
 def read(text: str, plan: ParsedPlan) -> None:

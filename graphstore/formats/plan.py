@@ -2,7 +2,7 @@
 
 import copy
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Literal, NamedTuple
 
@@ -68,6 +68,8 @@ class ParsedPlan:
         self.files: dict[str, str] = {}  # each row's file, in a plan of several
         self.remarks: list[Remark] = []
         self.skipped: set[str] = set()
+        # A row whose own file cannot be read has not left the plan, and is still waited for.
+        self.unreadable: set[str] = set()
         self._duplicates: dict[str, list[str]] = {}  # the keys given to later rows with one id
         self.keys_by_subject: dict[str, list[str]] = defaultdict(list)  # keys made up, by subject
         # A field or a key of the metadata that is not named here is never deleted by an import.
@@ -183,6 +185,11 @@ class ParsedPlan:
 
     def reinterpret(self, key: str, reason: str, line: int | None = None) -> None:
         self.remark("row", "reinterpreted", key, reason, line)
+
+    def leave_out(self, fields: Iterable[str]) -> None:
+        """Report fields of the plan itself, which belong to no row."""
+        reason = "It is about the whole plan, so no task has it."
+        self.remarks += [Remark("field", "skipped", name[:60], reason) for name in fields]
 
     def keep_completed(self) -> None:
         for key in [key for key, task in self.rows.items() if task.status != "completed"]:

@@ -6,11 +6,12 @@ from itertools import groupby
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from graphstore.formats.implied_order import ImpliedOrder
 from graphstore.formats.places import Place
 from graphstore.formats.plan import Malformed, ParsedPlan
-from graphstore.formats.rows import BLOCKS, WAITS, Row, records, sections
+from graphstore.formats.rows import BLOCKS, WAITS, Row, part_of_plan, records, sections
 from graphstore.task import DEFAULT_PRIORITY, Note, Status, Task
 
 TITLE = "Ralph"
@@ -44,21 +45,21 @@ def read(source: Any, plan: ParsedPlan) -> None:
     stories = [(Row(value, where), plan.line_of(value)) for value, where in listed]
     # Once its stories say what they wait for, priority only chooses among those that can start.
     stated = any(row.among(WAITS | BLOCKS) for row, _ in stories)
+    about = part_of_plan(top.text("project", "name", "title"), top.text("description"))
     ranks: dict[str, tuple[float, int]] = {}
     for position, (row, line) in enumerate(stories):
         key = row.key("id") or plan.name_for(row.text("title", "name"))
         priority = row.priority(plan, key)
         task = _task(row, key, plan, priority if stated else None, top)
+        task = replace(task, description=f"{task.description}\n\n{about}".strip())
         if (key := plan.add(task, line)) in plan.rows:
             ranks[key] = _rank(row, position)
     if not stated:
         by_rank = groupby(sorted(ranks, key=ranks.__getitem__), key=ranks.__getitem__)
-        steps = [list(keys) for _, keys in by_rank]
         order = ImpliedOrder(plan)
-        order.add_steps(steps, _RULE)
-        # A story that passed out of turn does not free those after it.
-        order.add_steps(([k for k in step if not plan.rows[k].completed] for step in steps), _RULE)
+        order.add_steps((list(keys) for _, keys in by_rank), _RULE)
         order.apply()
+    plan.leave_out(top.rest())
 
 
 def _rank(row: Row, position: int) -> tuple[float, int]:

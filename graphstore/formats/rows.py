@@ -177,6 +177,12 @@ def sections(body: str, parts: Mapping[str, str]) -> str:
     return "\n\n".join(filter(None, (body, *titled)))
 
 
+def part_of_plan(name: str, summary: str) -> str:
+    """A paragraph for a task's description, since whoever takes the task sees no other."""
+    about = ": ".join(filter(None, (name, summary)))
+    return about and f"This is part of the plan {about}"
+
+
 def key(value: Any) -> str:
     """A spreadsheet may have turned the id 7 into 7.0."""
     if isinstance(value, dict) and "id" in value:

@@ -22,7 +22,7 @@ PLACES = (Place("specs/*/tasks.md"),)
 _TASK = re.compile(
     rf"(?:\*\*)?(?:Task\s)?[\[`]?(?P<id>T-?\d{{1,6}}(?:\.\d{{1,6}}){{0,8}}[a-z]?)[\]`]?{AFTER_ID}"
 )
-_SIGN = re.compile(r"(?:\[[ xX]\]|##)\s\*{0,2}\[?T\d{3}(?!\d)")
+_SIGN = re.compile(r"(?:\[[ xX]\]|##)\s\*{0,2}\[?T0\d\d(?!\d)")  # Its ids count up from T001.
 _TAG = re.compile(r"(?:\*\*|`)?\[(?P<tag>[^\[\]]{1,40})\](?!\()(?:\*\*|`)?:?\s*+")
 _PHASE = re.compile(r"\bphase\s(\d{1,6}(?:\.\d{1,6})?[a-z]?)", re.I)
 _STORY = re.compile(r"\b(?:(?i:story)\s|US-?)(\d{1,6}[a-z]?)\b")

@@ -19,6 +19,7 @@ from graphstore.formats.rows import Row, fold, is_hold, known_status, plain_spac
 from graphstore.task import Note, Status, Task
 
 TITLE = "CSV"
+TABLE = True
 SUFFIX = "csv"
 MEDIA_TYPE = "text/csv"
 
@@ -54,7 +55,7 @@ def write(data: ExportData) -> str:
     return text if text.isascii() else f"\ufeff{text}"  # without the mark, Excel garbles UTF-8
 
 
-def caveats(tasks: list[Task]) -> list[str]:
+def caveats(tasks: list[Task], content: str) -> list[str]:
     return []
 
 
@@ -112,7 +113,7 @@ class _Table:
         if "not_before" in metadata:
             hold = hold or f"It may not start before {metadata['not_before'][:40]}."
         fields |= {"hold": fields["hold"] or hold, "parent": None}  # links are resolved later
-        if status != "pending":  # An owner would keep a pending task from every other agent.
+        if status != "pending":  # A tracker's assignee would keep a pending task from every agent.
             fields["owner"] = fields["owner"] or values.get("assignee") or None
         labels = (label for cell in filled("labels") for label in csv_links.listed(cell))
         task = Task(

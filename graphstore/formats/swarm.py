@@ -68,7 +68,7 @@ def write(data: ExportData) -> str:
     return yaml.dump({"swarm": swarm}, Dumper=_Dumper, sort_keys=False, allow_unicode=True)
 
 
-def caveats(tasks: list[Task]) -> list[str]:
+def caveats(tasks: list[Task], content: str) -> list[str]:
     finished = any(task.finished for task in tasks)
     return ["The chosen tasks include finished ones, which the swarm runs again."] * finished
 

@@ -63,7 +63,9 @@ class Reading:
     def remarks(self) -> list[PlanRemark]:
         """What the file says and the picture lacks. A task has the lesser remarks about itself."""
         found = []
-        for remark in (r for r in self._plan.remarks if r.outcome == "skipped"):
+        # The plan's own fields are no loss here, where the file stays the plan.
+        skipped = (r for r in self._plan.remarks if r.outcome == "skipped" and r.about != "field")
+        for remark in skipped:
             file, task_id = self._plan.files.get(remark.row, self._file), self._ids.get(remark.row)
             where = file + (f", line {remark.line}" if remark.line else "")
             where += f", task {task_id}" if task_id else ""

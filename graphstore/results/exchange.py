@@ -15,12 +15,12 @@ ExportFormat = Literal["json", "markdown", "csv", "mermaid", "dot", "swarm"]
 # The edges to add to the stated ones: those that the plan's tool implies, none, or a new order.
 Order = Literal["implied", "stated", "heading", "line"]
 
-About = Literal["row", "edge", "parent"]
+About = Literal["row", "edge", "parent", "field"]
 Outcome = Literal["reinterpreted", "skipped", "conflict", "left"]
 
 
 class Remark(Result, frozen=True, gc=False):
-    """Something that did not go in as written. `row` is its id in the source."""
+    """Something that did not go in as written. `row` is its id in the source, or a field's name."""
 
     about: About
     outcome: Outcome

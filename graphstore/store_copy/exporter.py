@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from graphstore import formats, limits
 from graphstore.errors import TaskError
-from graphstore.formats import mermaid
 from graphstore.formats.plan import ExportData
 from graphstore.records import archive_index
 from graphstore.results.exchange import Export, ExportFormat
@@ -61,8 +60,8 @@ def export(
     if history and len(content.encode()) > limits.IMPORT_BYTES:
         message = "With its history, the store is over the 256 MiB that an import takes."
         raise TaskError("request_too_large", message)
-    omitted = mermaid.size_caveats(content) if format == "mermaid" else []
-    omitted += list(_omissions(txn, tasks, writer, lacks_archive=chosen is None and not whole))
+    lacks_archive = chosen is None and not whole
+    omitted = list(_omissions(txn, tasks, writer, content, lacks_archive))
     omitted += [f"Finished tasks are left out: {len(finished):,}."] if finished else []
     return Export(
         format,
@@ -100,14 +99,18 @@ def _portable(txn: Transaction, task_id: str, among: Collection[str] | None) -> 
 
 
 def _omissions(
-    txn: Transaction, tasks: list[Task], writer: formats.FormatWriter, lacks_archive: bool
+    txn: Transaction,
+    tasks: list[Task],
+    writer: formats.FormatWriter,
+    content: str,
+    lacks_archive: bool,
 ) -> Iterator[str]:
     graph = txn.graph
     lost = [(name, getattr(BLANK, name)) for name in CONTENT_FIELDS if name not in writer.CARRIES]
     if used := [name for name, blank in lost if any(getattr(t, name) != blank for t in tasks)]:
         words = (_WORDS.get(name, name.replace("_", " ")) for name in used)
         yield f"This format does not carry {', '.join(words)}."
-    yield from writer.caveats(tasks)
+    yield from writer.caveats(tasks, content)
     cut = sum(len(graph.blockers.get(task.id, ())) - len(task.blocked_by) for task in tasks)
     cut += sum(task.parent != graph.tasks[task.id].parent for task in tasks)
     if cut:

@@ -76,7 +76,7 @@ def _remarks(remarks: "list[Remark]", most: int | None) -> Iterator[str]:
         ("reinterpreted", "Reinterpreted"),
         ("left", "No longer in the source"),
     ):
-        for about in ("row", "edge", "parent"):
+        for about in ("row", "edge", "parent", "field"):
             if found := [r for r in remarks if (r.outcome, r.about) == (outcome, about)]:
                 yield click.style(f"\n{title}: {count(len(found), about)}", fg="yellow")
                 yield from _some(map(_remark, found), len(found), most)

@@ -98,3 +98,35 @@ def test_rows_with_one_id_are_ordered_like_any_others():
     order_by(plan, "line")
     plan.link_duplicates()
     assert list(plan.edges) == [("a", "a#2"), ("a#2", "b")]
+
+
+DONE = {"status": "completed"}
+
+
+def test_a_task_done_out_of_turn_frees_nothing():
+    plan = plan_of("abcde", b=DONE, c=DONE)
+    order_by(plan, "line")
+    assert implied(plan) == {"ab", "bc", "cd", "de", "ad"}
+
+
+def test_tasks_done_in_turn_change_no_edge():
+    plan = plan_of("abcd", a=DONE, b=DONE)
+    order_by(plan, "line")
+    assert implied(plan) == {"ab", "bc", "cd"}
+
+
+def test_a_parent_done_before_its_children_frees_nothing():
+    plan = plan_of("abcd", b=DONE, c={"parent": "b"})
+    order_by(plan, "line")
+    assert implied(plan) == {"ab", "bd", "ac", "cd", "ad"}
+
+
+def test_whatever_is_done_only_the_first_open_task_is_free():
+    chance, keys = random.Random(2), "abcdefgh"
+    for _ in range(200):
+        plan = plan_of(keys, **dict.fromkeys(chance.sample(keys, 4), DONE))
+        order_by(plan, "line")
+        first, *rest = [key for key in keys if not plan.rows[key].completed]
+        waiting = {b for a, b in plan.edges if not plan.rows[a].completed}
+        assert first not in waiting
+        assert waiting.issuperset(rest)

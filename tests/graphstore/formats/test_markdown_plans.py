@@ -114,7 +114,7 @@ def write(project, path, text):
     (project / path).write_text(text)
 
 
-@pytest.mark.parametrize("format", PLANS)
+@pytest.mark.parametrize("format", ["spec-kit", "kiro", "superpowers"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_a_plan_is_recognised_by_its_content(format, newline):
     plan, found = formats.read(PLANS[format].replace("\n", newline), "pasted", None)
@@ -126,6 +126,9 @@ def test_a_plan_is_recognised_by_its_content(format, newline):
     "text",
     [
         "- [ ] 1. Buy milk\n- [ ] 2. Buy eggs\n",
+        "# Implementation Plan\n- [ ] 1. Buy milk\n- [ ] 2. Buy eggs\n",
+        "- [ ] T800 needs oil\n- [ ] Buy eggs\n",
+        OPENSPEC,
         "## Task 1: Shop\n- [ ] Buy milk\n",
         '- [ ] T001 Buy milk <!-- taskweb {"id": "7"} -->\n',
     ],
@@ -231,7 +234,7 @@ def test_parallel_kiro_tasks_are_one_step():
 
 
 def test_openspec_is_in_file_order_and_counts_boxes_in_code():
-    plan = read(OPENSPEC + "```\n- [ ] 3 more checks\n```\n")
+    plan = read(OPENSPEC + "```\n- [ ] 3 more checks\n```\n", "openspec")
     assert blockers(plan) == {"1.2": "~1.1", "2.1": "~1.2", "3 more checks": "~2.1"}
     assert (plan.rows["2.1"].subject, plan.rows["2.1"].phase) == ("Guide", "2. Docs")
 
@@ -288,3 +291,9 @@ def test_a_checklist_has_the_edges_that_it_states(first, second):
 def test_a_checklist_s_keys_outlast_an_inserted_line():
     text = "- [ ] Build\n- [ ] Ship (after Build)\n"
     assert read("- [ ] Plan\n" + text).edges == read(text).edges != {}
+
+
+def test_a_wave_done_out_of_turn_frees_nothing():
+    waves = '```json\n{"waves": [["1"], ["2"], ["3"]]}\n```\n'
+    plan = read(f"- [ ] 1. A\n- [x] 2. B\n- [ ] 3. C\n\n{waves}")
+    assert blockers(plan) == {"2": "1", "3": "~1 2"}

@@ -6,7 +6,6 @@ import pytest
 
 from graphstore import formats
 from graphstore.errors import TaskError
-from graphstore.plan_merge.cycles import plan_tasks
 from tests.support.plan_projects import reasons, statuses
 
 CURSOR = """\
@@ -81,7 +80,7 @@ def test_stories_follow_their_priority_and_equal_ones_form_a_step():
 
 def test_a_story_that_passed_out_of_turn_frees_nothing():
     plan = ralph(story("a", 1), story("b", 2, passes=True), story("c", 3))
-    assert set(plan_tasks(plan)["c"].blocked_by) == {"a", "b"}
+    assert set(plan.edges) == {("a", "b"), ("b", "c"), ("a", "c")}
 
 
 def test_stories_that_say_what_they_wait_for_get_no_other_order():

@@ -239,3 +239,11 @@ def test_a_row_of_data_is_never_taken_for_the_header(store, text):
     report = store.import_tasks(text, subject_column="what")
     assert (report.rows.total, report.rows.added, store.get_task(1).subject) == (3, 3, "a")
     assert not store.verify_import(text, subject_column="what").differences
+
+
+@ours
+@pytest.mark.parametrize("status", ["blocked", "deferred"])
+def test_a_beads_status_does_not_reach_the_children(store, status):
+    store.import_tasks(beads(issue("a", status=status), issue("b", ("a", "parent-child"))))
+    assert subject_states(store) == {"a": "blocked", "b": "ready"}
+    assert store.get_task(1).metadata["status"] == status
