@@ -1,7 +1,7 @@
 """Plans in and out. The formats are slow to load, so each handler imports what it needs."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
@@ -31,6 +31,7 @@ from graphstore.transaction import Transaction
 
 if TYPE_CHECKING:
     from graphstore.formats.plan import ParsedPlan
+    from graphstore.plan_merge.import_history import ImportedPlan
     from graphstore.plan_merge.matching import Decisions, Matching
 
 Parsed = tuple["ParsedPlan", ImportFormat]
@@ -60,7 +61,12 @@ WithOrder = Annotated[
     ),
 ]
 SubjectColumn = Annotated[
-    str, Field(min_length=1, max_length=1000, description="The heading of a CSV file's subjects")
+    str,
+    Field(
+        min_length=1,
+        max_length=1000,
+        description="The heading of a CSV file's subjects. A plan keeps its last choice",
+    ),
 ]
 OnlyCompleted = Annotated[bool, Field(description="Skip the rows that are not completed")]
 WithHistory = Annotated[
@@ -76,6 +82,10 @@ class _File(NamedTuple):
     format: ImportFormat | None = None
     only_completed: bool = False
     subject_column: str | None = None
+
+    @property
+    def is_specified(self) -> bool:
+        return bool(self.format or self.subject_column)
 
 
 def _parse(file: _File) -> Parsed:
@@ -102,7 +112,11 @@ _parser: ContextVar[Callable[[_File], Parsed]] = ContextVar("parser", default=_p
 def _read_ahead(given: Mapping[str, Any]) -> Iterator[None]:
     """Parse the plan before the store is locked, so that nobody waits for that."""
     parse = cache(_parse)
-    parse(_File(**{name: given[name] for name in _File._fields if name in given}))
+    try:
+        parse(_File(**{name: given[name] for name in _File._fields if name in given}))
+    except TaskError as error:
+        if "columns" not in error.details:  # The store may remember which column was chosen.
+            raise
     token = _parser.set(parse)
     try:
         yield
@@ -218,19 +232,47 @@ def export_tasks(
 
 
 def _match(txn: Transaction, file: _File, place: str | None, decisions: "Decisions") -> "Matching":
-    from graphstore.plan_merge.import_history import Origin
+    from graphstore.plan_merge import import_history, plan_identity
+    from graphstore.plan_merge.import_history import Origin, ReadAs
     from graphstore.plan_merge.matching import Matching
     from graphstore.store_copy import history_export
 
-    plan, format = _parser.get()(file)
     name, project = file.name, txn.backend.project
     place = (
         file_location.normalise(place, project) if place else file_location.named_by(name, project)
     )
+    plans = [] if decisions.anew else import_history.imported_plans(txn)
+    candidates = plan_identity.candidates(plans, name, place, decisions.same_as)
+    file = _read_as_before(file, candidates)
+    plan, format = _parser.get()(file)
     if plan.fidelity == "exact" and history_export.is_unused(txn):
         # In an unused store, any import on record comes from a copy that was cut short.
         decisions = decisions._replace(anew=True)
-    return Matching(txn, plan, Origin(name, format, place, digest(file.content)), decisions)
+    checklist = None
+    if format != "markdown" and any(
+        earlier.may_be_checklist and earlier.rows.keys() - plan.rows.keys()
+        for earlier in candidates
+    ):
+        checklist = _try_parse(file._replace(format="markdown"))
+    read_as = ReadAs(file.format, file.subject_column) if file.is_specified else None
+    origin = Origin(name, format, place, digest(file.content), read_as)
+    return Matching(txn, plan, origin, decisions, plans, checklist)
+
+
+def _read_as_before(file: _File, candidates: list["ImportedPlan"]) -> _File:
+    """A plan keeps the format and the column that were chosen for it, as long as they fit."""
+    for earlier in () if file.is_specified else candidates:
+        if chosen := earlier.latest.read_as:
+            same = file._replace(format=chosen.format, subject_column=chosen.subject_column)
+            if (plan := _try_parse(same)) and not earlier.rows.keys().isdisjoint(plan.rows):
+                return same
+    return file
+
+
+def _try_parse(file: _File) -> "ParsedPlan | None":
+    with suppress(TaskError):
+        return _parser.get()(file)[0]
+    return None
 
 
 def _require_administrator(txn: Transaction) -> None:

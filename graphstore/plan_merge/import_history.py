@@ -9,6 +9,7 @@ import logging
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from operator import attrgetter
 from typing import NamedTuple
 
 import msgspec
@@ -27,6 +28,13 @@ FOLDER = "imports"
 logger = logging.getLogger(__name__)
 
 
+class ReadAs(Struct, frozen=True, omit_defaults=True):
+    """What a caller has said of how a file is to be read."""
+
+    format: ImportFormat | None = None
+    subject_column: str | None = None
+
+
 class Origin(NamedTuple):
     """What is known of a file besides its rows."""
 
@@ -34,6 +42,7 @@ class Origin(NamedTuple):
     format: ImportFormat
     place: str | None
     digest: str
+    read_as: ReadAs | None = None
 
 
 class ImportRecord(Struct, omit_defaults=True):
@@ -53,6 +62,7 @@ class ImportRecord(Struct, omit_defaults=True):
     # An import that changed no task has no commit. It counts while the one at this position does.
     follows: int | None = None
     order: Order = "implied"
+    read_as: ReadAs | None = None
 
 
 class ImportedPlan:
@@ -75,6 +85,11 @@ class ImportedPlan:
         """A plan that is known only from the metadata of its tasks has no record yet."""
         return self.latest.time > 0
 
+    @property
+    def may_be_checklist(self) -> bool:
+        """Whether its first import read a plain checklist, or in a format that is not known."""
+        return self.first.format in (None, "markdown")
+
     def add(self, record: ImportRecord) -> None:
         self.latest = record
         self.imports += 1
@@ -90,7 +105,8 @@ class ImportedPlan:
 
     def learns_from(self, record: ImportRecord) -> bool:
         moved = record.place not in (None, self.place)
-        other = (record.digest, record.order) != (self.latest.digest, self.latest.order)
+        how = attrgetter("digest", "order", "read_as")
+        other = how(record) != how(self.latest)
         return bool(record.rows or record.forgotten or moved or other)
 
     def describe(self, txn: Transaction) -> Source:
@@ -105,10 +121,12 @@ def new_record(
     txn: Transaction, origin: Origin, position: int, rows: Mapping[str, Task]
 ) -> ImportRecord:
     """The record of a plan's first import. Each row gets its task's creation time."""
-    name, format, place, digest = origin
+    name, format, place, digest, read_as = origin
     tasks = txn.graph.tasks
     dated = {key: replace(row, created_at=tasks[row.id].created_at) for key, row in rows.items()}
-    return ImportRecord(position, name, format, position, txn.now, txn.actor, dated, place, digest)
+    return ImportRecord(
+        position, name, format, position, txn.now, txn.actor, dated, place, digest, read_as=read_as
+    )
 
 
 def keep(txn: Transaction, record: ImportRecord) -> None:

@@ -10,7 +10,7 @@ from graphstore.formats.plan import ParsedPlan
 from graphstore.plan_merge import (
     duplicate_subjects,
     file_location,
-    import_history,
+    former_checklist,
     links,
     ordering,
     own_export,
@@ -39,20 +39,30 @@ class Decisions(NamedTuple):
 
 
 class Matching:
+    """`checklist` is the same file read as a plain checklist, if it may have been imported so."""
+
     def __init__(
-        self, txn: Transaction, plan: ParsedPlan, origin: Origin, decisions: Decisions
+        self,
+        txn: Transaction,
+        plan: ParsedPlan,
+        origin: Origin,
+        decisions: Decisions,
+        plans: list[ImportedPlan],
+        checklist: ParsedPlan | None = None,
     ) -> None:
         self.txn, self.origin = txn, origin
         self._file = file_location.base_name(origin.name)
         self.own = own_export.OwnRows() if decisions.anew else own_export.recognise(txn, plan)
-        self._plans = [] if decisions.anew else import_history.imported_plans(txn)
-        self.choice = self._choose(plan, decisions)
+        self._plans = [] if decisions.anew else plans
+        self.choice = self._choose(plan, checklist, decisions)
         self.imported = self.choice.same
         self.earlier = dict(self.imported.rows if self.imported else self.choice.added_before)
         self.unsettled = set(self.imported.unsettled) if self.imported else set()
         self.plan = plan.copy(duplicate_subjects.align(plan, self.earlier))
+        if checklist and self.imported and self.imported.may_be_checklist:
+            self._continue_checklist(checklist)
         self.order = decisions.order or (self.imported.latest.order if self.imported else "implied")
-        self.orders = ordering.choices(plan, origin.format, self.order)
+        self.orders = ordering.choices(self.plan, self.origin.format, self.order)
         ordering.apply(self.plan, self.order, origin.name)
         self.left = self._left()
         self._match(decisions.match)
@@ -129,12 +139,31 @@ class Matching:
         )
         return tuple(left), tuple(NewRow(k, row.subject, lines.get(k)) for k, row in new.items())
 
-    def _choose(self, plan: ParsedPlan, decisions: Decisions) -> PlanChoice:
+    def _choose(
+        self, plan: ParsedPlan, checklist: ParsedPlan | None, decisions: Decisions
+    ) -> PlanChoice:
         if decisions.anew:
             return PlanChoice()
         if decisions.same_as is not None:
             return PlanChoice(plan_identity.find(self._plans, decisions.same_as))
-        return plan_identity.choose(self._plans, plan, self.origin, self.own)
+        choice = plan_identity.choose(self._plans, plan, self.origin, self.own)
+        if choice.same or not checklist:
+            return choice
+        by_boxes = plan_identity.choose(self._plans, checklist, self.origin, self.own)
+        similar = tuple(dict.fromkeys((*by_boxes.similar, *choice.similar)))
+        undecided = not by_boxes.same and (by_boxes.undecided or choice.undecided)
+        return choice._replace(same=by_boxes.same, similar=similar, undecided=undecided)
+
+    def _continue_checklist(self, checklist: ParsedPlan) -> None:
+        checklist = checklist.copy(duplicate_subjects.align(checklist, self.earlier))
+        keys = former_checklist.new_keys(self.earlier, checklist, self.plan)
+        self.earlier = {keys.get(key, key): row for key, row in self.earlier.items()}
+        self.unsettled = {keys.get(key, key) for key in self.unsettled}
+        if self.origin.read_as or not self.earlier.keys().isdisjoint(self.plan.rows):
+            former_checklist.keep_other_boxes(self.plan, checklist, self.earlier)
+        elif not self.earlier.keys().isdisjoint(checklist.rows):
+            # Its tool's tasks are not its boxes, so they would add the same work a second time.
+            self.plan, self.origin = checklist, self.origin._replace(format="markdown")
 
     def _related(self) -> list[ImportedPlan]:
         others = (other for other in self._plans if other is not self.imported)
@@ -147,7 +176,8 @@ class Matching:
         return {
             key: tasks[row.id]
             for key, row in self.earlier.items()
-            if key not in plan.rows and key not in plan.skipped and row.id not in self.own.ids
+            if key not in plan.rows and key not in plan.skipped and key not in plan.unreadable
+            if row.id not in self.own.ids
             if row.id in tasks and _is_task_of(row, tasks[row.id])
             if not (round_trip and key == row.id and row.updated_at)
         }

@@ -56,6 +56,16 @@ def find(plans: list[ImportedPlan], reference: str) -> ImportedPlan:
     raise TaskError("invalid_arguments", message)
 
 
+def candidates(
+    plans: list[ImportedPlan], name: str, place: str | None, same_as: str | None
+) -> list[ImportedPlan]:
+    """The plans that a file may continue, as far as can be told before it is read."""
+    if same_as is not None:
+        return [find(plans, same_as)]
+    here = [earlier for earlier in plans if place and earlier.place == place]
+    return here or [earlier for earlier in plans if _may_be_file(earlier, name, place)]
+
+
 def shares_ids(other: ImportedPlan, plan: ParsedPlan, origin: Origin) -> bool:
     """Whether an id means the same in both plans, as it does in two exports of one tracker.
 
@@ -106,18 +116,20 @@ def _is_replaced(earlier: ImportedPlan, plan: ParsedPlan) -> bool:
 
 def _may_be(earlier: ImportedPlan, plan: ParsedPlan, origin: Origin) -> bool:
     """Whether nothing that is known of the two files tells them apart."""
-    if earlier.place and origin.place:
+    if not _may_be_file(earlier, origin.name, origin.place):
+        return False
+    named = origin.place or file_location.base_name(origin.name) in earlier.files
+    return bool(named) or _alike_rows(earlier, plan) > 0
+
+
+def _may_be_file(earlier: ImportedPlan, name: str, place: str | None) -> bool:
+    if earlier.place and place:
         # A record with no place of its own has the path that the project had at the time.
-        rootless = earlier.latest.digest is None or file_location.is_outside(origin.place)
+        rootless = earlier.latest.digest is None or file_location.is_outside(place)
         outside = rootless and file_location.is_outside(earlier.place)
-        return outside and file_location.end_alike(earlier.place, origin.place)
-    if file_location.base_name(origin.name) in earlier.files:
-        return True
-    return (
-        not origin.place
-        and file_location.is_unnamed(origin.name)
-        and _alike_rows(earlier, plan) > 0
-    )
+        return outside and file_location.end_alike(earlier.place, place)
+    unnamed = not place and file_location.is_unnamed(name)
+    return unnamed or file_location.base_name(name) in earlier.files
 
 
 def _shared(earlier: ImportedPlan, plan: ParsedPlan) -> set[str]:
