@@ -7,7 +7,8 @@ from graphstore.errors import TaskError
 
 
 def unreadable(path: Path | str, cause: str | None) -> TaskError:
-    return TaskError("invalid_arguments", f"{path} cannot be read: {cause}.")
+    fault = f"cannot be read: {cause}."
+    return TaskError("invalid_arguments", f"{path} {fault}", cause=f"It {fault}")
 
 
 def decode(data: bytes | bytearray, name: str) -> str:
@@ -15,8 +16,9 @@ def decode(data: bytes | bytearray, name: str) -> str:
         return data.decode()
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        message = f"{name}, line {line}: It is not UTF-8 text. Save it as UTF-8."
-        raise TaskError("invalid_arguments", message, line=line) from None
+        cause = "It is not UTF-8 text. Save it as UTF-8."
+        message = f"{name}, line {line}: {cause}"
+        raise TaskError("invalid_arguments", message, line=line, cause=cause) from None
 
 
 def check_size(size: int, name: str) -> None:

@@ -58,9 +58,7 @@ def read(text: str, plan: ParsedPlan, files: Companions) -> None:
     """The text is that of one task's file, if that came without its folder."""
     plan.carries, plan.metadata_keys = _CARRIES, backlog_task.METADATA
     if text:
-        if isinstance(alone := backlog_task.read(text, Board(), False), Malformed):
-            raise alone
-        entries = [_Entry("", alone)]
+        entries = [_Entry("", backlog_task.read(text, Board(), False))]
     else:
         entries = _read_folder(plan, files)
     milestones = _milestones(files)
@@ -93,11 +91,12 @@ def _read_folder(plan: ParsedPlan, files: Companions) -> list[_Entry]:
                 reason = f"Backlog.md reads only the files whose names start with {board.prefix}-."
                 plan.files[plan.skip(path, reason)] = path
             continue
-        file = files.parse(path, backlog_task.read, board, path.startswith(completed))
-        if isinstance(file, Malformed):
-            line = file.where if isinstance(file.where, int) else None
-            plan.files[plan.skip(path, file.cause, line)] = path
-            plan.skipped.add(name.partition(" ")[0].removesuffix(".md"))  # the id that others name
+        try:
+            file = files.parse(path, backlog_task.read, board, path.startswith(completed))
+        except Malformed as error:
+            line = error.where if isinstance(error.where, int) else None
+            plan.files[plan.skip(path, error.cause, line)] = path
+            plan.unreadable.add(name.partition(" ")[0].removesuffix(".md"))
         else:
             entries.append(_Entry(path, file))
     return entries
@@ -105,6 +104,8 @@ def _read_folder(plan: ParsedPlan, files: Companions) -> list[_Entry]:
 
 def _settings(config: str) -> Row:
     """Backlog.md reads its settings line by line, so the others need not be valid YAML."""
+    if not config.strip():
+        raise Malformed("It is empty.")
     values: Any = plain_yaml.load(_SETTING_OR_LINE.sub(r"\1", config))
     return Row(values or {}, "its settings")
 
@@ -127,8 +128,6 @@ def _board(files: Companions) -> Board:
     if path is None:
         return Board()
     try:
-        if not files[path].strip():
-            raise Malformed("It is empty.")
         settings, usual = files.parse(path, _settings), Board()
         return Board(
             settings.text("task_prefix").lower() or usual.prefix,
@@ -140,23 +139,25 @@ def _board(files: Companions) -> Board:
 
 
 def _milestones(files: Companions) -> dict[str, str]:
-    folder = f"{files.plan_path}/milestones/"
-    return dict(files.parse(path, _milestone) for path in files if path.startswith(folder))
+    """Their titles by id. Without a title, a milestone's tasks still have its id as their phase."""
+    titles = {}
+    for path in (path for path in files if path.startswith(f"{files.plan_path}/milestones/")):
+        with suppress(Malformed):
+            row = files.parse(path, _front_matter)
+            titles[row.key("id").lower()] = row.text("title")
+    return titles
 
 
-def _milestone(text: str) -> tuple[str, str]:
-    """Its id and its title. Without them, its tasks still have the id as their phase."""
-    with suppress(Malformed):
-        if front := plain_yaml.front_matter(text):
-            row = Row(plain_yaml.load(front.yaml), 1)
-            return row.key("id").lower(), row.text("title")
-    return "", ""
+def _front_matter(text: str) -> Row:
+    front = plain_yaml.front_matter(text)
+    return Row(front and plain_yaml.load(front.yaml), 1)
 
 
 class _Linker:
     def __init__(self, plan: ParsedPlan, keys: dict[Identity, list[str]]) -> None:
         self._plan = plan
         self._keys = keys
+        self._unreadable = {identity(key): key for key in plan.unreadable}
         self._by_number = {number: found for (_, number), found in keys.items()}
 
     def link(self, added: list[tuple[str, TaskFile]]) -> None:
@@ -187,6 +188,8 @@ class _Linker:
             if len(found) == 1:
                 return found, None
             doubt = f"Several files have the id {name}, so Backlog.md counts it as unknown."
+        elif wanted in self._unreadable:
+            return [self._unreadable[wanted]], None
         elif found := self._by_number.get(wanted[1]):
             doubt = f"Backlog.md does not know {name}, which seems to mean {found[0]}."
         else:

@@ -49,15 +49,7 @@ def identity(name: str) -> Identity:
     return "", name.lower()
 
 
-def read(text: str, board: Board, put_away: bool) -> TaskFile | Malformed:
-    """A fault is returned and not raised, because it spoils only this task."""
-    try:
-        return _read(text, board, put_away)
-    except Malformed as error:
-        return error
-
-
-def _read(text: str, board: Board, put_away: bool) -> TaskFile:
+def read(text: str, board: Board, put_away: bool) -> TaskFile:
     front = plain_yaml.front_matter(text)
     if front is None:
         raise Malformed("It does not start with front matter between two lines of `---`.", 1)
@@ -104,7 +96,6 @@ def _read(text: str, board: Board, put_away: bool) -> TaskFile:
 
 def _quote_names(field: re.Match[str]) -> str:
     """Backlog.md accepts `@name`, with which no YAML value may start."""
-
     listed = _BARE_VALUE.sub(r" [\1]", field[0], count=1)
     return _BARE_NAME.sub(
         lambda name: name[1] or name[2] + json.dumps(name[3], ensure_ascii=False), listed

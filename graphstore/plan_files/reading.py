@@ -37,7 +37,8 @@ def import_content(found: FoundPlan) -> str:
     text, companions = _text(found), _CompanionCache(found.file).refresh(found)
     if not companions and found.part is None and not found.is_folder:
         return text
-    return PlanBundle(found.format, found.file, text, dict(companions), found.part).encode()
+    texts, faults = dict(companions), companions.faults
+    return PlanBundle(found.format, found.file, text, texts, found.part, faults).encode()
 
 
 def watched_for_plan(found: FoundPlan) -> Watched:
@@ -83,7 +84,7 @@ class _CompanionCache:
             check_size(size, self._companions.plan_path)
             stamp = disk.stamp(status)
             if self._stamps.get(file) != stamp or file not in self._companions:
-                self._companions[file] = folder.matched_text(file).removeprefix("\ufeff")
+                self._read(file, folder, spoils_plan=not found.is_folder)
             if status.st_ctime_ns < settled:
                 stamps[file] = stamp
             present.add(file)
@@ -91,6 +92,16 @@ class _CompanionCache:
         for file in self._companions.keys() - present:
             self._companions.forget(file)
         return self._companions
+
+    def _read(self, file: str, folder: ProjectFolder, *, spoils_plan: bool) -> None:
+        self._companions.faults.pop(file, None)
+        try:
+            self._companions[file] = folder.matched_text(file).removeprefix("\ufeff")
+        except TaskError as error:
+            if spoils_plan:
+                raise
+            self._companions[file] = ""
+            self._companions.faults[file] = error.details.get("cause", error.message)
 
 
 @lru_cache(maxsize=32)

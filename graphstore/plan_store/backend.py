@@ -21,7 +21,13 @@ from graphstore.plan_files import FoundPlan, read_plan
 from graphstore.plan_store import task_ids
 from graphstore.plan_store.history import LastGood, PlanHistory
 from graphstore.plan_store.reading import Reading, changes
-from graphstore.plan_store.saves import SETTLE_SECONDS, Doubt, PlanFiles, doubt_about
+from graphstore.plan_store.saves import (
+    SETTLE_SECONDS,
+    Doubt,
+    PlanFiles,
+    doubt_about,
+    keep_damaged_tasks,
+)
 from graphstore.results import PlanRemark, Problem, Remarks, TaskSource
 from graphstore.task import Task, format_moment
 
@@ -49,6 +55,7 @@ class PlanBackend:
         self.readings = 0
         self._reading: Reading | None = None
         self._doubt: Doubt | None = None
+        self._damaged: list[Problem] = []  # These name files that spoil only their own tasks.
         self._look_again: float | None = None  # The monotonic time at which a doubt may have ended.
         self._watches: dict[str, ExitStack] = {}
         self._wakes: list[Callable[[], None]] = []
@@ -105,7 +112,7 @@ class PlanBackend:
 
     def problems(self) -> list[Problem]:
         if (doubt := self._doubt) is None:
-            return []
+            return self._damaged
         shown = "The tasks shown are the last that could be read. " if self.has_picture else ""
         return [Problem("unreadable", None, doubt.file, doubt.message, shown + doubt.remedy, ())]
 
@@ -193,9 +200,11 @@ class PlanBackend:
         except TaskError as error:
             message = error.message.replace(f"{found.project}/", "")
             return self._hold(Doubt(found.file, message))
-        doubt = doubt_about(found, plan, text, self._history.last_good(), files)
+        last, known = self._history.last_good(), self.journal_state.tasks
+        doubt = doubt_about(found, plan, text, last, files)
         if doubt and files.age() < doubt.seconds:
             return self._hold(doubt)
+        damaged = keep_damaged_tasks(plan, known, last, files) if found.is_folder else []
         with self._history.locked():
             # Another process may have recorded a later save, which this reading would take back.
             # Without a sign of that, a folder is spared a second look at each of its files.
@@ -203,7 +212,14 @@ class PlanBackend:
             if unsure and files.changed():
                 return RETRY_SECONDS
             self._accept(plan, text)
-        return 0
+        return self._report(damaged)
+
+    def _report(self, damaged: list[Problem]) -> float:
+        """A file that has only just stopped holding its task may be half saved."""
+        unsettled = {p.file: SETTLE_SECONDS - self._files.age_of(p.file or "") for p in damaged}
+        reported = {problem.file for problem in self._damaged}
+        self._damaged = [p for p in damaged if p.file in reported or unsettled[p.file] <= 0]
+        return max([0, *(wait for file, wait in unsettled.items() if file not in reported)])
 
     def _hold(self, doubt: Doubt) -> float:
         age = self._files.age()

@@ -4,6 +4,7 @@ import math
 import os
 import re
 import time
+from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -14,6 +15,8 @@ from graphstore.formats.plan import ParsedPlan
 from graphstore.plan_files import FoundPlan, watched_for_plan
 from graphstore.plan_files.project_folder import ProjectFolder
 from graphstore.plan_store.history import LastGood
+from graphstore.results import Problem
+from graphstore.task import Task
 
 SETTLE_SECONDS = 1.0  # A doubtful reading is not even reported until its files are this old.
 LOST_END_SECONDS = 5.0  # A file that lacks several of its last tasks is believed after this long.
@@ -67,6 +70,10 @@ class PlanFiles:
         by_times = (time.time_ns() - max([self._touched_ns, *folders])) / 1e9
         return max(by_times, time.monotonic() - self._seen_at)
 
+    def age_of(self, file: str) -> float:
+        status = _stat(str(self._found.project / file))
+        return abs(time.time_ns() - status.st_ctime_ns) / 1e9 if status else 0
+
     def changed(self) -> bool:
         self._list()
         recent = time.time_ns() - CLOCK_STEP_NS
@@ -110,15 +117,31 @@ def doubt_about(
     return _about_text(found.file, plan, text, last)
 
 
+def keep_damaged_tasks(
+    plan: ParsedPlan, known: Mapping[str, Task], last: LastGood | None, files: PlanFiles
+) -> list[Problem]:
+    """Give a folder's plan the last good row of each task whose own file no longer holds it."""
+    problems = []
+    for task_id, file in _lost(plan, last).items() if last else ():
+        if files.has(file) and task_id in known:
+            causes = [remark.reason for remark in plan.remarks if remark.row == file]
+            plan.remarks = [remark for remark in plan.remarks if remark.row != file]
+            plan.files[plan.add(known[task_id])] = file
+            message = " ".join([f"{file} no longer holds a task.", *causes])
+            remedy = f"Task {task_id} is shown as it last was. Repair the file, or delete it."
+            problems.append(Problem("damaged", task_id, file, message, remedy, ()))
+    return problems
+
+
 def _about_folder(plan: ParsedPlan, last: LastGood, files: PlanFiles) -> Doubt | None:
-    """A task that has moved to another file is not lost, and nor is one that has another id."""
-    absent = {file for task_id, file in last.files.items() if task_id not in plan.rows}
-    lost = sorted(absent.difference(map(plan.files.get, plan.rows)))
-    for file in filter(files.has, lost):
-        causes = (r.reason for r in plan.remarks if r.row == file)
-        message = f"{file} no longer holds a task. {next(causes, '')}".strip()
-        return Doubt(file, message, "Repair the file, or delete it.")
-    return Doubt(lost[0], f"{lost[0]} has gone.", seconds=SETTLE_SECONDS) if lost else None
+    gone = [file for file in _lost(plan, last).values() if not files.has(file)]
+    return Doubt(gone[0], f"{gone[0]} has gone.", seconds=SETTLE_SECONDS) if gone else None
+
+
+def _lost(plan: ParsedPlan, last: LastGood) -> dict[str, str]:
+    """Files by task id. A task is not lost if it has moved to another file, or has another id."""
+    in_use = set(map(plan.files.get, plan.rows))
+    return {i: file for i, file in last.files.items() if i not in plan.rows and file not in in_use}
 
 
 def _about_text(file: str, plan: ParsedPlan, text: str, last: LastGood) -> Doubt | None:

@@ -144,3 +144,27 @@ class TestFolder:
         assert "task-1 - Step-1.md" in problems(store)[0]
         backlog.path.unlink()
         assert (list(subjects(store)), problems(store)) == (["task-2"], [])
+
+    @pytest.mark.parametrize("content", [b"---\nid: [", b"Caf\xe9"])
+    def test_one_bad_file_leaves_the_others_live(self, backlog, store, content):
+        second = backlog.path.with_name("task-2 - Step-2.md")
+        backlog.edit("To Do", "Done")
+        assert store.get_task("task-2").state == "ready"
+        backlog.path.write_bytes(content)
+        second.write_text(second.read_text().replace("Step 2", "Go on"))
+        with graphstore.open(backlog.project, home=backlog.home) as restarted:
+            for each in (store, restarted):
+                assert subjects(each) == {"task-1": "Step 1", "task-2": "Go on"}
+                assert each.get_task("task-2").state == "ready"
+                assert "task-1 - Step-1.md no longer holds a task" in problems(each)[0]
+                assert not each.vitals().unreadable
+        backlog.write(backlog.text)
+        assert (problems(store), changed(store)) == ([], [["task-1"], ["task-2"]])
+
+    @pytest.mark.parametrize("content", [b"---\nid: [", b"Caf\xe9"])
+    def test_a_file_that_was_never_readable_is_named_and_waited_for(self, backlog, content):
+        backlog.path.write_bytes(content)
+        with graphstore.open(backlog.project, home=backlog.home) as store:
+            page = store.list_tasks()
+        assert [(task.id, task.state) for task in page.tasks] == [("task-2", "held")]
+        assert "task-1 - Step-1.md" in page.remarks[0].message
