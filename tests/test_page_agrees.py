@@ -3,6 +3,7 @@
 import json
 import random
 import subprocess
+import uuid
 from contextlib import suppress
 from pathlib import Path
 from typing import get_args
@@ -12,7 +13,7 @@ import pytest
 import graphstore
 from graphstore.display.allowed_actions import PRECONDITIONS, allows
 from graphstore.display.states import STATES
-from graphstore.task import Look
+from graphstore.task import Look, id_order
 from taskweb.cli.rows import STATE_STYLES
 from taskweb.live import messages
 from tests.support.programs import require
@@ -107,7 +108,7 @@ def test_the_page_agrees_on_waits_states_actions_and_search(tmp_path, seed):
         for _ in range(25):
             change_something(store, dice)
             if update := follower.next(timeout=0):
-                sent.append(json.loads(messages.change(0, update, [])))
+                sent.append(json.loads(messages.change(0, update, [], ())))
                 expected.append(answer_as_the_core(store))
 
     assert len(sent) > 10
@@ -127,3 +128,15 @@ def test_every_state_has_a_word_a_mark_and_a_colour():
     for look in STATES:
         assert f"--state-{look}:" in tokens
         assert f'[data-look="{look}"]' in tokens
+
+
+def test_the_page_sorts_ids_as_the_core_does():
+    dice = random.Random(0)
+    ids = ["2", "10", "2.9", "2.10", "T9b", "T10", "task-7", "007"]
+    ids += [str(uuid.UUID(int=dice.getrandbits(128))) for _ in range(40)]
+    script = f"""
+        import {{ idOrder }} from "./static/js/model/core-rules.js";
+        console.log(JSON.stringify({json.dumps(ids)}.map(idOrder)));
+    """
+    command = [require("node", "nodejs"), "--input-type=module", "--eval", script]
+    assert json.loads(subprocess.check_output(command, cwd=ROOT)) == list(map(id_order, ids))

@@ -15,7 +15,7 @@ from graphstore.errors import TaskError
 from graphstore.live.task_map import TaskMap
 from graphstore.live.updates import Updates
 from graphstore.remote.server import CONNECT_SECONDS, Retries, Server, Unreachable
-from graphstore.results import Counts, Event, GraphView, Problem, TaskView, Update
+from graphstore.results import Counts, Event, GraphView, Problem, Remarks, TaskView, Update
 from graphstore.task import id_order
 
 SNAPSHOT_SECONDS = 120
@@ -39,6 +39,7 @@ class FeedMessage(msgspec.Struct):
     events: list[Event] = []
     counts: Counts | None = None
     problems: list[Problem] | None = None
+    remarks: Remarks | None = None
 
 
 class RemoteFollower(Updates):
@@ -50,6 +51,7 @@ class RemoteFollower(Updates):
         self._tasks = TaskMap()
         self._seq: int | None = None
         self._problems: list[Problem] = []
+        self._remarks: Remarks = ()
         self._retries = Retries(self._closed)
         try:
             self._last = self._update(self._receive(SNAPSHOT_SECONDS))
@@ -59,7 +61,7 @@ class RemoteFollower(Updates):
 
     def snapshot(self) -> GraphView:
         tasks, gone, last = _in_order(self._tasks.tasks), _in_order(self._tasks.gone), self._last
-        return GraphView(last.position, tasks, gone, last.counts, last.problems)
+        return GraphView(last.position, tasks, gone, last.counts, last.problems, last.remarks)
 
     def next(self, timeout: float | None = None) -> Update | None:
         deadline = math.inf if timeout is None else time.monotonic() + timeout
@@ -75,12 +77,8 @@ class RemoteFollower(Updates):
             self._retries = Retries(self._closed)
             former, self._last = self._last, self._update(message)
             update = self._last
-            if (
-                update.tasks
-                or update.removed
-                or update.events
-                or update.problems != former.problems
-            ):
+            noted = (update.problems, update.remarks) != (former.problems, former.remarks)
+            if update.tasks or update.removed or update.events or noted:
                 return update
         return None
 
@@ -138,6 +136,7 @@ class RemoteFollower(Updates):
         if message.type == "snapshot":
             message = self._as_change(message)
         self._problems = self._problems if message.problems is None else message.problems
+        self._remarks = self._remarks if message.remarks is None else message.remarks
         assert message.counts is not None
         update = Update(
             message.position,
@@ -147,6 +146,7 @@ class RemoteFollower(Updates):
             message.counts,
             self._problems,
             message.events,
+            self._remarks,
         )
         self._tasks.apply(update)
         return update
@@ -158,7 +158,8 @@ class RemoteFollower(Updates):
         present = {task.id for task in (*snapshot.tasks, *snapshot.gone)}
         known = (*self._tasks.tasks, *self._tasks.gone)
         removed = [i for i in known if i not in present] + [task.id for task in gone]
-        return replace(snapshot, tasks=tasks, gone=gone, removed=removed)
+        remarks = snapshot.remarks or ()
+        return replace(snapshot, tasks=tasks, gone=gone, removed=removed, remarks=remarks)
 
 
 def _in_order(tasks: dict[str, TaskView]) -> list[TaskView]:

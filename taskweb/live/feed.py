@@ -18,7 +18,7 @@ from msgspec.structs import replace
 from graphstore import Store, TaskError
 from graphstore.live.follower import Follower
 from graphstore.live.task_map import TaskMap
-from graphstore.results import Counts, GraphView, Problem, Update
+from graphstore.results import Counts, GraphView, Problem, Remarks, Update
 from taskweb.live import messages
 from taskweb.live.health import WriteStats
 from taskweb.live.run_feed import RunFeed
@@ -60,6 +60,7 @@ class Feed:
         self.seq = secrets.randbits(52)
         self.counts = NO_COUNTS
         self.problems: list[Problem] = []
+        self._remarks: Remarks = ()
         self.activity = WriteStats()
         self.runs = RunFeed(name, open_store)
         self.loaded = self.failing = False
@@ -137,6 +138,7 @@ class Feed:
             gone=list(self._map.gone.values()),
             counts=self.counts,
             problems=self.problems,
+            remarks=self._remarks,
         )
 
     def _follow(self, open_store: Callable[[], Store], record: bool) -> None:
@@ -175,17 +177,19 @@ class Feed:
         with self._state:
             self._map = TaskMap(view.tasks, view.gone)
             self._position, self.counts, self.problems = view.position, view.counts, view.problems
+            self._remarks = view.remarks
             self._advance(None)
             self.loaded = loaded
         self._tried.set()
         self._wake()
 
     def _publish(self, update: Update) -> None:
-        text = messages.change(self.seq + 1, update, self.problems)
+        text = messages.change(self.seq + 1, update, self.problems, self._remarks)
         with self._state:
             self._map.apply(update)
             self._position = update.position
             self.counts, self.problems = update.counts, update.problems
+            self._remarks = update.remarks
             self._advance(text)
         self.activity.note(update.counts, update.events)
         self._wake()

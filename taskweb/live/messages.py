@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from graphstore.results import GraphView, Problem, TaskView, Update
+from graphstore.results import GraphView, Problem, Remarks, TaskView, Update
 
 # A message stays well under the 1 MiB at which most WebSocket clients hang up.
 MESSAGE_BYTES = 512 * 1024
@@ -15,8 +15,11 @@ MOST_PROBLEMS = 500
 _encode = msgspec.json.Encoder().encode
 
 
-def change(seq: int, update: Update, known: list[Problem]) -> str | None:
-    """The message for an update, or None when it is too large for one."""
+def change(seq: int, update: Update, problems: list[Problem], remarks: Remarks) -> str | None:
+    """The message for an update, or None when it is too large for one.
+
+    The problems and the remarks are those that the listeners have already.
+    """
     message = {
         "type": "change",
         "seq": seq,
@@ -27,8 +30,10 @@ def change(seq: int, update: Update, known: list[Problem]) -> str | None:
         "counts": update.counts,
         "events": update.events,
     }
-    if update.problems != known:
+    if update.problems != problems:
         message.update(_problems(update.problems))
+    if update.remarks != remarks:
+        message["remarks"] = update.remarks
     encoded = _encode(message)
     return encoded.decode() if len(encoded) <= MESSAGE_BYTES else None
 
@@ -39,6 +44,8 @@ def snapshot(seq: int, view: GraphView) -> list[str]:
     bodies[0].update(
         _problems(view.problems), gone=first_gone, counts=view.counts, position=view.position
     )
+    if view.remarks:
+        bodies[0]["remarks"] = view.remarks
     bodies += [{"tasks": [], "gone": part} for part in more_gone]
     head = {"type": "snapshot", "seq": seq, "parts": len(bodies)}
     return [_encode({**head, "part": part, **body}).decode() for part, body in enumerate(bodies)]

@@ -44,3 +44,22 @@ export function textMatcher(query) {
     return terms.every(([word, id]) => text.includes(word) || ids.includes(id));
   };
 }
+
+/** @type {Map<string, string>} */
+const idOrders = new Map();
+
+const UUID = /^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$/;
+
+/**
+ * This is the core's `id_order`. Each number gets its length in front, so that 2.9 sorts before
+ * 2.10. The digits in a UUID are no numbers.
+ * @param {string} id
+ */
+export function idOrder(id) {
+  let key = idOrders.get(id);
+  if (key === undefined) {
+    key = UUID.test(id) ? id : id.replace(/\d+/g, (n) => String.fromCharCode(n.length) + n);
+    idOrders.set(id, key);
+  }
+  return key;
+}

@@ -1,4 +1,5 @@
 import { useLayoutEffect, useMemo, useState } from "../../vendor/vendor.js";
+import { idOrder } from "./core-rules.js";
 import { tasks, watch } from "./store.js";
 
 /** @import { Task } from "../types.js" */
@@ -7,19 +8,6 @@ import { tasks, watch } from "./store.js";
 
 /** Past this many changes, sorting afresh beats moving each task. */
 const MOST_SPLICES = 500;
-
-/** @type {Map<string, string>} */
-const idOrders = new Map();
-
-/** @param {string} id Each number gets its length in front, so that 2.9 sorts before 2.10. */
-function idOrder(id) {
-  let key = idOrders.get(id);
-  if (key === undefined) {
-    key = id.replace(/\d+/g, (digits) => String.fromCharCode(digits.length) + digits);
-    idOrders.set(id, key);
-  }
-  return key;
-}
 
 /** @type {Order} */
 export const byId = (a, b) => (a.id === b.id ? 0 : idOrder(a.id) < idOrder(b.id) ? -1 : 1);
