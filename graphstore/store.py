@@ -90,9 +90,9 @@ class Store(Client):
         """These come from memory, which a follower keeps current, and not from the storage."""
         with self.engine.mutex:
             backend = self.engine.backend
-            unreadable = (
-                backend.missing or self.engine.unreadable or (self.is_plan and backend.problems())
-            )
+            problems = backend.problems() if self.is_plan else []
+            stale = any(problem.kind == "unreadable" for problem in problems)
+            unreadable = backend.missing or self.engine.unreadable or stale
             return replace(self.engine.views().vitals(), unreadable=bool(unreadable))
 
     def recall(self, ids: Iterable[str] | None = None) -> list[TaskView]:
