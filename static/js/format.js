@@ -51,3 +51,11 @@ export const taskRef = (id) => `#${id.length > 20 ? id.slice(0, SHORT_ID) : id}`
 /** @param {string} markdown */
 export const withoutEmphasis = (markdown) =>
   markdown.replace(/(?<!\S)(\*{1,2}|`)(\S[^*`]*)\1/g, "$2");
+
+/** @param {number | null} [amount] An unknown sum and a tiny one must not look like nothing. */
+export function dollars(amount) {
+  if (amount == null) return "unknown";
+  if (amount > 0 && amount < 0.005) return "under $0.01";
+  const [whole, cents] = amount.toFixed(2).split(".");
+  return `$${number(Number(whole))}.${cents}`;
+}
