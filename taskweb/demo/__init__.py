@@ -1,4 +1,4 @@
 """The demo: a sample plan, and the agents that work on it."""
 
-AGENTS = 3
-PACE = 8.0  # about how many seconds a task takes
+AGENTS = 4
+PACE = 15.0  # about how many seconds a task takes

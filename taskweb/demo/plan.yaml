@@ -1,4 +1,5 @@
-# Each entry is one argument of create_tasks. `done` holds the result of work that is already finished.
+# Each entry is one argument of create_tasks. `done` holds the result of work that is already finished,
+# and `script` what happens to the agent that takes the task: see `Script` in job.py.
 - key: brief
   subject: Write the launch brief for online ordering
   labels: [product]
@@ -69,6 +70,9 @@
   blocked_by: [products-api]
   labels: [data]
   description: 64 products. Prices are typed in several ways, such as `£3.20`, `3.2` and `320p`.
+  script:
+    question: Row 41, the wedding cake, gives its price as “ask”. What should the menu do with it?
+    choices: [Leave it out, Show it with our phone number]
 - key: menu-page
   subject: Build the menu page
   parent: menu
@@ -80,6 +84,8 @@
     - [ ] Category tabs that stick to the top
     - [ ] A sold-out state
     - [ ] Placeholders while photos load
+  script:
+    permission: npm install blurhash
 - key: allergens
   subject: Show allergens on every product
   parent: menu
@@ -146,6 +152,37 @@
     UPDATE slot SET booked = booked + 1
     WHERE id = $1 AND booked < capacity;
     ```
+  script:
+    review: A place is now taken in one statement, so two customers cannot both get the last one.
+    edits:
+      - path: src/slots.py
+        before: |
+          from bakery.db import connection
+
+
+          def book(slot_id: int) -> None:
+              slot = connection.one("SELECT * FROM slot WHERE id = %s", slot_id)
+              if slot.booked < slot.capacity:
+                  connection.run("UPDATE slot SET booked = %s", slot.booked + 1)
+        after: |
+          from bakery.db import connection
+
+          TAKE = "UPDATE slot SET booked = booked + 1 WHERE id = %s AND booked < capacity"
+
+
+          class SlotFull(Exception):
+              pass
+
+
+          def book(slot_id: int) -> None:
+              # One statement, or two customers could both get the last place.
+              if connection.run(TAKE, slot_id).rowcount == 0:
+                  raise SlotFull(slot_id)
+      - path: tests/test_slots.py
+        after: |
+          def test_the_last_place_goes_to_one_customer(slot, customers):
+              outcomes = customers.all_book(slot)
+              assert outcomes.count("booked") == slot.capacity
 - key: payments
   subject: Take card payments
   parent: checkout
@@ -188,6 +225,11 @@
   blocked_by: [skeleton]
   labels: [backend, security]
   description: Bakers see the orders. Only managers give refunds or change prices.
+  script:
+    failure: |
+      The check exited with status 1.
+
+      Simulated failure: test_a_baker_cannot_refund expected 403, and got 200.
 - key: queue
   subject: Show the live order queue
   parent: kitchen

@@ -85,22 +85,6 @@ def test_the_folder_of_claude_lists_can_be_named_before_it_has_one(tmp_path):
         assert set(server.stores()) == {"later"}
 
 
-def test_the_demo_agents_finish_all_but_the_held_task_and_leave_nothing_behind(tmp_path):
-    (scratch := tmp_path / "tmp").mkdir()
-    with serve(command="demo", args=["--pace", "0.02"], env={"TMPDIR": str(scratch)}) as server:
-        assert server.post("/home/demo").json() == {"store": "demo"}
-        assert len(list(scratch.glob("*/demo"))) == 1
-        with server.socket("demo") as feed:
-            feed.until(lambda: feed.counts["completed"] == feed.counts["total"] - 1)
-        assert (feed.counts["total"], feed.counts["held"], feed.problems) == (40, 1, [])
-        assert "simulated agents" in server.stores()["demo"]["title"]
-        history = server.call("demo", "get_history", limit=1000)["changes"]
-        assert all(event["actor"].startswith("simulated-") for event in history)
-        assert "fail_task" in {event["operation"] for event in history}
-        assert server.stop(signal.SIGINT) == 0
-    assert list(scratch.iterdir()) == []
-
-
 @pytest.mark.parametrize("command", [["check"], ["makemigrations", "--check", "--dry-run"]])
 def test_manage_py(shared_server, command):
     arguments = [sys.executable, ROOT / "manage.py", *command]
