@@ -203,7 +203,9 @@ def _patch(edit: Edit) -> str:
     old, new = f"a/{edit.path}", f"b/{edit.path}"
     header = f"diff --git {old} {new}\n" + ("" if edit.before else "new file mode 100644\n")
     before, after = edit.before.splitlines(True), edit.after.splitlines(True)
-    return header + "".join(difflib.unified_diff(before, after, old if before else "/dev/null", new))
+    return header + "".join(
+        difflib.unified_diff(before, after, old if before else "/dev/null", new)
+    )
 
 
 def _count(patch: str, sign: str) -> int:
