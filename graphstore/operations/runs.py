@@ -1,5 +1,6 @@
 """What a runner asks of the store, and what people ask about its runs."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Literal
@@ -37,6 +38,7 @@ from graphstore.records.attempts import (
     Outcome,
     Tail,
 )
+from graphstore.records.runners import ID_PATTERN, RunnerFiles
 from graphstore.results import TaskView
 from graphstore.task import Request, Task, Work
 from graphstore.transaction import Transaction
@@ -327,12 +329,20 @@ def _as_it_stands(txn: Transaction, attempt: Attempt, task: Task) -> Attempt:
     # An attempt's end is recorded before its task's, and a runner can die between the two.
     if (claim := task.claim) and claim.digest == attempt.digest:
         running = replace(attempt, outcome="running", ended_at=None, reason=None, interrupted=None)
-        if txn.graph.pauses.is_overdue(task, txn.now):
+        if txn.graph.pauses.is_overdue(task, txn.now) or _has_silent_runner(txn, attempt):
             running = replace(running, outcome="lost", reason="Its runner has gone silent.")
         return replace(running, reported=claim.reported, asked=claim.asked)
     if attempt.ended_at:
         return attempt
     return replace(attempt, outcome="lost", reason="Its runner has not said how it ended.")
+
+
+def _has_silent_runner(txn: Transaction, attempt: Attempt) -> bool:
+    """A runner's record lapses long before a lease. One that has made no record may be alive."""
+    if not re.fullmatch(ID_PATTERN, runner := attempt.runner or ""):
+        return False
+    files = RunnerFiles(txn.backend.blobs, txn.now)
+    return (record := files.get(runner)) is not None and not files.is_alive(record)
 
 
 def _public(attempt: Attempt) -> Attempt:
