@@ -9,7 +9,7 @@ import { canExport, chooseExport } from "./exchange/export.js";
 import { chooseImport } from "./exchange/import.js";
 import { capital } from "./format.js";
 import { clearFilter, matches } from "./model/filter.js";
-import { editable, refreshStores, stores } from "./model/store.js";
+import { editable, refreshStores, store, stores } from "./model/store.js";
 import { VIEWS, go, replayAt, select, selection, side, view, viewParameter } from "./model/url.js";
 import { troubleWith } from "./panel/dependencies.js";
 import { graph } from "./shell/graph-host.js";
@@ -64,7 +64,20 @@ const pageCommands = () => [
   { id: "search", label: "Search", key: "/", when: inStore, run: () => focusOn(".search input") },
   { id: "filter", label: "Filter…", key: "F", when: inStore, run: chooseFilter },
   { id: "clear", label: "Clear the filter", when: () => matches.value, run: clearFilter },
-  { id: "attention", label: "Needs attention", key: "A", when: inStore, run: toggleAttention },
+  {
+    id: "attention",
+    label: "Needs attention",
+    key: "A",
+    when: inStore,
+    run: () => toggleSide("attention"),
+  },
+  {
+    id: "runners",
+    label: "Runners",
+    menu: true,
+    when: () => inStore() && !store.value?.plan,
+    run: () => toggleSide("runners"),
+  },
   {
     id: "replay",
     label: replayAt.value ? "Back to live" : "Replay history",
@@ -130,9 +143,10 @@ function showView(name) {
   requestAnimationFrame(focusView);
 }
 
-function toggleAttention() {
-  const open = side.value === "attention" && !selection.value.length;
-  go({ side: open ? null : "attention" }, { ids: [] });
+/** @param {string} name */
+function toggleSide(name) {
+  const open = side.value === name && !selection.value.length;
+  go({ side: open ? null : name }, { ids: [] });
   requestAnimationFrame(() => focusOn(".side"));
 }
 

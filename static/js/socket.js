@@ -1,7 +1,7 @@
 // The store's feed: the snapshot that came with the page, then a socket that goes on from there.
 import { boot } from "./api.js";
 
-/** @typedef {{ type: "lost" } | { type: "snapshot" | "change", seq: number } & Record<string, any>} Message */
+/** @typedef {{ type: string } & Record<string, any>} Message See docs/websocket.md. The page adds "lost". */
 
 const FIRST_RETRY_MS = 200;
 const LONGEST_RETRY_MS = 3000;
@@ -9,8 +9,10 @@ const PING_MS = 2000;
 /** A server that says nothing for this long, although it was asked, is taken to be down. */
 export const SILENCE_MS = 3 * PING_MS;
 
-/** @type {(message: Message) => void} */
-let deliver;
+/** @type {Set<(message: Message) => void>} */
+const listeners = new Set();
+/** @type {Map<string, string>} The latest request of each type, which every new socket repeats. */
+const subscriptions = new Map();
 /** @type {WebSocket | undefined} */
 let socket;
 let resume = "";
@@ -19,6 +21,22 @@ let retryTimer = 0;
 /** This adds up timer ticks and not the clock, so that a busy or sleeping page blames no server. */
 let silentMs = 0;
 
+/** @param {Message} message */
+const deliver = (message) => listeners.forEach((listener) => listener(message));
+
+/** @param {(message: Message) => void} listener Returns a function that removes it. */
+export function onMessage(listener) {
+  listeners.add(listener);
+  return () => void listeners.delete(listener);
+}
+
+/** @param {Message} request It stands until another of its type replaces it. */
+export function subscribe(request) {
+  const text = JSON.stringify(request);
+  subscriptions.set(request.type, text);
+  if (socket?.readyState === WebSocket.OPEN) socket.send(text);
+}
+
 /** Connects, unless already connected. A second connection starts with a new snapshot. */
 export function connect() {
   if (!boot.store || socket) return;
@@ -26,6 +44,7 @@ export function connect() {
   const origin = location.origin.replace(/^http/, "ws");
   socket = new WebSocket(`${origin}/ws/v1/stores/${encodeURIComponent(boot.store)}${resume}`);
   [resume, silentMs] = ["", 0];
+  socket.onopen = () => subscriptions.forEach((text) => socket?.send(text));
   socket.onmessage = ({ data }) => {
     [retryMs, silentMs] = [FIRST_RETRY_MS, 0];
     const message = JSON.parse(data);
@@ -51,7 +70,7 @@ function checkAlive() {
     return;
   }
   // Closing waits for the server's answer too, so the page does not wait for that event.
-  socket.onclose = socket.onmessage = null;
+  socket.onopen = socket.onclose = socket.onmessage = null;
   socket.close();
   reconnectLater();
 }
@@ -61,7 +80,7 @@ function checkAlive() {
  * @param {(message: Message) => void} listener
  */
 export function listen(listener) {
-  deliver = listener;
+  onMessage(listener);
   for (const script of document.querySelectorAll("script.snapshot")) {
     const part = JSON.parse(script.textContent);
     script.remove();

@@ -161,7 +161,7 @@ export function follow() {
     batch(() => {
       if (message.type === "snapshot") receiveSnapshot(message);
       else if (message.type === "change") receiveChange(message);
-      else {
+      else if (message.type === "lost") {
         if (["live", "connecting"].includes(connection.value)) connection.value = "lost";
         refreshStores(); // A socket cannot tell a stopped server from an ended login.
       }

@@ -1,5 +1,5 @@
 import { boot } from "../api.js";
-import { capital, number } from "../format.js";
+import { capital, number, plural } from "../format.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
 import { command } from "../lazy.js";
@@ -12,6 +12,7 @@ import {
   store,
   unreadable,
 } from "../model/store.js";
+import { runners, useRunnerWanted } from "../model/runners.js";
 import { useTaskList } from "../model/task-list.js";
 import { VIEWS, link, selection, side, view, viewParameter } from "../model/url.js";
 import { needsAttention } from "../states.js";
@@ -47,6 +48,26 @@ const Tabs = () =>
     )}
   </nav>`;
 
+/** It is there only while a runner is at work, or one is needed. */
+function RunnersButton() {
+  const wanted = useRunnerWanted();
+  const present = runners.value ?? [];
+  if (!present.length && !wanted) return null;
+  const paused = present.filter(({ state }) => state === "paused").length;
+  const all = plural(present.length, "runner");
+  const some = paused === present.length ? "" : `${paused} `;
+  const words = wanted ? "No runner" : paused ? `${all}, ${some}paused` : all;
+  const open = side.value === "runners" && !selection.value.length;
+  return html`<button
+    class="button quiet runners-button"
+    aria-pressed=${open}
+    data-look=${wanted ? "blocked" : paused ? "held" : "in_progress"}
+    onClick=${command("runners")}
+  >
+    <${Icon} name=${paused ? "pause" : "play"} /><span class="label">${words}</span>
+  </button>`;
+}
+
 function AttentionButton() {
   const { items } = useTaskList(needsAttention);
   const count = items.length + problemCount.value;
@@ -79,6 +100,7 @@ export function Header() {
     </h1>
     ${boot.store && html`<${Tabs} />`}
     <span class="spacer"></span>
+    ${boot.store && html`<${RunnersButton} />`}
     ${(boot.store ? !mayWrite : boot.read_only) && html`<span class="tag">Read-only</span>`}
     <${Connection} />
     ${boot.store && html`<${AttentionButton} />`}

@@ -1,0 +1,149 @@
+// What one attempt's agent says and does, its log, and a box for writing to the agent.
+import { useMemo, useState } from "../../vendor/vendor.js";
+import { submitOnControlEnter } from "../actions/task-form.js";
+import { change, noticeOf } from "../actions/undo.js";
+import { write } from "../actions/writes.js";
+import { moment, taskRef } from "../format.js";
+import { html } from "../html.js";
+import { StateIcon } from "../icons.js";
+import { runners } from "../model/runners.js";
+import { useTranscript } from "../model/transcript.js";
+import { Person } from "../ui/components.js";
+import { useDraft } from "../ui/drafts.js";
+import { Following } from "../ui/following.js";
+import { showingRefusals } from "../ui/notices.js";
+
+/** @import { Job } from "../model/runners.js" */
+/** @import { Entry } from "../model/transcript.js" */
+
+const SHOWN_ENTRIES = 60;
+const SHOWN_CHARACTERS = 20_000;
+// eslint-disable-next-line no-control-regex
+const ESCAPES = /\x1b(\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(\x07|\x1b\\)|[(-+].)/g;
+
+const TOOL_OUTCOMES = /** @type {const} */ ({
+  pending: ["Waiting", "blocked"],
+  running: ["Running", "in_progress"],
+  completed: ["Done", "completed"],
+  failed: ["Failed", "failed"],
+  unfinished: ["Unfinished", "abandoned"],
+});
+
+/** @param {string} line Returns what a progress bar leaves of a line that it has redrawn. */
+const settled = (line) => line.split("\r").findLast(Boolean) ?? "";
+
+/** @param {string} text */
+const plain = (text) => text.replace(ESCAPES, "").split("\n").map(settled).join("\n");
+
+/** @param {Entry} entry @param {boolean} running whether the attempt is */
+function toolCall({ title, text, time, outcome = "pending" }, running) {
+  const cutOff = !running && (outcome === "pending" || outcome === "running");
+  const [word, look] = TOOL_OUTCOMES[cutOff ? "unfinished" : outcome];
+  const line = html`<${StateIcon} look=${look} />
+    <span class="tool-title">${title ?? "A tool"}</span>
+    <span class="tool-outcome" data-look=${look} title=${moment(time)}>${word}</span>`;
+  if (!text) return html`<div class="tool-call">${line}</div>`;
+  return html`<details>
+    <summary class="tool-call">${line}</summary>
+    <pre>${plain(text)}</pre>
+  </details>`;
+}
+
+/** @param {{ entry: Entry, running: boolean }} props Most entries are the same as last time. */
+const EntryRow = ({ entry, running }) =>
+  useMemo(
+    () =>
+      html`<div class="entry" data-kind=${entry.kind}>
+        ${entry.by && !entry.continues && html`<${Person} name=${entry.by} />`}
+        ${
+          entry.kind === "tool"
+            ? toolCall(entry, running)
+            : html`<p class="plain-text" dir="auto">${plain(entry.text ?? "").trim()}</p>`
+        }
+      </div>`,
+    [entry, running],
+  );
+
+/** @param {{ id: string, number: number, running: boolean }} props */
+export function AttemptOutput({ id, number, running }) {
+  const transcript = useTranscript(id, number);
+  const [logOpen, setLogOpen] = useState(false);
+  const [{ entries }, log] = [transcript.conversation.value, transcript.log.value];
+  const error = transcript.error.value;
+  /** @type {(start: number, end: number) => unknown} */
+  const drawEntries = (start, end) =>
+    entries
+      .slice(start, end)
+      .map(
+        (entry, at) => html`<${EntryRow} key=${start + at} entry=${entry} running=${running} />`,
+      );
+  /** @type {(start: number, end: number) => unknown} */
+  const drawLog = (start, end) => html`<pre>${plain(log.slice(start, end))}</pre>`;
+  const talks = entries.length > 0;
+  const silent = transcript.started.value && !talks && !log;
+  return html`${
+    talks &&
+    html`<${Following}
+      label=${`Conversation of attempt ${number}`}
+      length=${entries.length}
+      size=${SHOWN_ENTRIES}
+      draw=${drawEntries}
+    />`
+  }
+  ${
+    talks &&
+    log &&
+    html`<button class="button quiet unfold" onClick=${() => setLogOpen(!logOpen)}>
+      ${logOpen ? "Hide the log" : "Show the log"}
+    </button>`
+  }
+  ${
+    log &&
+    (logOpen || !talks) &&
+    html`<${Following}
+      label=${`Log of attempt ${number}`}
+      length=${log.length}
+      size=${SHOWN_CHARACTERS}
+      draw=${drawLog}
+    />`
+  }
+  ${silent && html`<p class="faint">${running ? "No output yet." : "It printed nothing."}</p>`}
+  ${error && html`<p class="form-error" role="alert">${error}</p>`}`;
+}
+
+/** @param {{ id: string, job?: Job }} props Text that its agent did not stay for can be a note. */
+export function MessageForm({ id, job }) {
+  const source = `message/${id}`;
+  const { field, isEmpty, send } = useDraft(source);
+  const heard = job?.takes_messages;
+  if (!heard && isEmpty) return null;
+  const gone = !heard && runners.value !== null;
+  const tell = (/** @type {string} */ text) =>
+    write("send_message", { task_id: id, text, attempt: job?.attempt }, source);
+  const leave = (/** @type {string} */ note) =>
+    change(
+      `Added a note to ${taskRef(id)}`,
+      "update_task",
+      { task_id: id, note },
+      { source, remarks: noticeOf },
+    );
+  const submit = (/** @type {SubmitEvent} */ event) => {
+    event.preventDefault();
+    showingRefusals(/** @type {Element} */ (event.currentTarget), () => send(gone ? leave : tell));
+  };
+  return html`<form class="note-form" onSubmit=${submit} onKeyDown=${submitOnControlEnter}>
+    <textarea
+      rows="2"
+      aria-label="Message to the agent"
+      placeholder="Send the agent a message…"
+      ...${field}
+    />
+    ${
+      !isEmpty &&
+      html`<div class="row">
+        ${gone && html`<span class="faint">No agent is there to read this.</span>`}
+        <button key=${gone} class="button primary">${gone ? "Leave as a note" : "Send"}</button>
+      </div>`
+    }
+  </form>`;
+}
