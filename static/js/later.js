@@ -13,6 +13,7 @@ export { Board } from "./lists/board.js";
 export { Table } from "./lists/table.js";
 export { Attention } from "./panel/attention.js";
 export { Panel } from "./panel/panel.js";
+export { Runners } from "./panel/runners.js";
 export { Home } from "./shell/home.js";
 export { Replay } from "./timeline/replay.js";
 export { Timeline } from "./timeline/timeline.js";

@@ -23,6 +23,7 @@ import {
   lookOf,
 } from "../states.js";
 import { Person, StateLabel } from "../ui/components.js";
+import { Doing } from "../ui/doing.js";
 import { refuse } from "../ui/notices.js";
 import { selectByClick, selectByKey, useSelected, useVirtualRows } from "./virtual-rows.js";
 
@@ -151,6 +152,7 @@ function Card({ task, lane, index, total, selected, onClick }) {
               : null
       }
     </div>
+    <${Doing} task=${task} />
   </div>`;
 }
 

@@ -22,6 +22,7 @@ import { Toolbar } from "./toolbar.js";
 const emptySide = html`<div class="side"></div>`;
 const Panel = lazy((parts) => parts.Panel, emptySide);
 const Attention = lazy((parts) => parts.Attention, emptySide);
+const Runners = lazy((parts) => parts.Runners, emptySide);
 const LAZY_VIEWS = {
   board: lazy((parts) => parts.Board),
   table: lazy((parts) => parts.Table),
@@ -79,6 +80,7 @@ function MainView() {
 function SidePanel() {
   if (!loaded.value) return null;
   if (selection.value.length) return html`<${Panel} />`;
+  if (side.value === "runners") return html`<${Runners} />`;
   return side.value === "attention" ? html`<${Attention} />` : null;
 }
 

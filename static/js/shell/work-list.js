@@ -6,10 +6,12 @@ import { duration, number, taskRef } from "../format.js";
 import { html } from "../html.js";
 import { StateIcon } from "../icons.js";
 import { matches } from "../model/filter.js";
+import { jobCount } from "../model/runners.js";
 import { replaying } from "../model/store.js";
 import { useTaskList } from "../model/task-list.js";
 import { link } from "../model/url.js";
 import { LOOKS, STATES, lookOf, needsAttention } from "../states.js";
+import { Doing } from "../ui/doing.js";
 import { useEvery, useLoaded, useSize } from "../ui/hooks.js";
 
 /** @import { Task } from "../types.js" */
@@ -17,7 +19,7 @@ import { useEvery, useLoaded, useSize } from "../ui/hooks.js";
 /** @import { Parameters } from "../model/url.js" */
 
 /** These heights must match work-list.css. A section has a heading, and may end in a count. */
-const HEIGHTS = { heading: 40, count: 28, row: 62, compactRow: 44 };
+const HEIGHTS = { heading: 40, count: 28, row: 62, compactRow: 44, doing: 16 };
 /** The list names this many ready tasks at least, and at most. */
 const NEXT = { least: 2, most: 8 };
 /** A phone's list scrolls sideways, so its height sets no limit. */
@@ -97,6 +99,7 @@ function Row({ task }) {
         ${who && html`<span class="clip" title=${who}>${who}</span>`}
         ${time && html`<span>${time}</span>`}
       </span>
+      ${isRunning(task) && html`<${Doing} task=${task} />`}
     </a>
   </li>`;
 }
@@ -124,7 +127,9 @@ export function WorkList() {
   const room = height - 3 * HEIGHTS.heading - HEIGHTS.count * wanted.filter(Boolean).length;
   const needed = attention.length + running.length + Math.min(next.length, NEXT.least);
   const compact = needed * HEIGHTS.row > room;
-  const fitting = Math.floor(room / (compact ? HEIGHTS.compactRow : HEIGHTS.row));
+  // A job's line takes the place of the subject's second, which a compact row does not have.
+  const jobLines = compact ? Math.min(jobCount.value, room / HEIGHTS.row) * HEIGHTS.doing : 0;
+  const fitting = Math.floor((room - jobLines) / (compact ? HEIGHTS.compactRow : HEIGHTS.row));
   const rows = share(fitting > NEXT.least ? fitting : FEWEST_ROWS, wanted);
   const inTable = (/** @type {string} */ state) => ({ view: "table", state });
   return html`<nav
