@@ -3,6 +3,9 @@ import { STATE_ICONS } from "./states.js";
 
 /** @import { Look } from "./states.js" */
 
+/** A folded group has this in place of a state's icon. */
+export const STACK_ICON = { stroke: "M8 2l6 3-6 3-6-3ZM2 8l6 3 6-3M2 11l6 3 6-3" };
+
 const PATHS = {
   graph: "M1.5 6h4v4h-4ZM10.5 2h4v4h-4ZM10.5 10h4v4h-4ZM5.5 8c3 0 2-4 5-4M5.5 8c3 0 2 4 5 4",
   board: "M2 2.5h3v11H2ZM6.5 2.5h3v7h-3ZM11 2.5h3v9h-3Z",
@@ -32,6 +35,7 @@ const PATHS = {
   waves: "M3 3v10M8 5v6M13 3v10",
   focus: "M8 4a4 4 0 1 0 0 8 4 4 0 0 0 0-8ZM8 1.5V4M8 12v2.5M1.5 8H4M12 8h2.5",
   follow: "M13.5 2.5 2.5 7l4.7 1.8L9 13.5Z",
+  stack: STACK_ICON.stroke,
   tidy: "M2.5 2.5h4v4h-4ZM9.5 2.5h4v4h-4ZM2.5 9.5h4v4h-4ZM9.5 9.5h4v4h-4Z",
 };
 

@@ -1,15 +1,14 @@
 // Paints boxes, edges, text and icons on a canvas. export.js has the same methods for SVG.
 
-import { STATE_ICONS } from "../states.js";
 import { ARROW, trace } from "./edge-routing.js";
 
-/** @import { Look } from "../states.js" */
 /** @import { Rect } from "./geometry.js" */
 /** @import { Tracer } from "./edge-routing.js" */
 /**
  * `gaps` is a colour to paint between the dashes of a route.
  * @typedef {{ stroke: string, width: number, dash?: number[], gaps?: string }} Stroke
  */
+/** @typedef {{ stroke: string, fill?: string }} Glyph Path data on a 16 px grid. */
 /** @typedef {{ size: number, colour: string, weight?: number, end?: boolean }} TextStyle */
 /** @typedef {Pick<CanvasPainter, "box" | "blocks" | "routes" | "text" | "icon">} Painter */
 
@@ -82,10 +81,9 @@ export class CanvasPainter {
     this.#context.fillText(text, x, y);
   }
 
-  /** @param {Look} look @param {number} x @param {number} y @param {number} size @param {string} colour */
-  icon(look, x, y, size, colour) {
+  /** @param {Glyph} glyph @param {number} x @param {number} y @param {number} size @param {string} colour */
+  icon({ stroke, fill }, x, y, size, colour) {
     const context = this.#context;
-    const { stroke, fill } = STATE_ICONS[look];
     context.save();
     context.transform(size / 16, 0, 0, size / 16, x, y);
     this.#load({ stroke: colour, width: 1.5 });

@@ -3,9 +3,11 @@
 import { render } from "../../vendor/vendor.js";
 import { html } from "../html.js";
 import { Icon, StateIcon } from "../icons.js";
+import { PRIORITIES } from "../states.js";
+import { isolated } from "../text-direction.js";
+import { PROGRESS_PARTS } from "./card-drawing.js";
 import { inflate, overlaps } from "./geometry.js";
 import { describeProgress } from "./highlighting.js";
-import { PROGRESS_PARTS } from "./scene-drawing.js";
 import { cardOf } from "./scene.js";
 
 /** @import { Camera } from "./camera.js" */
@@ -93,13 +95,13 @@ export class Cards {
     this.#cards.set(node.id, { node, element });
     const content = this.#highlighting.contentOf(node);
     const { x, y, width, height } = cardOf(node);
-    const look = this.#highlighting.summaryLook(node);
-    Object.assign(element.dataset, { id: node.id, state: content.state, look, tone: content.tone });
+    const { state, look, tone } = content;
+    Object.assign(element.dataset, { id: node.id, state, look, tone });
     Object.assign(element, {
       id: `${this.#prefix}-${node.index}`,
       className: classesOf(node, content),
       role: "option",
-      title: content.subject,
+      title: isolated(content.subject),
       ariaSelected: String(content.selected),
     });
     Object.assign(element.style, {
@@ -108,7 +110,7 @@ export class Cards {
       height: `${height}px`,
       paddingLeft: node.levels ? element.style.paddingLeft : "",
     });
-    render(node.levels ? header(node, content) : card(node, { ...content, look }), element);
+    render(node.levels ? header(node, content) : card(node, content), element);
   }
 }
 
@@ -127,37 +129,43 @@ function classesOf(node, content) {
 }
 
 /** @param {Node} node @param {CardContent} content */
-function card(node, { look, word, owner, subject, progress }) {
-  const { count, news } = progress ? describeProgress(progress) : { count: "", news: "" };
+function card(node, content) {
+  const { look, word, owner, subject, activity, progress } = content;
+  const count = progress && describeProgress(progress).count;
   return html`
     <div class="graph-card-status">
-      <${StateIcon} look=${look} />
-      <span class="graph-card-state">${(node.folded && news) || word}</span>
-      ${owner && html`<span class="graph-card-owner">${owner}</span>`}
-      <span class="graph-card-id">${!node.group && `#${node.id}`}</span>
+      ${node.folded ? html`<${Icon} name="stack" />` : html`<${StateIcon} look=${look} />`}
+      <span class="graph-card-state">${word}</span>
+      <span class="graph-card-aside">
+        ${owner && ownerName(content)}
+        <span class="graph-card-id">${!node.group && `#${node.id}`}</span>
+      </span>
       ${
         node.folded &&
         html`<span class="graph-card-fold" title="Unfold">${count}<${Icon} name="right" /></span>`
       }
     </div>
-    <div class="graph-card-subject">${subject}</div>
-    ${progress && bar(progress)}
+    <div class="graph-card-subject" dir="auto">${subject}</div>
+    ${activity && html`<div class="graph-card-activity clip" dir="auto">${activity}</div>`}
+    ${priorityTag(content)} ${progress && bar(progress)}
     ${node.task && html`<span class="graph-card-port" title=${LINK} />`}
   `;
 }
 
 /** @param {Node} node @param {CardContent} content */
-function header(node, { look, word, owner, subject, progress, finished }) {
+function header(node, content) {
+  const { look, word, owner, subject, progress, finished } = content;
   const roomy = node.span > 1;
   const telling = roomy && !finished && look !== "blocked";
   return html`
     <span class="graph-card-fold" title="Fold"><${Icon} name="down" /></span>
     <${StateIcon} look=${look} />
-    <span class="graph-card-subject">${subject}</span>
+    <span class="graph-card-subject" dir="auto">${subject}</span>
+    ${priorityTag(content)}
     <span class=${telling ? "graph-card-state" : "graph-card-state visually-hidden"}>
       ${word}
     </span>
-    ${telling && owner && html`<span class="graph-card-owner">${owner}</span>`}
+    ${telling && owner && ownerName(content)}
     ${progress && html`<span class="graph-card-count">${describeProgress(progress).count}</span>`}
     ${progress && roomy && bar(progress)}
     ${node.task && html`<span class="graph-card-port" title=${LINK} />`}
@@ -165,6 +173,20 @@ function header(node, { look, word, owner, subject, progress, finished }) {
 }
 
 const LINK = "Drag to the task that should wait for this one";
+
+/** @param {CardContent} content */
+const ownerName = ({ owner, fullOwner }) =>
+  html`<span class="graph-card-owner" title=${fullOwner}><bdi>${owner}</bdi></span>`;
+
+/** @param {CardContent} content */
+const priorityTag = ({ priority }) =>
+  priority !== undefined &&
+  html`<span
+    class="graph-card-priority"
+    data-priority=${priority}
+    title="${PRIORITIES[priority]} priority"
+    >P${priority}</span
+  >`;
 
 /** @param {Progress} progress */
 const bar = (progress) =>

@@ -1,7 +1,6 @@
 // Saves the whole graph, as it is shown, to a file.
 
 import { download } from "../exchange/export.js";
-import { STATE_ICONS } from "../states.js";
 import { CanvasPainter, traceArrow } from "./canvas-painter.js";
 import { trace } from "./edge-routing.js";
 import { inflate } from "./geometry.js";
@@ -98,12 +97,11 @@ function svgPen(root) {
       };
       add("text", { x, y: y + size * 0.35, fill: colour, ...font }).textContent = xmlSafe(text);
     },
-    icon(look, x, y, size, colour) {
+    icon({ stroke, fill }, x, y, size, colour) {
       const transform = `translate(${x} ${y}) scale(${size / 16})`;
       const outline = { ...stroked({ stroke: colour, width: 1.5 }), "stroke-linecap": "round" };
-      add("path", { d: STATE_ICONS[look].stroke, transform, fill: "none", ...outline });
-      if (STATE_ICONS[look].fill)
-        add("path", { d: STATE_ICONS[look].fill, transform, fill: colour });
+      add("path", { d: stroke, transform, fill: "none", ...outline });
+      if (fill) add("path", { d: fill, transform, fill: colour });
     },
   };
 }

@@ -1,6 +1,7 @@
 // What each card says and how strongly cards and edges are drawn, for the DOM, canvas and SVG alike.
 
-import { STATES, isFinished, lookOf } from "../states.js";
+import { DEFAULT_PRIORITY, STATES, isFinished, lookOf, needsAttention } from "../states.js";
+import { OwnerNames } from "./owner-names.js";
 
 /** @import { Look } from "../states.js" */
 /** @import { Group } from "./groups.js" */
@@ -13,9 +14,12 @@ import { STATES, isFinished, lookOf } from "../states.js";
  * @typedef {object} CardContent
  * @property {string} subject
  * @property {string} state
- * @property {Look} look
+ * @property {Look} look A folded group takes that of its liveliest task.
  * @property {string} word
- * @property {string} owner
+ * @property {string} owner It is shortened to fit.
+ * @property {string} [fullOwner]
+ * @property {string} [activity] What the agent of a running task is doing now.
+ * @property {number} [priority] Only an unfinished task's raised priority is shown.
  * @property {Progress} [progress]
  * @property {boolean} finished
  * @property {boolean} selected
@@ -48,10 +52,17 @@ export class Highlighting {
   cycle = new Set();
   /** This edge would have closed the cycle. @type {Edge | null} */
   refused = null;
+  /** These cards stand for the selected tasks. @type {Set<Node>} */
+  selectedNodes = new Set();
+  /**
+   * This maps a task's id to one line on what its agent is doing now. Whoever changes it calls
+   * `Renderer.touch` with the task's node.
+   * @type {Map<string, string>}
+   */
+  activities = new Map();
+  #ownerNames = new OwnerNames();
   /** @type {Set<string>} */
   #selected = new Set();
-  /** These are the selected cards. @type {Set<Node>} */
-  #selectedNodes = new Set();
   /** These edges hold up a selected task, or a parent of one. @type {Set<Edge>} */
   #blocking = new Set();
   /** These cards are where those edges start. @type {Set<Node>} */
@@ -85,10 +96,10 @@ export class Highlighting {
     const nodesOf = (/** @type {Iterable<string>} */ ids) =>
       new Set([...ids].flatMap((id) => scene.nodeOf.get(id) ?? []));
     const critical = this.#visibility.options.critical && this.#visibility.schedule?.critical_path;
-    this.#selectedNodes = nodesOf(this.selection);
-    this.#blocking = new Set([...this.#selectedNodes].flatMap(edgesHoldingUp));
+    this.selectedNodes = nodesOf(this.selection);
+    this.#blocking = new Set([...this.selectedNodes].flatMap(edgesHoldingUp));
     this.#blockers = new Set([...this.#blocking].map(({ source }) => source));
-    const foldedGroups = [...this.#selectedNodes].filter((node) => node.group);
+    const foldedGroups = [...this.selectedNodes].filter((node) => node.group);
     this.#selected = new Set([...this.selection, ...foldedGroups.map((node) => node.id)]);
     this.#litTone = this.cycle.size ? "cycle" : critical ? "critical" : "lit";
     if (this.cycle.size) this.#litSets = [nodesOf(this.cycle)];
@@ -105,6 +116,12 @@ export class Highlighting {
     this.#added.add(JSON.stringify([blockerId, taskId]));
   }
 
+  /** @param {Node[]} nodes @returns {boolean} whether the names on other cards may have changed */
+  noteOwners(nodes) {
+    const owners = nodes.flatMap((node) => this.#taskOf(node)?.owner ?? []);
+    return owners.map((owner) => this.#ownerNames.add(owner)).includes(true);
+  }
+
   /** @param {Node} node @returns {CardContent} */
   contentOf(node) {
     const task = this.#taskOf(node);
@@ -115,28 +132,36 @@ export class Highlighting {
     };
     if (node.group) return { ...this.#describeGroup(node.group), ...shared };
     if (!task) return { ...MISSING_TASK, ...shared };
-    const look = lookOf(task);
+    const [look, finished] = [this.summaryLook(node), isFinished(task)];
+    const progress = this.#taskIndex.progressOf(node.id);
+    const word =
+      progress && look !== lookOf(task) ? describeProgress(progress).news : STATES[look].word;
     return {
       subject: task.subject || task.damage || "",
       state: task.state,
       look,
-      word: node.ins.some((edge) => edge.cyclic && edge.direct) ? "In a cycle" : STATES[look].word,
-      owner: task.owner ?? "",
-      finished: isFinished(task),
-      progress: this.#taskIndex.progressOf(node.id),
+      word: node.ins.some((edge) => edge.cyclic && edge.direct) ? "In a cycle" : word,
+      owner: this.#ownerNames.shorten(task.owner ?? ""),
+      fullOwner: task.owner ?? undefined,
+      activity: look === "in_progress" ? this.activities.get(task.id) : undefined,
+      priority: task.priority < DEFAULT_PRIORITY && !finished ? task.priority : undefined,
+      finished,
+      progress,
       ...shared,
     };
   }
 
   /**
-   * Colours a card that is too small to read. A folded group shows its most urgent task.
+   * A folded parent shows its liveliest task, unless it is running or needs a person itself.
    * @param {Node} node @returns {Look}
    */
   summaryLook(node) {
     if (node.group) return this.#describeGroup(node.group).look;
     const task = this.#taskOf(node);
-    const progress = node.folded ? this.#taskIndex.progressOf(node.id) : undefined;
-    return liveliestLook(progress) ?? (task ? lookOf(task) : MISSING_TASK.look);
+    if (!task) return MISSING_TASK.look;
+    if (!node.folded || needsAttention(task)) return lookOf(task);
+    const inside = liveliestLook(this.#taskIndex.progressOf(node.id));
+    return inside === "failed" || (inside && task.state !== "in_progress") ? inside : lookOf(task);
   }
 
   /** @param {Node} node */
@@ -166,7 +191,7 @@ export class Highlighting {
     return (
       this.#visibility.options.redundant ||
       this.#blocking.has(edge) ||
-      this.#selectedNodes.has(source) ||
+      this.selectedNodes.has(source) ||
       (this.#added.size > 0 && this.#added.has(JSON.stringify([source.id, target.id])))
     );
   }
@@ -214,6 +239,13 @@ export class Highlighting {
     return Boolean(next);
   }
 }
+
+/**
+ * Returns the look that a card is filled with. A green card is a task that can be taken, so a
+ * folded group is never green, whatever is ready inside it.
+ * @param {Look} look @param {boolean} folded @returns {Look}
+ */
+export const fillOf = (look, folded) => (folded && look === "ready" ? "blocked" : look);
 
 /** @param {Node} node @returns {Edge[]} */
 const edgesHoldingUp = (node) => [...node.ins, ...(node.parent ? edgesHoldingUp(node.parent) : [])];

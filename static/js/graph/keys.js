@@ -26,7 +26,7 @@ const ALIASES = { "=": "+", _: "-" };
 
 /**
  * @param {KeyboardEvent} event
- * @param {{ cardSelection: CardSelection, edgeEditor: EdgeEditor, commands: Command[], hasEdge?: boolean }} graph
+ * @param {{ cardSelection: CardSelection, edgeEditor: EdgeEditor, commands: Command[] }} graph
  * @returns {boolean} whether the key was ours
  */
 export function handleKey(event, { cardSelection, edgeEditor, commands }) {

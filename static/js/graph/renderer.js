@@ -2,6 +2,7 @@
 
 import { Camera, prefersStillness } from "./camera.js";
 import { CanvasLayer } from "./canvas-layer.js";
+import { OVERSHOOT } from "./card-drawing.js";
 import { Cards } from "./cards.js";
 import { SHOWS, inflate } from "./geometry.js";
 import { junctionsOf } from "./junctions.js";
@@ -78,6 +79,7 @@ export class Renderer {
   show(scene) {
     this.scene = scene;
     this.camera.bounds = scene.bounds;
+    this.#highlighting.noteOwners(scene.nodes);
     this.#changed.clear();
     this.#newData = true;
     this.redraw();
@@ -92,6 +94,7 @@ export class Renderer {
   /** Draws again the cards of tasks that changed. @param {Node[]} nodes */
   touch(nodes) {
     for (const node of nodes) this.#changed.add(node);
+    this.#stale = this.#highlighting.noteOwners(nodes) || this.#stale;
     this.#newData ||= nodes.length > 0;
     this.requestFrame();
   }
@@ -198,7 +201,7 @@ export class Renderer {
  * A group's label keeps its size on screen, so it may outgrow the header.
  * @param {Node} node @param {number} zoom
  */
-const damageOf = (node, zoom) => inflate(cardOf(node), 0, node.levels ? 20 / zoom : 0);
+const damageOf = (node, zoom) => inflate(cardOf(node), 0, node.levels ? 20 / zoom : OVERSHOOT);
 
 function markPainted() {
   performance.clearMarks("graph-painted");

@@ -1,5 +1,7 @@
 // Fits text to a width where there is no CSS to do it. It never cuts inside a character.
 
+import { isolated } from "../text-direction.js";
+
 /**
  * It is made on first use, since that takes as long as a frame.
  * @type {Intl.Segmenter | undefined}
@@ -25,10 +27,16 @@ export class TextFitter {
   }
 
   /**
-   * Returns at most `count` lines. The last ends in an ellipsis if text is left over.
+   * Returns at most `count` lines. The last ends in an ellipsis if text is left over. Each keeps
+   * the direction of the whole text, whatever it begins with.
    * @param {string} text @param {number} size @param {number} width @param {number} [count]
    */
   lines(text, size, width, count = 1) {
+    return this.#wrap(text, size, width, count).map((line) => isolated(line, text));
+  }
+
+  /** @param {string} text @param {number} size @param {number} width @param {number} count */
+  #wrap(text, size, width, count) {
     let rest = split(text.replace(/\s+/g, " ").trim());
     const lines = [];
     while (rest.length && lines.length < count) {
