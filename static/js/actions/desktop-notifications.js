@@ -4,6 +4,7 @@ import { replaying, store, watch } from "../model/store.js";
 import { select } from "../model/url.js";
 import { notifying } from "../shell/preferences.js";
 import { STATES, lookOf, needsAttention } from "../states.js";
+import { isolated } from "../text-direction.js";
 import { toast } from "../ui/notices.js";
 
 /** @import { Change } from "../model/task-map.js" */
@@ -33,7 +34,7 @@ function announce(changes) {
   const task = fresh.find(({ stuck }) => !stuck) ?? fresh[0];
   if (!task) return;
   const more = fresh.length > 1 ? `, and ${fresh.length - 1} more` : "";
-  const notification = new Notification(`${STATES[lookOf(task)].word}: ${task.subject}`, {
+  const notification = new Notification(`${STATES[lookOf(task)].word}: ${isolated(task.subject)}`, {
     body: `${taskRef(task.id)} in ${store.peek()?.title}${more}`,
     tag: `${store.peek()?.name}/${task.id}`,
   });

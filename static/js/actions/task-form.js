@@ -7,6 +7,7 @@ import { Icon } from "../icons.js";
 import { liveTask, tasks } from "../model/store.js";
 import { select } from "../model/url.js";
 import { PRIORITIES } from "../states.js";
+import { isolated } from "../text-direction.js";
 import { openDialog } from "../ui/dialog.js";
 import { draft } from "../ui/drafts.js";
 import { useLoaded } from "../ui/hooks.js";
@@ -63,7 +64,7 @@ async function saveNew(texts, source) {
 const READABLE = {
   priority: (text) => PRIORITIES[+text] ?? `P${text}`,
   not_before: (text) => moment(new Date(text).getTime()),
-  parent: (id) => `${taskRef(id)} ${tasks().get(id)?.subject ?? ""}`,
+  parent: (id) => `${taskRef(id)} ${isolated(tasks().get(id)?.subject ?? "")}`,
 };
 
 /** @param {{ field: Field, theirs: string, keep: () => void, take: () => void }} props */
@@ -96,7 +97,8 @@ function TaskField({ label, ids, most = Infinity, except = [], set }) {
             onClick=${() => set(ids.filter((other) => other !== id))}
           >
             <span class="id">${taskRef(id)}</span
-            ><span class="clip">${tasks().get(id)?.subject}</span><${Icon} name="close" />
+            ><span class="clip" dir="auto">${tasks().get(id)?.subject}</span
+            ><${Icon} name="close" />
           </button>`,
       )}
       ${ids.length < most && html`<button type="button" class="button" onClick=${add}><${Icon} name="plus" />Choose</button>`}

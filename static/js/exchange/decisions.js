@@ -2,6 +2,7 @@
 // has, and what became of a row that left it.
 import { ago, plural, taskRef } from "../format.js";
 import { html } from "../html.js";
+import { isolated } from "../text-direction.js";
 import { ShortList } from "../ui/components.js";
 
 /**
@@ -109,13 +110,13 @@ export function LeftTasks({ left, rows, fates, decide }) {
       decide({ ...fates, [id]: currentTarget.value });
     return html`<li key=${id}>
       <label class="field">
-        <span><span class="id">${taskRef(id)}</span> ${subject}</span>
+        <span><span class="id">${taskRef(id)}</span> <bdi>${subject}</bdi></span>
         <select value=${fates[id] ?? KEEP} onChange=${change}>
           <option value=${KEEP}>Keep it</option>
           <option value=${DROP}>Drop it</option>
-          ${free.map(({ row, subject }) => html`<option key=${row} value=${MATCH + row}>It is now “${subject}”</option>`)}
+          ${free.map(({ row, subject }) => html`<option key=${row} value=${MATCH + row}>It is now “${isolated(subject)}”</option>`)}
         </select>
-        ${!fates[id] && free[0]?.row === suggestion && html`<span class="faint">It may have become “${free[0].subject}”.</span>`}
+        ${!fates[id] && free[0]?.row === suggestion && html`<span class="faint">It may have become “${isolated(free[0].subject)}”.</span>`}
       </label>
     </li>`;
   };

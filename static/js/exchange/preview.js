@@ -69,7 +69,7 @@ function NewTask({ task, subjects }) {
   const stated = task.blocked_by.filter((id) => !implied.includes(id));
   const named = (/** @type {string[]} */ ids) => ids.map((id) => subjects[id] ?? taskRef(id));
   return html`<li class="exchange-task">
-    <${StateLabel} task=${task} /><span class="clip">${task.subject}</span>
+    <${StateLabel} task=${task} /><span class="clip" dir="auto">${task.subject}</span>
     <${Blockers} kind="stated" subjects=${named(stated)} />
     <${Blockers} kind="implied" subjects=${named(implied)} />
   </li>`;
@@ -79,7 +79,7 @@ function NewTask({ task, subjects }) {
 const updatedTask = ({ task_id: id, subject, changes }) =>
   html`<li class="exchange-update">
     <div class="row">
-      <span class="id">${taskRef(id)}</span><span class="clip">${subject}</span>
+      <span class="id">${taskRef(id)}</span><span class="clip" dir="auto">${subject}</span>
     </div>
     <ul>
       ${changes.map((change) => html`<li>${change}</li>`)}

@@ -137,7 +137,7 @@ function Card({ task, lane, index, total, selected, onClick }) {
     onDragStart=${start}
     onDragEnd=${() => (dragged = [])}
   >
-    <p title=${task.subject}>${task.subject}</p>
+    <p dir="auto" title=${task.subject}>${task.subject}</p>
     <div class="row">
       <span class="id">${taskRef(task.id)}</span>
       ${task.priority !== DEFAULT_PRIORITY && html`<span class="priority" data-priority=${task.priority}>P${task.priority}</span>`}

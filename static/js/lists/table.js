@@ -56,7 +56,8 @@ const COLUMNS = {
   subject: {
     title: "Subject",
     order: byText((task) => task.subject),
-    cell: (task) => html`<span class="clip" title=${task.subject}>${task.subject}</span>`,
+    cell: (task) =>
+      html`<span class="clip" dir="auto" title=${task.subject}>${task.subject}</span>`,
   },
   state: {
     title: "State",
@@ -82,7 +83,7 @@ const COLUMNS = {
   phase: {
     title: "Phase",
     order: byText((task) => task.phase),
-    cell: (task) => html`<span class="clip">${task.phase}</span>`,
+    cell: (task) => html`<span class="clip" dir="auto">${task.phase}</span>`,
   },
   waits: {
     title: "Waits for",

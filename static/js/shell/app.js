@@ -13,6 +13,7 @@ import {
   unreadable,
 } from "../model/store.js";
 import { replayAt, selection, side, view } from "../model/url.js";
+import { isolated } from "../text-direction.js";
 import { Banners } from "./banners.js";
 import { Graph } from "./graph-host.js";
 import { Header } from "./header.js";
@@ -87,7 +88,7 @@ function SidePanel() {
 function useTitle() {
   useSignalEffect(() => {
     const task = loaded.value && liveTask(selection.value.at(-1) ?? "");
-    const parts = [task && task.subject, store.value?.title, "Taskweb"];
+    const parts = [task && isolated(task.subject), store.value?.title, "Taskweb"];
     document.title = parts.filter(Boolean).join(" · ");
   });
 }

@@ -6,6 +6,7 @@ import { html } from "../html.js";
 import { Icon } from "../icons.js";
 import { position, showPast } from "../model/store.js";
 import { go, replayAt, view } from "../model/url.js";
+import { isolated } from "../text-direction.js";
 import { useLoaded } from "../ui/hooks.js";
 import { fetchActivity } from "./history.js";
 
@@ -27,7 +28,7 @@ function Caption({ entry }) {
   const { time, actor, verb, id, subject, count } = entry;
   const more = count > 1 ? `, and ${count - 1} more` : "";
   return html`<b>${moment(time)}</b>
-    <span class="faint">${` ${actor} ${verb} ${taskRef(id)} ${subject}${more}`}</span>`;
+    <span class="faint">${` ${actor} ${verb} ${taskRef(id)} ${isolated(subject)}${more}`}</span>`;
 }
 
 export function Replay() {

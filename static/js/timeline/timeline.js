@@ -6,6 +6,7 @@ import { matches } from "../model/filter.js";
 import { presentTasks } from "../model/store.js";
 import { go, link, parameter, selection } from "../model/url.js";
 import { STATES } from "../states.js";
+import { isolated } from "../text-direction.js";
 import { Person } from "../ui/components.js";
 import { useEvery, useSize } from "../ui/hooks.js";
 import { Activity } from "./activity.js";
@@ -92,7 +93,7 @@ function Bar({ span, period, now, width }) {
   const look = /** @type {Look} */ (outcome in STATES ? outcome : "abandoned");
   const word =
     outcome in STATES ? STATES[look].word : outcome === "pending" ? "Released" : "Removed";
-  const title = `${taskRef(id)} ${subject}\n${word}, ${duration(Math.max(0, Math.min(end, now) - start))}, from ${moment(start)}`;
+  const title = `${taskRef(id)} ${isolated(subject)}\n${word}, ${duration(Math.max(0, Math.min(end, now) - start))}, from ${moment(start)}`;
   const pixels = ((right - left) * width) / 100;
   return html`<a
     class="bar"
@@ -105,7 +106,7 @@ function Bar({ span, period, now, width }) {
     style=${{ left: `${left}%`, width: `${right - left}%` }}
     ...${link({}, [id])}
   >
-    ${pixels > 28 && html`<${StateIcon} look=${look} />`}${pixels > 60 && html`<span class="clip">${subject}</span>`}
+    ${pixels > 28 && html`<${StateIcon} look=${look} />`}${pixels > 60 && html`<span class="clip" dir="auto">${subject}</span>`}
   </a>`;
 }
 

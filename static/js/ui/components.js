@@ -6,6 +6,7 @@ import { Icon, StateIcon } from "../icons.js";
 import { liveTask } from "../model/store.js";
 import { link } from "../model/url.js";
 import { STATES, TROUBLE_STATES, countOf, lookOf, totalOf } from "../states.js";
+import { isolated } from "../text-direction.js";
 
 /** @import { Counts, Task } from "../types.js" */
 /** @import { Look } from "../states.js" */
@@ -50,11 +51,11 @@ export function TaskLink({ id, subject }) {
   const task = liveTask(id);
   const look = task ? lookOf(task) : subject ? "abandoned" : "invalid";
   const content = html`<${StateIcon} look=${look} /><span class="id">${taskRef(id)}</span>
-    <span class="clip">${task?.subject ?? subject ?? "No such task"}</span>`;
+    <span class="clip" dir="auto">${task?.subject ?? subject ?? "No such task"}</span>`;
   if (!task) return html`<span class="task-link faint">${content}</span>`;
   return html`<a
     class="task-link"
-    title=${`${STATES[look].word}: ${task.subject}`}
+    title=${`${STATES[look].word}: ${isolated(task.subject)}`}
     ...${link({}, [id])}
     >${content}</a
   >`;

@@ -49,7 +49,7 @@ export const Keys = ({ keys }) =>
 /** @param {{ choice: Choice }} props */
 const ChoiceContent = ({ choice: { label, hint, key, look, checked } }) =>
   html`${checked !== undefined && html`<span class="tick" data-checked=${checked}><${Icon} name="check" /></span>`}
-    ${look && html`<${StateIcon} look=${look} />`}<span class="clip">${label}</span
+    ${look && html`<${StateIcon} look=${look} />`}<span class="clip" dir="auto">${label}</span
     ><span class="spacer"></span>
     ${hint && html`<span class="faint">${hint}</span>`}${key && html`<${Keys} keys=${key} />`}`;
 
