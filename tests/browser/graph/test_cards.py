@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.drawing import fit, pixels, settle, zoom
+from tests.support.drawing import pixels, zoom
 from tests.support.exports import Picture
 from tests.support.pages import card
 
@@ -17,8 +17,9 @@ def background(locator):
 
 
 def zoom_out_below(page, percent):
-    while zoom(page) >= percent:
+    while (before := zoom(page)) >= percent:
         page.locator(".graph-surface").press("-")
+        assert zoom(page) < before
 
 
 def test_a_raised_priority_shows_until_the_task_is_finished(plan, visit):
@@ -85,9 +86,7 @@ def test_on_the_canvas_folded_groups_are_not_filled_like_ready_tasks(plan, visit
     for number in range(1, 321, 2):
         plan.write(number)
         plan.write(number + 1, parent=number)
-    page = visit("?folded=1")
-    settle(page)
-    fit(page)
+    page = visit("?folded=1", viewport={"width": 1000, "height": 600})
     page.evaluate("""() => document.documentElement.style.cssText =
         "--ready-fill: #eaf2ee; --ready-block: #34875b; --quiet-block: #bbbdc2" """)
     zoom_out_below(page, 60)

@@ -5,7 +5,8 @@ from xml.etree import ElementTree
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.drawing import box, drag, expect_cards, from_menu, pixels, settle, tool, viewport
+from tests.support.drawing import box, drag, expect_cards, from_menu, pixels, tool, viewport
+from tests.support.exports import download
 from tests.support.pages import button, card
 
 
@@ -199,13 +200,6 @@ def test_a_group_expands_while_a_task_completes(plan, visit):
     expect(card(page, 4)).to_have_attribute("data-state", "ready")
     assert (viewport(page), box(page, 2)) == before
     expect_cards(page, 2, where=".is-selected")
-
-
-def download(page, name):
-    settle(page)
-    with page.expect_download() as started:
-        from_menu(page, name)
-    return started.value.suggested_filename, started.value.path().read_bytes()
 
 
 def test_exports_hold_the_whole_graph_and_keep_text_as_text(plan, visit):
