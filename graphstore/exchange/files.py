@@ -6,15 +6,18 @@ The formats are slow to load and a checklist needs none of them, so `plan_files`
 import os
 import stat
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from graphstore import limits, opening
 from graphstore.client import Client
-from graphstore.discovery import in_main_worktree
+from graphstore.discovery import find_folder, in_main_worktree
 from graphstore.errors import TaskError
 from graphstore.plan_merge.file_location import STANDARD_INPUT as STANDARD_INPUT
 from graphstore.results.exchange import ImportFormat, ImportReport
 from graphstore.text_files import check_size, decode, unreadable
+
+if TYPE_CHECKING:
+    from graphstore.plan_files import FoundPlan
 
 
 class Content(NamedTuple):
@@ -54,7 +57,10 @@ def read_file(path: Path) -> Content:
     from graphstore.plan_files import finding, import_content
 
     file, part = finding.split_part(path)
-    found = finding.plan_at(path) if part else finding.plan_at_known_place(file)
+    if file.is_dir():
+        found = _plan_in(file)
+    else:
+        found = finding.plan_at(path) if part else finding.plan_at_known_place(file)
     return Content(import_content(found), found.import_name) if found else read_text(path)
 
 
@@ -72,10 +78,8 @@ def read_text(path: Path) -> Content:
 
 
 def is_store(path: str | os.PathLike[str]) -> bool:
-    from graphstore.plan_files import finding
-
     folder = Path(path).expanduser()
-    return "://" in str(path) or (folder.is_dir() and not finding.plan_at_known_place(folder))
+    return "://" in str(path) or (folder.is_dir() and not _plan_in(folder))
 
 
 def read_stream(stream: BinaryIO, name: str) -> Content:
@@ -84,6 +88,16 @@ def read_stream(stream: BinaryIO, name: str) -> Content:
         data += chunk
         check_size(len(data), name)
     return Content(decode(data, name), name)
+
+
+def _plan_in(folder: Path) -> "FoundPlan | None":
+    """The plan that a folder is or, unless it has a task store, the one that it holds."""
+    from graphstore.plan_files import finding
+    from graphstore.plan_store import choice
+
+    if found := finding.plan_at_known_place(folder):
+        return found
+    return None if find_folder(folder) else choice.named(str(folder), None)
 
 
 def _read_store(place: str, history: bool) -> Content:

@@ -14,6 +14,7 @@ from graphstore.formats.checkboxes import MARKS, Checkbox, Outline, escape, unes
 from graphstore.formats.dependency_sentences import ID
 from graphstore.formats.markdown_tasks import AFTER_ID, HELD
 from graphstore.formats.plan import ExportData, Malformed, ParsedPlan
+from graphstore.formats.rows import plain_spaces
 from graphstore.task import DEFAULT_PRIORITY, Note, Task
 
 TITLE = "Markdown checklist"
@@ -118,7 +119,8 @@ def _task(box: Checkbox, phase: str | None, plan: ParsedPlan) -> Task:
     if box.mark not in MARKS:
         plan.reinterpret(key, markdown_tasks.unknown_mark(box.mark), box.line)
     body, notes = "\n".join(box.body), tuple(map(Note, filter(None, box.notes)))
-    task = Task(key, box.text, status=MARKS.get(box.mark, "pending"), phase=phase, notes=notes)
+    subject = box.text if box.tag else plain_spaces(box.text)  # Our own export is exact.
+    task = Task(key, subject, status=MARKS.get(box.mark, "pending"), phase=phase, notes=notes)
     task = replace(task, description=textwrap.dedent(body).strip() if body else "")
     task = replace(task, hold=HELD if box.mark == "!" else None)
     return task if box.tag is None else _tagged(task, box.tag, body, box)

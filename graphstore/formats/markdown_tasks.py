@@ -9,6 +9,7 @@ from itertools import groupby
 from graphstore.formats import stated_edges
 from graphstore.formats.checkboxes import MARKS, Checkbox, Headings, Line, Outline
 from graphstore.formats.plan import Malformed, ParsedPlan
+from graphstore.formats.rows import plain_spaces
 from graphstore.task import Status, Task
 
 CARRIES = ("subject", "description", "status", "parent", "phase", "labels", "hold", "blocked_by")
@@ -164,7 +165,7 @@ def is_export(text: str) -> bool:
 
 
 def _task(entry: Entry, phase: str | None, plan: ParsedPlan) -> Task:
-    subject = entry.text.strip()
+    subject = plain_spaces(entry.text).strip()
     if subject.startswith("**") and subject.count("**") > 1:
         subject = subject.replace("**", "", 2)
     body = textwrap.dedent("\n".join(line.source for line in entry.body))

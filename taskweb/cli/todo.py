@@ -65,6 +65,7 @@ def pull(context: CommandContext, limit: int) -> None:
     Example:
       taskweb todo pull --limit 3
     """
+    context.require_claimable()
     context.show(_checklist(context).pull(limit), _describe_pull)
 
 

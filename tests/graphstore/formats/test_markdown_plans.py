@@ -297,3 +297,9 @@ def test_a_wave_done_out_of_turn_frees_nothing():
     waves = '```json\n{"waves": [["1"], ["2"], ["3"]]}\n```\n'
     plan = read(f"- [ ] 1. A\n- [x] 2. B\n- [ ] 3. C\n\n{waves}")
     assert blockers(plan) == {"2": "1", "3": "~1 2"}
+
+
+@pytest.mark.parametrize("format", ["markdown", "openspec"])
+def test_a_no_break_space_in_a_subject_is_a_space(format):
+    (row,) = read("- [ ] Buy\xa0milk\n", format).rows.values()
+    assert row.subject == "Buy milk"
