@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, groupby, product
 from typing import Literal
 
-from graphstore.formats.plan import EDGES, Malformed, ParsedPlan
+from graphstore.formats.plan import EDGES, ParsedPlan, too_many_edges
 from graphstore.graph import walks
 from graphstore.graph.dependencies import Edge
 
@@ -20,12 +20,13 @@ _BY_LINE = "The plan is ordered by line, so each task waits for the one above it
 def order_by(plan: ParsedPlan, by: OrderBy) -> None:
     """Give any plan the order of its rows, or of their phases."""
     if by == "line":
-        return order_by_line(plan, _BY_LINE)
+        order_by_line(plan, _BY_LINE)
+        return
     roots = (key for key, task in plan.rows.items() if task.parent not in plan.rows)
     sections = groupby(roots, key=lambda key: plan.rows[key].phase)
     order = ImpliedOrder(plan)
     order.add_steps((list(keys) for _, keys in sections), _BY_HEADING)
-    return order.apply()
+    order.apply()
 
 
 def order_by_line(plan: ParsedPlan, rule: str) -> None:
@@ -48,7 +49,7 @@ class PairCount:
     def add(self, pairs: int, line: int | None = None) -> None:
         self._count += pairs
         if self._count > EDGES:
-            raise Malformed(f"It has more than {EDGES:,} edges. Split it.", line)
+            raise too_many_edges(line)
 
 
 class ImpliedOrder:

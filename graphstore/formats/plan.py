@@ -162,7 +162,7 @@ class ParsedPlan:
         elif self.is_implied(edge):
             del self.edge_origins[edge]
         if len(self.edges) > EDGES:
-            raise Malformed(f"It has more than {EDGES:,} edges. Split it.")
+            raise too_many_edges()
 
     def imply(self, blocker: str, dependant: str, rule: str) -> None:
         """Add an edge that follows from how the plan's tool works, unless the text states it."""
@@ -238,6 +238,10 @@ class ParsedPlan:
 
 def _no_line(value: object) -> None:
     return None
+
+
+def too_many_edges(line: int | None = None) -> Malformed:
+    return Malformed(f"It has more than {EDGES:,} edges. Split it.", line)
 
 
 def too_many_rows() -> Malformed:

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import Any
 
 from graphstore import limits, task_json
-from graphstore.formats import modules, spreadsheet
+from graphstore.formats import csv_header, modules
 from graphstore.formats.plan import Malformed, too_many_rows
 from graphstore.formats.rows import CHILDREN, Lines, Row
 from graphstore.results.exchange import ImportFormat
@@ -77,7 +77,7 @@ def _is_json(text: str) -> bool:
 def _text_format(text: str) -> ImportFormat:
     if re.search(r"(?<![^\r\n])swarm[ \t]*:", text):
         return "swarm"
-    header = spreadsheet.find_header(text)
+    header = csv_header.find(text)
     if header and header.line == 1:
         return "csv"
     if re.search(r"(?<![^\r\n])[ \t>]*+([-*+]|\d+[.)])?[ \t]?\[.?\]\s", text):

@@ -43,8 +43,6 @@ _DELICATE = re.compile(r"'*[\s=+\-@\uff1d\uff0b\uff0d\uff20]|.*\s\Z|.*\r", re.DO
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _JIRA_COMMENT = re.compile(r"([^;]{8,30});([^;]+);(.+)", re.DOTALL)  # the time, author and text
 
-find_header = csv_header.find
-
 
 def write(data: ExportData) -> str:
     out = io.StringIO()

@@ -3,14 +3,13 @@
 They are numbered as they come, so adding or removing one would hand its task to the next.
 """
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import count
 
 from graphstore.formats.plan import ParsedPlan
+from graphstore.plan_merge.row_pairing import Signs, by_signs
 from graphstore.task import Task
-
-Context = tuple[str | None, ...]  # what surrounds a row, the most lasting first
 
 
 def align(plan: ParsedPlan, earlier: Mapping[str, Task]) -> dict[str, str]:
@@ -38,23 +37,17 @@ def _groups(plan: ParsedPlan, earlier: Mapping[str, Task]) -> dict[str, list[str
     return groups
 
 
-def _context(row: Task, rows: Mapping[str, Task]) -> Context:
+def _context(row: Task, rows: Mapping[str, Task]) -> Signs:
     parent = rows.get(row.parent or "")
     return parent.subject if parent else row.phase, row.phase, row.description
 
 
-def _pair(now: dict[str, Context], then: dict[str, Context]) -> dict[str, str]:
-    """The closest matches pair first. The rest have moved, if as many are left on each side."""
-    pairs: dict[str, str] = {}
-    for depth in (3, 2, 1):
-        waiting: dict[Context, deque[str]] = defaultdict(deque)
-        for key, context in then.items():
-            waiting[context[:depth]].append(key)
-        for key, context in list(now.items()):
-            if alike := waiting[context[:depth]]:
-                pairs[key] = alike.popleft()
-                del now[key], then[pairs[key]]
-    return pairs | (dict(zip(now, then, strict=True)) if len(now) == len(then) else {})
+def _pair(now: dict[str, Signs], then: dict[str, Signs]) -> dict[str, str]:
+    """Rows whose surroundings match none have moved, if as many are left on each side."""
+    pairs = by_signs(now, then)
+    taken = set(pairs.values())
+    rest, former = [k for k in now if k not in pairs], [k for k in then if k not in taken]
+    return pairs | (dict(zip(rest, former, strict=True)) if len(rest) == len(former) else {})
 
 
 def _unused(name: str, plan: ParsedPlan, earlier: Mapping[str, Task]) -> Iterator[str]:

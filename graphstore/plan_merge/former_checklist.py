@@ -9,6 +9,8 @@ from msgspec.structs import replace
 
 from graphstore.formats import markdown
 from graphstore.formats.plan import ParsedPlan
+from graphstore.plan_merge import fields
+from graphstore.plan_merge.provenance import PROVENANCE
 from graphstore.task import Task
 
 
@@ -30,6 +32,15 @@ def new_keys(
         if key not in checklist.rows and (new := markdown.leading_id(key)) and new in free:
             found.setdefault(new, key)
     return {key: new for new, key in found.items()}
+
+
+def base_of(task: Task, box: Task) -> Task | None:
+    """With no record of the import, a task that agrees with its box shows what was imported."""
+    if fields.differences(box, task, ("subject", "description", "status", "phase")):
+        return None
+    source = {name: value for name, value in (task.metadata or {}).items() if name == PROVENANCE}
+    kept = {"id": task.id, "parent": task.parent, "created_at": task.created_at}
+    return replace(box, metadata=source or None, **kept)
 
 
 def keep_other_boxes(plan: ParsedPlan, checklist: ParsedPlan, earlier: Mapping[str, Task]) -> None:

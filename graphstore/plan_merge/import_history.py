@@ -87,8 +87,8 @@ class ImportedPlan:
 
     @property
     def may_be_checklist(self) -> bool:
-        """Whether its first import read a plain checklist, or in a format that is not known."""
-        return self.first.format in (None, "markdown")
+        """Whether it was first read as a plain checklist, or in a format that is not known."""
+        return self.first.format in (None, "markdown") or not isinstance(self.first.plan, int)
 
     def add(self, record: ImportRecord) -> None:
         self.latest = record

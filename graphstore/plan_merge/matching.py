@@ -157,6 +157,10 @@ class Matching:
     def _continue_checklist(self, checklist: ParsedPlan) -> None:
         checklist = checklist.copy(duplicate_subjects.align(checklist, self.earlier))
         keys = former_checklist.new_keys(self.earlier, checklist, self.plan)
+        for key in self.unsettled & keys.keys() & checklist.rows.keys():
+            if base := former_checklist.base_of(self.earlier[key], checklist.rows[key]):
+                self.earlier[key] = base
+                self.unsettled.remove(key)
         self.earlier = {keys.get(key, key): row for key, row in self.earlier.items()}
         self.unsettled = {keys.get(key, key) for key in self.unsettled}
         if self.origin.read_as or not self.earlier.keys().isdisjoint(self.plan.rows):

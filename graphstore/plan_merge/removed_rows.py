@@ -1,14 +1,13 @@
 """Tasks whose rows have left the source. A reworded checkbox leaves one, and adds a new row."""
 
 from collections.abc import Collection, Mapping
-from difflib import SequenceMatcher
 
 from graphstore.errors import TaskError
 from graphstore.formats.plan import ParsedPlan
+from graphstore.plan_merge import row_pairing
 from graphstore.task import Task
 
 _MIN_SIMILARITY = 0.5
-_MAX_COMPARISONS = 5_000  # other writers may be waiting
 
 
 def matches(
@@ -44,16 +43,4 @@ def suggest(left: Mapping[str, Task], new: Mapping[str, Task]) -> dict[str, str]
     """For some of the keys that have left, the new row that is most likely its rewording."""
     if len(left) == len(new) == 1:
         return dict(zip(left, new, strict=True))
-    if len(left) * len(new) > _MAX_COMPARISONS:
-        return {}
-    pairs = [(_similarity(task, row), a, b) for a, task in left.items() for b, row in new.items()]
-    suggested: dict[str, str] = {}
-    for similarity, old, key in sorted(pairs, key=lambda pair: -pair[0]):
-        if similarity >= _MIN_SIMILARITY and old not in suggested and key not in suggested.values():
-            suggested[old] = key
-    return suggested
-
-
-def _similarity(task: Task, row: Task) -> float:
-    old, new = (one.subject.casefold().split()[:40] for one in (task, row))
-    return SequenceMatcher(None, old, new).ratio()
+    return {old: key for key, old in row_pairing.by_wording(new, left, _MIN_SIMILARITY).items()}

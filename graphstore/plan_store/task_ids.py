@@ -1,17 +1,15 @@
 """The ids of a plan's tasks. A row keeps its own, and one that has none is given a lasting one."""
 
 import re
-from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from difflib import SequenceMatcher
 from itertools import count
 
 from graphstore.formats.plan import ParsedPlan
+from graphstore.plan_merge import row_pairing
 from graphstore.task import ID_PATTERN, Task
 
 PREFIX = "item-"  # Beside rows with ids of their own, a bare number could be taken for one.
 SIMILAR = 0.6  # Two subjects that share this much of their words are wordings of one task.
-MOST_PAIRS = 10_000  # Comparing more subjects than this would hold up the picture.
 
 _GIVEN = re.compile(rf"(?:{PREFIX})?([1-9][0-9]{{0,14}})")
 _NOT_IN_AN_ID = re.compile(r"[^\w.-]+", re.ASCII)
@@ -35,7 +33,7 @@ def assign(
         taken |= {task.id for task in known}
         away = {t.id: t for t in reversed([*removed]) if t.id not in taken}
         ids |= _by_subject(rows, {i: task for i, task in away.items() if _GIVEN.fullmatch(i)})
-    ids |= _by_likeness(rows, free)
+    ids |= _take(row_pairing.by_wording(rows, free, SIMILAR), rows, free)
     ids |= _by_place(plan, [task.id for task in known], ids, rows, free)
     numbers = (n for n in count(highest + 1) if f"{prefix}{n}" not in taken)
     for key in rows:
@@ -58,37 +56,17 @@ def _own_ids(plan: ParsedPlan) -> dict[str, str]:
     return ids
 
 
-# Each of the next three takes the pairs that it finds out of `rows` and `free`.
+def _take(ids: dict[str, str], rows: dict[str, Task], free: dict[str, Task]) -> dict[str, str]:
+    """Take the rows and the tasks that have been paired out of those that are still open."""
+    for key, task_id in ids.items():
+        del rows[key], free[task_id]
+    return ids
 
 
 def _by_subject(rows: dict[str, Task], free: dict[str, Task]) -> dict[str, str]:
     """Of several rows with one subject, those with the same heading and status pair off first."""
-    ids = {}
-    for fields in (3, 2, 1):
-        waiting: dict[tuple[str | None, ...], deque[str]] = defaultdict(deque)
-        for task in free.values():
-            waiting[(task.subject, task.phase, task.status)[:fields]].append(task.id)
-        for key, row in list(rows.items()):
-            if same := waiting.get((row.subject, row.phase, row.status)[:fields]):
-                ids[key] = same.popleft()
-                del rows[key], free[ids[key]]
-    return ids
-
-
-def _by_likeness(rows: dict[str, Task], free: dict[str, Task]) -> dict[str, str]:
-    if len(rows) * len(free) > MOST_PAIRS:
-        return {}
-    scored = [
-        (SequenceMatcher(None, row.subject.split(), task.subject.split()).ratio(), key, task.id)
-        for key, row in rows.items()
-        for task in free.values()
-    ]
-    ids = {}
-    for likeness, key, task_id in sorted(scored, key=lambda pair: -pair[0]):
-        if likeness >= SIMILAR and key in rows and task_id in free:
-            ids[key] = task_id
-            del rows[key], free[task_id]
-    return ids
+    now, then = ({k: (t.subject, t.phase, t.status) for k, t in s.items()} for s in (rows, free))
+    return _take(row_pairing.by_signs(now, then), rows, free)
 
 
 def _by_place(
@@ -102,13 +80,11 @@ def _by_place(
     stayed = set(matched.values()).intersection(order)
     before = dict(_gaps([(i, i) for i in order], stayed, free))
     now = dict(_gaps([(key, matched.get(key)) for key in plan.rows], stayed, rows))
-    ids = {}
+    ids: dict[str, str] = {}
     for neighbours, keys in now.items():
         if len(gone := before.get(neighbours, [])) == len(keys):
-            for key, task_id in zip(keys, gone, strict=True):
-                ids[key] = task_id
-                del rows[key], free[task_id]
-    return ids
+            ids.update(zip(keys, gone, strict=True))
+    return _take(ids, rows, free)
 
 
 def _gaps(

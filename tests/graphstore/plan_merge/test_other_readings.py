@@ -81,6 +81,17 @@ def test_a_former_checklist_follows_edits_and_keeps_the_work_done_here(store, mo
     }
 
 
+def test_a_former_checklist_is_matched_where_its_import_is_not_on_record(store, monkeypatch):
+    name = "specs/shop/tasks.md"
+    with monkeypatch.context() as patch:
+        patch.setattr("graphstore.plan_merge.import_history.keep", lambda *_: None)
+        import_as_checklist(store, SPEC_KIT, monkeypatch, name=name)
+    report = store.import_tasks(SPEC_KIT, name)
+    assert (report.rows.added, report.rows.conflicts, report.left) == (0, 0, ())
+    assert waits(store) == {"API": ["Schema"], "Page": ["API"]}
+    assert store.import_tasks(SPEC_KIT, name).left == ()
+
+
 def test_another_plan_at_a_checklists_place_takes_over_no_task(store, monkeypatch):
     name = "specs/shop/tasks.md"
     import_as_checklist(store, SPEC_KIT, monkeypatch, name=name)
