@@ -113,7 +113,9 @@ def _inbox(txn: Transaction, stale: set[str], limit: int) -> Inbox:
 def _completed_since(txn: Transaction, since: int) -> list[str]:
     """The latest comes first. They include those that another program has cleared away."""
     tasks = (txn.graph.tasks[i] for i in txn.graph.by_state["completed"] | txn.graph.gone)
-    times = {task.id: task.completed_at or task.changed_at or 0 for task in tasks}
+    # What a plan had ticked when it was first read may be far older than its file's last save.
+    exact = txn.backend.traits.plan is not None
+    times = {task.id: task.completed_at or (0 if exact else task.changed_at or 0) for task in tasks}
     return _latest_first(times, (i for i in times if times[i] >= since))
 
 
