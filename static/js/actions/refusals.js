@@ -4,6 +4,7 @@ import { Refusal, boot } from "../api.js";
 import { number, plural, taskRef } from "../format.js";
 import { tasks } from "../model/store.js";
 import { STATES } from "../states.js";
+import { isolated } from "../text-direction.js";
 import { FIELD_LABELS } from "./task-fields.js";
 
 /** @typedef {Record<string, any>} Details */
@@ -16,7 +17,7 @@ function named(id) {
   const letters = [...(tasks().get(id)?.subject ?? "")];
   if (!letters.length) return taskRef(id);
   const cut = letters.length > LONGEST_SUBJECT ? "…" : "";
-  return `${taskRef(id)} “${letters.slice(0, LONGEST_SUBJECT).join("")}${cut}”`;
+  return `${taskRef(id)} “${isolated(letters.slice(0, LONGEST_SUBJECT).join("") + cut)}”`;
 }
 
 /** @param {string[]} items */
