@@ -67,7 +67,8 @@ class SimulatedJob:
         self._call_ids = map(str, count())
         self._renewed_at = time.monotonic()
 
-    def run(self) -> None:
+    def run(self) -> bool:
+        """Return whether it has failed as its script says."""
         with self._publisher.job(self.activity):
             try:
                 self._work()
@@ -78,8 +79,7 @@ class SimulatedJob:
             self._store.record_work(*self._identity, place=None)
         result = self._script.review or RESULT
         self._store.finish_run(*self._identity, ending.outcome, result, ending.reason)
-        if ending.outcome == "failed" and not threads.stopping.wait(STEPS / 2 * self._step):
-            self._store.retry_task(self.task.id)
+        return ending.outcome == "failed"
 
     def _work(self) -> None:
         if not (self.task.work and self.task.work.approved):
@@ -124,7 +124,7 @@ class SimulatedJob:
     def _run_if_allowed(self, command: str) -> None:
         task_id, _, claim = self._identity
         self.activity.tool_call(call := next(self._call_ids), command, "execute")
-        self._store.ask_permission(task_id, f"Run `{command}`", claim)
+        self._store.ask_permission(task_id, f"Run {command}", claim)
         with self.activity.during("waiting", command):
             while (state := self._store.read_permission(task_id, claim)).waiting:
                 self._pause(TICK)
@@ -203,9 +203,8 @@ def _patch(edit: Edit) -> str:
     old, new = f"a/{edit.path}", f"b/{edit.path}"
     header = f"diff --git {old} {new}\n" + ("" if edit.before else "new file mode 100644\n")
     before, after = edit.before.splitlines(True), edit.after.splitlines(True)
-    return header + "".join(
-        difflib.unified_diff(before, after, old if before else "/dev/null", new)
-    )
+    lines = difflib.unified_diff(before, after, old if before else "/dev/null", new)
+    return header + "".join(lines)
 
 
 def _count(patch: str, sign: str) -> int:

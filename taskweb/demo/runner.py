@@ -65,11 +65,14 @@ class SimulatedRunner:
         return True
 
     def _carry_out(self, name: str, job: SimulatedJob) -> None:
-        try:
-            with suppress(TaskError):  # Whoever is watching may take or delete a task at any time.
-                job.run()
-        finally:
-            self._calls.post(lambda: self._budget.settle(self._jobs.pop(name).activity))
+        with suppress(TaskError):  # Whoever is watching may take or delete a task at any moment.
+            try:
+                failed = job.run()
+            finally:
+                self._calls.post(lambda: self._budget.settle(self._jobs.pop(name).activity))
+            # A failure stays for a while, to show what it does to the graph.
+            if failed and not threads.stopping.wait(self._pace / 2):
+                self._store.retry_task(job.task.id)
 
     def _obey(self, instruction: Instruction) -> None:
         if instruction.action != "message":
