@@ -139,8 +139,8 @@ function RunnerSection({ runner }) {
       On ${host}, started <${Time} time=${runner.started_at} />
       ${runner.label && `, for tasks labelled ${runner.label}`}
     </p>
-    <p class="runner-facts">${describeSpending(runner)}</p>
     ${editable.value && html`<${Controls} runner=${runner} />`}
+    <p class="runner-facts">${describeSpending(runner)}</p>
     ${runner.why && html`<p class="callout plain-text" data-look=${look}>${runner.why}</p>`}
     <h3>Jobs <span class="faint">${jobs.length} of ${runner.job_count}</span></h3>
     <${JobList} label="Jobs" runner=${runner} ids=${working} />

@@ -1,5 +1,5 @@
 // A runner's attempts at a task, with the conversation and the log of the one that is open.
-import { useState } from "../../vendor/vendor.js";
+import { useMemo, useState } from "../../vendor/vendor.js";
 import { write } from "../actions/writes.js";
 import { call } from "../api.js";
 import { dollars, duration, plural } from "../format.js";
@@ -51,7 +51,7 @@ function Row({ id, attempt, job, open, toggle }) {
   const [word, look] = OUTCOMES[attempt.outcome];
   const running = attempt.outcome === "running";
   const usage = describeUsage({ ...attempt, ...job });
-  return html`<li class="run">
+  return html`<li class=${running ? "run is-running" : "run"}>
     <button class="run-title" aria-expanded=${open} title=${attempt.agent} onClick=${toggle}>
       <${StateIcon} look=${look} /><b>Attempt ${number}</b>
       <span class="clip">${word}${ended_at && ` after ${duration(ended_at - started_at)}`}</span>
@@ -73,6 +73,8 @@ export function Runs({ task, detail }) {
     [task.version, task.stale, present, job?.attempt],
   );
   const [chosen, choose] = useState(/** @type {number | undefined} */ (undefined));
+  // Each report from a runner draws this section again, and a diff can be large.
+  const changes = useMemo(() => html`<${Changes} task=${task} />`, [task]);
   /** @type {Attempt[]} */
   const attempts = data?.attempts.toReversed() ?? [];
   const [latest, ...earlier] = attempts;
@@ -92,7 +94,7 @@ export function Runs({ task, detail }) {
       open=${attempt.number === opened}
       toggle=${() => choose(attempt.number === opened ? 0 : attempt.number)}
     />`;
-  return html`<${Changes} task=${task} /><${Section}
+  return html`<${Section}
       title="Attempts"
       count=${attempts.length}
       tool=${editable.value && holds && html`<button class="button" onClick=${stop}>Stop</button>`}
@@ -101,6 +103,6 @@ export function Runs({ task, detail }) {
         ${row(latest)}
         ${editable.value && html`<li class="run"><${MessageForm} id=${task.id} job=${holds ? job : undefined} /></li>`}
         ${earlier.map(row)}
-      </ul>
-    <//>`;
+      </ul> <//
+    ><${Changes} task=${task} />`;
 }
