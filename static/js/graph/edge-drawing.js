@@ -83,7 +83,7 @@ export class EdgeDrawing {
       blocker: [accent, 2.25],
       cycle: [trouble, 2],
       refused: [trouble, 2, [6, 5]],
-      selected: [accent, 3.5],
+      selected: [accent, 3],
     };
     const [stroke, usual, dash = DASHES[line]] = strokes[tone];
     // Dots as thin as a line could hardly be seen.
@@ -103,7 +103,7 @@ export class EdgeDrawing {
   #drawJunctions(painter, junctions) {
     const dotted = this.#zoom >= SHOWS.curves ? junctions : [];
     // A line that only passes a dot is broken there, so that it does not seem to join it.
-    for (const at of dotted) drawDisc(painter, at, this.#dotRadius + 4, this.#theme.canvas);
+    for (const at of dotted) drawDisc(painter, at, this.#dotRadius * 2.75, this.#theme.canvas);
     /** @type {Map<EdgeTone, Stretch[]>} */
     const legs = new Map();
     for (const junction of junctions) addLegs(junction, legs);

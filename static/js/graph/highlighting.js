@@ -178,7 +178,8 @@ export class Highlighting {
     if (lit && this.#litTone === "cycle") return "cycle";
     if (edge.redundant && !this.#showsRedundant(edge)) return null;
     if (source.missing) return "missing";
-    if (this.#blocking.has(edge) && this.#litTone !== "cycle") return "blocker";
+    // A selected edge or a refused cycle has to stand out by itself.
+    if (this.#blocking.has(edge) && !this.selectedEdge && !this.cycle.size) return "blocker";
     if (lit && (this.#litTone === "lit" || this.#isCritical(edge))) return this.#litTone;
     if (this.#litSets.length) return "dim";
     const state = source.group ? this.summaryLook(source) : this.#taskOf(source)?.state;
