@@ -115,8 +115,10 @@ export function AttemptOutput({ id, number, running }) {
 export function MessageForm({ id, job }) {
   const source = `message/${id}`;
   const { field, isEmpty, send } = useDraft(source);
+  // If the box went from under the caret, the next letters would run shortcuts.
+  const [focused, setFocused] = useState(false);
   const heard = job?.takes_messages;
-  if (!heard && isEmpty) return null;
+  if (!heard && isEmpty && !focused) return null;
   const gone = !heard && runners.value !== null;
   const tell = (/** @type {string} */ text) =>
     write("send_message", { task_id: id, text, attempt: job?.attempt }, source);
@@ -135,7 +137,9 @@ export function MessageForm({ id, job }) {
     <textarea
       rows="2"
       aria-label="Message to the agent"
-      placeholder="Send the agent a message…"
+      placeholder=${gone ? "The agent has ended." : "Send the agent a message…"}
+      onFocus=${() => setFocused(true)}
+      onBlur=${() => setFocused(false)}
       ...${field}
     />
     ${

@@ -104,5 +104,5 @@ export function Runs({ task, detail }) {
         ${editable.value && html`<li class="run"><${MessageForm} id=${task.id} job=${holds ? job : undefined} /></li>`}
         ${earlier.map(row)}
       </ul> <//
-    ><${Changes} task=${task} />`;
+    >${changes}`;
 }
