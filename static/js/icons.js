@@ -13,6 +13,7 @@ const PATHS = {
   timeline: "M2 4h6M5 8h9M3.5 12h6",
   insights: "M2 2v12h12M5 10l2.5-3 2.5 2 3.5-4.5",
   bell: "M4 11V7a4 4 0 0 1 8 0v4l1.2 1H2.8ZM6.8 14h2.4",
+  runner: "M1.8 3h12.4v10H1.8ZM4.5 6.2 6.7 8l-2.2 1.8M8.5 10h3",
   search: "M7 2.5a4.5 4.5 0 1 0 0 9 4.5 4.5 0 0 0 0-9ZM10.5 10.5 14 14",
   filter: "M2.5 4h11M4.5 8h7M6.5 12h3",
   plus: "M8 3v10M3 8h10",

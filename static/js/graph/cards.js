@@ -5,6 +5,7 @@ import { html } from "../html.js";
 import { Icon, StateIcon } from "../icons.js";
 import { PRIORITIES } from "../states.js";
 import { isolated } from "../text-direction.js";
+import { Doing } from "../ui/doing.js";
 import { PROGRESS_PARTS } from "./card-drawing.js";
 import { inflate, overlaps } from "./geometry.js";
 import { describeProgress } from "./highlighting.js";
@@ -84,7 +85,9 @@ export class Cards {
 
   /** @param {string} id */
   #remove(id) {
-    this.elementOf(id)?.remove();
+    const element = /** @type {HTMLElement} */ (this.elementOf(id));
+    render(null, element); // Otherwise a running card's line would go on being drawn.
+    element.remove();
     this.#cards.delete(id);
   }
 
@@ -130,7 +133,7 @@ function classesOf(node, content) {
 
 /** @param {Node} node @param {CardContent} content */
 function card(node, content) {
-  const { look, word, owner, subject, activity, progress } = content;
+  const { look, word, owner, subject, progress } = content;
   const count = progress && describeProgress(progress).count;
   return html`
     <div class="graph-card-status">
@@ -146,7 +149,7 @@ function card(node, content) {
       }
     </div>
     <div class="graph-card-subject" dir="auto">${subject}</div>
-    ${activity && html`<div class="graph-card-activity clip" dir="auto">${activity}</div>`}
+    ${look === "in_progress" && !progress && html`<${Doing} task=${node.task} />`}
     ${priorityTag(content)} ${progress && bar(progress)}
     ${node.task && html`<span class="graph-card-port" title=${LINK} />`}
   `;

@@ -18,7 +18,6 @@ import { OwnerNames } from "./owner-names.js";
  * @property {string} word
  * @property {string} owner It is shortened to fit.
  * @property {string} [fullOwner]
- * @property {string} [activity] What the agent of a running task is doing now.
  * @property {number} [priority] Only an unfinished task's raised priority is shown.
  * @property {Progress} [progress]
  * @property {boolean} finished
@@ -54,12 +53,6 @@ export class Highlighting {
   refused = null;
   /** These cards stand for the selected tasks. @type {Set<Node>} */
   selectedNodes = new Set();
-  /**
-   * This maps a task's id to one line on what its agent is doing now. Whoever changes it calls
-   * `Renderer.touch` with the task's node.
-   * @type {Map<string, string>}
-   */
-  activities = new Map();
   #ownerNames = new OwnerNames();
   /** @type {Set<string>} */
   #selected = new Set();
@@ -143,7 +136,6 @@ export class Highlighting {
       word: node.ins.some((edge) => edge.cyclic && edge.direct) ? "In a cycle" : word,
       owner: this.#ownerNames.shorten(task.owner ?? ""),
       fullOwner: task.owner ?? undefined,
-      activity: look === "in_progress" ? this.activities.get(task.id) : undefined,
       priority: task.priority < DEFAULT_PRIORITY && !finished ? task.priority : undefined,
       finished,
       progress,

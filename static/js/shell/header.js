@@ -64,7 +64,7 @@ function RunnersButton() {
     data-look=${wanted ? "blocked" : paused ? "held" : "in_progress"}
     onClick=${command("runners")}
   >
-    <${Icon} name=${paused ? "pause" : "play"} /><span class="label">${words}</span>
+    <${Icon} name="runner" /><span class="label">${words}</span>
   </button>`;
 }
 

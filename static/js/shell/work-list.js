@@ -6,7 +6,7 @@ import { duration, number, taskRef } from "../format.js";
 import { html } from "../html.js";
 import { StateIcon } from "../icons.js";
 import { matches } from "../model/filter.js";
-import { jobCount } from "../model/runners.js";
+import { jobCount, useRunnerWanted } from "../model/runners.js";
 import { replaying } from "../model/store.js";
 import { useTaskList } from "../model/task-list.js";
 import { link } from "../model/url.js";
@@ -104,15 +104,21 @@ function Row({ task }) {
   </li>`;
 }
 
-/** @param {{ title: string, named: Task[], total: number, rest: Parameters }} props */
-const Part = ({ title, named, total, rest }) =>
+/** @param {{ title: string, named: Task[], total: number, rest: Parameters, children?: unknown }} props */
+const Part = ({ title, named, total, rest, children }) =>
   html`<div class="work-part" role="group" aria-label=${title}>
     <h2>${title} <span class="faint">${total ? number(total) : "None"}</span></h2>
     <ul>
-      ${named.map((task) => html`<${Row} key=${task.id} task=${task} />`)}
+      ${named.map((task) => html`<${Row} key=${task.id} task=${task} />`)}${children}
     </ul>
     ${total > named.length && html`<a class="work-more" ...${link(rest, [])}>${number(total - named.length)} more</a>`}
   </div>`;
+
+const RunnerAdvice = () =>
+  useRunnerWanted() &&
+  html`<li>
+    <a class="work-more runner-advice" ...${link({ side: "runners" }, [])}>How to start a runner</a>
+  </li>`;
 
 export function WorkList() {
   const attention = useMatching(needsAttention, byLook);
@@ -149,7 +155,8 @@ export function WorkList() {
       named=${running.slice(0, rows[1])}
       total=${running.length}
       rest=${inTable("in_progress")}
-    />
+      ><${RunnerAdvice}
+    /><//>
     <${Part}
       title="Up next"
       named=${next.slice(0, rows[2])}
