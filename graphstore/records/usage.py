@@ -1,6 +1,7 @@
 """What attempts have cost, in one blob for each day, so that totals need no attempt's own files."""
 
 import math
+from array import array
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 from datetime import UTC, datetime
@@ -70,11 +71,34 @@ class Costs(Result, frozen=True):
     tasks: int
 
 
+class _AttemptLines:
+    """One attempt's last line, and its time, cost and tokens at each line, in little memory."""
+
+    __slots__ = ("last", "steps")
+
+    def __init__(self, line: UsageLine) -> None:
+        self.last, self.steps = line, array("d")
+
+    def add(self, line: UsageLine) -> None:
+        self.last = line
+        self.steps.extend((line.time, line.usage.cost_usd or 0, line.usage.tokens or 0))
+
+    def since(self, time: int) -> UsageLine:
+        """The last line, less what had been reported before that time."""
+        steps, usage = self.steps, self.last.usage
+        if steps[0] >= time:
+            return self.last
+        at = max(index for index in range(0, len(steps), 3) if steps[index] < time)
+        cost = usage.cost_usd and max(usage.cost_usd - steps[at + 1], 0)
+        tokens = usage.tokens and max(usage.tokens - int(steps[at + 2]), 0)
+        return replace(self.last, usage=replace(usage, cost_usd=cost, tokens=tokens))
+
+
 class Ledger:
     """A process reads each line once. Use it under the engine's mutex."""
 
     def __init__(self) -> None:
-        self._attempts: dict[tuple[str, int | None, int], list[UsageLine]] = {}
+        self._attempts: dict[tuple[str, int | None, int], _AttemptLines] = {}
         self._read: dict[str, tuple[int, bytes]] = {}  # each blob's size, and its last bytes
         self._day = 0
 
@@ -89,11 +113,7 @@ class Ledger:
 
     def spent(self, since: int) -> list[UsageLine]:
         """A line for each attempt that has reported since then, with what it has added."""
-        return [
-            _less(lines[-1], next((line for line in reversed(lines) if line.time < since), None))
-            for lines in self._attempts.values()
-            if lines[-1].time >= since
-        ]
+        return [one.since(since) for one in self._attempts.values() if one.last.time >= since]
 
     def _read_on(self, blobs: BlobStore, name: str) -> bool:
         """Return False if the blob has been replaced, as after a wipe."""
@@ -103,7 +123,7 @@ class Ledger:
             return False
         for line in decode_lines(data[len(ending) :], UsageLine):
             key = line.first_id, line.task_created_at, line.attempt
-            self._attempts.setdefault(key, []).append(line)
+            self._attempts.setdefault(key, _AttemptLines(line)).add(line)
         if data:
             self._read[name] = size - len(ending) + len(data), data[-_OVERLAP:]
         return True
@@ -135,15 +155,6 @@ def totals_by(lines: Iterable[UsageLine], key: Callable[[UsageLine], K]) -> list
         groups[key(line)].append(line.usage)
     totals = [(name, total(usages)) for name, usages in groups.items()]
     return sorted(totals, key=lambda pair: (-(pair[1].cost_usd or 0), -(pair[1].tokens or 0)))
-
-
-def _less(line: UsageLine, before: UsageLine | None) -> UsageLine:
-    if before is None:
-        return line
-    usage, earlier = line.usage, before.usage
-    cost = usage.cost_usd and max(usage.cost_usd - (earlier.cost_usd or 0), 0)
-    tokens = usage.tokens and max(usage.tokens - (earlier.tokens or 0), 0)
-    return replace(line, usage=replace(usage, cost_usd=cost, tokens=tokens))
 
 
 def _blob_name(day: int) -> str:

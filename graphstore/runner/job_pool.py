@@ -43,6 +43,7 @@ class JobPool:
         self.budget = Budget(context.settings.budget, context.observer.remarked)
         self._backoff = Backoff(context.settings.backoff)
         self._backoff_reason = ""
+        self._pause_confirmed = False
         self._filled_at = 0.0
         self._trial: Job | None = None  # the one job that a pause allows
         self._retries: dict[str, float] = {}  # when each task that was put back is due
@@ -70,7 +71,7 @@ class JobPool:
             return "paused" if stays else "finishing", "budget", self.budget.spent_reason
         if why:
             return state, "person", why
-        if self._backoff.paused:
+        if self._pause_confirmed:
             return "paused", "failures", self._backoff_reason
         return "running", None, None
 
@@ -142,6 +143,10 @@ class JobPool:
         for job in list(self.jobs.values()):
             job.reporter.hurried |= hurry
             job.stop(why)
+
+    def confirm_pause(self) -> None:
+        """Failures count as a pause only once it is known that the run is not simply over."""
+        self._pause_confirmed = self._backoff.paused
 
     def obey(self, instruction: Instruction) -> None:
         if instruction.action == "resume":

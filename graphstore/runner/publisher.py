@@ -26,6 +26,7 @@ class Publisher:
     """A round is two calls, however many jobs there are. What fails goes with the next round."""
 
     def __init__(self, store: Client, calls: CallQueue) -> None:
+        self.started_at = time.time_ns() // 1_000_000
         self._store = store.without_retries()
         self._calls = calls
         self._activities: dict[JobActivity, bool] = {}  # Each maps to whether its job has ended.

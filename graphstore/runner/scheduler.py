@@ -99,8 +99,7 @@ class Runner:
                 if settings.watch:
                     self._clean_up()
                 resume(context, self._scope.left())
-                describe = partial(self._describe, watchdog.name, time.time_ns() // 1_000_000)
-                with publisher.running(describe, self._pool.obey):
+                with publisher.running(partial(self._describe, watchdog.name), self._pool.obey):
                     self._loop()
             if self._calls.crash:
                 raise self._calls.crash
@@ -161,14 +160,14 @@ class Runner:
             self._merge_queue = worktrees.queue.task_ids
         return partial(job.WorktreeJob, worktrees)
 
-    def _describe(self, name: str, started_at: int) -> RunnerRecord:
+    def _describe(self, name: str) -> RunnerRecord:
         """The publisher's thread calls this, while the others go on."""
         pool, settings = self._pool, self._settings
         (state, cause, why), spend = pool.state, pool.budget.spend()
         return RunnerRecord(
             id=name,
             host=_storable(socket.gethostname() or "localhost", 200),
-            started_at=started_at,
+            started_at=self._publisher.started_at,
             state=state,
             job_count=pool.controls.job_count,
             max_job_count=settings.slots,
@@ -222,6 +221,7 @@ class Runner:
                 self._on_store_error(error)
             others = [] if self._pool.jobs else self._pool.others(self._scope.awaited())
             self._observer.progressed(len(self._scope.unfinished), others)
+            self._pool.confirm_pause()
             self._publisher.wake()
             self._calls.run_posted(wait)
 

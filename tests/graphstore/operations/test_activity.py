@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from graphstore.records import conversations
+from graphstore.records import conversations, usage
 from graphstore.records.conversations import join
 from graphstore.records.usage import Spend
 from tests.support.attempts import Run, entry
@@ -103,3 +103,23 @@ def test_totals_count_each_attempt_once_and_never_take_unknown_for_zero(store):
     assert by_agent == [("claude", 3), ("codex", 0.1), (None, None)]
     assert ([row.task_id for row in costs.by_task], costs.tasks) == ([dear.id, cheap.id], 3)
     assert store.get_costs(since).total == Spend(2, 50, 1, 0)
+
+
+@pytest.mark.parametrize("kind", ["taskweb", "postgresql"])
+def test_totals_read_only_what_is_new_and_notice_a_replaced_blob(store, other, monkeypatch):
+    run, blobs, sizes = Run(store), other.engine.backend.blobs, []
+    old = usage.UsageLine(3 * usage.DAY, "9", None, 1, usage.Usage(5))
+    usage.record(blobs, old)
+    for cents in range(1, 101):
+        run.spend(cost_usd=cents / 100)
+    assert other.get_costs().total.cost_usd == 6
+    run.spend(cost_usd=2)
+    read = blobs.read
+    with monkeypatch.context() as patch:
+        patch.setattr(blobs, "read", lambda *at: sizes.append(len(read(*at) or b"")) or read(*at))
+        assert other.get_costs().total.cost_usd == 7
+    assert 0 < sum(sizes) < 500
+
+    blobs.delete(blobs.names(usage.FOLDER)[-1])
+    run.spend(cost_usd=3)
+    assert other.get_costs().total.cost_usd == 8

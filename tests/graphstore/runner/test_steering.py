@@ -160,6 +160,12 @@ def test_a_run_that_pauses_itself_says_why_and_a_person_can_end_the_pause(projec
     assert [pause.why for pause in store.list_run_pauses().pauses] == [record.why]
 
 
+def test_failures_that_end_the_plan_are_no_pause(project):
+    project.plan([], [], [])
+    assert len(project.run("exit 1", jobs=1, backoff=600).failed) == 3
+    assert project.store.list_run_pauses().pauses == []
+
+
 @pytest.mark.parametrize("watch", [False, True])
 def test_a_spent_budget_starts_nothing_more(project, monkeypatch, watch):
     store, said = project.store, remarks(monkeypatch)
