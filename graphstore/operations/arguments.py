@@ -1,6 +1,7 @@
 """The types of the arguments that operations share."""
 
 import sys
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, WithJsonSchema
@@ -64,3 +65,6 @@ Token = Annotated[str, Field(max_length=200, description="The token that came wi
 Version = Annotated[int, Field(description="Refuse if it has changed since")]
 Afresh = Annotated[bool, Field(description="Start again, without the work that was kept")]
 Force = Annotated[bool, Field(description="Act on someone else's claim")]
+TakeFrom = Annotated[
+    Mapping[TaskId, str | None], Field(description="The owner to override, by task id")
+]

@@ -11,7 +11,7 @@ from graphstore import limits
 from graphstore.errors import TaskError
 from graphstore.graph.explain import name_ids
 from graphstore.operations import claims, editing, requests
-from graphstore.operations.arguments import TaskId
+from graphstore.operations.arguments import TakeFrom, TaskId
 from graphstore.operations.definition import Operation, operation
 from graphstore.results import Completion, Reopening, Result, TaskView
 from graphstore.transaction import Transaction
@@ -35,8 +35,6 @@ _ON_ONE_TASK: tuple[Operation[..., Any], ...] = (
 STEP_OPERATIONS = {each.name: each for each in _ON_ONE_TASK}
 
 _SOMEONE_ELSES = ("task_owner_mismatch", "task_claim_mismatch")
-
-Owners = Mapping[TaskId, str | None]
 
 
 @with_config(ConfigDict(extra="forbid"))
@@ -62,8 +60,7 @@ def _shared_operation(arguments: Mapping[str, Any]) -> str | None:
 def run_batch(
     txn: Transaction,
     steps: Annotated[list[BatchStep], Field(min_length=1, max_length=limits.TASKS)],
-    take_from: Annotated[Owners, Field(description="The owner to override, by task id")]
-    | None = None,
+    take_from: TakeFrom | None = None,
 ) -> BatchOutcome:
     """Run operations on single tasks, in order, as one commit: all or none, and undone as one.
 

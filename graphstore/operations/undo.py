@@ -13,7 +13,7 @@ from graphstore.graph import Graph
 from graphstore.history import HEARTBEAT, OUTSIDE, Entry, diff
 from graphstore.history.changes import patch
 from graphstore.operations import claims, ownership
-from graphstore.operations.arguments import Force, Position
+from graphstore.operations.arguments import Force, Position, TakeFrom
 from graphstore.operations.definition import operation
 from graphstore.records import archive_index
 from graphstore.results import Change, Undo
@@ -30,14 +30,19 @@ def undo(
     steps: Annotated[int, Field(ge=1, le=10_000)] = 1,
     position: Annotated[Position, Field(description="Undo this event, anyone's")] | None = None,
     force: Force = False,
+    take_from: TakeFrom | None = None,
 ) -> Undo:
-    """Take back your last operations, or one named event. Refused if later work rests on it."""
+    """Take back your last operations, or one named event. Refused if later work rests on it.
+
+    If that would end others' claims, the refusal lists them in `owners`. Send that back as
+    `take_from` to override those owners, and nobody who has taken a task since.
+    """
     entries = _latest(txn, steps) if position is None else [_named(txn, position)]
     _check_role(txn, entries[0])
     txn.repairing = True
     starts = _starts(txn, entries)
     for entry in txn.history.whole(entries):
-        _revert(txn, entry, starts, force)
+        _revert(txn, entry, starts, force, take_from or {})
     run_starts = _release_ended_runs(txn)
     archive_index.follow_undo(txn, entries)
     txn.allowed_missing = _already_missing(txn, entries[-1])
@@ -113,7 +118,9 @@ def _already_missing(txn: Transaction, oldest: Entry) -> set[str]:
     return missing
 
 
-def _revert(txn: Transaction, entry: Entry, starts: dict[str, int], force: bool) -> None:
+def _revert(
+    txn: Transaction, entry: Entry, starts: dict[str, int], force: bool, take_from: TakeFrom
+) -> None:
     graph = txn.graph
     reverted = {change.id: _reverted(txn, entry, change) for change in entry.changes}
     for task_id, task in reverted.items():
@@ -126,7 +133,7 @@ def _revert(txn: Transaction, entry: Entry, starts: dict[str, int], force: bool)
         for task_id, task in reverted.items()
         if (current := graph.tasks.get(task_id)) and _ends_live_claim(txn, entry, current, task)
     ]
-    _respect_owners(txn, ended, force)
+    _respect_owners(txn, ended, force, take_from)
     started = [i for i in _started_near(graph, reverted) if starts.get(i, 0) > entry.position]
     txn.put(*filter(None, reverted.values()))
     txn.stage({task_id: None for task_id, task in reverted.items() if task is None})
@@ -140,11 +147,11 @@ def _revert(txn: Transaction, entry: Entry, starts: dict[str, int], force: bool)
             raise _refusal(entry, f"task {task_id} has been started because of it")
 
 
-def _respect_owners(txn: Transaction, tasks: list[Task], force: bool) -> None:
-    """The refusal lists every owner, since `force` overrides them all."""
+def _respect_owners(txn: Transaction, tasks: list[Task], force: bool, take_from: TakeFrom) -> None:
+    """The refusal lists every owner, so that one answer covers them all."""
     try:
         for task in tasks:
-            ownership.respect_owner(txn, task, force)
+            ownership.respect_owner(txn, task, force or (task.id, task.owner) in take_from.items())
     except TaskError as error:
         error.details["owners"] = {t.id: t.owner for t in tasks if not ownership.is_callers(txn, t)}
         raise

@@ -131,6 +131,18 @@ def test_undoing_someone_elses_claim_needs_force_and_is_recorded(store, other, t
     assert latest(store).forced
 
 
+def test_an_undo_overrides_only_the_owners_that_were_named(store, other):
+    a, b = plan(store, a="", b="")
+    other.run_batch([{"operation": "claim_task", "task_id": task_id} for task_id in (a, b)])
+    position = latest(store).position
+    for named in ({a: other.agent}, {a: other.agent, b: "someone else"}):
+        with refused("task_owner_mismatch"):
+            store.undo(position=position, take_from=named)
+    store.undo(position=position, take_from={a: other.agent, b: other.agent})
+    assert states(store, a, b) == ["ready", "ready"]
+    assert latest(store).forced
+
+
 def test_a_claim_that_was_given_back_is_not_taken_again_without_force(store, other):
     (a,) = plan(store, a="")
     other.claim_task(a)
