@@ -30,9 +30,14 @@ def text_of(task: Task | TaskView) -> str:
 def matches(task: Task, wanted: list[tuple[str, str]]) -> bool:
     text, own_id = text_of(task), task.id.lower()
     for word, named in wanted:  # A generator here makes a whole search much slower.
-        if word not in text and named != own_id and named != own_id[:SHORT_ID]:
+        if word not in text and not (named in own_id and named in _names(own_id)):
             return False
     return True
+
+
+def _names(task_id: str) -> tuple[str, ...]:
+    """The page shortens a long id to its start, or to what follows a tracker's project name."""
+    return task_id, task_id[:SHORT_ID], task_id.rpartition("-")[2]
 
 
 def _fold(text: str) -> str:
