@@ -2,8 +2,8 @@
 // the picture has to be, these stay readable.
 import { useMemo, useState } from "../../vendor/vendor.js";
 import { call } from "../api.js";
-import { duration, number, taskRef } from "../format.js";
-import { html } from "../html.js";
+import { ago, duration, number, taskRef } from "../format.js";
+import { html, withCode } from "../html.js";
 import { StateIcon } from "../icons.js";
 import { matches } from "../model/filter.js";
 import { jobCount, useRunnerWanted } from "../model/runners.js";
@@ -74,15 +74,16 @@ function share(rows, [attention, running, ready]) {
   return [first, second, Math.min(ready, rows - first - second)];
 }
 
-/** Says for how long a task has been as it is, or else when it last changed. @param {Task} task */
+/**
+ * Says for how long a task has been as it is. Failing that, it names the last update.
+ * @param {Task} task
+ */
 function howLong(task) {
   const since = task.request?.asked_at ?? (task.state === "in_progress" ? task.started_at : null);
-  const time = since ?? task.updated_at;
-  if (!time) return "";
-  const elapsed = Date.now() - time;
+  if (!since) return task.updated_at ? `updated ${ago(task.updated_at, Date.now())}` : "";
+  const elapsed = Date.now() - since;
   const step = elapsed > DAY_MS ? DAY_MS : MINUTE_MS;
-  if (elapsed < MINUTE_MS) return since ? "just now" : "changed just now";
-  return `${duration(elapsed - (elapsed % step))}${since ? "" : " ago"}`;
+  return elapsed < MINUTE_MS ? "just now" : duration(elapsed - (elapsed % step));
 }
 
 /** @param {{ task: Task }} props */
@@ -93,7 +94,7 @@ function Row({ task }) {
   return html`<li>
     <a class="work-row" data-task=${task.id} title=${task.subject} ...${link({}, [task.id])}>
       <${StateIcon} look=${look} />
-      <span class="work-subject" dir="auto">${task.subject}</span>
+      <span class="work-subject" dir="auto">${withCode(task.subject)}</span>
       <span class="work-facts">
         ${needsAttention(task) ? html`<b data-look=${look}>${STATES[look].word}</b>` : !who && html`<span class="clip">${taskRef(task.id)}</span>`}
         ${who && html`<span class="clip" title=${who}>${who}</span>`}
@@ -104,10 +105,19 @@ function Row({ task }) {
   </li>`;
 }
 
-/** @param {{ title: string, named: Task[], total: number, rest: Parameters, children?: unknown }} props */
-const Part = ({ title, named, total, rest, children }) =>
+/**
+ * Stale tasks are named under "Needs you", but the header counts them as in progress.
+ * @type {(total: number, stale?: number) => string}
+ */
+function tally(total, stale) {
+  if (stale) return `${number(total)} + ${number(stale)} stale`;
+  return total ? number(total) : "None";
+}
+
+/** @param {{ title: string, named: Task[], total: number, stale?: number, rest: Parameters, children?: unknown }} props */
+const Part = ({ title, named, total, stale, rest, children }) =>
   html`<div class="work-part" role="group" aria-label=${title}>
-    <h2>${title} <span class="faint">${total ? number(total) : "None"}</span></h2>
+    <h2>${title} <span class="faint">${tally(total, stale)}</span></h2>
     <ul>
       ${named.map((task) => html`<${Row} key=${task.id} task=${task} />`)}${children}
     </ul>
@@ -154,6 +164,7 @@ export function WorkList() {
       title="Running"
       named=${running.slice(0, rows[1])}
       total=${running.length}
+      stale=${attention.filter((task) => lookOf(task) === "stale").length}
       rest=${inTable("in_progress")}
       ><${RunnerAdvice}
     /><//>
