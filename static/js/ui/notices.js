@@ -39,6 +39,7 @@ function Buttons({ offer, dismiss }) {
  */
 export function toast(message, offer) {
   const dismiss = () => render(null, toasts);
+  dismiss(); // The same words, said twice, must be seen and announced twice.
   render(
     html`<div class="notice toast">
       <p>${message}</p>
