@@ -1,6 +1,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
+# These flows run in Firefox as well as in Chromium.
+MAIN_FLOWS := $(addprefix tests/browser/,test_panel.py test_editor.py test_lists.py test_undo.py \
+	test_drafts.py test_exchange.py test_history.py graph/test_linking.py)
+
 .PHONY: run demo test lint bundle lowest bench
 
 run: .venv/installed
@@ -13,6 +17,7 @@ demo: .venv/installed
 test: .venv/installed-dev $(if $(shell command -v npm),node_modules/installed)
 	$(BIN)/pytest -n auto --ignore tests/browser $(ARGS)
 	$(BIN)/pytest tests/browser $(ARGS)
+	$(BIN)/pytest --firefox -m "not chromium_only" $(MAIN_FLOWS) $(ARGS)
 
 lint: .venv/installed-dev node_modules/installed
 	$(BIN)/ruff check .

@@ -30,9 +30,12 @@ os.environ.update(
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="count a skipped test as failed")
+    parser.addoption("--firefox", action="store_true", help="run the browser tests in Firefox")
 
 
-def pytest_configure():
+def pytest_configure(config):
+    lacking = "in Firefox, Playwright cannot drop a native drag or resend a POST"
+    config.addinivalue_line("markers", f"chromium_only: {lacking}")
     # A shell's background job ignores Ctrl-C, and so would every command that a test starts.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     # pytest-django's own option would load the settings before the scratch home is in place.

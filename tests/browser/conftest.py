@@ -1,4 +1,4 @@
-"""Chromium against the real `taskweb serve`. Run these in a pytest call of their own."""
+"""A browser against the real `taskweb serve`. Run these in a pytest call of their own."""
 
 import itertools
 import re
@@ -7,8 +7,8 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support import browsers
 from tests.support.pages import Plan
-from tests.support.programs import require
 from tests.support.server import PATIENCE, serve
 
 # The browser logs each refusal from the API, and each attempt to reach a stopped server.
@@ -17,11 +17,11 @@ _numbers = itertools.count(1)
 
 
 @pytest.fixture(scope="session")
-def browser():
-    program = require("chromium")
+def browser(pytestconfig):
+    launch = browsers.firefox if pytestconfig.getoption("--firefox") else browsers.chromium
     expect.set_options(timeout=PATIENCE * 1000 / 3)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        yield launch(playwright)
 
 
 @pytest.fixture(scope="session")

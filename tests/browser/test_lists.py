@@ -133,6 +133,7 @@ def test_the_views_share_the_filter_and_the_selection(mixed, visit):
     expect(panel(page).get_by_role("heading", name="Build the API")).to_be_visible()
 
 
+@pytest.mark.chromium_only
 def test_dragging_on_the_board_runs_the_stores_operations(plan, visit):
     plan.chain("Design", "Build")
     page = visit("?view=board")
@@ -145,6 +146,7 @@ def test_dragging_on_the_board_runs_the_stores_operations(plan, visit):
     assert operations[-3:] == ["claim_task", "release_task", "complete_task"]
 
 
+@pytest.mark.chromium_only
 def test_a_refused_drag_says_why_at_the_column(plan, visit):
     plan.chain("Design", "Build")
     page = visit("?view=board")

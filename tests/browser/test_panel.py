@@ -1,5 +1,6 @@
 """The task panel, and the actions that start from it."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.pages import button, card, choose, panel, section
@@ -117,6 +118,7 @@ def test_undo_takes_back_my_delete_and_not_an_agents_later_change(plan, visit):
     expect(page.locator(".toast")).to_contain_text("Nothing to undo")
 
 
+@pytest.mark.chromium_only
 def test_undo_spares_an_agent_that_acts_under_my_name_at_the_same_moment(site, plan, visit):
     plan.write(1)
     plan.write(2)

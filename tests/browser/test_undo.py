@@ -1,5 +1,6 @@
 """Undoing from the page, where someone else's claim or change is in the way."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.pages import button, panel
@@ -23,6 +24,7 @@ def test_undo_asks_before_it_takes_someone_elses_claim(plan, visit):
     assert plan.read(1)["owner"] == "ada"
 
 
+@pytest.mark.chromium_only
 def test_undo_takes_back_the_pages_own_write_and_not_a_namesakes(plan, visit):
     plan.chain("Design")
     page = visit("/tasks/1?view=timeline")
