@@ -66,8 +66,12 @@ def test_a_finished_task_that_another_program_removed_can_be_reviewed(plan, visi
     plan.file(1).unlink()
 
     expect(panel(page)).to_contain_text("Another program removed")
-    expect(card(page, 1)).to_have_attribute("data-state", "completed")
     expect(card(page, 2)).to_have_attribute("data-state", "ready")
+    # It has left the plan and its counts, so it is not drawn. Its dependant still leads to it.
+    expect(card(page, 1)).to_have_count(0)
+    card(page, 2).click()
+    panel(page).get_by_role("link", name="Design").click()
+    expect(panel(page)).to_contain_text("Another program removed")
 
 
 def test_the_page_catches_up_after_a_restart_and_keeps_typed_text(tmp_path, open_page):
