@@ -190,9 +190,10 @@ class Views:
 
     def _notice(self, task: Task) -> str | None:
         traits = self._backend.traits
-        if traits.foreign and (task.hold or task.parent) and not task.finished:
+        waits = task.not_before and task.not_before > self._now
+        if traits.foreign and (task.hold or task.parent or waits) and not task.finished:
             return (
-                f"The {traits.layout} layout has no holds or parents, "
+                f"The {traits.layout} layout has no holds, start dates or parents, "
                 "so these bind only Taskweb's own clients."
             )
         return None

@@ -45,7 +45,7 @@ def keep(call: Invocation[R], txn: Transaction, result: R) -> StoredReply | None
 def replay(call: Invocation[R], txn: Transaction, reply: StoredReply) -> R:
     if reply.request != call.fingerprint():
         message = "This idempotency key was used for a different request. Send a new key."
-        raise TaskError("task_conflict", message)
+        raise TaskError("task_conflict", message, key_used=True)
     omitted = iter(reply.omitted)
     then = cache(lambda: as_of(txn, max(reply.position or 0, txn.history.begins)))
 

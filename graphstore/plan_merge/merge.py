@@ -201,7 +201,7 @@ class PlanMerge:
             return
         if here and self._is_claimed(key, here):
             if not self._force:
-                reason = f"{here.owner or 'an agent'} holds task {here.id}. Wait, or force it."
+                reason = f"{here.owner or 'an agent'} holds task {here.id}. Import again later."
                 self._refused[key] = "conflict", reason
                 del self._bases[key]
                 return

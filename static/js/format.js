@@ -1,5 +1,7 @@
 import { SHORT_ID } from "./generated-tables.js";
 
+const LONGEST_ID = 20;
+
 const UNITS = /** @type {const} */ ([
   ["d", 86_400_000],
   ["h", 3_600_000],
@@ -45,8 +47,14 @@ export function ago(time, now) {
 export const moment = (time) =>
   new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "medium" });
 
-/** @param {string} id People write an id with #. A UUID is cut to its first part. */
-export const taskRef = (id) => `#${id.length > 20 ? id.slice(0, SHORT_ID) : id}`;
+/** @param {string} id A UUID differs from the start, and a tracker's id after its project's name. */
+function shortId(id) {
+  if (/^[\da-f]{8}-?[\da-f-]{13}/i.test(id)) return id.slice(0, SHORT_ID);
+  return id.length > LONGEST_ID ? id.slice(id.lastIndexOf("-") + 1) || id : id;
+}
+
+/** @param {string} id People write an id with #. A search finds the task by what this shows. */
+export const taskRef = (id) => `#${shortId(id)}`;
 
 /** @param {string} markdown */
 export const withoutEmphasis = (markdown) =>

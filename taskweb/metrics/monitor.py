@@ -13,6 +13,7 @@ from itertools import islice
 from prometheus_client import generate_latest
 
 from graphstore import Store, TaskError
+from graphstore.display.states import count_of, total_of
 from graphstore.history.entry import OUTSIDE
 from graphstore.results import GraphView, Update, Vitals
 from taskweb.live.feed import NO_COUNTS, Feed
@@ -92,8 +93,9 @@ def _measure_storage(name: str, counters: StoreCounters, store: Store) -> None:
 
 def _show(name: str, vitals: Vitals, feed: Feed | None) -> None:
     counts, claimed = vitals.counts, vitals.oldest_claim_at
+    with_cleared = {"total": total_of(counts), "completed": count_of(counts, "completed")}
     for field, gauge in series.COUNTS.items():
-        gauge.labels(name).set(getattr(counts, field))
+        gauge.labels(name).set(with_cleared.get(field, getattr(counts, field)))
     for kind, field in series.REQUEST_COUNTS.items():
         series.REQUESTS.labels(name, kind).set(getattr(counts, field))
     series.BLOCKED_RATIO.labels(name).set(counts.blocked / (counts.total or 1))

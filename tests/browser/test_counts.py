@@ -95,6 +95,17 @@ def test_every_interface_counts_each_task_once(site, plan, visit):
     expect(home).not_to_contain_text("silent")
 
 
+def test_every_count_is_in_view_and_the_work_list_agrees(plan, visit):
+    one_of_everything(plan)
+    page = visit(viewport={"width": 1280, "height": 800})
+    for look in COUNTS | PARTS:
+        expect(page.locator(f"[data-count={look}]")).to_be_in_viewport(ratio=1)
+    work = page.get_by_role("navigation", name="Current work")
+    expect(work.get_by_role("heading", name="Running")).to_have_text("Running 1 + 1 stale")
+    # Nothing says when this one was started, so its time is named for what it is.
+    expect(work.locator("[data-task='12']")).to_contain_text("updated")
+
+
 def test_a_finished_list_stays_finished_until_the_next_plan_begins(site, open_page):
     folder = site.claude / "tasks" / "cleared"
     folder.mkdir(parents=True)
@@ -112,7 +123,8 @@ def test_a_finished_list_stays_finished_until_the_next_plan_begins(site, open_pa
             expect(card(page, number)).to_have_attribute("data-state", "completed")
         for number in numbers:
             (folder / f"{number}.json").unlink()
-        settled(site, "cleared", task_graph_tasks_total=0, task_graph_tasks_cleared=len(numbers))
+        gauges = [f"task_graph_tasks_{name}" for name in ("total", "completed", "cleared")]
+        settled(site, "cleared", **dict.fromkeys(gauges, len(numbers)))
         expect(count(page, "completed")).to_have_text(str(len(numbers)))
         expect(page.get_by_role("progressbar")).to_have_text("100%")
         expect(page.locator(".graph-card")).to_have_count(len(numbers))
@@ -122,6 +134,7 @@ def test_a_finished_list_stays_finished_until_the_next_plan_begins(site, open_pa
     finish_and_clear(1, 2, 3)
     assert "3 of 3 done" in taskweb("board", store=folder).stdout
     assert "claude 3 of 3" in Admin(site).get("/admin/").text
+    assert "3 tasks whose files were cleared" in Admin(site).get("/admin/stores/cleared/").text
 
     write("pending", 4)
     write("pending", 5, blocked_by=["3"])

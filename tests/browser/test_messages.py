@@ -45,6 +45,10 @@ def test_the_page_says_what_will_not_reach_claude_code(site, open_page):
     page.get_by_label("New note").fill("Mind the gap")
     page.keyboard.press("Control+Enter")
     expect(toast).to_contain_text("Added a note to #1. The claude layout has no notes")
+    panel(page).press("e")
+    page.get_by_label("Not before").fill("2999-01-01T09:00")
+    button(page, "Save").click()
+    expect(toast).to_contain_text("Saved #1. The claude layout has no holds, start dates")
     panel(page).press("h")
     page.keyboard.type("Legal\n")
     expect(toast).to_contain_text("Held #1. The claude layout has no holds")
@@ -130,6 +134,49 @@ def test_refusals_name_tasks_and_fields_and_never_arguments_or_flags(plan, visit
     store.update_task(4, priority=4)
     press("Control+z")
     said("That cannot be undone: since then, the priority of task 4 has changed.")
+
+
+def test_a_problems_remedy_names_no_command(plan, visit):
+    plan.write(1, blockedBy=[9])
+    plan.write(2, parent=9)
+    plan.file(3).write_text("{")
+    page = visit("?view=table&side=attention")
+    expect(section(page, "Problems")).to_contain_text("Repair or remove the file.")
+    expect(page.locator(".banner")).to_contain_text("Review 3 problems")
+    expect(page.locator(".banner code, .attention-item code", has_text="taskweb")).to_have_count(0)
+
+
+def test_a_draft_that_was_saved_unnoticed_is_not_saved_again_after_an_edit(plan, visit):
+    plan.chain("Design")
+    page = visit("?view=table")
+
+    def lose_reply(route):
+        route.fetch()
+        route.abort("connectionreset")
+
+    page.route("**/ops/create_task", lose_reply, times=1)
+    page.keyboard.press("c")
+    for text, answer in {"Build": "cannot be reached", " it": "was saved after all"}.items():
+        page.get_by_label("Subject").press_sequentially(f"{text}\n")
+        expect(page.get_by_role("alert")).to_contain_text(answer)
+    assert plan.store.get_summary().counts.total == 2
+    page.keyboard.press("Enter")
+    expect(subjects(page)).to_have_text(["Design", "Build", "Build it"])
+
+
+def test_a_long_id_shows_the_part_that_differs_and_search_finds_it(plan, visit):
+    shown = {
+        "pytest-stochastic-0k5.1": "#0k5.1",
+        "pytest-stochastic-x7q": "#x7q",
+        "3f2a9c1e-77aa-4b1c-9d0e-5a6b7c8d9e0f": "#3f2a9c1e",
+    }
+    for task_id in shown:
+        plan.write(task_id, subject="Task")
+    page = visit("?view=table")
+    for task_id, reference in shown.items():
+        page.get_by_label("Search tasks").fill(reference)
+        expect(page.locator("[role=gridcell][data-column=id]")).to_have_text([reference])
+        assert [task.id for task in plan.store.list_tasks(search=reference).tasks] == [task_id]
 
 
 def test_every_column_fits_beside_the_panel(plan, visit):

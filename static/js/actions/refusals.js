@@ -79,7 +79,9 @@ function invalid({ argument, max_length }) {
 }
 
 /** @param {Details} details */
-function conflicting({ task, since }) {
+function conflicting({ task, since, key_used }) {
+  if (key_used)
+    return "Your first try was saved after all, without the edits since. Send this again only if you want both.";
   if (since) return `That cannot be undone: since then, ${since}.`;
   return task && `${named(task.id)} has just changed. Look at it, then try again.`;
 }

@@ -4,6 +4,7 @@ import { taskRef } from "../format.js";
 import { refuse, showingRefusals, toast } from "../ui/notices.js";
 import { write } from "./writes.js";
 
+/** @import { Owners } from "./actions.js" */
 /** @import { Reply } from "./writes.js" */
 /** @typedef {{ summary: string, reply: Promise<Reply> }} Gesture */
 
@@ -61,16 +62,17 @@ export const rewire = (id, blocker, waits) =>
 
 /**
  * Runs an undo. If that would take someone else's claim, asks first.
- * @param {(force: boolean) => Promise<unknown>} undo
+ * @param {(take_from?: Owners) => Promise<unknown>} undo
+ * @param {Owners} [owners] Those whom the person has seen named, and has chosen to override.
  */
-export async function askingToForce(undo) {
+export async function askingToForce(undo, owners) {
   try {
-    await undo(false);
+    await undo(owners);
   } catch (error) {
     if (!(error instanceof Refusal && error.details.owners)) throw error;
     refuse(error.message, undefined, {
       label: "Undo anyway",
-      run: () => showingRefusals(null, () => undo(true)),
+      run: () => showingRefusals(null, () => askingToForce(undo, error.details.owners)),
     });
   }
 }
@@ -87,8 +89,8 @@ async function takeBack(gesture) {
   // If it was refused, or changed nothing, the person has been told and there is nothing to undo.
   const position = (await gesture.reply.catch(() => null))?.position;
   if (!position) return;
-  await askingToForce(async (force) => {
-    await write("undo", { position, force }).catch((error) => {
+  await askingToForce(async (take_from) => {
+    await write("undo", { position, take_from }).catch((error) => {
       // A refusal is final, and must not bar the way to earlier gestures. An outage is not.
       if (error.code === "unreachable") gestures.push(gesture);
       throw error;

@@ -19,6 +19,7 @@ const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 /**
  * A write whose reply was lost may have happened, so sending it again must reuse its key.
+ * A draft keeps its key through edits, so that the store refuses it if the first try was saved.
  * @param {string} request
  * @param {string | undefined} source
  * @param {(key: string) => Promise<Reply>} send
@@ -26,9 +27,12 @@ const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 async function withKey(request, source, send) {
   const unconfirmed = source ? draft(`unconfirmed/${source}`) : lastUnconfirmed;
   const last = JSON.parse(unconfirmed.peek() || "{}");
-  const key = last.request === request ? last.key : newKey();
+  const key = ((source || last.request === request) && last.key) || newKey();
   unconfirmed.value = JSON.stringify({ request, key });
-  const reply = await send(key).catch(throwInPageWords);
+  const reply = await send(key).catch((error) => {
+    if (error.details?.key_used) unconfirmed.value = "";
+    return throwInPageWords(error);
+  });
   unconfirmed.value = "";
   return reply;
 }

@@ -40,7 +40,8 @@ export function textMatcher(query) {
   return (task) => {
     const texts = [...TEXT_FIELDS.map((name) => task[name]), task.request?.text];
     const text = fold(texts.concat(task.labels ?? []).join("\n"));
-    const ids = [fold(task.id), fold(task.id).slice(0, SHORT_ID)];
+    const own = fold(task.id);
+    const ids = [own, own.slice(0, SHORT_ID), own.slice(own.lastIndexOf("-") + 1)];
     return terms.every(([word, id]) => text.includes(word) || ids.includes(id));
   };
 }

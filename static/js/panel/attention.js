@@ -10,6 +10,7 @@ import { StateIcon } from "../icons.js";
 import { counts, editable, problemCount, problems, tasks } from "../model/store.js";
 import { useTaskList } from "../model/task-list.js";
 import { go, select } from "../model/url.js";
+import { remedyOf } from "../problems.js";
 import { LOOKS, STATES, lookOf, needsAttention } from "../states.js";
 import { Section, ShortList, Side, TaskLink, withAnchor } from "../ui/components.js";
 import { useLoaded } from "../ui/hooks.js";
@@ -151,7 +152,7 @@ function taskItem(task) {
 
 /** @param {Problem} problem */
 function problemItem(problem) {
-  const { task_id, file, message, remedy, kind } = problem;
+  const { task_id, file, message, kind } = problem;
   const remedies = editable.value ? remediesForProblem(problem) : [];
   const heading =
     task_id && kind !== "damaged"
@@ -162,7 +163,7 @@ function problemItem(problem) {
   return html`<${Item}
     key=${message}
     heading=${heading}
-    words=${remedies.length ? message : `${message}\n${remedy}`}
+    words=${remedies.length ? message : `${message}\n${remedyOf(problem)}`}
     remedies=${remedies}
   />`;
 }

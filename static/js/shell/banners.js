@@ -5,6 +5,7 @@ import { html, withCode } from "../html.js";
 import { StateIcon } from "../icons.js";
 import { connection, problemCount, problems, revision, store, unreadable } from "../model/store.js";
 import { link } from "../model/url.js";
+import { remedyOf } from "../problems.js";
 import { PlanRemarks } from "../panel/source.js";
 import { connect } from "../socket.js";
 import { Time } from "../ui/components.js";
@@ -83,7 +84,7 @@ function ProblemsBanner() {
   const file = first.file && !first.message.includes(first.file) && first.file;
   return html`<${Banner} look="invalid" kind="problems" action=${review}>
     ${file && html`<code>${file}</code>${" "}`}<b>${first.message.replace(/\.?$/, ".")}</b>
-    ${withCode(` ${first.remedy}`)}
+    ${withCode(` ${remedyOf(first)}`)}
   <//>`;
 }
 

@@ -15,8 +15,8 @@ import { toggleReplay } from "./replay.js";
 function Entry({ entry: { position, time, actor, verb, detail, id, subject, count, undone } }) {
   const undo = (/** @type {{ currentTarget: Element }} */ { currentTarget }) =>
     showingRefusals(currentTarget, () =>
-      askingToForce((force) =>
-        change(`Undid a change to ${taskRef(id)}`, "undo", { position, force }),
+      askingToForce((take_from) =>
+        change(`Undid a change to ${taskRef(id)}`, "undo", { position, take_from }),
       ),
     );
   return html`<li class="activity-entry" data-position=${position}>
