@@ -5,7 +5,8 @@
 /** @type {Boot} */
 export const boot = JSON.parse(document.getElementById("boot")?.textContent ?? "");
 
-export const STORE_API = `/api/v1/stores/${encodeURIComponent(boot.store ?? "")}`;
+const apiOf = (store = boot.store) => `/api/v1/stores/${encodeURIComponent(store ?? "")}`;
+export const STORE_API = apiOf();
 
 /** @param {string} name */
 export const storeUrl = (name) => `/s/${encodeURIComponent(name)}`;
@@ -53,10 +54,11 @@ export const post = (url, body = {}, headers = {}) =>
  * @param {string} operation
  * @param {object} args
  * @param {string} [key] A write that is sent again with the same key happens once.
+ * @param {string} [store] By default, the page's own.
  */
-export async function operate(operation, args, key) {
+export async function operate(operation, args, key, store) {
   const once = key ? { "Idempotency-Key": key } : undefined;
-  const { result, headers } = await post(`${STORE_API}/ops/${operation}`, args, once);
+  const { result, headers } = await post(`${apiOf(store)}/ops/${operation}`, args, once);
   return { result, position: Number(headers.get("Taskweb-Position")) || undefined };
 }
 

@@ -67,3 +67,11 @@ export function dollars(amount) {
   const [whole, cents] = amount.toFixed(2).split(".");
   return `$${number(Number(whole))}.${cents}`;
 }
+
+/**
+ * @typedef {{ cost_usd: number | null, tokens: number | null, attempts: number, unpriced: number }} Spend
+ */
+
+/** @param {Spend} spend A sum of which a part is unknown says so. */
+export const costOf = ({ cost_usd, unpriced }) =>
+  cost_usd !== null && unpriced ? `${dollars(cost_usd)} + unknown` : dollars(cost_usd);

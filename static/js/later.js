@@ -12,6 +12,7 @@ export { Insights } from "./insights/insights.js";
 export { Board } from "./lists/board.js";
 export { Table } from "./lists/table.js";
 export { Attention } from "./panel/attention.js";
+export { AwayBanner } from "./panel/recap.js";
 export { Panel } from "./panel/panel.js";
 export { Runners } from "./panel/runners.js";
 export { Home } from "./shell/home.js";

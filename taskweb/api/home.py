@@ -15,6 +15,7 @@ import msgspec
 
 from taskweb.accounts import access
 from taskweb.api.endpoint import ApiRequest, endpoint
+from taskweb.api.inbox import HomeInbox, inbox_across
 from taskweb.api.views import StoreEntry, store_entry
 from taskweb.stores import ServedStore, places, registry
 from taskweb.web.refusals import Refusal
@@ -44,6 +45,7 @@ class Overview(msgspec.Struct):
     sections: list[Section]
     offers: Offers
     watches_lists: bool
+    inbox: HomeInbox
 
 
 class _Group(NamedTuple):
@@ -63,14 +65,15 @@ async def sections(request: ApiRequest) -> Overview:
 
 
 def overview(caller: access.Caller, wanted: Mapping[str, int] = {}) -> Overview:
-    found = []
+    found, shown = [], list[tuple[ServedStore, StoreEntry]]()
     for kind, title, stores in _groups(access.visible(caller)):
         key = f"{kind}:{title}"
         cards = wanted.get(key, 0 if kind == "finished" else FIRST_CARDS)
         entries = [store_entry(caller, served) for served in stores[:cards]]
+        shown += zip(stores, entries, strict=False)
         if stores or kind == "project":
             found.append(Section(key, kind, title, entries, len(stores)))
-    return Overview(found, _offers(caller), bool(registry.list_roots))
+    return Overview(found, _offers(caller), bool(registry.list_roots), inbox_across(shown))
 
 
 def _offers(caller: access.Caller) -> Offers:

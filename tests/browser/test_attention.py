@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.support.pages import button, panel, section
+from tests.support.requests import item
 from tests.support.server import wait_for
 
 # The real constructor needs a desktop. This one records what it was asked to show.
@@ -26,10 +27,10 @@ def test_failed_stale_stuck_and_held_tasks_each_have_a_remedy(plan, visit):
     page = visit()
     page.get_by_role("button", name="Needs attention 4").click()
 
-    remedies = {"Failed": "Retry", "Stale": "Release", "Held": "Lift hold", "Stuck": "Retry #4"}
-    for kind, remedy in remedies.items():
-        button(section(page, kind), remedy).click()
-        expect(section(page, kind)).to_have_count(0)
+    remedies = {1: "Retry", 2: "Release", 3: "Lift hold", 5: "Retry #4"}
+    for task_id, remedy in remedies.items():
+        button(item(page, task_id), remedy).click()
+        expect(item(page, task_id)).to_have_count(0)
 
     expect(panel(page)).to_contain_text("Nothing needs you")
     assert plan.store.get_summary().counts.ready == 4
@@ -39,7 +40,7 @@ def test_a_parent_is_freed_by_retrying_its_failed_child(plan, visit):
     plan.write(1, subject="Epic")
     plan.write(2, status="failed", parent=1)
     page = visit("?side=attention")
-    button(section(page, "Stuck"), "Retry #2").click()
+    button(item(page, 1), "Retry #2").click()
     expect(panel(page)).to_contain_text("Nothing needs you")
 
 
@@ -71,7 +72,7 @@ def test_notifications_come_only_once_asked_for(plan, visit):
     page = visit("?side=attention")
     page.evaluate(RECORD_NOTIFICATIONS)
     plan.write(1, subject="Unheard", status="failed")
-    expect(section(page, "Failed")).to_contain_text("Unheard")
+    expect(item(page, 1)).to_contain_text("Unheard")
 
     page.get_by_label("Notify me").click()
     expect(page.get_by_label("Notify me")).to_be_checked()

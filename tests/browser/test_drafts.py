@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.pages import Plan, button, choose, panel
+from tests.support.requests import submit_for_review
 
 # Each text box, with the key that opens it.
 BOXES = [
@@ -55,6 +56,24 @@ def test_every_box_keeps_its_text_through_escape_and_a_reload(asking, visit):
     task = asking.store.get_task(1)
     assert (task.subject, task.hold) == ("Typed in Subject", "Typed in Why must it wait?")
     assert len(task.notes) == 2
+
+
+def test_a_review_keeps_its_text_and_its_comments_until_they_are_sent(plan, visit):
+    plan.chain("Design")
+    submit_for_review(plan.store, 1)
+    page = visit("/tasks/1?view=table")
+    button(page, "Comment on line 1").click()
+    labels = ("Your comment on line 1", "What should the agent change?")
+    for label in labels:
+        page.get_by_label(label).fill(label)
+        page.keyboard.press("Escape")
+    page.reload()
+    for label in labels:
+        expect(page.get_by_label(label)).to_have_value(label)
+    button(page, "Send back with 1 comment").dblclick()
+    page.wait_for_function(f"() => !{DRAFTS}.length")
+    (note,) = plan.store.get_task(1).notes
+    assert all(label in note.text for label in labels)
 
 
 def test_a_draft_belongs_to_one_user_and_one_store(asking, site, visit):

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.pages import button, choose, panel, row, section, subjects
+from tests.support.requests import ask_permission, submit_for_review
 
 
 def events(plan, since):
@@ -38,6 +39,10 @@ def busy(plan):
     for task_id in (3, 4):
         store.fail_task(task_id, "Broke")
         store.ask_question(task_id + 2, "Go on?", choices=["Yes", "No"])
+    store.create_tasks([{"subject": f"Task {number}"} for number in (9, 10, 11)])
+    for task_id in (9, 10):
+        ask_permission(store, task_id, "make")
+    submit_for_review(store, 11)
     return plan
 
 
@@ -47,6 +52,9 @@ CONTROLS = {
     "/tasks/8?view=table": "Remove the edge with #1",
     "?view=table&side=attention": "Retry",
     "?view=board&side=attention": "Yes",
+    "?view=insights&side=attention": "Allow once",
+    "/tasks/9?view=table": "Refuse",
+    "/tasks/11?view=table": "Approve",
     "?view=timeline": "Undo this change",
 }
 

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.pages import button, card, panel, row, section
+from tests.support.requests import ask, ask_permission, item, submit_for_review
 from tests.support.server import wait_for
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
@@ -34,6 +35,12 @@ def every_state(plan):
     plan.write(6, blockedBy=[5])
     plan.write(7, hold="Needs review")
     plan.write(8)
+    for task_id in (10, 11, 12):
+        plan.write(task_id)
+    plan.store.get_graph()
+    ask(plan.store, 10, "Which?", choices=["This " * 30, "That"])
+    ask_permission(plan.store, 11, "x" * 200)
+    submit_for_review(plan.store, 12)
     plan.file(9).write_text("{")
     return plan
 
@@ -46,7 +53,11 @@ def tour(page):
         yield key
     page.keyboard.press("a")
     expect(panel(page)).to_contain_text("Needs attention")
+    page.locator(".recap summary").click()
     yield "attention"
+    item(page, 12).get_by_role("link", name="Review the changes").click()
+    button(page, "Comment on line 1").click()
+    yield "review"
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
@@ -57,6 +68,7 @@ def test_axe_finds_no_serious_violation(every_state, visit, theme):
     expect(section(page, "History")).to_be_visible()
     page.evaluate(AXE.read_text() + ";0")
     found = {stop: page.evaluate(VIOLATIONS) for stop in tour(page)}
+    page.keyboard.press("Escape")
     for key in ["c", "Control+k", "f", "?"]:
         page.keyboard.press(key)
         expect(page.get_by_role("dialog")).to_be_visible()

@@ -19,6 +19,8 @@ import { change, noticeOf } from "./undo.js";
  * @property {object} [args]
  * @property {{ field: string, hint: string, required?: boolean }} [asks]
  * @property {boolean} [passesOnNotices] The notices of other operations are meant for agents.
+ * @property {boolean} [decides] It judges work, so it must not reach a later version of a task.
+ * @property {Record<string, number>} [versions] Those that were on show when it was offered.
  */
 
 /** @typedef {{ action: Action, id: string }} Step */
@@ -70,11 +72,13 @@ export const ACTIONS = {
     label: "Approve",
     done: "Approved",
     operation: "approve_work",
+    decides: true,
   },
   send_back: {
     label: "Send back",
     done: "Sent back",
     operation: "request_changes",
+    decides: true,
     asks: { field: "text", hint: "What should the agent change?", required: true },
   },
   reopen: {
@@ -137,10 +141,10 @@ export async function performSteps(steps, anchor, owners) {
   const asksFirst = asks || ids.length >= MANY;
   if (asksFirst && !(await ask({ title, verb: label, answer, ...asks }))) return;
   const text = asks && answer.value.trim();
-  const batch = steps.map(({ action: { operation, args }, id }) => ({
+  const batch = steps.map(({ action: { operation, args, versions }, id }) => ({
     operation,
     task_id: id,
-    arguments: { ...args, ...(text && { [asks.field]: text }) },
+    arguments: { ...args, version: versions?.[id], ...(text && { [asks.field]: text }) },
   }));
 
   /** @param {Owners} [take_from] */
@@ -182,10 +186,14 @@ export const perform = (action, ids, anchor, owners) =>
  */
 export const actionsFor = (chosen) =>
   /** @type {[keyof typeof ACTIONS, Action][]} */ (Object.entries(ACTIONS))
-    .map(([name, action]) => ({
-      action,
-      ids: chosen.filter((task) => allows(task, name, boot.user)).map(({ id }) => id),
-    }))
+    .map(([name, action]) => {
+      const suited = chosen.filter((task) => allows(task, name, boot.user));
+      const versions = () => Object.fromEntries(suited.map(({ id, version }) => [id, version]));
+      return {
+        action: action.decides ? { ...action, versions: versions() } : action,
+        ids: suited.map(({ id }) => id),
+      };
+    })
     .filter(({ ids }) => ids.length);
 
 /**

@@ -5,8 +5,8 @@ import { refuse, showingRefusals, toast } from "../ui/notices.js";
 import { write } from "./writes.js";
 
 /** @import { Owners } from "./actions.js" */
-/** @import { Reply } from "./writes.js" */
-/** @typedef {{ summary: string, reply: Promise<Reply> }} Gesture */
+/** @import { Reply, WriteOptions } from "./writes.js" */
+/** @typedef {{ summary: string, reply: Promise<Reply>, store?: string, final?: boolean }} Gesture */
 
 const MOST_GESTURES = 100;
 /** These change nothing but tasks, so one that made no event did nothing at all. */
@@ -23,11 +23,11 @@ const forget = (/** @type {Gesture} */ gesture) =>
  * @param {string} summary
  * @param {string} operation
  * @param {object} args
- * @param {{ source?: string, remarks?: (result: any) => (string | undefined)[] }} [options]
- *   `remarks` are what else the person must know from the result.
+ * @param {WriteOptions & { final?: boolean, remarks?: (result: any) => (string | undefined)[] }} [options]
+ *   `remarks` are what else the person must know from the result. A `final` one has no undo.
  */
-export async function change(summary, operation, args, { source, remarks } = {}) {
-  const gesture = { summary, reply: write(operation, args, source) };
+export async function change(summary, operation, args, { source, store, final, remarks } = {}) {
+  const gesture = { summary, store, final, reply: write(operation, args, { source, store }) };
   if (gestures.at(-1)?.reply === gesture.reply) return (await gesture.reply).result;
   gestures = [...gestures.slice(1 - MOST_GESTURES), gesture];
   const { result, position } = await gesture.reply.catch((error) => {
@@ -38,7 +38,10 @@ export async function change(summary, operation, args, { source, remarks } = {})
   const idle = !position && ON_TASKS_ONLY.includes(operation);
   const said = new Set([`${summary}.`, ...(remarks?.(result) ?? [])].filter(Boolean));
   const undo = { label: "Undo", run: () => showingRefusals(null, () => takeBack(gesture)) };
-  toast(idle ? "Nothing changed: it was already so." : [...said].join(" "), position ? undo : null);
+  toast(
+    idle ? "Nothing changed: it was already so." : [...said].join(" "),
+    position && !final ? undo : null,
+  );
   return result;
 }
 
@@ -89,8 +92,9 @@ async function takeBack(gesture) {
   // If it was refused, or changed nothing, the person has been told and there is nothing to undo.
   const position = (await gesture.reply.catch(() => null))?.position;
   if (!position) return;
+  if (gesture.final) return toast(`That cannot be undone: ${gesture.summary}.`);
   await askingToForce(async (take_from) => {
-    await write("undo", { position, take_from }).catch((error) => {
+    await write("undo", { position, take_from }, { store: gesture.store }).catch((error) => {
       // A refusal is final, and must not bar the way to earlier gestures. An outage is not.
       if (error.code === "unreachable") gestures.push(gesture);
       throw error;

@@ -4,7 +4,12 @@ import { operate } from "../api.js";
 import { draft } from "../ui/drafts.js";
 import { throwInPageWords } from "./refusals.js";
 
-/** @typedef {{ result: any, position?: number }} Reply */
+/**
+ * @typedef {{ result: any, position?: number }} Reply
+ * @typedef {object} WriteOptions
+ * @property {string} [source] The name of the draft that it sends, whose retry may follow a reload.
+ * @property {string} [store] The home page has no store of its own, so it names one.
+ */
 
 export let lastWriteAt = -Infinity;
 
@@ -21,11 +26,11 @@ const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
  * A write whose reply was lost may have happened, so sending it again must reuse its key.
  * A draft keeps its key through edits, so that the store refuses it if the first try was saved.
  * @param {string} request
- * @param {string | undefined} source
+ * @param {WriteOptions} options
  * @param {(key: string) => Promise<Reply>} send
  */
-async function withKey(request, source, send) {
-  const unconfirmed = source ? draft(`unconfirmed/${source}`) : lastUnconfirmed;
+async function withKey(request, { source, store }, send) {
+  const unconfirmed = source ? draft(`unconfirmed/${source}`, store) : lastUnconfirmed;
   const last = JSON.parse(unconfirmed.peek() || "{}");
   const key = ((source || last.request === request) && last.key) || newKey();
   unconfirmed.value = JSON.stringify({ request, key });
@@ -41,13 +46,15 @@ async function withKey(request, source, send) {
  * Runs an operation that writes. Repeating it before the reply has come gives the same promise.
  * @param {string} operation
  * @param {object} args
- * @param {string} [source] The name of the draft that it sends, whose retry may follow a reload.
+ * @param {WriteOptions} [options]
  */
-export function write(operation, args, source) {
+export function write(operation, args, options = {}) {
   lastWriteAt = performance.now();
-  const request = JSON.stringify([operation, args]);
+  const request = JSON.stringify([operation, args, options.store]);
   if (newest?.request === request) return newest.reply;
-  const reply = queue.then(() => withKey(request, source, (key) => operate(operation, args, key)));
+  const reply = queue.then(() =>
+    withKey(request, options, (key) => operate(operation, args, key, options.store)),
+  );
   newest = { request, reply };
   queue = reply.catch(() => {}).then(() => newest?.reply === reply && (newest = undefined));
   return reply;

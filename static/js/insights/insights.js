@@ -10,6 +10,7 @@ import { useHistory } from "../timeline/history.js";
 import { TaskLink } from "../ui/components.js";
 import { useEvery, useLoaded } from "../ui/hooks.js";
 import { Chart } from "./chart.js";
+import { Costs } from "./costs.js";
 import { seriesOf } from "./series.js";
 
 /** @typedef {{ id: string, subject: string, holds_up: number }} Bottleneck */
@@ -201,7 +202,7 @@ export function Insights() {
       <div>
         ${error && html`<p class="tile form-error" role="alert">${error.message}</p>`}
         ${plan && html`<${Bottlenecks} bottlenecks=${plan.bottlenecks} /><${Forecast} plan=${plan} setAgents=${setAgents} />`}
-        <${Health} />
+        <${Costs} /><${Health} />
       </div>
     </div>
   </div>`;

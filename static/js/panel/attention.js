@@ -1,4 +1,4 @@
-// Everything that only a person can move, each with its remedy.
+// A store's inbox: everything that only a person can move, each with its remedy.
 import { ACTIONS, perform } from "../actions/actions.js";
 import { notificationsOn, toggleNotifications } from "../actions/desktop-notifications.js";
 import { change, rewire } from "../actions/undo.js";
@@ -7,19 +7,22 @@ import { taskRef } from "../format.js";
 import { PRECONDITIONS } from "../generated-tables.js";
 import { html, withCode } from "../html.js";
 import { StateIcon } from "../icons.js";
-import { counts, editable, problemCount, problems, tasks } from "../model/store.js";
+import { counts, editable, problemCount, problems, replaying, tasks } from "../model/store.js";
 import { useTaskList } from "../model/task-list.js";
-import { go, select } from "../model/url.js";
+import { go, link, select } from "../model/url.js";
 import { remedyOf } from "../problems.js";
-import { LOOKS, STATES, lookOf, needsAttention } from "../states.js";
+import { needsAttention } from "../states.js";
 import { Section, ShortList, Side, TaskLink, withAnchor } from "../ui/components.js";
 import { useLoaded } from "../ui/hooks.js";
 import { showingRefusals } from "../ui/notices.js";
 import { troubleWith } from "./dependencies.js";
-import { RequestForm } from "./request.js";
+import { InboxRow, troubleIn, useSteadyOrder } from "./inbox-row.js";
+import { Recap, useStatus } from "./recap.js";
+import { RequestPreview } from "./request.js";
 
 /** @import { Action, Owners } from "../actions/actions.js" */
 /** @import { Problem, Task } from "../types.js" */
+/** @import { InboxItem, Status } from "./recap.js" */
 /** @import { Wait } from "./sections.js" */
 /** @typedef {{ label: string, run: (anchor: Element) => unknown }} Remedy */
 
@@ -107,47 +110,43 @@ function remediesForProblem({ kind, task_id: id, file, related = [] }) {
   return tasks().get(id)?.subject === file ? [] : doctoring("Repair the file", { fix: true });
 }
 
-/** @param {{ heading: unknown, words?: string, remedies: Remedy[] }} props */
-const Item = ({ heading, words, remedies }) =>
-  html`<li class="attention-item">
-    ${heading} ${words && html`<p class="faint plain-text">${withCode(words)}</p>`}
-    ${
-      editable.value &&
-      remedies.length > 0 &&
-      html`<div class="row wrap">
-        ${remedies.map(({ label, run }) => html`<button key=${label} class="button" onClick=${withAnchor((anchor) => showingRefusals(anchor, () => run(anchor)))}>${label}</button>`)}
-      </div>`
-    }
-  </li>`;
+/** @param {{ words?: string, remedies: Remedy[] }} props */
+const Remedies = ({ words, remedies }) =>
+  html`${words && html`<p class="plain-text">${withCode(words)}</p>`}
+  ${
+    editable.value &&
+    remedies.length > 0 &&
+    html`<div class="row wrap">
+      ${remedies.map(({ label, run }) => html`<button key=${label} class="button" onClick=${withAnchor((anchor) => showingRefusals(anchor, () => run(anchor)))}>${label}</button>`)}
+    </div>`
+  }`;
 
 /** @param {{ task: Task }} props The store says what its chain of waits ends in. */
-function StuckItem({ task }) {
+function Stuck({ task }) {
   const { failed, aborted, abandoned } = counts.value;
   const explain = () => call("explain_task", { task_id: task.id });
   const { data } = useLoaded(explain, [task, failed, aborted, abandoned, problems.value]);
   const cause = data?.root_causes.find((/** @type {Wait} */ { kind }) => DEAD_ENDS.includes(kind));
-  return html`<${Item}
-    heading=${html`<${TaskLink} id=${task.id} />`}
+  return html`<${Remedies}
     words=${cause?.message ?? troubleWith(task)}
     remedies=${cause ? remediesForStuck(task, cause) : []}
   />`;
 }
 
-/** @param {Task} task */
-function taskItem(task) {
-  if (task.request)
-    return html`<li key=${task.id} class="attention-item">
-      <${TaskLink} id=${task.id} />
-      <p class="faint plain-text">${task.request.text}</p>
-      <${RequestForm} task=${task} request=${task.request} />
-    </li>`;
-  if (task.stuck) return html`<${StuckItem} key=${task.id} task=${task} />`;
-  return html`<${Item}
-    key=${task.id}
-    heading=${html`<${TaskLink} id=${task.id} />`}
-    words=${task.state === "held" ? task.hold : troubleWith(task)}
-    remedies=${remediesForTask(task)}
-  />`;
+/** @param {{ task: Task, item?: InboxItem }} props The task is the feed's, which may be newer. */
+function TaskItem({ task, item }) {
+  const open = link({}, [task.id]);
+  const body = task.request
+    ? html`<${RequestPreview}
+        task=${task}
+        full=${item?.task}
+        open=${open}
+        mayDecide=${editable.value}
+      />`
+    : task.stuck
+      ? html`<${Stuck} task=${task} />`
+      : html`<${Remedies} words=${troubleIn(task)} remedies=${remediesForTask(task)} />`;
+  return html`<${InboxRow} task=${task} item=${item} open=${open}>${body}<//>`;
 }
 
 /** @param {Problem} problem */
@@ -160,23 +159,45 @@ function problemItem(problem) {
       : html`<span class="task-link"
           ><${StateIcon} look="invalid" /><code class="clip">${file ?? "Store"}</code></span
         >`;
-  return html`<${Item}
-    key=${message}
-    heading=${heading}
-    words=${remedies.length ? message : `${message}\n${remedyOf(problem)}`}
-    remedies=${remedies}
-  />`;
+  return html`<li key=${message} class="attention-item">
+    ${heading}
+    <${Remedies}
+      words=${remedies.length ? message : `${message}\n${remedyOf(problem)}`}
+      remedies=${remedies}
+    />
+  </li>`;
 }
 
-/** @param {{ title: string, items: any[], each: (item: any) => unknown }} props */
-const Group = ({ title, items, each }) =>
+/** @param {{ title: string, items: any[], each: (item: any) => unknown, first?: number }} props */
+const Group = ({ title, items, each, first }) =>
   items.length > 0 &&
   html`<${Section} title=${title} count=${items.length}
-    ><${ShortList} items=${items} each=${each}
+    ><${ShortList} items=${items} each=${each} first=${first}
   /><//>`;
+
+/** @param {{ needing: Task[], inbox?: Status["inbox"] }} props The feed says which, and the store in what order. */
+function Tasks({ needing, inbox }) {
+  const known = new Map(inbox?.items.map((item) => [item.task.id, item]));
+  const live = new Map(needing.map((task) => [task.id, task]));
+  // A new task waits for its place, unless the store is not going to give it one.
+  const placesAll = inbox?.total === known.size;
+  const ranked = [...new Set([...known.keys(), ...(placesAll ? [] : live.keys())])];
+  const { order, container } = useSteadyOrder(ranked.filter((id) => live.has(id)));
+  const isKnockOn = (/** @type {string} */ id) =>
+    inbox && (known.has(id) ? known.get(id)?.knock_on : live.get(id)?.stuck);
+  const each = (/** @type {string} */ id) =>
+    html`<${TaskItem} key=${id} task=${live.get(id)} item=${known.get(id)} />`;
+  const [causes, behind] = [order.filter((id) => !isKnockOn(id)), order.filter(isKnockOn)];
+  return html`<div class="inbox" ...${container}>
+    <${Group} title="Waiting for you" items=${causes} each=${each} first=${20} />
+    <${Group} title="Stuck behind other tasks" items=${behind} each=${each} first=${3} />
+  </div>`;
+}
 
 export function Attention() {
   const { items } = useTaskList(needsAttention);
+  const { data, error } = useStatus();
+  const status = replaying.value ? undefined : data;
   const unlisted = problemCount.value - problems.value.length;
   const notify = html`<label class="row faint"
     ><input
@@ -185,23 +206,25 @@ export function Attention() {
       onClick=${(/** @type {Event} */ event) => (event.preventDefault(), setTimeout(toggleNotifications))}
     />Notify me</label
   >`;
-  return html`<${Side}
-    label="Needs attention"
-    heading=${html`<h2>Needs attention</h2>`}
-    tools=${notify}
-    close=${() => go({ side: null })}
-  >
+  const content = html`${status && html`<${Recap} status=${status} />`}
     <${Group} title="Problems" items=${problems.value} each=${problemItem} />
     ${unlisted > 0 && html`<p class="faint">${withCode(`\`taskweb doctor\` lists ${unlisted} more.`)}</p>`}
-    ${LOOKS.map((look) => html`<${Group} title=${STATES[look].word} items=${items.filter((task) => lookOf(task) === look)} each=${taskItem} />`)}
+    <${Tasks} needing=${items} inbox=${error ? undefined : status?.inbox} />
     ${
       !items.length &&
       !problems.value.length &&
       html`<div class="blank">
         <${StateIcon} look="completed" />
         <h2>Nothing needs you</h2>
-        <p>Questions, reviews, and failed, stale, stuck, held and damaged tasks are listed here.</p>
+        <p>Questions, permissions, reviews and whatever has gone wrong are listed here.</p>
       </div>`
-    }
+    }`;
+  return html`<${Side}
+    label="Needs attention"
+    heading=${html`<h2>Needs attention</h2>`}
+    tools=${notify}
+    close=${() => go({ side: null })}
+  >
+    ${data || error ? content : html`<div class="blank loading" role="status">Loading…</div>`}
   <//>`;
 }

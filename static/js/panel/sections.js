@@ -14,6 +14,7 @@ import { useLoaded } from "../ui/hooks.js";
 import { showingRefusals } from "../ui/notices.js";
 import { Blockers, Dependants, Frees, Subtasks, Why } from "./dependencies.js";
 import { RequestCallout } from "./request.js";
+import { Review } from "./review.js";
 import { Runs } from "./runs.js";
 import { Source } from "./source.js";
 
@@ -75,13 +76,13 @@ function Properties({ task }) {
   </dl>`;
 }
 
-/** @param {Props & { field: "description" | "result" }} props Long text starts folded. */
-function Prose({ task, detail, field }) {
+/** @param {Props & { field: "description" | "result", title?: string }} props Long text starts folded. */
+function Prose({ task, detail, field, title = capital(field) }) {
   const [unfolded, setUnfolded] = useState(false);
   const text = (detail?.task ?? task)[field];
   if (!text) return null;
   const folded = !unfolded && text.length > LONG_TEXT;
-  return html`<${Section} title=${capital(field)}>
+  return html`<${Section} title=${title}>
     <div class=${folded ? "folded" : ""} onFocusIn=${() => setUnfolded(true)}>
       <${Markdown} safe=${detail?.html[field]} text=${text} />
     </div>
@@ -172,16 +173,29 @@ function History({ task }) {
   <//>`;
 }
 
+/** @param {Props} props The feed cuts a long request short, and the detail has all of it. */
+function Requested({ task, detail }) {
+  if (!task.request) return null;
+  const { kind, asked_at } = task.request;
+  const current = detail?.task.request?.asked_at === asked_at ? detail : undefined;
+  const whole = current?.task.request;
+  if (kind !== "review") return html`<${RequestCallout} task=${task} whole=${whole} />`;
+  // A later request gets a new component, which shows nothing that was loaded for the last one.
+  return html`<${Review} key=${asked_at} task=${task} whole=${whole}>
+    <${Prose} field="result" title="Summary" task=${task} detail=${current} />
+  <//>`;
+}
+
 /** @type {((props: Props) => unknown)[]} */
 export const SECTIONS = [
-  RequestCallout,
+  Requested,
   Why,
   Notice,
   Runs,
   Properties,
   Source,
   Blockers,
-  (props) => html`<${Prose} field="result" ...${props} />`,
+  (props) => props.task.request?.kind !== "review" && html`<${Prose} field="result" ...${props} />`,
   (props) => html`<${Prose} field="description" ...${props} />`,
   Dependants,
   Frees,

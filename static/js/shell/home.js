@@ -9,11 +9,13 @@ import { COUNTED, countOf, countWord, partOf, totalOf, workingCount } from "../s
 import { Avatar, Progress, Time } from "../ui/components.js";
 import { useEvery } from "../ui/hooks.js";
 import { Begin, dropTarget } from "./home-begin.js";
+import { Inbox } from "./home-inbox.js";
 
 /** @import { Signal } from "@preact/signals" */
 /** @import { Look } from "../states.js" */
 /** @import { Counts, StoreSummary } from "../types.js" */
 /** @import { Offers } from "./home-begin.js" */
+/** @import { HomeInbox } from "./home-inbox.js" */
 
 /**
  * @typedef {object} Section
@@ -30,16 +32,18 @@ const MORE_CARDS = 48;
 /** @type {Record<string, string>} */
 const LAYOUT_WORDS = { claude: "Claude Code", learn: "learn layout", tutorial: "tutorial layout" };
 
-/** @type {Signal<{ sections: Section[], offers: Offers, watches_lists: boolean }>} */
+/** @type {Signal<{ sections: Section[], offers: Offers, watches_lists: boolean, inbox: HomeInbox }>} */
 const overview = signal(boot.home);
 /** How many cards the person has asked for, by section. */
 const wanted = new URLSearchParams();
+let [asked, answered] = [0, 0];
 
+/** A slow answer must not bring back what a later one has taken away. */
 async function refresh() {
-  const query = String(wanted);
+  const turn = ++asked;
   try {
-    const answer = await poll(`/home?${query}`);
-    if (query === String(wanted)) overview.value = answer;
+    const answer = await poll(`/home?${wanted}`);
+    if (turn > answered) [answered, overview.value] = [turn, answer];
     connection.value = "live";
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
@@ -154,10 +158,11 @@ function Group({ section }) {
 
 export function Home() {
   useEvery(REFRESH_MS, refresh);
-  const { sections, offers, watches_lists } = overview.value;
+  const { sections, offers, watches_lists, inbox } = overview.value;
   const awaitsLists = watches_lists && !sections.some(({ kind }) => kind === "lists");
   return html`<main class="home" ...${dropTarget(offers)}>
     <div>
+      <${Inbox} key="inbox" inbox=${inbox} refresh=${refresh} />
       ${sections.map((section) => html`<${Group} key=${section.id} section=${section} />`)}
       <${Begin} key="begin" offers=${offers} first=${!sections.length} awaitsLists=${awaitsLists} />
     </div>

@@ -26,11 +26,12 @@ function save(key, text) {
 }
 
 /**
- * Returns the text that this user has under this name, in this store.
+ * Returns the text that this user has under this name.
  * @param {string} name
+ * @param {string | null} [store] By default, the page's own.
  */
-export function draft(name) {
-  const key = PREFIX + JSON.stringify([boot.user, boot.store, name]);
+export function draft(name, store = boot.store) {
+  const key = PREFIX + JSON.stringify([boot.user, store, name]);
   const known = drafts.get(key);
   if (known) return known;
   const text = signal(localStorage.getItem(key) ?? "");
@@ -48,9 +49,10 @@ export function discardAllDrafts() {
 /**
  * Keeps a text box's content. The text stays in the box until the store has taken it.
  * @param {string} name
+ * @param {string} [store]
  */
-export function useDraft(name) {
-  const text = draft(name);
+export function useDraft(name, store) {
+  const text = draft(name, store);
   const sending = useRef(false);
   const field = {
     value: text.value,

@@ -7,12 +7,8 @@ from hypothesis import strategies as st
 
 from graphstore.graph import walks
 from graphstore.records.usage import Spend
+from tests.support.requests import ask, start
 from tests.support.server import wait_for
-
-
-def ask(store, task_id, text="Which?"):
-    store.claim_task(task_id)
-    store.ask_question(task_id, text)
 
 
 def subjects(sample):
@@ -32,7 +28,7 @@ def test_what_holds_up_the_most_comes_first_and_what_is_stuck_behind_it_last(sto
         blockers = [made[other] for other in after.get(name, "")]
         made[name] = store.create_task(name, blocked_by=blockers, priority=int(name not in "fi")).id
     ask(store, made["a"], "Long? " * 100)
-    ask(store, made["b"])
+    ask(store, made["b"], "Which?")
     for name in "dj":
         store.claim_task(made[name])
     store.fail_task(made["d"], "Broke")
@@ -72,12 +68,9 @@ def test_only_what_ended_since_then_is_listed(store):
 
 
 def test_a_cost_that_nobody_reported_is_not_zero(store):
-    store.create_tasks([{"subject": "Task"}] * 2)
     totals = []
     for usage in ({}, {"cost_usd": 1.5}):
-        started = store.start_run(lease_seconds=600)
-        own = {"task_id": started.task.id, "attempt": 1, "claim": started.task.claim}
-        store.call("append_activity", {"batches": [own | {"usage": usage}]})
+        start(store, store.create_task("Task").id, **usage)
         totals.append(store.get_status().cost)
     assert totals == [Spend(None, None, 1, 1), Spend(1.5, None, 2, 1)]
     assert store.get_status(since=next_moment(store)).cost.attempts == 0

@@ -3,22 +3,15 @@
 import pytest
 
 from tests.support.clock import WallClock
-
-
-def run(cli, **usage):
-    started = cli.store.start_run(lease_seconds=600)
-    own = {"task_id": started.task.id, "attempt": 1, "claim": started.task.claim}
-    cli.store.call("append_activity", {"batches": [own | {"usage": usage}]})
-    return own
+from tests.support.requests import ask_permission, start
 
 
 def test_status_says_what_needs_you_and_what_to_do_about_it(cli):
     assert cli("status").startswith("No task needs you.\n\nNothing has completed or failed since")
     cli.diamond()("done", 1)
-    own = run(cli)
     command = "rm -rf build " * 30 + "\x1b[2J"
-    cli.store.ask_permission(own["task_id"], command, own["claim"])
-    run(cli)
+    ask_permission(cli.store, 2, command)
+    start(cli.store, 3)
 
     said = cli("status")
 
@@ -32,9 +25,9 @@ def test_status_says_what_needs_you_and_what_to_do_about_it(cli):
 def test_the_cost_says_how_much_of_it_is_known(cli):
     cli.store.create_tasks([{"subject": "Task"}] * 2)
     assert "Cost" not in cli("status")
-    first = run(cli)
+    first = start(cli.store, 1)
     assert cli("status").endswith(": unknown, since no cost was reported for 1 attempt.\n")
-    run(cli, cost_usd=1.5)
+    start(cli.store, 2, cost_usd=1.5)
     assert cli("status").endswith("$1.50 for 1 of 2 attempts. The cost of the rest is unknown.\n")
     cli.store.call("append_activity", {"batches": [first | {"usage": {"cost_usd": 0.25}}]})
     assert cli("status").endswith(": $1.75 for 2 attempts.\n")

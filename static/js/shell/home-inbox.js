@@ -1,0 +1,62 @@
+// What needs the person in any of the stores on the home page. See taskweb/api/inbox.py.
+import { storeUrl } from "../api.js";
+import { number } from "../format.js";
+import { html, withCode } from "../html.js";
+import { InboxRow, troubleIn, useSteadyOrder } from "../panel/inbox-row.js";
+import { RequestPreview } from "../panel/request.js";
+
+/** @import { InboxItem } from "../panel/recap.js" */
+
+/**
+ * @typedef {{ name: string, title: string, can_edit: boolean, total: number }} Source
+ * @typedef {{ items: { store: string, item: InboxItem }[], stores: Source[] }} HomeInbox
+ */
+
+/** @param {{ item: InboxItem, source: Source, refresh: () => unknown }} props */
+function Row({ item, source, refresh }) {
+  const { task } = item;
+  const href = `${storeUrl(source.name)}/tasks/${encodeURIComponent(task.id)}?side=attention`;
+  const body = task.request
+    ? html`<${RequestPreview}
+        task=${task}
+        full=${task}
+        store=${source.name}
+        open=${{ href }}
+        mayDecide=${source.can_edit}
+        decided=${refresh}
+      />`
+    : html`<p class="plain-text">${withCode(troubleIn(task) ?? "")}</p>`;
+  return html`<${InboxRow} task=${task} item=${item} where=${source.title} open=${{ href }}
+    >${body}<//
+  >`;
+}
+
+/** @param {{ inbox: HomeInbox, refresh: () => unknown }} props */
+export function Inbox({ inbox: { items, stores }, refresh }) {
+  const byKey = new Map(items.map((one) => [`${one.store}/${one.item.task.id}`, one]));
+  const { order, container } = useSteadyOrder([...byKey.keys()]);
+  if (!stores.length) return null;
+  const total = stores.reduce((sum, source) => sum + source.total, 0);
+  const rows = order.map((key) => {
+    const { store, item } = /** @type {HomeInbox["items"][0]} */ (byKey.get(key));
+    const source = stores.find(({ name }) => name === store);
+    return html`<${Row} key=${key} item=${item} source=${source} refresh=${refresh} />`;
+  });
+  const rest = stores.map(({ name, title, total }) => {
+    const left = total - items.filter(({ store }) => store === name).length;
+    const href = `${storeUrl(name)}?side=attention`;
+    return (
+      left > 0 &&
+      html`<a class="button" href=${href}
+        ><span class="clip">${number(left)} more in ${title}</span></a
+      >`
+    );
+  });
+  return html`<section class="home-inbox" aria-label="Needs attention">
+    <h2>Needs attention <span class="faint">${number(total)}</span></h2>
+    <ul class="short-list inbox" ...${container}>
+      ${rows}
+    </ul>
+    ${total > items.length && html`<div class="row wrap">${rest}</div>`}
+  </section>`;
+}
