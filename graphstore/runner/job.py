@@ -199,7 +199,9 @@ class Job:
         return attempt
 
     def _for_review(self) -> AttemptEnded:
-        checked = " and has passed the check" if self.context.settings.verify else ""
+        checked = (
+            " and has passed the check" if self.context.settings.verify else ". No check was run"
+        )
         return AttemptEnded("review", f"The work is done{checked}.")
 
     def _ending_for(self, error: Exception) -> AttemptEnded:

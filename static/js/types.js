@@ -47,7 +47,7 @@
  * @property {string} [reason]
  * @property {Record<string, unknown>} [metadata]
  * @property {Request} [request] What it waits for from a person.
- * @property {{ place?: string, approved?: boolean }} [work] A runner's work that is not merged.
+ * @property {{ place?: string, commit?: string, approved?: boolean }} [work] What a runner has not merged.
  * @property {boolean} [stuck]
  * @property {boolean} [stale]
  * @property {boolean} [gone] Completed, and then its file was removed by another program.

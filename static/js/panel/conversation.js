@@ -121,7 +121,7 @@ export function MessageForm({ id, job }) {
   if (!heard && isEmpty && !focused) return null;
   const gone = !heard && runners.value !== null;
   const tell = (/** @type {string} */ text) =>
-    write("send_message", { task_id: id, text, attempt: job?.attempt }, source);
+    write("send_message", { task_id: id, text, attempt: job?.attempt }, { source });
   const leave = (/** @type {string} */ note) =>
     change(
       `Added a note to ${taskRef(id)}`,

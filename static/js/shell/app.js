@@ -31,6 +31,7 @@ const LAZY_VIEWS = {
   insights: lazy((parts) => parts.Insights),
 };
 const Replay = lazy((parts) => parts.Replay);
+const AwayBanner = lazy((parts) => parts.AwayBanner);
 const Home = lazy((parts) => parts.Home);
 
 const empty = computed(() => revision.value > 0 && tasks().size === 0);
@@ -96,6 +97,6 @@ function useTitle() {
 export function App() {
   useTitle();
   if (!boot.store) return html`<${Header} /><${Banners} /><${Home} />`;
-  return html`<${Header} /><${Toolbar} /><${Banners} />
+  return html`<${Header} /><${Toolbar} /><${Banners} /><${AwayBanner} />
     <div class="workspace"><${MainView} /><${SidePanel} /></div>`;
 }
