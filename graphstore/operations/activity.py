@@ -7,13 +7,13 @@ from msgspec import Meta
 from msgspec.structs import asdict
 from pydantic import Field
 
-from graphstore.errors import TaskError
 from graphstore.operations.arguments import Limit, Position, TaskId
 from graphstore.operations.definition import operation
-from graphstore.operations.runs import Number, find_attempt, own_attempt
+from graphstore.operations.runners import require_writable
+from graphstore.operations.runs import Number, find_attempt
 from graphstore.operations.struct_argument import StructArgument
 from graphstore.records import usage
-from graphstore.records.attempts import AttemptFiles
+from graphstore.records.attempts import AttemptFiles, sparing_room
 from graphstore.records.conversations import Activity, ActivityEntry
 from graphstore.records.runners import MOST_JOBS, Count
 from graphstore.records.usage import AgentSpend, Costs, Name, TaskSpend, Usage, UsageLine
@@ -54,7 +54,9 @@ Batches = Annotated[
 @operation(writes_if=lambda arguments: False, lenient=True)
 def append_activity(txn: Transaction, batches: Batches) -> Appended:
     """For runners: add to attempts' conversations and costs. It is safe to repeat."""
-    return Appended([_append(txn, batch) for batch in batches])
+    require_writable(txn)
+    with sparing_room(txn.backend.blobs):
+        return Appended([_append(txn, batch) for batch in batches])
 
 
 @operation(lenient=True)
@@ -92,18 +94,14 @@ def get_costs(
 
 
 def _append(txn: Transaction, batch: ActivityBatch) -> int | None:
-    try:
-        attempt = own_attempt(txn, batch.task_id, batch.attempt, batch.claim)
-    except TaskError as error:
-        if error.code != "task_claim_mismatch":
-            raise
-        return None
     files = AttemptFiles(txn, batch.task_id)
+    if (attempt := files.attempt_of(batch.attempt, batch.claim)) is None:
+        return None
     if batch.usage is not None:
         files.record_usage(attempt, batch.usage, txn.now)
     if not batch.entries:
         return batch.offset
-    return files.extend_conversation(batch.attempt, batch.offset, batch.entries)
+    return files.conversation(batch.attempt).extend(batch.offset, batch.entries)
 
 
 def _task_namer(txn: Transaction) -> Callable[[UsageLine], str]:

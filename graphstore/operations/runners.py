@@ -111,10 +111,7 @@ def report_runner(
 
     A runner that has not called this for 15 seconds is no longer listed.
     """
-    if txn.backend.read_only:
-        raise TaskError("task_storage_error", "This store is open read-only.", errno="EROFS")
-    if wipe := txn.backend.missing or txn.backend.wiped:  # A new file could hinder the restore.
-        raise wipes.refusal(wipe)
+    require_writable(txn)
     files = _files(txn)
     known = files.get(record.id)
     if known is None:
@@ -134,6 +131,14 @@ def report_runner(
     elif record != known or txn.now - record.seen_at >= REFRESH_MS:
         files.put(replace(record, seen_at=txn.now))
     return instructions
+
+
+def require_writable(txn: Transaction) -> None:
+    """The engine checks this only for calls that take the lock."""
+    if txn.backend.read_only:
+        raise TaskError("task_storage_error", "This store is open read-only.", errno="EROFS")
+    if wipe := txn.backend.missing or txn.backend.wiped:  # A new file could hinder the restore.
+        raise wipes.refusal(wipe)
 
 
 def _files(txn: Transaction) -> RunnerFiles:

@@ -2,17 +2,19 @@
 
 import errno
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal
 
 import msgspec
 from msgspec.structs import asdict, replace
 
+from graphstore.backends import BlobStore
 from graphstore.errors import TaskError
+from graphstore.history.entry import digest
 from graphstore.limits import MIB
 from graphstore.records import usage
-from graphstore.records.conversations import ActivityEntry, Conversation
+from graphstore.records.conversations import Conversation
 from graphstore.records.json_lines import append_line, decode, decode_lines
 from graphstore.records.usage import Usage, UsageLine
 from graphstore.results import Result, TaskView
@@ -115,14 +117,21 @@ class AttemptFiles:
         self._blobs = txn.backend.blobs
         self._first_id = task.first_id
         self._stem = f"{FOLDER}/{task.first_id}"
+        self._attempts = self._read_attempts()
         # After a merge of two clones, the id may have been another task's first.
-        owners = {attempt.task_created_at for attempt in self.attempts().values()}
+        owners = {attempt.task_created_at for attempt in self._attempts.values()}
         if task.created_at and owners - {None, task.created_at}:
             self._stem += f"-{task.created_at}"
+            self._attempts = self._read_attempts()
 
     def attempts(self) -> dict[int, Attempt]:
-        lines = decode_lines(self._blobs.read(f"{self._stem}.jsonl") or b"", Attempt)
-        return {found.number: found for found in lines}
+        """As they were stored when this object was made."""
+        return self._attempts
+
+    def attempt_of(self, number: int, token: str) -> Attempt | None:
+        """The attempt, if that is its claim's token."""
+        known = self._attempts.get(number)
+        return known if known and known.digest == digest(token) else None
 
     def with_usage(self, *attempts: Attempt) -> list[Attempt]:
         """Usage has a blob of its own, so that a late report cannot overwrite an outcome."""
@@ -138,22 +147,17 @@ class AttemptFiles:
     def conversation(self, number: int) -> Conversation:
         return Conversation(self._blobs, f"{self._stem}.{number}")
 
-    def extend_conversation(self, number: int, offset: int, new: Sequence[ActivityEntry]) -> int:
-        with self._sparing_room():
-            return self.conversation(number).extend(offset, new)
-
     def record(self, attempt: Attempt) -> None:
         self._blobs.append(f"{self._stem}.jsonl", b"\n" + msgspec.json.encode(attempt))
 
     def reserve_room(self) -> None:
-        if not self._has_reserve():
-            self._blobs.write(RESERVE, os.urandom(RESERVE_BYTES))  # No disk can compress this.
+        _reserve_room(self._blobs)
 
     def make_room(self, number: int) -> None:
         """Free the reserve or, if that has gone already, what the attempt has written."""
         files = [self._name(number, kind) for kind in ("log", "tail", "diff")]
         files += self.conversation(number).names
-        for name in [RESERVE] if self._has_reserve() else files:
+        for name in [RESERVE] if _has_reserve(self._blobs) else files:
             self._blobs.delete(name)
 
     def head(self, number: int, offset: int) -> bytes:
@@ -168,32 +172,43 @@ class AttemptFiles:
     def extend_log(self, number: int, offset: int, data: bytes, tail: Tail) -> None:
         """Bytes that are already there are skipped, so a repeated call adds nothing."""
         fresh = data[len(self.head(number, offset)) :]
-        with self._sparing_room():
+        with sparing_room(self._blobs):
             if fresh and not self.head(number, max(HEAD_BYTES - len(fresh), 0)):
                 self._blobs.append(self._name(number, "log"), fresh)
             if tail.text:
                 self._blobs.write(self._name(number, "tail"), msgspec.json.encode(tail))
 
     def replace_diff(self, diff: Diff) -> None:
-        with self._sparing_room():
+        with sparing_room(self._blobs):
             self._blobs.write(self._name(diff.attempt, "diff"), msgspec.json.encode(diff))
 
-    @contextmanager
-    def _sparing_room(self) -> Iterator[None]:
-        """A log or a diff that fills the disk must leave room for the tasks."""
-        self.reserve_room()
-        try:
-            yield
-        except OSError as error:
-            if error.errno in DISK_FULL:
-                self._blobs.delete(RESERVE)
-            raise
-
-    def _has_reserve(self) -> bool:
-        return bool(self._blobs.read(RESERVE, RESERVE_BYTES - 1))
+    def _read_attempts(self) -> dict[int, Attempt]:
+        lines = decode_lines(self._blobs.read(f"{self._stem}.jsonl") or b"", Attempt)
+        return {found.number: found for found in lines}
 
     def _name(self, number: int, kind: str) -> str:
         return f"{self._stem}.{number}.{kind}"
+
+
+@contextmanager
+def sparing_room(blobs: BlobStore) -> Iterator[None]:
+    """A log, a diff or a conversation that fills the disk must leave room for the tasks."""
+    _reserve_room(blobs)
+    try:
+        yield
+    except OSError as error:
+        if error.errno in DISK_FULL:
+            blobs.delete(RESERVE)
+        raise
+
+
+def _reserve_room(blobs: BlobStore) -> None:
+    if not _has_reserve(blobs):
+        blobs.write(RESERVE, os.urandom(RESERVE_BYTES))  # No disk can compress this.
+
+
+def _has_reserve(blobs: BlobStore) -> bool:
+    return bool(blobs.read(RESERVE, RESERVE_BYTES - 1))
 
 
 def is_disk_full(error: TaskError) -> bool:

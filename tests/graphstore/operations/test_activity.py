@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+import graphstore
 from graphstore.records import conversations, usage
 from graphstore.records.conversations import join
 from graphstore.records.usage import Spend
@@ -123,3 +124,15 @@ def test_totals_read_only_what_is_new_and_notice_a_replaced_blob(store, other, m
     blobs.delete(blobs.names(usage.FOLDER)[-1])
     run.spend(cost_usd=3)
     assert other.get_costs().total.cost_usd == 8
+
+
+@pytest.mark.parametrize("kind", ["taskweb"])
+def test_a_copy_of_the_store_has_its_conversations_and_costs(store, tmp_path):
+    run = Run(store)
+    run.add(entry("1", text="Kept"), usage={"cost_usd": 0.5})
+    store.finish_run(**run.own, outcome="completed")
+    with graphstore.open(graphstore.init(tmp_path / "copy")) as copy:
+        copy.import_tasks(store.export_tasks(history=True).content)
+        assert copy.read_activity(run.id).entries == [entry("1", text="Kept")]
+        assert copy.list_attempts(run.id).attempts[0].cost_usd == 0.5
+        assert copy.get_costs() == store.get_costs()
