@@ -77,9 +77,17 @@ def read_text(path: Path) -> Content:
         raise unreadable(path, error.strerror) from None
 
 
-def is_store(path: str | os.PathLike[str]) -> bool:
+def is_store(path: str | os.PathLike[str], besides: str | None = None) -> bool:
+    """A project whose store is at `besides` stands for its plan, since no store imports itself."""
+    from graphstore.plan_files import finding
+
     folder = Path(path).expanduser()
-    return "://" in str(path) or (folder.is_dir() and not _plan_in(folder))
+    if "://" in str(path):
+        return True
+    if not folder.is_dir() or finding.plan_at_known_place(folder):
+        return False
+    store = find_folder(folder)
+    return (store is not None and str(store) != besides) or not _plan_in(folder)
 
 
 def read_stream(stream: BinaryIO, name: str) -> Content:
@@ -91,13 +99,11 @@ def read_stream(stream: BinaryIO, name: str) -> Content:
 
 
 def _plan_in(folder: Path) -> "FoundPlan | None":
-    """The plan that a folder is or, unless it has a task store, the one that it holds."""
+    """The plan that a folder is, or the one that it holds."""
     from graphstore.plan_files import finding
     from graphstore.plan_store import choice
 
-    if found := finding.plan_at_known_place(folder):
-        return found
-    return None if find_folder(folder) else choice.named(str(folder), None)
+    return finding.plan_at_known_place(folder) or choice.named(str(folder), None)
 
 
 def _read_store(place: str, history: bool) -> Content:

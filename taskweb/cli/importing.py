@@ -96,11 +96,12 @@ def import_plan(
         raise click.UsageError("Name a file to import, or pass --status.")
     project = context.lacks_store_for(source)
     store = context.new_store(None) if project else context.store
-    history = not no_history and files.is_store(source) and not store.get_summary().counts.total
+    from_store = files.is_store(source, besides=store.location)
+    history = not no_history and from_store and not store.get_summary().counts.total
     with _progress_bar(), _suggesting_less(history):
         if source == "-":
             content = files.read_stream(sys.stdin.buffer, files.STANDARD_INPUT)
-        elif files.is_store(source):
+        elif from_store:
             content = files.read(source, history=history)
         else:
             content = files.read_file(Path(source).expanduser())
@@ -134,7 +135,7 @@ def import_plan(
     report, checked = run(), None
     if verify:
         with _progress_bar(), _suggesting_an_option():
-            if files.is_store(source):  # Its agents may have gone on working since it was read.
+            if from_store:  # Its agents may have gone on working since it was read.
                 plan["content"] = files.read(source).content
             checked = store.verify_import(**plan, same_as=report.plan)
     _show(context, report, checked, None if verbose else import_summary.SHOWN, asks)

@@ -26,6 +26,12 @@ def test_a_plans_folder_is_imported_as_its_file_is(plan):
     assert taskweb_json("import", str(plan.path))["rows"]["unchanged"] == 5
 
 
+def test_a_project_stands_for_its_plan_also_once_it_has_a_store(plan):
+    assert "Verified" in taskweb("import", ".", "--verify").stdout
+    plan.edit("[ ] T002", "[x] T002")
+    assert taskweb_json("import", ".")["rows"]["updated"] == 1
+
+
 def test_task_masters_folder_and_file_are_one_plan(plan):
     tasks = {"master": {"tasks": [{"id": 1, "title": "Plan", "status": "pending"}]}}
     file = write(plan.project / ".taskmaster/tasks/tasks.json", json.dumps(tasks))
