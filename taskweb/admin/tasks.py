@@ -7,7 +7,6 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, path
-from django.utils.html import format_html
 from django.utils.text import Truncator
 
 from graphstore import TaskError
@@ -47,7 +46,7 @@ class TaskAdmin(filters.OfferedFiltersOnly, TaskEditing):
 
     @admin.display(description="subject", ordering="subject")
     def title(self, task: Task) -> str:
-        return format_html("<bdi>{}</bdi>", Truncator(task.subject).chars(120))
+        return Truncator(task.subject).chars(120)
 
     @admin.display(description="state", ordering="state")
     def look(self, task: Task) -> str:
