@@ -10,7 +10,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-MODULES = "page plans drawing fanout store matrix interfaces runner monitoring exchange remote"
+MODULES = """
+    page plans drawing fanout activity store matrix interfaces runner monitoring exchange remote
+"""
 COMMANDS = {
     "layout": ["node", "benchmarks/layout.js"],
     **{name: [sys.executable, "-m", f"benchmarks.{name}"] for name in MODULES.split()},
