@@ -11,6 +11,8 @@ from graphstore.results import Event
 
 OUTSIDE = "outside"  # the actor and the operation of another program's change
 HEARTBEAT = "heartbeat"  # the operation whose entries are dropped when their segment is sealed
+# These operations move statuses, but stand for no work.
+BOOKKEEPING = frozenset({"undo", "restore", "doctor", "unarchive", "import_tasks"})
 
 
 class StoredReply(Struct, frozen=True, omit_defaults=True):

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from graphstore import Store
-from graphstore.history import OUTSIDE
+from graphstore.history.entry import BOOKKEEPING, OUTSIDE
 from graphstore.live.task_map import TaskMap
 from graphstore.results import Change, Event, Fault, GraphView, TaskView, Update
 from taskweb.metrics import series
@@ -18,8 +18,6 @@ from taskweb.metrics import series
 SERVER_STARTED = time.time_ns() // 1_000_000
 FAULTS_REMEMBERED = 5_000  # This is more than a log holds.
 
-# These operations move statuses, but stand for no work.
-BOOKKEEPING = {"undo", "restore", "doctor", "unarchive", "import_tasks"}
 OUTCOMES = {
     "completed": series.SUCCESSES,
     "failed": series.FAILURES,
