@@ -15,6 +15,7 @@ TASKWEB_TOKEN = deployment.owner_token(SECRET_KEY)
 
 TASKWEB_HOST = hosts.listening_on()
 TASKWEB_PUBLIC_URL = deployment.public_origin()
+TASKWEB_URL = TASKWEB_PUBLIC_URL or hosts.address()  # Links in notifications begin with it.
 TASKWEB_LOOPBACK = hosts.is_local_only()
 TASKWEB_HOST_NAMES = hosts.allowed(TASKWEB_HOST, os.environ.get("TASKWEB_ALLOWED_HOSTS", ""))
 # The guard checks the host of every connection before Django sees it. A list cannot express its
@@ -36,6 +37,7 @@ if TASKWEB_PUBLIC_URL.startswith("https:"):
 INSTALLED_APPS = [
     "taskweb.accounts",
     "taskweb.admin.apps.TasksConfig",
+    "taskweb.notifications",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -99,6 +101,9 @@ CSRF_FAILURE_VIEW = "taskweb.pages.csrf_failure"
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = limits.REQUEST_BYTES
 
+TASKWEB_NOTIFY_QUIET = deployment.seconds("TASKWEB_NOTIFY_QUIET", 3)
+TASKWEB_NOTIFY_TIMEOUT = deployment.seconds("TASKWEB_NOTIFY_TIMEOUT", 10)
+
 USE_I18N = False
 TIME_ZONE = "UTC"
 
@@ -106,8 +111,16 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "handlers": {
+        "stderr": {"class": "logging.StreamHandler", "formatter": "plain"},
+        "none": {"class": "logging.NullHandler"},
+    },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # A refused request concerns the client, so the operator's log leaves it out.
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {
+        # A refused request concerns the client, so the operator's log leaves it out.
+        "django": {"handlers": [], "level": "ERROR"},
+        # These quote parts of a notification target's URL, which is a secret.
+        "apprise": {"handlers": ["none"], "propagate": False},
+        "urllib3": {"handlers": ["none"], "propagate": False},
+    },
 }

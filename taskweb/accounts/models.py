@@ -13,6 +13,9 @@ from django.utils.crypto import salted_hmac
 PREFIX_LENGTH = 11
 # Long enough for a browser to start on a busy machine.
 LINK_LIFETIME = timedelta(minutes=2)
+STORES_HELP = (
+    "Store names separated by spaces or commas; * matches anything. Leave empty for every store."
+)
 
 
 class Role(models.IntegerChoices):
@@ -40,16 +43,18 @@ def store_patterns(stores: str) -> tuple[str, ...] | None:
     return tuple(stores.replace(",", " ").split()) if stores.strip() else None
 
 
+def check_store_patterns(stores: str) -> None:
+    if store_patterns(stores) == ():
+        message = "This names no store. Enter names, or leave it empty for every store."
+        raise ValidationError({"stores": message})
+
+
 class GroupAccess(models.Model):
     """The role that a group gives its members, and where."""
 
     group = models.OneToOneField(Group, models.CASCADE, related_name="access")
     role = models.PositiveSmallIntegerField(choices=Role, default=Role.VIEWER)
-    stores = models.TextField(
-        blank=True,
-        help_text="Store names separated by spaces or commas; * matches anything. "
-        "Leave empty for every store.",
-    )
+    stores = models.TextField(blank=True, help_text=STORES_HELP)
 
     class Meta:
         verbose_name = verbose_name_plural = "access"
@@ -59,9 +64,7 @@ class GroupAccess(models.Model):
         return f"{Role(self.role).label} of {stores}"
 
     def clean(self) -> None:
-        if self.patterns == ():
-            message = "This names no store. Enter names, or leave it empty for every store."
-            raise ValidationError({"stores": message})
+        check_store_patterns(self.stores)
 
     @property
     def patterns(self) -> tuple[str, ...] | None:

@@ -1,6 +1,8 @@
 """Users, groups and API tokens. Roles take the place of Django's own permissions."""
 
+from collections.abc import Iterable
 from difflib import get_close_matches
+from fnmatch import fnmatchcase
 from typing import Any
 
 from django import forms
@@ -11,7 +13,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import pluralize
 
-from taskweb.accounts.access import Caller, Grant
+from taskweb.accounts.access import Caller
 from taskweb.accounts.models import GroupAccess, Token
 from taskweb.admin.filters import OfferedFiltersOnly
 from taskweb.admin.pages import page, selects_across
@@ -80,21 +82,21 @@ class GroupAdmin(ForAccountManagers, OfferedFiltersOnly, auth_admin.GroupAdmin):
     list_select_related = ("access",)
 
     def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
-        """A name that matches nothing is saved, since its store may come later."""
         super().save_formset(request, form, formset, change)
-        registry.discover()
         for access in GroupAccess.objects.filter(group=form.instance):
-            for pattern in access.patterns or ():
-                grant = Grant(access.role, (pattern,))
-                if not any(grant.covers(served.name) for served in registry.all()):
-                    messages.warning(request, _matches_nothing(pattern))
+            warn_of_unmatched(request, access.patterns or (), "it gives no access yet")
 
 
-def _matches_nothing(pattern: str) -> str:
+def warn_of_unmatched(request: HttpRequest, patterns: Iterable[str], consequence: str) -> None:
+    """A name that matches nothing is saved, since its store may come later."""
+    registry.discover()
     names = [served.name for served in registry.in_use()]
-    close = get_close_matches(pattern.casefold(), names, n=1)
-    hint = f" Did you mean “{close[0]}”?" if close else ""
-    return f"“{pattern}” matches no store that is served now, so it gives no access yet.{hint}"
+    for pattern in patterns:
+        if not any(fnmatchcase(served.name, pattern) for served in registry.all()):
+            close = get_close_matches(pattern.casefold(), names, n=1)
+            hint = f" Did you mean “{close[0]}”?" if close else ""
+            warning = f"“{pattern}” matches no store that is served now, so {consequence}.{hint}"
+            messages.warning(request, warning)
 
 
 class TokenForm(forms.ModelForm):  # type: ignore[type-arg]

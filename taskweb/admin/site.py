@@ -17,9 +17,10 @@ from graphstore import TaskError
 from taskweb.accounts.middleware import CallerRequest
 from taskweb.accounts.models import Token
 from taskweb.accounts.views import Login, Logout
-from taskweb.admin import accounts, history, stores
+from taskweb.admin import accounts, history, notifications, stores
 from taskweb.admin.models import Task
 from taskweb.admin.tasks import TaskAdmin
+from taskweb.notifications.models import Delivery, Target
 from taskweb.web.errors import status_of
 from taskweb.web.refusals import Refusal
 
@@ -76,7 +77,7 @@ class Site(admin.AdminSite):
         return [*own, *super().get_urls()]
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
-        """Two sections. Stores and history have no model, so Django would not list them."""
+        """Stores and history have no model, so Django would not list them."""
         if not self.has_permission(request):
             return []
         apps = {app["app_label"]: app for app in super().get_app_list(request)}
@@ -84,7 +85,14 @@ class Site(admin.AdminSite):
         plans["models"] = [_entry("Stores"), *plans["models"], _entry("History")]
         people["name"] = "Access"
         people["models"][:0] = apps["auth"]["models"][::-1] if "auth" in apps else []
-        return [plans, people] if app_label is None else [plans if app_label == "tasks" else people]
+        sections = [plans, people]
+        if told := apps.get("notifications"):
+            told["models"].reverse()  # The targets come before their log.
+            sections.append(told)
+        if app_label is None:
+            return sections
+        wanted = "accounts" if app_label == "auth" else app_label
+        return [section for section in sections if section["app_label"] == wanted]
 
 
 def _entry(name: str) -> dict[str, Any]:
@@ -113,3 +121,5 @@ site.register(Task, TaskAdmin)
 site.register(User, accounts.UserAdmin)
 site.register(Group, accounts.GroupAdmin)
 site.register(Token, accounts.TokenAdmin)
+site.register(Target, notifications.TargetAdmin)
+site.register(Delivery, notifications.DeliveryAdmin)

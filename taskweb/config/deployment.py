@@ -2,6 +2,7 @@
 
 import hmac
 import os
+from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -95,6 +96,16 @@ def _prepare_connection(connection: BaseDatabaseWrapper, **signal: Any) -> None:
         )
     with connection.cursor() as cursor:
         cursor.execute(_SEARCH_PATH)
+
+
+def seconds(variable: str, default: float) -> float:
+    text = os.environ.get(variable) or str(default)
+    with suppress(ValueError):
+        if 0 < float(text) <= 3600:
+            return float(text)
+    raise ImproperlyConfigured(
+        f"{variable} is {text[:50]!r}. Give seconds, above 0 and up to 3600."
+    )
 
 
 def public_origin() -> str:

@@ -27,6 +27,13 @@ def in_url(host: str) -> str:
     return f"[{host}]" if ":" in host else host
 
 
+def address() -> str:
+    """Where this machine reaches the server. The default port is `manage.py runserver`'s."""
+    host = listening_on()
+    name = "localhost" if host in EVERY_ADDRESS else in_url(host)
+    return f"http://{name}:{os.environ.get('TASKWEB_PORT') or 8000}"
+
+
 def allowed(host: str, extra: str) -> list[str]:
     names = ["localhost", "127.0.0.1", "[::1]", *extra.replace(",", " ").split()]
     if host not in EVERY_ADDRESS:

@@ -1,0 +1,1 @@
+"""Sends the notices of each store to the targets that an administrator has set up."""
