@@ -287,3 +287,81 @@ tests:
             exp_annotations:
               summary: "Files of bad were deleted"
               description: "`taskweb restore latest` brings the tasks back."
+
+  - name: Requests that are each answered in time are quiet
+    interval: 1m
+    input_series:
+      - { series: 'task_graph_oldest_request_age_seconds{store="bad"}', values: 14100+60x10 }
+      - { series: 'task_graph_oldest_request_age_seconds{store="good"}', values: 14100+60x3 0+60x6 }
+    alert_rule_test:
+      - { alertname: TaskGraphRequestOverdue, eval_time: 5m, exp_alerts: [] }
+      - alertname: TaskGraphRequestOverdue
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: { store: bad, severity: critical }
+            exp_annotations:
+              summary: "A request in bad has waited for 4h 1m 0s"
+              description: "`taskweb status` lists what waits for a person."
+
+  - name: A short pause is quiet, and so is a run that finishes up
+    interval: 1m
+    input_series:
+      - { series: 'task_runners{store="bad", state="paused"}', values: 1x20 }
+      - { series: 'task_runners{store="good", state="paused"}', values: 1x10 0x10 }
+      - { series: 'task_runners{store="good", state="finishing"}', values: 1x20 }
+    alert_rule_test:
+      - { alertname: TaskRunnerPaused, eval_time: 14m, exp_alerts: [] }
+      - alertname: TaskRunnerPaused
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: { store: bad, state: paused, severity: warning }
+            exp_annotations:
+              summary: "A run in bad is paused"
+              description: "`taskweb runners` says why."
+
+  - name: A merge queue that moves is quiet
+    interval: 1m
+    input_series:
+      - { series: 'task_runner_merge_queue_length{store="bad"}', values: 1x40 }
+      - { series: 'task_execution_success_total{store="bad"}', values: 7x40 }
+      - { series: 'task_runner_merge_queue_length{store="good"}', values: 9x40 }
+      - { series: 'task_execution_success_total{store="good"}', values: 0+1x40 }
+    alert_rule_test:
+      - { alertname: TaskRunnerMergeQueueStalled, eval_time: 29m, exp_alerts: [] }
+      - alertname: TaskRunnerMergeQueueStalled
+        eval_time: 30m
+        exp_alerts:
+          - exp_labels: { store: bad, severity: warning }
+            exp_annotations:
+              summary: "Work waits in a merge queue of bad, and none is merged"
+              description: "`taskweb runners` shows the check that is running."
+
+  - name: A large total that grows slowly is quiet
+    interval: 1m
+    input_series:
+      - { series: 'task_agent_cost_dollars_total{store="bad"}', values: 0+1x60 }
+      - { series: 'task_agent_cost_dollars_total{store="good"}', values: 900+0.5x60 }
+    alert_rule_test:
+      - { alertname: TaskAgentSpendHigh, eval_time: 45m, exp_alerts: [] }
+      - alertname: TaskAgentSpendHigh
+        eval_time: 60m
+        exp_alerts:
+          - exp_labels: { store: bad, severity: warning }
+            exp_annotations:
+              summary: "Agents in bad have spent over $50 in an hour"
+              description: "Insights shows the cost of each task. `taskweb run --budget` sets a limit."
+
+  - name: A receiver that comes back is quiet
+    interval: 1m
+    input_series:
+      - { series: 'taskweb_notification_failures{target="bad"}', values: 1+1x20 }
+      - { series: 'taskweb_notification_failures{target="good"}', values: 1x10 0x10 }
+    alert_rule_test:
+      - { alertname: TaskwebNotificationsFailing, eval_time: 14m, exp_alerts: [] }
+      - alertname: TaskwebNotificationsFailing
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: { target: bad, severity: warning }
+            exp_annotations:
+              summary: "Notifications do not reach bad"
+              description: "The delivery log in the admin has the cause."

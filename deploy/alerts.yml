@@ -50,6 +50,14 @@ groups:
           summary: "A {{ $labels.kind }} in {{ $labels.store }} waits for a person"
           description: "It is under Needs attention on the dashboard."
 
+      - alert: TaskGraphRequestOverdue
+        expr: task_graph_oldest_request_age_seconds > 4 * 3600
+        labels:
+          severity: critical
+        annotations:
+          summary: "A request in {{ $labels.store }} has waited for {{ $value | humanizeDuration }}"
+          description: "`taskweb status` lists what waits for a person."
+
   - name: taskweb-work
     rules:
       # The window is long because a task takes an agent many minutes.
@@ -90,6 +98,38 @@ groups:
         annotations:
           summary: "{{ $labels.store }} has ready tasks and nobody working"
           description: "Start an agent, or check the labels that the running ones ask for."
+
+  - name: taskweb-runs
+    rules:
+      - alert: TaskRunnerPaused
+        expr: task_runners{state="paused"} > 0
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: "A run in {{ $labels.store }} is paused"
+          description: "`taskweb runners` says why."
+
+      # A long queue that moves is no trouble.
+      - alert: TaskRunnerMergeQueueStalled
+        expr: |
+          task_runner_merge_queue_length > 0
+            unless increase(task_execution_success_total[10m]) > 0
+        for: 30m
+        labels:
+          severity: warning
+        annotations:
+          summary: "Work waits in a merge queue of {{ $labels.store }}, and none is merged"
+          description: "`taskweb runners` shows the check that is running."
+
+      # Set this to what an hour may cost you.
+      - alert: TaskAgentSpendHigh
+        expr: increase(task_agent_cost_dollars_total[1h]) > 50
+        labels:
+          severity: warning
+        annotations:
+          summary: "Agents in {{ $labels.store }} have spent over $50 in an hour"
+          description: "Insights shows the cost of each task. `taskweb run --budget` sets a limit."
 
   - name: taskweb-storage
     rules:
@@ -147,6 +187,15 @@ groups:
         annotations:
           summary: "The server's {{ $labels.thread }} thread keeps failing"
           description: "The server's log has the error."
+
+      - alert: TaskwebNotificationsFailing
+        expr: taskweb_notification_failures > 0
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: "Notifications do not reach {{ $labels.target }}"
+          description: "The delivery log in the admin has the cause."
 
       - alert: TaskwebDown
         expr: up{job="taskweb"} == 0

@@ -154,7 +154,9 @@ class Views:
         graph = self.graph
         claimed = [graph.tasks[task_id] for task_id in graph.by_state["in_progress"]]
         starts = filter(None, (task.started_at or task.changed_at for task in claimed))
-        return Vitals(self.counts(), min(starts, default=None), graph.queue.longest_chain())
+        asked = (request.asked_at for i in graph.requested if (request := graph.tasks[i].request))
+        chain = graph.queue.longest_chain()
+        return Vitals(self.counts(), min(starts, default=None), chain, min(asked, default=None))
 
     def whole(self, position: int) -> GraphView:
         return GraphView(

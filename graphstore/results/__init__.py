@@ -323,6 +323,7 @@ class Vitals(Result, frozen=True):
     counts: Counts
     oldest_claim_at: int | None
     critical_path: int
+    oldest_request_at: int | None = None
     unreadable: bool = False
 
 

@@ -19,6 +19,8 @@ from graphstore.results import GraphView, Update, Vitals
 from taskweb.live.feed import NO_COUNTS, Feed
 from taskweb.metrics import series
 from taskweb.metrics.counters import StoreCounters
+from taskweb.metrics.runs import RunFigures
+from taskweb.notifications.dispatcher import dispatcher
 from taskweb.stores import ServedStore, StoreSummary, places, registry
 from taskweb.threads import threads
 
@@ -29,6 +31,7 @@ MOST_DORMANT_LISTS = 100
 class _StoreMetrics:
     counters: StoreCounters
     vitals: Vitals = Vitals(NO_COUNTS, None, 0)  # noqa: RUF009 (it is frozen)
+    runs: RunFigures | None = None
     summary: StoreSummary | None = None  # of a dormant list, when it was last measured
 
 
@@ -47,6 +50,10 @@ def scrape() -> bytes:
         for served, feed in stores:
             if metrics := _stores.get(served.name):
                 _show(served.name, metrics.vitals, feed)
+        series.RUNS.stores = {name: each.runs for name, each in _stores.items() if each.runs}
+        series.NOTIFICATION_FAILURES.clear()
+        for name, failures in dispatcher.failures.items():
+            series.NOTIFICATION_FAILURES.labels(name).set(failures)
         series.THREAD_UP.clear()
         for name, up in threads.up.copy().items():
             series.THREAD_UP.labels(name).set(up)
@@ -79,6 +86,8 @@ def _measure_followed(served: ServedStore, feed: Feed) -> None:
         with suppress(TaskError, OSError):
             metrics.vitals, metrics.summary = served.store.vitals(), None
             _measure_storage(name, metrics.counters, served.store)
+            if not metrics.vitals.unreadable:
+                metrics.runs = RunFigures.of(served.store)
             readable = not feed.failing and not metrics.vitals.unreadable
     series.STORE_UP.labels(name).set(readable)
 
@@ -92,20 +101,25 @@ def _measure_storage(name: str, counters: StoreCounters, store: Store) -> None:
 
 
 def _show(name: str, vitals: Vitals, feed: Feed | None) -> None:
-    counts, claimed = vitals.counts, vitals.oldest_claim_at
+    counts = vitals.counts
     with_cleared = {"total": total_of(counts), "completed": count_of(counts, "completed")}
     for field, gauge in series.COUNTS.items():
         gauge.labels(name).set(with_cleared.get(field, getattr(counts, field)))
     for kind, field in series.REQUEST_COUNTS.items():
         series.REQUESTS.labels(name, kind).set(getattr(counts, field))
     series.BLOCKED_RATIO.labels(name).set(counts.blocked / (counts.total or 1))
-    series.OLDEST_CLAIM.labels(name).set(max(time.time() - claimed / 1000, 0) if claimed else 0)
+    series.OLDEST_CLAIM.labels(name).set(_age(vitals.oldest_claim_at))
+    series.OLDEST_REQUEST.labels(name).set(_age(vitals.oldest_request_at))
     series.CRITICAL_PATH.labels(name).set(vitals.critical_path)
     series.CONCURRENCY.labels(name).set(counts.in_progress)
     series.WIPED.labels(name).set(any(p.restorable for p in feed.problems) if feed else 0)
     kinds = {problem.kind for problem in feed.problems} if feed else set()
     series.HISTORY_DAMAGED.labels(name).set("damaged_history" in kinds)
     series.SOCKETS.labels(name).set(feed.sockets if feed else 0)
+
+
+def _age(moment: int | None) -> float:
+    return max(time.time() - moment / 1000, 0) if moment else 0
 
 
 def measure_dormant_lists() -> None:
@@ -131,7 +145,7 @@ def _dormant_lists() -> dict[ServedStore, StoreSummary]:
 
 def _measure_dormant(served: ServedStore, summary: StoreSummary) -> None:
     metrics = _metrics_of(served.name)
-    counts = metrics.vitals.counts
+    counts, metrics.runs = metrics.vitals.counts, None  # Nothing tells us of its runners.
     if metrics.summary is not summary or counts.stale < counts.in_progress:
         with suppress(TaskError), places.open_at(served.location, read_only=True) as store:
             metrics.vitals, metrics.summary = store.vitals(), summary

@@ -1,10 +1,12 @@
-"""Every series that the server exports. A store's name is the only label that users choose."""
+"""Every series that the server exports. Users choose only the names of stores and targets."""
 
 from contextlib import suppress
 from typing import TypeVar
 
 import prometheus_client
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
+
+from taskweb.metrics.runs import RunCollector
 
 M = TypeVar("M", Counter, Gauge, Histogram)
 
@@ -16,6 +18,8 @@ REGISTRY = CollectorRegistry()
 prometheus_client.ProcessCollector(registry=REGISTRY)
 prometheus_client.PlatformCollector(registry=REGISTRY)
 prometheus_client.GCCollector(registry=REGISTRY)
+RUNS = RunCollector()
+REGISTRY.register(RUNS)
 
 _per_store: list[Counter | Gauge | Histogram] = []
 
@@ -74,6 +78,9 @@ REQUESTS = Gauge(
     ["store", "kind"],
     registry=REGISTRY,
 )
+OLDEST_REQUEST = _declare(
+    Gauge, "task_graph_oldest_request_age_seconds", "Age of the oldest request, or 0 with none."
+)
 BLOCKED_RATIO = _declare(Gauge, "task_graph_blocked_ratio", "Blocked tasks over all tasks.")
 OLDEST_CLAIM = _declare(
     Gauge, "task_graph_oldest_claim_age_seconds", "Age of the oldest claim, or 0 with none."
@@ -130,6 +137,12 @@ THREAD_UP = Gauge(
     "taskweb_thread_up",
     "0 from a background thread's unexpected error until it works again, else 1.",
     ["thread"],
+    registry=REGISTRY,
+)
+NOTIFICATION_FAILURES = Gauge(
+    "taskweb_notification_failures",
+    "Messages in a row that have not reached a notification target.",
+    ["target"],
     registry=REGISTRY,
 )
 REQUEST_DURATION = Histogram(

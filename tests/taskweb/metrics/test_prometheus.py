@@ -15,8 +15,10 @@ from filelock import FileLock
 
 import graphstore
 from tests.support import workers
+from tests.support.admin import Admin
 from tests.support.folders import own_store
 from tests.support.metrics import samples
+from tests.support.notifications import add_target, receiver
 from tests.support.programs import require
 from tests.support.server import serve, wait_for
 
@@ -44,7 +46,10 @@ def folder(tmp_path_factory):
 def server(folder):
     with serve(folder) as server:
         server.stores()
-        yield server
+        with receiver() as hook:
+            add_target(Admin(server), "Hook", hook.url, stores="elsewhere")
+            wait_for(lambda: "taskweb_notification_failures{" in server.get("/metrics").text)
+            yield server
 
 
 @pytest.fixture(scope="module")
