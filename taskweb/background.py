@@ -10,6 +10,7 @@ from graphstore.records.recovery_points import is_due
 from taskweb.admin import mirror
 from taskweb.live.feed import store_changed, store_loaded
 from taskweb.metrics import monitor
+from taskweb.notifications.dispatcher import dispatcher
 from taskweb.stores import ServedStore, registry
 from taskweb.threads import threads
 
@@ -28,6 +29,7 @@ def start() -> None:
     threads.repeat("metrics-lists", 15, monitor.measure_dormant_lists)
     threads.repeat("metrics-locks", 1, monitor.sample_storage)
     threads.repeat("admin-mirror", 60, mirror.close_idle_followers)
+    threads.repeat("notifications", dispatcher.pause, dispatcher.run_round)
     pause = max(environment_settings().recovery_check_seconds, 0.1)
     threads.repeat("recovery-points", pause, partial(_take_daily_recovery_points, set()))
 
@@ -36,6 +38,7 @@ def stop() -> None:
     threads.stopping.set()
     registry.stop()
     threads.join()
+    dispatcher.stop()
 
 
 def _take_daily_recovery_points(followed_earlier: set[ServedStore]) -> None:
