@@ -55,3 +55,15 @@ def test_each_attempt_is_a_bar_in_the_timeline(project, plan, visit):
     lane = visit("?view=timeline").get_by_role("group", name="runner", exact=True)
     for look in ("failed", "completed"):
         expect(lane.locator(f'.bar[data-look="{look}"]')).to_have_count(1)
+
+
+def test_the_start_of_a_log_is_reached_past_a_long_progress_bar(plan, visit):
+    plan.chain("Build it")
+    claim = plan.store.start_run(lease_seconds=600).task.claim
+    text = "began\n" * 50 + "".join(f"\rstep {number}" for number in range(3000))
+    plan.store.append_log(1, 1, claim, text=text)
+    log = visit("/tasks/1").get_by_role("log")
+    expect(log.locator("pre")).to_have_text("step 2999")
+    button(log, "Show earlier").click()
+    plan.store.append_log(1, 1, claim, len(text), "\ndone")
+    expect(log).to_have_text("began " * 50 + "step 2999 done")

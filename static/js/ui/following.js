@@ -18,14 +18,14 @@ const isAtEnd = (box) => box.scrollHeight - box.scrollTop - box.clientHeight < S
  */
 export function Following({ label, length, size, draw }) {
   const ref = useRef(/** @type {HTMLElement | null} */ (null));
-  const shown = useRef({ start: 0, end: 0, cut: false, follows: true, fromEnd: 0 }).current;
+  const shown = useRef({ size, start: 0, end: 0, cut: false, follows: true, fromEnd: 0 }).current;
   const [, setRenders] = useState(0);
   const redraw = () => setRenders((count) => count + 1);
 
   // This is measured before the update, since the scroll's own event may not have come yet.
   const atEnd = !ref.current || (isAtEnd(ref.current) && !shown.fromEnd);
   shown.follows = atEnd && !shown.cut;
-  if (shown.follows) shown.start = Math.max(length - size, 0);
+  if (shown.follows) shown.start = Math.max(length - shown.size, 0);
   if (atEnd) shown.end = (shown.follows ? length : shown.end) + size;
   shown.cut = shown.end < length;
 
@@ -39,6 +39,8 @@ export function Following({ label, length, size, draw }) {
   function showEarlier() {
     const box = /** @type {HTMLElement} */ (ref.current);
     shown.start = Math.max(shown.start - size, 0);
+    // What is drawn may not fill the box, as after a progress bar, and then it still follows.
+    if (isAtEnd(box)) shown.size += size;
     shown.fromEnd = box.scrollHeight - box.scrollTop;
     redraw();
   }
