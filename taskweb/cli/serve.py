@@ -124,9 +124,9 @@ def _run(
     host = os.environ["TASKWEB_HOST"] = host or "0.0.0.0"  # That is what a socket takes "" for.
     registry.configure(stores, read_only=read_only, local_only=hosts.is_local_only())
     with _listen(host, port) as listener:
+        os.environ["TASKWEB_PORT"] = str(listener.getsockname()[1])
+        address = hosts.address()
         set_up()
-        name = "localhost" if host in hosts.EVERY_ADDRESS else hosts.in_url(host)
-        address = f"http://{name}:{listener.getsockname()[1]}"
         from taskweb import background
         from taskweb.server import daphne
 
