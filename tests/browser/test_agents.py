@@ -101,7 +101,8 @@ def test_a_long_conversation_follows_its_end_unless_scrolled_and_survives_a_rest
         expect(lines.last).to_have_text("Line 999")
         say([1000])
         expect(lines.last).to_have_text("Line 1000")
-        assert lines.count() < 100 and box.evaluate(FROM_END) < 2
+        assert lines.count() < 100
+        assert box.evaluate(FROM_END) < 2
 
         box.evaluate("(box) => box.scrollTo(0, 0)")
         read = box.get_by_text(lines.first.inner_text(), exact=True)
@@ -125,7 +126,8 @@ def test_a_long_conversation_follows_its_end_unless_scrolled_and_survives_a_rest
         button(page, "Latest").click()
         expect(lines.last).to_contain_text("end")
         assert " ".join(lines.all_inner_texts()).count("word") == 6000
-        assert lines.count() < 100 and box.evaluate(FROM_END) < 2
+        assert lines.count() < 100
+        assert box.evaluate(FROM_END) < 2
 
 
 def test_a_message_reaches_the_agent_once_or_becomes_a_note(plan, visit):
