@@ -19,6 +19,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import graphstore
+from benchmarks import activity_paint
 from benchmarks.store import report
 from benchmarks.usage import cpu_seconds, megabytes
 from tests.support import postgres
@@ -96,6 +97,9 @@ def measure(place: str, root: Path, options: argparse.Namespace) -> None:
             return talking if len(talking) == options.agents else []
 
         watched = wait_for(at_work)[:PANELS]
+        if options.paint:
+            activity_paint.measure(server, name, watched[0], options.seconds, place)
+            return
         requests = [{"type": "watch_task", "task_id": task_id} for task_id in watched]
         with ThreadPoolExecutor(PANELS + 1) as pool:
             cards, *panels = (
@@ -123,6 +127,7 @@ def main() -> None:
     parser.add_argument("--rate", type=float, default=10, help="updates a second from each")
     parser.add_argument("--seconds", type=float, default=40)
     parser.add_argument("--place", choices=PLACES, action="append", help="the runner's store")
+    parser.add_argument("--paint", action="store_true", help="time Chromium, and not sockets")
     options = parser.parse_args()
     print(f"{'':<50} {'ours':>10} {'beside':>10} {'':<5} {'ratio':>6}  target")
     for place in options.place or PLACES:
