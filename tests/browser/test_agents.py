@@ -141,6 +141,7 @@ def test_a_message_reaches_the_agent_once_or_becomes_a_note(plan, visit):
         route.abort("connectionreset")
 
     box.fill("Keep the name")
+    box.press("Escape")
     page.route("**/ops/send_message", lose_reply, times=1)
     button(page, "Send").click()
     expect(page.locator(".refusal")).to_contain_text("cannot be reached")

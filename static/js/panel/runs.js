@@ -1,8 +1,8 @@
 // A runner's attempts at a task, with the conversation and the log of the one that is open.
 import { useMemo, useState } from "../../vendor/vendor.js";
-import { write } from "../actions/writes.js";
+import { change } from "../actions/undo.js";
 import { call } from "../api.js";
-import { dollars, duration, plural } from "../format.js";
+import { dollars, duration, plural, taskRef } from "../format.js";
 import { html } from "../html.js";
 import { StateIcon } from "../icons.js";
 import { jobs } from "../model/runners.js";
@@ -82,7 +82,12 @@ export function Runs({ task, detail }) {
   const opened = chosen ?? latest.number;
   const stop = (/** @type {{ currentTarget: Element }} */ event) =>
     showingRefusals(event.currentTarget, () =>
-      write("stop_run", { task_id: task.id, attempt: latest.number, force: true }),
+      change(
+        `Stopped ${taskRef(task.id)}`,
+        "stop_run",
+        { task_id: task.id, attempt: latest.number, force: true },
+        { final: true },
+      ),
     );
   const holds = task.status === "in_progress" && task.started_at === latest.started_at;
   const row = (/** @type {Attempt} */ attempt) =>
