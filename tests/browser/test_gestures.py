@@ -54,6 +54,7 @@ CONTROLS = {
     "?view=board&side=attention": "Yes",
     "?view=insights&side=attention": "Allow once",
     "/tasks/9?view=table": "Refuse",
+    "/tasks/10?view=table": "Stop",
     "/tasks/11?view=table": "Approve",
     "?view=timeline": "Undo this change",
 }

@@ -48,6 +48,15 @@ export async function change(summary, operation, args, { source, store, final, r
 /** @param {{ notice?: string }} task The store says what another program's layout cannot hold. */
 export const noticeOf = ({ notice }) => [notice];
 
+/** @type {(id: string, note: string, source: string) => Promise<unknown>} */
+export const addNote = (id, note, source) =>
+  change(
+    `Added a note to ${taskRef(id)}`,
+    "update_task",
+    { task_id: id, note },
+    { source, remarks: noticeOf },
+  );
+
 /**
  * @param {string} id
  * @param {string} blocker

@@ -1,9 +1,9 @@
 // What one attempt's agent says and does, its log, and a box for writing to the agent.
 import { useMemo, useState } from "../../vendor/vendor.js";
 import { submitOnControlEnter } from "../actions/task-form.js";
-import { change, noticeOf } from "../actions/undo.js";
+import { addNote } from "../actions/undo.js";
 import { write } from "../actions/writes.js";
-import { moment, taskRef } from "../format.js";
+import { moment } from "../format.js";
 import { html } from "../html.js";
 import { StateIcon } from "../icons.js";
 import { runners } from "../model/runners.js";
@@ -122,13 +122,7 @@ export function MessageForm({ id, job }) {
   const gone = !heard && runners.value !== null;
   const tell = (/** @type {string} */ text) =>
     write("send_message", { task_id: id, text, attempt: job?.attempt }, { source });
-  const leave = (/** @type {string} */ note) =>
-    change(
-      `Added a note to ${taskRef(id)}`,
-      "update_task",
-      { task_id: id, note },
-      { source, remarks: noticeOf },
-    );
+  const leave = (/** @type {string} */ note) => addNote(id, note, source);
   const submit = (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
     showingRefusals(/** @type {Element} */ (event.currentTarget), () => send(gone ? leave : tell));

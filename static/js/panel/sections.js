@@ -1,8 +1,8 @@
 // The parts of the task panel. Each gets the task from the feed, and its detail once that has loaded.
 import { useState } from "../../vendor/vendor.js";
 import { submitOnControlEnter } from "../actions/task-form.js";
-import { change, noticeOf } from "../actions/undo.js";
-import { capital, moment, taskRef, withoutEmphasis } from "../format.js";
+import { addNote } from "../actions/undo.js";
+import { capital, moment, withoutEmphasis } from "../format.js";
 import { html } from "../html.js";
 import { toggle } from "../model/filter.js";
 import { editable } from "../model/store.js";
@@ -94,13 +94,7 @@ function Prose({ task, detail, field, title = capital(field) }) {
 function NoteForm({ id }) {
   const source = `note/${id}`;
   const { field, isEmpty, send } = useDraft(source);
-  const add = (/** @type {string} */ note) =>
-    change(
-      `Added a note to ${taskRef(id)}`,
-      "update_task",
-      { task_id: id, note },
-      { source, remarks: noticeOf },
-    );
+  const add = (/** @type {string} */ note) => addNote(id, note, source);
   const submit = (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
     showingRefusals(/** @type {Element} */ (event.currentTarget), () => send(add));
