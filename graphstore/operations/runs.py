@@ -287,8 +287,7 @@ def own_attempt(txn: Transaction, task_id: str, number: int, token: str) -> Atte
     """The attempt that this token may write to, even after its claim has ended."""
     if txn.backend.read_only:
         raise TaskError("task_storage_error", "This store is open read-only.", errno="EROFS")
-    known = AttemptFiles(txn, task_id).attempts().get(number)
-    if known is None or known.digest != digest(token):
+    if (known := AttemptFiles(txn, task_id).attempt_of(number, token)) is None:
         message = f"That is not the token of attempt {number} at task {task_id}."
         raise TaskError("task_claim_mismatch", message, task_id=task_id)
     return known
