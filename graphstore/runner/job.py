@@ -1,24 +1,28 @@
-"""One attempt at a task: run the command, check its work, and tell the store."""
+"""One attempt at a task: have it done, check the work, and tell the store."""
 
 import math
+import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from graphstore.client import Client
 from graphstore.errors import TaskError
 from graphstore.records.attempts import Assignment, Attempt
 from graphstore.redaction import secrets_in
+from graphstore.results import TaskView
 from graphstore.runner import prompt
 from graphstore.runner.backoff import QUICK
 from graphstore.runner.call_queue import CallQueue
+from graphstore.runner.drivers import CommandDriver, Driver, JobHandle
+from graphstore.runner.execution import AttemptEnded, Execution, TimeLimits
 from graphstore.runner.git import GitError
 from graphstore.runner.job_activity import JobActivity
 from graphstore.runner.lease_renewer import LeaseRenewer
-from graphstore.runner.process import Process, describe, end_marked
+from graphstore.runner.process import end_marked
 from graphstore.runner.publisher import Publisher
 from graphstore.runner.report import RunObserver
 from graphstore.runner.settings import Settings
@@ -28,8 +32,6 @@ from graphstore.runner.watchdog import Watchdog
 
 QUESTION_GRACE = 15  # seconds for a command to end by itself once its agent has asked a question
 INTERRUPTED = "Interrupted: "  # begins the reason of a task that the runner has aborted
-
-Outcome = Literal["completed", "failed", "aborted", "question", "review"]
 
 
 class RunContext(NamedTuple):
@@ -41,14 +43,7 @@ class RunContext(NamedTuple):
     watchdog: Watchdog
     calls: CallQueue
     publisher: Publisher
-
-
-class AttemptEnded(Exception):
-    """How an attempt ends. It is raised to end one short of completion."""
-
-    def __init__(self, outcome: Outcome, reason: str | None = None) -> None:
-        self.outcome = outcome
-        self.reason = reason
+    driver: Driver | None = None
 
 
 class Job:
@@ -69,7 +64,8 @@ class Job:
         self.cut_off = False  # it was stopped only because its lease could not be renewed in time
         self._mark = context.watchdog.new_mark()
         self._executions = count()
-        self._prompt = prompt.render(settings.template, task)
+        self._briefing = task  # the task as the agent is told of it
+        self._task_changed = threading.Event()
         address = settings.address or store.location
         self._environment = prompt.environment(task, self.attempt, address, store.agent)
         self._secrets = secrets_in(self._environment, also=secrets)
@@ -92,6 +88,16 @@ class Job:
     def stop(self, why: str) -> None:
         """Any thread may call this, and so may a signal handler."""
         self._stopped = self._stopped or AttemptEnded("aborted", INTERRUPTED + why)
+
+    @property
+    def waits_for_person(self) -> bool:
+        return self.activity.record.phase == "waiting"
+
+    def on_change(self, task: TaskView) -> None:
+        """The task has changed in the store, and this job still holds it."""
+        self._task_changed.set()
+        if task.look == "question":
+            self.on_question()
 
     def on_question(self) -> None:
         self._asked_at = min(self._asked_at, time.monotonic())
@@ -117,7 +123,7 @@ class Job:
 
     def _work(self) -> None:
         settings = self.context.settings
-        self._run_command()
+        self._run_driver()
         if settings.verify:
             self._read_report()
             self._remark("Verifying")
@@ -131,14 +137,31 @@ class Job:
         """Remove or keep what the attempt worked in. What is found there may change the ending."""
         return ending
 
-    def _run_command(self, folder: Path | None = None, extra: Mapping[str, str] = {}) -> None:
+    def _run_driver(
+        self, root: Path | None = None, folder: Path | None = None, extra: Mapping[str, str] = {}
+    ) -> None:
+        context, settings = self.context, self.context.settings
+        job = JobHandle(
+            self._briefing,
+            self.attempt,
+            root or Path.cwd(),
+            context.store,
+            self.reporter,
+            self.activity,
+            self._secrets,
+            self._task_changed,
+            context.observer.remarked,
+            context.calls.post,
+        )
+        execution = self._execution(folder, TimeLimits(settings.timeout, settings.idle_timeout))
+        execution.environment = {**self._environment, **extra}
         self._began = time.monotonic()
         self.activity.begin("working")
         try:
-            command = self.context.settings.command
-            self._result = self._execute("The command", command, folder, extra=extra)
+            driver = context.driver or CommandDriver(settings.command, settings.template)
+            self._result = driver.work(job, execution)
         except AttemptEnded as ended:
-            self.got_nowhere = ended.outcome == "failed" and not self.past_startup
+            self.got_nowhere = ended.suspect and not self.past_startup
             raise
 
     def _run_line(
@@ -149,47 +172,30 @@ class Job:
         superseded: Callable[[], bool] = lambda: False,
     ) -> str | None:
         """Run a line of shell, and return how it failed, if it did."""
+        settings = self.context.settings
+        execution = self._execution(folder, TimeLimits(settings.timeout))
+        execution.superseded = superseded
+        told = prompt.render(settings.template, self._briefing)
         try:
-            with self.activity.during(
-                "checking" if line == self.context.settings.verify else "setting_up"
-            ):
-                self._execute(name, ["/bin/sh", "-c", line], folder, superseded)
+            with self.activity.during("checking" if line == settings.verify else "setting_up"):
+                execution.run(name, ["/bin/sh", "-c", line], told)
         except AttemptEnded as ended:
             self._raise_if_stopped()
             return ended.reason
         return None
 
-    def _execute(
-        self,
-        name: str,
-        command: Sequence[str],
-        folder: Path | None = None,
-        superseded: Callable[[], bool] = lambda: False,
-        extra: Mapping[str, str] = {},
-    ) -> str:
-        """Run a command to success, and return the end of what it printed."""
-        timeout = self.context.settings.timeout
-        deadline = time.monotonic() + (timeout or math.inf)
-        # Each command has its own mark, so giving up a check ends nothing that the agent started.
-        mark = f"{self._mark}{next(self._executions)}:"
-        watchdog, environment = self.context.watchdog, {**self._environment, **extra}
-        self._raise_if_stopped()
-        with Process(
-            watchdog, command, mark, self._prompt, folder, environment, self._transcript.feed
-        ) as process:
-            status = process.wait(
-                lambda: self._stop_reason() or superseded() or time.monotonic() > deadline,
-                lambda: self.reporter.hurried,
-            )
-        output, errors = self._transcript.take_endings()
-        if status == 0:
-            return output or errors
-        self._raise_if_stopped()
-        if status is not None:
-            how = describe(status)
-        else:
-            how = "was given up" if superseded() else f"timed out after {timeout:g} s"
-        raise AttemptEnded("failed", paragraphs(f"{name} {how}.", output, errors))
+    def _execution(self, folder: Path | None, limits: TimeLimits) -> Execution:
+        # Each program has its own mark, so giving up a check ends nothing that the agent started.
+        return Execution(
+            self.context.watchdog,
+            f"{self._mark}{next(self._executions)}:",
+            folder,
+            self._environment,
+            self._transcript,
+            limits,
+            self._stop_reason,
+            lambda: self.reporter.hurried,
+        )
 
     def _read_report(self) -> Attempt:
         """Read what the agent has told the store. A question ends the attempt here."""
@@ -229,7 +235,3 @@ class Job:
         elif time.monotonic() > self._asked_at + QUESTION_GRACE:
             self._stopped = AttemptEnded("question")
         return self._stopped
-
-
-def paragraphs(*texts: str | None) -> str:
-    return "\n\n".join(filter(None, texts))

@@ -4,13 +4,12 @@ import os
 import selectors
 import signal
 import subprocess
-import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Literal, Self
+from typing import IO, Literal, Self
 
 from graphstore.runner.watchdog import Watchdog
 
@@ -23,37 +22,36 @@ DRAIN = 0.2  # for output still on its way through a `tee` when the command exit
 
 
 class Process:
+    """Its standard output goes to `on_output`, unless `stdout` takes it."""
+
     def __init__(
         self,
         watchdog: Watchdog,
         command: Sequence[str],
         mark: str,
-        prompt: str,
         folder: Path | None,
         environment: Mapping[str, str],
         on_output: Callable[[Stream, bytes], None],
+        stdin: IO[bytes],
+        stdout: IO[bytes] | None = None,
     ) -> None:
         self._on_output = on_output
         self._mark = mark
-        # A file, unlike a pipe, takes a prompt of any size whether or not the command reads it.
-        with tempfile.TemporaryFile() as source:
-            source.write(prompt.encode(errors="replace"))
-            source.seek(0)
-            self._child = subprocess.Popen(
-                watchdog.watched(command, mark),
-                stdin=source,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                cwd=folder,
-                env=environment,
-                pass_fds=watchdog.descriptors,
-                start_new_session=True,
-            )
-        assert self._child.stdout
+        self._child = subprocess.Popen(
+            watchdog.watched(command, mark),
+            stdin=stdin,
+            stdout=stdout or subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            cwd=folder,
+            env=environment,
+            pass_fds=watchdog.descriptors,
+            start_new_session=True,
+        )
         assert self._child.stderr
         self._exited, announce = os.pipe()
         self._open = selectors.PollSelector()
-        self._open.register(self._child.stdout, selectors.EVENT_READ, "out")
+        if self._child.stdout:
+            self._open.register(self._child.stdout, selectors.EVENT_READ, "out")
         self._open.register(self._child.stderr, selectors.EVENT_READ, "err")
         self._open.register(self._exited, selectors.EVENT_READ)
         threading.Thread(target=self._reap, args=[announce], daemon=True).start()

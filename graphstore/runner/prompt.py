@@ -13,10 +13,11 @@ from graphstore.results import TaskView
 from graphstore.runner.git import inherited_environment
 from graphstore.task import Note
 
-DEFAULT = """\
+_TASK = """\
 {{role_line}}# Task {{id}}: {{subject}}\
 {{description_section}}{{ancestors_section}}{{notes_section}}{{inputs_section}}\
-{{failure_section}}{{notice_section}}
+{{failure_section}}{{notice_section}}"""
+_FINISH_A_COMMAND = """
 
 ## How to finish
 
@@ -31,6 +32,23 @@ stop. Your work is kept, and the next attempt gets the answer.
 - When it cannot be done: `taskweb fail {{id}} "the reason"` (fail_task), or exit with a status \
 other than 0.
 """
+_FINISH_WITH_TOOLS = """
+
+## How to finish
+
+Do this task and no other. It is already claimed for you. Before you end your turn, report with \
+one of the tools of the `taskweb` server, with the task_id "{{id}}":
+
+- complete_task when the task is done, even if it needed no change. Its `result` is a short \
+summary, which the tasks that wait for this one will read.
+- ask_question when a person must decide something. Then end your turn. Your work is kept, and you \
+go on with the answer.
+- fail_task when it cannot be done.
+
+Commands that the project has not listed, and files outside your working folder, wait for a \
+person's permission. Prefer your own tools for files, and run one plain command at a time.
+"""
+DEFAULT = _TASK + _FINISH_A_COMMAND
 FIELDS = (
     "id",
     "subject",
@@ -63,11 +81,21 @@ def check(template: str) -> None:
             raise TaskError("invalid_arguments", message)
 
 
+def render_for_agent(template: str | None, task: TaskView) -> str:
+    """An agent must report with a tool, so it is told how whatever the template says."""
+    text = _TASK if template is None else _with_feedback(template.rstrip(), task)
+    return _fill(text + _FINISH_WITH_TOOLS, task)
+
+
 def render(template: str | None, task: TaskView) -> str:
+    return _fill(DEFAULT if template is None else _with_feedback(template, task), task)
+
+
+def _fill(template: str, task: TaskView) -> str:
     """Placeholders are filled in one pass, so that one within a task's own text stays as it is."""
     inputs = (f"### Task {i.id}: {i.subject}\n\n{i.result}" for i in task.inputs)
     ancestors = (f"### Task {a.id}: {a.subject}\n\n{a.description}" for a in task.ancestors)
-    role = _metadata(task, "role")
+    role = metadata_text(task, "role")
     values = {
         "id": task.id,
         "subject": task.subject,
@@ -79,14 +107,13 @@ def render(template: str | None, task: TaskView) -> str:
         "inputs": "\n\n".join(inputs),
         "failure": task.failure or "",
         "role": role,
-        "model": _metadata(task, "model"),
+        "model": metadata_text(task, "model"),
         "role_line": role and f"Your role: {role}\n\n",
         "description_section": f"\n\n{task.description}" if task.description else "",
     }
     for name, title in _TITLES.items():
         values[f"{name}_section"] = values[name] and f"\n\n## {title}\n\n{values[name]}"
-    chosen = DEFAULT if template is None else _with_feedback(template, task)
-    return _PLACEHOLDER.sub(lambda match: values[match[1]], chosen)
+    return _PLACEHOLDER.sub(lambda match: values[match[1]], template)
 
 
 def _with_feedback(template: str, task: TaskView) -> str:
@@ -107,8 +134,8 @@ def environment(task: TaskView, attempt: int, store: str, agent: str) -> dict[st
         "TASKWEB_AGENT": agent,
         "TASKWEB_CLAIM": task.claim or "",
         "TASKWEB_ATTEMPT": str(attempt),
-        "TASKWEB_ROLE": _metadata(task, "role").replace("\0", "")[:_VARIABLE_LENGTH],
-        "TASKWEB_MODEL": _metadata(task, "model").replace("\0", "")[:_VARIABLE_LENGTH],
+        "TASKWEB_ROLE": metadata_text(task, "role").replace("\0", "")[:_VARIABLE_LENGTH],
+        "TASKWEB_MODEL": metadata_text(task, "model").replace("\0", "")[:_VARIABLE_LENGTH],
     }
     if not shutil.which("taskweb"):  # The prompt tells the agent to run it.
         ours["PATH"] = os.pathsep.join((*os.get_exec_path(), sysconfig.get_path("scripts")))
@@ -116,7 +143,7 @@ def environment(task: TaskView, attempt: int, store: str, agent: str) -> dict[st
     return {name: value for name, value in merged.items() if value or name not in ours}
 
 
-def _metadata(task: TaskView, key: str) -> str:
+def metadata_text(task: TaskView, key: str) -> str:
     value = (task.metadata or {}).get(key) or ""
     return value if isinstance(value, str) else msgspec.json.encode(value).decode()
 

@@ -5,8 +5,10 @@ import os
 import re
 import tempfile
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from itertools import count
+from pathlib import Path
+from typing import IO
 
 _PREFIX = "taskweb-run-"
 
@@ -54,6 +56,10 @@ class Watchdog:
         """The command's words pass through the shell unread."""
         return ["/bin/sh", "-c", _WATCHED, "sh", str(self._read), mark, *command]
 
+    def private_file(self) -> AbstractContextManager[IO[str]]:
+        """A temporary file. If this runner is killed, the one that takes over removes it."""
+        return tempfile.NamedTemporaryFile("w", prefix=f"{self.name}.")
+
     def close(self) -> None:
         with suppress(FileNotFoundError):
             os.unlink(self._path)
@@ -79,4 +85,6 @@ def wait_for_exit(name: str) -> bool:
 def remove_lock(name: str) -> None:
     """Remove the lock of a runner that `wait_for_exit` has seen die, once its tasks are free."""
     with suppress(OSError):
-        os.unlink(os.path.join(tempfile.gettempdir(), name))
+        folder = Path(tempfile.gettempdir())
+        for path in (*folder.glob(f"{name}.*"), folder / name):
+            path.unlink()

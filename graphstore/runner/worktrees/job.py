@@ -12,9 +12,9 @@ from msgspec.structs import replace
 from graphstore.errors import TaskError
 from graphstore.records.attempts import RESERVE_BYTES, Assignment, Attempt
 from graphstore.results import TaskView
-from graphstore.runner import prompt
+from graphstore.runner.execution import AttemptEnded, paragraphs
 from graphstore.runner.git import Conflict, GitError, join_paths
-from graphstore.runner.job import INTERRUPTED, AttemptEnded, Job, RunContext, paragraphs
+from graphstore.runner.job import INTERRUPTED, Job, RunContext
 from graphstore.runner.process import TICK
 from graphstore.runner.worktrees.checking import Checker
 from graphstore.runner.worktrees.delivery import Patches
@@ -121,8 +121,8 @@ class WorktreeJob(Job):
     def _run_agent(self, conflicts: list[str]) -> Collected:
         worktree = self._worktree
         if self._resuming:
-            self._prompt = prompt.render(self.context.settings.template, self._resumed(conflicts))
-        self._run_command(worktree.folder, worktree.environment)
+            self._briefing = self._resumed(conflicts)
+        self._run_driver(worktree.root, worktree.folder, worktree.environment)
         self._raise_if_stopped()
         reported = self._read_report().reported
         try:
@@ -244,7 +244,10 @@ class WorktreeJob(Job):
                 work = self._collect()
         if work and not work.idle and not self.postponed:
             self.got_nowhere = False
-        needed = work and (work.changed or work.concerns or published)
+        # A conversation names files by their full paths, so it can only go on in the same folder.
+        usage = self.activity.usage
+        resumes = ending.outcome == "question" and usage and usage.conversation_id
+        needed = work and (work.changed or work.concerns or published or resumes)
         if not needed and not worktree.tidy() and not worktree.tip():
             self._kept.clear()
             return
