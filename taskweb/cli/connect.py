@@ -1,7 +1,9 @@
 """`taskweb mcp` and `taskweb call`, through which programs run operations."""
 
+import json
+import os
 import sys
-from typing import Any
+from typing import IO, Any
 
 import click
 import msgspec
@@ -12,8 +14,9 @@ from taskweb.cli.live_display import progress
 
 @click.command()
 @click.option("--all-tools", is_flag=True, help="Offer more operations than the everyday ones.")
+@click.option("--for-claim", type=click.File(), hidden=True)  # A runner gives this to its agents.
 @pass_command_context
-def mcp(context: CommandContext, all_tools: bool) -> None:
+def mcp(context: CommandContext, all_tools: bool, for_claim: IO[str] | None) -> None:
     """Serve the store to one agent, over MCP on stdin and stdout.
 
     Without --as or TASKWEB_AGENT, each process gets a name of its own, and its claims lapse
@@ -25,7 +28,9 @@ def mcp(context: CommandContext, all_tools: bool) -> None:
     """
     from taskweb.mcp import stdio
 
-    stdio.serve(context.place, context.given_name, all_tools)
+    if for_claim:
+        os.environ.update(json.load(for_claim))
+    stdio.serve(context.place, context.given_name, all_tools, bound=bool(for_claim))
 
 
 def _operations(ctx: click.Context, parameter: click.Parameter, typed: str) -> list[str]:

@@ -31,12 +31,14 @@ class McpCaller(Protocol):
     async def call(self, operation: str, arguments: dict[str, Any]) -> Any: ...
 
 
-def build(caller_of: Callable[[Context], McpCaller]) -> Server[Any]:
+def build(
+    caller_of: Callable[[Context], McpCaller], instructions: str = tools.INSTRUCTIONS
+) -> Server[Any]:
     handlers = _Handlers(caller_of)
     return Server(
         "taskweb",
         version=version("taskweb"),
-        instructions=tools.INSTRUCTIONS,
+        instructions=instructions,
         # No schema has a parameter that is mirrored in a header, so none need be looked up.
         get_tool_input_schema=lambda name: None,
         on_list_tools=handlers.list_tools,
