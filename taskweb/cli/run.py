@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from taskweb.cli.context import CommandContext, pass_command_context, warn
 from taskweb.cli.options import Seconds, label_option, paths, task_ids
@@ -15,7 +16,7 @@ from taskweb.cli.root import INTERRUPTED
 from taskweb.cli.text import line
 
 if TYPE_CHECKING:
-    from graphstore.runner import Isolation, Runner, Settings
+    from graphstore.runner import AgentProgram, Agents, Isolation, Runner, Settings
 
 _NO_SUSPENDING = (
     "A run cannot be suspended: its commands would outlast their claims. "
@@ -26,6 +27,24 @@ _NO_SUSPENDING = (
 # The first word that is not an option begins the command, whose own options are left alone.
 @click.command(context_settings={"allow_interspersed_args": False})
 @click.argument("command", nargs=-1, shell_complete=paths)
+@click.option(
+    "--agent",
+    metavar="NAME",
+    help="In place of a command: claude, codex, gemini, opencode, or an agent in taskweb.toml.",
+)
+@click.option("--acp", is_flag=True, help="COMMAND speaks the Agent Client Protocol.")
+@click.option(
+    "--allow",
+    multiple=True,
+    metavar="LINE",
+    help="A command that an agent may run without asking. A last word of * allows any arguments.",
+)
+@click.option(
+    "--allow-tool",
+    multiple=True,
+    metavar="NAME",
+    help="A tool that an agent may use without asking, such as WebSearch or 'mcp__docs__*'.",
+)
 @click.option(
     "-j",
     "--jobs",
@@ -61,6 +80,7 @@ _NO_SUSPENDING = (
     help="The first wait before a retry, or when task after task fails at once. 0 never waits.",
 )
 @click.option("--timeout", type=Seconds(0.01), help="Fail a command after this long: 90, 15m, 2h.")
+@click.option("--idle-timeout", type=Seconds(0.01), help="Fail one that is quiet for this long.")
 @click.option(
     "--budget",
     type=click.FloatRange(0, min_open=True),
@@ -73,7 +93,11 @@ _NO_SUSPENDING = (
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="A file to make prompts from, with {{subject}}, {{description}} and so on.",
 )
-@click.option("--worktree/--no-worktree", help="Give each task a git worktree and a branch.")
+@click.option(
+    "--worktree/--no-worktree",
+    default=None,
+    help="Give each task a git worktree and a branch.  [default: for agents in a git repository]",
+)
 @click.option("--setup", metavar="LINE", help="A line of shell that prepares each new worktree.")
 @click.option(
     "--copy",
@@ -99,9 +123,12 @@ _NO_SUSPENDING = (
 @click.option("-v", "--verbose", is_flag=True, help="Print the commands' output as it comes.")
 @pass_command_context
 def run(context: CommandContext, /, dry_run: bool, **options: Any) -> None:
-    """Run a command on each task, as soon as it is ready.
+    """Run an agent or a command on each task, as soon as it is ready.
 
-    The command gets a prompt on standard input and TASKWEB_TASK_ID in its environment.
+    An agent reports with Taskweb's tools, and asks a person before it does anything but edit its
+    worktree and what --allow lists.
+
+    A command gets a prompt on standard input and TASKWEB_TASK_ID in its environment.
     Exit status 0 completes the task, and anything else fails it. With --worktree, a task is
     completed only once its work has passed --verify and is merged.
 
@@ -109,16 +136,19 @@ def run(context: CommandContext, /, dry_run: bool, **options: Any) -> None:
 
     \b
     Example:
+      taskweb run --agent claude --verify "make test" --allow "make test"
       taskweb run -- sh -c 'echo "did task $TASKWEB_TASK_ID"'
       taskweb run --worktree --verify "make test" -- ./agent.sh
     """
     from taskweb.cli import run_defaults
 
-    if file := run_defaults.apply(click.get_current_context(), options):
+    file, programs = run_defaults.apply(click.get_current_context(), options)
+    if file:
         click.echo(line(f"Using the defaults in {file}"), err=True)
+    options["agents"] = _agents(options, programs)
     verbose = options.pop("verbose")
-    if not options["command"] and not dry_run:
-        raise click.UsageError("Name the command to run, after --.")
+    if not (options["command"] or options["agents"] or dry_run):
+        raise click.UsageError("Name an agent with --agent, or the command to run after --.")
     from graphstore.runner import Runner
     from taskweb.cli import run_display as display
 
@@ -155,13 +185,42 @@ def _settings(context: CommandContext, options: dict[str, Any]) -> "Settings":
     return Settings(**options | derived)
 
 
+def _agents(options: dict[str, Any], configured: "dict[str, AgentProgram]") -> "Agents | None":
+    """Take the options about agents out of `options`, and return them as one value."""
+    from graphstore.runner import KNOWN_AGENTS, AgentProgram, Agents
+
+    name, acp, command = options.pop("agent"), options.pop("acp"), options["command"]
+    allowed = options.pop("allow"), options.pop("allow_tool")
+    if name and (acp or command):
+        raise click.UsageError("Give either --agent or a command. The agent has its own.")
+    if acp and not command:
+        raise click.UsageError("--acp needs the agent's command, after --.")
+    if acp:
+        name, options["command"] = os.path.basename(command[0]), ()
+        return Agents(name, configured | {name: AgentProgram(command)}, *allowed)
+    if not name:
+        source = click.get_current_context().get_parameter_source
+        if ParameterSource.COMMANDLINE in map(source, ("allow", "allow_tool")):
+            raise click.UsageError("--allow needs --agent or --acp. A plain command never asks.")
+        return None
+    known = KNOWN_AGENTS | configured
+    if name not in known:
+        raise click.UsageError(
+            f"There is no agent {name!r}. Use one of {', '.join(known)}, or define it in "
+            "taskweb.toml. To act under a name, use --as."
+        )
+    return Agents(name, configured | {name: known[name]}, *allowed)
+
+
 def _isolation(options: dict[str, Any]) -> "Isolation | None":
     """Take the options about worktrees out of `options`, and return them as one value."""
     from graphstore.runner import Isolation
+    from graphstore.runner.settings import in_git_checkout
 
     names = ("merge", "branch", "remote", "setup", "copy")
     given = {name: value for name in names if (value := options.pop(name))}
-    if not options.pop("worktree"):
+    wanted = options.pop("worktree")
+    if not (options["agents"] and in_git_checkout() if wanted is None else wanted):
         if given:
             raise click.UsageError(f"--{next(iter(given))} needs --worktree.")
         return None
