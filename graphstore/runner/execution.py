@@ -23,9 +23,9 @@ class AttemptEnded(Exception):
     """
 
     def __init__(self, outcome: Outcome, reason: str | None = None, suspect: bool = False) -> None:
-        self.suspect = suspect or outcome == "failed"
         self.outcome = outcome
         self.reason = reason
+        self.suspect = suspect
 
 
 class TimeLimits:
@@ -119,7 +119,7 @@ class Execution:
     def failure(self, name: str, how: str | None, *details: str) -> AttemptEnded:
         """With no `how`, the program was stopped by us, for the reason that `should_stop` found."""
         reason = paragraphs(f"{name} {how or self._given_up}.", *details)
-        return self.stop_reason() or AttemptEnded("failed", reason)
+        return self.stop_reason() or AttemptEnded("failed", reason, suspect=True)
 
     def _on_output(self, stream: Stream, data: bytes) -> None:
         self.limits.heard()
