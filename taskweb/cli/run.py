@@ -148,7 +148,7 @@ def run(context: CommandContext, /, dry_run: bool, **options: Any) -> None:
     options["agents"] = _agents(options, programs)
     verbose = options.pop("verbose")
     if not (options["command"] or options["agents"] or dry_run):
-        raise click.UsageError("Name an agent with --agent, or the command to run after --.")
+        raise click.UsageError("Name the command to run after --, or an agent with --agent.")
     from graphstore.runner import Runner
     from taskweb.cli import run_display as display
 
