@@ -48,7 +48,7 @@ const ASK_PAUSE_MS = 2000;
 
 /** This is null until the server has told, and again while it cannot be heard. */
 export const runners = signal(/** @type {Runner[] | null} */ (null));
-const noRunners = computed(() => runners.value?.length === 0);
+const runnerCount = computed(() => runners.value?.length);
 
 /** Each job by its task's id. A job that has lost its task may linger beside a later one. */
 export const jobs = computed(() => {
@@ -81,15 +81,16 @@ async function agentsClaimByThemselves() {
 
 /** Returns how much work waits for a runner, if there is none and nothing else will do it. */
 export function useRunnerWanted() {
-  const absent = noRunners.value && editable.value;
   const approved = useTaskList(awaitsMerge).items.length;
   const { ready = 0, in_progress, completed } = counts.value;
   // Claude Code works through its own lists.
-  const waits = absent && ready > 0 && store.value?.layout !== "claude";
+  const waits =
+    editable.value && !runnerCount.value && ready > 0 && store.value?.layout !== "claude";
   const { data: unattended } = useLoaded(
     async () => waits && !(await agentsClaimByThemselves()),
     [waits, in_progress, completed],
     ASK_PAUSE_MS,
   );
-  return (absent && approved) || (waits && unattended) ? { ready, approved } : null;
+  const absent = editable.value && runnerCount.value === 0;
+  return absent && (approved || (waits && unattended)) ? { ready, approved } : null;
 }
