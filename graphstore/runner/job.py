@@ -17,7 +17,7 @@ from graphstore.results import TaskView
 from graphstore.runner import prompt
 from graphstore.runner.backoff import QUICK
 from graphstore.runner.call_queue import CallQueue
-from graphstore.runner.drivers import CommandDriver, Driver, JobHandle
+from graphstore.runner.drivers import Driver, JobHandle
 from graphstore.runner.execution import AttemptEnded, Execution, TimeLimits
 from graphstore.runner.git import GitError
 from graphstore.runner.job_activity import JobActivity
@@ -43,7 +43,7 @@ class RunContext(NamedTuple):
     watchdog: Watchdog
     calls: CallQueue
     publisher: Publisher
-    driver: Driver | None = None
+    driver: Driver
 
 
 class Job:
@@ -97,10 +97,7 @@ class Job:
         """The task has changed in the store, and this job still holds it."""
         self._task_changed.set()
         if task.look == "question":
-            self.on_question()
-
-    def on_question(self) -> None:
-        self._asked_at = min(self._asked_at, time.monotonic())
+            self._asked_at = min(self._asked_at, time.monotonic())
 
     def run(self) -> Attempt:
         """Raises `TaskError` if the store cannot be told how it went."""
@@ -158,8 +155,7 @@ class Job:
         self._began = time.monotonic()
         self.activity.begin("working")
         try:
-            driver = context.driver or CommandDriver(settings.command, settings.template)
-            self._result = driver.work(job, execution)
+            self._result = context.driver.work(job, execution)
         except AttemptEnded as ended:
             self.got_nowhere = ended.suspect and not self.past_startup
             raise

@@ -86,6 +86,17 @@ class JobPool:
         return len(self.jobs) + len(self._retries)
 
     @property
+    def _slots(self) -> int:
+        """A job that waits for a person lends its slot, where another can work beside it.
+
+        No more are lent than there are slots, or an unattended run would start every agent.
+        """
+        slots, settings = self.controls.job_count, self._settings
+        if not settings.lends_slots:
+            return slots
+        return slots + min(sum(job.waits_for_person for job in self.jobs.values()), slots)
+
+    @property
     def next_start_in(self) -> float | None:
         """Seconds until time alone may allow another start."""
         times = [self._backoff.next_trial_at, *self._retries.values()]
@@ -98,7 +109,7 @@ class JobPool:
         """Start all that may start. `start` starts the next chosen task, if there is one."""
         self._filled_at = time.monotonic()
         self.budget.announce_if_spent()
-        slots = self.controls.job_count
+        slots = self._slots
         if self._trial and self._trial.past_startup:
             self._end_pause()
         if not self._backoff.paused:
@@ -173,8 +184,8 @@ class JobPool:
             if job and task.version > job.task.version:
                 if _claim_of(task) != _claim_of(job.task):
                     job.stop("the claim was lost.")
-                elif task.look == "question":
-                    job.on_question()
+                else:
+                    job.on_change(task)
         for task_id in self.jobs.keys() & update.removed:
             self.jobs[task_id].stop("the task was removed.")
 
@@ -198,7 +209,7 @@ class JobPool:
         """Start a task whose retry is due, unless someone else has taken or changed it."""
         now = time.monotonic()
         for task_id in [task_id for task_id, due in self._retries.items() if due <= now]:
-            if len(self.jobs) >= self.controls.job_count:
+            if len(self.jobs) >= self._slots:
                 break
             del self._retries[task_id]
             if self.start(among=[task_id]):

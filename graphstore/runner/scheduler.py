@@ -1,14 +1,11 @@
 """Fills the free slots whenever something changes, and knows when the run is over."""
 
 import os
-import shutil
 import socket
 import time
 from collections.abc import Callable
 from contextlib import closing
 from functools import partial
-
-from msgspec.structs import replace
 
 from graphstore import limits
 from graphstore.client import Client
@@ -20,6 +17,7 @@ from graphstore.records.runners import MOST_JOBS, WHY_LENGTH, RunnerRecord
 from graphstore.results import GraphView, TaskView, Update
 from graphstore.runner import prompt
 from graphstore.runner.call_queue import CallQueue
+from graphstore.runner.drivers import CommandDriver, Driver
 from graphstore.runner.git import GitError
 from graphstore.runner.job import Job, RunContext
 from graphstore.runner.job_pool import JobPool, NewJob
@@ -81,7 +79,7 @@ class Runner:
 
     def run(self) -> Report:
         began = time.monotonic()
-        settings = self._checked_settings()
+        settings, driver = self._settings, self._open_driver()
         new_job = self._open_worktrees(settings.isolation) if settings.isolation else Job
         if settings.mode == "pipeline":
             copies = Pipeline(self._planner, self._read_scope()).extend(settings.iterations)
@@ -89,7 +87,9 @@ class Runner:
         with closing(Watchdog()) as watchdog, self._store.follow() as updates:
             self._publisher = publisher = Publisher(self._store, self._calls)
             observer, calls = self._observer, self._calls
-            context = RunContext(self._store, settings, observer, watchdog, calls, publisher)
+            context = RunContext(
+                self._store, settings, observer, watchdog, calls, publisher, driver
+            )
             self._scope = self._read_scope(updates.snapshot())
             self._pool = JobPool(context, new_job)
             self._calls.spawn(partial(self._forward_updates, updates))
@@ -121,18 +121,17 @@ class Runner:
         """Tell the observer something. This is safe in a signal handler."""
         self._calls.post(partial(self._observer.remarked, message))
 
-    def _checked_settings(self) -> Settings:
+    def _open_driver(self) -> Driver:
         """Refuse now what would otherwise fail every task in turn."""
         settings = self._settings
         prompt.check(settings.template or "")
-        name, *arguments = settings.command or [""]
-        program = shutil.which(name)
-        if program is None:
-            cause = "is not an executable file" if os.path.exists(name) else "was not found"
-            hint = " For a line of shell, use: -- sh -c '…'" if " " in name else ""
-            raise TaskError("invalid_arguments", f"The command {name!r} {cause}.{hint}")
-        # The path is made absolute, since a worktree may not have the user's script.
-        return replace(settings, command=[os.path.abspath(program), *arguments])
+        if settings.agents is None:
+            return CommandDriver(settings.command, settings.template)
+        from graphstore.runner.acp.driver import AcpDriver  # Its SDK takes a second to import.
+
+        driver = AcpDriver(settings.agents, settings.template)
+        driver.check_agents(self._observer.remarked, lambda: self._interrupts > 0)
+        return driver
 
     def _advise(self) -> None:
         settings, label = self._settings, self._settings.label

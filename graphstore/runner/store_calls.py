@@ -30,9 +30,12 @@ class Reporter:
         self._warn = warn
         self._identity = {"task_id": task.id, "attempt": attempt, "claim": task.claim}
 
+    def attempts(self) -> list[Attempt]:
+        call = partial(self._store.list_attempts, self._task.id)
+        return retry(call, OUTAGE, self._gives_up).attempts
+
     def attempt(self, number: int) -> Attempt | None:
-        listed = retry(partial(self._store.list_attempts, self._task.id), OUTAGE, self._gives_up)
-        return next((attempt for attempt in listed.attempts if attempt.number == number), None)
+        return next((attempt for attempt in self.attempts() if attempt.number == number), None)
 
     def send(self, operation: Operation[..., R], **arguments: Any) -> R:
         call = partial(self._store.perform, operation, self._identity | arguments)

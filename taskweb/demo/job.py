@@ -12,7 +12,7 @@ from msgspec import Struct
 from graphstore.client import Client
 from graphstore.operations.requests import REFUSE
 from graphstore.records.attempts import Assignment
-from graphstore.runner.job import AttemptEnded
+from graphstore.runner.execution import AttemptEnded
 from graphstore.runner.job_activity import JobActivity, Stream
 from graphstore.runner.publisher import Publisher
 from taskweb.threads import threads
