@@ -94,7 +94,8 @@ class Project(ExitStack):
         # A spawned runner's lock is in TMPDIR, which `tempfile` has read before it was set.
         tmp = mock.patch.object(tempfile, "tempdir", os.environ["TMPDIR"])
         with tmp, store or graphstore.open(self.folder, agent="runner") as opened:
-            runner = Runner(opened, Settings(script(text), **{"backoff": 0} | options))
+            command = () if text is None else script(text)
+            runner = Runner(opened, Settings(command, **{"backoff": 0} | options))
             with ThreadPoolExecutor(1) as pool:
                 future = pool.submit(runner.run)
                 try:
