@@ -59,7 +59,8 @@ class Permissions:
                 activity.remark(f"Allowed for this run: {shown}")
                 return True
             activity.remark(f'{decision.by} chose "{decision.choice}": {shown}')
-            if decision.choice == ALLOW_FOR_RUN:
+            # A bare title such as "Edit files" says too little to stand for any later call.
+            if decision.choice == ALLOW_FOR_RUN and (call.command or call.arguments or call.paths):
                 self._granted.add(wanted)
             return decision.choice != REFUSE
 
@@ -73,7 +74,7 @@ class Permissions:
                 await self._store(job.store.ask_permission, task_id, shown, self._claim)
                 job.wake_scheduler()
                 job.tell_user(
-                    f"Task {task_id} asks for a permission. {cut(shown, 300)} "
+                    f"Task {task_id} asks for a permission: “{cut(shown, 300)}”. "
                     f'Decide with: taskweb answer {task_id} "allow once" (or "allow for the run", '
                     'or "refuse")'
                 )
