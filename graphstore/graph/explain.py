@@ -67,7 +67,7 @@ def _causes_at(graph: Graph, task_id: str) -> list[Wait]:
             return [Wait("missing", task_id, f"{named} does not exist. Remove the edge to it.")]
         case "ready":
             return [Wait(state, task_id, f"{named} needs someone to take it.")]
-        case "in_progress":
+        case "in_progress" if not graph.request_of(graph.tasks[task_id]):
             owner = graph.tasks[task_id].owner or "someone"
             return [Wait(state, task_id, f"{named} is with {owner}.")]
         case "failed" | "aborted" | "abandoned":

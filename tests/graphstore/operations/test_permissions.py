@@ -30,6 +30,8 @@ def test_the_agent_keeps_its_claim_and_hears_the_choice(store, person):
     assert task.request.choices == ("Allow once", "Allow for the run", "Refuse")
     assert (counts.permissions, counts.in_progress, counts.questions) == (1, 0, 0)
     assert ids(person.list_tasks("requests").tasks) == [a]
+    [cause] = store.explain_task(store.create_task("Later", blocked_by=[a]).id).root_causes
+    assert cause.message.endswith("Waits for a permission from a person.")
     assert store.read_permission(a, claim).waiting
     with refused("task_owner_mismatch", "own request"):
         store.answer_request(a, "Allow once")
