@@ -34,7 +34,7 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    lacking = "in Firefox, Playwright cannot drop a native drag or resend a POST"
+    lacking = "in Firefox, Playwright cannot drop a native drag, resend a POST or catch a download"
     config.addinivalue_line("markers", f"chromium_only: {lacking}")
     # A shell's background job ignores Ctrl-C, and so would every command that a test starts.
     signal.signal(signal.SIGINT, signal.default_int_handler)

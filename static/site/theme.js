@@ -1,3 +1,3 @@
-import { applyTheme } from "../js/shell/settings.js";
+import { applyTheme } from "../js/shell/preferences.js";
 
 applyTheme();

@@ -12,7 +12,9 @@ from tests.support.pages import Plan
 from tests.support.server import PATIENCE, serve
 
 # The browser logs each refusal from the API, and each attempt to reach a stopped server.
-EXPECTED = re.compile(r"status of 4\d\d|net::ERR_(CONNECTION|EMPTY)|WebSocket connection to")
+EXPECTED = re.compile(
+    r"status of 4\d\d|net::ERR_(CONNECTION|EMPTY)|WebSocket connection to|connection to .*ws://"
+)
 _numbers = itertools.count(1)
 
 
@@ -39,7 +41,7 @@ def plan(site):
 
 @pytest.fixture
 def open_page(browser):
-    """Opens a logged-in page. A console error or a request to another host fails the test."""
+    """Opens a logged-in page. A console error, a missing file or a request elsewhere fails."""
     faults = []
 
     def watch(page, server):
@@ -51,6 +53,11 @@ def open_page(browser):
             if not request.url.startswith((f"{server.url}/", "blob:", "data:")):
                 faults.append(f"a request left the server: {request.url}")
 
+        def on_response(response):
+            if response.status == 404 and response.url.startswith(f"{server.url}/static/"):
+                faults.append(f"a file is missing: {response.url}")
+
+        page.on("response", on_response)
         page.on("console", on_console)
         page.on("request", on_request)
         page.on("pageerror", lambda error: faults.append(error.stack or error.message))

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.pages import button, card, choose
@@ -71,6 +72,7 @@ def test_a_chosen_file_that_is_malformed_names_its_line(visit):
     expect(page.get_by_role("dialog").get_by_role("alert")).to_contain_text("a.csv, line 2")
 
 
+@pytest.mark.chromium_only
 def test_an_export_follows_the_filter_and_says_what_it_leaves_out(plan, visit):
     plan.chain("First", "Second")
     page = visit("?state=blocked")

@@ -144,7 +144,8 @@ def test_the_forecast_follows_the_number_of_agents_and_health_is_shown(plan, vis
     time_left = section(page, "Forecast").get_by_role("definition").first
     expect(time_left).to_have_text("2 h")
 
-    page.get_by_label("Agents").fill("1")
+    page.get_by_label("Agents").press("Control+a")
+    page.keyboard.type("1")
     expect(time_left).to_have_text("8 h")
 
     plan.store.claim_task(task_id=2)

@@ -31,6 +31,15 @@ def test_from_no_store_to_several(open_page):
         expect(card(page, 1)).to_contain_text("Ship")
 
 
+def test_the_login_page_has_the_chosen_theme(visit):
+    page = visit()
+    button(page, "Menu").click()
+    choose(page, "Dark theme")
+    page.context.clear_cookies()
+    page.goto("/login")
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+
+
 def test_a_damaged_tutorial_store_can_still_be_looked_at(open_page, tmp_path):
     first, second = tutorial_store(tmp_path / "lesson")
     first.write_text("{")
