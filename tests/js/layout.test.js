@@ -42,6 +42,13 @@ test("edges across groups avoid cards, even when the groups wait for each other"
   }
 });
 
+test("of two groups that wait for each other, the one that more edges leave comes first", () => {
+  const first = [task(1), task(2, [], { parent: 1 }), task(3, [2, 6], { parent: 1 })];
+  const second = [task(5), task(6, [], { parent: 5 }), task(7, [2], { parent: 5 })];
+  const scene = sceneOf([...first, task(4, [6], { parent: 1 }), ...second]);
+  assert.equal(scene.edges.filter(({ source, target }) => source.x > target.x).length, 1);
+});
+
 test("any mix of cycles and self-edges is drawn whole", () => {
   for (const seed of SEEDS) {
     const roll = dice(seed);

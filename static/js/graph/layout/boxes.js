@@ -80,7 +80,26 @@ export function buildBoxes({ parent, weight, tier, from, to }, redundant) {
     boxes[from[i]].leadsOut ||= boxes[from[i]] !== source;
     boxes[to[i]].leadsOut ||= boxes[to[i]] !== target;
   }
+  followMostLinks(boxes.filter((box) => box.children.length));
   return { root, boxes };
+}
+
+/**
+ * Two groups may wait for each other in turn. Dropping the rarer direction leaves the fewest
+ * edges running backwards.
+ * @param {Box[]} groups
+ */
+function followMostLinks(groups) {
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  /** @type {(from: Box, to: Box) => number} */
+  const count = (from, to) => counts.get(`${from.index} ${to.index}`) ?? 0;
+  for (const from of groups) {
+    for (const to of from.outs) counts.set(`${from.index} ${to.index}`, count(from, to) + 1);
+  }
+  for (const from of groups) {
+    from.outs = from.outs.filter((to) => count(from, to) >= count(to, from));
+  }
 }
 
 /**
