@@ -36,8 +36,8 @@ def matches(task: Task, wanted: list[tuple[str, str]]) -> bool:
 
 
 def _names(task_id: str) -> tuple[str, ...]:
-    """The page shortens a long id to its start, or to what follows a tracker's project name."""
-    return task_id, task_id[:SHORT_ID], task_id.rpartition("-")[2]
+    """The page shortens a long id to its start, or to its last part."""
+    return task_id, task_id[:SHORT_ID], task_id.replace("_", "-").rpartition("-")[2]
 
 
 def _fold(text: str) -> str:

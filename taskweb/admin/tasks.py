@@ -77,7 +77,7 @@ class TaskAdmin(filters.OfferedFiltersOnly, TaskEditing):
     ) -> tuple[QuerySet[Task], bool]:
         for word, task_id in search.terms(search_term)[:MOST_WORDS]:
             found = Q(text__contains=word) | Q(task_id__iexact=task_id)
-            found |= Q(task_id__iendswith=f"-{task_id}")
+            found |= Q(task_id__iendswith=f"-{task_id}") | Q(task_id__iendswith=f"_{task_id}")
             if len(task_id) == search.SHORT_ID:
                 found |= Q(task_id__istartswith=task_id)
             queryset = queryset.filter(found)

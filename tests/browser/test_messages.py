@@ -167,7 +167,7 @@ def test_a_draft_that_was_saved_unnoticed_is_not_saved_again_after_an_edit(plan,
 def test_a_long_id_shows_the_part_that_differs_and_search_finds_it(plan, visit):
     shown = {
         "pytest-stochastic-0k5.1": "#0k5.1",
-        "pytest-stochastic-x7q": "#x7q",
+        "task_1781339983_6390": "#6390",
         "3f2a9c1e-77aa-4b1c-9d0e-5a6b7c8d9e0f": "#3f2a9c1e",
     }
     for task_id in shown:
@@ -177,6 +177,16 @@ def test_a_long_id_shows_the_part_that_differs_and_search_finds_it(plan, visit):
         page.get_by_label("Search tasks").fill(reference)
         expect(page.locator("[role=gridcell][data-column=id]")).to_have_text([reference])
         assert [task.id for task in plan.store.list_tasks(search=reference).tasks] == [task_id]
+
+
+@pytest.mark.parametrize("view", ["graph", "board", "table", "timeline"])
+def test_code_in_a_subject_is_shown_without_its_backticks(plan, visit, view):
+    plan.chain("Rename `<b>`", "Build")
+    plan.store.claim_task(1)
+    page = visit(f"/tasks/2?view={view}")
+    expect(section(page, "Waits for").locator("code")).to_have_text("<b>")
+    expect(page.locator(".main-view").get_by_text("Rename <b>").first).to_be_visible()
+    expect(page.locator("body")).not_to_contain_text("`", use_inner_text=True)
 
 
 def test_every_column_fits_beside_the_panel(plan, visit):

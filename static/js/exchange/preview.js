@@ -1,6 +1,6 @@
 // What an import would do: its counts, its remarks, and the tasks that it changes and adds.
 import { number, taskRef } from "../format.js";
-import { html } from "../html.js";
+import { html, withCode } from "../html.js";
 import { ShortList, StateLabel } from "../ui/components.js";
 
 /** @import { Task } from "../types.js" */
@@ -58,7 +58,7 @@ function Blockers({ kind, subjects }) {
   if (!subjects.length) return null;
   return html`<span class="exchange-edge" data-kind=${kind} title=${subjects.join("\n")}>
     <span>${kind === "stated" ? "Waits for" : "Comes after"}</span>
-    ${subjects.slice(0, BLOCKERS_NAMED).map((subject) => html`<q class="clip" dir="auto">${subject}</q>`)}
+    ${subjects.slice(0, BLOCKERS_NAMED).map((subject) => html`<q class="clip" dir="auto">${withCode(subject)}</q>`)}
     ${more > 0 && html`<span>and ${number(more)} more</span>`}
   </span>`;
 }
@@ -69,7 +69,7 @@ function NewTask({ task, subjects }) {
   const stated = task.blocked_by.filter((id) => !implied.includes(id));
   const named = (/** @type {string[]} */ ids) => ids.map((id) => subjects[id] ?? taskRef(id));
   return html`<li class="exchange-task">
-    <${StateLabel} task=${task} /><span class="clip" dir="auto">${task.subject}</span>
+    <${StateLabel} task=${task} /><span class="clip" dir="auto">${withCode(task.subject)}</span>
     <${Blockers} kind="stated" subjects=${named(stated)} />
     <${Blockers} kind="implied" subjects=${named(implied)} />
   </li>`;
@@ -79,7 +79,8 @@ function NewTask({ task, subjects }) {
 const updatedTask = ({ task_id: id, subject, changes }) =>
   html`<li class="exchange-update">
     <div class="row">
-      <span class="id">${taskRef(id)}</span><span class="clip" dir="auto">${subject}</span>
+      <span class="id">${taskRef(id)}</span
+      ><span class="clip" dir="auto">${withCode(subject)}</span>
     </div>
     <ul>
       ${changes.map((change) => html`<li>${change}</li>`)}

@@ -1,5 +1,6 @@
 // Draws cards on a canvas or as SVG. It follows graph-cards.css, which styles the DOM's cards.
 
+import { taskRef } from "../format.js";
 import { STACK_ICON } from "../icons.js";
 import { STATE_ICONS } from "../states.js";
 import { isRightToLeft, isolated } from "../text-direction.js";
@@ -124,7 +125,7 @@ export class CardDrawing {
     painter.text(word, x + 28, y + 16.5, { size: 11, colour: state[look] });
     const aside = [
       progress ? describeProgress(progress).count : isolated(owner),
-      !group && `#${id}`,
+      !group && taskRef(id),
     ].filter(Boolean);
     const room = CARD_WIDTH - 46 - type.width(word, 11);
     // The id gives way before the owner's name is cut.

@@ -1,12 +1,14 @@
 // DOM cards for the nodes that are near and in view.
 
 import { render } from "../../vendor/vendor.js";
+import { taskRef } from "../format.js";
 import { html } from "../html.js";
 import { Icon, StateIcon } from "../icons.js";
 import { PRIORITIES } from "../states.js";
 import { isolated } from "../text-direction.js";
 import { Doing } from "../ui/doing.js";
 import { PROGRESS_PARTS } from "./card-drawing.js";
+import { atJoints } from "./card-text.js";
 import { inflate, overlaps } from "./geometry.js";
 import { describeProgress } from "./highlighting.js";
 import { cardOf } from "./scene.js";
@@ -141,14 +143,14 @@ function card(node, content) {
       <span class="graph-card-state">${word}</span>
       <span class="graph-card-aside">
         ${owner && ownerName(content)}
-        <span class="graph-card-id">${!node.group && `#${node.id}`}</span>
+        <span class="graph-card-id">${!node.group && taskRef(node.id)}</span>
       </span>
       ${
         node.folded &&
         html`<span class="graph-card-fold" title="Unfold">${count}<${Icon} name="right" /></span>`
       }
     </div>
-    <div class="graph-card-subject" dir="auto">${subject}</div>
+    <div class="graph-card-subject" dir="auto">${breakable(subject)}</div>
     ${look === "in_progress" && !progress && html`<${Doing} task=${node.task} />`}
     ${priorityTag(content)} ${progress && bar(progress)}
     ${node.task && html`<span class="graph-card-port" title=${LINK} />`}
@@ -174,6 +176,9 @@ function header(node, content) {
     ${node.task && html`<span class="graph-card-port" title=${LINK} />`}
   `;
 }
+
+/** @param {string} text */
+const breakable = (text) => atJoints(text).map((part, at) => (at ? [html`<wbr />`, part] : part));
 
 const LINK = "Drag to the task that should wait for this one";
 

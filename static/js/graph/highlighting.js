@@ -1,6 +1,7 @@
 // What each card says and how strongly cards and edges are drawn, for the DOM, canvas and SVG alike.
 
 import { DEFAULT_PRIORITY, STATES, isFinished, lookOf, needsAttention } from "../states.js";
+import { withoutBackticks } from "./card-text.js";
 import { OwnerNames } from "./owner-names.js";
 
 /** @import { Look } from "../states.js" */
@@ -130,7 +131,7 @@ export class Highlighting {
     const word =
       progress && look !== lookOf(task) ? describeProgress(progress).news : STATES[look].word;
     return {
-      subject: task.subject || task.damage || "",
+      subject: withoutBackticks(task.subject) || task.damage || "",
       state: task.state,
       look,
       word: node.ins.some((edge) => edge.cyclic && edge.direct) ? "In a cycle" : word,

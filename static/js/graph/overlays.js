@@ -1,5 +1,6 @@
 // What floats over the graph while it is being edited.
 
+import { taskRef } from "../format.js";
 import { html } from "../html.js";
 import { handleOf } from "./camera-targets.js";
 import { portOf } from "./edge-routing.js";
@@ -56,7 +57,7 @@ function linkPreview({ linking }, camera) {
     </svg>
     ${target && html`<div class="graph-target" style=${boxStyle(onScreen(cardOf(target), camera))} />`}
     <p class="graph-note graph-hint" role="status">
-      ${target ? `#${target.id} will wait for #${source.id}` : `Choose the task that waits for #${source.id}`}
+      ${target ? `${taskRef(target.id)} will wait for ${taskRef(source.id)}` : `Choose the task that waits for ${taskRef(source.id)}`}
       <kbd>Esc</kbd>
     </p>
   `;
@@ -70,8 +71,7 @@ function edgeNote(edgeEditor, { selectedEdge }, camera) {
     camera,
   );
   return html`<p class="graph-note is-pinned" role="status" style=${style}>
-    #${selectedEdge.target.id} waits for
-    #${selectedEdge.source.id}${selectedEdge.implied && ", by the plan's order"}
+    ${`${taskRef(selectedEdge.target.id)} waits for ${taskRef(selectedEdge.source.id)}`}${selectedEdge.implied && ", by the plan's order"}
     ${
       edgeEditor.enabled &&
       html`<button class="button" onClick=${() => edgeEditor.removeSelectedEdge()}>

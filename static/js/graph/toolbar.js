@@ -1,6 +1,6 @@
 // The graph's own controls: what to show, the zoom, and what to say when there is nothing to show.
 
-import { number } from "../format.js";
+import { number, taskRef } from "../format.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
 
@@ -113,7 +113,7 @@ export const iconButton = (icon, label, onClick, disabled = false) =>
 const Neighbourhood = ({ options, steps, reach, unfocus }) =>
   html`<div class="graph-bar" role="group" aria-label="Neighbourhood">
     <span class="graph-bar-text"
-      >${steps} ${steps > 1 ? "steps" : "step"} around #${options.focus}</span
+      >${steps} ${steps > 1 ? "steps" : "step"} around ${taskRef(options.focus ?? "")}</span
     >
     ${iconButton("minus", "Fewer steps", () => reach(steps - 1), steps <= 1)}
     ${iconButton("plus", "More steps", () => reach(steps + 1))}

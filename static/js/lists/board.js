@@ -5,7 +5,7 @@ import { selectedTasks } from "../actions/task-commands.js";
 import { boot } from "../api.js";
 import { number, taskRef } from "../format.js";
 import { PRECONDITIONS } from "../generated-tables.js";
-import { html } from "../html.js";
+import { html, withCode } from "../html.js";
 import { StateIcon } from "../icons.js";
 import { allows } from "../model/core-rules.js";
 import { matches } from "../model/filter.js";
@@ -137,7 +137,7 @@ function Card({ task, lane, index, total, selected, onClick }) {
     onDragStart=${start}
     onDragEnd=${() => (dragged = [])}
   >
-    <p dir="auto" title=${task.subject}>${task.subject}</p>
+    <p dir="auto" title=${task.subject}>${withCode(task.subject)}</p>
     <div class="row">
       <span class="id">${taskRef(task.id)}</span>
       ${task.priority !== DEFAULT_PRIORITY && html`<span class="priority" data-priority=${task.priority}>P${task.priority}</span>`}

@@ -1,6 +1,6 @@
 import { useMemo } from "../../vendor/vendor.js";
 import { taskRef } from "../format.js";
-import { html } from "../html.js";
+import { html, withCode } from "../html.js";
 import { Icon } from "../icons.js";
 import { matches } from "../model/filter.js";
 import { byId, useTaskList } from "../model/task-list.js";
@@ -57,7 +57,7 @@ const COLUMNS = {
     title: "Subject",
     order: byText((task) => task.subject),
     cell: (task) =>
-      html`<span class="clip" dir="auto" title=${task.subject}>${task.subject}</span>`,
+      html`<span class="clip" dir="auto" title=${task.subject}>${withCode(task.subject)}</span>`,
   },
   state: {
     title: "State",

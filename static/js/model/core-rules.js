@@ -41,7 +41,7 @@ export function textMatcher(query) {
     const texts = [...TEXT_FIELDS.map((name) => task[name]), task.request?.text];
     const text = fold(texts.concat(task.labels ?? []).join("\n"));
     const own = fold(task.id);
-    const ids = [own, own.slice(0, SHORT_ID), own.slice(own.lastIndexOf("-") + 1)];
+    const ids = [own, own.slice(0, SHORT_ID), own.replace(/.*[-_]/, "")];
     return terms.every(([word, id]) => text.includes(word) || ids.includes(id));
   };
 }

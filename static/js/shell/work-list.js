@@ -2,7 +2,7 @@
 // the picture has to be, these stay readable.
 import { useMemo, useState } from "../../vendor/vendor.js";
 import { call } from "../api.js";
-import { ago, duration, number, taskRef } from "../format.js";
+import { duration, number, taskRef } from "../format.js";
 import { html, withCode } from "../html.js";
 import { StateIcon } from "../icons.js";
 import { matches } from "../model/filter.js";
@@ -80,10 +80,12 @@ function share(rows, [attention, running, ready]) {
  */
 function howLong(task) {
   const since = task.request?.asked_at ?? (task.state === "in_progress" ? task.started_at : null);
-  if (!since) return task.updated_at ? `updated ${ago(task.updated_at, Date.now())}` : "";
-  const elapsed = Date.now() - since;
+  const time = since ?? task.updated_at;
+  if (!time) return "";
+  const elapsed = Date.now() - time;
   const step = elapsed > DAY_MS ? DAY_MS : MINUTE_MS;
-  return elapsed < MINUTE_MS ? "just now" : duration(elapsed - (elapsed % step));
+  const words = elapsed < MINUTE_MS ? "just now" : duration(elapsed - (elapsed % step));
+  return since ? words : `updated ${words}${elapsed < MINUTE_MS ? "" : " ago"}`;
 }
 
 /** @param {{ task: Task }} props */

@@ -1,6 +1,6 @@
 import { useMemo, useState } from "../../vendor/vendor.js";
 import { duration, moment, number, taskRef } from "../format.js";
-import { html } from "../html.js";
+import { html, withCode } from "../html.js";
 import { StateIcon } from "../icons.js";
 import { matches } from "../model/filter.js";
 import { presentTasks } from "../model/store.js";
@@ -106,7 +106,7 @@ function Bar({ span, period, now, width }) {
     style=${{ left: `${left}%`, width: `${right - left}%` }}
     ...${link({}, [id])}
   >
-    ${pixels > 28 && html`<${StateIcon} look=${look} />`}${pixels > 60 && html`<span class="clip" dir="auto">${subject}</span>`}
+    ${pixels > 28 && html`<${StateIcon} look=${look} />`}${pixels > 60 && html`<span class="clip" dir="auto">${withCode(subject)}</span>`}
   </a>`;
 }
 

@@ -1,7 +1,7 @@
 // Small pieces that several views share.
 import { signal, useState } from "../../vendor/vendor.js";
 import { ago, moment, number, taskRef } from "../format.js";
-import { html } from "../html.js";
+import { html, withCode } from "../html.js";
 import { Icon, StateIcon } from "../icons.js";
 import { liveTask } from "../model/store.js";
 import { link } from "../model/url.js";
@@ -51,7 +51,7 @@ export function TaskLink({ id, subject }) {
   const task = liveTask(id);
   const look = task ? lookOf(task) : subject ? "abandoned" : "invalid";
   const content = html`<${StateIcon} look=${look} /><span class="id">${taskRef(id)}</span>
-    <span class="clip" dir="auto">${task?.subject ?? subject ?? "No such task"}</span>`;
+    <span class="clip" dir="auto">${withCode(task?.subject ?? subject ?? "No such task")}</span>`;
   if (!task) return html`<span class="task-link faint">${content}</span>`;
   return html`<a
     class="task-link"
@@ -111,17 +111,8 @@ export const Section = ({ title, count, tool, children }) =>
     ${children}
   </section>`;
 
-/** @type {Look[]} */
-const BAR = [
-  "completed",
-  "in_progress",
-  "ready",
-  "held",
-  "permission",
-  "question",
-  "review",
-  ...TROUBLE_STATES,
-];
+/** @type {Look[]} Only work that has begun fills the bar, or a new plan would look nearly done. */
+const BAR = ["completed", "in_progress", "permission", "question", "review", ...TROUBLE_STATES];
 
 /** @param {{ counts: Counts }} props Abandoned tasks are no longer part of the work. */
 export function Progress({ counts }) {

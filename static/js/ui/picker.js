@@ -2,7 +2,7 @@
 import { useLayoutEffect, useRef, useState } from "../../vendor/vendor.js";
 import { call } from "../api.js";
 import { taskRef } from "../format.js";
-import { html } from "../html.js";
+import { html, withCode } from "../html.js";
 import { Icon, StateIcon } from "../icons.js";
 import { textMatcher } from "../model/core-rules.js";
 import { tasks } from "../model/store.js";
@@ -49,7 +49,8 @@ export const Keys = ({ keys }) =>
 /** @param {{ choice: Choice }} props */
 const ChoiceContent = ({ choice: { label, hint, key, look, checked } }) =>
   html`${checked !== undefined && html`<span class="tick" data-checked=${checked}><${Icon} name="check" /></span>`}
-    ${look && html`<${StateIcon} look=${look} />`}<span class="clip" dir="auto">${label}</span
+    ${look && html`<${StateIcon} look=${look} />`}<span class="clip" dir="auto"
+      >${withCode(label)}</span
     ><span class="spacer"></span>
     ${hint && html`<span class="faint">${hint}</span>`}${key && html`<${Keys} keys=${key} />`}`;
 
