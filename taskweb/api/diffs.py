@@ -21,6 +21,7 @@ from taskweb.api.endpoint import ApiRequest, endpoint
 from taskweb.web.refusals import Refusal
 
 FILES_AT_ONCE = 100
+FOLDED_FILES = 8
 LINES_AT_ONCE = 1_000
 CHARACTERS_AT_ONCE = 100_000
 LARGEST_OPEN = 400  # A file with more lines of patch than this starts folded.
@@ -77,7 +78,7 @@ class _Query(Struct, forbid_unknown_fields=True):
     commit: str | None = None  # A later page must be of the same diff as the first.
     path: str | None = None
     start: Annotated[int, Meta(ge=0, le=2**31)] = 0
-    folded: bool = False  # The files are wanted without their lines.
+    folded: bool = False  # Only the first few files are wanted, without their lines.
 
 
 @endpoint("GET")
@@ -101,7 +102,7 @@ def page_of_files(diff: Diff, start: int = 0, folded: bool = False) -> DiffPage:
     """Small files come with their lines, for as long as there is room."""
     patches, files = by_file(diff.patch), []
     lines_left, characters_left = 0 if folded else LINES_AT_ONCE, CHARACTERS_AT_ONCE
-    for change in diff.files[start : start + FILES_AT_ONCE]:
+    for change in diff.files[start : start + (FOLDED_FILES if folded else FILES_AT_ONCE)]:
         patch = patches.get(change.path)
         files.append(file := _summary(change, patch))
         small = file.length <= min(LARGEST_OPEN, lines_left) and file.change != "deleted"

@@ -10,7 +10,7 @@ from graphstore.operations.status import InboxItem
 from taskweb.api.views import StoreEntry
 from taskweb.stores import ServedStore
 
-MOST_ITEMS = 5
+MOST_ITEMS = 12
 MOST_STORES = 24
 
 

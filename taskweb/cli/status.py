@@ -58,16 +58,20 @@ def _status(found: "StoreStatus") -> Iterator[str]:
 
 
 def _inbox(inbox: "Inbox") -> Iterator[str]:
+    from msgspec.structs import replace
+
     yield heading(f"Needs you ({inbox.total:,})")
     for item in inbox.items:
-        yield from table([item.task], indent="  ")
+        # A row would cut a request short, and nobody should decide on a part of one.
+        request = item.task.request and replace(item.task.request, text="")
+        yield from table([replace(item.task, request=request)], indent="  ")
         yield from (f"      {text}" for text in _advice(item))
     yield from _rest(inbox.total - len(inbox.items))
 
 
 def _advice(item: "InboxItem") -> Iterator[str]:
     task, request = item.task, item.task.request
-    if request and request.kind == "permission":  # Nobody should allow what they saw a part of.
+    if request:
         yield from block(request.text).split("\n")
     if request and request.choices:
         yield dim(block(f"Choices: {', '.join(request.choices)}"))

@@ -163,6 +163,12 @@ def test_the_home_page_gathers_what_needs_each_user_in_the_stores_they_may_see(t
         expect(inbox.get_by_role("listitem")).to_have_count(5)
         expect(inbox.get_by_role("link", name="3 more in shop")).to_be_visible()
 
+        inbox.get_by_role("textbox").last.click()
+        blog.store.create_task("Illustrate", priority=0)
+        ask(blog.store, 3, "Which picture?")
+        expect(inbox.get_by_role("heading")).to_have_text("Needs attention 9")
+        expect(inbox.get_by_role("textbox").last).to_be_focused()
+
         first = inbox.get_by_role("listitem").first
         first.get_by_role("textbox").fill("Hello")
         page.reload()
@@ -177,7 +183,7 @@ def test_the_home_page_gathers_what_needs_each_user_in_the_stores_they_may_see(t
         token = server.add_user("blog-reader", "viewer", "blog")
         page = open_page(server, "/?all", f"{server.url}/login?token={token}")
         inbox = section(page, "Needs attention")
-        expect(inbox.get_by_role("listitem")).to_contain_text(["Which title?"])
+        expect(inbox.get_by_role("listitem")).to_contain_text(["Which title?", "Which picture?"])
         expect(inbox.get_by_role("textbox")).to_have_count(0)
         assert "currency" not in page.content()
 

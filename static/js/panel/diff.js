@@ -54,7 +54,7 @@ const fetchChanges = (id, query) =>
 /**
  * The data is null if the task has no recorded changes.
  * @param {Task} task
- * @param {boolean} [folded] Leaves out the lines.
+ * @param {boolean} [folded] Gives only the first few files, without their lines.
  */
 export function useDiff({ id, version }, folded = false) {
   /** @type {() => Promise<Diff | null>} */
@@ -128,8 +128,8 @@ function File({ file, load, comments }) {
   </li>`;
 }
 
-/** @param {{ id: string, diff: Diff, comments?: LineComments, children?: unknown }} props */
-export function DiffFiles({ id, diff, comments, children }) {
+/** @param {{ id: string, diff: Diff, comments?: LineComments, folded?: boolean, children?: unknown }} props */
+export function DiffFiles({ id, diff, comments, folded, children }) {
   const { attempt, commit, total } = diff;
   /** @type {Load} */
   const load = (query) => fetchChanges(id, { attempt, commit, ...query });
@@ -145,6 +145,7 @@ export function DiffFiles({ id, diff, comments, children }) {
       ${files.map((file) => html`<${File} key=${file.path} file=${file} load=${load} comments=${comments} />`)}
     </ul>
     ${
+      !folded &&
       files.length < total &&
       html`<button class="button quiet unfold" onClick=${withAnchor(more)}>
         Show more (${plural(total - files.length, "file")} left)
@@ -160,9 +161,10 @@ function FoldedChanges({ task }) {
   const { data: diff, error } = useDiff(task, folded);
   if (error) return html`<p class="form-error" role="alert">${error.message}</p>`;
   if (!diff?.total) return null;
-  return html`<${DiffFiles} key=${diff.commit} id=${task.id} diff=${diff}>
+  return html`<${DiffFiles} key=${diff.commit} id=${task.id} diff=${diff} folded=${folded}>
     <button class="button quiet unfold" onClick=${() => setFolded(!folded)}>
-      ${folded ? "Show" : "Hide"} the diff
+      ${folded ? "Show" : "Hide"} the
+      diff${diff.files.length < diff.total && folded && ` of all ${number(diff.total)} files`}
     </button>
   <//>`;
 }

@@ -80,7 +80,8 @@ export function Recap({ status }) {
   const away = absence.value;
   useEffect(() => void (announced.value = false), [away]);
   const facts = [...happenings(status), running.total && `${number(running.total)} running now`];
-  const words = facts.filter(Boolean).join(", ") || "Nothing completed or failed";
+  const unbroken = facts.filter(Boolean).map((fact) => String(fact).replaceAll(" ", "\u00a0"));
+  const words = unbroken.join(", ") || "Nothing completed or failed";
   const title = away ? "Since you were away" : "In the last 24 hours";
   return html`<details class="recap">
     <summary>

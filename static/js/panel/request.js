@@ -2,7 +2,7 @@
 import { useEffect, useMemo, useState } from "../../vendor/vendor.js";
 import { submitOnControlEnter } from "../actions/task-form.js";
 import { change } from "../actions/undo.js";
-import { taskRef } from "../format.js";
+import { taskRef, withoutEmphasis } from "../format.js";
 import { html } from "../html.js";
 import { editable } from "../model/store.js";
 import { STATES } from "../states.js";
@@ -121,7 +121,7 @@ function AnswerForm(props) {
   const sendable = !(isEmpty || outdated || unread);
   const send = () => sendable && answer(field.value).then(() => clear(field.value));
   return html`<form class="request-form" ...${submitting(send)}>
-    <textarea rows="2" aria-label="Your answer…" placeholder="Your answer…" ...${field} />
+    <textarea rows="1" aria-label="Your answer…" placeholder="Your answer…" ...${field} />
     ${outdated && html`<${Outdated} noun="question" keep=${() => set(field.value)} discard=${() => set("")} />`}
     <div class="row wrap" key=${request.asked_at}>
       <button class=${`button ${sendable ? "primary" : ""}`} disabled=${!sendable}>Answer</button>
@@ -158,8 +158,9 @@ export function RequestPreview({ full, open, mayDecide, ...props }) {
   if (kind === "question")
     return html`<p class="plain-text request-text" tabindex="0">${text}</p>
       ${mayDecide && html`<${AnswerForm} ...${props} />`}`;
+  const summary = whole && full?.result?.split("\n\n")[0];
   if (kind === "review")
-    return html`${whole && full?.result && html`<p class="plain-text">${full.result}</p>`}
+    return html`${summary && html`<p class="plain-text">${withoutEmphasis(summary)}</p>`}
       <p class="plain-text faint">${props.task.request.text}</p>
       ${onward("Review the changes")}`;
   const start = text.slice(0, PREVIEW.characters).split("\n", PREVIEW.lines).join("\n");

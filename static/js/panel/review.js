@@ -39,7 +39,7 @@ function ReviewForm({ task, comments, loaded }) {
 
   const withComments = written.length ? ` with ${plural(written.length, "comment")}` : "";
   return html`<form class="request-form review-form" ...${submitting(sendBack)}>
-    <textarea rows="2" aria-label=${HINT} placeholder=${HINT} ...${reply.field} />
+    <textarea rows="1" aria-label=${HINT} placeholder=${HINT} ...${reply.field} />
     ${earlier.length > 0 && html`<pre class="request-text" tabindex="0">${earlier.map(asText).join("\n\n")}</pre>`}
     ${outdated && html`<${Outdated} noun="version" keep=${keep} discard=${discard} />`}
     <div class="row wrap">

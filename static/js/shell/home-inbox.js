@@ -12,6 +12,9 @@ import { RequestPreview } from "../panel/request.js";
  * @typedef {{ items: { store: string, item: InboxItem }[], stores: Source[] }} HomeInbox
  */
 
+/** The server sends more, so that a row in use is not pushed out by a new one. */
+const SHOWN = 5;
+
 /** @param {{ item: InboxItem, source: Source, refresh: () => unknown }} props */
 function Row({ item, source, refresh }) {
   const { task } = item;
@@ -37,13 +40,13 @@ export function Inbox({ inbox: { items, stores }, refresh }) {
   const { order, container } = useSteadyOrder([...byKey.keys()]);
   if (!stores.length) return null;
   const total = stores.reduce((sum, source) => sum + source.total, 0);
-  const rows = order.map((key) => {
-    const { store, item } = /** @type {HomeInbox["items"][0]} */ (byKey.get(key));
-    const source = stores.find(({ name }) => name === store);
+  const shown = order.slice(0, SHOWN).flatMap((key) => byKey.get(key) ?? []);
+  const rows = shown.map(({ store, item }) => {
+    const [key, source] = [`${store}/${item.task.id}`, stores.find(({ name }) => name === store)];
     return html`<${Row} key=${key} item=${item} source=${source} refresh=${refresh} />`;
   });
   const rest = stores.map(({ name, title, total }) => {
-    const left = total - items.filter(({ store }) => store === name).length;
+    const left = total - shown.filter(({ store }) => store === name).length;
     const href = `${storeUrl(name)}?side=attention`;
     return (
       left > 0 &&
@@ -57,6 +60,6 @@ export function Inbox({ inbox: { items, stores }, refresh }) {
     <ul class="short-list inbox" ...${container}>
       ${rows}
     </ul>
-    ${total > items.length && html`<div class="row wrap">${rest}</div>`}
+    ${total > shown.length && html`<div class="row wrap">${rest}</div>`}
   </section>`;
 }

@@ -1,6 +1,6 @@
 // When the focused control is removed, the focus stays where that was, and not on the page's top.
 
-const REGIONS = ".side, dialog";
+const REGIONS = ".side, .inbox, dialog";
 
 /** @type {HTMLElement[]} The focused element and its ancestors, the nearest first. */
 let path = [];

@@ -1,7 +1,7 @@
 // Drops the clicks and key presses that a person did not aim, for every control on the page.
 import { lastWriteAt } from "../actions/writes.js";
 
-const CONTROLS = "button, a, label, summary, [role=option], dialog";
+const CONTROLS = "button, a, label, summary, textarea, [role=option], dialog";
 /** Nobody can read a button that has been under the pointer for less time than this. */
 const READING_MS = 400;
 

@@ -84,7 +84,7 @@ def test_what_is_sent_is_sized_by_what_is_shown(diff_of):
     assert (first.total, len(first.files), len(files_of(diff, start=100))) == (152, 100, 52)
     assert [bool(file.lines) for file in first.files[:3]] == [False, False, True]
     assert len(msgspec.json.encode(first)) < 80_000 < len(diff.patch) / 5
-    assert not any(file.lines for file in files_of(diff, folded=True).values())
+    assert [file.lines for file in files_of(diff, folded=True).values()] == [[]] * 8
     later = diffs.page_of_lines(diff, "a-long.py", 1000)
     assert (len(later), later[0].new, text_of(later[0])) == (1000, 1000, "1000")
     wide = diffs.page_of_lines(diff, "b-wide.js")[1]
