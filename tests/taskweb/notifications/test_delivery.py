@@ -216,6 +216,7 @@ def test_a_list_that_ended_while_the_server_was_down_is_told_though_it_is_dorman
     write_claude_task(folder, 1)
     positions = "from taskweb.notifications.models import *; print(StorePosition.objects.count())"
     wait_for(lambda: server.shell(positions) == "2")
+    write_claude_task(folder, 1, status="in_progress")
     wait_for(lambda: server.call("list", "get_history")["changes"])
     server.stop()
     write_claude_task(folder, 1, status="completed")
@@ -229,7 +230,8 @@ def test_a_list_that_ended_while_the_server_was_down_is_told_though_it_is_dorman
 def test_replicas_send_each_notice_once_and_outlast_each_other_and_the_database(stack):
     database = stack.enter_context(postgres.Postgres())
     url = database.url()
-    shop = stack.enter_context(graphstore.open(graphstore.init(f"{url}?store=shop"), agent="bob"))
+    graphstore.init(f"{url}?store=shop")
+    shop = stack.enter_context(graphstore.open(f"{url}?store=shop", agent="bob"))
     (one, admin), (two, _) = (start(stack, url, **replica_env(url)) for _ in range(2))
     hooks = targets(stack, admin)
     subjects = [f"Number {letter}" for letter in "abcdef"]
