@@ -1,8 +1,8 @@
 """How a failure is told where there is room for only a line or two."""
 
 LAST_LINES = 2
-LONGEST_END = 190
-LONGEST_HEADLINE = 80
+LONGEST = 270
+LONGEST_HEADLINE = 160  # A runner's first line may say what to do about the failure.
 
 
 def gist(reason: str) -> str:
@@ -11,12 +11,12 @@ def gist(reason: str) -> str:
     A short reason stays as it is, and so does a gist.
     """
     lines = [line.strip() for line in reason.splitlines() if line.strip()]
-    if reason.strip().count("\n") < LAST_LINES and len(reason) <= LONGEST_END + LONGEST_HEADLINE:
+    if reason.strip().count("\n") < LAST_LINES and len(reason) <= LONGEST:
         return reason
     headline, *rest = lines or [""]
     end = " · ".join(rest[-LAST_LINES:]) or headline
-    if len(end) >= LONGEST_END:
-        end = f"…{end[2 - LONGEST_END :]}"
     if len(headline) > LONGEST_HEADLINE:
         headline = f"{headline[: LONGEST_HEADLINE - 1]}…"
+    if len(end) >= (room := LONGEST - len(headline)):
+        end = f"…{end[2 - room :]}"
     return f"{end}\n{headline}" if rest or end != headline else end

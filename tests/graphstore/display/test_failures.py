@@ -11,7 +11,7 @@ from graphstore.display.failures import gist
         ("No bricks", "No bricks"),
         ("It exited with status 1.\n\nboom", "boom\nIt exited with status 1."),
         ("It failed.\n\none\ntwo\n\nthree\n", "two · three\nIt failed."),
-        ("It failed.\n\n" + "." * 500 + " boom", f"…{'.' * 183} boom\nIt failed."),
+        ("It failed.\n\n" + "." * 500 + " boom", f"…{'.' * 253} boom\nIt failed."),
     ],
 )
 def test_the_end_leads(reason, expected):

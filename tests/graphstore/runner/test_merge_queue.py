@@ -58,10 +58,9 @@ def clash(project):
 
 def test_work_that_fails_only_after_merging_does_not_land(project, clash):
     [failed] = clash().failed
-    assert failed.why.startswith(
-        f"The check fails on this work merged with the newer work on {BRANCH}"
-    )
-    assert failed.why.endswith("undefined in calls-2")
+    end, headline = failed.why.splitlines()
+    assert headline == f"The check fails on this work merged with the newer work on {BRANCH}."
+    assert end.endswith("undefined in calls-2")
     assert Path(failed.kept, "defined").read_text() == "old\n"
     assert Path(failed.kept, "calls-2").exists()
     assert files() == ["calls-0", "defined"]
@@ -125,7 +124,7 @@ def test_a_conflict_with_work_that_never_lands_is_no_conflict(project):
     text = "[ $id = 1 ] || await checking; echo $id > shared"
     verify = f'if grep -q 1 shared; then : > "$MARKS/checking"; {gate("queued")}; exit 1; fi'
     with project.running(text, isolation=project.isolation(), verify=verify) as (_, report):
-        wait_for(lambda: project.outcomes(2) and project.store.get_task(2).work.commit)
+        wait_for(lambda: (work := project.store.get_task(2).work) and work.commit)
         project.mark("queued")
         assert ids(report().completed) == ["2"]
 
