@@ -116,7 +116,7 @@ test("a selection lights paths through it, and not an edge that goes round it", 
   );
   assert.deepEqual(
     scene.edges.map((edge) => highlighting.edgeTone(edge)),
-    ["lit", "lit", "dim"],
+    ["blocker", "lit", "dim"],
   );
 });
 

@@ -31,6 +31,7 @@ ROUTES = {
     "s/<store>": ("GET", "/s/shop", VIEWERS),
     "s/<store>/tasks/<task_id>": ("GET", "/s/shop/tasks/1", VIEWERS),
     "s/<store>/tasks/<task_id>/detail": ("GET", "/s/shop/tasks/1/detail", VIEWERS),
+    "s/<store>/tasks/<task_id>/changes": ("GET", "/s/shop/tasks/1/changes", VIEWERS),
     "s/<store>/activity": ("GET", "/s/shop/activity", VIEWERS),
     "home": ("GET", "/home", LOGGED_IN),
     "login": ("GET", "/login", EVERYONE),
