@@ -1,6 +1,6 @@
 import { SHORT_ID } from "./generated-tables.js";
 
-const LONGEST_ID = 20;
+const LONGEST_ID = 16;
 
 const UNITS = /** @type {const} */ ([
   ["d", 86_400_000],
@@ -47,10 +47,10 @@ export function ago(time, now) {
 export const moment = (time) =>
   new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "medium" });
 
-/** @param {string} id A UUID differs from the start, and a tracker's id after its project's name. */
+/** @param {string} id A UUID differs from the start, and other long ids at their end. */
 function shortId(id) {
   if (/^[\da-f]{8}-?[\da-f-]{13}/i.test(id)) return id.slice(0, SHORT_ID);
-  return id.length > LONGEST_ID ? id.slice(id.lastIndexOf("-") + 1) || id : id;
+  return id.length > LONGEST_ID ? id.replace(/.*[-_]/, "") || id : id;
 }
 
 /** @param {string} id People write an id with #. A search finds the task by what this shows. */

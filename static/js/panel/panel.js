@@ -4,7 +4,7 @@ import { editTask } from "../actions/task-form.js";
 import { boot, request, storeUrl } from "../api.js";
 import { asChoices } from "../commands.js";
 import { taskRef } from "../format.js";
-import { html } from "../html.js";
+import { html, withCode } from "../html.js";
 import { Icon } from "../icons.js";
 import { editable, liveTask, pastPosition, replaying, revision } from "../model/store.js";
 import { select, selection, side } from "../model/url.js";
@@ -82,7 +82,7 @@ function OneTask({ task }) {
     tools=${html`${editable.value && stored && html`<button class="button quiet square" aria-label="Edit" title="Edit (E)" onClick=${edit}><${Icon} name="edit" /></button>`}<${MoreButton} />`}
     close=${close}
   >
-    <h2 class="side-title">${task.subject}</h2>
+    <h2 class="side-title">${withCode(task.subject)}</h2>
     <${Actions} chosen=${[task]} />
     ${error && !data && html`<p class="form-error" role="alert">${error.message}</p>`}
     ${SECTIONS.map((Part) => html`<${Part} task=${task} detail=${stored ? data : undefined} />`)}
