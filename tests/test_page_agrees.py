@@ -73,6 +73,7 @@ def change_something(store, dice):
 
 def answer_as_the_core(store):
     found = {text: {task.id for task in store.list_tasks(search=text).tasks} for text in SEARCHES}
+    inbox = {item.task.id for item in store.get_status(limit=100).inbox.items}
 
     def describe(task):
         explanation = store.explain_task(task.id)
@@ -80,6 +81,7 @@ def answer_as_the_core(store):
             "upstream": sorted(explanation.upstream),
             "downstream": sorted(explanation.downstream),
             "look": task.look,
+            "in_inbox": task.id in inbox,
             "actions": [action for action in PRECONDITIONS if allows(task, action, USER)],
             "found_by": [text for text in SEARCHES if task.id in found[text]],
         }

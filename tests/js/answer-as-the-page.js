@@ -6,7 +6,7 @@ import { TaskIndex } from "../../static/js/graph/task-index.js";
 import { seriesOf } from "../../static/js/insights/series.js";
 import { allows, textMatcher } from "../../static/js/model/core-rules.js";
 import { applyUpdate } from "../../static/js/model/task-map.js";
-import { lookOf } from "../../static/js/states.js";
+import { lookOf, needsAttention } from "../../static/js/states.js";
 
 const { messages, user, searches } = JSON.parse(readFileSync(0, "utf8"));
 const tasks = new Map();
@@ -17,6 +17,7 @@ const describe = (task) => ({
   upstream: others(index.upstream([task.id]), task.id),
   downstream: others(index.downstream([task.id]), task.id),
   look: lookOf(task),
+  in_inbox: needsAttention(task),
   actions: Object.keys(PRECONDITIONS).filter((action) => allows(task, action, user)),
   found_by: searches.filter((search) => textMatcher(search)(task)),
 });
