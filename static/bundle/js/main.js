@@ -1,55 +1,62 @@
 //# allFunctionsCalledOnLoad
 /* Built by `make bundle`. Third-party licences: ../../vendor/LICENSES.txt */
-import{$ as tt,Aa as lt,Ab as ft,Ba as F,Bb as ht,Ca as ct,D as J,Da as ut,Ea as i,Fa as A,G as K,H as Q,I as B,K as X,Kb as vt,Mb as kt,Oa as y,P as T,Pa as U,Qa as pt,R as p,S as c,U as m,V as C,W as E,X as v,Xa as R,Y as k,Z as $,Za as mt,a as V,ba as d,bb as dt,ca as et,da as L,eb as $t,fa as ot,i as z,ib as D,j as G,ka as nt,l as Y,la as at,m as r,na as b,o as w,oa as g,pa as S,q as j,qa as W,r as Z,ra as st,t as e,ta as rt,u as P,ua as _,v as q,xa as O,xb as bt,ya as it,za as x}from"./chunk.js";var I=z(null),f=async()=>I.peek()??(I.value=await import("./later.js")),u=(t,o=null)=>()=>I.value?e`<${t(I.value)} />`:(f(),o),l=t=>o=>{let n=o.currentTarget;f().then(({runCommand:s})=>s(t,n))};var gt=`${w(r.store??"")}/plan`,At=2e3,h=({look:t,kind:o,action:n,children:s})=>e`<div class="banner" role="alert" data-look=${t} data-banner=${o}>
-    <${A} look=${t} />
+import{$a as ft,Aa as U,Ba as ut,C as Q,Ca as D,Da as pt,Ea as mt,F as X,Fa as i,G as tt,Ga as B,Gb as gt,H as E,J as et,Jb as wt,Kb as yt,La as T,Ma as C,Na as dt,Q as A,S as p,T as u,Tb as Tt,Ub as Ct,V as m,Va as $t,W as R,Wb as St,X as L,Xa as bt,Y as w,Z as y,_ as $,_a as I,a as G,aa as nt,bb as ht,ca as d,da as ot,ea as O,ga as at,i as Y,j,kb as vt,l as Z,la as st,m as r,ma as rt,nb as kt,o as S,oa as b,pa as f,q as J,qa as h,r as K,ra as x,rb as H,sa as it,t as e,u as P,ua as lt,v as W,va as _,ya as F,za as ct}from"./chunk.js";var N=Y(null),v=async()=>N.peek()??(N.value=await import("./later.js")),c=(t,n=null)=>()=>N.value?e`<${t(N.value)} />`:(v(),n),l=t=>n=>{let o=n.currentTarget;v().then(({runCommand:s})=>s(t,o))};var At=`${S(r.store??"")}/plan`,qt=2e3,k=({look:t,kind:n,action:o,children:s})=>e`<div class="banner" role="alert" data-look=${t} data-banner=${n}>
+    <${B} look=${t} />
     <p>${s}</p>
-    ${n}
-  </div>`;function Rt(){let t=p.value;if(t==="lost"){let n=e`<button class="button" onClick=${T}>Try now</button>`;return e`<${h} look="stale" kind=${t} action=${n}>
+    ${o}
+  </div>`;function Pt(){let t=p.value;if(t==="lost"){let o=e`<button class="button" onClick=${A}>Try now</button>`;return e`<${k} look="stale" kind=${t} action=${o}>
       <b>The server is not answering.</b> What you see may be out of date. The page catches up by
       itself once <code>taskweb serve</code> is running.
-    <//>`}if(t==="signed-out"){let n=e`<a class="button" href="/login">Log in</a>`;return e`<${h} look="stale" kind=${t} action=${n}>
+    <//>`}if(t==="signed-out"){let o=e`<a class="button" href="/login">Log in</a>`;return e`<${k} look="stale" kind=${t} action=${o}>
       <b>Your login has ended.</b> Open the link that <code>taskweb serve</code> printed.
-    <//>`}if(t!=="unknown-store")return null;let o=e`<a class="button" href="/?all">All stores</a>`;return e`<${h} look="stale" kind=${t} action=${o}>
+    <//>`}if(t!=="unknown-store")return null;let n=e`<a class="button" href="/?all">All stores</a>`;return e`<${k} look="stale" kind=${t} action=${n}>
     <b>The server no longer serves this store.</b>
-  <//>`}var It=({currentTarget:t})=>D(t,async()=>{let{restored:o}=(await bt("restore",{name:"latest"})).result;$t(`Restored the store, with ${U(o.tasks,"task")} and its history.`)});function Nt({problem:t}){let o=r.can_administer,n=o&&e`<button class="button" onClick=${It}>Restore</button>`;return e`<${h} look="invalid" kind="wiped" action=${n}>
+  <//>`}var Wt=({currentTarget:t})=>H(t,async()=>{let{restored:n}=(await gt("restore",{name:"latest"})).result;kt(`Restored the store, with ${C(n.tasks,"task")} and its history.`)});function Et({problem:t}){let n=r.can_administer,o=n&&e`<button class="button" onClick=${Wt}>Restore</button>`;return e`<${k} look="invalid" kind="wiped" action=${o}>
     <b>${t.message}</b> Git’s folder has a copy of the tasks and their history.${" "}
-    ${o?"Restoring keeps anything done since.":"An administrator can restore it."}
-  <//>`}function yt(){let t=v.value.find(({restorable:N})=>N);if(t)return e`<${Nt} problem=${t} />`;let[o]=v.value;if(!o)return null;let n=k.value,s=e`<a class="button" ...${_({side:"attention"},[])}>
-    ${n>1?`Review ${U(n,"problem")}`:"Review"}
-  </a>`,a=o.file&&!o.message.includes(o.file)&&o.file;return e`<${h} look="invalid" kind="problems" action=${s}>
-    ${a&&e`<code>${a}</code>${" "}`}<b>${o.message.replace(/\.?$/,".")}</b>
-    ${P(` ${o.remedy}`)}
-  <//>`}var Pt=({currentTarget:t})=>D(t,async()=>{let{result:o}=await Z(`${gt}/copy`);location.assign(w(o.store))});function qt({plan:{tool:t,file:o,archived:n}}){let s=()=>j(gt),{data:a}=mt(s,[C.value],At);if($.value&&a?.archived_as){let _t=e`<a class="button" href=${w(a.archived_as)}>Open it there</a>`;return e`<${h} look="completed" kind="archived" action=${_t}>
+    ${n?"Restoring keeps anything done since.":"An administrator can restore it."}
+  <//>`}function Rt(){let t=w.value.find(({restorable:g})=>g);if(t)return e`<${Et} problem=${t} />`;let[n]=w.value;if(!n)return null;let o=y.value,s=e`<a class="button" ...${_({side:"attention"},[])}>
+    ${o>1?`Review ${C(o,"problem")}`:"Review"}
+  </a>`,a=n.file&&!n.message.includes(n.file)&&n.file;return e`<${k} look="invalid" kind="problems" action=${s}>
+    ${a&&e`<code>${a}</code>${" "}`}<b>${n.message.replace(/\.?$/,".")}</b>
+    ${P(` ${Ct(n)}`)}
+  <//>`}var Lt=({currentTarget:t})=>H(t,async()=>{let{result:n}=await K(`${At}/copy`);location.assign(S(n.store))});function Ot({plan:{tool:t,file:n,archived:o}}){let s=()=>J(At),{data:a}=bt(s,[R.value],qt);if($.value&&a?.archived_as){let q=e`<a class="button" href=${S(a.archived_as)}>Open it there</a>`;return e`<${k} look="completed" kind="archived" action=${q}>
       <b>${t} has moved this plan to its archive.</b>
-    <//>`}let N=`Copies the tasks into the store of ${a?.copy_to}, where agents can claim them`;return e`<div class="plan-source" role="note">
+    <//>`}let g=`Copies the tasks into the store of ${a?.copy_to}, where agents can claim them`;return e`<div class="plan-source" role="note">
       <p>
-        ${`This follows the ${n?"archived ":""}${t} plan in `}<code>${o}</code>
+        ${`This follows the ${o?"archived ":""}${t} plan in `}<code>${n}</code>
       </p>
-      ${a?.copy_to&&e`<button class="button" title=${N} onClick=${Pt}>
+      ${a?.copy_to&&e`<button class="button" title=${g} onClick=${Lt}>
           <span>Copy <span class="wide">to a store </span>for agents</span>
         </button>`}
       ${a?.saved_at&&e`<details>
           <summary>
-            The file may be behind. It was written <${ht} time=${a.saved_at} />.
+            The file may be behind. It was written <${yt} time=${a.saved_at} />.
           </summary>
           ${P(a.advice??"")}
         </details>`}
     </div>
-    <${kt} /><${yt} />`}function H(){let t=m.value?.plan;return e`<${Rt} />
-    ${t?e`<${qt} plan=${t} />`:e`<${yt} />`}`}var Bt={connecting:"Connecting",live:"Live",lost:"Reconnecting","signed-out":"Signed out","unknown-store":"Not served",unreadable:"Cannot be read"};function Et(){let t=p.value==="live"&&$.value?"unreadable":p.value,o=t==="live"&&tt.value?"Replaying":Bt[t];return e`<span class="connection" role="status" data-connection=${t}>
-    <span class="label">${o}</span>
-  </span>`}var Lt=()=>e`<nav class="tabs" aria-label="Views">
-    ${at.map(t=>e`<a
+    <${St} /><${Rt} />`}function M(){let t=m.value?.plan;return e`<${Pt} />
+    ${t?e`<${Ot} plan=${t} />`:e`<${Rt} />`}`}var xt={connecting:"Connecting",live:"Live",lost:"Reconnecting","signed-out":"Signed out","unknown-store":"Not served",unreadable:"Cannot be read"};function Ft(){let t=p.value==="live"&&$.value?"unreadable":p.value,n=t==="live"&&nt.value?"Replaying":xt[t];return e`<span class="connection" role="status" data-connection=${t}>
+    <span class="label">${n}</span>
+  </span>`}var Ut=()=>e`<nav class="tabs" aria-label="Views">
+    ${rt.map(t=>e`<a
           class="button quiet"
           aria-current=${b.value===t?"page":null}
-          ...${_(rt(t))}
+          ...${_(lt(t))}
         >
-          <${i} name=${t} /><span class="label">${pt(t)}</span>
+          <${i} name=${t} /><span class="label">${dt(t)}</span>
         </a>`)}
-  </nav>`;function Wt(){let{items:t}=R(X),o=t.length+k.value,n=k.value>0||t.some(a=>a.state!=="held"&&!a.stale&&!a.request),s=S.value==="attention"&&!g.value.length;return e`<button class="button quiet" aria-pressed=${s} onClick=${l("attention")}>
+  </nav>`;function Dt(){let t=ht(),n=ft.value??[];if(!n.length&&!t)return null;let o=n.filter(({state:Nt})=>Nt==="paused").length,s=C(n.length,"runner"),a=o===n.length?"":`${o} `,g=t?"No runner":o?`${s}, ${a}paused`:s,q=h.value==="runners"&&!f.value.length;return e`<button
+    class="button quiet runners-button"
+    aria-pressed=${q}
+    data-look=${t?"blocked":o?"held":"in_progress"}
+    onClick=${l("runners")}
+  >
+    <${i} name="runner" /><span class="label">${g}</span>
+  </button>`}function Ht(){let{items:t}=I(et),n=t.length+y.value,o=y.value>0||t.some(a=>a.state!=="held"&&!a.stale&&!a.request),s=h.value==="attention"&&!f.value.length;return e`<button class="button quiet" aria-pressed=${s} onClick=${l("attention")}>
     <${i} name="bell" /><span class="label">Needs attention</span>
-    ${o>0&&e`<span class="badge" data-look=${n?"failed":"held"}>${y(o)}</span>`}
-  </button>`}function M(){return e`<header class="header">
+    ${n>0&&e`<span class="badge" data-look=${o?"failed":"held"}>${T(n)}</span>`}
+  </button>`}function V(){return e`<header class="header">
     <a class="brand" href="/?all" aria-label="Taskweb: all stores"><${i} name="graph" /></a>
     <h1>
       ${r.store?e`<button
@@ -61,12 +68,13 @@ import{$ as tt,Aa as lt,Ab as ft,Ba as F,Bb as ht,Ca as ct,D as J,Da as ut,Ea as
               <span class="clip">${m.value?.title??r.store}</span><${i} name="down" />
             </button>`:"Taskweb"}
     </h1>
-    ${r.store&&e`<${Lt} />`}
+    ${r.store&&e`<${Ut} />`}
     <span class="spacer"></span>
+    ${r.store&&e`<${Dt} />`}
     ${(r.store?!d:r.read_only)&&e`<span class="tag">Read-only</span>`}
-    <${Et} />
-    ${r.store&&e`<${Wt} />`}
-    ${r.store&&d&&e`<button class="button primary" disabled=${!et.value} onClick=${l("create")}>
+    <${Ft} />
+    ${r.store&&e`<${Ht} />`}
+    ${r.store&&d&&e`<button class="button primary" disabled=${!ot.value} onClick=${l("create")}>
         <${i} name="plus" /><span class="label">New task</span>
       </button>`}
     <button
@@ -77,52 +85,52 @@ import{$ as tt,Aa as lt,Ab as ft,Ba as F,Bb as ht,Ca as ct,D as J,Da as ut,Ea as
     >
       <${i} name="more" />
     </button>
-  </header>`}var Ot=["in_progress","ready","blocked","completed"];function wt({look:t}){let[o,n]=[J(E.value,t),lt("state",t)];if(!o&&!n&&!Ot.includes(t))return null;let{word:s}=q[t],a=q[t].part_of;return e`<button
+  </header>`}var Mt=["in_progress","ready","blocked","completed"];function _t({look:t}){let[n,o]=[Q(L.value,t),ut("state",t)];if(!n&&!o&&!Mt.includes(t))return null;let{word:s}=W[t],a=W[t].part_of;return e`<button
     class="button quiet count"
     data-count=${t}
     data-part-of=${a}
-    title=${a?`${s}, and also counted as ${B(a,o)}`:s}
-    aria-pressed=${n}
-    onClick=${()=>F("state",t)}
+    title=${a?`${s}, and also counted as ${E(a,n)}`:s}
+    aria-pressed=${o}
+    onClick=${()=>D("state",t)}
   >
-    <${A} look=${t} /><b>${y(o)}</b
-    ><span class="label">${B(t,o)}</span>
-  </button>`}function xt({look:t}){let o=Q(t);return e`<${wt} look=${t} />${o&&e`<${wt} look=${o} />`}`}function Ft(){let t=({currentTarget:o})=>st({q:o.value},{replace:!!O.value});return e`<label class="search">
+    <${B} look=${t} /><b>${T(n)}</b
+    ><span class="label">${E(t,n)}</span>
+  </button>`}function Vt({look:t}){let n=tt(t);return e`<${_t} look=${t} />${n&&e`<${_t} look=${n} />`}`}function zt(){let t=({currentTarget:n})=>it({q:n.value},{replace:!!F.value});return e`<label class="search">
     <${i} name="search" />
     <input
       type="search"
       aria-label="Search tasks"
       placeholder="Search"
       autocomplete="off"
-      value=${O.value??""}
+      value=${F.value??""}
       onInput=${t}
     />
     <kbd aria-hidden="true">/</kbd>
-  </label>`}function Ut({keep:t}){let o=R(t).items.length;return e`${it.value.map(({facet:n,value:s})=>n!=="state"&&e`<button
+  </label>`}function Gt({keep:t}){let n=I(t).items.length;return e`${ct.value.map(({facet:o,value:s})=>o!=="state"&&e`<button
           class="button chip"
-          aria-label=${`Remove filter ${n} ${s}`}
-          onClick=${()=>F(n,s)}
+          aria-label=${`Remove filter ${o} ${s}`}
+          onClick=${()=>D(o,s)}
         >
-          <span class="faint">${n}</span><span class="clip">${ut(n,s)}</span
+          <span class="faint">${o}</span><span class="clip">${mt(o,s)}</span
           ><${i} name="close" />
         </button>`)}
-    <span class="faint found" role="status">${y(o)} found</span>
-    <button class="button quiet" onClick=${ct}>Clear</button>`}function Tt(){return e`<section class="toolbar" aria-label="Filter and counts" data-view=${b.value}>
+    <span class="faint found" role="status">${T(n)} found</span>
+    <button class="button quiet" onClick=${pt}>Clear</button>`}function Bt(){return e`<section class="toolbar" aria-label="Filter and counts" data-view=${b.value}>
     <div class="filters">
-      <${Ft} />
+      <${zt} />
       <button class="button quiet" aria-haspopup="dialog" onClick=${l("filter")}>
         <${i} name="filter" /><span class="label">Filter</span>
       </button>
-      ${x.value&&e`<${Ut} keep=${x.value} />`}
+      ${U.value&&e`<${Gt} keep=${U.value} />`}
     </div>
-    ${c.value&&e`<div class="counts">
-          ${K.map(t=>e`<${xt} look=${t} />`)}
+    ${u.value&&e`<div class="counts">
+          ${X.map(t=>e`<${Vt} look=${t} />`)}
         </div>
-        <${vt} counts=${E.value} />`}
-  </section>`}var Ct=e`<div class="side"></div>`,Dt=u(t=>t.Panel,Ct),Ht=u(t=>t.Attention,Ct),Mt={board:u(t=>t.Board),table:u(t=>t.Table),timeline:u(t=>t.Timeline),insights:u(t=>t.Insights)},Vt=u(t=>t.Replay),zt=u(t=>t.Home),Gt=G(()=>C.value>0&&L().size===0);function Yt(){return W.value?e`<div class="blank"><h2>No tasks at this moment</h2></div>`:$.value?e`<div class="blank">
+        <${Tt} counts=${L.value} />`}
+  </section>`}var z=e`<div class="side"></div>`,Yt=c(t=>t.Panel,z),jt=c(t=>t.Attention,z),Zt=c(t=>t.Runners,z),Jt={board:c(t=>t.Board),table:c(t=>t.Table),timeline:c(t=>t.Timeline),insights:c(t=>t.Insights)},Kt=c(t=>t.Replay),Qt=c(t=>t.AwayBanner),Xt=c(t=>t.Home),te=j(()=>R.value>0&&O().size===0);function ee(){return x.value?e`<div class="blank"><h2>No tasks at this moment</h2></div>`:$.value?e`<div class="blank">
       <h2>The store cannot be read</h2>
       <p>Its tasks appear here as soon as it can.</p>
-    </div>`:v.value.length?e`<div class="blank">
+    </div>`:w.value.length?e`<div class="blank">
       <h2>No tasks can be shown</h2>
       <p>The message above says why, and what to do.</p>
     </div>`:m.value?.plan?e`<div class="blank">
@@ -137,10 +145,10 @@ import{$ as tt,Aa as lt,Ab as ft,Ba as F,Bb as ht,Ca as ct,D as J,Da as ut,Ea as
       ${d&&e`<button class="button" onClick=${l("import")}>Import a plan</button>`}
       <button class="button" onClick=${l("replay")}>Replay its history</button>
     </div>
-  </div>`}function jt(){let t=b.value,o=Gt.value&&t!=="timeline";return e`<main class="main-view" aria-busy=${!c.value}>
-    <${dt} shown=${t==="graph"&&!o} later=${f} />
-    ${!c.value&&e`<div class="blank loading" role="status">Loading tasks…</div>`}
-    ${c.value&&(o?e`<${Yt} />`:t!=="graph"&&e`<${Mt[t]} />`)}
-    ${W.value&&c.value&&e`<${Vt} />`}
-  </main>`}function Zt(){return c.value?g.value.length?e`<${Dt} />`:S.value==="attention"?e`<${Ht} />`:null:null}function Jt(){Y(()=>{let t=c.value&&ot(g.value.at(-1)??""),o=[t&&t.subject,m.value?.title,"Taskweb"];document.title=o.filter(Boolean).join(" \xB7 ")})}function St(){return Jt(),r.store?e`<${M} /><${Tt} /><${H} />
-    <div class="workspace"><${jt} /><${Zt} /></div>`:e`<${M} /><${H} /><${zt} />`}var Kt=1500;ft();r.store||(p.value="live");nt();V(e`<${St} />`,document.getElementById("app"));var Qt=new Promise(t=>{if(!document.querySelector(".graph"))return t(void 0);setTimeout(t,Kt),new PerformanceObserver((o,n)=>t(n.disconnect())).observe({type:"mark"})});Qt.then(T).then(f);export{L as tasks};
+  </div>`}function ne(){let t=b.value,n=te.value&&t!=="timeline";return e`<main class="main-view" aria-busy=${!u.value}>
+    <${vt} shown=${t==="graph"&&!n} later=${v} />
+    ${!u.value&&e`<div class="blank loading" role="status">Loading tasks…</div>`}
+    ${u.value&&(n?e`<${ee} />`:t!=="graph"&&e`<${Jt[t]} />`)}
+    ${x.value&&u.value&&e`<${Kt} />`}
+  </main>`}function oe(){return u.value?f.value.length?e`<${Yt} />`:h.value==="runners"?e`<${Zt} />`:h.value==="attention"?e`<${jt} />`:null:null}function ae(){Z(()=>{let t=u.value&&at(f.value.at(-1)??""),n=[t&&$t(t.subject),m.value?.title,"Taskweb"];document.title=n.filter(Boolean).join(" \xB7 ")})}function It(){return ae(),r.store?e`<${V} /><${Bt} /><${M} /><${Qt} />
+    <div class="workspace"><${ne} /><${oe} /></div>`:e`<${V} /><${M} /><${Xt} />`}var se=1500;wt();r.store||(p.value="live");st();G(e`<${It} />`,document.getElementById("app"));var re=new Promise(t=>{if(!document.querySelector(".graph"))return t(void 0);setTimeout(t,se),new PerformanceObserver((n,o)=>t(o.disconnect())).observe({type:"mark"})});re.then(A).then(v);export{O as tasks};
