@@ -124,8 +124,12 @@ class StoreRegistry:
         return sorted(shown, key=lambda served: served.files.changed_at, reverse=True)
 
     def healthy(self) -> bool:
-        """Whether every store that was asked for can be read at this moment."""
-        return not any(served.summary().unreadable for served in self.all() if served.pinned)
+        """Whether every store that was asked for can be read, and its database has room."""
+        pinned = [served for served in self.all() if served.pinned]
+        databases = {each.location.dsn for each in pinned if isinstance(each.location, Address)}
+        if not all(map(_accepts_connections, databases)):
+            return False
+        return not any(served.summary().unreadable for served in pinned)
 
     def pin(self, location: Location, key: str | None = None) -> ServedStore:
         """Serve a store from now on. One whose place differs on each run gives a lasting `key`."""
@@ -270,6 +274,12 @@ class StoreRegistry:
         for served in idle:
             if time.monotonic() - served.wanted_at > FOLLOW_SECONDS:
                 served.close()
+
+
+def _accepts_connections(dsn: str) -> bool:
+    from graphstore.backends.postgres.connection import accepts_connections
+
+    return accepts_connections(dsn)
 
 
 def _stores_at(url: str) -> list[Address]:

@@ -17,7 +17,8 @@ PASSWORD = "s3cret-for-tests"
 
 
 class Postgres:
-    def __init__(self):
+    def __init__(self, max_connections=300):
+        self._max_connections = max_connections
         debian = os.pathsep.join(sorted(glob.glob("/usr/lib/postgresql/*/bin"), reverse=True))
         self._bin = Path(require("pg_ctl", "postgresql", debian)).resolve().parent
         # PostgreSQL refuses to run as root, and cannot see into root's temporary folders.
@@ -61,7 +62,7 @@ class Postgres:
         return graphstore.init(f"{self.url()}?store=s{uuid.uuid4().hex}").url
 
     def start(self):
-        options = f"-p {self.port} -h 127.0.0.1 -k '' -N 300"
+        options = f"-p {self.port} -h 127.0.0.1 -k '' -N {self._max_connections}"
         self._run("pg_ctl", "start", "-w", "-l", "log", "-o", options)
 
     def stop(self, mode="fast"):

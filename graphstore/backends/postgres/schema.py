@@ -4,13 +4,22 @@ A store is its newest checkpoint plus the entries after it, as in a folder's jou
 Bodies are JSON in `bytea`, because `jsonb` refuses text that a task may hold.
 """
 
+from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from typing import LiteralString
 
 import msgspec
 
 from graphstore.backends.postgres import Address
-from graphstore.backends.postgres.connection import Connection, Database, database_errors
+from graphstore.backends.postgres.connection import (
+    Connection,
+    Database,
+    Rows,
+    connect,
+    database_errors,
+    fetch,
+)
 from graphstore.errors import TaskError
 from graphstore.history import HEARTBEAT, Checkpoint, JournalState, lines
 
@@ -54,9 +63,9 @@ MIGRATIONS: list[LiteralString] = [
 
 def create_store(address: Address) -> None:
     """Create the store if it is new, and the schema too."""
-    with closing(Database(address.dsn)) as database, database_errors():
-        _migrate(database)
-        database.rows(
+    with database_errors(), connect(address.dsn) as connection:
+        _migrate(connection)
+        connection.execute(
             """
             WITH new AS (
                 INSERT INTO taskweb.stores (name) VALUES (%(name)s)
@@ -69,22 +78,21 @@ def create_store(address: Address) -> None:
 
 
 def store_ids(database: Database) -> dict[str, int]:
-    version = _version(database)
+    version = _version(database.rows)
     if version == 0:
         return {}
     if version != len(MIGRATIONS):
-        with database_errors(
-            "To upgrade the tables, run `taskweb init` as the role that owns them."
-        ):
-            _migrate(database)
+        advice = "To upgrade the tables, run `taskweb init` as the role that owns them."
+        with database_errors(advice), connect(database.dsn) as connection:
+            _migrate(connection)
     return dict(database.rows("SELECT name, id FROM taskweb.stores ORDER BY id"))
 
 
-def _version(database: Database) -> int:
-    [(exists,)] = database.rows(
+def _version(rows: Callable[[LiteralString], Rows]) -> int:
+    [(exists,)] = rows(
         "SELECT count(*) FROM pg_tables WHERE schemaname = 'taskweb' AND tablename = 'version'"
     )
-    [(latest,)] = database.rows("SELECT max(number) FROM taskweb.version") if exists else [(0,)]
+    [(latest,)] = rows("SELECT max(number) FROM taskweb.version") if exists else [(0,)]
     version: int = latest or 0
     if version > len(MIGRATIONS):
         message = (
@@ -95,14 +103,13 @@ def _version(database: Database) -> int:
     return version
 
 
-def _migrate(database: Database) -> None:
-    connection = database.connection
+def _migrate(connection: Connection) -> None:
     with connection.transaction():
         connection.execute("SELECT pg_advisory_xact_lock(%s, 0)", [LOCKS])
-        version = _version(database)
+        version = _version(partial(fetch, connection))
         if version == 0:
             # Even with IF NOT EXISTS, this takes a right that the schema's owner may lack.
-            if database.rows("SELECT to_regnamespace('taskweb') IS NULL")[0][0]:
+            if fetch(connection, "SELECT to_regnamespace('taskweb') IS NULL")[0][0]:
                 connection.execute("CREATE SCHEMA taskweb")
             connection.execute("CREATE TABLE taskweb.version (number integer PRIMARY KEY)")
         for number, migration in enumerate(MIGRATIONS[version:], version + 1):
