@@ -1,4 +1,4 @@
-"""Opening the page, and a file change until it is painted, beside Backlog.md's board.
+"""Completing, changing and adding a task until painted, and opening the page, beside Backlog.md.
 
 Run it with `python -m benchmarks.page`. It needs Chromium, and npm for the peer, which it installs
 into a scratch folder. Both clocks stop once the browser has laid out and painted the frame that
@@ -9,6 +9,7 @@ process. From about:blank only ours would, because it sends Cross-Origin-Opener-
 """
 
 import argparse
+import json
 import os
 import shutil
 import socket
@@ -37,9 +38,13 @@ remote_operations: false
 check_active_branches: false
 filesystem_only: true
 """
-TARGETS = {"change": {100: 3, 1000: 6, 10_000: 30}, "open": {100: 6, 1000: 5, 10_000: 5}}
+TARGETS = {
+    "change a subject": {100: 10, 1000: 20, 10_000: 100},
+    "open, first visit": {100: 4.5, 1000: 5, 10_000: 9},
+}
 
-# Each defines `expectText(text)`, whose promise gives the time at which the text was shown.
+# Each defines `expectText(text)`, whose promise gives the time at which the text was shown, and
+# `expectAdded(text)` for a new task. Its card may be out of view, on our canvas as on their board.
 OUR_CLOCK = """window.expectText = (text) => new Promise((resolve) => {
   new PerformanceObserver((marks, observer) => {
     const [mark] = marks.getEntriesByName("graph-painted");
@@ -47,8 +52,17 @@ OUR_CLOCK = """window.expectText = (text) => new Promise((resolve) => {
     observer.disconnect();
     resolve(performance.timeOrigin + mark.startTime);
   }).observe({ type: "mark" });
+});
+window.expectAdded = () => new Promise((resolve) => {
+  const before = performance.getEntriesByName("graph-painted")[0].detail.shown;
+  new PerformanceObserver((marks, observer) => {
+    const mark = marks.getEntriesByName("graph-painted").find((one) => one.detail.shown > before);
+    if (!mark) return;
+    observer.disconnect();
+    resolve(performance.timeOrigin + mark.startTime);
+  }).observe({ type: "mark" });
 });"""
-PEER_CLOCK = """window.expectText = (text) => new Promise((resolve) => {
+PEER_CLOCK = """window.expectAdded = window.expectText = (text) => new Promise((resolve) => {
   new MutationObserver((records, observer) => {
     const nodes = records.flatMap((one) => one.addedNodes[0] ? [...one.addedNodes] : one.target);
     if (!nodes.some((node) => node.textContent.includes(text))) return;
@@ -73,7 +87,8 @@ def taskweb(project: Path, nodes: list[graphs.Node]) -> Iterator[Board]:
     folder = graphs.write(project, nodes)
 
     def file_in_view(page: Page) -> tuple[Path, str]:
-        number = int(page.locator(".graph-card").first.get_attribute("data-id") or "")
+        cards = page.eval_on_selector_all(".graph-card", "all => all.map((one) => one.dataset.id)")
+        number = min(int(card) for card in cards if not nodes[int(card) - 1].completed)
         return folder / f"task_{number}.json", nodes[number - 1].subject
 
     with serve(folder) as server:
@@ -81,18 +96,31 @@ def taskweb(project: Path, nodes: list[graphs.Node]) -> Iterator[Board]:
         yield Board(url, start_url, server.login_url, OUR_CLOCK, file_in_view)
 
 
+def our_file(node: graphs.Node) -> tuple[str, str]:
+    return f"task_{node.id}.json", json.dumps(graphs.document(node), indent=2)
+
+
+def backlog_file(node: graphs.Node) -> tuple[str, str]:
+    return f"task-{node.id} - Task.md", (
+        f"---\nid: TASK-{node.id}\ntitle: {node.subject}\n"
+        f"status: {'Done' if node.completed else 'To Do'}\nassignee: []\nlabels: []\n"
+        f"created_date: '2025-10-09 09:00'\nordinal: {node.id}\n"
+        f"dependencies: [{', '.join(f'TASK-{other}' for other in node.blocked_by)}]\n"
+        f"---\n\n## Description\n\n{node.description}\n"
+    )
+
+
+# By a task file's suffix: how one is written, and what changes in it when the task completes.
+TASK_FILE = {".json": our_file, ".md": backlog_file}
+COMPLETION = {".json": ('"pending"', '"completed"'), ".md": ("status: To Do", "status: Done")}
+
+
 def write_backlog(project: Path, nodes: list[graphs.Node]) -> Path:
     folder = project / "backlog" / "tasks"
     folder.mkdir(parents=True)
     (folder.parent / "config.yml").write_text(PEER_CONFIG)
-    for node in nodes:
-        (folder / f"task-{node.id} - Task.md").write_text(
-            f"---\nid: TASK-{node.id}\ntitle: {node.subject}\n"
-            f"status: {'Done' if node.completed else 'To Do'}\nassignee: []\nlabels: []\n"
-            f"created_date: '2025-10-09 09:00'\nordinal: {node.id}\n"
-            f"dependencies: [{', '.join(f'TASK-{other}' for other in node.blocked_by)}]\n"
-            f"---\n\n## Description\n\n{node.description}\n"
-        )
+    for name, content in map(backlog_file, nodes):
+        (folder / name).write_text(content)
     return folder
 
 
@@ -133,42 +161,79 @@ def time_open(page: Page, board: Board) -> float:
     return float(page.evaluate("async () => (await opened) - performance.timeOrigin"))
 
 
-def time_changes(page: Page, board: Board, rounds: int) -> Iterator[float]:
+def time_write(page: Page, file: Path, content: str, expectation: str, number: int) -> float:
+    page.evaluate("() => new Promise(requestIdleCallback)")
+    time.sleep(0.25 + number / 173)  # so that the writes fall at different points of a frame
+    page.evaluate(f"void (window.changed = {expectation})")
+    written = time.time()
+    file.write_text(content)
+    return float(page.evaluate("changed") - written * 1000)
+
+
+def time_changes(
+    page: Page, board: Board, rounds: int, *, completing: bool = False
+) -> Iterator[float]:
+    """Each write also changes the subject, which is how both clocks know that it is shown."""
     file, subject = board.file_in_view(page)
     content = file.read_text()
+    changed = content.replace(*COMPLETION[file.suffix]) if completing else content
+    assert completing == (changed != content)
     for number in range(rounds):
-        page.evaluate("() => new Promise(requestIdleCallback)")
-        time.sleep(0.25 + number / 173)  # so that the writes fall at different points of a frame
-        page.evaluate(f"void (window.changed = expectText('Change {number}'))")
-        written = time.time()
-        file.write_text(content.replace(subject, f"Change {number}"))
-        yield page.evaluate("changed") - written * 1000
+        text = f"{'Completed' if completing else 'Changed'} {number}."
+        yield time_write(
+            page, file, changed.replace(subject, text), f"expectText('{text}')", number
+        )
+        if completing:  # The task is reopened, untimed, for the next round.
+            text = f"Reopened {number}."
+            time_write(page, file, content.replace(subject, text), f"expectText('{text}')", 0)
+    file.write_text(content)
 
 
-def measure(browser: Browser, board: Board, rounds: int) -> dict[str, float]:
-    """Medians in milliseconds. A first visit has an empty cache. Neither meets a cold server."""
-    first, again = [], []
-    for visit in range(rounds + 1):
+def time_additions(page: Page, board: Board, size: int, rounds: int) -> Iterator[float]:
+    """Each new task waits for one that is in view."""
+    file, _ = board.file_in_view(page)
+    blocker = int("".join(filter(str.isdigit, file.stem)))
+    for number in range(rounds):
+        node = graphs.Node(size + number + 1, f"Added {number}.", "", [blocker], False)
+        name, content = TASK_FILE[file.suffix](node)
+        yield time_write(
+            page, file.with_name(name), content, f"expectAdded('{node.subject}')", number
+        )
+
+
+def measure(browser: Browser, board: Board, size: int, samples: int) -> dict[str, list[float]]:
+    """Times in milliseconds. A first visit has an empty cache. Neither meets a cold server."""
+    first = []
+    for visit in range(samples + 1):
         with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
             if board.login_url:
                 context.request.get(board.login_url, max_redirects=0)
             context.add_init_script(f"{board.clock} window.opened = expectText('{ANY_SUBJECT}');")
             page = context.new_page()
             first.append(time_open(page, board))
-            if visit == rounds:
-                again = [time_open(page, board) for _ in range(rounds)]
+            if visit == samples:
+                again = [time_open(page, board) for _ in range(samples)]
                 time.sleep(1)
-                changes = list(time_changes(page, board, 2 * rounds + 1))
-    figures = {"change": changes, "open, first visit": first[1:], "open, again": again}
-    return {name: statistics.median(times) for name, times in figures.items()}
+                rounds = 2 * samples + 1
+                changes = {
+                    "complete a task": list(time_changes(page, board, rounds, completing=True)),
+                    "change a subject": list(time_changes(page, board, rounds)),
+                    "add a task": list(time_additions(page, board, size, rounds)),
+                }
+    return changes | {"open, first visit": first[1:], "open, again": again}
 
 
-def report(size: int, ours: dict[str, float], peer: dict[str, float]) -> None:
-    for name, value in ours.items():
-        row = f"{name:<18}{size:>7,}{value:>9.0f}"
+def spread(times: list[float]) -> str:
+    return f"{statistics.median(times):.0f} ({min(times):.0f}-{max(times):.0f})"
+
+
+def report(size: int, ours: dict[str, list[float]], peer: dict[str, list[float]]) -> None:
+    for name, times in ours.items():
+        row = f"{name:<18}{size:>7,}{len(times):>9}{spread(times):>18}"
         if peer:
-            target = TARGETS[name.partition(",")[0]].get(size, "-")
-            row += f"{peer[name]:>15.0f}{peer[name] / value:>8.1f}x{target:>7}x"
+            ratio = statistics.median(peer[name]) / statistics.median(times)
+            target = f"{TARGETS[name][size]}x" if size in TARGETS.get(name, ()) else ""
+            row += f"{spread(peer[name]):>22}{ratio:>8.1f}x{target:>8}"
         print(row, flush=True)
 
 
@@ -177,23 +242,28 @@ def main() -> None:
     parser.add_argument("--sizes", type=int, nargs="+", default=[100, 1000, 10_000])
     parser.add_argument("--shape", choices=graphs.SHAPES, default="layers")
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--samples", type=int, default=3, help="of opening; changes get 2n + 1")
     parser.add_argument("--no-peer", action="store_true")
     options = parser.parse_args()
-    print(f"{'':<18}{'tasks':>7}{'ours ms':>9}{'Backlog.md ms':>15}{'faster':>9}{'target':>8}")
-    changes = []
+    print("Each time is the median, then the range.")
+    print(f"{'tasks':>25}{'samples':>9}{'ours ms':>18}{'Backlog.md ms':>22}   faster  target")
+    results = []
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as scratch:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for size in options.sizes:
             nodes, peer = graphs.generate(size, options.shape, options.seed), {}
             with taskweb(Path(scratch, f"ours-{size}"), nodes) as board:
-                ours = measure(browser, board, rounds=3)
+                results.append(measure(browser, board, size, options.samples))
             if not options.no_peer:
                 with backlog(Path(scratch, f"peer-{size}"), nodes) as board:
-                    peer = measure(browser, board, rounds=3 if size <= 1000 else 1)
-            report(size, ours, peer)
-            changes.append(ours["change"])
-    growth = changes[-1] / changes[0]
-    print(f"A change in the largest plan takes {growth:.2f}x that in the smallest (target 1.5x).")
+                    peer = measure(browser, board, size, options.samples)
+            report(size, results[-1], peer)
+    for name in ("complete a task", "add a task"):
+        smallest, largest = (statistics.median(results[index][name]) for index in (0, -1))
+        print(
+            f"To {name} in the largest plan takes {largest:.0f} ms (target 17 ms),"
+            f" which is {largest / smallest:.2f}x the time in the smallest (target 1.5x)."
+        )
 
 
 if __name__ == "__main__":

@@ -159,7 +159,7 @@ export class Renderer {
       this.#minimap.redraw(this.#changed);
       this.#changed.clear();
       // The browser lays the cards out and paints them after this callback, and before a timer.
-      if (this.#newData) setTimeout(markPainted);
+      if (this.#newData) setTimeout(markPainted, 0, scene.nodeOf.size);
       this.#stale = this.#newData = false;
     }
     this.#listener.onFrame();
@@ -203,7 +203,8 @@ export class Renderer {
  */
 const damageOf = (node, zoom) => inflate(cardOf(node), 0, node.levels ? 20 / zoom : OVERSHOOT);
 
-function markPainted() {
+/** @param {number} shown how many tasks and groups the frame accounts for */
+function markPainted(shown) {
   performance.clearMarks("graph-painted");
-  performance.mark("graph-painted");
+  performance.mark("graph-painted", { detail: { shown } });
 }
