@@ -67,7 +67,7 @@ class PostgresBackend:
         self._database = Database(address.dsn)
         self._store = self._find(address.name)
         self.blobs = PostgresBlobStore(address.dsn, self._database, self._store)
-        self._lock = StoreLock(address.dsn, self._database, self._store, self.location)
+        self._lock = StoreLock(self._database, self._store, self.location)
         self._clock_offset = 0
         self._segment_start: int | None = None  # It is None until the store is loaded.
         self._checkpoint_bytes = self._entry_bytes = 0
@@ -155,7 +155,6 @@ class PostgresBackend:
         return listener.listen(self._dsn, listener.channel(self._store), lambda _: wake())
 
     def close(self) -> None:
-        self._lock.close()
         self._database.close()
 
     def _find(self, name: str) -> int:

@@ -3,14 +3,18 @@
 import logging
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import psycopg
 from psycopg import sql
-from psycopg.pq import TransactionStatus
 
 from graphstore.backends import lock_timeout_error
-from graphstore.backends.postgres.connection import Connection, Database, database_errors
+from graphstore.backends.postgres.connection import (
+    Connection,
+    Database,
+    PoolTimeout,
+    database_errors,
+)
 from graphstore.backends.postgres.schema import LOCKS
 from graphstore.errors import TaskError, logged
 from graphstore.results import LockHolder
@@ -29,12 +33,11 @@ logger = logging.getLogger(__name__)
 
 
 class StoreLock:
-    def __init__(self, dsn: str, reader: Database, store: int, location: str) -> None:
-        self._database = Database(dsn)
-        self._reader = reader
+    def __init__(self, database: Database, store: int, location: str) -> None:
+        self._database = database
         self._store = store
         self._location = location
-        self._thread_lock = threading.Lock()  # The threads of a process share one connection.
+        self._thread_lock = threading.Lock()  # A store takes one connection from the pool.
         self._held: Connection | None = None
 
     @property
@@ -48,16 +51,20 @@ class StoreLock:
         if not self._thread_lock.acquire(timeout=timeout):
             raise lock_timeout_error(self._location, timeout, self.holder())
         try:
-            with database_errors():
-                self._begin(actor, timeout)
-            yield
+            with ExitStack() as stack:
+                with database_errors():
+                    try:
+                        self._held = stack.enter_context(self._locked_transaction(actor, timeout))
+                    except (psycopg.errors.LockNotAvailable, PoolTimeout):
+                        raise lock_timeout_error(self._location, timeout, self.holder()) from None
+                yield
         finally:
-            self._end()
+            self._held = None
             self._thread_lock.release()
 
     def holder(self) -> LockHolder | None:
         with logged(logger, "The lock's holder is not known", TaskError):
-            for seconds, who in self._reader.rows(
+            for seconds, who in self._database.rows(
                 """
                 SELECT extract(epoch FROM clock_timestamp() - state_change), application_name
                 FROM pg_locks JOIN pg_stat_activity USING (pid)
@@ -69,28 +76,20 @@ class StoreLock:
                 return LockHolder(float(seconds or 0), who or None)
         return None
 
-    def close(self) -> None:
-        self._database.close()
-
-    def _begin(self, actor: str, timeout: float, retry: bool = True) -> None:
-        self._held = self._database.connection
+    @contextmanager
+    def _locked_transaction(self, actor: str, timeout: float) -> Iterator[Connection]:
+        """The pool rolls back what has not been committed, which frees the lock."""
         milliseconds = str(max(round(timeout * 1000), 1))  # 0 would mean no limit
         # An escaped name fits any database's encoding.
         name = actor.encode("ascii", "backslashreplace").decode()
         begin = _BEGIN.format(milliseconds=milliseconds, actor=name, locks=LOCKS, store=self._store)
-        try:
-            self._held.execute(begin, prepare=False)
-        except psycopg.errors.LockNotAvailable:
-            raise lock_timeout_error(self._location, timeout, self.holder()) from None
-        except psycopg.OperationalError:
-            if not (retry and self._database.broken):
-                raise
-            self._begin(actor, timeout, retry=False)
-
-    def _end(self) -> None:
-        connection, self._held = self._held, None
-        if connection and connection.info.transaction_status != TransactionStatus.IDLE:
-            try:
-                connection.rollback()
-            except psycopg.Error:
-                connection.close()
+        for last_try in (False, True):
+            with self._database.lock_pool.connection(timeout) as connection:
+                try:
+                    connection.execute(begin, prepare=False)
+                except psycopg.OperationalError:
+                    if last_try or not connection.broken:  # It may have died while idle.
+                        raise
+                else:
+                    yield connection
+                    return
