@@ -127,7 +127,6 @@ const Part = ({ title, named, total, stale, rest, children }) =>
   </div>`;
 
 const RunnerAdvice = () =>
-  useRunnerWanted() &&
   html`<li>
     <a class="work-more runner-advice" ...${link({ side: "runners" }, [])}>How to start a runner</a>
   </li>`;
@@ -137,12 +136,14 @@ export function WorkList() {
   const running = useMatching(isRunning, longestFirst);
   const ready = useMatching(isReady, urgentFirst);
   const next = useClaimOrder(ready);
+  const runnerWanted = useRunnerWanted();
   const { ref, height } = useSize();
   const [, setTicks] = useState(0);
   useEvery(TICK_MS, () => setTicks((ticks) => ticks + 1));
 
   const wanted = [attention.length, running.length, next.length];
-  const room = height - 3 * HEIGHTS.heading - HEIGHTS.count * wanted.filter(Boolean).length;
+  const links = [...wanted, runnerWanted].filter(Boolean).length;
+  const room = height - 3 * HEIGHTS.heading - HEIGHTS.count * links;
   const needed = attention.length + running.length + Math.min(next.length, NEXT.least);
   const compact = needed * HEIGHTS.row > room;
   // A job's line takes the place of the subject's second, which a compact row does not have.
@@ -168,8 +169,8 @@ export function WorkList() {
       total=${running.length}
       stale=${attention.filter((task) => lookOf(task) === "stale").length}
       rest=${inTable("in_progress")}
-      ><${RunnerAdvice}
-    /><//>
+      >${runnerWanted && html`<${RunnerAdvice} />`}<//
+    >
     <${Part}
       title="Up next"
       named=${next.slice(0, rows[2])}
