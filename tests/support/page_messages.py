@@ -81,7 +81,7 @@ class MessageChecker:
                 assert OUTCOMES[verb](self._task(task_id, event.position), self.user), task_id
 
     def _check_refusal(self, message, sent, positions):
-        if message.startswith("Nothing changed"):
+        if message.startswith(("Nothing changed", "This would be a cycle")):
             assert sent
             return
         if message.startswith("That cannot be undone"):
