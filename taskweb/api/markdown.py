@@ -12,6 +12,10 @@ from markdown_it.token import Token
 SAFE_LINK = re.compile(r"https?://|mailto:", re.IGNORECASE)
 # Parsing runs in Python, so a megabyte would stall the server. Longer text is shown as typed.
 LONGEST_PARSED = 100_000
+# A reused link or a table's empty cells can make a little text into a great deal of HTML. Text
+# that would grow more than this is shown as typed too.
+MOST_GROWTH = 10
+FREE_GROWTH = 2_000
 CHECKBOXES = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
 
 
@@ -53,6 +57,17 @@ _markdown.enable(["table", "strikethrough"])
 
 
 def to_html(text: str | None) -> str:
-    if text and len(text) > LONGEST_PARSED:
-        return f"<pre>{escape(text)}</pre>"
-    return str(_markdown.render(text or ""))
+    if not text:
+        return ""
+    rendered = _render(text) if len(text) <= LONGEST_PARSED else None
+    return f"<pre>{escape(text)}</pre>" if rendered is None else rendered
+
+
+def _render(text: str) -> str | None:
+    """None if the HTML would be too long. Links are added up first, so that it is never built."""
+    tokens, room = _markdown.parse(text), MOST_GROWTH * len(text) + FREE_GROWTH
+    inline = (child for token in tokens for child in token.children or ())
+    if sum(len(str(t.attrs.get("href") or t.attrs.get("src") or "")) for t in inline) > room:
+        return None
+    rendered: str = _markdown.renderer.render(tokens, _markdown.options, {})
+    return rendered if len(rendered) <= room else None
