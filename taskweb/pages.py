@@ -18,6 +18,7 @@ from taskweb.api import home
 from taskweb.api.views import store_entry
 from taskweb.stores import ServedStore, registry
 from taskweb.threads import threads
+from taskweb.web.compression import compress
 from taskweb.web.errors import CSRF_FAILED, refuse
 from taskweb.web.refusals import Refusal
 
@@ -42,8 +43,10 @@ def dashboard(
     boot = _boot(request.caller, current)
     has_password = request.user.is_authenticated and request.user.has_usable_password()
     boot.update(has_password=has_password, csrf_token=get_token(request))
-    context = {"boot": boot, "snapshot": map(_as_script, snapshot)}
-    return render(request, "app.html", context | {"bundled": static_files.bundle_is_current()})
+    context: dict[str, Any] = {"boot": boot, "snapshot": map(_as_script, snapshot)}
+    context["bundled"] = static_files.bundle_is_current()
+    # The page repeats nothing from the request, and Django masks the CSRF token anew each time.
+    return compress(request, render(request, "app.html", context))
 
 
 def _as_script(json: str) -> SafeString:

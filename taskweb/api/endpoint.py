@@ -1,5 +1,6 @@
 """What every API view shares: the method, the login, CSRF, and JSON in and out."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from functools import wraps
@@ -13,6 +14,7 @@ from django.views.decorators.csrf import csrf_exempt
 
 from graphstore import TaskError
 from taskweb.accounts import access, credentials
+from taskweb.web import compression
 from taskweb.web.errors import CSRF_FAILED, TOO_LARGE, error_response, json_response, status_of
 from taskweb.web.refusals import Refusal
 
@@ -29,7 +31,10 @@ class ApiRequest(HttpRequest):
 
 
 def endpoint(method: str) -> Callable[[View], Callable[..., Any]]:
-    """Make a view of a coroutine that returns a value for JSON, or a response of its own."""
+    """Make a view of a coroutine that returns a value for JSON, or a response of its own.
+
+    A long value is compressed, so a view whose reply holds a secret makes its own response.
+    """
 
     def decorate(view: View) -> Callable[..., Any]:
         @csrf_exempt  # `_admit` checks CSRF, and only for cookies.
@@ -44,7 +49,12 @@ def endpoint(method: str) -> Callable[[View], Callable[..., Any]]:
                 if status_of(error) >= 500:
                     logger.error("%r failed: %s", request.path, error)
                 return error_response(error)
-            return result if isinstance(result, HttpResponseBase) else json_response(result)
+            if isinstance(result, HttpResponseBase):
+                return result
+            response = json_response(result)
+            if not compression.applies(request, response):
+                return response
+            return await asyncio.to_thread(compression.compress, request, response)
 
         return respond
 
