@@ -1,6 +1,7 @@
 """Sets of tasks, compressed in the blob store: recovery points and the archive."""
 
 import gzip
+import io
 import zlib
 from collections.abc import Iterable
 
@@ -11,18 +12,24 @@ from graphstore.errors import TaskError
 from graphstore.task import Task
 
 SUFFIX = ".jsonl.gz"
+_DAMAGE = (EOFError, gzip.BadGzipFile, zlib.error, msgspec.DecodeError, UnicodeDecodeError)
 
 
 def write(blobs: BlobStore, name: str, tasks: Iterable[Task]) -> None:
-    lines = msgspec.json.Encoder().encode_lines(tasks)
-    blobs.write(name + SUFFIX, gzip.compress(lines, compresslevel=1))
+    """Tasks are packed and unpacked one at a time, so that their text is never in memory twice."""
+    packed = io.BytesIO()
+    with io.BufferedWriter(gzip.GzipFile(fileobj=packed, mode="wb", compresslevel=1)) as lines:
+        lines.writelines(msgspec.json.encode(task) + b"\n" for task in tasks)
+    blobs.write(name + SUFFIX, packed.getvalue())
 
 
 def read(blobs: BlobStore, name: str) -> list[Task]:
     try:
-        lines = zlib.decompress(blobs.read(name + SUFFIX) or b"", wbits=31)
-        return msgspec.json.Decoder(Task).decode_lines(lines)
-    except (zlib.error, msgspec.DecodeError, UnicodeDecodeError) as error:
+        if not (packed := blobs.read(name + SUFFIX)):
+            raise EOFError("it is empty")
+        with gzip.open(io.BytesIO(packed)) as lines:
+            return list(map(msgspec.json.Decoder(Task).decode, lines))
+    except _DAMAGE as error:
         message = f"{name}{SUFFIX} cannot be read: {error}. Restore it from a backup, or remove it."
         raise TaskError("task_storage_error", message) from None
 

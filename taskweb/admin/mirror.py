@@ -2,9 +2,11 @@
 
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import islice
 from operator import itemgetter
+from typing import Any
 
 from django.db import connection, transaction
 
@@ -15,6 +17,9 @@ from taskweb.admin.models import Task, fingerprint, store_key, task_key
 from taskweb.stores import ServedStore, StoreSummary, places, registry
 
 IDLE_SECONDS = 600
+# A row has all of its task's text. One transaction would hold another copy of all of it in
+# memory, and another in the database's log.
+ROWS_AT_ONCE = 200
 
 # The SQL is written out, because `bulk_create` composes a row more slowly than it is stored.
 COLUMNS = [column.name for column in Task._meta.fields]
@@ -98,11 +103,14 @@ class Mirror:
 
     def _write(self, tasks: Sequence[TaskView], removed: Sequence[str]) -> None:
         in_order = itemgetter(*COLUMNS)
-        rows = [in_order(Task.cells(self._key, task)) for task in tasks]
-        if rows or removed:
-            with transaction.atomic(), connection.cursor() as cursor:
-                cursor.executemany(DELETE, [(key,) for key in removed])
-                cursor.executemany(UPSERT, rows)
+        _execute(DELETE, ((key,) for key in removed))
+        _execute(UPSERT, (in_order(Task.cells(self._key, task)) for task in tasks))
+
+
+def _execute(statement: str, rows: Iterator[Sequence[Any]]) -> None:
+    while batch := list(islice(rows, ROWS_AT_ONCE)):
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.executemany(statement, batch)
 
 
 _mirrors: dict[ServedStore, Mirror] = {}
