@@ -12,6 +12,8 @@ from graphstore.task import LIST_FIELDS, MAPPING_FIELDS, Task, same
 _FIELDS = frozenset(Task.__struct_fields__)
 _COLLECTIONS = frozenset(LIST_FIELDS + MAPPING_FIELDS)
 SHORT_BYTES = 256  # a collection up to this size is easier to read whole
+BRIEF_LENGTH = 280
+_LONG_TEXTS = ("description", "result", "failure")
 
 Indexes = tuple[list[int], list[int]]
 
@@ -68,6 +70,13 @@ def make_whole(change: Change, before: Task | None, after: Task | None) -> Chang
     return replace(change, before=change.before | was, after=change.after | now, partial=None)
 
 
+def brief(change: Change) -> Change:
+    """The change with its long text cut. Replaying it still gives the same card."""
+    whole_task = change.before is None or change.after is None
+    before, after = (side and _cut(side, whole_task) for side in (change.before, change.after))
+    return replace(change, before=before, after=after)
+
+
 def is_well_formed(change: Change) -> bool:
     """Whether a change from outside, as in an export, is one that `diff` could have made."""
     sides = [side for side in (change.before, change.after) if side is not None]
@@ -89,6 +98,15 @@ def patch(task: Task | None, fields: dict[str, Any] | None) -> Task | None:
     if fields is None:
         return None
     return msgspec.convert(asdict(task) | fields if task and "id" not in fields else fields, Task)
+
+
+def _cut(fields: dict[str, Any], whole_task: bool) -> dict[str, Any]:
+    """An edit keeps each of its notes, because their number tells what it did."""
+    cut = {name: text[:BRIEF_LENGTH] for name in _LONG_TEXTS if (text := fields.get(name))}
+    if notes := fields.get("notes"):
+        kept = notes[-1:] if whole_task else notes
+        cut["notes"] = [note | {"text": note["text"][:BRIEF_LENGTH]} for note in kept]
+    return fields | cut
 
 
 def _size(side: dict[str, Any], name: str) -> int | None:
