@@ -38,12 +38,17 @@ _VARIABLES = {field: f"TASKWEB_{field.upper()}" for field in EnvironmentSettings
 
 def environment_settings() -> EnvironmentSettings:
     """Opening a store calls this, so that a bad setting is refused before any write."""
-    return _checked(*map(os.environ.get, _VARIABLES.values()))
+    return _checked(*((field, os.environ.get(name)) for field, name in _VARIABLES.items()))
 
 
-@lru_cache(maxsize=1)
-def _checked(*texts: str | None) -> EnvironmentSettings:
-    given = {field: text for field, text in zip(_VARIABLES, texts, strict=True) if text}
+def _setting(field: str) -> float:
+    """Writes ask under the lock, where looking up every variable would keep others waiting."""
+    return float(getattr(_checked((field, os.environ.get(_VARIABLES[field]))), field))
+
+
+@lru_cache(maxsize=16)
+def _checked(*texts: tuple[str, str | None]) -> EnvironmentSettings:
+    given = {field: text for field, text in texts if text}
     try:
         return EnvironmentSettings.model_validate(given)
     except ValidationError as error:
@@ -56,14 +61,14 @@ def _checked(*texts: str | None) -> EnvironmentSettings:
 
 def lock_timeout() -> float:
     """Seconds that a write waits for the lock."""
-    return environment_settings().lock_timeout
+    return _setting("lock_timeout")
 
 
 def stale_after() -> int:
     """Milliseconds of silence that make a claim stale."""
-    return int(environment_settings().stale_minutes * 60_000)
+    return int(_setting("stale_minutes") * 60_000)
 
 
 def history_bytes() -> int:
     """How much history a store keeps."""
-    return int(environment_settings().history_mb * MIB)
+    return int(_setting("history_mb") * MIB)

@@ -88,12 +88,12 @@ class Store(Client):
 
     def vitals(self) -> Vitals:
         """These come from memory, which a follower keeps current, and not from the storage."""
-        with self.engine.mutex:
-            backend = self.engine.backend
+        with self.engine.readable() as engine:
+            backend = engine.backend
             problems = backend.problems() if self.is_plan else []
             stale = any(problem.kind == "unreadable" for problem in problems)
-            unreadable = backend.missing or self.engine.unreadable or stale
-            return replace(self.engine.views().vitals(), unreadable=bool(unreadable))
+            unreadable = backend.missing or engine.unreadable or stale
+            return replace(engine.views().vitals(), unreadable=bool(unreadable))
 
     def recall(self, ids: Iterable[str] | None = None) -> list[TaskView]:
         """Return these tasks where they exist, or else all tasks, in full and from memory."""

@@ -11,6 +11,8 @@ from graphstore.history import Checkpoint, Entry, JournalState, Segment, Segment
 from graphstore.results import LockHolder, Problem, Remarks, TaskSource
 from graphstore.task import Task
 
+PROGRESS = "progress.json"  # In this blob, a slow holder of the lock says how far it is.
+
 # It is given the names of the archive's bundles, and the file of the ids that were deleted.
 ArchiveReader = Callable[[set[str], bytes], dict[str, Task]]
 # It is given the names of the blobs that have changed, or None if any may have.

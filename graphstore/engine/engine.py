@@ -1,15 +1,21 @@
-"""One store's memory in one process: lock, catch up, decide, commit."""
+"""One store's memory in one process: lock, catch up, decide, commit.
+
+Slow work and reads never share that memory. A slow read runs on a snapshot of its own. A slow
+write, or catching up on one, leaves a snapshot for the reads that come meanwhile.
+"""
 
 import threading
 import time
+import weakref
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Protocol, TypeVar
+from contextlib import closing, contextmanager
+from typing import Protocol, TypeVar, cast
 
-from graphstore import limits
+from graphstore import progress
 from graphstore.backends import Backend, Changes, Outdated, fault_log
-from graphstore.engine import integrity, replies
+from graphstore.engine import integrity, lock_progress, replies
 from graphstore.engine.pause_monitor import PauseMonitor
+from graphstore.engine.snapshot import SnapshotBackend
 from graphstore.errors import TaskError, storage_errors
 from graphstore.graph import Graph
 from graphstore.graph.claim_expiry import GracePeriod
@@ -22,6 +28,7 @@ from graphstore.views import Views
 R = TypeVar("R")
 
 ATTEMPTS = 50  # Another program may win a race for a file, but hardly this often in a row.
+LOOK_SECONDS = 0.01  # Whoever waits for the mutex looks this often whether there is a snapshot.
 
 
 class Observer(Protocol):
@@ -32,15 +39,18 @@ class Observer(Protocol):
 class Engine:
     """The backend's lock is always taken before `mutex`, so waiting for it delays no reader."""
 
-    def __init__(self, backend: Backend) -> None:
+    def __init__(self, backend: Backend, graph: Graph | None = None) -> None:
         started = time.perf_counter()
         self.backend = backend
-        self.graph = Graph()
+        self.graph = Graph() if graph is None else graph
         self.mutex = threading.RLock()
         self.pause_monitor = PauseMonitor(backend, self.graph)
         self.observers: tuple[Observer, ...] = ()
         self.unreadable: Problem | None = None  # A watcher says why it cannot keep memory current.
         self._new_entries: list[Entry] = []
+        self._position = 0  # The graph shows this position, even while the backend reads on.
+        self._snapshot: Engine | None = None  # This is set only while the mutex is held.
+        self._may_be_behind = False  # This is true of a snapshot that others could commit past.
         self.reads = 0
         self.write_seconds: float | None = None
         self.refresh()
@@ -54,8 +64,40 @@ class Engine:
         return Views(self.graph, self.backend, self.backend.now())
 
     def refresh(self) -> None:
-        with self._exclusive():
-            self._apply(self.backend.poll())
+        with self.exclusive():
+            self._catch_up()
+
+    @contextmanager
+    def exclusive(self) -> Iterator[None]:
+        """Hold the mutex, to change memory or to do slow work on it."""
+        with self.mutex, storage_errors():
+            try:
+                yield
+            finally:
+                try:
+                    if self._snapshot:
+                        self.graph.update_indexes()
+                    self.notify_observers()
+                finally:
+                    self._snapshot = None
+
+    @contextmanager
+    def readable(self) -> Iterator["Engine"]:
+        """This engine or, during slow work, its snapshot. Either way, its mutex is held."""
+        while not self.mutex.acquire(timeout=0 if self._snapshot else LOOK_SECONDS):
+            if snapshot := self._snapshot:
+                with snapshot.mutex:
+                    yield snapshot
+                return
+        try:
+            yield self
+        finally:
+            self.mutex.release()
+
+    def divert_reads(self) -> None:
+        """Inside `exclusive`, with nothing staged: send reads to a snapshot until that ends."""
+        if self._snapshot is None:
+            self._snapshot = self._copy(may_be_behind=True)
 
     def notify_observers(self, *, time_passed: bool = False) -> None:
         """Call this with the mutex held."""
@@ -64,14 +106,13 @@ class Engine:
             observer.notify(entries, time_passed=time_passed)
 
     def record_outside_changes(self, timeout: float) -> None:
-        with storage_errors(), self.backend.lock("taskweb", timeout), self._exclusive():
-            self._apply(self.backend.poll(locked=True))
+        with storage_errors(), self.backend.lock("taskweb", timeout), self._writing("taskweb"):
+            self._catch_up(locked=True)
 
     def run(self, call: Invocation[R]) -> R:
         if not call.writes:
-            with self._exclusive():
-                self.reads += 1
-                return self._decide(call, waited=None)
+            self.reads += 1
+            return self._read_slowly(call) if call.operation.slow else self._read(call)
         if self.backend.read_only:
             message = "This store is open read-only. Open it where it can be written."
             raise TaskError("task_storage_error", message, errno="EROFS")
@@ -88,22 +129,83 @@ class Engine:
                 fault_log.record(self.backend.blobs, call.actor, call.operation.name, error)
                 raise
 
+    def _read(self, call: Invocation[R]) -> R:
+        with self.readable() as engine:
+            if engine is self:
+                return self._read_own_memory(call)
+            if not call.operation.thorough:
+                try:
+                    return engine._read_own_memory(call)
+                except TaskError:
+                    if not engine._may_be_behind:  # A task that it lacks may be on its way in.
+                        raise
+        return self._read_own_memory(call)
+
+    def _read_own_memory(self, call: Invocation[R]) -> R:
+        with self.exclusive():
+            return self._decide(call, waited=None)
+
+    def _read_slowly(self, call: Invocation[R]) -> R:
+        with self.readable() as engine:
+            own = None if engine is self or engine._may_be_behind else engine._copy()
+        if own is None:
+            with self.exclusive():
+                self._catch_up(thorough=call.operation.thorough)
+                own = self._copy()
+        return own._read_own_memory(call)
+
+    def _copy(self, *, may_be_behind: bool = False) -> "Engine":
+        backend = SnapshotBackend(self.backend, self._position)
+        engine = Engine(cast(Backend, backend), self.graph.copy())
+        engine.unreadable, engine._may_be_behind = self.unreadable, may_be_behind
+        weakref.finalize(engine, engine.graph.drop_indexes)
+        return engine
+
     def _write(self, call: Invocation[R]) -> R:
         if self.backend.rescan_due:
-            self.refresh()
+            with self.readable() as engine:
+                if engine is self:  # Slow work is waited for at the lock, which can time out.
+                    self.refresh()
         asked = time.perf_counter()
-        with storage_errors(), self.backend.lock(call.actor, limits.lock_timeout()):
+        with storage_errors(), lock_progress.locked(self.backend, call.actor):
             granted = time.perf_counter()
-            with self._exclusive():
+            with self._writing(call.actor):
                 result = self._decide(call, waited=granted - asked)
         self.write_seconds = seconds = time.perf_counter() - granted
         self.pause_monitor.note_write(seconds)
         return result
 
+    @contextmanager
+    def _writing(self, actor: str) -> Iterator[None]:
+        """Under the backend's lock, hold the mutex, and tell other writers of any slow work."""
+        reporter = lock_progress.ProgressReporter(self.backend, self.pause_monitor, actor)
+        with closing(reporter), progress.reported_to(reporter.note):
+            with self.readable() as engine:
+                if engine is self:
+                    with self.exclusive():
+                        yield
+                    return
+            progress.announce(progress.CATCHING_UP)  # Another thread does that, with the mutex.
+            with self.exclusive():
+                yield
+
+    def _catch_up(self, *, locked: bool = False, thorough: bool = False) -> None:
+        with progress.reported_to(self._divert_if_large):
+            changes = self.backend.poll(locked=locked, thorough=thorough)
+        self._apply(changes)
+
+    def _divert_if_large(self, stage: str, done: int, total: int | None) -> None:
+        """The graph stands still during a poll, so it can be copied once that turns out slow."""
+        if (total or 0) >= progress.MANY:
+            self.divert_reads()
+
     def _decide(self, call: Invocation[R], waited: float | None) -> R:
         """Decide from memory, and again whenever the disk turns out to disagree."""
         locked = call.writes
-        self._apply(self.backend.poll(locked=locked, thorough=call.operation.thorough))
+        self._catch_up(locked=locked, thorough=call.operation.thorough)
+        if locked and call.operation.slow:
+            self._snapshot = self._copy()
+            progress.announce("Checking")
         if reply := call.key and self.backend.journal_state.replies.get(call.key):
             call.position = reply.position or None
             return replies.replay(call, Transaction(self.graph, self.backend, call.actor), reply)
@@ -175,16 +277,9 @@ class Engine:
         self.graph.advance(self.backend.now())
         if changes.tasks:
             self.graph.apply(changes.tasks)
+        self._position = self.backend.journal_state.position
         self.pause_monitor.check()
         self._new_entries += changes.entries
-
-    @contextmanager
-    def _exclusive(self) -> Iterator[None]:
-        with self.mutex, storage_errors():
-            try:
-                yield
-            finally:
-                self.notify_observers()
 
 
 def _refuse_problems(txn: Transaction) -> None:

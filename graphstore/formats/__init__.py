@@ -38,7 +38,8 @@ A module that exports is a `FormatWriter`.
 from collections.abc import Collection, Iterable
 from typing import Any, Protocol
 
-from graphstore.formats import modules, progress
+from graphstore import progress
+from graphstore.formats import modules
 from graphstore.formats.companions import Companions, PlanBundle
 from graphstore.formats.object_lines import ObjectLines
 from graphstore.formats.plan import ExportData, Malformed, ParsedPlan

@@ -13,8 +13,7 @@ import msgspec
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from graphstore import limits
-from graphstore.formats import progress
+from graphstore import limits, progress
 from graphstore.formats.plan import Malformed, too_many_rows
 from graphstore.task import Status
 

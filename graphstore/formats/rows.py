@@ -7,8 +7,8 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, TypeVar
 
-from graphstore import task_json
-from graphstore.formats import dates, progress
+from graphstore import progress, task_json
+from graphstore.formats import dates
 from graphstore.formats.plan import Malformed, ParsedPlan
 from graphstore.task import DEFAULT_PRIORITY, Status
 

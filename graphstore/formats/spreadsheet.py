@@ -11,7 +11,8 @@ from typing import Any
 
 import msgspec
 
-from graphstore.formats import csv_header, csv_links, dates, progress
+from graphstore import progress
+from graphstore.formats import csv_header, csv_links, dates
 from graphstore.formats.csv_header import TEXTS, TIMES, HeaderRow
 from graphstore.formats.csv_links import LinkCells
 from graphstore.formats.plan import ExportData, Malformed, ParsedPlan

@@ -6,8 +6,8 @@ from typing import Any
 
 import yaml
 
-from graphstore import limits
-from graphstore.formats import plain_yaml, progress
+from graphstore import limits, progress
+from graphstore.formats import plain_yaml
 from graphstore.formats.plan import ExportData, Malformed, ParsedPlan, too_many_rows
 from graphstore.formats.rows import BLOCKS, WAITS, Row, fold, plain_spaces, sections
 from graphstore.graph import Graph

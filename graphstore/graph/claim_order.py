@@ -27,6 +27,11 @@ class ClaimQueue:
         self._chains: dict[str, int] = {}
         self._heaps: dict[Filter, list[Rank]] = {}
 
+    def take_chains(self, original: "ClaimQueue") -> None:
+        """Start from what the queue of the graph that this one copies has worked out."""
+        self._chains = original._chains.copy()
+        self._changes.add(original._changes)
+
     def next_for(self, agent: str, label: str | None, now: int) -> Task | None:
         self.catch_up()
         ranks = [self._head((None, label)), self._head((agent, label))]

@@ -1,6 +1,7 @@
 """The whole graph: the tasks' states, and the indexes that are built on first use."""
 
 from collections.abc import Collection, Iterable
+from copy import copy
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -11,6 +12,8 @@ from graphstore.graph.task_states import TaskStates
 from graphstore.results import Problem, TaskView
 from graphstore.task import OTHER_SIDE, Task, plan_fields
 
+_INDEXES = ("queue", "stuck_index")
+
 
 class Graph(TaskStates):
     @cached_property
@@ -20,6 +23,30 @@ class Graph(TaskStates):
     @cached_property
     def stuck_index(self) -> StuckIndex:
         return StuckIndex(self)
+
+    def copy(self) -> "Graph":
+        """An independent graph, at a small part of the cost of building one. Tasks are shared."""
+        graph = Graph()
+        rebuilt = (*_INDEXES, "_observers")
+        vars(graph).update({name: copy(v) for name, v in vars(self).items() if name not in rebuilt})
+        for index in (graph.dependants, graph.children, graph.declared):
+            index.update({key: members.copy() for key, members in index.items()})
+        graph.by_state = {state: ids.copy() for state, ids in self.by_state.items()}
+        if "stuck_index" in vars(self):
+            graph.stuck_index = self.stuck_index.copy_for(graph)
+        if "queue" in vars(self):
+            graph.queue.take_chains(self.queue)
+        return graph
+
+    def update_indexes(self) -> None:
+        """Do now what the next read would have to do first."""
+        if "stuck_index" in vars(self):
+            self.stuck_index.catch_up()
+
+    def drop_indexes(self) -> None:
+        """They refer back to the graph, which would keep it in memory until a full collection."""
+        for name in _INDEXES:
+            vars(self).pop(name, None)
 
     def apply_views(
         self, views: Iterable[TaskView], problems: Iterable[Problem], removed: Iterable[str] = ()

@@ -1,5 +1,8 @@
 """Cycles and stuck tasks, worked out on demand and only where changes could have made any."""
 
+from copy import copy
+from typing import Self
+
 from graphstore.graph import walks
 from graphstore.graph.task_states import TaskStates
 from graphstore.task import State, id_order
@@ -18,22 +21,29 @@ class StuckIndex:
     @property
     def cycles(self) -> list[list[str]]:
         """One cycle from each group, as ids that each wait for the next, back to the first."""
-        self._catch_up()
+        self.catch_up()
         return self._cycles
 
     @property
     def circular(self) -> set[str]:
         """The tasks that wait, through others, for themselves."""
-        self._catch_up()
+        self.catch_up()
         return self._circular
 
     @property
     def stuck(self) -> set[str]:
         """The blocked tasks that only a person can free. The set is replaced if it changes."""
-        self._catch_up()
+        self.catch_up()
         return self._stuck
 
-    def _catch_up(self) -> None:
+    def copy_for(self, graph: TaskStates) -> Self:
+        """The index of a copy of the graph. What it holds is only ever replaced, so is shared."""
+        index = copy(self)
+        index._graph, index._changes = graph, graph.observe()
+        index._changes.add(self._changes)
+        return index
+
+    def catch_up(self) -> None:
         if not self._changes.touched:
             return
         graph, delta = self._graph, self._changes.take()

@@ -7,6 +7,7 @@ from typing import Protocol
 import msgspec
 from msgspec import Struct
 
+from graphstore import progress
 from graphstore.history.changes import apply_change
 from graphstore.history.entry import Entry, StoredReply
 from graphstore.results import Event
@@ -64,7 +65,7 @@ class JournalState:
     def replay(self, entry: Entry) -> None:
         """Apply an entry that another process wrote."""
         tasks = {}
-        for change in entry.changes:
+        for change in progress.track_many(progress.CATCHING_UP, entry.changes):
             try:
                 tasks[change.id] = apply_change(self.tasks.get(change.id), change)
             except msgspec.ValidationError as error:  # Format 1 has no checksum to tell of damage.

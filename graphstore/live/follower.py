@@ -9,6 +9,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from graphstore import progress
 from graphstore.engine import Engine
 from graphstore.errors import TaskError
 from graphstore.graph.dependencies import Delta
@@ -78,6 +79,8 @@ class Follower(Updates):
             self._woken.set()
 
     def _take_update(self) -> Update | None:
+        if len(self._changes.touched) >= progress.MANY:
+            self._engine.divert_reads()
         views = self._engine.views()
         tasks: list[TaskView] = []
         gone: list[TaskView] = []
@@ -139,7 +142,7 @@ def _between_commits(engine: Engine, changes: Delta | None = None) -> Iterator[N
     awaited: set[str] = set()
     no_entry_coming: set[str] = set()
     while True:
-        with engine.mutex:
+        with engine.exclusive():
             earlier, awaited = awaited, _awaiting_entry(engine, changes)
             if awaited <= no_entry_coming or time.monotonic() > deadline:
                 yield

@@ -18,7 +18,7 @@ from graphstore.transaction import Transaction
 from graphstore.views import Views
 
 
-@operation(writes=True, administrative=True, thorough=True)
+@operation(writes=True, administrative=True, thorough=True, slow=True)
 def archive(
     txn: Transaction,
     days: Annotated[float, Field(ge=0, le=100_000)] = 30,
@@ -54,7 +54,7 @@ def list_archived(
     return TaskPage(page, len(tasks), page[-1].id if len(ids) > limit else None, [])
 
 
-@operation(writes=True, administrative=True)
+@operation(writes=True, administrative=True, slow=True)
 def unarchive(txn: Transaction, task_ids: Annotated[list[TaskId], Field(min_length=1)]) -> Tasks:
     """Bring archived tasks back, with their parents and their edges to the tasks in the store."""
     archived = archive_index.tasks(txn)

@@ -55,6 +55,7 @@ class Operation(Generic[P, R]):
         self.people_only: bool = kind.people_only
         self.thorough = kind.thorough
         self.lenient = kind.lenient
+        self.slow = kind.slow
         self.writes_if = kind.writes_if
         self.recorded_as = kind.recorded_as
         self.around = kind.around
@@ -156,6 +157,7 @@ class operation:
     entered with the arguments before the lock is taken, and left after it is freed. With
     `waits_until`, a call is repeated for up to `wait_seconds`, with the lock free in between,
     until that function accepts its result. `recorded_as` may give a call's event another name.
+    `slow` ones may take seconds on a large store, so the engine keeps them out of others' way.
     """
 
     writes: bool = False
@@ -164,6 +166,7 @@ class operation:
     people_only: bool = False
     thorough: bool = False
     lenient: bool = False
+    slow: bool = False
     writes_if: Callable[[Mapping[str, Any]], bool] | None = None
     recorded_as: Callable[[Mapping[str, Any]], str | None] = lambda _: None
     around: Callable[[Mapping[str, Any]], AbstractContextManager[object]] = nullcontext

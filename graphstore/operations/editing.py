@@ -80,7 +80,7 @@ def create_task(
     return txn.views.detail(_create(txn, [draft])[0])
 
 
-@operation(writes=True)
+@operation(writes=True, slow=True)
 def create_tasks(
     txn: Transaction,
     tasks: Annotated[list[NewTask], Field(min_length=1, max_length=limits.TASKS)],

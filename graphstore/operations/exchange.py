@@ -124,7 +124,9 @@ def _read_ahead(given: Mapping[str, Any]) -> Iterator[None]:
         _parser.reset(token)
 
 
-@operation(writes_if=lambda given: not given.get("dry_run"), thorough=True, around=_read_ahead)
+@operation(
+    writes_if=lambda given: not given.get("dry_run"), thorough=True, slow=True, around=_read_ahead
+)
 def import_tasks(
     txn: Transaction,
     content: Content,
@@ -174,7 +176,7 @@ def import_tasks(
     return source.with_similar_plans(replace(merge.report(dry_run), left_behind=left_behind))
 
 
-@operation(thorough=True, around=_read_ahead)
+@operation(thorough=True, slow=True, around=_read_ahead)
 def verify_import(
     txn: Transaction,
     content: Content,
@@ -204,7 +206,7 @@ def list_imports(txn: Transaction) -> Sources:
     return Sources([imported.describe(txn) for imported in import_history.imported_plans(txn)])
 
 
-@operation(thorough=True, lenient=True)
+@operation(thorough=True, lenient=True, slow=True)
 def export_tasks(
     txn: Transaction,
     format: ExportFormat = "json",

@@ -49,7 +49,7 @@ def get_history(
     return History(events, txn.history.begins, txn.history.position, more=len(found) > limit)
 
 
-@operation(lenient=True)
+@operation(lenient=True, slow=True)
 def get_graph(txn: Transaction, position: Position | None = None) -> GraphView:
     """Every task without its long text: now, or as it stood at a position in the history."""
     if position is None:
@@ -57,7 +57,7 @@ def get_graph(txn: Transaction, position: Position | None = None) -> GraphView:
     return _views_at(txn, position).whole(position)
 
 
-@operation(lenient=True)
+@operation(lenient=True, slow=True)
 def past_task(txn: Transaction, task_id: TaskId, position: Position) -> TaskView:
     """One task in full, as it stood at a position in the history."""
     views = _views_at(txn, position)

@@ -26,6 +26,7 @@ WIPE = "wipe"  # the reason of the point that stands for a wiped store
     administrative=True,
     thorough=True,
     lenient=True,
+    slow=True,
 )
 def snapshot(
     txn: Transaction,
@@ -45,7 +46,7 @@ def list_snapshots(txn: Transaction) -> RecoveryPoints:
     return RecoveryPoints(list(recovery_points.by_bundle(txn.backend.blobs).values()))
 
 
-@operation(destructive=True, administrative=True, thorough=True, lenient=True)
+@operation(destructive=True, administrative=True, thorough=True, lenient=True, slow=True)
 def restore(
     txn: Transaction,
     name: Annotated[str, Field(max_length=100, coerce_numbers_to_str=True)],

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import groupby
 
-from graphstore.formats import progress
+from graphstore import progress
 from graphstore.graph import walks
 from graphstore.graph.dependencies import Links
 from graphstore.plan_merge.links import TaskLink, links_of, with_note, without_links

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from graphstore.formats import progress
+from graphstore import progress
 from graphstore.plan_merge import (
     cycles,
     fields,

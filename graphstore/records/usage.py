@@ -1,6 +1,7 @@
 """What attempts have cost, in one blob for each day, so that totals need no attempt's own files."""
 
 import math
+import threading
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
@@ -95,9 +96,10 @@ class _AttemptLines:
 
 
 class Ledger:
-    """A process reads each line once. Use it under the engine's mutex."""
+    """A process reads each line once. Hold `mutex` to use it."""
 
     def __init__(self) -> None:
+        self.mutex = threading.Lock()
         self._attempts: dict[tuple[str, int | None, int], _AttemptLines] = {}
         self._read: dict[str, tuple[int, bytes]] = {}  # each blob's size, and its last bytes
         self._day = 0
@@ -138,8 +140,9 @@ def record(blobs: BlobStore, line: UsageLine) -> None:
 
 def spent(blobs: BlobStore, now: int, since: int = 0) -> list[UsageLine]:
     ledger = _ledgers.setdefault(blobs, Ledger())
-    ledger.catch_up(blobs, now)
-    return ledger.spent(since)
+    with ledger.mutex:
+        ledger.catch_up(blobs, now)
+        return ledger.spent(since)
 
 
 def total(usages: Collection[Usage]) -> Spend:

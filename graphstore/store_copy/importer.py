@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from graphstore.formats import progress
+from graphstore import progress
 from graphstore.formats.plan import HistoryExport, ParsedPlan
 from graphstore.history import Checkpoint
 from graphstore.plan_merge import cycles, fields, import_history, import_report, links, provenance

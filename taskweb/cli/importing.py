@@ -174,7 +174,7 @@ def _suggesting_less(history: bool) -> Iterator[None]:
 
 @contextmanager
 def _progress_bar() -> Iterator[None]:
-    from graphstore.formats.progress import reported_to
+    from graphstore.progress import reported_to
 
     def draw(stage: str, done: int, total: int | None) -> None:
         filled = BAR * done // total if total else 0

@@ -20,9 +20,8 @@ class RunFigures(NamedTuple):
     def of(cls, store: Store) -> Self:
         """The operations would also read the task files, which a scrape must not."""
         backend = store.engine.backend
-        with store.engine.mutex:
-            now = backend.now()
-            spent = usage.spent(backend.blobs, now)
+        now = backend.now()
+        spent = usage.spent(backend.blobs, now)
         runners = RunnerFiles(backend.blobs, now).alive()
         return cls(runners, usage.total([line.usage for line in spent]))
 

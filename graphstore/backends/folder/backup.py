@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from graphstore import disk
-from graphstore.backends import fault_log, wipes
+from graphstore.backends import PROGRESS, fault_log, wipes
 from graphstore.backends.folder.blobs import ARCHIVE, DAMAGED, SIDE, FolderBlobStore
 from graphstore.backends.folder.intent import INTENT
 from graphstore.backends.folder.layouts.base import HIGHWATERMARK
@@ -32,7 +32,7 @@ _COMPLETE = f"{SIDE}/backed-up"
 # ignored. So its absence tells them from a person or a program that has deleted a task's file.
 _CANARY = f"{SIDE}/canary"
 _IGNORE_FILE, _ALL_BUT_CANARY = f"{SIDE}/.gitignore", b"*\n!/canary/\n"
-_TRANSIENT = {_COMPLETE, f"{SIDE}/{INTENT}", f"{SIDE}/{fault_log.LOG}"}
+_TRANSIENT = {_COMPLETE, *(f"{SIDE}/{name}" for name in (INTENT, PROGRESS, fault_log.LOG))}
 _TEMPORARY = re.compile(r"\.tmp$|/staged-\d+$")
 _REWRITE = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | disk.SAFE
 

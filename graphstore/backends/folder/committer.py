@@ -10,7 +10,7 @@ from contextlib import ExitStack
 import msgspec
 from msgspec.structs import replace
 
-from graphstore import disk
+from graphstore import disk, progress
 from graphstore.backends import Outdated, fault_log
 from graphstore.backends.folder.blobs import DAMAGED, FolderBlobStore
 from graphstore.backends.folder.intent import INTENT, Intent
@@ -71,7 +71,8 @@ class Committer:
                 raise Outdated
             self.prepare_journal()
             writer = Writer(files, self._blobs)
-            writes = [writer.plan(i, known.get(i), task) for i, task in tasks.items()]
+            tracked = progress.track_many("Preparing the files", tasks.items())
+            writes = [writer.plan(i, known.get(i), task) for i, task in tracked]
             writer.preserve(writes, known)
             if entry.highest_id:
                 files.layout.reserve_ids(entry.highest_id)
@@ -182,7 +183,7 @@ class Committer:
         state = self._state
         if state.journal.full:
             with logged(logger, "The journal is left for the next writer to seal", OSError):
-                for write in writes:
+                for write in progress.track_many("Finishing", writes):
                     if write.new:
                         state.files.stamp_if_unchanged(os.path.basename(write.path), write.new)
                 state.reread(state.files.changed())  # Fresh stamps spare later opens the reading.

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import NamedTuple
 
-from graphstore import disk, limits
+from graphstore import disk, limits, progress
 from graphstore.backends.folder.layouts import FILE_BYTES, Layout
 from graphstore.backends.folder.stray_files import UnreadFiles
 from graphstore.errors import TaskError
@@ -86,7 +86,8 @@ class TaskFiles:
 
     def read(self, names: Collection[str], expected: Expected) -> dict[str, FileRead]:
         """Look again before calling a file damaged, or an `expected` one deleted."""
-        seen = {name: disk.retrying(self._read_one, name) for name in names}
+        tracked = progress.track_many("Reading the files", names)
+        seen = {name: disk.retrying(self._read_one, name) for name in tracked}
         started = time.monotonic()
         unsettled = [name for name, read in seen.items() if read.task is None]
         while unsettled := self._to_reread(unsettled, seen, expected, time.monotonic() - started):

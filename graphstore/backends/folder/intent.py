@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import msgspec
 from msgspec import Struct
 
-from graphstore import disk
+from graphstore import disk, progress
 from graphstore.backends.folder.files import TaskFiles
 from graphstore.graph.explain import name_ids
 from graphstore.history import Entry
@@ -35,7 +35,8 @@ class Intent(Struct):
         """The steps whose files are still as we left them, before or after the change."""
         if os.stat(files.layout.folder).st_ino != self.folder:
             return []
-        return [step for step in self.steps if _is_applicable(step, files)]
+        steps = progress.track_many(progress.CATCHING_UP, self.steps)
+        return [step for step in steps if _is_applicable(step, files)]
 
     def problem(self, steps: Sequence[IntentStep]) -> Problem | None:
         kept = {step.id for step in steps}

@@ -129,6 +129,9 @@ class FolderState:
         """
         if self._to_reread:
             names, self._to_reread = self._to_reread.union(names), set()
+        if self._intended:  # Until the intent ends, what its files say would only be set aside.
+            self._to_reread = set(self.names(self._intended)).intersection(names)
+            names = [name for name in names if name not in self._to_reread]
         try:
             seen = self.files.read(names, self._is_expected) if names else {}
             intent_changed = self._read_intent()

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 import msgspec
 from msgspec.structs import replace
 
-from graphstore import disk
+from graphstore import disk, progress
 from graphstore.backends import Outdated
 from graphstore.backends.folder.blobs import DAMAGED, SIDE, FolderBlobStore
 from graphstore.backends.folder.files import TaskFiles
@@ -132,7 +132,7 @@ class Writer:
         staged = {w.path: f"{self._side}/staged-{number}" for number, w in enumerate(needed)}
         few = len(needed) < 32
         with _removed_on_error(staged):
-            for write in needed:
+            for write in progress.track_many("Writing the files", needed):
                 former = disk.lstat(write.path) if write.old else None
                 mode = former.st_mode if former else None
                 disk.retrying(disk.write_new, staged[write.path], write.new or b"", mode, few)
@@ -144,7 +144,7 @@ class Writer:
         """New files go first, because only they can find their name taken, and be taken back."""
         created = []
         try:
-            for write in writes:
+            for write in progress.track_many("Adding the files", writes):
                 if write.old is None and write.new is not None:
                     disk.name_new(staged[write.path], write.path)
                     created.append(write.path)
@@ -157,10 +157,10 @@ class Writer:
 
     def _replace(self, writes: Sequence[Write], staged: Mapping[str, str]) -> None:
         """Removals go last, so that no other program sees an edge to a missing file."""
-        for write in writes:
+        for write in progress.track_many("Putting the files in place", writes):
             if write.old is not None and write.path in staged:
                 disk.retrying(os.replace, staged[write.path], write.path)
-        for write in writes:
+        for write in progress.track_many("Putting the files in place", writes):
             if write.old is not None and write.new is None:
                 disk.remove(write.path)
 

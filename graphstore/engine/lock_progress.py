@@ -1,0 +1,108 @@
+"""A slow holder of the lock reports its progress in the store, and other writers wait for it.
+
+A holder that has been suspended or killed reports nothing, and neither does one whose work has
+stalled, so waiting for those still ends in a timeout.
+"""
+
+import logging
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+import msgspec
+
+from graphstore import limits, progress
+from graphstore.backends import PROGRESS, Backend, lock_timeout_error
+from graphstore.engine.pause_monitor import PauseMonitor
+from graphstore.errors import TaskError, logged
+
+REPORT_SECONDS = 1.0
+MISSED_REPORTS = 3  # Encoding a large change keeps the thread that reports from running.
+STALLED_SECONDS = 60  # One step, such as flushing every new file, may take this long.
+
+logger = logging.getLogger(__name__)
+
+
+class LockProgress(msgspec.Struct, frozen=True):
+    """The last report stays, so that those who queued behind its writer have time to get in."""
+
+    time: int
+    actor: str
+    stage: str
+    done: int
+    total: int | None
+
+
+class ProgressReporter:
+    """Lives as long as one hold on the lock, and starts a thread only if progress is announced."""
+
+    def __init__(self, backend: Backend, pause_monitor: PauseMonitor, actor: str) -> None:
+        self._backend = backend
+        self._pause_monitor = pause_monitor
+        self._actor = actor
+        self._locked_at = self._moved_at = time.monotonic()
+        self._step: tuple[str, int, int | None] = ("", 0, None)
+        self._reporting: tuple[threading.Thread, threading.Event] | None = None
+
+    def note(self, stage: str, done: int, total: int | None) -> None:
+        self._step, self._moved_at = (stage, done, total), time.monotonic()
+        if self._reporting is None:
+            ended = threading.Event()
+            thread = threading.Thread(target=self._run, args=[ended], name="progress", daemon=True)
+            thread.start()
+            self._reporting = thread, ended
+
+    def close(self) -> None:
+        if self._reporting:
+            thread, ended = self._reporting
+            ended.set()
+            thread.join()
+
+    def _run(self, ended: threading.Event) -> None:
+        while not ended.wait(REPORT_SECONDS):
+            if time.monotonic() - self._moved_at < STALLED_SECONDS:
+                report = LockProgress(self._backend.now(), self._actor, *self._step)
+                with logged(logger, "Progress was not reported", OSError, TaskError):
+                    self._backend.blobs.publish(PROGRESS, msgspec.json.encode(report))
+            # The pause is recorded as it grows, because this process may be killed before its end.
+            self._pause_monitor.note_locked(time.monotonic() - self._locked_at)
+
+
+@contextmanager
+def locked(backend: Backend, actor: str) -> Iterator[None]:
+    """Hold the store's lock. The timeout counts from the holder's last report of progress."""
+    wait, asked, told = limits.lock_timeout(), time.monotonic(), False
+    with ExitStack() as held:
+        while True:
+            try:
+                held.enter_context(backend.lock(actor, wait))
+                break
+            except TaskError as error:
+                busy = error.code == "task_lock_timeout"
+                report = recent_report(backend) if busy else None
+                if report is None and busy and told:
+                    waited = round(time.monotonic() - asked)
+                    raise lock_timeout_error(
+                        backend.location, waited, backend.lock_holder()
+                    ) from None
+                if report is None:
+                    raise
+            if not told:
+                logger.warning("Waiting for a large change by %s to finish.", report.actor)
+            progress.announce(
+                f"Waiting for {report.actor}: {report.stage}", report.done, report.total
+            )
+            wait, told = REPORT_SECONDS, True
+        yield
+
+
+def recent_report(backend: Backend) -> LockProgress | None:
+    unreadable = (OSError, TaskError, msgspec.DecodeError, UnicodeDecodeError)
+    with logged(logger, f"{PROGRESS} is skipped", *unreadable):
+        if data := backend.blobs.read(PROGRESS):
+            report = msgspec.json.decode(data, type=LockProgress)
+            age = abs(backend.now() - report.time) / 1000  # The clock may have been set back.
+            if age < max(limits.lock_timeout(), MISSED_REPORTS * REPORT_SECONDS):
+                return report
+    return None
