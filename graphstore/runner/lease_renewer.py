@@ -26,7 +26,9 @@ class LeaseRenewer:
     ) -> None:
         self._beat = partial(store.without_retries().heartbeat, task.id, claim=task.claim)
         self._append = partial(store.append_log, task.id, attempt, task.claim or "")
+        self._read = partial(store.without_retries().get_task, task.id)
         self._lease = lease
+        self._started_at = task.started_at  # It tells our claim from a later one.
         self._over_network = "://" in store.location
         self._transcript = transcript
         self._renewed_at = time.time()  # the wall clock, so that a sleep makes a renewal due
@@ -41,6 +43,8 @@ class LeaseRenewer:
         # The store may hold up a heartbeat and a piece of log, and neither may delay the clock.
         calls.spawn(self._keep_time)
         calls.spawn(self._renew)
+        if self._over_network:
+            calls.spawn(self._watch_lease)
         sender = calls.spawn(self._send_log)
         try:
             yield
@@ -100,6 +104,20 @@ class LeaseRenewer:
             self._due.clear()
             if self._closing.is_set():
                 return
+
+    def _watch_lease(self) -> None:
+        """A heartbeat may be queueing behind a slow write. The store then extends every lease."""
+        lease_end: int | None = None
+        while not self._closing.wait(min(1, self._lease / 10)):
+            if (self._unanswered or 0) < limits.lock_timeout():
+                lease_end = None
+                continue
+            with suppress(TaskError):  # The heartbeat's own silence decides.
+                task = self._read()
+                former = lease_end
+                lease_end = task.lease_expires_at if task.started_at == self._started_at else None
+                if former and lease_end and lease_end > former and self._unanswered:
+                    self._unanswered = max(self._unanswered - (lease_end - former) / 1000, 0)
 
     def _send_log(self) -> None:
         send = partial(self._transcript.send, self._append)

@@ -1,6 +1,5 @@
 """History as the page's timeline, replay and insights show it: in words, with no long text."""
 
-import asyncio
 from typing import Any
 
 from msgspec import Struct
@@ -42,7 +41,7 @@ async def activity(request: ApiRequest, store: str) -> dict[str, Any]:
     """Takes the arguments of `get_history`."""
     served = await access.aauthorize(request.caller, store)
     arguments = request.GET.dict() | {"partial": True}
-    return await asyncio.to_thread(lambda: _activity(served.store.call("get_history", arguments)))
+    return await served.read(lambda: _activity(served.store.call("get_history", arguments)))
 
 
 def _activity(history: History) -> dict[str, Any]:

@@ -7,6 +7,7 @@ import msgspec
 from msgspec.structs import asdict
 
 from graphstore import OPERATIONS
+from graphstore.engine.lock_progress import recent_report
 from taskweb.accounts import access
 from taskweb.accounts.models import Role
 from taskweb.accounts.revocation import refuse_when_revoked
@@ -89,12 +90,14 @@ async def task(request: ApiRequest, store: str, task_id: str) -> Any:
 async def task_detail(request: ApiRequest, store: str, task_id: str) -> dict[str, Any]:
     """What the page's panel shows. It works even while the store refuses operations."""
     served = await access.aauthorize(request.caller, store)
-    return await asyncio.to_thread(_detail, served, task_id, request.GET.get("at"))
+    at = request.GET.get("at")
+    return await served.read(lambda: _detail(served, task_id, at), slow=at is not None)
 
 
 @endpoint("GET")
 async def health(request: ApiRequest, store: str) -> Health:
-    return await asyncio.to_thread(_health, await access.aauthorize(request.caller, store))
+    served = await access.aauthorize(request.caller, store)
+    return await served.read(lambda: _health(served))
 
 
 async def _read(request: ApiRequest, store: str, operation: str, arguments: dict[str, Any]) -> Any:
@@ -135,6 +138,7 @@ def _health(served: ServedStore) -> Health:
         concurrency=feed.counts.in_progress,
         peak_concurrency=feed.activity.peak_concurrency,
         lock_holder=own.lock_holder,
+        lock_progress=recent_report(served.store.engine.backend) if own.lock_holder else None,
     )
 
 

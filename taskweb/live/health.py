@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import msgspec
 
+from graphstore.engine.lock_progress import LockProgress
 from graphstore.results import Counts, Event, LockHolder
 
 RECENT_WRITES = 1000
@@ -26,6 +27,7 @@ class Health(msgspec.Struct):
     concurrency: int
     peak_concurrency: int
     lock_holder: LockHolder | None
+    lock_progress: LockProgress | None  # A slow write reports this while it holds the lock.
 
 
 class WriteStats:

@@ -8,6 +8,7 @@ import asyncio
 import gc
 import resource
 import socket
+import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
@@ -31,6 +32,9 @@ CHECK_PAUSE_SECONDS = 4
 PING_SECONDS = 50  # This leaves the server idle, and is within a proxy's usual 60 seconds.
 # Connections inherit these. macOS calls the first TCP_KEEPALIVE.
 KEEPALIVE = {"TCP_KEEPIDLE": 20, "TCP_KEEPALIVE": 20, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 3}
+# While one thread computes, the others wait this long for the GIL after each system call. At
+# Python's 5 ms, the dozens that a request makes add up to a delay that people notice.
+SWITCH_SECONDS = 0.0005
 OPEN_FILES = 10_240  # macOS grants no more than this.
 
 
@@ -39,6 +43,7 @@ def run(listener: socket.socket, on_ready: Callable[[], None]) -> None:
     get_resolver().url_patterns  # noqa: B018 (imports the views now, not on the first request)
     _allow_many_sockets()
     gc.freeze()  # Collections need not walk Django and Twisted each time.
+    sys.setswitchinterval(SWITCH_SECONDS)
     _Server(listener, on_ready).run()
 
 

@@ -4,9 +4,10 @@ import asyncio
 import os
 import threading
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple, Self, TypeVar
 
 import msgspec
 
@@ -17,7 +18,11 @@ from graphstore.results import Counts
 from taskweb.live.feed import NO_COUNTS, Feed
 from taskweb.stores import places
 
+R = TypeVar("R")
+
 WRITERS = 16
+READERS = 4
+SLOW_READERS = 2  # Each has a copy of the graph, and all of them share one core.
 UNREADABLE = ("missing", "unreadable")
 STARTED_AT = time.monotonic()
 
@@ -43,6 +48,22 @@ class StoreSummary(msgspec.Struct):
     plan: PlanSource | None
 
 
+class CallThreads(NamedTuple):
+    """Each store has its own, since all of its callers may be waiting for it."""
+
+    writers: ThreadPoolExecutor
+    readers: ThreadPoolExecutor
+    slow_readers: ThreadPoolExecutor
+
+    @classmethod
+    def for_store(cls, name: str) -> Self:
+        return cls(
+            ThreadPoolExecutor(WRITERS, f"write-{name}"),
+            ThreadPoolExecutor(READERS, f"read-{name}"),
+            ThreadPoolExecutor(SLOW_READERS, f"slow-read-{name}"),
+        )
+
+
 class ServedStore:
     def __init__(self, name: str, location: places.Location, *, read_only: bool) -> None:
         self.name = name
@@ -61,7 +82,7 @@ class ServedStore:
         self.wanted_at = 0.0
         self._calls = 0
         self._summary: tuple[object, StoreSummary] | None = None
-        self._writers = self._new_writers()
+        self._threads = CallThreads.for_store(name)
 
     @property
     def store(self) -> Store:
@@ -86,15 +107,20 @@ class ServedStore:
         """Run an operation off the event loop. Cancelling a wait for work claims nothing."""
         self._calls += 1
         try:
-            store = self._store or await asyncio.to_thread(lambda: self.store)
+            store = self._store or await self.read(lambda: self.store)
             client = store.acting_as(identity, administrator=administrator)
             client.is_person = person
-            if OPERATIONS[name].writes:
-                return await async_calls.send(client, name, arguments, self._writers, key)
-            return await asyncio.to_thread(client.send, name, arguments)
+            if (operation := OPERATIONS[name]).writes:
+                return await async_calls.send(client, name, arguments, self._threads.writers, key)
+            return await self.read(lambda: client.send(name, arguments), slow=operation.slow)
         finally:
             self.wanted_at = time.monotonic()
             self._calls -= 1
+
+    async def read(self, work: Callable[[], R], *, slow: bool = False) -> R:
+        """Run something that reads the store, off the event loop."""
+        threads = self._threads.slow_readers if slow else self._threads.readers
+        return await asyncio.wrap_future(threads.submit(work))
 
     def follow(self) -> Feed:
         """The running feed, started if need be. It never blocks."""
@@ -126,7 +152,7 @@ class ServedStore:
     def close(self) -> None:
         """Give up the memory, threads and open files. The next use opens the store again."""
         self.unfollow()
-        self._writers = self._new_writers()  # A pool's threads end once nobody holds it.
+        self._threads = CallThreads.for_store(self.name)  # Threads end once nobody holds them.
         with self._opening:
             store, self._store = self._store, None
         if store is not None:
@@ -197,10 +223,6 @@ class ServedStore:
         if (plan := self.plan) is None:
             return None
         return PlanSource(plan.title, places.as_text(plan.file), plan.archived)
-
-    def _new_writers(self) -> ThreadPoolExecutor:
-        """Each store has its own writers, since all of them may be waiting for its lock."""
-        return ThreadPoolExecutor(WRITERS, thread_name_prefix=f"write-{self.name}")
 
     def _open(self) -> Store:
         return places.open_at(self.location, read_only=self._read_only)
