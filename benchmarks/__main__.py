@@ -12,6 +12,7 @@ from pathlib import Path
 
 MODULES = """
     page plans drawing fanout activity store matrix interfaces runner monitoring exchange remote
+    weight
 """
 COMMANDS = {
     "layout": ["node", "benchmarks/layout.js"],
