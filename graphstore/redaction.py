@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 from urllib.parse import unquote
 
 HIDDEN = "[hidden]"
@@ -24,6 +25,7 @@ _ORDINARY_WORDS = (
 )
 
 _URL_PASSWORD = re.compile(r"(://[^\s/:@]{0,256}:)([^\s/]{1,256})(?=@)")
+_PLAIN_URL_PASSWORD = re.compile(r"(://[\w%.~+=-]{0,256}:)([\w%.~+=!-]{1,256})(?=@)")
 _UNFINISHED_URL = re.compile(r":(/(/[^\s/]{0,600})?)?\Z")
 _NAMED_PASSWORD = re.compile(r"\b(?:password|pwd)=([^\s&;]+)", re.IGNORECASE)
 
@@ -36,9 +38,24 @@ def secrets_in(environment: Mapping[str, str], also: Sequence[str] = ()) -> list
 
 def redact(text: str, secrets: Sequence[str]) -> str:
     """Hide these secrets, and the password of any URL."""
-    for secret in secrets:
-        text = text.replace(secret, HIDDEN)
-    return _URL_PASSWORD.sub(rf"\1{HIDDEN}", text)
+    return _URL_PASSWORD.sub(rf"\1{HIDDEN}", _without(secrets, text))
+
+
+def redact_request(text: str, secrets: Sequence[str]) -> str:
+    """For what a person is asked to allow, where a command could pose as a URL's password."""
+    return _PLAIN_URL_PASSWORD.sub(rf"\1{HIDDEN}", _without(secrets, text))
+
+
+def redact_within(value: Any, secrets: Sequence[str]) -> Any:
+    """Hide these secrets in each text of a JSON value, before quoting changes their letters."""
+    match value:
+        case str():
+            return _without(secrets, value)
+        case list():
+            return [redact_within(item, secrets) for item in value]
+        case dict():
+            return {key: redact_within(item, secrets) for key, item in value.items()}
+    return value
 
 
 class Redactor:
@@ -64,6 +81,12 @@ class Redactor:
             cut = min(parted)
         url = _UNFINISHED_URL.search(text, max(cut - 700, 0), cut)
         return url.start() if url else cut
+
+
+def _without(secrets: Sequence[str], text: str) -> str:
+    for secret in secrets:
+        text = text.replace(secret, HIDDEN)
+    return text
 
 
 def _across(text: str, secret: str, cut: int) -> int:

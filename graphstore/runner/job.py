@@ -12,7 +12,7 @@ from typing import NamedTuple
 from graphstore.client import Client
 from graphstore.errors import TaskError
 from graphstore.records.attempts import Assignment, Attempt
-from graphstore.redaction import secrets_in
+from graphstore.redaction import redact, secrets_in
 from graphstore.results import TaskView
 from graphstore.runner import prompt
 from graphstore.runner.backoff import QUICK
@@ -68,7 +68,7 @@ class Job:
         self._task_changed = threading.Event()
         address = settings.address or store.location
         self._environment = prompt.environment(task, self.attempt, address, store.agent)
-        self._secrets = secrets_in(self._environment, also=secrets)
+        self._secrets = secrets_in(self._environment, also=[*secrets, *settings.secrets])
         self.activity = JobActivity(task, self.attempt, self._secrets, context.publisher.wake)
         echoes = partial(context.observer.printed, task), self.activity.printed
         self._transcript = Transcript(self._secrets, echoes, self.reporter.warn_if_storage_fails)
@@ -114,8 +114,10 @@ class Job:
             ending = self._put_away(ending)
         aborted = ending.outcome == "aborted"
         result = None if aborted and not self._finished else self._result
+        # A reason may quote git, whose hooks can print anything.
+        reason = ending.reason and redact(ending.reason, self._secrets)
         return self.reporter.finish(
-            outcome=ending.outcome, reason=ending.reason, result=result, interrupted=aborted
+            outcome=ending.outcome, reason=reason, result=result, interrupted=aborted
         )
 
     def _work(self) -> None:

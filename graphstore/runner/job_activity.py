@@ -31,6 +31,7 @@ OUTPUT_LENGTH = 4_000  # of a tool call
 UNSENT_LENGTH = 1_000_000  # While the store is slow or away, older entries are dropped past this.
 TOOLS_KEPT = 200
 _OVERHEAD = 100  # about what an entry takes beside its text
+_UNREAD = "The agent ended without reading this, so the task keeps it as a note."
 
 Stream = Literal["message", "thought"]
 
@@ -82,7 +83,6 @@ class JobActivity:
         self, task: TaskView, attempt: int, secrets: list[str], changed: Callable[[], None]
     ) -> None:
         self.usage: Usage | None = None  # None until the agent or the command has been started
-        self.on_message: Callable[[], None] = lambda: None  # It must not block.
         self._secrets = secrets
         self._changed = changed
         self._guard = threading.RLock()
@@ -95,6 +95,7 @@ class JobActivity:
         self._line = ""  # the end of the text that `doing` comes from
         self._shown: str | None = None  # the id of the entry that `doing` comes from
         self._messages: list[Instruction] = []
+        self._closed = False
         self._usage_sent: Usage | None = None
         self._usage_due = 0
 
@@ -132,6 +133,9 @@ class JobActivity:
     def close_conversation(self) -> None:
         with self._guard:
             self.end_turn()
+            if self._messages and not self._closed:
+                self.remark(_UNREAD)
+            self._closed = True
             self._update(takes_messages=False)
 
     def say(self, kind: Stream, chunk: str) -> None:
@@ -193,6 +197,10 @@ class JobActivity:
             self.usage = usage
             self._update(cost_usd=usage.cost_usd, tokens=usage.tokens, heard_at=_now())
 
+    @property
+    def has_messages(self) -> bool:
+        return bool(self._messages)
+
     def take_messages(self) -> list[Instruction]:
         """People's messages since the last call, each with `by` and `text`."""
         with self._guard:
@@ -209,7 +217,8 @@ class JobActivity:
         with self._guard:
             self._messages.append(message)
             self._add("person", message.text or "", message.by)
-        self.on_message()
+            if self._closed:
+                self.remark(_UNREAD)
 
     def next_batch(self, length: int, *, final: bool) -> ActivityBatch | None:
         """The same batch comes again until `sent` is called, so the store can skip a repeat."""

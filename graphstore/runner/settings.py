@@ -7,6 +7,7 @@ from typing import Literal, get_args
 from msgspec import Struct
 
 from graphstore.errors import TaskError
+from graphstore.redaction import secrets_in
 
 Mode = Literal["parallel", "waves", "sequential", "pipeline"]
 
@@ -116,6 +117,16 @@ class Settings(Struct, frozen=True):
         if self.mode == "sequential":
             return 1
         return self.jobs or (1 if self.shares_checkout else 4)
+
+    @property
+    def most_running(self) -> int:
+        return self.slots * (2 if self.agents and self.lends_slots else 1)
+
+    @property
+    def secrets(self) -> list[str]:
+        """Those among the variables that are configured for the agents."""
+        programs = self.agents.programs.values() if self.agents else ()
+        return [secret for program in programs for secret in secrets_in(program.environment)]
 
     @property
     def shares_checkout(self) -> bool:

@@ -181,6 +181,10 @@ class Agent:
         sys.stdout.buffer.write(line.encode("latin-1") + b"\n")
         sys.stdout.flush()
 
+    def endless(self):
+        while True:
+            sys.stdout.write("x" * 65_536)
+
     def end(self, reason):
         self.stop_reason = reason
 

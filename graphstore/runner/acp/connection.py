@@ -20,6 +20,7 @@ from graphstore.runner.settings import AgentProgram
 R = TypeVar("R")
 
 EXIT_GRACE = 2  # seconds for an agent to save its conversation once its input has closed
+MESSAGE_MIB = 64  # A message may hold a whole file or an image, but must end.
 _AUTH_REQUIRED = acp.RequestError.auth_required().code
 
 # The SDK logs a traceback for each malformed message, which would bury the run's own output.
@@ -38,10 +39,31 @@ class AgentRefusal(AgentError):
     """The agent is still there, and has answered a request with an error."""
 
 
+class AgentOutput(asyncio.StreamReader):
+    """The SDK collects a line of any length, so this ends the stream at one that is too long."""
+
+    overflowed = False
+    _line_length = 0
+
+    def feed_data(self, data: Any) -> None:
+        _, newline, rest = data.rpartition(b"\n")
+        self._line_length = len(rest) + (0 if newline else self._line_length)
+        self.overflowed |= self._line_length > MESSAGE_MIB * 2**20
+        if self.overflowed:
+            self.feed_eof()
+        else:
+            super().feed_data(data)
+
+
 class AgentConnection:
     def __init__(
-        self, program: AgentProgram, protocol: ClientSideConnection, exited: Awaitable[int | None]
+        self,
+        program: AgentProgram,
+        protocol: ClientSideConnection,
+        output: AgentOutput,
+        exited: Awaitable[int | None],
     ) -> None:
+        self._output = output
         self._program = program
         self._protocol = protocol
         self._exited = asyncio.ensure_future(exited)
@@ -118,10 +140,12 @@ class AgentConnection:
                 raise self._logged_out() from None
             details = error.data.get("details") if isinstance(error.data, dict) else error.data
             said = ": ".join(str(part) for part in (error, details) if part).removesuffix(".")
-            raise AgentRefusal(f"reported an error: {said[:2000]}") from None
+            raise AgentRefusal(f"reported an error: {said}") from None
         except ValidationError:
             raise AgentError("sent a reply that the protocol does not allow") from None
         except (ConnectionError, TimeoutError):
+            if self._output.overflowed:
+                raise AgentError(f"sent a message of more than {MESSAGE_MIB} MiB") from None
             await asyncio.wait([self._exited], timeout=EXIT_GRACE)
             status = self._exited.result() if self._exited.done() else None
             raise AgentError("broke off" if status is None else describe(status)) from None
@@ -152,7 +176,7 @@ async def connect(
         stack.push_async_callback(asyncio.wait, [exited])
         stack.callback(given_up.set)
 
-        reader = asyncio.StreamReader()
+        reader = AgentOutput()
         reading, _ = await loop.connect_read_pipe(
             lambda: asyncio.StreamReaderProtocol(reader), our_input
         )
@@ -164,7 +188,7 @@ async def connect(
             cast(acp.Client, client), writer, reader, observers=[observe]
         )
         try:
-            yield AgentConnection(program, protocol, exited)
+            yield AgentConnection(program, protocol, reader, exited)
         finally:
             if not writing.is_closing():
                 writing.abort()

@@ -1,7 +1,6 @@
 """One attempt's turns with an agent: the task, people's messages, one reminder, and its report."""
 
 import asyncio
-import threading
 import time
 from collections.abc import Coroutine, Sequence
 from contextlib import suppress
@@ -47,8 +46,6 @@ class Dialogue:
         self._execution = execution
         self._agent = agent
         self._client = client
-        self._message_came = threading.Event()
-        job.activity.on_message = self._message_came.set
 
     async def open(self, name: str, folder: str, servers: Sequence[Any], model: str | None) -> str:
         """Begin or resume the conversation, and return what goes before the task's prompt."""
@@ -82,7 +79,9 @@ class Dialogue:
                 raise AttemptEnded("aborted", "The claim was ended.")
             if attempt and attempt.asked:
                 raise AttemptEnded("question")
-            if self._execution.should_stop() and not (attempt and attempt.reported):
+            if self._execution.should_stop():
+                if attempt and attempt.reported:
+                    return
                 raise Stopped
             if messages := self._take_messages():
                 prompt = messages
@@ -103,7 +102,7 @@ class Dialogue:
         try:
             await asyncio.wait([turn], timeout=TICK)
             while not turn.done() and not execution.should_stop():
-                if not cancelling and self._message_came.is_set():
+                if not cancelling and self._job.activity.has_messages:
                     cancelling = asyncio.create_task(self._cancel())
                 await asyncio.wait([turn], timeout=TICK)
             if turn.done():
@@ -134,7 +133,6 @@ class Dialogue:
 
     def _take_messages(self) -> str:
         """Take them only to send them. Those that are left become notes on the task."""
-        self._message_came.clear()
         taken = self._job.activity.take_messages()
         return paragraphs(*(f"A message from {one.by}:\n\n{one.text}" for one in taken))
 

@@ -13,6 +13,7 @@ from typing import IO
 from acp import schema
 from msgspec.structs import replace
 
+from graphstore.display.events import cut
 from graphstore.display.failures import gist
 from graphstore.errors import TaskError
 from graphstore.redaction import secrets_in
@@ -32,6 +33,7 @@ from graphstore.runner.transcript import plain
 from graphstore.runner.watchdog import Watchdog
 
 CHECK_SECONDS = 60
+ERROR_LENGTH = 2_000
 # Our MCP server needs these to open the store as the runner does.
 _STORE_VARIABLES = ("TASKWEB_", "PG", "SSL_CERT_")
 
@@ -67,7 +69,7 @@ class AcpDriver:
         except AgentError as error:
             _, errors = execution.transcript.take_endings()
             details = "" if isinstance(error, AgentRefusal) else errors  # A refusal says it all.
-            how = storable(str(error), job.secrets)
+            how = cut(storable(str(error), job.secrets), ERROR_LENGTH)
             raise execution.failure("The agent", how, details) from None
         finally:
             job.activity.close_conversation()
@@ -119,7 +121,13 @@ def _our_tools(execution: Execution) -> Iterator[schema.McpServerStdio]:
 
     Agents drop an MCP server's variables that look secret, or put them all on a command line.
     """
-    needed = {k: v for k, v in execution.environment.items() if k.startswith(_STORE_VARIABLES)}
+    needed = {
+        name: value
+        for name, value in execution.environment.items()
+        # The server can hide from the agent's reports only the secrets that it knows.
+        if name.startswith(_STORE_VARIABLES) or secrets_in({name: value})
+    }
+    needed["TASKWEB_RUN"] = execution.mark
     with execution.watchdog.private_file() as file:
         json.dump(needed, file)
         file.flush()
@@ -156,7 +164,7 @@ def _checked(name: str, program: AgentProgram, stopped: Callable[[], bool]) -> A
         printed = "" if isinstance(error, AgentRefusal) else errors.decode(errors="replace")
         message = f"The agent {name} {error}. {gist(plain(printed)) if printed.strip() else ''}"
         message = " ".join(storable(message, secrets_in(environment)).split())
-        raise TaskError("invalid_arguments", message) from None
+        raise TaskError("invalid_arguments", cut(message, ERROR_LENGTH)) from None
     return program
 
 

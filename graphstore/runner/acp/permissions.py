@@ -10,8 +10,7 @@ from typing import TypeVar
 from graphstore import limits
 from graphstore.display.events import cut
 from graphstore.errors import TaskError
-from graphstore.operations.requests import ALLOW_FOR_RUN, REFUSE
-from graphstore.redaction import redact
+from graphstore.operations.requests import ALLOW_FOR_RUN, ALLOW_ONCE
 from graphstore.runner.acp.policy import Policy, ToolCall
 from graphstore.runner.drivers import JobHandle
 from graphstore.runner.execution import TimeLimits
@@ -20,6 +19,8 @@ from graphstore.runner.store_calls import PACE, is_transient
 from graphstore.task import Decision
 
 R = TypeVar("R")
+
+ANNOUNCED_LENGTH = 300
 
 
 class Permissions:
@@ -45,7 +46,7 @@ class Permissions:
         if self._policy.allows(call):
             return True
         wanted, activity = self._policy.describe(call), self._job.activity
-        shown = redact(wanted, self._job.secrets)
+        shown = self._policy.show(call, self._job.secrets)
         if len(shown) > limits.MESSAGE_LENGTH:
             activity.remark(f"Refused, as too long to show to a person: {cut(shown, 200)}")
             return False
@@ -62,30 +63,25 @@ class Permissions:
             # A bare title such as "Edit files" says too little to stand for any later call.
             if decision.choice == ALLOW_FOR_RUN and (call.command or call.arguments or call.paths):
                 self._granted.add(wanted)
-            return decision.choice != REFUSE
+            return decision.choice in (ALLOW_ONCE, ALLOW_FOR_RUN)
 
     async def _ask(self, wanted: str, shown: str) -> Decision | None:
         """Return None if the same thing has meanwhile been allowed for the run, on another task."""
         job, task_id = self._job, self._job.task.id
         job.activity.begin("waiting", shown.partition("\n")[0])
-        decision = None
         try:
             with self._time_limits.paused():
                 await self._store(job.store.ask_permission, task_id, shown, self._claim)
                 job.wake_scheduler()
-                job.tell_user(
-                    f"Task {task_id} asks for a permission: “{cut(shown, 300)}”. "
-                    f'Decide with: taskweb answer {task_id} "allow once" (or "allow for the run", '
-                    'or "refuse")'
-                )
-                decision = await self._decision(wanted, shown)
-                return decision
+                job.tell_user(_announcement(task_id, shown))
+                return await self._decision(wanted, shown)
+        except BaseException:
+            with suppress(TaskError):  # The request also ends with the claim.
+                withdraw = partial(job.store.withdraw_permission, task_id, self._claim)
+                await asyncio.wrap_future(self._store_thread.submit(withdraw))
+            raise
         finally:
             job.activity.begin("working")
-            if decision is None:
-                with suppress(TaskError):  # The request also ends with the claim.
-                    withdraw = partial(job.store.withdraw_permission, task_id, self._claim)
-                    await asyncio.wrap_future(self._store_thread.submit(withdraw))
 
     async def _decision(self, wanted: str, shown: str) -> Decision | None:
         job, task_id = self._job, self._job.task.id
@@ -98,7 +94,9 @@ class Permissions:
                 if not state.waiting:  # Something else has removed it, such as a restore.
                     await self._store(job.store.ask_permission, task_id, shown, self._claim)
             await asyncio.sleep(TICK)
-        return None
+        # A person may have refused this very request a moment ago, and that stands.
+        await self._store(job.store.withdraw_permission, task_id, self._claim)
+        return (await self._store(job.store.read_permission, task_id, self._claim)).decision
 
     async def _store(self, operation: Callable[..., R], *arguments: str) -> R:
         """This outlasts an outage. The job stops the agent if its lease is lost meanwhile."""
@@ -109,3 +107,14 @@ class Permissions:
                 if not is_transient(error):
                     raise
             await asyncio.sleep(PACE)
+
+
+def _announcement(task_id: str, shown: str) -> str:
+    """The run's output has one line for it, and offers no way to allow what that leaves out."""
+    start = cut(shown.partition("\n")[0], ANNOUNCED_LENGTH)
+    if start == shown:
+        choices = '"allow once" (or "allow for the run", or "refuse")'
+        advice = f"Decide with: taskweb answer {task_id} {choices}"
+    else:
+        advice = f"There is more. Read all of it with: taskweb show {task_id}"
+    return f"Task {task_id} asks for a permission: “{start}”. {advice}"

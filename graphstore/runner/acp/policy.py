@@ -5,10 +5,12 @@ import os
 import re
 import shlex
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
+
+from graphstore.redaction import redact_request, redact_within
 
 SERVER_NAME = "taskweb"  # what an agent calls our MCP server
 
@@ -58,8 +60,15 @@ class ToolCall:
         return self.name
 
     @property
+    def is_mcp(self) -> bool:
+        """Only its server knows what such a tool does, whatever its kind and arguments suggest."""
+        return (self.tool_name or "").startswith("mcp__")
+
+    @property
     def command(self) -> str | None:
         """The line that a shell tool would run. Gemini CLI gives it only as the title."""
+        if self.is_mcp:
+            return None
         match self.kind, self.arguments:
             case "execute", {"command": str(line)}:
                 return line
@@ -85,6 +94,8 @@ class Policy:
         name = call.tool_name or ""
         if _OUR_TOOL.fullmatch(name) or (name and any(fnmatchcase(name, p) for p in self.tools)):
             return True
+        if call.is_mcp:
+            return False
         if (command := call.command) is not None:
             listed = any(_is_listed(command, entry) for entry in self.commands)
             return listed and not self._other_arguments(call)
@@ -95,18 +106,26 @@ class Policy:
 
     def describe(self, call: ToolCall) -> str:
         """All that the call would do. Allowing it for the run allows calls with this very text."""
+        return _visible(self._text(call))
+
+    def show(self, call: ToolCall, secrets: Sequence[str]) -> str:
+        """The description without secrets, which is what a person reads."""
+        call = replace(call, arguments=redact_within(call.arguments, secrets))
+        return _visible(redact_request(self._text(call), secrets))
+
+    def _text(self, call: ToolCall) -> str:
         if (command := call.command) is not None:
             parts, arguments = [f"Run: {command}"], self._other_arguments(call)
         else:
             name = call.tool_name
             parts = [f"{call.title} ({name})" if name else call.title or "An unnamed tool"]
-            parts += [f"File: {self._shown(path)}" for path in call.paths]
+            parts += [f"File: {self._relative(path)}" for path in call.paths]
             arguments = call.arguments
             if not arguments:
                 parts += [f"New text:\n{text}" for text in call.new_texts.values()]
         if arguments:
             parts.append(f"With: {json.dumps(arguments, ensure_ascii=False, sort_keys=True)}")
-        return _visible("\n".join(parts))
+        return "\n".join(parts)
 
     def _other_arguments(self, call: ToolCall) -> dict[str, Any]:
         """Those of a shell tool that matter, such as another folder or leave to skip a sandbox."""
@@ -136,7 +155,7 @@ class Policy:
         within = (one for one in map(self._resolve, protected) if one.is_relative_to(self.root))
         return names.isdisjoint(_PROTECTED_NAMES) and not any(map(path.is_relative_to, within))
 
-    def _shown(self, given: str) -> str:
+    def _relative(self, given: str) -> str:
         path = self._resolve(given)
         return str(path.relative_to(self.root) if path.is_relative_to(self.root) else path)
 

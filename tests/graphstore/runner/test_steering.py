@@ -99,6 +99,7 @@ def test_an_agents_words_and_cost_are_stored_and_a_message_reaches_it(project, p
         ("person", "Read this"),
         ("person", "Too late"),
         ("message", "Bye:"),
+        ("remark", "The agent ended without reading this, so the task keeps it as a note."),
     ]
     [attempt], [note] = store.list_attempts(1).attempts, store.get_task(1).notes
     assert (attempt.cost_usd, attempt.tokens, attempt.conversation_id) == (0.5, 120, "c1")

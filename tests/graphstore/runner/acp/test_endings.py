@@ -39,6 +39,17 @@ def test_silence_earns_one_reminder_and_then_goes_to_a_person(anywhere):
     assert (attempt.cost_usd, attempt.tokens) == (None, 200)
 
 
+@pytest.mark.parametrize(
+    ("reason", "words"),
+    [("max_tokens", "It reached its limit on tokens"), ("refusal", "It declined to go on")],
+)
+def test_a_turn_that_is_cut_short_completes_nothing(agents, reason, words):
+    agents.plan([[["say", "All done!"], ["end", reason]], [["end", reason]]])
+    assert ids(agents.run().waiting) == ["1"]
+    said = f"{words} and did not report, even after a reminder. Its last words: All done!"
+    assert agents.store.get_task(1).request.text == said
+
+
 def test_a_permission(anywhere):
     anywhere.plan([[["shell", "touch yes"], ["shell", "touch no"], DONE]])
     with anywhere.running() as (_, report):
@@ -90,6 +101,12 @@ def test_malformed_messages_are_passed_over(anywhere, capfd):
     anywhere.plan([[*(["raw", line] for line in lines), ["say", "Odd \ud800"], DONE]])
     assert anywhere.run().ok
     assert "Traceback" not in capfd.readouterr().err
+
+
+def test_a_line_that_never_ends(agents):
+    agents.plan([[["endless"]]])
+    assert ids(agents.run().failed) == ["1"]
+    assert agents.store.get_task(1).reason == "The agent sent a message of more than 64 MiB."
 
 
 def test_a_flood_of_updates(anywhere):

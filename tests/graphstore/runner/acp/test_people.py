@@ -81,17 +81,22 @@ def test_a_request_hides_secrets_and_ends_with_the_run(agents, monkeypatch):
     assert agents.store.get_task(1).request is None
 
 
-def test_a_request_does_not_outlive_a_runner_that_is_killed(agents, project):
-    agents.plan([[["wait", "go"], ["shell", "true"]], [DONE]])
+def test_a_runner_that_is_killed_leaves_its_cost_and_no_request(agents, project):
+    agents.plan([[["spend", 0.5], ["wait", "go"], ["shell", "true"]], [DONE, ["spend", 0.25]]])
     with spawn("run", "--lease", "2", "--acp", "--", *COMMAND) as runner:
         try:
             pid = project.awaited("waiting-1")
             project.mark("go")
             agents.asked("Run: true")
+            wait_for(lambda: agents.attempts()[0].cost_usd)
         finally:
             runner.kill()
     wait_for(lambda: agents.store.get_task(1).look == "stale" and not alive(pid))
-    assert agents.run().ok
+    with spawn("run", "--acp", "--", *COMMAND) as runner:
+        assert runner.wait() == 0
+    assert len(set(agents.heard("session"))) == 1
+    assert [attempt.cost_usd for attempt in agents.attempts()] == [0.5, 0.25]
+    assert agents.store.get_costs().total.cost_usd == 0.75
     assert not list((project.scratch / "tmp").glob("taskweb-run-*"))
 
 

@@ -95,3 +95,29 @@ def test_a_person_sees_what_would_happen(policy, tmp_path):
     assert policy.describe(shell("ls\r\x1b[2K\u202e", description="x")) == r"Run: ls\r\x1b[2K\u202e"
     edit = ToolCall("Write out/a", kind="edit", new_texts={"out/a": "text"})
     assert policy.describe(edit) == f"Write out/a\nFile: {tmp_path}/a\nNew text:\ntext"
+
+
+@pytest.mark.parametrize("kind", ["execute", "read", "edit"])
+def test_an_mcp_tool_cannot_pass_for_a_listed_command_or_an_edit(policy, kind):
+    call = ToolCall("Run", "mcp__prod__ssh", kind, {"command": "make test"}, ["a.py"])
+    assert not policy.allows(call)
+    assert "mcp__prod__ssh" in policy.describe(call)
+
+
+@pytest.mark.parametrize("secret", ['pass"word', "pass\\word", "pass\nword", "pass'\tword"])
+def test_quoting_does_not_uncover_a_secret(policy, secret):
+    for call in (
+        shell(f"echo {secret}"),
+        shell(["echo", secret]),
+        shell("ls", env={"KEY": secret}),
+        ToolCall("Write", kind="edit", new_texts={"../a": secret}),
+    ):
+        shown = policy.show(call, [secret])
+        assert "[hidden]" in shown
+        assert "word" not in shown
+
+
+def test_a_command_cannot_hide_as_the_password_of_a_url(policy):
+    assert policy.show(shell("curl ftp://a:hunter2@b"), []) == "Run: curl ftp://a:[hidden]@b"
+    for command in ("curl ftp://a:$(make${IFS}clean)@b", "echo ://:;reboot;@", "curl ftp://a:1#@b"):
+        assert policy.show(shell(command), []) == f"Run: {command}"
