@@ -14,8 +14,8 @@ from graphstore.errors import TaskError, storage_errors
 from graphstore.live.updates import Updates
 from graphstore.records.attempts import is_disk_full
 from graphstore.records.runners import MOST_JOBS, WHY_LENGTH, RunnerRecord
-from graphstore.results import GraphView, TaskView, Update
-from graphstore.runner import prompt
+from graphstore.results import GraphView, Update
+from graphstore.runner import prompt, summary
 from graphstore.runner.call_queue import CallQueue
 from graphstore.runner.drivers import CommandDriver, Driver
 from graphstore.runner.git import GitError
@@ -23,8 +23,8 @@ from graphstore.runner.job import Job, RunContext
 from graphstore.runner.job_pool import JobPool, NewJob
 from graphstore.runner.pipeline import Pipeline
 from graphstore.runner.publisher import Publisher
-from graphstore.runner.report import Line, Preview, Report, RunObserver
-from graphstore.runner.resuming import resume, was_interrupted
+from graphstore.runner.report import Preview, Report, RunObserver
+from graphstore.runner.resuming import resume
 from graphstore.runner.scope import Scope
 from graphstore.runner.settings import Isolation, Settings
 from graphstore.runner.store_calls import OUTAGE, is_transient, is_wipe
@@ -64,18 +64,7 @@ class Runner:
 
     def preview(self) -> Preview:
         """What a run would do. This changes nothing."""
-        scope, settings = self._read_scope(), self._settings
-        resumed = {task.id for task in scope.left() if was_interrupted(self._store, task)}
-        waves, rest = scope.waves(oldest=settings.mode == "sequential", resumed=resumed)
-        rounds = settings.mode == "pipeline"
-        copies = Pipeline(self._store, scope).missing(settings.iterations) if rounds else []
-        return Preview(
-            waves=[[_planned_line(task) for task in wave] for wave in waves],
-            not_started=[_unfinished_line(task, scope) for task in rest if not task.request],
-            copies=len(copies),
-            waiting=[_unfinished_line(task, scope) for task in rest if task.request],
-            review=settings.review,
-        )
+        return summary.preview(self._store, self._settings, self._read_scope())
 
     def run(self) -> Report:
         began = time.monotonic()
@@ -138,7 +127,7 @@ class Runner:
         by_default = settings.jobs is None and settings.mode != "sequential"
         if by_default and settings.shares_checkout and len(self._scope.unfinished) > 1:
             self._observer.remarked(_ONE_JOB)
-        self._pool.budget.announce(settings.slots)
+        self._pool.budget.announce(settings.most_running)
         # A mistyped label would otherwise pass for a finished plan.
         if label and not any(label in task.labels for task in self._scope.tasks.values()):
             self._observer.remarked(f"No task has the label {label!r}.")
@@ -288,49 +277,14 @@ class Runner:
         self._pool.halt(error.message)
 
     def _report(self, seconds: float) -> Report:
-        pool, isolation = self._pool, self._settings.isolation
+        pool = self._pool
         try:
             scope = self._scope if self._failing_since else self._read_scope()
         except TaskError as error:
             scope, pool.error = self._scope, pool.error or error.message
-        left: dict[str, list[Line]] = {
-            "waiting": [],
-            "failed": [],
-            "aborted": [],
-            "in_progress": [],
-        }
-        not_started: list[Line] = []
-        for task in scope.left():
-            group = left.get("waiting" if task.request else task.state, not_started)
-            resumes = not self._failing_since and was_interrupted(self._store, task)
-            group.append(_unfinished_line(task, scope, resumes))
-        _, cause, why = pool.state
-        cut_short = why if cause in ("person", "budget") and scope.startable else None
-        return Report(
-            completed=pool.completed,
-            waiting=left["waiting"],
-            failed=left["failed"],
-            aborted=left["aborted"],
-            elsewhere=left["in_progress"],
-            not_started=not_started,
-            seconds=round(seconds, 3),
-            interrupted=self._interrupts > 0,
-            branch=isolation.branch if isolation and isolation.merge == "branch" else None,
-            error=pool.error or (None if self._interrupts else cut_short),
-        )
+        store = None if self._failing_since else self._store
+        return summary.report(store, self._settings, scope, pool, seconds, self._interrupts > 0)
 
 
 def _storable(text: str, length: int) -> str:
     return cut(text.encode(errors="replace").decode(), length)
-
-
-def _planned_line(task: TaskView) -> Line:
-    if task.work and task.work.approved:
-        return Line(task.id, task.subject, "Approved, so it is merged without the command.")
-    return Line(task.id, task.subject, "It goes on from its kept work." if task.work else None)
-
-
-def _unfinished_line(task: TaskView, scope: Scope, resumes: bool = False) -> Line:
-    kept = task.work.place if task.work else None
-    request = task.request.kind if task.request else None
-    return Line(task.id, task.subject, scope.why_not(task), kept or None, request, resumes)
