@@ -77,7 +77,7 @@ class Action:
         self, request: HttpRequest, selection: Selection, given: dict[str, Any]
     ) -> list[str]:
         """Make one commit in each store, report what succeeded, and return the refusals."""
-        objections = [(each, self.objection(each.task)) for each in selection]
+        objections = [(each, self._objection(each.task, len(selection))) for each in selection]
         refusals = [f"In {each.store}: {why}" for each, why in objections if why]
         chosen = [each for each, why in objections if not why]
         chosen.sort(key=lambda each: (each.store, id_order(each.task.id)))
@@ -98,6 +98,12 @@ class Action:
         if succeeded:
             messages.success(request, f"{self.done} {succeeded} task{pluralize(succeeded)}.")
         return refusals
+
+    def _objection(self, task: TaskView, selected: int) -> str | None:
+        # The confirmation shows a request in full only if it is the one task selected.
+        if self.decides and selected > 1 and task.look == "permission":
+            return f"Task {task.id} asks for a permission. Select it alone, to read all of that."
+        return self.objection(task)
 
     def _takes(self, argument: str) -> bool:
         return argument in OPERATIONS[self.operation].signature.parameters

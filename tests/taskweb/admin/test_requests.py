@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.support.admin import TASKS
+from tests.support.requests import ask_permission
 from tests.support.stores import states
 
 PATCH = "--- a/app.py\n+++ b/app.py\n@@ -1 +1 @@\n-old = 1\n+new = '<script>'\n"
@@ -48,6 +49,17 @@ def test_an_answer_never_lands_on_a_newer_question(admin, store, name):
     ask(store, 1, "May I drop the old tables?")
     assert "has changed, and was left alone" in question.submit(text="Yes").text
     assert store.get_task(1).request.text == "May I drop the old tables?"
+
+
+def test_a_permission_is_decided_only_where_all_of_it_is_shown(admin, store, name):
+    ask_permission(store, 1, f"Run: echo {'long ' * 80}; rm -rf build")
+    ask(store, store.create_task("Other").id)
+    together = admin.act("answer", name, 1, 2).submit(text="Allow once")
+    assert "Task 1 asks for a permission. Select it alone" in together.text
+    assert store.get_task(1).request
+    alone = admin.act("answer", name, 1)
+    assert "rm -rf build" in alone.text
+    assert "Answered 1 task" in alone.submit(text="Allow once").text
 
 
 def test_the_holder_asks_and_cannot_answer_themselves(admin, served, store, name):
