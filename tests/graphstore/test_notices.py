@@ -182,10 +182,12 @@ def test_what_history_has_dropped_is_told_if_it_still_holds(store, monkeypatch):
     assert listener.news() == []
 
 
-def test_a_list_that_another_program_finishes_and_clears(kind, tmp_path):
+@pytest.mark.parametrize("markers", [True, False])
+def test_a_list_that_another_program_finishes_and_clears(kind, tmp_path, markers):
     files = [write_claude_task(tmp_path / "list", number) for number in (1, 2)]
-    (tmp_path / "list/.lock").touch()
-    (tmp_path / "list/.highwatermark").write_text("2")
+    if markers:
+        (tmp_path / "list/.lock").touch()
+        (tmp_path / "list/.highwatermark").write_text("2")
     with graphstore.open(tmp_path / "list") as store:
         store.doctor(fix=True)
         listener = Listener(store)
@@ -196,4 +198,5 @@ def test_a_list_that_another_program_finishes_and_clears(kind, tmp_path):
         for file in files:
             file.unlink()
         store.doctor(fix=True)
+        assert store.get_graph().counts.cleared == 2
         assert listener.news() == []

@@ -78,7 +78,12 @@ class FolderState:
         seen_up_to = self.journal_state.position if self.journal.exists else 0
         baseline = self.journal.open()
         self.journal_state = JournalState(baseline.checkpoint if baseline else None)
-        self.files = TaskFiles(layout, baseline.stamps if baseline else {})
+        stamps = baseline.stamps if baseline else {}
+        # A folder that only its files' names told apart has another layout once it is emptied.
+        if stamps and not layout.ids_of(next(iter(stamps))):
+            names = filter(None, map(layout.file_name, self.journal_state.tasks))
+            stamps = dict.fromkeys(names, UNKNOWN)
+        self.files = TaskFiles(layout, stamps)
         self.unrecorded, self._intended, self._intent_stamp = {}, {}, 0
         self.outdated, reported = False, len(self._entries)
         self.follow_journal()
