@@ -17,6 +17,7 @@ from taskweb.cli.options import (
     task_ids,
     text_or_stdin,
     together,
+    version_option,
 )
 from taskweb.cli.rows import named, outcome, paint
 from taskweb.cli.text import line, listed
@@ -102,7 +103,7 @@ def add(
     "--unlabel", metavar="TEXT", multiple=True, callback=split_commas, help="Remove a label."
 )
 @click.option("--unhold", is_flag=True, help="Lift the hold.")
-@click.option("--version", type=int, help="Refuse if the task has changed since this version.")
+@version_option
 @pass_command_context
 def edit(
     context: CommandContext,

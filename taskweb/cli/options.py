@@ -170,6 +170,9 @@ def given(**values: Any) -> dict[str, Any]:
 
 
 force_option = click.option("--force", is_flag=True, help="Act on someone else's claim.")
+version_option = click.option(
+    "--version", type=int, help="Refuse if the task has changed since this version."
+)
 afresh_option = click.option(
     "--afresh", is_flag=True, help="Start again, without the work that a runner has kept."
 )

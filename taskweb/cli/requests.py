@@ -6,7 +6,13 @@ from typing import TYPE_CHECKING
 import click
 
 from taskweb.cli.context import CommandContext, WarningLine, pass_command_context
-from taskweb.cli.options import afresh_option, claim_option, task_argument, text_or_stdin
+from taskweb.cli.options import (
+    afresh_option,
+    claim_option,
+    task_argument,
+    text_or_stdin,
+    version_option,
+)
 from taskweb.cli.rows import dim, named, outcome, table
 from taskweb.cli.text import block, count, line
 
@@ -42,8 +48,9 @@ def ask(
 @click.command()
 @task_argument("held", "in_progress")
 @_text_argument
+@version_option
 @pass_command_context
-def answer(context: CommandContext, task_id: str, text: str) -> None:
+def answer(context: CommandContext, task_id: str, text: str, version: int | None) -> None:
     """Answer an agent's question, or its request for a permission.
 
     Whoever takes the task next gets the question and your answer. A permission takes
@@ -54,7 +61,7 @@ def answer(context: CommandContext, task_id: str, text: str) -> None:
       taskweb answer 4 "PostgreSQL"
       taskweb answer 7 "allow once"
     """
-    answered = context.store.answer_request(task_id, text)
+    answered = context.store.answer_request(task_id, text, version)
     context.show(answered, lambda task: [outcome("Answered", task)])
 
 
@@ -76,8 +83,9 @@ def diff(context: CommandContext, task_id: str, attempt: int | None, stat: bool)
 
 @click.command()
 @task_argument("held", "failed", "aborted")
+@version_option
 @pass_command_context
-def approve(context: CommandContext, task_id: str) -> None:
+def approve(context: CommandContext, task_id: str, version: int | None) -> None:
     """Accept a task's work as it is.
 
     A runner then checks and merges it, without starting the agent again. A task that has
@@ -87,22 +95,26 @@ def approve(context: CommandContext, task_id: str) -> None:
     Example:
       taskweb approve 4
     """
-    context.show(context.store.approve_work(task_id), lambda task: [outcome("Approved", task)])
+    approved = context.store.approve_work(task_id, version)
+    context.show(approved, lambda task: [outcome("Approved", task)])
 
 
 @click.command("send-back")
 @task_argument("held")
 @_text_argument
 @afresh_option
+@version_option
 @pass_command_context
-def send_back(context: CommandContext, task_id: str, text: str, afresh: bool) -> None:
+def send_back(
+    context: CommandContext, task_id: str, text: str, afresh: bool, version: int | None
+) -> None:
     """Send a task's work back to its agent, and say what to change.
 
     \b
     Example:
       taskweb send-back 4 "Handle an empty cart too"
     """
-    returned = context.store.request_changes(task_id, text, afresh)
+    returned = context.store.request_changes(task_id, text, afresh, version)
     context.show(returned, lambda task: [outcome("Sent back", task)])
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from graphstore.records.usage import Spend
 
 _REMEDIES = {
-    "permission": "answer {0} CHOICE",
+    "permission": "answer {0} CHOICE --version {1}",
     "question": "answer {0} TEXT",
     "review": "diff {0}",
     "failed": "retry {0}",
@@ -77,7 +77,8 @@ def _advice(item: "InboxItem") -> Iterator[str]:
         yield dim(block(f"Choices: {', '.join(request.choices)}"))
     holds_up = f"Holds up {count(item.holds_up, 'task')}. " if item.holds_up else ""
     if not item.knock_on:
-        yield dim(f"{holds_up}Next: taskweb {_REMEDIES.get(task.look, 'why {0}').format(task.id)}")
+        remedy = _REMEDIES.get(task.look, "why {0}").format(task.id, task.version)
+        yield dim(f"{holds_up}Next: taskweb {remedy}")
 
 
 def _tasks(title: str, sample: "TaskSample") -> Iterator[str]:

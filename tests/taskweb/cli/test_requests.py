@@ -18,6 +18,15 @@ def test_a_question_shows_in_every_listing_until_it_is_answered(cli):
     assert "Answer: SQLite" in cli("next", agent="bot")
 
 
+@pytest.mark.parametrize("decision", [("answer", 1, "Yes"), ("approve", 1), ("send-back", 1, "No")])
+def test_a_decision_with_a_version_never_reaches_a_newer_request(cli, decision):
+    cli.diamond()
+    cli("claim", 1, agent="bot")
+    cli("ask", 1, "Drop the table?", agent="bot")
+    assert "version" in cli.refusal(*decision, "--version", 1)
+    assert "Drop the table?" in cli("status")
+
+
 def test_several_tasks_are_retried_at_once(cli):
     for number in (1, 2, 3):
         cli("add", f"Task {number}")
