@@ -1,7 +1,7 @@
 """Reading history back."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import dropwhile
 from typing import TypeVar
 
@@ -36,10 +36,17 @@ def undone_positions(newest_first: Iterable[Event]) -> set[int]:
 class HistoryReader:
     """History up to `position`, over its segments, oldest first."""
 
-    def __init__(self, segments: Sequence[Segment], position: int) -> None:
+    def __init__(
+        self, segments: Sequence[Segment], position: int, in_full: Container[str] | None = None
+    ) -> None:
         self._segments = segments
+        self._in_full = in_full
         self.position = position
         self.begins = segments[0].start if segments else position
+
+    def brief(self, in_full: Container[str] = ()) -> "HistoryReader":
+        """The same history, in which only these tasks are sure to have their long text."""
+        return HistoryReader(self._segments, self.position, in_full)
 
     def backwards(
         self, *, before: int | None = None, since: int = 0, task_id: str | None = None
@@ -50,7 +57,8 @@ class HistoryReader:
         """
         end = self.position + 1 if before is None else min(before, self.position + 1)
         for segment in reversed([s for s in self._segments if s.start + 1 < end]):
-            for entry in dropwhile(lambda e: e.position >= end, segment.backwards(task_id)):
+            entries = segment.backwards(task_id, self._in_full)
+            for entry in dropwhile(lambda e: e.position >= end, entries):
                 if entry.position <= since:
                     return
                 if task_id is None or any(change.id == task_id for change in entry.changes):
@@ -65,7 +73,7 @@ class HistoryReader:
     def removed_last(self) -> set[str] | None:
         """The tasks removed since one last came or changed status. None if none ever has."""
         removed: set[str] = set()
-        for entry in self.backwards():
+        for entry in self.brief().backwards():
             removed |= {c.id for c in entry.changes if c.after is None or c.after.get("gone")}
             if any(c.before is None or "status" in (c.after or ()) for c in entry.changes):
                 return removed
@@ -108,7 +116,7 @@ class HistoryReader:
                 f"not {position}. Choose a position in that range.",
             )
         segment = self._segment_at(position)
-        journal_state = JournalState(segment.checkpoint())
+        journal_state = JournalState(segment.checkpoint(self._in_full))
         for entry in reversed(list(self.backwards(before=position + 1, since=segment.start))):
             journal_state.replay(entry)
         return journal_state
@@ -120,8 +128,8 @@ class HistoryReader:
 def _whole_in(segment: Segment, wanted: dict[int, Entry]) -> dict[int, Entry]:
     """Replay the segment, for only the tasks that have a partial change."""
     ids = {change.id for entry in wanted.values() for change in entry.changes if change.partial}
-    state, done = JournalState(segment.checkpoint()), {}
-    for entry in reversed(list(segment.backwards(min(ids) if len(ids) == 1 else None))):
+    state, done = JournalState(segment.checkpoint(ids)), {}
+    for entry in reversed(list(segment.backwards(min(ids) if len(ids) == 1 else None, ids))):
         changes = [change for change in entry.changes if change.id in ids]
         before = {change.id: state.tasks.get(change.id) for change in changes}
         state.replay(replace(entry, changes=changes))

@@ -1,7 +1,7 @@
 """The state that the journal adds up to."""
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from typing import Protocol
 
 import msgspec
@@ -38,14 +38,19 @@ class SegmentExport(Struct):
 
 
 class Segment(Protocol):
-    """A checkpoint and the entries that follow it."""
+    """A checkpoint and the entries that follow it.
+
+    Given `in_full`, every other task may lose its long text, so that reading takes little memory.
+    """
 
     @property
     def start(self) -> int: ...
 
-    def checkpoint(self) -> Checkpoint: ...
+    def checkpoint(self, in_full: Container[str] | None = None) -> Checkpoint: ...
 
-    def backwards(self, mentioning: str | None = None) -> Iterator[Entry]:
+    def backwards(
+        self, mentioning: str | None = None, in_full: Container[str] | None = None
+    ) -> Iterator[Entry]:
         """The entries, newest first. Those not about the task `mentioning` may be left out."""
 
 

@@ -1,26 +1,28 @@
 """Taking changes back, unless later work rests on them."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import accumulate, chain, islice
 from typing import Annotated, Any
 
 import msgspec
+from msgspec.structs import replace
 from pydantic import Field
 
 from graphstore import agent_names
 from graphstore.errors import TaskError
 from graphstore.graph import Graph
 from graphstore.history import HEARTBEAT, OUTSIDE, Entry, diff
-from graphstore.history.changes import patch
+from graphstore.history.changes import brief, patch
 from graphstore.operations import claims, ownership
 from graphstore.operations.arguments import Force, Position, TakeFrom
 from graphstore.operations.definition import operation
 from graphstore.records import archive_index
-from graphstore.results import Change, Undo
+from graphstore.results import Change, Event, Undo
 from graphstore.task import INCIDENTAL_FIELDS, LIST_FIELDS, Request, Task, same
 from graphstore.task_versions import merge_items
 from graphstore.transaction import Transaction
 
+REPLY_BYTES = 500_000
 _STARTED = ("in_progress", "completed")
 
 
@@ -48,7 +50,24 @@ def undo(
     txn.allowed_missing = _already_missing(txn, entries[-1])
     txn.undoes = (*(entry.position for entry in entries), *run_starts)
     changes = [diff(txn.before[task_id], task) for task_id, task in txn.after.items()]
-    return Undo(list(filter(None, changes)), [entry.event() for entry in entries])
+    return _reply(list(filter(None, changes)), [entry.event() for entry in entries])
+
+
+def _reply(changes: list[Change], undone: list[Event]) -> Undo:
+    everything = chain(changes, *(event.changes for event in undone))
+    if all(size <= REPLY_BYTES for size in accumulate(map(_size, everything))):
+        return Undo(changes, undone, len(changes))
+    kept, room = [], REPLY_BYTES
+    # Claims come first, because a client finds among them those that it holds again.
+    for change in map(brief, sorted(changes, key=lambda c: not (c.after or {}).get("claim"))):
+        if (size := _size(change)) <= room:
+            kept.append(change)
+            room -= size
+    return Undo(kept, [replace(event, changes=[]) for event in undone], len(changes), clipped=True)
+
+
+def _size(change: Change) -> int:
+    return len(msgspec.json.encode(change))
 
 
 def _release_ended_runs(txn: Transaction) -> list[int]:
@@ -113,7 +132,7 @@ def _already_missing(txn: Transaction, oldest: Entry) -> set[str]:
     """The ids that tasks link to, which name no task and named none before this event."""
     graph = txn.graph
     missing = {i for i in (*graph.absent, *graph.declared, *graph.children) if i not in graph.tasks}
-    for entry in txn.history.backwards(since=oldest.position - 1) if missing else ():
+    for entry in txn.history.brief().backwards(since=oldest.position - 1) if missing else ():
         missing.difference_update(change.id for change in entry.changes)
     return missing
 
@@ -181,7 +200,7 @@ def _holder(task: Task) -> tuple[str | None, str | None]:
 def _starts(txn: Transaction, undoing: list[Entry]) -> dict[str, int]:
     """The position at which each task was last started, by an event that is going to stand."""
     skipped, starts = {entry.position for entry in undoing}, dict[str, int]()
-    for entry in txn.history.standing(since=undoing[-1].position):
+    for entry in txn.history.brief().standing(since=undoing[-1].position):
         if entry.position not in skipped and not entry.undoes:
             for change in filter(_is_start, entry.changes):
                 starts.setdefault(change.id, entry.position)

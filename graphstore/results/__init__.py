@@ -292,8 +292,14 @@ class History(Result, frozen=True):
 
 
 class Undo(Result, frozen=True):
+    """A long reply is `clipped`: `changes` has some of the `total` changes, with long text cut,
+    and the events have none. `get_history` has all of both.
+    """
+
     changes: list[Change]
     undone: list[Event]
+    total: int = 0
+    clipped: bool = False
 
 
 class GraphView(Result, frozen=True):

@@ -95,6 +95,7 @@
  * @property {StatusChange[]} steps
  * @property {boolean} [undone]
  * @property {boolean} [is_undo]
+ * @property {boolean} [steps_cut] Of a great many steps, only those that move a claim are listed.
  */
 
 /**

@@ -40,12 +40,12 @@ _latest: WeakKeyDictionary[ServedStore, tuple[object, Page]] = WeakKeyDictionary
 
 
 def search(store: Store, **filters: Any) -> Page:
-    found = store.get_history(limit=PAGE, partial=True, **filters)
+    found = store.get_history(limit=PAGE, brief=True, **filters)
     lines = [_line(event) for event in reversed(found.changes)]
     if lines and filters.keys() - {"since"}:  # The filters may have left out the undos.
         since = lines[-1].event.position
         undos = store.get_history(
-            since=since, operation_name="undo", limit=limits.TASKS, partial=True
+            since=since, operation_name="undo", limit=limits.TASKS, brief=True
         )
         return Page(lines, found.more, undone_positions(reversed(undos.changes)))
     return _unfiltered(lines, found.more)

@@ -10,6 +10,10 @@ from graphstore.results import Change, Event, History
 from taskweb.accounts import access
 from taskweb.api.endpoint import ApiRequest, endpoint
 
+SUBJECT_LENGTH = 120
+DETAIL_LENGTH = 300
+MOST_BULK_STEPS = 2000  # The events that change several tasks share these, the newest first.
+
 
 class StatusChange(Struct, omit_defaults=True):
     """A change that created or removed a task, or moved its status or its owner."""
@@ -34,43 +38,58 @@ class ActivityEntry(Struct, omit_defaults=True):
     steps: list[StatusChange]
     undone: bool = False
     is_undo: bool = False
+    steps_cut: bool = False  # Only claims are left. The tasks' own times tell the rest.
 
 
 @endpoint("GET")
 async def activity(request: ApiRequest, store: str) -> dict[str, Any]:
     """Takes the arguments of `get_history`."""
     served = await access.aauthorize(request.caller, store)
-    arguments = request.GET.dict() | {"partial": True}
+    arguments = request.GET.dict() | {"brief": True}
     return await served.read(lambda: _activity(served.store.call("get_history", arguments)))
 
 
 def _activity(history: History) -> dict[str, Any]:
     undone = undone_positions(reversed(history.changes))
+    entries, room = [], MOST_BULK_STEPS
+    for event in (event for event in reversed(history.changes) if event.changes):
+        bulk = len(event.changes) if len(event.changes) > 1 else 0
+        entries.append(_entry(event, event.position in undone, steps_cut=bulk > room))
+        room -= 0 if bulk > room else bulk
     return {
-        "entries": [_entry(e, e.position in undone) for e in history.changes if e.changes],
+        "entries": entries[::-1],
         "begins": history.begins,
         "position": history.position,
         "more": history.more,
     }
 
 
-def _entry(event: Event, undone: bool) -> ActivityEntry:
+def _entry(event: Event, undone: bool, steps_cut: bool) -> ActivityEntry:
     [main] = events.main_changes(event, 1)
     verb, detail = events.describe(main, event)
     forced = "over someone else's claim" if event.forced else ""
+    changes = filter(_moves_claim, event.changes) if steps_cut else event.changes
     return ActivityEntry(
         event.position,
         event.time,
         events.actor_of(event),
         verb,
-        ", ".join(filter(None, (forced, detail))),
+        events.cut(", ".join(filter(None, (forced, detail))), DETAIL_LENGTH),
         main.id,
-        main.subject,
+        events.cut(main.subject, SUBJECT_LENGTH),
         len(event.changes),
-        list(filter(None, map(_status_change, event.changes))),
+        list(filter(None, map(_status_change, changes))),
         undone,
         bool(event.undoes),
+        steps_cut,
     )
+
+
+def _moves_claim(change: Change) -> bool:
+    """Without these, the timeline would show a claim that has ended as still held."""
+    before, after = change.before or {}, change.after or {}
+    handed_over = change.before is not None and "owner" in after and "status" not in after
+    return handed_over or "in_progress" in (before.get("status"), after.get("status"))
 
 
 def _status_change(change: Change) -> StatusChange | None:
@@ -81,4 +100,5 @@ def _status_change(change: Change) -> StatusChange | None:
     owner = after.get("owner") or before.get("owner")
     replaced = "owner" in after or created or change.after is None
     former = (before.get("owner") or "") if replaced else None
-    return StatusChange(change.id, change.subject, created, status, owner, former)
+    subject = events.cut(change.subject, SUBJECT_LENGTH)
+    return StatusChange(change.id, subject, created, status, owner, former)

@@ -11,7 +11,7 @@ from graphstore.engine.lock_progress import recent_report
 from taskweb.accounts import access
 from taskweb.accounts.models import Role
 from taskweb.accounts.revocation import refuse_when_revoked
-from taskweb.api import markdown
+from taskweb.api import panel
 from taskweb.api.endpoint import ApiRequest, endpoint, json_body, text_header
 from taskweb.live.health import Health
 from taskweb.stores import ServedStore, StoreSummary, registry
@@ -69,7 +69,9 @@ async def run_operation(request: ApiRequest, store: str, operation: str) -> Any:
         revoked = refuse_when_revoked(request.credential, store, OPERATIONS[operation])
         call = first_of(call, revoked)
     result, position = await call
-    response = json_response(result)
+    if not OPERATIONS[operation].writes:
+        return result
+    response = json_response(result)  # It may hold a claim's token, so it is not compressed.
     if position:
         response["Taskweb-Position"] = position
     return response
@@ -90,8 +92,10 @@ async def task(request: ApiRequest, store: str, task_id: str) -> Any:
 async def task_detail(request: ApiRequest, store: str, task_id: str) -> dict[str, Any]:
     """What the page's panel shows. It works even while the store refuses operations."""
     served = await access.aauthorize(request.caller, store)
-    at = request.GET.get("at")
-    return await served.read(lambda: _detail(served, task_id, at), slow=at is not None)
+    at, whole, known = request.GET.get("at"), request.GET.getlist("whole"), request.GET.get("known")
+    return await served.read(
+        lambda: panel.detail(served.store, task_id, at, whole, known), slow=at is not None
+    )
 
 
 @endpoint("GET")
@@ -111,20 +115,6 @@ def _idempotency_key(request: ApiRequest) -> str | None:
         message = f"An Idempotency-Key takes up to {LONGEST_KEY} characters."
         raise Refusal(400, "invalid_arguments", message)
     return key
-
-
-def _detail(served: ServedStore, task_id: str, at: str | None) -> dict[str, Any]:
-    if at is None:
-        explanation = served.store.inspect(task_id)
-        shown = explanation.task
-    else:
-        explanation, shown = None, served.store.task_at(task_id, at)
-    html = {
-        "description": markdown.to_html(shown.description),
-        "result": markdown.to_html(shown.result),
-        "notes": [markdown.to_html(note.text) for note in shown.notes],
-    }
-    return {"task": shown, "html": html, "explanation": explanation}
 
 
 def _health(served: ServedStore) -> Health:

@@ -82,13 +82,13 @@ def _history(history: "History", recent: bool) -> Iterator[str]:
     for event in history.changes:
         position, _, rest = fit(f"{event.position} {_headline(event)}", columns()).partition(" ")
         yield f"{heading(position)} {dim(rest)}"
-        yield from _changes(event.changes, event)
+        yield from _changes(event.changes, len(event.changes), event)
 
 
 def _undone(undo: "Undo") -> Iterator[str]:
     for event in undo.undone:
         yield f"Undid {event.position}: {line(event.operation)} by {line(event.actor)}."
-    yield from _changes(undo.changes)
+    yield from _changes(undo.changes, undo.total)
 
 
 def _headline(event: "Event") -> str:
@@ -97,7 +97,7 @@ def _headline(event: "Event") -> str:
     return line(f"{moment(event.time)} {what}{who}{' (forced)' if event.forced else ''}")
 
 
-def _changes(changes: "list[Change]", event: "Event | None" = None) -> Iterator[str]:
+def _changes(changes: "list[Change]", total: int, event: "Event | None" = None) -> Iterator[str]:
     from graphstore.display.events import describe
 
     for change in changes[:_CHANGES_SHOWN]:
@@ -105,5 +105,5 @@ def _changes(changes: "list[Change]", event: "Event | None" = None) -> Iterator[
         subject = fit(line(change.subject), min(_SUBJECT_WIDTH, columns() // 3))
         what = f"  {verb} {change.id} “{subject}”"
         yield fit(f"{what}: {line(detail)}" if detail else what, columns())
-    if len(changes) > _CHANGES_SHOWN:
-        yield f"  and {len(changes) - _CHANGES_SHOWN:,} more"
+    if (unlisted := total - len(changes[:_CHANGES_SHOWN])) > 0:
+        yield f"  and {unlisted:,} more"

@@ -10,7 +10,7 @@ from mcp import MCPError
 from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 
-from graphstore import TaskError
+from graphstore import OPERATIONS, TaskError
 from graphstore.results import TaskPage
 from taskweb.mcp import replies, tools
 from taskweb.web.refusals import Refusal
@@ -68,7 +68,8 @@ class _Handlers:
             result = await caller.call(name, arguments | ({"limit": tools.PAGE} if small else {}))
         except (TaskError, Refusal) as error:
             return _reply(replies.encode(error.to_wire()), is_error=True)
-        return _reply(replies.encode(result, small=small), is_error=False)
+        text = replies.encode(result, small=small, wrote=OPERATIONS[name].writes)
+        return _reply(text, is_error=False)
 
     async def list_resources(
         self, context: Context, params: types.PaginatedRequestParams | None

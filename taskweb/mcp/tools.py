@@ -49,6 +49,8 @@ Before you end your turn, report on it with complete_task, ask_question or fail_
 You may read other tasks, and add tasks for work that you find but that is not yours."""
 
 PAGE = 50
+# In full, each event about a note would repeat all of the task's notes twice.
+_DEFAULTS = {"get_history": {"partial": True}}
 
 # An agent acts as itself, and never on another's claim.
 _WITHHELD = ("force", "owner")
@@ -81,6 +83,8 @@ def describe(name: str) -> dict[str, Any]:
     schema["properties"] = {k: v for k, v in schema["properties"].items() if k not in withheld}
     if name == "list_tasks":
         schema["properties"]["limit"]["default"] = PAGE
+    for argument, default in _DEFAULTS.get(name, {}).items():
+        schema["properties"][argument]["default"] = default
     if operation.waits_until:
         schema["properties"][WAIT_SECONDS]["description"] = f"Waits at most {LONGEST_WAIT}"
     hints = {"destructiveHint": operation.destructive} if operation.writes else {}
@@ -107,7 +111,7 @@ def accept(name: str, given: dict[str, Any], everything: bool) -> dict[str, Any]
     if unknown := [key for key in arguments if key not in known]:
         message = f"{name} takes no {unknown[0][:50]!r}. Use {', '.join(known) or 'no arguments'}."
         raise TaskError("invalid_arguments", message)
-    return arguments
+    return _DEFAULTS.get(name, {}) | arguments
 
 
 def _cleared_by_null(name: str) -> list[str]:

@@ -4,7 +4,7 @@ import logging
 import os
 import time
 from collections import deque
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 
 import msgspec
@@ -34,10 +34,12 @@ class MemorySegment:
         self.start = checkpoint.position
         self.entries: list[Entry] = []
 
-    def checkpoint(self) -> Checkpoint:
+    def checkpoint(self, in_full: Container[str] | None = None) -> Checkpoint:
         return self._checkpoint
 
-    def backwards(self, mentioning: str | None = None) -> Iterator[Entry]:
+    def backwards(
+        self, mentioning: str | None = None, in_full: Container[str] | None = None
+    ) -> Iterator[Entry]:
         return reversed(self.entries)
 
 

@@ -6,7 +6,7 @@ only the ids that the line names, so that a damaged line can still tell which ta
 
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
 from zlib import crc32
@@ -23,6 +23,7 @@ from graphstore.results import Event
 FORMAT = 2  # Format 1 has no checksums.
 
 T = TypeVar("T")
+Line = bytes | memoryview  # One line can hold every task, so it is not copied.
 
 _CHECK_KEY = b',"~check":"'
 _CHECK_BYTES = len(_CHECK_KEY + b'1111111122222222"}')
@@ -106,24 +107,29 @@ class SegmentFile:
     def baseline(self) -> Baseline | None:
         return self._decode(self._baseline_line(), Baseline)
 
-    def checkpoint(self) -> Checkpoint:
-        if baseline := self.baseline():
-            return baseline.checkpoint
+    def checkpoint(self, in_full: Container[str] | None = None) -> Checkpoint:
+        if found := self._decode(self._baseline_line(), _RawBaseline):
+            with suppress(*_BAD_LINE):
+                return lines.decode_checkpoint(found.checkpoint, in_full)
         message = f"History from position {self.start} is damaged. Run `taskweb doctor`."
         raise TaskError("task_storage_error", message)
 
-    def entry(self, line: bytes, task_id: str | None = None) -> Entry | None:
+    def entry(
+        self, line: Line, task_id: str | None = None, in_full: Container[str] | None = None
+    ) -> Entry | None:
         """Return None if the line is damaged."""
         if self.checked and not _is_intact(line):
             return None
         try:
-            return lines.decode(line, task_id)
+            return lines.decode(line, task_id, in_full)
         except _BAD_LINE:
             return None
 
-    def backwards(self, mentioning: str | None = None) -> Iterator[Entry]:
+    def backwards(
+        self, mentioning: str | None = None, in_full: Container[str] | None = None
+    ) -> Iterator[Entry]:
         found = _last_first(self.read(self.entries_offset), lines.mention(mentioning))
-        return filter(None, (self.entry(line, mentioning) for line in found))
+        return filter(None, (self.entry(line, mentioning, in_full) for line in found))
 
     def contents(self, end: int | None = None) -> Contents:
         """Leaves out the heartbeats, the damaged lines, and any entries after `end`."""
@@ -143,8 +149,9 @@ class SegmentFile:
     def _first_line(self) -> bytes:
         return os.pread(self._descriptor, 256, 0).partition(b"\n")[0]
 
-    def _baseline_line(self) -> bytes:
-        return self.read(self._baseline_offset, self.baseline_bytes).removesuffix(b"\n")
+    def _baseline_line(self) -> memoryview:
+        data = self.read(self._baseline_offset, self.baseline_bytes)
+        return memoryview(data)[: -1 if data.endswith(b"\n") else None]
 
     def _bare_baseline(self) -> bytes:
         """Without the stamps and the replies, which serve only for opening the store."""
@@ -159,7 +166,7 @@ class SegmentFile:
         entry = self.entry(line)
         return entry_line(entry) if entry else b""
 
-    def _decode(self, line: bytes, kind: type[T]) -> T | None:
+    def _decode(self, line: Line, kind: type[T]) -> T | None:
         if self.checked and not _is_intact(line):
             return None
         try:
@@ -176,12 +183,14 @@ class SealedSegment:
         self.start = start
         self._end = end  # The next segment's entries may have joined the file meanwhile.
 
-    def checkpoint(self) -> Checkpoint:
-        return SegmentFile(self._path).checkpoint()
+    def checkpoint(self, in_full: Container[str] | None = None) -> Checkpoint:
+        return SegmentFile(self._path).checkpoint(in_full)
 
-    def backwards(self, mentioning: str | None = None) -> Iterator[Entry]:
+    def backwards(
+        self, mentioning: str | None = None, in_full: Container[str] | None = None
+    ) -> Iterator[Entry]:
         with suppress(FileNotFoundError):  # It has just been dropped for its age.
-            entries = SegmentFile(self._path).backwards(mentioning)
+            entries = SegmentFile(self._path).backwards(mentioning, in_full)
             yield from (entry for entry in entries if entry.position <= self._end)
 
 
@@ -224,8 +233,8 @@ def _with_checksums(text: bytes, of_ids: int = 0) -> bytes:
     return b"".join((body, key, b'%08x"}\n' % crc32(key, crc32(body))))
 
 
-def _is_intact(line: bytes) -> bool:
-    return line[-10:] == b'%08x"}' % crc32(line[:-10])
+def _is_intact(line: Line) -> bool:
+    return line[-10:] == b'%08x"}' % crc32(memoryview(line)[:-10])
 
 
 def _read_header(path: str, line: bytes) -> Header | None:
@@ -241,9 +250,9 @@ def _read_header(path: str, line: bytes) -> Header | None:
     return header
 
 
-def _last_first(data: bytes, needle: bytes) -> Iterator[bytes]:
+def _last_first(data: bytes, needle: bytes) -> Iterator[memoryview]:
     """The whole lines that contain the needle. Those in between cost only the search."""
     end = data.rfind(b"\n")
     while end > 0 and (found := data.rfind(needle, 0, end)) >= 0:
         end = data.rfind(b"\n", 0, found)
-        yield data[end + 1 : data.index(b"\n", found)]
+        yield memoryview(data)[end + 1 : data.index(b"\n", found)]

@@ -1,6 +1,6 @@
 """History as rows: each checkpoint starts a segment."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import pairwise
 
 import msgspec
@@ -22,7 +22,7 @@ class RowSegment:
         self._end = end
         self.start = start
 
-    def checkpoint(self) -> Checkpoint:
+    def checkpoint(self, in_full: Container[str] | None = None) -> Checkpoint:
         for (body,) in self._database.rows(
             """
             SELECT body FROM taskweb.checkpoints WHERE store = %(store)s AND position <= %(start)s
@@ -30,7 +30,7 @@ class RowSegment:
             """,
             self._where,
         ):
-            checkpoint = msgspec.json.decode(body, type=Checkpoint)
+            checkpoint = lines.decode_checkpoint(body, in_full)
             if checkpoint.position == self.start:
                 return checkpoint
             # Ours was provisional, and has been dropped since the segments were listed.
@@ -42,7 +42,9 @@ class RowSegment:
         message = f"History from position {self.start} has been dropped. Choose a later position."
         raise TaskError("invalid_arguments", message)
 
-    def backwards(self, mentioning: str | None = None) -> Iterator[Entry]:
+    def backwards(
+        self, mentioning: str | None = None, in_full: Container[str] | None = None
+    ) -> Iterator[Entry]:
         needle = lines.mention(mentioning)
         last = self._end
         while rows := self._database.rows(
@@ -54,7 +56,7 @@ class RowSegment:
             """,
             {**self._where, "last": last, "needle": needle, "page": PAGE},
         ):
-            yield from (lines.decode(body, mentioning) for _, body in rows)
+            yield from (lines.decode(body, mentioning, in_full) for _, body in rows)
             last = rows[-1][0] - 1
 
 

@@ -23,7 +23,7 @@ import { RequestPreview } from "./request.js";
 /** @import { Action, Owners } from "../actions/actions.js" */
 /** @import { Problem, Task } from "../types.js" */
 /** @import { InboxItem, Status } from "./recap.js" */
-/** @import { Wait } from "./sections.js" */
+/** @import { Wait } from "./detail.js" */
 /** @typedef {{ label: string, run: (anchor: Element) => unknown }} Remedy */
 
 const RETRYABLE = PRECONDITIONS.retry.states;

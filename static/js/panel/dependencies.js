@@ -8,8 +8,10 @@ import { editable, liveTask } from "../model/store.js";
 import { isFinished, lookOf } from "../states.js";
 import { Section, ShortList, TaskLink } from "../ui/components.js";
 import { showingRefusals } from "../ui/notices.js";
+import { LoadWhole } from "./detail.js";
 
-/** @import { Props, Wait } from "./sections.js" */
+/** @import { Wait } from "./detail.js" */
+/** @import { Props } from "./sections.js" */
 /** @import { Task } from "../types.js" */
 /** @typedef {{ currentTarget: Element }} Click */
 
@@ -63,7 +65,8 @@ export function Why({ task, detail }) {
     ${
       causes.length > 0 &&
       html`<h3>${causes.length > 1 ? "Root causes" : "Root cause"}</h3>
-        <${ShortList} first=${3} items=${causes} each=${each} />`
+        <${ShortList} first=${3} items=${causes} each=${each} />
+        <${LoadWhole} detail=${detail} part="root_causes" label="Load the rest" />`
     }
   </section>`;
 }

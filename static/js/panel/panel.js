@@ -1,23 +1,20 @@
 import { actionsFor, naming, perform } from "../actions/actions.js";
 import { selectedTasks, taskCommands } from "../actions/task-commands.js";
 import { editTask } from "../actions/task-form.js";
-import { boot, request, storeUrl } from "../api.js";
 import { asChoices } from "../commands.js";
 import { taskRef } from "../format.js";
 import { html, withCode } from "../html.js";
 import { Icon } from "../icons.js";
-import { editable, liveTask, pastPosition, replaying, revision } from "../model/store.js";
+import { editable, liveTask, replaying } from "../model/store.js";
 import { select, selection, side } from "../model/url.js";
 import { ShortList, Side, StateLabel, TaskLink, withAnchor } from "../ui/components.js";
-import { useLoaded } from "../ui/hooks.js";
 import { pick } from "../ui/picker.js";
+import { useDetail } from "./detail.js";
 import { SECTIONS } from "./sections.js";
 
 /** @import { Task } from "../types.js" */
 /** @typedef {{ currentTarget: Element }} Click */
 
-/** Any change may alter a task's root causes, so the detail is fetched again, though not often. */
-const REFRESH_PAUSE_MS = 400;
 const IN_MENU_ONLY = ["Abandon", "Delete"];
 /** A review's own form has these actions. */
 const IN_REVIEW = ["Approve", "Send back"];
@@ -62,14 +59,8 @@ function MoreButton() {
 
 /** @param {{ task: Task }} props */
 function OneTask({ task }) {
-  const when = replaying.value ? `?at=${pastPosition.value}` : "";
-  const url = `${storeUrl(boot.store ?? "")}/tasks/${encodeURIComponent(task.id)}/detail${when}`;
   const stored = !task.gone && task.state !== "invalid";
-  const { data, error } = useLoaded(
-    async () => (stored ? request(url) : undefined),
-    [revision.value],
-    REFRESH_PAUSE_MS,
-  );
+  const { data, error } = useDetail(task.id, stored);
   const edit = () => editTask(task.id);
   const back =
     side.value === "attention" &&

@@ -2,7 +2,7 @@
 import { useState } from "../../vendor/vendor.js";
 import { submitOnControlEnter } from "../actions/task-form.js";
 import { addNote } from "../actions/undo.js";
-import { capital, moment, withoutEmphasis } from "../format.js";
+import { capital, moment, plural, withoutEmphasis } from "../format.js";
 import { html } from "../html.js";
 import { toggle } from "../model/filter.js";
 import { editable } from "../model/store.js";
@@ -13,21 +13,15 @@ import { useDraft } from "../ui/drafts.js";
 import { useLoaded } from "../ui/hooks.js";
 import { showingRefusals } from "../ui/notices.js";
 import { Blockers, Dependants, Frees, Subtasks, Why } from "./dependencies.js";
+import { LoadWhole } from "./detail.js";
 import { RequestCallout } from "./request.js";
 import { Review } from "./review.js";
 import { Runs } from "./runs.js";
 import { Source } from "./source.js";
 
 /** @import { ActivityEntry, Task } from "../types.js" */
-
-/**
- * @typedef {{ kind: string, task_id?: string | null, message: string }} Wait
- * @typedef {object} Detail
- * @property {Task} task
- * @property {{ description: string, result: string, notes: string[] }} html
- * @property {{ waits: Wait[], root_causes: Wait[], downstream: string[], frees: string[] } | null} explanation
- * @typedef {{ task: Task, detail?: Detail }} Props
- */
+/** @import { Detail } from "./detail.js" */
+/** @typedef {{ task: Task, detail?: Detail }} Props */
 
 const HISTORY_LIMIT = 200;
 const LONG_TEXT = 700;
@@ -82,11 +76,15 @@ function Prose({ task, detail, field, title = capital(field) }) {
   const text = (detail?.task ?? task)[field];
   if (!text) return null;
   const folded = !unfolded && text.length > LONG_TEXT;
+  const unfold = () => {
+    setUnfolded(true);
+    if (detail?.cut[field]) detail.loadWhole(field);
+  };
   return html`<${Section} title=${title}>
-    <div class=${folded ? "folded" : ""} onFocusIn=${() => setUnfolded(true)}>
+    <div class=${folded ? "folded" : ""} onFocusIn=${unfold}>
       <${Markdown} safe=${detail?.html[field]} text=${text} />
     </div>
-    ${folded && html`<button class="button quiet unfold" onClick=${() => setUnfolded(true)}>Show all</button>`}
+    ${(folded || detail?.cut[field]) && html`<button class="button quiet unfold" onClick=${unfold}>Show all</button>`}
   <//>`;
 }
 
@@ -115,8 +113,11 @@ function NoteForm({ id }) {
 function Notes({ task, detail }) {
   const notes = (detail?.task ?? task).notes ?? [];
   const writable = editable.value && !task.gone && task.state !== "invalid";
-  if (!notes.length && !writable) return null;
-  return html`<${Section} title="Notes" count=${notes.length}>
+  const count = detail?.cut.notes ?? notes.length;
+  if (!count && !writable) return null;
+  const earlier = `Show ${plural(count - notes.length, "earlier note")}`;
+  return html`<${Section} title="Notes" count=${count}>
+    <${LoadWhole} detail=${detail} part="notes" label=${earlier} />
     ${notes.map(
       (note, index) =>
         html`<article class="note">
@@ -135,7 +136,7 @@ function Notes({ task, detail }) {
 /** @param {Props} props */
 function Metadata({ task, detail }) {
   const entries = Object.entries((detail?.task ?? task).metadata ?? {});
-  if (!entries.length) return null;
+  if (!entries.length && !detail?.cut.metadata) return null;
   return html`<${Section} title="Metadata">
     <dl class="properties">
       ${entries.map(
@@ -146,6 +147,7 @@ function Metadata({ task, detail }) {
             </dd>`,
       )}
     </dl>
+    <${LoadWhole} detail=${detail} part="metadata" label="Show all" />
   <//>`;
 }
 
@@ -153,7 +155,7 @@ function Metadata({ task, detail }) {
 function History({ task }) {
   const { data } = useLoaded(
     () => fetchActivity({ task_id: task.id, limit: HISTORY_LIMIT }),
-    [task],
+    [task.version, task.state], // A heartbeat moves neither, and is not listed.
   );
   if (!data?.entries.length) return null;
   const each = (/** @type {ActivityEntry} */ { position, time, actor, verb, detail }) =>

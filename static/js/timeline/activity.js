@@ -41,7 +41,7 @@ function Entry({ entry: { position, time, actor, verb, detail, id, subject, coun
 /** @param {{ history: ReturnType<typeof useHistory>, passes: (id: string) => boolean }} props */
 export function Activity({ history: { entries, more, loading, error, loadEarlier }, passes }) {
   const shown = entries
-    .filter((entry) => [entry, ...entry.steps].some(({ id }) => passes(id)))
+    .filter((entry) => entry.steps_cut || [entry, ...entry.steps].some(({ id }) => passes(id)))
     .reverse();
   const each = (/** @type {ActivityEntry} */ entry) =>
     html`<${Entry} key=${entry.position} entry=${entry} />`;
