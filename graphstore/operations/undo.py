@@ -26,7 +26,7 @@ REPLY_BYTES = 500_000
 _STARTED = ("in_progress", "completed")
 
 
-@operation(destructive=True, lenient=True)
+@operation(destructive=True, lenient=True, slow=True)
 def undo(
     txn: Transaction,
     steps: Annotated[int, Field(ge=1, le=10_000)] = 1,
