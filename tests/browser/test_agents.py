@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 import graphstore
 from graphstore.records.runners import SILENT_MS
 from tests.browser.test_usability import AXE, MARKUP, VIOLATIONS
+from tests.support.agents import DONE, ScriptedAgents
 from tests.support.attempts import Run, entry, record
 from tests.support.pages import Plan, button, card, panel, row, section
 from tests.support.running import Project, ids
@@ -36,7 +37,11 @@ def conversation(page):
 
 
 def test_a_working_agent_and_a_hung_one_look_different_in_every_view(plan, visit):
-    run, page = Run(plan.store, runner="one"), visit()
+    run = Run(plan.store, runner="one")
+    plan.store.finish_run(**run.own, outcome="failed")
+    page = visit()
+    expect(card(page, 1)).to_be_visible()  # The card is laid out before this attempt begins.
+    run.start(retry=run.id, runner="one")
     for key, place in [
         ("1", card(page, 1)),
         ("1", page.locator(".work-row")),
@@ -159,6 +164,25 @@ def test_a_message_reaches_the_agent_once_or_becomes_a_note(plan, visit):
     button(page, "Leave as a note").click()
     expect(section(page, "Notes")).to_contain_text("Too late")
     expect(box).to_have_count(0)
+
+
+def test_a_person_follows_a_real_runners_agent_and_writes_to_it(project, open_page):
+    agents = ScriptedAgents(project)
+    first = [["say", "I am looking.\n"], ["spend", 0.25], ["wait", "go"]]
+    agents.plan([first, [["say", "I will keep it."], DONE]])
+    with serve(project.folder) as server, agents.running() as (_, report):
+        page = open_page(server, "/s/project/tasks/1")
+        expect(conversation(page)).to_contain_text("I am looking.")
+        expect(card(page, 1).locator(".doing")).to_contain_text("I am looking")
+        expect(page.locator(".run-usage")).to_contain_text("scripted · $0.25")
+        page.get_by_label("Message to the agent").fill("Keep the name")
+        button(page, "Send").dblclick()
+        expect(conversation(page).locator("[data-kind=person]")).to_contain_text("Keep the name")
+        project.mark("go")
+        assert report().ok
+        expect(conversation(page)).to_contain_text("I will keep it.")
+        expect(section(page, "Attempts")).to_contain_text("Completed")
+    assert "".join(agents.heard("prompt")).count("Keep the name") == 1
 
 
 def test_an_editor_steers_a_real_runner(project, plan, visit):

@@ -6,7 +6,7 @@ import { html } from "../html.js";
 import { Icon, StateIcon } from "../icons.js";
 import { PRIORITIES } from "../states.js";
 import { isolated } from "../text-direction.js";
-import { Doing } from "../ui/doing.js";
+import { TaskJobLine } from "../ui/doing.js";
 import { PROGRESS_PARTS } from "./card-drawing.js";
 import { atJoints } from "./card-text.js";
 import { inflate, overlaps } from "./geometry.js";
@@ -151,7 +151,7 @@ function card(node, content) {
       }
     </div>
     <div class="graph-card-subject" dir="auto">${breakable(subject)}</div>
-    ${look === "in_progress" && !progress && html`<${Doing} task=${node.task} />`}
+    ${look === "in_progress" && !progress && html`<${TaskJobLine} id=${node.id} />`}
     ${priorityTag(content)} ${progress && bar(progress)}
     ${node.task && html`<span class="graph-card-port" title=${LINK} />`}
   `;

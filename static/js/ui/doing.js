@@ -54,11 +54,11 @@ export function JobLine({ job }) {
 }
 
 /** @param {{ id: string }} props */
-function TaskJobLine({ id }) {
+export function TaskJobLine({ id }) {
   const job = jobs.value.get(id);
   return job && html`<${JobLine} job=${job} />`;
 }
 
-/** @param {{ task?: Task }} props Only a running task's line is drawn again as runners report. */
+/** @param {{ task: Task }} props Only a running task's line is drawn again as runners report. */
 export const Doing = ({ task }) =>
-  task?.status === "in_progress" && html`<${TaskJobLine} id=${task.id} />`;
+  task.status === "in_progress" && html`<${TaskJobLine} id=${task.id} />`;
