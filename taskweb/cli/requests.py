@@ -1,5 +1,6 @@
 """Commands by which an agent asks a person, and a person answers or reviews its work."""
 
+import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -18,7 +19,7 @@ from taskweb.cli.text import block, count, line
 
 if TYPE_CHECKING:
     from graphstore.records.attempts import Diff
-    from graphstore.results import Reopening
+    from graphstore.results import Reopening, TaskView
 
 _text_argument = click.argument("text", callback=text_or_stdin)
 _PATCH_COLOURS = {"+": "green", "-": "red", "@": "cyan"}
@@ -54,15 +55,29 @@ def answer(context: CommandContext, task_id: str, text: str, version: int | None
     """Answer an agent's question, or its request for a permission.
 
     Whoever takes the task next gets the question and your answer. A permission takes
-    "allow once", "allow for the run" or "refuse".
+    "allow once", "allow for the run" or "refuse". In a terminal, you see the whole request
+    before it is allowed.
 
     \b
     Example:
       taskweb answer 4 "PostgreSQL"
       taskweb answer 7 "allow once"
     """
+    if version is None and sys.stdin.isatty() and sys.stderr.isatty():
+        version = _confirm_allowing(context.store.get_task(task_id), text)
     answered = context.store.answer_request(task_id, text, version)
     context.show(answered, lambda task: [outcome("Answered", task)])
+
+
+def _confirm_allowing(task: "TaskView", text: str) -> int:
+    """Another request may have replaced the one that the user read. Return the version seen."""
+    from graphstore.operations.requests import ALLOW_FOR_RUN, ALLOW_ONCE
+
+    for choice in (ALLOW_ONCE, ALLOW_FOR_RUN):
+        if task.request and task.look == "permission" and text.strip().lower() == choice.lower():
+            click.echo(block(task.request.text), err=True)
+            click.confirm(f"{choice}?", abort=True, err=True)
+    return task.version
 
 
 @click.command()

@@ -25,7 +25,7 @@ LISTED = 20  # A summary lists this many tasks of each kind.
 LONGEST_LINE = 4_000
 _COLOURS = {"completed": "green", "failed": "red", "waiting": "magenta"}
 _DECISIONS = {
-    "permission": 'taskweb answer {0} "allow once", "allow for the run" or "refuse"',
+    "permission": "taskweb show {0}, then taskweb answer {0} CHOICE",
     "question": "taskweb show {0}, then taskweb answer {0} TEXT or taskweb approve {0}",
     "review": "taskweb diff {0}, then taskweb approve {0} or taskweb send-back {0} TEXT",
 }
