@@ -3,7 +3,6 @@
 import json
 import re
 import threading
-import time
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
@@ -21,7 +20,6 @@ class Received(NamedTuple):
     headers: dict
     body: bytes
     answer: object
-    time: float
 
     @property
     def json(self):
@@ -61,7 +59,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         server, answer = self.server, self.server.answer
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        server.received.append(Received(self.path, self.headers, body, answer, time.monotonic()))
+        server.received.append(Received(self.path, self.headers, body, answer))
         with suppress(OSError):
             if answer == "hang":
                 server.closing.wait()

@@ -220,15 +220,14 @@ def test_an_expired_claim_that_nobody_took_can_still_be_finished(store):
 def test_heartbeats_keep_a_lease_for_five_lengths(store, other):
     (a,) = plan(store, a="")
     task = store.claim_task(a, lease_seconds=0.1)
-    version, end = task.version, time.time() + 0.5
-    while time.time() < end:
+    version = task.version
+    while task.lease_expires_at <= task.started_at + 500:
         if taken := other.claim_next().task:
             assert taken.started_at >= task.lease_expires_at  # this machine stalled us
             return
         task = store.heartbeat(a)
         time.sleep(0.02)
     assert (task.owner, task.version) == (store.agent, version)
-    assert task.lease_expires_at > task.started_at + 400
 
 
 @pytest.mark.parametrize("kind", LOCAL)

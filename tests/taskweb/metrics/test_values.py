@@ -102,15 +102,19 @@ def test_work_is_counted_from_claim_to_outcome(store, expect, monkeypatch):
 
 def test_another_programs_work_is_counted_and_timed(shared_server):
     folder = shared_server.claude / "tasks" / "counted"
+
+    def saved_at():
+        return (folder / "1.json").stat().st_mtime_ns // 1_000_000
+
     write_claude_task(folder, 1)
     settled(shared_server, "counted", task_graph_tasks_ready=1, task_execution_total=0)
     write_claude_task(folder, 1, status="in_progress")
+    started = saved_at()
     settled(shared_server, "counted", task_execution_total=1)
-    time.sleep(0.3)
     write_claude_task(folder, 1, status="completed")
     found = settled(shared_server, "counted", task_execution_success_total=1)
     assert found["task_execution_total"] == found["task_execution_duration_seconds_count"] == 1
-    assert found["task_execution_duration_seconds_sum"] > 0.25
+    assert found["task_execution_duration_seconds_sum"] == (saved_at() - started) / 1000
 
 
 @pytest.mark.parametrize("args", [[], ["--read-only"]])

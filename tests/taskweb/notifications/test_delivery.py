@@ -6,8 +6,8 @@ import os
 import re
 import secrets
 import signal
-from contextlib import ExitStack
-from itertools import pairwise
+import sqlite3
+from contextlib import ExitStack, closing
 
 import pytest
 
@@ -115,14 +115,11 @@ def test_a_burst_of_many_commits_is_one_message(stack, shop):
     assert (message["message"].count("/tasks/"), "And 15 more" in message["message"]) == (10, True)
 
 
-def test_an_outage_is_retried_ever_later_and_survives_a_restart(stack, shop):
+def test_an_outage_is_retried_and_survives_a_restart(stack, shop):
     server, admin = start(stack, shop.location)
     hooks = targets(stack, admin, 503)
     fail(shop, "During the outage")
     wait_for(lambda: all(len(hook.received) >= 4 for hook in hooks))
-    for hook in hooks:
-        gaps = [later.time - earlier.time for earlier, later in pairwise(hook.received[:4])]
-        assert all(gap >= least for gap, least in zip(gaps, (0.29, 0.59, 1.19), strict=True))
     assert len({one.headers["webhook-id"] for one in hooks[0].received}) == 1
     assert admin.get(TARGETS).text.count("Failing") == 2
     failures = [s.value for s in samples(server) if s.name == "taskweb_notification_failures"]
@@ -141,6 +138,24 @@ def test_an_outage_is_retried_ever_later_and_survives_a_restart(stack, shop):
     server.restart()
     told_once(hooks, shop, "During the outage", "While the server was down")
     wait_for(lambda: admin.get(TARGETS).text.count("Working") == 2)
+
+
+def test_a_target_that_has_often_failed_is_left_alone_for_longer(stack, shop):
+    server, admin = start(stack, shop.location)
+    failing, working = targets(stack, admin, 503), targets(stack, admin)
+    server.stop()
+    with closing(sqlite3.connect(server.home / "taskweb/db.sqlite3")) as db, db:
+        db.execute("UPDATE notifications_target SET failures = 20")
+    server.start()
+
+    fail(shop, "First one")
+    wait_for(lambda: all(hook.received for hook in failing))
+    told_once(working, shop, "First one")
+    for subject in ("Second one", "Third one"):
+        fail(shop, subject)
+        for hook in working:
+            hook.hears(subject)
+    assert [len(hook.received) for hook in failing] == [1, 1]
 
 
 def test_a_hanging_receiver_delays_no_other_target_no_write_and_no_shutdown(stack, shop):
