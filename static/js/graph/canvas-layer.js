@@ -6,6 +6,7 @@ import { covers, enclose, inflate, overlaps } from "./geometry.js";
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Rect } from "./geometry.js" */
+/** @import { Edge } from "./visible-graph.js" */
 /** @import { SceneDrawing } from "./scene-drawing.js" */
 
 /** The bitmap exceeds each side of the screen by this share of it. */
@@ -54,13 +55,15 @@ export class CanvasLayer {
     this.#paintOver(area);
   }
 
-  /** Paints again only what has changed. @param {Rect[]} rects */
-  patch(rects) {
-    const area = this.#painted?.area;
-    const seen = area ? rects.filter((rect) => overlaps(rect, area)) : [];
-    if (!area || !seen.length) return;
-    const patches = seen.length > MOST_PATCHES ? [enclose(seen)] : seen;
-    for (const rect of patches) this.#paintOver(intersection(rect, area));
+  /** Paints again only what has changed. @param {Rect[]} cards @param {Edge[]} edges */
+  patch(cards, edges) {
+    if (!this.#painted) return;
+    const { area, drawing } = this.#painted;
+    const seen = [...cards, ...edges.map((edge) => drawing.edges.boundsOf(edge))]
+      .filter((rect) => overlaps(rect, area))
+      .map((rect) => intersection(rect, area));
+    const patches = seen.length > MOST_PATCHES ? [enclose(seen)] : merged(seen);
+    for (const rect of patches) this.#paintOver(rect);
   }
 
   /** @param {Camera} camera */
@@ -92,6 +95,14 @@ export class CanvasLayer {
     for (const label of labels) if (overlaps(label, patch)) drawing.drawLabel(painter, label);
     context.restore();
   }
+}
+
+/** Joins the rectangles that overlap, so that no edge in both is drawn twice. @param {Rect[]} rects */
+function merged(rects) {
+  return rects.reduce((apart, rect) => {
+    const touching = apart.filter((other) => overlaps(other, rect));
+    return [...apart.filter((other) => !touching.includes(other)), enclose([rect, ...touching])];
+  }, /** @type {Rect[]} */ ([]));
 }
 
 /** @param {Rect} a @param {Rect} b @returns {Rect} */

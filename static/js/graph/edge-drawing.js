@@ -1,7 +1,7 @@
 // Draws edges and junctions. An edge's tone says how much it matters now, and its line what it is.
 
-import { portOf, routeOf } from "./edge-routing.js";
-import { SHOWS, clamp, inflate } from "./geometry.js";
+import { boxesAlong, portOf, routeOf } from "./edge-routing.js";
+import { SHOWS, clamp, enclose, inflate, overlaps } from "./geometry.js";
 import { EDGE_TONES } from "./highlighting.js";
 import { junctionsOf } from "./junctions.js";
 import { append } from "./task-index.js";
@@ -55,12 +55,20 @@ export class EdgeDrawing {
     for (const edge of junctions.edgesIn(area)) {
       edge.tone = this.#highlighting.edgeTone(edge);
       if (!edge.tone || junctions.of(edge)) continue;
-      append(stretches, edge.tone, { route: this.#route(edge), line: lineOf(edge), arrow: true });
+      // In a large plan, most long edges that might pass through an area do not.
+      const route = this.#route(edge);
+      if (boxesAlong(route).some((box) => overlaps(box, area)))
+        append(stretches, edge.tone, { route, line: lineOf(edge), arrow: true });
     }
     if (refused)
       append(stretches, "refused", { route: this.#route(refused), line: "stated", arrow: true });
     this.#drawStretches(painter, stretches);
     this.#drawJunctions(painter, junctions.within(area));
+  }
+
+  /** Returns what must be painted again when an edge's tone changes. @param {Edge} edge */
+  boundsOf(edge) {
+    return junctionsOf(this.#scene).of(edge)?.bounds ?? enclose(boxesAlong(this.#route(edge)));
   }
 
   /** @param {Painter} painter @param {Point} at @param {EdgeTone} tone */

@@ -10,11 +10,12 @@ import {
   PITCH,
   ROW_GAP,
   clamp,
+  inflate,
 } from "./geometry.js";
 import { siblingsAbove } from "./layout/boxes.js";
 import { cardOf } from "./scene.js";
 
-/** @import { Point } from "./geometry.js" */
+/** @import { Point, Rect } from "./geometry.js" */
 /** @import { Edge, Node } from "./visible-graph.js" */
 /** @import { Scene } from "./scene.js" */
 /** @typedef {Pick<CanvasPath, "moveTo" | "lineTo" | "bezierCurveTo">} Tracer */
@@ -207,6 +208,20 @@ function extend(points, x, y) {
   const { length } = points;
   if (length >= 4 && points[length - 1] === y && points[length - 3] === y) points[length - 2] = x;
   else points.push(x, y);
+}
+
+/**
+ * Returns a rectangle around each stretch of a route, with room for a turn or the arrowhead.
+ * @param {number[]} points @returns {Rect[]}
+ */
+export function boxesAlong(points) {
+  const boxes = [];
+  for (let i = 2; i < points.length; i += 2) {
+    const [x0, y0, x, y] = [points[i - 2], points[i - 1], points[i], points[i + 1]];
+    const [width, height] = [Math.abs(x - x0), Math.abs(y - y0)];
+    boxes.push(inflate({ x: Math.min(x0, x), y: Math.min(y0, y), width, height }, TURN));
+  }
+  return boxes;
 }
 
 /**

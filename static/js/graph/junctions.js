@@ -17,6 +17,7 @@ const SETBACK = 35;
 const CLEARANCE = 9;
 /** A dot tries these heights above and below its best one, to get clear of other lines. */
 const SHIFTS = [0, -22, 22, -44, 44, -66, 66];
+const MANY_EDGES = 32;
 
 export class Junction {
   /** @type {Map<Node, Leg>} */
@@ -156,8 +157,9 @@ function addToLeg(legs, node, edge) {
 function findSharedBlockers(nodes) {
   /** These edges are in no junction yet, by target and then source. @type {Map<Node, Map<Node, Edge>>} */
   const free = new Map();
+  const sharesTwoBlockers = pairFinder(nodes.length);
   for (const node of nodes) {
-    const edges = node.ins.length > 1 ? node.ins.filter(mayJoin) : [];
+    const edges = node.ins.length > 1 && sharesTwoBlockers(node) ? node.ins.filter(mayJoin) : [];
     if (edges.length > 1) free.set(node, new Map(edges.map((edge) => [edge.source, edge])));
   }
   const found = [];
@@ -177,6 +179,25 @@ function findSharedBlockers(nodes) {
     found.push(edges);
   }
   return found;
+}
+
+/**
+ * Returns a quick test that rules out most tasks of a large plan. One with a blocker that has
+ * many edges passes untested, since the test would then cost more than it saves.
+ * @param {number} count of nodes
+ */
+function pairFinder(count) {
+  const metFrom = new Int32Array(count).fill(-1);
+  return (/** @type {Node} */ node) => {
+    for (const { source } of node.ins) {
+      if (source.outs.length > MANY_EDGES) return true;
+      for (const { target } of source.outs) {
+        if (target !== node && metFrom[target.index] === node.index) return true;
+        metFrom[target.index] = node.index;
+      }
+    }
+    return false;
+  };
 }
 
 /**

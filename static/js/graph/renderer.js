@@ -5,11 +5,10 @@ import { CanvasLayer } from "./canvas-layer.js";
 import { OVERSHOOT } from "./card-drawing.js";
 import { Cards } from "./cards.js";
 import { SHOWS, inflate } from "./geometry.js";
-import { junctionsOf } from "./junctions.js";
 import { Legend, legendOf } from "./legend.js";
 import { Minimap } from "./minimap.js";
 import { SceneDrawing } from "./scene-drawing.js";
-import { cardOf, reach } from "./scene.js";
+import { cardOf } from "./scene.js";
 import { readTheme } from "./theme.js";
 
 /** @import { Highlighting } from "./highlighting.js" */
@@ -176,10 +175,7 @@ export class Renderer {
       const edges = [...this.#changed]
         .flatMap((node) => node.outs)
         .filter((edge) => edge.tone && edge.tone !== this.#highlighting.edgeTone(edge));
-      const lines = new Set(
-        edges.map((edge) => junctionsOf(scene).of(edge)?.bounds ?? reach(edge)),
-      );
-      this.#canvasLayer.patch([...cards, ...lines]);
+      this.#canvasLayer.patch(cards, edges);
     }
     this.#canvasLayer.follow(camera);
   }
