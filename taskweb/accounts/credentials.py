@@ -1,6 +1,7 @@
 """What a client presents, a token or a session cookie, and whom that stands for right now."""
 
 import asyncio
+import sqlite3
 import threading
 from abc import ABC, abstractmethod
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -16,7 +17,8 @@ from django.http.cookie import parse_cookie
 
 from taskweb.accounts.access import Caller
 from taskweb.accounts.models import digest_of
-from taskweb.accounts.tokens import holder_of
+from taskweb.accounts.tokens import from_sqlite, holder_of
+from taskweb.config import deployment
 from taskweb.web.errors import DATABASE_AWAY
 
 # The session's note of the token that opened it, so that it ends when the token does.
@@ -61,6 +63,15 @@ class Bearer(Credential):
 
     def caller(self, *, used: bool = True) -> Caller | None:
         return holder_of(self.digest, used=used)
+
+    async def acaller(self, *, used: bool = True) -> Caller | None:
+        """SQLite answers in a tenth of the time that it takes to ask another thread."""
+        if deployment.shares_database():
+            return await super().acaller(used=used)
+        try:
+            return holder_of(self.digest, used=used, query=from_sqlite)
+        except sqlite3.OperationalError:
+            raise DATABASE_AWAY.with_traceback(None) from None
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,12 @@ composing them than a store spends on a write.
 
 import hmac
 import logging
+import sqlite3
 import time
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
+from functools import cache, lru_cache
+from typing import Any
 
 from django.conf import settings
 from django.db import Error, connection
@@ -36,12 +39,28 @@ logger = logging.getLogger(__name__)
 # Notes do not share the lookups' thread, since a write may wait for SQLite's one writer.
 _notes = ThreadPoolExecutor(1, thread_name_prefix="token-use")
 
+Query = Callable[[str, Sequence[str]], list[Any]]
 
-def holder_of(digest: str, *, used: bool) -> Caller | None:
-    owners = hmac.compare_digest(digest, digest_of(settings.TASKWEB_TOKEN))
+
+def through_django(sql: str, values: Sequence[str]) -> list[Any]:
     with connection.cursor() as cursor:
-        cursor.execute(*((_OWNER, []) if owners else (_HOLDER, [digest])))
-        rows = cursor.fetchall()
+        cursor.execute(sql, values)
+        return list(cursor.fetchall())
+
+
+def from_sqlite(sql: str, values: Sequence[str]) -> list[Any]:
+    """This may run on the event loop, since a reader in WAL mode waits for no writer."""
+    return _reader().execute(sql.replace("%s", "?"), values).fetchall()
+
+
+@cache
+def _reader() -> sqlite3.Connection:
+    return sqlite3.connect(settings.DATABASES["default"]["NAME"], check_same_thread=False)
+
+
+def holder_of(digest: str, *, used: bool, query: Query = through_django) -> Caller | None:
+    owners = hmac.compare_digest(digest, digest_of(settings.TASKWEB_TOKEN))
+    rows = query(_OWNER, []) if owners else query(_HOLDER, [digest])
     if not rows:
         return None
     if used and not owners:

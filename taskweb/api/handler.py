@@ -8,6 +8,7 @@ not document the steps of its handler, so test_library_internals.py checks those
 import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from typing import Any
 
 from django.core.exceptions import RequestAborted
@@ -32,8 +33,11 @@ class ApiHandler(ASGIHandler):
             await self.send_response(response, send)
 
 
+_resolve = lru_cache(maxsize=256)(resolve)  # Agents send the same few paths again and again.
+
+
 async def _call_view(request: HttpRequest) -> Any:
-    match = resolve(request.path_info)
+    match = _resolve(request.path_info)
     return await match.func(request, **match.kwargs)
 
 
