@@ -1,9 +1,10 @@
 // Layout time and edge crossings beside dagre and ELK, and how many cards an edit moves.
 //
-//   node benchmarks/layout.js [--seed N] [--all]
+//   node benchmarks/layout.js [--seed N] [--samples N] [--all]
 //
-// The peers are installed into a scratch folder. Each run has a new thread, so nothing is warm.
-// The peers get the graph without its redundant edges, as we draw it; our time includes finding them.
+// The peers are installed into a scratch folder. Each sample has a new thread, so nothing is warm,
+// and the median is shown. Every clock stops once every edge has its route. The peers get the graph
+// without its redundant edges, as we draw it; our time includes finding them.
 
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
@@ -14,24 +15,33 @@ import { parseArgs } from "node:util";
 import { Worker, isMainThread, parentPort, workerData } from "node:worker_threads";
 import { CARD_HEIGHT, CARD_WIDTH, GAP, GUTTER } from "../static/js/graph/geometry.js";
 import { layOut } from "../static/js/graph/layout/index.js";
-import { routeOf } from "../static/js/graph/edge-routing.js";
+import { junctionsOf } from "../static/js/graph/junctions.js";
+import { Scene } from "../static/js/graph/scene.js";
+import { TaskIndex } from "../static/js/graph/task-index.js";
+import { Visibility } from "../static/js/graph/visibility.js";
 import { Flatbush } from "../static/vendor/vendor.js";
-import { Drawing, SHAPES, dice, range } from "../tests/js/plans.js";
+import { Drawing, SHAPES, dice, range, update } from "../tests/js/plans.js";
 
 const PEERS = join(tmpdir(), "peers", "layout");
-const PEER_SECONDS = 12;
+const TARGET = 10;
+const LEAST_SECONDS = 12;
 const size = { width: CARD_WIDTH, height: CARD_HEIGHT };
 const peer = (name) => createRequire(join(PEERS, "index.js"))(name);
 
-/** Each takes the layout input and returns the work to time, which returns a way to read its routes. */
+/** Each takes its input and returns the work to time, which returns a way to read its routes. */
 const ENGINES = {
-  ours(input, drawing) {
+  ours(tasks) {
+    const taskIndex = new TaskIndex();
+    update(taskIndex, tasks);
+    const visibility = new Visibility(taskIndex);
+    visibility.options = { folded: false, finished: true };
+    const graph = visibility.visibleGraph();
     return () => {
-      layOut(input);
-      return () => {
-        const { scene } = drawing();
-        return scene.edges.filter((edge) => !edge.redundant).map((edge) => routeOf(scene, edge));
-      };
+      const scene = new Scene(graph, layOut(graph.layoutInput()));
+      const junctions = junctionsOf(scene);
+      const drawn = scene.edges.filter((edge) => !edge.redundant);
+      const routes = drawn.flatMap((edge) => junctions.routesOf(edge));
+      return () => routes;
     };
   },
   dagre({ count, edges }) {
@@ -81,8 +91,8 @@ function countCrossings(routes) {
   return segments.reduce((sum, segment, i) => sum + crossed(segment, i).length, 0);
 }
 
-async function work({ engine, input, tasks }) {
-  const run = ENGINES[engine](input, () => new Drawing(tasks));
+async function work({ engine, input }) {
+  const run = ENGINES[engine](input);
   const began = performance.now();
   const routes = await run();
   const ms = performance.now() - began;
@@ -90,13 +100,19 @@ async function work({ engine, input, tasks }) {
   parentPort.postMessage({ ms, crossings: countCrossings(routes()) });
 }
 
-function measure(engine, input, tasks) {
-  const worker = new Worker(new URL(import.meta.url), { workerData: { engine, input, tasks } });
+/** An engine that fails or runs out of time twice is not tried again. */
+async function measure(engine, input, samples, seconds) {
+  const results = [];
+  while (results.length < samples && results.filter((one) => one.gaveUp || one.error).length < 2) {
+    results.push(await sample(engine, input, seconds));
+  }
+  return results.sort((a, b) => a.ms - b.ms)[Math.floor((results.length - 1) / 2)];
+}
+
+function sample(engine, input, seconds) {
+  const worker = new Worker(new URL(import.meta.url), { workerData: { engine, input } });
   return new Promise((resolve) => {
-    const limit = setTimeout(
-      () => resolve({ ms: PEER_SECONDS * 1000, gaveUp: true }),
-      PEER_SECONDS * 1000,
-    );
+    const limit = setTimeout(() => resolve({ ms: seconds * 1000, gaveUp: true }), seconds * 1000);
     worker.on(
       "message",
       (result) => (clearTimeout(limit), "crossings" in result && resolve(result)),
@@ -107,16 +123,18 @@ function measure(engine, input, tasks) {
 
 function describe({ ms, crossings, gaveUp, error }) {
   if (error) return error.name === "RangeError" ? "stack overflow" : `failed: ${error.message}`;
-  return gaveUp ? `over ${PEER_SECONDS} s` : `${Math.round(ms)} ms (${crossings})`;
+  return gaveUp ? `over ${ms / 1000} s` : `${Math.round(ms)} ms (${crossings})`;
 }
 
-async function compare(shape, count, seed) {
+async function compare(shape, count, seed, samples) {
   const tasks = SHAPES[shape](count, dice(seed));
   const drawing = new Drawing(tasks);
   const drawn = drawing.scene.edges.filter((edge) => !edge.redundant);
   const graph = { count, edges: drawn.map((edge) => [edge.source.index, edge.target.index]) };
-  const ours = await measure("ours", drawing.visibility.visibleGraph().layoutInput(), tasks);
-  const [dagre, elk] = [await measure("dagre", graph), await measure("elk", graph)];
+  const ours = await measure("ours", tasks, samples, 10 * LEAST_SECONDS);
+  const seconds = Math.max(LEAST_SECONDS, Math.ceil((TARGET * ours.ms) / 1000));
+  const dagre = await measure("dagre", graph, samples, seconds);
+  const elk = await measure("elk", graph, samples, seconds);
   const better = dagre.ms < elk.ms ? dagre : elk;
   const ratio =
     better.ms === Infinity
@@ -127,7 +145,7 @@ async function compare(shape, count, seed) {
     "ours (crossings)": describe(ours),
     dagre: describe(dagre),
     ELK: describe(elk),
-    "faster (target 10×)": ratio,
+    [`faster (target ${TARGET}×)`]: ratio,
     "crossings, of the fewer (target 1)":
       fewest < Infinity && fewest ? +(ours.crossings / fewest).toFixed(2) : "",
   };
@@ -152,8 +170,12 @@ async function table(cases, row, seed) {
 }
 
 async function main() {
-  const options = { seed: { type: "string", default: "7" }, all: { type: "boolean" } };
-  const { seed, all } = parseArgs({ options }).values;
+  const options = {
+    seed: { type: "string", default: "7" },
+    samples: { type: "string", default: "5" },
+    all: { type: "boolean" },
+  };
+  const { seed, samples, all } = parseArgs({ options }).values;
   if (!existsSync(join(PEERS, "node_modules", "elkjs"))) {
     execFileSync("npm", [
       "install",
@@ -168,7 +190,8 @@ async function main() {
     ? ["forest", "connected", "layers", "chain", "fan", "diamonds"]
     : ["forest", "connected"];
   const cases = [1000, 10_000].flatMap((count) => shapes.map((shape) => [shape, count]));
-  await table(all ? cases : [["layers", 1000], ...cases], compare, Number(seed));
+  const compared = (...args) => compare(...args, Number(samples));
+  await table(all ? cases : [["layers", 1000], ...cases], compared, Number(seed));
   await table(cases, stability, Number(seed));
 }
 
