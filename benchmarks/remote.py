@@ -13,13 +13,14 @@ import time
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import graphstore
 from benchmarks import graphs
 from benchmarks.store import report
 from benchmarks.usage import cpu_seconds, idle_percent
 from tests.support.postgres import Postgres
-from tests.support.server import Server, replica_env, serve
+from tests.support.server import TASKWEB, Server, replica_env, serve
 
 
 def own_cost(location: str) -> float:
@@ -37,7 +38,13 @@ def connect(server: Server, agent: str = "bench") -> graphstore.Client:
     return graphstore.open(f"{server.url}/s/tasks", token=server.token, agent=agent)
 
 
-def drain(server: Server, workers: int, seconds: float, own: float) -> str:
+class Drained(NamedTuple):
+    latencies: list[float]
+    elapsed: float
+    cpu_each: float
+
+
+def drain(server: Server, workers: int, seconds: float) -> Drained:
     """Claim and complete for a while, timing each call."""
     latencies: list[float] = []
 
@@ -52,11 +59,31 @@ def drain(server: Server, workers: int, seconds: float, own: float) -> str:
         deadline = started + seconds
         list(pool.map(work, (store.acting_as(f"w{number}") for number in range(workers))))
         elapsed, used = time.perf_counter() - started, cpu_seconds(server) - used
-    cuts, each = statistics.quantiles(latencies, n=100), used / len(latencies)
+    return Drained(latencies, elapsed, used / len(latencies))
+
+
+def row(workers: int, drained: Drained, own: float) -> str:
+    latencies, elapsed, each = drained
+    cuts = statistics.quantiles(latencies, n=100)
     return (
         f"{workers:>7} {len(latencies) / elapsed:>9.0f} {cuts[49] * 1000:>8.1f}"
         f" {cuts[98] * 1000:>8.1f} {each * 1000:>14.2f} {own * 1000:>12.2f} {each / own:>6.2f}"
     )
+
+
+def beside(other: str, tasks: int, seconds: float) -> None:
+    """Take turns with another installation's server, so that both meet the same machine."""
+    nodes, costs = graphs.generate(tasks), {TASKWEB: list[float](), other: list[float]()}
+    for _ in range(3):
+        for program, samples in costs.items():
+            with tempfile.TemporaryDirectory() as scratch:
+                folder = graphs.write(Path(scratch, "tasks"), nodes)
+                with serve(folder, program=program) as server:
+                    drain(server, 16, 1)
+                    samples.append(drain(server, 16, seconds).cpu_each)
+    ours, theirs = (statistics.median(samples) * 1000 for samples in costs.values())
+    print(f"Server CPU for a write, 16 workers: {ours:.2f} ms, beside {theirs:.2f} ms")
+    report("Ours over theirs", ours / theirs, 0.5, "x", "<=", 2)
 
 
 def cross_replica(writer: Server, reader: Server) -> None:
@@ -107,7 +134,10 @@ def main() -> None:
     parser.add_argument("--tasks", type=int, default=10_000)
     parser.add_argument("--seconds", type=float, default=4)
     parser.add_argument("--waiting", type=int, default=1000)
+    parser.add_argument("--beside", metavar="TASKWEB", help="only compare CPU with this program")
     options = parser.parse_args()
+    if options.beside:
+        return beside(options.beside, options.tasks, options.seconds)
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     threading.stack_size(256 * 1024)
     drafts = graphs.drafts(graphs.generate(options.tasks))
@@ -124,7 +154,7 @@ def main() -> None:
                 print(f"\n{name}, {options.tasks:,} tasks")
                 print("workers  writes/s   p50 ms   p99 ms  server CPU ms  store alone  ratio")
                 for workers in (1, 16, 200):
-                    print(drain(server, workers, options.seconds, own), flush=True)
+                    print(row(workers, drain(server, workers, options.seconds), own), flush=True)
                 waiting(server, options.waiting)
                 with serve(location, env=env) as replica:
                     cross_replica(server, replica)
