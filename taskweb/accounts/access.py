@@ -17,6 +17,7 @@ from taskweb.web.refusals import Refusal
 AnyOperation = Operation[..., Any]
 
 LONGEST_AGENT_NAME = 64
+RECENT_STORES = 50
 
 
 class Grant(NamedTuple):
@@ -155,6 +156,12 @@ def visible(caller: Caller) -> list[ServedStore]:
     return [served for served in registry.listed() if caller.can(Role.VIEWER, served.name)]
 
 
+def most_recent(shown: list[ServedStore]) -> list[ServedStore]:
+    """The stores that were asked for and the newest of the rest, which are few enough to read."""
+    found = set(islice((served for served in shown if not served.pinned), RECENT_STORES))
+    return [served for served in shown if served.pinned or served in found]
+
+
 def main_store(shown: list[ServedStore]) -> ServedStore | None:
     """The project's store, or else the newest."""
     return max(shown, key=lambda served: served.pinned, default=None)
@@ -164,7 +171,7 @@ def opening_store(shown: list[ServedStore]) -> ServedStore | None:
     """The store that a login opens. None is the home page, for a choice between plans."""
     plans = [served for served in shown if served.plan]
     # Two are enough to know that there is a choice, and the rest need not be read.
-    live = list(islice((p for p in plans if p.pinned or not p.is_finished()), 2))
+    live = list(islice((p for p in most_recent(plans) if p.pinned or not p.is_finished()), 2))
     own = [served for served in shown if served.pinned and not served.plan]
     if not plans or (own and not live):
         return main_store(own or shown)

@@ -3,12 +3,15 @@
 from collections.abc import Iterable
 from typing import Any, get_args
 
+from django.contrib import messages
 from django.contrib.admin import ModelAdmin, SimpleListFilter
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest
+from django.template.defaultfilters import pluralize
 
 from graphstore.display.states import STATES, in_group
 from graphstore.task import RequestKind
+from taskweb.accounts import access
 from taskweb.admin import rights
 from taskweb.admin.models import Task, storable_text
 from taskweb.stores import ServedStore
@@ -17,8 +20,16 @@ Choices = list[tuple[str, str]]
 
 
 def chosen_stores(request: HttpRequest) -> list[ServedStore]:
-    chosen = request.GET.get("store")
-    return [served for served in rights.visible(request) if not chosen or chosen == served.name]
+    if chosen := request.GET.get("store"):
+        return [served for served in rights.visible(request) if served.name == chosen]
+    return access.most_recent(rights.visible(request))
+
+
+def note_unlisted_stores(request: HttpRequest) -> None:
+    left_out = len(rights.visible(request)) - len(chosen_stores(request))
+    if left_out and not request.GET.get("store"):
+        older = f"{left_out:,} older store{pluralize(left_out)}"
+        messages.info(request, f"This list leaves out {older}. Open one from Stores.")
 
 
 class OfferedFiltersOnly:
@@ -47,7 +58,7 @@ class StoreFilter(_Filter):
     title = parameter_name = "store"
 
     def lookups(self, request: HttpRequest, model_admin: "ModelAdmin[Any]") -> Choices:
-        stores = rights.visible(request)
+        stores = dict.fromkeys(access.most_recent(rights.visible(request)) + chosen_stores(request))
         return [(served.name, served.summary().title) for served in stores if len(stores) > 1]
 
     def condition(self, value: str) -> Q:

@@ -1,6 +1,7 @@
 """Each store's health, problems, recovery points and archive."""
 
 from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
@@ -15,12 +16,14 @@ from taskweb.admin.pages import attempt, page
 MOST_PROBLEMS = 100
 MOST_FAULTS = 10
 ARCHIVE_PAGE = 100
+STORES_PAGE = 50
 
 
 @require_safe
 def store_list(request: HttpRequest) -> HttpResponse:
-    stores = [served.summary() for served in rights.visible(request)]
-    return page(request, "stores/list", "Stores", stores=stores)
+    shown = Paginator(rights.visible(request), STORES_PAGE).get_page(request.GET.get("page"))
+    stores = [served.summary() for served in shown]
+    return page(request, "stores/list", "Stores", stores=stores, page=shown)
 
 
 @require_safe

@@ -1,15 +1,17 @@
-"""What the home page shows. It reads only the stores whose cards are on it."""
+"""What the home page shows. Besides plans, it reads only the stores whose cards are on it."""
 
 import asyncio
 import os
 import shlex
 import shutil
 import sys
+import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple
+from weakref import WeakSet
 
 import msgspec
 
@@ -21,8 +23,11 @@ from taskweb.stores import ServedStore, places, registry
 from taskweb.web.refusals import Refusal
 
 FIRST_CARDS = 12
+READING_SECONDS = 0.25
 
 Kind = Literal["project", "finished", "stores", "lists"]
+
+_read: WeakSet[ServedStore] = WeakSet()  # A plan that has had a section keeps one.
 
 
 class Section(msgspec.Struct):
@@ -46,6 +51,7 @@ class Overview(msgspec.Struct):
     offers: Offers
     watches_lists: bool
     inbox: HomeInbox
+    unread_plans: int  # These are in no section yet. The next request reads on.
 
 
 class _Group(NamedTuple):
@@ -66,14 +72,32 @@ async def sections(request: ApiRequest) -> Overview:
 
 def overview(caller: access.Caller, wanted: Mapping[str, int] = {}) -> Overview:
     found, shown = [], list[tuple[ServedStore, StoreEntry]]()
-    for kind, title, stores in _groups(access.visible(caller)):
+    visible = access.visible(caller)
+    unread = _read_plans(visible)
+    for kind, title, stores in _groups([served for served in visible if served not in unread]):
         key = f"{kind}:{title}"
         cards = wanted.get(key, 0 if kind == "finished" else FIRST_CARDS)
         entries = [store_entry(caller, served) for served in stores[:cards]]
         shown += zip(stores, entries, strict=False)
         if stores or kind == "project":
             found.append(Section(key, kind, title, entries, len(stores)))
-    return Overview(found, _offers(caller), bool(registry.list_roots), inbox_across(shown))
+    watches_lists = bool(registry.list_roots)
+    return Overview(found, _offers(caller), watches_lists, inbox_across(shown), len(unread))
+
+
+def _read_plans(newest_first: list[ServedStore]) -> set[ServedStore]:
+    """Read plans for a moment, and return those that are left.
+
+    A plan must be read to know its section. That is slow the first time.
+    """
+    plans = [served for served in newest_first if served.plan and served not in _read]
+    deadline = time.thread_time() + READING_SECONDS
+    for number, served in enumerate(plans):
+        if number >= 2 * FIRST_CARDS and time.thread_time() > deadline:
+            return set(plans[number:])
+        served.is_finished()
+        _read.add(served)
+    return set()
 
 
 def _offers(caller: access.Caller) -> Offers:

@@ -171,7 +171,13 @@ def _reads(schemas: _Schemas) -> Json:
     store = "/api/v1/stores/{store}"
     return {
         "/api/v1/whoami": read("whoami", "The user that your token stands for", Identity),
-        "/api/v1/stores": read("stores", "The stores that you may view, newest first", StoreList),
+        "/api/v1/stores": read(
+            "stores",
+            "The stores that you may view, newest first",
+            StoreList,
+            _parameter("name", "query", "Only the store of this name."),
+            _parameter("recent", "query", "With any value, leave out old lists and plans."),
+        ),
         f"{store}/tasks": read("tasks", "A page of tasks", listing.result, STORE, *filters),
         f"{store}/tasks/{{task_id}}": read("task", "One task in full", one.result, STORE, TASK),
         f"{store}/health": read("health", "Load, write and lock times", Health, STORE),

@@ -1,5 +1,5 @@
 // The home page: each project's plans, the other stores, and Claude Code's lists.
-import { signal } from "../../vendor/vendor.js";
+import { signal, useEffect } from "../../vendor/vendor.js";
 import { Refusal, boot, storeUrl } from "../api.js";
 import { number, plural } from "../format.js";
 import { html } from "../html.js";
@@ -32,7 +32,7 @@ const MORE_CARDS = 48;
 /** @type {Record<string, string>} */
 const LAYOUT_WORDS = { claude: "Claude Code", learn: "learn layout", tutorial: "tutorial layout" };
 
-/** @type {Signal<{ sections: Section[], offers: Offers, watches_lists: boolean, inbox: HomeInbox }>} */
+/** @type {Signal<{ sections: Section[], offers: Offers, watches_lists: boolean, inbox: HomeInbox, unread_plans: number }>} */
 const overview = signal(boot.home);
 /** How many cards the person has asked for, by section. */
 const wanted = new URLSearchParams();
@@ -152,17 +152,19 @@ function Group({ section }) {
   if (section.kind === "finished") return html`<${Finished} section=${section} />`;
   return html`<section aria-label=${section.title}>
     <h2>${section.title}</h2>
-    ${section.total ? html`<${Cards} section=${section} />` : html`<p class="faint">No plan here has work left.</p>`}
+    ${section.total || overview.value.unread_plans ? html`<${Cards} section=${section} />` : html`<p class="faint">No plan here has work left.</p>`}
   </section>`;
 }
 
 export function Home() {
   useEvery(REFRESH_MS, refresh);
-  const { sections, offers, watches_lists, inbox } = overview.value;
+  const { sections, offers, watches_lists, inbox, unread_plans } = overview.value;
+  useEffect(() => void (unread_plans && refresh()), [unread_plans]);
   const awaitsLists = watches_lists && !sections.some(({ kind }) => kind === "lists");
   return html`<main class="home" ...${dropTarget(offers)}>
     <div>
       <${Inbox} key="inbox" inbox=${inbox} refresh=${refresh} />
+      ${unread_plans > 0 && html`<p key="unread" class="faint">Reading ${plural(unread_plans, "more plan")}…</p>`}
       ${sections.map((section) => html`<${Group} key=${section.id} section=${section} />`)}
       <${Begin} key="begin" offers=${offers} first=${!sections.length} awaitsLists=${awaitsLists} />
     </div>
