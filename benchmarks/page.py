@@ -71,6 +71,10 @@ PEER_CLOCK = """window.expectAdded = window.expectText = (text) => new Promise((
     requestAnimationFrame(() => setTimeout(stop));
   }).observe(document, { childList: true, characterData: true, subtree: true });
 });"""
+CHANGED = """Promise.race([
+  changed,
+  new Promise((_, reject) => setTimeout(reject, 120_000, new Error("The change was not shown."))),
+])"""
 ANY_SUBJECT = "0)"  # Each generated subject ends with its number in brackets.
 
 
@@ -167,7 +171,7 @@ def time_write(page: Page, file: Path, content: str, expectation: str, number: i
     page.evaluate(f"void (window.changed = {expectation})")
     written = time.time()
     file.write_text(content)
-    return float(page.evaluate("changed") - written * 1000)
+    return float(page.evaluate(CHANGED) - written * 1000)
 
 
 def time_changes(

@@ -137,7 +137,8 @@ def main() -> None:
     parser.add_argument("--beside", metavar="TASKWEB", help="only compare CPU with this program")
     options = parser.parse_args()
     if options.beside:
-        return beside(options.beside, options.tasks, options.seconds)
+        beside(options.beside, options.tasks, options.seconds)
+        return
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     threading.stack_size(256 * 1024)
     drafts = graphs.drafts(graphs.generate(options.tasks))
