@@ -4,17 +4,17 @@ import { unsuited } from "./actions/refusals.js";
 import { TASK_KEYS, selectedTasks, taskCommands } from "./actions/task-commands.js";
 import { createTask } from "./actions/task-form.js";
 import { undoLast } from "./actions/undo.js";
-import { boot, storeUrl } from "./api.js";
+import { boot } from "./api.js";
 import { canExport, chooseExport } from "./exchange/export.js";
 import { chooseImport } from "./exchange/import.js";
 import { capital } from "./format.js";
 import { clearFilter, matches } from "./model/filter.js";
-import { editable, refreshStores, store, stores } from "./model/store.js";
+import { editable, store } from "./model/store.js";
 import { VIEWS, go, replayAt, select, selection, side, view, viewParameter } from "./model/url.js";
 import { troubleWith } from "./panel/dependencies.js";
 import { graph } from "./shell/graph-host.js";
 import { theme } from "./shell/preferences.js";
-import { countOf, totalOf } from "./states.js";
+import { chooseStore, loadRecentStores, storeChoices } from "./shell/store-switcher.js";
 import { toggleReplay } from "./timeline/replay.js";
 import { discardAllDrafts } from "./ui/drafts.js";
 import { chooseFilter } from "./ui/filter-menu.js";
@@ -156,26 +156,6 @@ async function logOut() {
   location.assign("/login");
 }
 
-/** @returns {Choice[]} */
-const storeChoices = () =>
-  stores.value.map(({ name, title, project, counts }) => ({
-    label: project ? `${project} / ${title}` : title,
-    hint: `${countOf(counts, "completed")} / ${totalOf(counts) - countOf(counts, "abandoned")}`,
-    run: () => location.assign(storeUrl(name)),
-  }));
-
-/** @param {Element | null} [anchor] */
-function chooseStore(anchor) {
-  refreshStores();
-  const home = { label: "All stores", run: () => location.assign("/?all") };
-  return pick({
-    title: "Stores",
-    anchor,
-    placeholder: "Find a store…",
-    choices: (text) => containing([...storeChoices(), home], text),
-  });
-}
-
 /**
  * @param {Command[]} commands
  * @param {{ group?: string, anchor?: Element | null }} where
@@ -190,7 +170,7 @@ export const asChoices = (commands, { group, anchor }) =>
   }));
 
 function openPalette() {
-  refreshStores();
+  void loadRecentStores();
   const commands = [
     ...asChoices(taskCommands(), { group: "Selection" }),
     ...asChoices(

@@ -98,6 +98,7 @@ class TaskAdmin(filters.OfferedFiltersOnly, TaskEditing):
             return actions.respond_to_confirmation(action, request) or redirect(
                 request.get_full_path()
             )
+        filters.note_unlisted_stores(request)
         problems = {}
         for served in filters.chosen_stores(request):
             try:

@@ -22,7 +22,7 @@ import { applyUpdate } from "./task-map.js";
 /** @type {Signal<"connecting" | "live" | "lost" | "signed-out" | "unknown-store">} */
 export const connection = signal("connecting");
 export const loaded = signal(false);
-export const stores = signal(boot.stores);
+const stores = signal(boot.stores);
 export const store = computed(() => stores.value.find(({ name }) => name === boot.store));
 
 /** This number goes up whenever the tasks on show change. */
@@ -143,15 +143,17 @@ export function poll(url) {
   return request(url).finally(() => clearTimeout(silence));
 }
 
-export async function refreshStores() {
+/** Asks about the store on show, and no other. */
+async function refreshStore() {
   try {
     /** @type {StoreSummary[]} */
-    const found = (await request("/api/v1/stores")).stores;
+    const found = (
+      await request(`/api/v1/stores?${new URLSearchParams({ name: boot.store ?? "" })}`)
+    ).stores;
     stores.value = found;
-    if (!boot.store) connection.value = "live";
-    else if (connection.value !== "live") connection.value = store.value ? "lost" : "unknown-store";
+    if (connection.value !== "live") connection.value = store.value ? "lost" : "unknown-store";
   } catch (error) {
-    if (boot.store && connection.value === "live") return;
+    if (connection.value === "live") return;
     connection.value = /** @type {any} */ (error).details.status === 401 ? "signed-out" : "lost";
   }
 }
@@ -163,7 +165,7 @@ export function follow() {
       else if (message.type === "change") receiveChange(message);
       else if (message.type === "lost") {
         if (["live", "connecting"].includes(connection.value)) connection.value = "lost";
-        refreshStores(); // A socket cannot tell a stopped server from an ended login.
+        refreshStore(); // A socket cannot tell a stopped server from an ended login.
       }
     }),
   );
