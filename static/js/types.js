@@ -118,7 +118,7 @@
 /**
  * @typedef {object} Boot
  * @property {string | null} store
- * @property {StoreSummary[]} stores Only the one on show, until `refreshStores` is called.
+ * @property {StoreSummary[]} stores Only the one on show.
  * @property {any} home The first answer of `/home`, on the home page.
  * @property {string} command What runs Taskweb on this store in the server's terminal.
  * @property {string} user

@@ -34,11 +34,12 @@ class StoreEntry(StoreSummary):
 
 class StoreList(msgspec.Struct):
     stores: list[StoreEntry]
+    total: int  # This counts those that were not asked for too.
 
 
-def list_stores(caller: access.Caller, stores: list[ServedStore]) -> StoreList:
+def list_stores(caller: access.Caller, stores: list[ServedStore], total: int) -> StoreList:
     entries = (store_entry(caller, served) for served in stores)
-    return StoreList(sorted(entries, key=lambda entry: entry.updated_at or 0, reverse=True))
+    return StoreList(sorted(entries, key=lambda entry: entry.updated_at or 0, reverse=True), total)
 
 
 @endpoint("GET")
@@ -48,8 +49,14 @@ async def whoami(request: ApiRequest) -> Identity:
 
 @endpoint("GET")
 async def stores(request: ApiRequest) -> StoreList:
-    caller = request.caller
-    return await asyncio.to_thread(lambda: list_stores(caller, access.visible(caller)))
+    def listing() -> StoreList:
+        shown = access.visible(request.caller)
+        chosen = access.most_recent(shown) if "recent" in request.GET else shown
+        if name := request.GET.get("name"):
+            chosen = [served for served in shown if served.name == name]
+        return list_stores(request.caller, chosen, len(shown))
+
+    return await asyncio.to_thread(listing)
 
 
 @endpoint("POST")

@@ -184,3 +184,6 @@ class _LimitedFactory(HTTPFactory):  # type: ignore[misc]
         protocol = super().buildProtocol(addr)
         protocol.requestFactory = _LimitedRequest
         return protocol
+
+    def log(self, request: Any) -> None:
+        """Twisted would format a line for each request, which no log keeps."""
