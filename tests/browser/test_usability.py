@@ -153,6 +153,12 @@ def test_markup_in_every_field_stays_text(plan, visit):
     plan.finish(1, result=markdown)
     plan.write(4, subject=MARKUP, status="failed", owner=MARKUP, reason=MARKUP)
     plan.write(5, status=MARKUP)
+    for task_id in (10, 11, 12):
+        plan.write(task_id, subject=MARKUP)
+    plan.store.get_graph()
+    ask(plan.store, 10, MARKUP, choices=[MARKUP])
+    ask_permission(plan.store, 11, MARKUP)
+    submit_for_review(plan.store, 12)
     page = visit("/tasks/1")
     for name in ["Description", "Result", "Notes", "Metadata"]:
         expect(section(page, name)).to_contain_text(MARKUP)
