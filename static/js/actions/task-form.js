@@ -10,6 +10,7 @@ import { PRIORITIES } from "../states.js";
 import { isolated } from "../text-direction.js";
 import { openDialog } from "../ui/dialog.js";
 import { draft } from "../ui/drafts.js";
+import { submitOnControlEnter } from "../ui/forms.js";
 import { useLoaded } from "../ui/hooks.js";
 import { toast } from "../ui/notices.js";
 import { pickTask } from "../ui/picker.js";
@@ -222,13 +223,6 @@ function TaskForm({ title, task, name, close }) {
       </button>
     </div>
   </form>`;
-}
-
-/** @param {KeyboardEvent} event */
-export function submitOnControlEnter(event) {
-  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
-  event.preventDefault();
-  /** @type {HTMLFormElement} */ (event.currentTarget).requestSubmit();
 }
 
 /**

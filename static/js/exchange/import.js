@@ -17,31 +17,13 @@ import {
   fateArguments,
   planArguments,
 } from "./decisions.js";
+import { chooseFile, onlyFile, readFile, refusal } from "./files.js";
 import { Preview } from "./preview.js";
 
 /** @import { Fates } from "./decisions.js" */
 /** @import { Report } from "./preview.js" */
 
 /** @typedef {{ column: string, plan: string, order: string, fates: Fates }} Answers Each is empty until it is given. */
-
-const MOST_BYTES = 16 * 1024 * 1024;
-
-/** @param {string} message */
-const refusal = (message) => new Refusal({ code: "invalid_arguments", message });
-
-/** @param {File} file */
-export async function read(file) {
-  const instead = "Use `taskweb import` for it.";
-  if (file.size > MOST_BYTES) throw refusal(`${file.name} is over 16 MiB. ${instead}`);
-  const bytes = await file.arrayBuffer().catch(() => {
-    throw refusal(`${file.name} is a folder, or cannot be read. ${instead}`);
-  });
-  try {
-    return { name: file.name, content: new TextDecoder("utf-8", { fatal: true }).decode(bytes) };
-  } catch {
-    throw refusal(`${file.name} is not UTF-8 text. Save it as UTF-8.`);
-  }
-}
 
 /**
  * Tries the import with the person's answers so far. Each question stays as it was first put,
@@ -52,7 +34,7 @@ export async function read(file) {
  */
 async function tryImport(file, given, asked) {
   const { column, plan, order, fates } = given;
-  const source = { ...(await read(file)), subject_column: column || null };
+  const source = { ...(await readFile(file)), subject_column: column || null };
   /** @type {(more: object) => Promise<Report>} */
   const dryRun = (more) => call("import_tasks", { ...source, ...more, dry_run: true });
   const questions = (/** @type {string} */ id) => {
@@ -140,18 +122,13 @@ function ImportDialog({ file, title, close }) {
 /** @param {File} file */
 const previewFile = (file) => openDialog(ImportDialog, { title: `Import ${file.name}`, file });
 
-export function chooseImport() {
-  const input = Object.assign(document.createElement("input"), { type: "file" });
-  input.onchange = () => input.files?.[0] && previewFile(input.files[0]);
-  input.click();
-}
+export const chooseImport = () => chooseFile(previewFile);
 
 /** @param {FileList} files */
 function receive(files) {
   if (!boot.store) throw refusal("Open a store first, then drop the file on it.");
   if (!editable.value) throw refusal("Tasks cannot be changed here, so nothing can be imported.");
-  if (files.length > 1) throw refusal("Drop one file at a time.");
-  if (files.length) previewFile(files[0]);
+  if (files.length) previewFile(onlyFile(files));
 }
 
 /** Every file is caught, or the browser would leave the page to show it. */

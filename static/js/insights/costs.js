@@ -6,7 +6,7 @@ import { html } from "../html.js";
 import { matches } from "../model/filter.js";
 import { replaying } from "../model/store.js";
 import { TaskLink } from "../ui/components.js";
-import { useEvery, useLoaded } from "../ui/hooks.js";
+import { useLoaded, useTick } from "../ui/hooks.js";
 
 /** @import { Spend } from "../format.js" */
 
@@ -40,9 +40,8 @@ function usageOf({ attempts, tokens, unpriced }) {
 }
 
 export function Costs() {
-  const [tick, setTick] = useState(0);
   const [limit, setLimit] = useState(FIRST_TASKS);
-  useEvery(REFRESH_MS, () => setTick((last) => last + 1));
+  const tick = useTick(REFRESH_MS);
   const { data } = useLoaded(() => call("get_costs", { limit }), [tick, limit]);
   if (!data?.total.attempts) return null;
   const agents = data.by_agent.map((/** @type {any} */ row) => ({

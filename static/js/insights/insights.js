@@ -8,7 +8,7 @@ import { link } from "../model/url.js";
 import { isFinished, workingCount } from "../states.js";
 import { useHistory } from "../timeline/history.js";
 import { TaskLink } from "../ui/components.js";
-import { useEvery, useLoaded } from "../ui/hooks.js";
+import { useLoaded, useTick } from "../ui/hooks.js";
 import { Chart } from "./chart.js";
 import { Costs } from "./costs.js";
 import { seriesOf } from "./series.js";
@@ -160,8 +160,7 @@ function Forecast({ plan: { forecast, order, waves, critical_path, unplannable }
 }
 
 function Health() {
-  const [tick, setTick] = useState(0);
-  useEvery(HEALTH_MS, () => setTick((last) => last + 1));
+  const tick = useTick(HEALTH_MS);
   const { data, error } = useLoaded(() => request(`${STORE_API}/health`), [tick]);
   const waits = data?.lock_wait?.count ? data.lock_wait : {};
   const holder = data?.lock_holder;

@@ -1,4 +1,5 @@
-import { useLayoutEffect, useMemo, useState } from "../../vendor/vendor.js";
+import { useLayoutEffect, useMemo } from "../../vendor/vendor.js";
+import { useRedraw } from "../ui/hooks.js";
 import { idOrder } from "./core-rules.js";
 import { tasks, watch } from "./store.js";
 
@@ -74,10 +75,7 @@ export class TaskList {
  */
 export function useTaskList(keep, order) {
   const list = useMemo(() => new TaskList(keep, order), [keep, order]);
-  const [, setRenders] = useState(0);
-  useLayoutEffect(
-    () => watch((changes) => list.apply(changes) && setRenders((count) => count + 1)),
-    [list],
-  );
+  const redraw = useRedraw();
+  useLayoutEffect(() => watch((changes) => list.apply(changes) && redraw()), [list]);
   return list;
 }

@@ -1,15 +1,12 @@
 // A store's inbox: everything that only a person can move, each with its remedy.
-import { ACTIONS, perform } from "../actions/actions.js";
 import { notificationsOn, toggleNotifications } from "../actions/desktop-notifications.js";
-import { change, rewire } from "../actions/undo.js";
-import { boot, call } from "../api.js";
-import { taskRef } from "../format.js";
-import { PRECONDITIONS } from "../generated-tables.js";
+import { call } from "../api.js";
 import { html, withCode } from "../html.js";
 import { StateIcon } from "../icons.js";
-import { counts, editable, problemCount, problems, replaying, tasks } from "../model/store.js";
+import { useStatus } from "../model/status.js";
+import { counts, editable, problemCount, problems, replaying } from "../model/store.js";
 import { useTaskList } from "../model/task-list.js";
-import { go, link, select } from "../model/url.js";
+import { go, link } from "../model/url.js";
 import { remedyOf } from "../problems.js";
 import { needsAttention } from "../states.js";
 import { Section, ShortList, Side, TaskLink, withAnchor } from "../ui/components.js";
@@ -17,98 +14,14 @@ import { useLoaded } from "../ui/hooks.js";
 import { showingRefusals } from "../ui/notices.js";
 import { troubleWith } from "./dependencies.js";
 import { InboxRow, troubleIn, useSteadyOrder } from "./inbox-row.js";
-import { Recap, useStatus } from "./recap.js";
+import { Recap } from "./recap.js";
+import { STUCK_CAUSES, remediesForProblem, remediesForStuck, remediesForTask } from "./remedies.js";
 import { RequestPreview } from "./request.js";
 
-/** @import { Action, Owners } from "../actions/actions.js" */
 /** @import { Problem, Task } from "../types.js" */
-/** @import { InboxItem, Status } from "./recap.js" */
+/** @import { InboxItem, Status } from "../model/status.js" */
 /** @import { Wait } from "./detail.js" */
-/** @typedef {{ label: string, run: (anchor: Element) => unknown }} Remedy */
-
-const RETRYABLE = PRECONDITIONS.retry.states;
-const DEAD_ENDS = [...RETRYABLE, "missing", "invalid", "circular", "rewound"];
-
-/** @type {(action: Action, id: string, label?: string, owners?: Owners) => Remedy} */
-const acting = (action, id, label = action.label, owners) => ({
-  label,
-  run: (anchor) => perform(action, [id], anchor, owners),
-});
-
-/** @type {(id: string, blocker: string) => Remedy} */
-const unlinking = (id, blocker) => ({
-  label: `Stop ${taskRef(id)} waiting for ${taskRef(blocker)}`,
-  run: () => rewire(id, blocker, false),
-});
-
-/** @type {(label: string, args: object) => Remedy[]} */
-const doctoring = (label, args) =>
-  boot.can_administer ? [{ label, run: () => change("Repaired the store", "doctor", args) }] : [];
-
-/**
- * @param {Task} task
- * @returns {Remedy[]}
- */
-function remediesForTask(task) {
-  if (task.stale) return [acting(ACTIONS.release, task.id, "Release", { [task.id]: task.owner })];
-  if (task.state === "held") return [acting(ACTIONS.resume, task.id)];
-  return [acting(ACTIONS.retry, task.id), acting(ACTIONS.abandon, task.id)];
-}
-
-/**
- * @param {Task} task
- * @param {{ kind: string, task_id: string }} cause
- * @returns {Remedy[]}
- */
-function remediesForStuck(task, { kind, task_id: id }) {
-  const remedies = task.waiting_on.includes(id) ? [unlinking(task.id, id)] : [];
-  if (RETRYABLE.includes(kind))
-    return [acting(ACTIONS.retry, id, `Retry ${taskRef(id)}`), ...remedies];
-  return remedies.length ? remedies : [{ label: "Show the cause", run: () => select([task.id]) }];
-}
-
-/**
- * @param {Problem} problem
- * @returns {Remedy[]}
- */
-function remediesForProblem({ kind, task_id: id, file, related = [] }) {
-  if (kind === "cycle") {
-    const inCycle = (/** @type {string} */ other) => related.includes(other);
-    const edges = [...new Set(related)].flatMap((one) =>
-      (tasks().get(one)?.blocked_by ?? [])
-        .filter(inCycle)
-        .map((blocker) => unlinking(one, blocker)),
-    );
-    return edges.slice(0, 4);
-  }
-  if (kind === "interrupted" || kind === "damaged_history")
-    return doctoring("Dismiss", { fix: true });
-  if (!id) return [];
-  if (kind === "missing_blocker") return related.map((blocker) => unlinking(id, blocker));
-  if (kind === "missing_parent")
-    return [
-      {
-        label: "Clear the parent",
-        run: () =>
-          change(`Cleared the parent of ${taskRef(id)}`, "update_task", {
-            task_id: id,
-            parent: "",
-          }),
-      },
-    ];
-  if (kind === "rewound")
-    return [
-      ...doctoring("Accept the file", { accept: [id] }),
-      ...doctoring("Restore the newer version", { revert: [id] }),
-    ];
-  if (kind === "conflict")
-    return [
-      ...doctoring("Keep it as it is", { accept: [id] }),
-      ...doctoring("Take the other side", { revert: [id] }),
-    ];
-  // Without a subject of its own the task was never readable, so there is nothing to restore.
-  return tasks().get(id)?.subject === file ? [] : doctoring("Repair the file", { fix: true });
-}
+/** @import { Remedy } from "./remedies.js" */
 
 /** @param {{ words?: string, remedies: Remedy[] }} props */
 const Remedies = ({ words, remedies }) =>
@@ -126,7 +39,9 @@ function Stuck({ task }) {
   const { failed, aborted, abandoned } = counts.value;
   const explain = () => call("explain_task", { task_id: task.id });
   const { data } = useLoaded(explain, [task, failed, aborted, abandoned, problems.value]);
-  const cause = data?.root_causes.find((/** @type {Wait} */ { kind }) => DEAD_ENDS.includes(kind));
+  const cause = data?.root_causes.find((/** @type {Wait} */ { kind }) =>
+    STUCK_CAUSES.includes(kind),
+  );
   return html`<${Remedies}
     words=${cause?.message ?? troubleWith(task)}
     remedies=${cause ? remediesForStuck(task, cause) : []}

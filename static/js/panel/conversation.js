@@ -1,6 +1,5 @@
 // What one attempt's agent says and does, its log, and a box for writing to the agent.
 import { useMemo, useState } from "../../vendor/vendor.js";
-import { submitOnControlEnter } from "../actions/task-form.js";
 import { addNote } from "../actions/undo.js";
 import { write } from "../actions/writes.js";
 import { moment } from "../format.js";
@@ -11,7 +10,7 @@ import { useTranscript } from "../model/transcript.js";
 import { Person } from "../ui/components.js";
 import { useDraft } from "../ui/drafts.js";
 import { Following } from "../ui/following.js";
-import { showingRefusals } from "../ui/notices.js";
+import { submitting } from "../ui/forms.js";
 
 /** @import { Job } from "../model/runners.js" */
 /** @import { Entry } from "../model/transcript.js" */
@@ -123,11 +122,7 @@ export function MessageForm({ id, job }) {
   const tell = (/** @type {string} */ text) =>
     write("send_message", { task_id: id, text, attempt: job?.attempt }, { source });
   const leave = (/** @type {string} */ note) => addNote(id, note, source);
-  const submit = (/** @type {SubmitEvent} */ event) => {
-    event.preventDefault();
-    showingRefusals(/** @type {Element} */ (event.currentTarget), () => send(gone ? leave : tell));
-  };
-  return html`<form class="note-form" onSubmit=${submit} onKeyDown=${submitOnControlEnter}>
+  return html`<form class="note-form" ...${submitting(() => send(gone ? leave : tell))}>
     <textarea
       rows="2"
       aria-label="Message to the agent"

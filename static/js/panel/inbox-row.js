@@ -1,14 +1,15 @@
 // What a store's inbox and the home page's have in common.
-import { useRef, useState } from "../../vendor/vendor.js";
+import { useRef } from "../../vendor/vendor.js";
 import { plural, taskRef } from "../format.js";
 import { html } from "../html.js";
 import { StateIcon } from "../icons.js";
 import { STATES, lookOf } from "../states.js";
 import { Time } from "../ui/components.js";
+import { useRedraw } from "../ui/hooks.js";
 import { troubleWith } from "./dependencies.js";
 
 /** @import { Task } from "../types.js" */
-/** @import { InboxItem } from "./recap.js" */
+/** @import { InboxItem } from "../model/status.js" */
 
 /** @param {Task} task */
 export const troubleIn = (task) => (task.state === "held" ? task.hold : troubleWith(task));
@@ -44,13 +45,13 @@ export function InboxRow({ task, item, open, where, children }) {
 export function useSteadyOrder(ranked) {
   const ref = useRef(/** @type {HTMLElement | null} */ (null));
   const shown = useRef(ranked);
-  const [, redraw] = useState({});
+  const redraw = useRedraw();
   const present = new Set(ranked);
   const inUse = ref.current?.matches(":hover, :focus-within");
   const kept = inUse ? shown.current.filter((key) => present.has(key)) : [];
   shown.current = [...new Set([...kept, ...ranked])];
   // A finger leaves before its tap lands, so only a mouse's leaving may move the rows.
   const onPointerLeave = (/** @type {PointerEvent} */ { pointerType }) =>
-    pointerType === "mouse" && redraw({});
+    pointerType === "mouse" && redraw();
   return { order: shown.current, container: { ref, onPointerLeave } };
 }

@@ -2,6 +2,7 @@
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
 import { draft } from "../ui/drafts.js";
+import { isControlEnter } from "../ui/forms.js";
 
 /**
  * @typedef {object} LineComment
@@ -70,8 +71,7 @@ export function CommentBox({ comment, comments, leave }) {
   const onInput = (/** @type {{ currentTarget: HTMLTextAreaElement }} */ { currentTarget }) =>
     comments.put({ ...comment, text: currentTarget.value });
   function onKeyDown(/** @type {KeyboardEvent} */ event) {
-    const done = event.key === "Enter" && (event.ctrlKey || event.metaKey);
-    if (event.isComposing || !(done || event.key === "Escape")) return;
+    if (event.isComposing || !(isControlEnter(event) || event.key === "Escape")) return;
     event.preventDefault();
     if (comment.text.trim()) leave();
     else remove();

@@ -1,60 +1,14 @@
-// What has happened since the person last had this store on their screen.
-import { signal, useEffect, useState } from "../../vendor/vendor.js";
-import { boot, call } from "../api.js";
+// "Since you were away", at the top of the inbox and as a banner.
+import { useEffect } from "../../vendor/vendor.js";
 import { costOf, duration, moment, number, plural } from "../format.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
-import { connection, revision } from "../model/store.js";
+import { absence, announced, useStatus } from "../model/status.js";
 import { link } from "../model/url.js";
 import { ShortList, TaskLink } from "../ui/components.js";
-import { useEvery, useLoaded } from "../ui/hooks.js";
 
-/** @import { Spend } from "../format.js" */
+/** @import { Sample, Status } from "../model/status.js" */
 /** @import { Task } from "../types.js" */
-
-/**
- * @typedef {{ task: Task, holds_up: number, waiting_since: number | null, knock_on?: boolean }} InboxItem
- * @typedef {{ tasks: Task[], total: number }} Sample
- * @typedef {object} Status See graphstore/operations/status.py.
- * @property {{ items: InboxItem[], total: number }} inbox
- * @property {Sample} running
- * @property {Sample} completed
- * @property {Sample} failed
- * @property {Spend} cost
- */
-
-const AWAY_MS = 10 * 60_000;
-const NOTE_EVERY_MS = 15_000;
-const STATUS_PAUSE_MS = 400;
-const COST_EVERY_MS = 10_000; // Money is spent without any task changing.
-const LISTED = 50;
-const SEEN = `taskweb.seen.${JSON.stringify([boot.user, boot.store])}`;
-
-const absence = signal(/** @type {{ from: number, to: number } | null} */ (null));
-const announced = signal(false);
-
-/** A gap between two notes is an absence, whether the tab was closed or hidden or the laptop slept. */
-function notePresence() {
-  if (connection.peek() === "lost") return;
-  const [from, to] = [Number(localStorage.getItem(SEEN)), Date.now()];
-  if (from && to - from >= AWAY_MS) [absence.value, announced.value] = [{ from, to }, true];
-  localStorage.setItem(SEEN, String(to));
-}
-
-if (boot.store) {
-  if (!document.hidden) notePresence();
-  setInterval(() => document.hidden || notePresence(), NOTE_EVERY_MS);
-  document.addEventListener("visibilitychange", () => document.hidden || notePresence());
-}
-
-export function useStatus() {
-  const [tick, setTick] = useState(0);
-  useEvery(COST_EVERY_MS, () => setTick((last) => last + 1));
-  const since = absence.value?.from;
-  /** @type {() => Promise<Status>} */
-  const load = () => call("get_status", { since, limit: LISTED });
-  return useLoaded(load, [revision.value, since, tick], STATUS_PAUSE_MS);
-}
 
 /** @param {Status} status */
 const happenings = ({ completed, failed, cost }) =>

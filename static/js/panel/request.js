@@ -1,6 +1,5 @@
 // A question or a permission that waits for a person, with the means to decide it.
 import { useEffect, useMemo, useState } from "../../vendor/vendor.js";
-import { submitOnControlEnter } from "../actions/task-form.js";
 import { change } from "../actions/undo.js";
 import { taskRef, withoutEmphasis } from "../format.js";
 import { html } from "../html.js";
@@ -9,6 +8,7 @@ import { STATES } from "../states.js";
 import { Person, Time, withAnchor } from "../ui/components.js";
 import { draft, useDraft } from "../ui/drafts.js";
 import { exactly } from "../ui/exact-text.js";
+import { submitting } from "../ui/forms.js";
 import { showingRefusals } from "../ui/notices.js";
 
 /** @import { Request, Task } from "../types.js" */
@@ -101,15 +101,6 @@ export const Choice = ({ label, run, disabled, primary }) =>
   >
     <span class="clip" title=${label}>${label}</span>
   </button>`;
-
-/** @param {() => unknown} send Returns the attributes of a form that Ctrl-Enter submits too. */
-export const submitting = (send) => ({
-  onKeyDown: submitOnControlEnter,
-  onSubmit(/** @type {SubmitEvent} */ event) {
-    event.preventDefault();
-    showingRefusals(/** @type {Element} */ (event.currentTarget), send);
-  },
-});
 
 /** @param {RequestProps} props */
 function AnswerForm(props) {

@@ -2,9 +2,10 @@
 import { plural, taskRef } from "../format.js";
 import { html, withCode } from "../html.js";
 import { editable } from "../model/store.js";
+import { submitting } from "../ui/forms.js";
 import { DiffFiles, useDiff } from "./diff.js";
 import { asText, lineComments } from "./line-comments.js";
-import { Asker, Choice, Outdated, submitting, useDecision, useReply } from "./request.js";
+import { Asker, Choice, Outdated, useDecision, useReply } from "./request.js";
 
 /** @import { Request } from "../types.js" */
 /** @import { LineComments } from "./line-comments.js" */

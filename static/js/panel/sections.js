@@ -1,6 +1,5 @@
 // The parts of the task panel. Each gets the task from the feed, and its detail once that has loaded.
 import { useState } from "../../vendor/vendor.js";
-import { submitOnControlEnter } from "../actions/task-form.js";
 import { addNote } from "../actions/undo.js";
 import { capital, moment, plural, withoutEmphasis } from "../format.js";
 import { html } from "../html.js";
@@ -10,8 +9,8 @@ import { PRIORITIES } from "../states.js";
 import { fetchActivity } from "../timeline/history.js";
 import { Person, Section, ShortList, TaskLink, Time } from "../ui/components.js";
 import { useDraft } from "../ui/drafts.js";
+import { submitting } from "../ui/forms.js";
 import { useLoaded } from "../ui/hooks.js";
-import { showingRefusals } from "../ui/notices.js";
 import { Blockers, Dependants, Frees, Subtasks, Why } from "./dependencies.js";
 import { LoadWhole } from "./detail.js";
 import { RequestCallout } from "./request.js";
@@ -93,11 +92,7 @@ function NoteForm({ id }) {
   const source = `note/${id}`;
   const { field, isEmpty, send } = useDraft(source);
   const add = (/** @type {string} */ note) => addNote(id, note, source);
-  const submit = (/** @type {SubmitEvent} */ event) => {
-    event.preventDefault();
-    showingRefusals(/** @type {Element} */ (event.currentTarget), () => send(add));
-  };
-  return html`<form class="note-form" onSubmit=${submit} onKeyDown=${submitOnControlEnter}>
+  return html`<form class="note-form" ...${submitting(() => send(add))}>
     <textarea
       id="note"
       rows="2"

@@ -1,7 +1,7 @@
 // The ways to begin from the home page, none of which needs a terminal.
 import { signal, useState } from "../../vendor/vendor.js";
 import { Refusal, boot, post, storeUrl } from "../api.js";
-import { read } from "../exchange/import.js";
+import { chooseFile, onlyFile, readFile } from "../exchange/files.js";
 import { html } from "../html.js";
 
 /** @typedef {{ plan: boolean, demo: boolean, store_in: string | null }} Offers */
@@ -34,18 +34,7 @@ async function begin(way, body = () => ({})) {
   }
 }
 
-/** @param {FileList} files */
-const showFiles = (files) =>
-  begin("plan", () => {
-    if (files.length === 1) return read(files[0]);
-    throw new Refusal({ code: "invalid_arguments", message: "Drop one file at a time." });
-  });
-
-function chooseFile() {
-  const input = Object.assign(document.createElement("input"), { type: "file" });
-  input.onchange = () => input.files?.length && showFiles(input.files);
-  input.click();
-}
+const choosePlan = () => chooseFile((file) => begin("plan", () => readFile(file)));
 
 /**
  * Returns the handlers that make an element take a dropped plan.
@@ -54,11 +43,12 @@ function chooseFile() {
 export function dropTarget({ plan }) {
   /** @param {DragEvent} event */
   const follow = (event) => {
-    if (!event.dataTransfer?.types.includes("Files")) return;
+    const carried = event.dataTransfer;
+    if (!carried?.types.includes("Files")) return;
     event.preventDefault();
     event.stopPropagation(); // The page's own handler imports into the store on show.
     document.documentElement.classList.toggle("dropping", event.type === "dragover");
-    if (event.type === "drop") showFiles(event.dataTransfer.files);
+    if (event.type === "drop") begin("plan", () => readFile(onlyFile(carried.files)));
   };
   return plan ? { onDragOver: follow, onDragLeave: follow, onDrop: follow } : {};
 }
@@ -94,7 +84,7 @@ function PlanForm() {
       <button class="button primary" disabled=${busy.value || !content.trim()}>
         Show the plan
       </button>
-      <button type="button" class="button" disabled=${busy.value} onClick=${chooseFile}>
+      <button type="button" class="button" disabled=${busy.value} onClick=${choosePlan}>
         Choose a file…
       </button>
     </div>

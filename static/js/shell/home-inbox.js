@@ -5,7 +5,7 @@ import { html, withCode } from "../html.js";
 import { InboxRow, troubleIn, useSteadyOrder } from "../panel/inbox-row.js";
 import { RequestPreview } from "../panel/request.js";
 
-/** @import { InboxItem } from "../panel/recap.js" */
+/** @import { InboxItem } from "../model/status.js" */
 
 /**
  * @typedef {{ name: string, title: string, can_edit: boolean, total: number }} Source

@@ -1,6 +1,6 @@
 // Beside the graph: what needs a person, what is running and what can start next. However small
 // the picture has to be, these stay readable.
-import { useMemo, useState } from "../../vendor/vendor.js";
+import { useMemo } from "../../vendor/vendor.js";
 import { call } from "../api.js";
 import { duration, number, taskRef } from "../format.js";
 import { html, withCode } from "../html.js";
@@ -12,7 +12,7 @@ import { useTaskList } from "../model/task-list.js";
 import { link } from "../model/url.js";
 import { LOOKS, STATES, lookOf, needsAttention } from "../states.js";
 import { Doing } from "../ui/doing.js";
-import { useEvery, useLoaded, useSize } from "../ui/hooks.js";
+import { useLoaded, useSize, useTick } from "../ui/hooks.js";
 
 /** @import { Task } from "../types.js" */
 /** @import { Order } from "../model/task-list.js" */
@@ -138,8 +138,7 @@ export function WorkList() {
   const next = useClaimOrder(ready);
   const runnerWanted = useRunnerWanted();
   const { ref, height } = useSize();
-  const [, setTicks] = useState(0);
-  useEvery(TICK_MS, () => setTicks((ticks) => ticks + 1));
+  useTick(TICK_MS);
 
   const wanted = [attention.length, running.length, next.length];
   const links = [...wanted, runnerWanted].filter(Boolean).length;

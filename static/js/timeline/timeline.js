@@ -8,7 +8,7 @@ import { go, link, parameter, selection } from "../model/url.js";
 import { STATES } from "../states.js";
 import { isolated } from "../text-direction.js";
 import { Person } from "../ui/components.js";
-import { useEvery, useSize } from "../ui/hooks.js";
+import { useSize, useTick } from "../ui/hooks.js";
 import { Activity } from "./activity.js";
 import { lanesOf, spansOf } from "./claim-spans.js";
 import { useHistory } from "./history.js";
@@ -170,8 +170,7 @@ function passesFilter(id) {
 
 export function Timeline() {
   const history = useHistory();
-  const [, setTick] = useState(0);
-  useEvery(1000, () => setTick((tick) => tick + 1));
+  useTick(1000);
   const now = Date.now();
   const all = useMemo(() => spansOf(history.entries, presentTasks()), [history.entries]);
   const shown = chosenPeriod(now) ?? { start: 0, end: Infinity };

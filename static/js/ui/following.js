@@ -1,7 +1,8 @@
 // A scrolling box that shows the end of something long, and follows it unless it is scrolled up.
-import { useLayoutEffect, useRef, useState } from "../../vendor/vendor.js";
+import { useLayoutEffect, useRef } from "../../vendor/vendor.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
+import { useRedraw } from "./hooks.js";
 
 const SLACK_PX = 8;
 
@@ -19,8 +20,7 @@ const isAtEnd = (box) => box.scrollHeight - box.scrollTop - box.clientHeight < S
 export function Following({ label, length, size, draw }) {
   const ref = useRef(/** @type {HTMLElement | null} */ (null));
   const shown = useRef({ size, start: 0, end: 0, cut: false, follows: true, fromEnd: 0 }).current;
-  const [, setRenders] = useState(0);
-  const redraw = () => setRenders((count) => count + 1);
+  const redraw = useRedraw();
 
   // This is measured before the update, since the scroll's own event may not have come yet.
   const atEnd = !ref.current || (isAtEnd(ref.current) && !shown.fromEnd);

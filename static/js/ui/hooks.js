@@ -15,6 +15,19 @@ export function useEvery(ms, callback) {
   }, [ms]);
 }
 
+/** @param {number} ms Draws the component again at an interval, and returns a count of the times. */
+export function useTick(ms) {
+  const [tick, setTick] = useState(0);
+  useEvery(ms, () => setTick((last) => last + 1));
+  return tick;
+}
+
+/** Returns a function that draws the component again. */
+export function useRedraw() {
+  const [, setRenders] = useState(0);
+  return () => setRenders((count) => count + 1);
+}
+
 /**
  * Loads again whenever `inputs` change, one request at a time and at most once in `pauseMs`.
  * The last answer stays until the next arrives, so nothing flickers.
