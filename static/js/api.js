@@ -11,6 +11,10 @@ export const STORE_API = apiOf();
 /** @param {string} name */
 export const storeUrl = (name) => `/s/${encodeURIComponent(name)}`;
 
+/** @param {string} id @param {string | null} [store] By default, the page's own. */
+export const taskUrl = (id, store = boot.store) =>
+  `${storeUrl(store ?? "")}/tasks/${encodeURIComponent(id)}`;
+
 /** The server said no, or could not be reached. The message is fit to show. */
 export class Refusal extends Error {
   /** @param {{ code: string, message: string } & Record<string, any>} error */

@@ -39,8 +39,10 @@ export function openingView(scene, camera) {
   const least = across > whole.zoom * NARROW ? ZOOMS.legible : LEAST_ZOOM;
   if (whole.zoom >= least) return whole;
   const zoom = across >= ZOOMS.legible ? across : ZOOMS.full;
-  const lively = scene.nodes.toSorted((a, b) => importance(b) - importance(a)).slice(0, CANDIDATES);
-  const screens = [scene.bounds, ...lively].map((node) =>
+  const candidates = scene.nodes
+    .toSorted((a, b) => importance(b) - importance(a))
+    .slice(0, CANDIDATES);
+  const screens = [scene.bounds, ...candidates].map((node) =>
     screenful(camera, zoom, node, { x: 0.1, y: 0.3 }),
   );
   const scores = screens.map((screen) =>

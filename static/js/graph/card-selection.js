@@ -117,7 +117,7 @@ export class CardSelection {
   neighbour(from, direction, byEdges = true) {
     const { scene, camera } = this.#renderer;
     if (!scene) return undefined;
-    if (!from) return liveliest(scene, camera.visible);
+    if (!from) return startingCard(scene, camera.visible);
     const here = centre(handleOf(from));
     const gap = (/** @type {Node} */ node) => Math.hypot(node.x - from.x, node.y - from.y);
     const edges = { left: from.ins, right: from.outs, up: [], down: [] }[direction];
@@ -143,7 +143,7 @@ const BEYOND = {
 };
 
 /** Returns the card at which the keyboard starts. @param {Scene} scene @param {Rect} visible */
-function liveliest(scene, visible) {
+function startingCard(scene, visible) {
   const inView = scene.nodesIn(visible).filter((node) => node.taskId);
   if (!inView.length) return scene.nearest(centre(visible), (node) => Boolean(node.taskId));
   return inView.reduce((a, b) => (b.weight > a.weight ? b : a));

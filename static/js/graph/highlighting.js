@@ -15,7 +15,7 @@ import { OwnerNames } from "./owner-names.js";
  * @typedef {object} CardContent
  * @property {string} subject
  * @property {string} state
- * @property {Look} look A folded group takes that of its liveliest task.
+ * @property {Look} look A folded group takes that of its most urgent task.
  * @property {string} word
  * @property {string} owner It is shortened to fit.
  * @property {string} [fullOwner]
@@ -129,7 +129,7 @@ export class Highlighting {
     const [look, finished] = [this.summaryLook(node), isFinished(task)];
     const progress = this.#taskIndex.progressOf(node.id);
     const word =
-      progress && look !== lookOf(task) ? describeProgress(progress).news : STATES[look].word;
+      progress && look !== lookOf(task) ? describeProgress(progress).summary : STATES[look].word;
     return {
       subject: withoutBackticks(task.subject) || task.damage || "",
       state: task.state,
@@ -145,7 +145,7 @@ export class Highlighting {
   }
 
   /**
-   * A folded parent shows its liveliest task, unless it is running or needs a person itself.
+   * A folded parent shows its most urgent task, unless it is running or needs a person itself.
    * @param {Node} node @returns {Look}
    */
   summaryLook(node) {
@@ -153,7 +153,7 @@ export class Highlighting {
     const task = this.#taskOf(node);
     if (!task) return MISSING_TASK.look;
     if (!node.folded || needsAttention(task)) return lookOf(task);
-    const inside = liveliestLook(this.#taskIndex.progressOf(node.id));
+    const inside = mostUrgentLook(this.#taskIndex.progressOf(node.id));
     return inside === "failed" || (inside && task.state !== "in_progress") ? inside : lookOf(task);
   }
 
@@ -190,12 +190,12 @@ export class Highlighting {
     );
   }
 
-  /** A phase or a gathering looks like its liveliest task. @param {Group} group */
+  /** A phase or a gathering looks like its most urgent task. @param {Group} group */
   #describeGroup({ subject, members }) {
     const progress = this.#taskIndex.progressAmong(members);
     const finished = progress.done === progress.total;
-    const look = liveliestLook(progress) ?? (finished ? "completed" : "blocked");
-    const word = finished ? "Finished" : describeProgress(progress).news || "Waiting";
+    const look = mostUrgentLook(progress) ?? (finished ? "completed" : "blocked");
+    const word = finished ? "Finished" : describeProgress(progress).summary || "Waiting";
     return { subject, state: "group", look, word, owner: "", finished, progress };
   }
 
@@ -245,7 +245,7 @@ export const fillOf = (look, folded) => (folded && look === "ready" ? "blocked" 
 const edgesHoldingUp = (node) => [...node.ins, ...(node.parent ? edgesHoldingUp(node.parent) : [])];
 
 /** @param {Progress} [progress] @returns {Look | undefined} */
-function liveliestLook(progress) {
+function mostUrgentLook(progress) {
   if (progress?.trouble) return "failed";
   if (progress?.in_progress) return "in_progress";
   return progress?.ready ? "ready" : undefined;
@@ -280,6 +280,6 @@ function isLitTarget(litSet, target) {
 
 /** @param {Progress} progress */
 export function describeProgress({ total, done, in_progress, ready, trouble }) {
-  const lively = trouble ? `${trouble} in trouble` : in_progress ? `${in_progress} running` : "";
-  return { count: `${done}/${total}`, news: lively || (ready ? `${ready} ready` : "") };
+  const urgent = trouble ? `${trouble} in trouble` : in_progress ? `${in_progress} running` : "";
+  return { count: `${done}/${total}`, summary: urgent || (ready ? `${ready} ready` : "") };
 }

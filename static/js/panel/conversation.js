@@ -9,8 +9,8 @@ import { runners } from "../model/runners.js";
 import { useTranscript } from "../model/transcript.js";
 import { Person } from "../ui/components.js";
 import { useDraft } from "../ui/drafts.js";
-import { Following } from "../ui/following.js";
 import { submitting } from "../ui/forms.js";
+import { LogView } from "../ui/log-view.js";
 
 /** @import { Job } from "../model/runners.js" */
 /** @import { Entry } from "../model/transcript.js" */
@@ -29,10 +29,10 @@ const TOOL_OUTCOMES = /** @type {const} */ ({
 });
 
 /** @param {string} line Returns what a progress bar leaves of a line that it has redrawn. */
-const settled = (line) => line.split("\r").findLast(Boolean) ?? "";
+const lastRedraw = (line) => line.split("\r").findLast(Boolean) ?? "";
 
 /** @param {string} text */
-const plain = (text) => text.replace(ESCAPES, "").split("\n").map(settled).join("\n");
+const plain = (text) => text.replace(ESCAPES, "").split("\n").map(lastRedraw).join("\n");
 
 /** @param {Entry} entry @param {boolean} running whether the attempt is */
 function toolCall({ title, text, time, outcome = "pending" }, running) {
@@ -78,11 +78,11 @@ export function AttemptOutput({ id, number, running }) {
       );
   /** @type {(start: number, end: number) => unknown} */
   const drawLog = (start, end) => html`<pre>${plain(log.slice(start, end))}</pre>`;
-  const talks = entries.length > 0;
-  const silent = transcript.started.value && !talks && !log;
+  const hasEntries = entries.length > 0;
+  const silent = transcript.started.value && !hasEntries && !log;
   return html`${
-    talks &&
-    html`<${Following}
+    hasEntries &&
+    html`<${LogView}
       label=${`Conversation of attempt ${number}`}
       length=${entries.length}
       size=${SHOWN_ENTRIES}
@@ -90,7 +90,7 @@ export function AttemptOutput({ id, number, running }) {
     />`
   }
   ${
-    talks &&
+    hasEntries &&
     log &&
     html`<button class="button quiet unfold" onClick=${() => setLogOpen(!logOpen)}>
       ${logOpen ? "Hide the log" : "Show the log"}
@@ -98,8 +98,8 @@ export function AttemptOutput({ id, number, running }) {
   }
   ${
     log &&
-    (logOpen || !talks) &&
-    html`<${Following}
+    (logOpen || !hasEntries) &&
+    html`<${LogView}
       label=${`Log of attempt ${number}`}
       length=${log.length}
       size=${SHOWN_CHARACTERS}
@@ -116,9 +116,9 @@ export function MessageForm({ id, job }) {
   const { field, isEmpty, send } = useDraft(source);
   // If the box went from under the caret, the next letters would run shortcuts.
   const [focused, setFocused] = useState(false);
-  const heard = job?.takes_messages;
-  if (!heard && isEmpty && !focused) return null;
-  const gone = !heard && runners.value !== null;
+  const takesMessages = job?.takes_messages;
+  if (!takesMessages && isEmpty && !focused) return null;
+  const gone = !takesMessages && runners.value !== null;
   const tell = (/** @type {string} */ text) =>
     write("send_message", { task_id: id, text, attempt: job?.attempt }, { source });
   const leave = (/** @type {string} */ note) => addNote(id, note, source);

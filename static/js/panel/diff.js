@@ -1,6 +1,6 @@
 // What a runner's agent changed for a task, file by file. See taskweb/api/diffs.py.
 import { useState } from "../../vendor/vendor.js";
-import { Refusal, boot, request, storeUrl } from "../api.js";
+import { Refusal, request, taskUrl } from "../api.js";
 import { number, plural } from "../format.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
@@ -46,10 +46,7 @@ const MODE_WORDS = {
 };
 
 /** @type {(id: string, query: Record<string, any>) => Promise<any>} */
-const fetchChanges = (id, query) =>
-  request(
-    `${storeUrl(boot.store ?? "")}/tasks/${encodeURIComponent(id)}/changes?${new URLSearchParams(query)}`,
-  );
+const fetchChanges = (id, query) => request(`${taskUrl(id)}/changes?${new URLSearchParams(query)}`);
 
 /**
  * The data is null if the task has no recorded changes.

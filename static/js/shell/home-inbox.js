@@ -1,5 +1,5 @@
 // What needs the person in any of the stores on the home page. See taskweb/api/inbox.py.
-import { storeUrl } from "../api.js";
+import { storeUrl, taskUrl } from "../api.js";
 import { number } from "../format.js";
 import { html, withCode } from "../html.js";
 import { InboxRow, troubleIn, useSteadyOrder } from "../panel/inbox-row.js";
@@ -18,7 +18,7 @@ const SHOWN = 5;
 /** @param {{ item: InboxItem, source: Source, refresh: () => unknown }} props */
 function Row({ item, source, refresh }) {
   const { task } = item;
-  const href = `${storeUrl(source.name)}/tasks/${encodeURIComponent(task.id)}?side=attention`;
+  const href = `${taskUrl(task.id, source.name)}?side=attention`;
   const body = task.request
     ? html`<${RequestPreview}
         task=${task}

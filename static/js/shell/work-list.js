@@ -2,7 +2,7 @@
 // the picture has to be, these stay readable.
 import { useMemo } from "../../vendor/vendor.js";
 import { call } from "../api.js";
-import { duration, number, taskRef } from "../format.js";
+import { DAY_MS, MINUTE_MS, duration, number, taskRef } from "../format.js";
 import { html, withCode } from "../html.js";
 import { StateIcon } from "../icons.js";
 import { matches } from "../model/filter.js";
@@ -26,8 +26,6 @@ const NEXT = { least: 2, most: 8 };
 const FEWEST_ROWS = 8;
 const ASK_PAUSE_MS = 2000;
 const TICK_MS = 20_000;
-const MINUTE_MS = 60_000;
-const DAY_MS = 86_400_000;
 
 /** @param {Task} task */
 const isRunning = (task) => task.state === "in_progress" && !needsAttention(task);

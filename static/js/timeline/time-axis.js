@@ -1,13 +1,15 @@
-const [SECOND, MINUTE, HOUR, DAY] = [1000, 60_000, 3_600_000, 86_400_000];
-const MONTH = (365 * DAY) / 12;
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "../format.js";
+
+const SECOND_MS = 1000;
+const MONTH_MS = (365 * DAY_MS) / 12;
 const STEPS = [
-  ...[1, 2, 5, 10, 15, 30].flatMap((count) => [count * SECOND, count * MINUTE]),
-  ...[1, 2, 3, 6, 12].map((count) => count * HOUR),
-  ...[1, 2, 7, 14, 30, 90, 365].map((count) => count * DAY),
+  ...[1, 2, 5, 10, 15, 30].flatMap((count) => [count * SECOND_MS, count * MINUTE_MS]),
+  ...[1, 2, 3, 6, 12].map((count) => count * HOUR_MS),
+  ...[1, 2, 7, 14, 30, 90, 365].map((count) => count * DAY_MS),
 ].sort((a, b) => a - b);
 
 /** @param {number} time Returns what the local clock read then, as if that were a time in UTC. */
-const toClock = (time) => time - new Date(time).getTimezoneOffset() * MINUTE;
+const toClock = (time) => time - new Date(time).getTimezoneOffset() * MINUTE_MS;
 
 /** @param {number} clock A date with no zone is read as local. */
 const fromClock = (clock) => new Date(new Date(clock).toISOString().slice(0, -1)).getTime();
@@ -20,14 +22,14 @@ const fromClock = (clock) => new Date(new Date(clock).toISOString().slice(0, -1)
  * @returns {[number, (index: number) => number]}
  */
 function numbering(start, step) {
-  if (step >= 30 * DAY) {
-    const [months, date] = [Math.round(step / MONTH), new Date(start - 1)];
+  if (step >= 30 * DAY_MS) {
+    const [months, date] = [Math.round(step / MONTH_MS), new Date(start - 1)];
     const first = Math.floor((12 * (date.getFullYear() - 1970) + date.getMonth()) / months);
     return [first, (index) => new Date(1970, index * months).getTime()];
   }
   // Long steps follow the clock when it changes. Short ones must not skip the hour that it repeats.
   const [first, zone] = [Math.ceil(toClock(start) / step) - 1, start - toClock(start)];
-  return [first, (index) => (step > HOUR ? fromClock(index * step) : index * step + zone)];
+  return [first, (index) => (step > HOUR_MS ? fromClock(index * step) : index * step + zone)];
 }
 
 /**
@@ -38,7 +40,7 @@ function numbering(start, step) {
  */
 export function roundTimesAround(start, end, most) {
   const least = (end - start) / Math.max(most, 1);
-  const step = STEPS.find((size) => size >= least) ?? Math.ceil(least / DAY) * DAY;
+  const step = STEPS.find((size) => size >= least) ?? Math.ceil(least / DAY_MS) * DAY_MS;
   const [first, timeAt] = numbering(start, step);
   const times = [timeAt(first)];
   while (times[times.length - 1] < end) times.push(timeAt(first + times.length));
@@ -58,10 +60,10 @@ export function roundTimes(start, end, most) {
  * @param {number} step
  */
 export function periodLabel(from, until, step) {
-  if (step < DAY)
-    return `${timeLabel(from, DAY)}, ${clockLabel(from, step)}–${clockLabel(until, step)}`;
-  const [first, last] = [timeLabel(from, DAY), timeLabel(until - 1, DAY)];
-  return step === DAY ? first : `${first} – ${last}`;
+  if (step < DAY_MS)
+    return `${timeLabel(from, DAY_MS)}, ${clockLabel(from, step)}–${clockLabel(until, step)}`;
+  const [first, last] = [timeLabel(from, DAY_MS), timeLabel(until - 1, DAY_MS)];
+  return step === DAY_MS ? first : `${first} – ${last}`;
 }
 
 /**
@@ -70,9 +72,9 @@ export function periodLabel(from, until, step) {
  */
 export function timeLabel(time, step) {
   const date = new Date(time);
-  if (step >= 90 * DAY) return date.toLocaleDateString([], { month: "short", year: "numeric" });
-  const midnight = step >= HOUR && date.getHours() === 0;
-  if (step >= DAY || midnight)
+  if (step >= 90 * DAY_MS) return date.toLocaleDateString([], { month: "short", year: "numeric" });
+  const midnight = step >= HOUR_MS && date.getHours() === 0;
+  if (step >= DAY_MS || midnight)
     return date.toLocaleDateString([], { month: "short", day: "numeric" });
   return clockLabel(time, step);
 }
@@ -80,6 +82,6 @@ export function timeLabel(time, step) {
 /** @type {(time: number, step: number) => string} */
 const clockLabel = (time, step) =>
   new Date(time).toLocaleTimeString([], {
-    timeStyle: step < MINUTE ? "medium" : "short",
+    timeStyle: step < MINUTE_MS ? "medium" : "short",
     hourCycle: "h23",
   });

@@ -17,7 +17,7 @@ const isAtEnd = (box) => box.scrollHeight - box.scrollTop - box.clientHeight < S
  * @param {number} props.size
  * @param {(start: number, end: number) => unknown} props.draw
  */
-export function Following({ label, length, size, draw }) {
+export function LogView({ label, length, size, draw }) {
   const ref = useRef(/** @type {HTMLElement | null} */ (null));
   const shown = useRef({ size, start: 0, end: 0, cut: false, follows: true, fromEnd: 0 }).current;
   const redraw = useRedraw();
@@ -65,7 +65,7 @@ export function Following({ label, length, size, draw }) {
     </div>
     ${
       !shown.follows &&
-      html`<button class="button following-latest" onClick=${showLatest}>
+      html`<button class="button log-view-latest" onClick=${showLatest}>
         <${Icon} name="down" />Latest
       </button>`
     }
