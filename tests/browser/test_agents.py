@@ -288,6 +288,6 @@ def test_the_panels_pass_axe_and_fit_a_phone(plan, visit, theme):
     for drawn in (conversation(page), button(page, "Pause")):
         expect(drawn).to_be_visible()
         assert page.evaluate(VIOLATIONS) == []
-        for part in page.locator(".header, .side-body, .following-box").all():
+        for part in page.locator(".header, .side-body, .log-view-box").all():
             assert part.evaluate("(part) => part.scrollWidth - part.clientWidth") == 0
         button(page, "Close the panel").click()

@@ -8,7 +8,7 @@ import { PRIORITIES } from "../states.js";
 import { isolated } from "../text-direction.js";
 import { TaskJobLine } from "../ui/doing.js";
 import { PROGRESS_PARTS } from "./card-drawing.js";
-import { atJoints } from "./card-text.js";
+import { splitAtBreaks } from "./card-text.js";
 import { inflate, overlaps } from "./geometry.js";
 import { describeProgress } from "./highlighting.js";
 import { cardOf } from "./scene.js";
@@ -178,7 +178,8 @@ function header(node, content) {
 }
 
 /** @param {string} text */
-const breakable = (text) => atJoints(text).map((part, at) => (at ? [html`<wbr />`, part] : part));
+const breakable = (text) =>
+  splitAtBreaks(text).map((part, at) => (at ? [html`<wbr />`, part] : part));
 
 const LINK = "Drag to the task that should wait for this one";
 

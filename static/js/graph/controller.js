@@ -123,7 +123,7 @@ export class GraphController {
     );
     this.visibility.pinned = ids;
     const around = hidden.flatMap((task) => this.visibility.groups.around(task));
-    for (const id of around) this.visibility.peek(id, true);
+    for (const id of around) this.visibility.setOpenForNow(id, true);
     if (hidden.length) this.layoutQueue.request({ toggled: scene?.nodeOf.get(hidden[0].id)?.id });
   }
 

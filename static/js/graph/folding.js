@@ -90,7 +90,7 @@ export class ZoomFolding {
 
   onRest() {
     const { camera } = this.#renderer;
-    this.#opened = this.#opened.filter(({ id }) => this.#visibility.isPeeked(id));
+    this.#opened = this.#opened.filter(({ id }) => this.#visibility.isOpenForNow(id));
     const gesture = camera.takeZoomGesture();
     if (gesture && camera.zoom > gesture.from && camera.zoom >= ZOOMS.full) {
       this.#openNearest(camera.toScene(gesture.about), gesture.from);
@@ -110,7 +110,7 @@ export class ZoomFolding {
       .sort((a, b) => distance(a) - distance(b));
     if (!nearest) return;
     this.#opened.push({ id: nearest.id, zoom: from });
-    this.#visibility.peek(nearest.id, true);
+    this.#visibility.setOpenForNow(nearest.id, true);
     this.#onToggle(nearest.id);
   }
 
@@ -120,7 +120,7 @@ export class ZoomFolding {
     for (let node = this.#renderer.current?.parent; node; node = node.parent) around.add(node.id);
     const closing = this.#opened.filter((group) => group.zoom >= zoom && !around.has(group.id));
     if (!closing.length) return;
-    for (const { id } of closing) this.#visibility.peek(id, false);
+    for (const { id } of closing) this.#visibility.setOpenForNow(id, false);
     this.#onToggle(closing[0].id);
   }
 }

@@ -1,7 +1,7 @@
 // Fits text to a width where there is no CSS to do it. It never cuts inside a character.
 
 import { isolated } from "../text-direction.js";
-import { atJoints } from "./card-text.js";
+import { splitAtBreaks } from "./card-text.js";
 
 /**
  * It is made on first use, since that takes as long as a frame.
@@ -48,7 +48,7 @@ export class TextFitter {
       }
       const space = end < rest.length ? rest.lastIndexOf(" ", end) : -1;
       if (space > 0) end = space + 1;
-      else if (end < rest.length) end = lastJoint(rest, end) || end;
+      else if (end < rest.length) end = lastBreak(rest, end) || end;
       lines.push(rest.slice(0, end).join("").trimEnd());
       rest = rest.slice(end);
     }
@@ -74,9 +74,9 @@ export class TextFitter {
 }
 
 /** @param {string[]} characters @param {number} end Returns 0 if there is none up to here. */
-function lastJoint(characters, end) {
+function lastBreak(characters, end) {
   let at = 0;
-  for (const { length } of atJoints(characters.join("")).map(split)) {
+  for (const { length } of splitAtBreaks(characters.join("")).map(split)) {
     if (at + length > end) break;
     at += length;
   }

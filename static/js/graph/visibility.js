@@ -144,13 +144,13 @@ export class Visibility {
    * Opens a group until the next fresh start, or takes that back.
    * @param {string} id @param {boolean} open
    */
-  peek(id, open) {
+  setOpenForNow(id, open) {
     if (open) this.#overrides.set(id, false);
     else this.#overrides.delete(id);
   }
 
   /** @param {string} id */
-  isPeeked(id) {
+  isOpenForNow(id) {
     return this.#overrides.get(id) === false;
   }
 

@@ -1,6 +1,6 @@
 // A task's detail for the panel. The server cuts long parts short until they are asked for.
 import { useRef, useState } from "../../vendor/vendor.js";
-import { boot, request, storeUrl } from "../api.js";
+import { request, taskUrl } from "../api.js";
 import { html } from "../html.js";
 import { pastPosition, replaying, revision } from "../model/store.js";
 import { useLoaded } from "../ui/hooks.js";
@@ -35,8 +35,7 @@ export function useDetail(id, stored) {
     const query = new URLSearchParams(whole.map((part) => ["whole", part]));
     if (replaying.value) query.set("at", String(pastPosition.value));
     if (last.current) query.set("known", last.current.digest);
-    const path = `${storeUrl(boot.store ?? "")}/tasks/${encodeURIComponent(id)}/detail`;
-    const reply = await request(`${path}?${query}`);
+    const reply = await request(`${taskUrl(id)}/detail?${query}`);
     if (reply.digest !== last.current?.digest) last.current = { ...reply, loadWhole };
     return last.current;
   }

@@ -1,6 +1,6 @@
 // What a runner's job is doing now, and for how long, in one line.
 import { signal } from "../../vendor/vendor.js";
-import { duration } from "../format.js";
+import { MINUTE_MS, duration } from "../format.js";
 import { html } from "../html.js";
 import { StateIcon } from "../icons.js";
 import { jobs } from "../model/runners.js";
@@ -8,7 +8,6 @@ import { jobs } from "../model/runners.js";
 /** @import { Job } from "../model/runners.js" */
 /** @import { Task } from "../types.js" */
 
-const MINUTE_MS = 60_000;
 /** A job that has given no sign of life for this long may have hung. */
 const QUIET_MS = MINUTE_MS;
 

@@ -50,9 +50,9 @@ export function LogView({ label, length, size, draw }) {
     ref.current?.focus({ preventScroll: true });
     redraw();
   }
-  return html`<div class="following">
+  return html`<div class="log-view">
     <div
-      class="following-box"
+      class="log-view-box"
       ref=${ref}
       role="log"
       aria-live="off"
