@@ -110,7 +110,7 @@ def pages(meter: Meter) -> None:
     meter.fetch("/admin/history/")
     meter.peak("the admin's tasks and history")
     database = sum(path.stat().st_size for path in meter.server.home.rglob("*.sqlite3*"))
-    report("The admin's table", database / MB, meter.files / MB, "MB", "<=", 1)
+    report("The admin's table: one copy, indexed", database / MB, meter.files / MB, "MB", "<=", 1.5)
 
 
 def panel(meter: Meter, rng: random.Random) -> None:
@@ -152,6 +152,8 @@ def main() -> None:
         folder = graphs.write(Path(scratch, STORE), [])
         with ProcessPoolExecutor(1) as apart:  # Its memory is free again before the server starts.
             apart.submit(fill, folder, options.tasks, options.seed).result()
+        with serve(graphs.write(Path(scratch, "empty"), [])) as server:
+            print(f"With no tasks the server peaks at {peak_bytes(server) / MB:.0f} MB.")
         with serve(folder) as server:
             meter = Meter(server, folder)
             pages(meter)
