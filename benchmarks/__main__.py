@@ -13,6 +13,7 @@ from pathlib import Path
 MODULES = """
     page plans drawing fanout activity store matrix interfaces runner monitoring exchange remote
     weight
+    sizes
 """
 COMMANDS = {
     "layout": ["node", "benchmarks/layout.js"],

@@ -23,6 +23,7 @@ _OVERLAP = 256  # So many equal bytes at its end show that one file is the start
 
 # Files are opened without blocking, so that a pipe with one of our names cannot hang us.
 SAFE = os.O_NOFOLLOW | os.O_NONBLOCK
+Parts = list[bytes | memoryview]  # These are written one after another, so that none is copied.
 
 
 def retrying(action: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
@@ -64,7 +65,7 @@ def read(path: str, offset: int = 0) -> bytes | None:
         return file.readall()
 
 
-def write_new(path: str, data: bytes, mode: int | None = None, sync: bool = True) -> None:
+def write_new(path: str, data: bytes | Parts, mode: int | None = None, sync: bool = True) -> None:
     """Write a temporary file, or leave none."""
     # Never truncate: after a crash, a leftover may be a second name for a task's file.
     flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | SAFE
@@ -76,7 +77,8 @@ def write_new(path: str, data: bytes, mode: int | None = None, sync: bool = True
     try:
         if mode is not None:
             os.fchmod(descriptor, stat.S_IMODE(mode))
-        _write_all(descriptor, data)
+        for part in data if isinstance(data, list) else [data]:
+            _write_all(descriptor, part)
         if sync:
             flush(descriptor)
     except BaseException:
@@ -86,7 +88,9 @@ def write_new(path: str, data: bytes, mode: int | None = None, sync: bool = True
         os.close(descriptor)
 
 
-def replace(path: str, data: bytes, temporary: str | None = None, mode: int | None = None) -> None:
+def replace(
+    path: str, data: bytes | Parts, temporary: str | None = None, mode: int | None = None
+) -> None:
     """Put a whole file in place, durably."""
     temporary = temporary or f"{path}.{os.urandom(4).hex()}.tmp"
     retrying(write_new, temporary, data, mode)
@@ -253,7 +257,7 @@ def extend(target: str, source: str) -> bool:
     return True
 
 
-def _write_all(descriptor: int, data: bytes) -> None:
+def _write_all(descriptor: int, data: bytes | memoryview) -> None:
     written = os.write(descriptor, data)
     while written < len(data):
         written += os.write(descriptor, memoryview(data)[written:])

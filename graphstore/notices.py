@@ -115,7 +115,7 @@ def _events_after(store: Store, cursor: NoticeCursor, end: int) -> tuple[list[Ev
     begins, before = 0, end + 1
     limit = 10  # Nearly always there is next to nothing.
     while end != cursor.position:
-        page = store.get_history(before=before, limit=limit, heartbeats=True, partial=True)
+        page = store.get_history(before=before, limit=limit, heartbeats=True, brief=True)
         begins = page.begins
         for event in reversed(page.changes):
             reached = cursor.position is None or event.position <= cursor.position

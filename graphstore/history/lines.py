@@ -45,11 +45,18 @@ def decode_checkpoint(line: Line, in_full: Container[str] | None = None) -> Chec
     return replace(msgspec.json.decode(rest, type=Checkpoint), tasks=tasks)
 
 
-def without_replies(checkpoint: bytes) -> bytes:
-    """Only the newest checkpoint answers retries, and the replies can outweigh its tasks."""
+def without_replies(checkpoint: Line) -> list[bytes | memoryview]:
+    """Only the newest checkpoint answers retries, and the replies can outweigh its tasks.
+
+    The JSON comes in parts, so that the tasks are not copied.
+    """
     fields = msgspec.json.decode(checkpoint, type=dict[str, Raw])
     fields.pop("answers", None)
-    return msgspec.json.encode(fields)
+    tasks = fields.pop("tasks", None)
+    rest = msgspec.json.encode(fields)
+    if tasks is None:
+        return [rest]
+    return [rest[:-1], b',"tasks":' if fields else b'"tasks":', memoryview(tasks), b"}"]
 
 
 def _split(line: Line, name: str) -> tuple[bytes, list[Raw]]:

@@ -108,7 +108,7 @@ def get_plan(
 
     The forecast is for this many agents, from how long tasks have taken so far.
     """
-    graph = txn.graph if position is None else as_of(txn, position).graph
+    graph = txn.graph if position is None else as_of(txn, position, in_full=()).graph
     return Schedule(graph, goals).plan(agents, txn.now if graph is txn.graph else graph.now)
 
 

@@ -126,7 +126,7 @@ def _failed_since(txn: Transaction, since: int) -> list[str]:
     times = {task.id: task.changed_at or 0 for task in tasks if (task.changed_at or 0) >= since}
     # What another program has just written may not be in the history yet.
     unsure = {i for i in times if i in recorded and recorded[i].status == graph.tasks[i].status}
-    for entry in takewhile(lambda e: unsure and e.time >= since, txn.history.backwards()):
+    for entry in takewhile(lambda e: unsure and e.time >= since, txn.history.brief().backwards()):
         for change in entry.changes:
             if change.id in unsure and "status" in (change.after or ()):
                 times[change.id] = entry.time

@@ -150,7 +150,7 @@ def _missed(store: Store, since: int, until: int) -> list[Event]:
     limit = 1
     while since < until:
         page = store.get_history(
-            since=since, before=until + 1, heartbeats=True, limit=limit, partial=True
+            since=since, before=until + 1, heartbeats=True, limit=limit, brief=True
         )
         recent = [event for event in page.changes if event.time >= SERVER_STARTED]
         if len(recent) < limit or not page.more or limit >= 100_000:

@@ -42,7 +42,7 @@ class FolderBlobStore:
     def read(self, name: str, offset: int = 0) -> bytes | None:
         return disk.retrying(disk.read, self.path(name), offset)
 
-    def write(self, name: str, data: bytes) -> None:
+    def write(self, name: str, data: bytes | disk.Parts) -> None:
         disk.replace(path := self.path(name, prepare=True), data)
         self._changed(path, False)
 

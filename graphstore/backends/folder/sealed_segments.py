@@ -80,10 +80,11 @@ class SealedSegments:
         if current.header and current.header.provisional and earlier and not damaged:
             file = SegmentFile(self._path(earlier[-1]))
             file.start = earlier[-1]
+            contents = contents._replace(baseline=[])  # Two would be in memory at once.
             head = self._salvage(_name(file.start), file, end=current.start)
             contents = head._replace(entries=head.entries + contents.entries)
         self._write(identity, file.start, contents, file.continuous)
-        full = retention.is_full(sum(map(len, contents.entries)), len(contents.baseline))
+        full = retention.is_full(sum(map(len, contents.entries)), sum(map(len, contents.baseline)))
         return Header(FORMAT, identity, provisional=not (full or damaged), discontinuous=damaged)
 
     def rewrite(self, starts: Iterable[int], identity: str) -> None:
@@ -129,7 +130,7 @@ class SealedSegments:
     def _write(self, identity: str, start: int, contents: Contents, continuous: bool) -> None:
         header = Header(FORMAT, identity, start, discontinuous=contents.damaged or not continuous)
         opening = segment.opening(header, contents.baseline)
-        self._blobs.write(_name(start), b"".join([opening, *contents.entries]))
+        self._blobs.write(_name(start), [*opening, *contents.entries])
 
     def _path(self, start: int) -> str:
         return self._blobs.path(_name(start))

@@ -4,10 +4,12 @@ Each line ends with a key that holds two CRC-32s. The second covers the line. Th
 only the ids that the line names, so that a damaged line can still tell which tasks it was about.
 """
 
+import io
 import os
 import re
 from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
+from functools import reduce
 from typing import NamedTuple, TypeVar
 from zlib import crc32
 
@@ -60,7 +62,7 @@ class _Summary(Struct):
 class Contents(NamedTuple):
     """What a segment keeps once it is sealed, as lines in today's format."""
 
-    baseline: bytes  # It is empty if it is damaged.
+    baseline: disk.Parts  # It is empty if it is damaged.
     entries: list[bytes]
     damaged: bool
 
@@ -133,17 +135,18 @@ class SegmentFile:
 
     def contents(self, end: int | None = None) -> Contents:
         """Leaves out the heartbeats, the damaged lines, and any entries after `end`."""
-        *found, rest = self.read(self.entries_offset).split(b"\n")
+        found = io.BytesIO(self.read(self.entries_offset)).readlines()
+        rest = found.pop() if found and not found[-1].endswith(b"\n") else b""
         baseline = self._bare_baseline()
         damaged = not (baseline and _read_header(self._path, self._first_line()))
         if lacks_only_its_newline(rest):
-            found, damaged = [*found, rest[:-1]], True
+            found, damaged = [*found, rest[:-1] + b"\n"], True
         kept = []
         for line in found:
-            if (summary := self._decode(line, _Summary)) is None:
+            if (summary := self._decode(memoryview(line)[:-1], _Summary)) is None:
                 damaged = True
             elif summary.operation != HEARTBEAT and (end is None or summary.position <= end):
-                kept.append(line + b"\n" if self.checked else self._upgraded(line, summary))
+                kept.append(line if self.checked else self._upgraded(line[:-1], summary))
         return Contents(baseline, kept, damaged)
 
     def _first_line(self) -> bytes:
@@ -153,12 +156,12 @@ class SegmentFile:
         data = self.read(self._baseline_offset, self.baseline_bytes)
         return memoryview(data)[: -1 if data.endswith(b"\n") else None]
 
-    def _bare_baseline(self) -> bytes:
+    def _bare_baseline(self) -> disk.Parts:
         """Without the stamps and the replies, which serve only for opening the store."""
         if (found := self._decode(self._baseline_line(), _RawBaseline)) is None:
-            return b""
-        checkpoint = lines.without_replies(bytes(found.checkpoint))
-        return _with_checksums(b'{"checkpoint":%b,"stamps":{}}' % checkpoint)
+            return []
+        checkpoint = lines.without_replies(found.checkpoint)
+        return _checked_parts([b'{"checkpoint":', *checkpoint, b',"stamps":{}}'])
 
     def _upgraded(self, line: bytes, summary: _Summary) -> bytes:
         if not summary.answer:
@@ -194,14 +197,14 @@ class SealedSegment:
             yield from (entry for entry in entries if entry.position <= self._end)
 
 
-def opening(header: Header, baseline: bytes) -> bytes:
+def opening(header: Header, baseline: disk.Parts) -> disk.Parts:
     """The first two lines of a segment."""
-    header = replace(header, format=FORMAT, baseline_bytes=len(baseline))
-    return _with_checksums(msgspec.json.encode(header)) + baseline
+    header = replace(header, format=FORMAT, baseline_bytes=sum(map(len, baseline)))
+    return [_with_checksums(msgspec.json.encode(header)), *baseline]
 
 
-def baseline_line(baseline: Baseline) -> bytes:
-    return _with_checksums(msgspec.json.encode(baseline))
+def baseline_line(baseline: Baseline) -> disk.Parts:
+    return _checked_parts([msgspec.json.encode(baseline)])
 
 
 def entry_line(entry: Entry) -> bytes:
@@ -228,9 +231,13 @@ def lacks_only_its_newline(rest: bytes) -> bool:
 
 
 def _with_checksums(text: bytes, of_ids: int = 0) -> bytes:
-    """The text is copied only once, because an import's line holds all of its tasks."""
-    body, key = memoryview(text)[:-1], b"%b%08x" % (_CHECK_KEY, of_ids)
-    return b"".join((body, key, b'%08x"}\n' % crc32(key, crc32(body))))
+    return b"".join(_checked_parts([text], of_ids))
+
+
+def _checked_parts(text: disk.Parts, of_ids: int = 0) -> disk.Parts:
+    """The line for a JSON object, whose closing brace moves behind the checksums."""
+    parts = [*text[:-1], memoryview(text[-1])[:-1], b"%b%08x" % (_CHECK_KEY, of_ids)]
+    return [*parts, b'%08x"}\n' % reduce(lambda crc, part: crc32(part, crc), parts, 0)]
 
 
 def _is_intact(line: Line) -> bool:

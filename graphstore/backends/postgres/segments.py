@@ -148,7 +148,7 @@ def _drop_replies(database: Database, store: int, newest: int) -> None:
             UPDATE taskweb.checkpoints SET body = %(body)s
             WHERE store = %(store)s AND position = %(position)s
             """,
-            {"store": store, "position": position, "body": lines.without_replies(body)},
+            {"store": store, "position": position, "body": b"".join(lines.without_replies(body))},
         )
 
 

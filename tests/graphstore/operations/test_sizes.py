@@ -34,8 +34,9 @@ def size(result):
         (lambda store: store.task_at("7", 1), 1.4),
         (lambda store: store.get_history("200"), 1.4),
         (lambda store: store.snapshot(), 0.5),
+        (lambda store: store.doctor(), 2.2),
     ],
-    ids=["history", "replay", "past task", "one task's history", "recovery point"],
+    ids=["history", "replay", "past task", "one task's history", "recovery point", "doctor"],
 )
 def test_looking_back_holds_the_journal_once_and_no_second_copy_of_the_text(heavy, read, copies):
     store, files = heavy
@@ -44,6 +45,22 @@ def test_looking_back_holds_the_journal_once_and_no_second_copy_of_the_text(heav
     try:
         read(store)
         assert tracemalloc.get_traced_memory()[1] < copies * files
+    finally:
+        tracemalloc.stop()
+
+
+def test_sealing_a_segment_holds_its_baseline_once(heavy):
+    store, files = heavy
+    tracemalloc.start()
+    try:
+        backend = store.engine.backend
+        segments = len(backend.segments())
+        for number in range(1000):
+            store.update_task("199", description=f"{number} {'d' * 50_000}")
+            if len(backend.segments()) > segments:
+                break
+        assert len(backend.segments()) > segments
+        assert tracemalloc.get_traced_memory()[1] < 2 * files
     finally:
         tracemalloc.stop()
 
