@@ -1,7 +1,7 @@
 // The store's feed: the snapshot that came with the page, then a socket that goes on from there.
 import { boot } from "./api.js";
 
-/** @typedef {{ type: string } & Record<string, any>} Message See docs/websocket.md. The page adds "lost". */
+/** @typedef {{ type: string } & Record<string, any>} Message See docs/server.md. The page adds "lost". */
 
 const FIRST_RETRY_MS = 200;
 const LONGEST_RETRY_MS = 3000;
