@@ -178,6 +178,7 @@ def check_page(trial: Trial, screenshots: Path | None) -> None:
 
 def work_through_shop(dashboard: Dashboard) -> None:
     page, panel = dashboard.page, dashboard.panel
+    expect(page.locator(".graph-card .doing")).to_be_visible()
     dashboard.approve("Cart")
     permission = dashboard.inbox_row("Assets", "permission")
     question = dashboard.inbox_row("Storage", "question")

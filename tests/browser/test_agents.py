@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import graphstore
-from graphstore.records.runners import SILENT_MS
+from graphstore.records.runners import SILENT_MS, RunningJob
 from tests.browser.test_usability import AXE, MARKUP, VIOLATIONS
 from tests.support.agents import DONE, ScriptedAgents
 from tests.support.attempts import Run, entry, record
@@ -57,6 +57,17 @@ def test_a_working_agent_and_a_hung_one_look_different_in_every_view(plan, visit
         expect(line).to_have_attribute("data-pace", "quiet")
     report(run, phase="merging", since=now() - 300_000, heard_at=1)
     expect(line).to_have_text("In the merge queue5 min")
+
+
+def test_a_card_that_starts_while_the_page_is_open_shows_what_its_agent_does(plan, visit):
+    plan.chain("Build")
+    page = visit()
+    expect(card(page, 1)).to_contain_text("Ready")
+    attempt = plan.store.start_run(lease_seconds=600, runner="one").attempt
+    times = dict.fromkeys(("started_at", "since", "heard_at"), now())
+    job = RunningJob("1", attempt, phase="working", doing="Edit a.py", **times)
+    plan.store.report_runner(record(jobs=[job], started_at=now()))
+    expect(card(page, 1).locator(".doing")).to_contain_text("Edit a.py")
 
 
 def test_the_conversation_is_pushed_and_stays_text(plan, visit):
