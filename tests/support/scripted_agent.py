@@ -172,6 +172,10 @@ class Agent:
             if self.cancelled.wait(0.02) and "--stubborn" not in OPTIONS:
                 raise Cancelled
 
+    def think(self, seconds):
+        if self.cancelled.wait(seconds):
+            raise Cancelled
+
     def chatter(self):
         while not self.cancelled.wait(0.02):
             self.say(".")

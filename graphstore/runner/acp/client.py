@@ -10,7 +10,7 @@ from graphstore.display.events import cut
 from graphstore.records.conversations import ToolOutcome
 from graphstore.redaction import redact
 from graphstore.runner.acp.permissions import Permissions
-from graphstore.runner.acp.policy import ToolCall
+from graphstore.runner.acp.policy import SERVER_NAME, ToolCall
 from graphstore.runner.drivers import JobHandle
 from graphstore.runner.execution import Execution
 from graphstore.runner.transcript import RESULT_LENGTH, plain
@@ -32,6 +32,7 @@ class AgentClient:
 
     def __init__(self, job: JobHandle, execution: Execution, permissions: Permissions) -> None:
         self.earlier_cost = 0.0  # of this conversation, in earlier attempts
+        self.gave_up = False  # It has called fail_task.
         self._job = job
         self._activity = job.activity
         self._execution = execution
@@ -112,6 +113,7 @@ class AgentClient:
             call.arguments = update.raw_input
         if update.locations is not None:
             call.locations = [location.path for location in update.locations]
+        self.gave_up |= call.tool_name == f"mcp__{SERVER_NAME}__fail_task"
         texts = []
         for part in update.content or ():
             match part:

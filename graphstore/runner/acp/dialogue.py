@@ -107,15 +107,22 @@ class Dialogue:
                 await asyncio.wait([turn], timeout=TICK)
             if turn.done():
                 return turn.result()
-            cancelling = asyncio.create_task(self._cancel())
-            deadline = time.monotonic() + CANCEL_GRACE
-            while not (turn.done() or execution.hurried()) and time.monotonic() < deadline:
-                await asyncio.wait([turn], timeout=TICK)
+            # An agent that has failed its task is about to end, and a cancelled reply has no price.
+            if self._client.gave_up:
+                await self._give_grace(turn)
+            if not turn.done():
+                cancelling = asyncio.create_task(self._cancel())
+                await self._give_grace(turn)
             raise Stopped
         finally:
             self._client.end_turn()
             self._job.activity.end_turn()
             await _abandon(turn, cancelling)
+
+    async def _give_grace(self, turn: "asyncio.Task[str]") -> None:
+        deadline = time.monotonic() + CANCEL_GRACE
+        while not (turn.done() or self._execution.hurried()) and time.monotonic() < deadline:
+            await asyncio.wait([turn], timeout=TICK)
 
     async def _cancel(self) -> None:
         with suppress(AgentError):  # The turn itself ends with the same error.

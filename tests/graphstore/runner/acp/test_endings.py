@@ -155,6 +155,12 @@ def test_a_failure_names_its_cause(agents, step, options, reason):
     assert len(agents.heard("prompt")) <= 1
 
 
+def test_an_agent_that_fails_its_task_ends_its_turn_and_reports_its_cost(agents):
+    agents.plan([[["report", "fail_task", {"reason": "No way"}], ["think", 1], ["spend", 0.5]]])
+    assert ids(agents.run().failed) == ["1"]
+    assert agents.attempts()[0].cost_usd == 0.5
+
+
 def test_a_plain_command_that_goes_quiet_is_ended_too(project):
     project.plan([])
     assert ids(project.run("await never", idle_timeout=0.2).failed) == ["1"]
