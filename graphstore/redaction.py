@@ -41,8 +41,8 @@ def redact(text: str, secrets: Sequence[str]) -> str:
     return _URL_PASSWORD.sub(rf"\1{HIDDEN}", _without(secrets, text))
 
 
-def redact_request(text: str, secrets: Sequence[str]) -> str:
-    """For what a person is asked to allow, where a command could pose as a URL's password."""
+def redact_for_approval(text: str, secrets: Sequence[str]) -> str:
+    """For a command or a diff that a person judges, where code could pose as a URL's password."""
     return _PLAIN_URL_PASSWORD.sub(rf"\1{HIDDEN}", _without(secrets, text))
 
 

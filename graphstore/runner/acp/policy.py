@@ -10,7 +10,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
-from graphstore.redaction import redact_request, redact_within
+from graphstore.redaction import redact_for_approval, redact_within
 
 SERVER_NAME = "taskweb"  # what an agent calls our MCP server
 
@@ -111,7 +111,7 @@ class Policy:
     def show(self, call: ToolCall, secrets: Sequence[str]) -> str:
         """The description without secrets, which is what a person reads."""
         call = replace(call, arguments=redact_within(call.arguments, secrets))
-        return _visible(redact_request(self._text(call), secrets))
+        return _visible(redact_for_approval(self._text(call), secrets))
 
     def _text(self, call: ToolCall) -> str:
         if (command := call.command) is not None:

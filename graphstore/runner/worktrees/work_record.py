@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from graphstore.client import Client
 from graphstore.records.attempts import MOST_FILES, PATCH_LENGTH, Assignment
-from graphstore.redaction import redact
+from graphstore.redaction import redact_for_approval
 from graphstore.runner.git import GitError
 from graphstore.runner.store_calls import PACE, Reporter
 from graphstore.runner.worktrees.delivery import RemoteWork, refuse_unpushed
@@ -92,7 +92,7 @@ class KeptWork:
     def record_diff(self, commit: str, secrets: Sequence[str]) -> None:
         files, whole = self._worktree.diff()
         # It is cut to length only afterwards, so that no secret is cut in two.
-        patch = redact(whole[: 2 * PATCH_LENGTH], secrets)
+        patch = redact_for_approval(whole[: 2 * PATCH_LENGTH], secrets)
         self._reporter.send(
             Client.record_changes,
             commit=commit,

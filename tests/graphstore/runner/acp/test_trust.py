@@ -77,3 +77,11 @@ def test_the_budget_counts_the_agents_that_start_while_others_wait(agents, proje
     agents.plan([[DONE]])
     agents.run(jobs=2, budget=1, isolation=project.isolation())
     assert "the whole cost of up to 4 running tasks may come on top" in said[0]
+
+
+def test_code_cannot_hide_from_a_review_as_the_password_of_a_url(agents, project):
+    project.commit(README="")
+    code = '"://:";wipe();"@"'
+    agents.plan([[["write", "a.py", f"{code}\n# ftp://a:hunter2@b\n"], DONE]])
+    agents.run(isolation=project.isolation(), review=True)
+    assert f"+{code}\n+# ftp://a:[hidden]@b\n" in agents.store.get_changes(1).patch
