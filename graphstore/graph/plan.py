@@ -10,13 +10,15 @@ from graphstore.graph.claim_order import Rank, claim_rank
 from graphstore.graph.graph import Graph
 from graphstore.graph.stuck_index import DEAD_ENDS
 from graphstore.results import Bottleneck, Forecast, Plan
-from graphstore.task import id_order
+from graphstore.task import Task, id_order
 
 SortKey = Callable[[str], Rank]
+# The milliseconds of work on a task before its last claim, such as before a question or a review.
+EarlierWork = Callable[[Task], int]
 Edges = dict[str, Collection[str]]
 
 BOTTLENECKS = 10
-_SAMPLES = 200  # The latest durations say most about the next ones.
+_SAMPLES = 50  # The latest durations say most about the next ones, and each costs a read.
 _STEPS = 250_000  # This is enough to count for every task of any plan of 1,000.
 
 
@@ -32,7 +34,7 @@ class Schedule:
         self.waves = walks.waves(self.edges)
         self.order = list(chain.from_iterable(self.waves))
 
-    def plan(self, agents: int, now: int) -> Plan:
+    def plan(self, agents: int, now: int, earlier_work: EarlierWork = lambda _: 0) -> Plan:
         """The plan lists each wave in the order in which its tasks would be claimed."""
         unplannable = sorted(self.edges.keys() - self.order, key=id_order)
         claim_order = self._claim_order(unplannable)
@@ -43,7 +45,7 @@ class Schedule:
             critical_path=self._critical_path(waves),
             bottlenecks=self._bottlenecks(),
             unplannable=unplannable,
-            forecast=self._forecast(agents, now, claim_order),
+            forecast=self._forecast(agents, now, claim_order, earlier_work),
         )
 
     def _obstacles(self, node: str) -> list[str]:
@@ -98,10 +100,18 @@ class Schedule:
             bounds[node] = min(len(behind) + sum(map(bounds.__getitem__, behind)), len(self.edges))
         return bounds
 
-    def _forecast(self, agents: int, now: int, claim_order: SortKey) -> Forecast:
+    def _forecast(
+        self, agents: int, now: int, claim_order: SortKey, earlier_work: EarlierWork
+    ) -> Forecast:
         done = [self.graph.tasks[task_id] for task_id in self.graph.by_state["completed"]]
-        timed = [(t.completed_at, t.started_at) for t in done if t.completed_at and t.started_at]
-        spans = [end - start for end, start in heapq.nlargest(_SAMPLES, timed) if end > start]
+        timed = [
+            (t.completed_at, t.started_at, t.id) for t in done if t.completed_at and t.started_at
+        ]
+        spans = [
+            end - start + earlier_work(self.graph.tasks[task_id])
+            for end, start, task_id in heapq.nlargest(_SAMPLES, timed)
+            if end > start
+        ]
         edges = self._unattended()
         left_out = len(self.edges) - len(edges)
         if not spans:
