@@ -56,10 +56,12 @@ def take_demo(browser: Browser) -> None:
         def tasks(state: str) -> list[dict[str, str]]:
             return server.call("demo", "list_tasks", state=state)["tasks"]
 
-        # The demo's agents ask a question, ask for a permission and leave work for review.
-        wait_for(lambda: len(tasks("requests")) == 3)
+        # One task fails and is retried. The pictures come after that, once the agents have asked
+        # a question, asked for a permission and left work for review.
+        wait_for(lambda: tasks("failed"))
+        wait_for(lambda: not tasks("failed") and len(tasks("requests")) == 3)
         take(page, "", "dashboard")
-        take(page, f"demo/tasks/{tasks('blocked')[-1]['id']}", "panel")
+        take(page, f"/s/demo/tasks/{tasks('blocked')[-1]['id']}", "panel")
         take(page, "?view=board&side=attention", "attention")
         take(page, "?view=timeline", "timeline")
         take(page, "?view=insights", "insights")
