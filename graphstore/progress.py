@@ -1,7 +1,6 @@
 """Slow work says how far it is, to whoever listens in the thread that does it."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -15,13 +14,17 @@ CATCHING_UP = "Reading a large change"
 _listeners: ContextVar[tuple[Listener, ...]] = ContextVar("listeners", default=())
 
 
-@contextmanager
-def reported_to(listener: Listener) -> Iterator[None]:
-    token = _listeners.set((*_listeners.get(), listener))
-    try:
-        yield
-    finally:
-        _listeners.reset(token)
+class reported_to:
+    """Every write enters this under the lock, and a generator would cost three times as much."""
+
+    def __init__(self, listener: Listener) -> None:
+        self._listener = listener
+
+    def __enter__(self) -> None:
+        self._token = _listeners.set((*_listeners.get(), self._listener))
+
+    def __exit__(self, *exception: object) -> None:
+        _listeners.reset(self._token)
 
 
 def announce(stage: str, done: int = 0, total: int | None = None) -> None:

@@ -8,12 +8,13 @@ import threading
 import time
 import weakref
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from typing import Protocol, TypeVar, cast
 
 from graphstore import progress
 from graphstore.backends import Backend, Changes, Outdated, fault_log
-from graphstore.engine import integrity, lock_progress, replies
+from graphstore.engine import integrity, replies
+from graphstore.engine.lock_progress import LockWait, ProgressReporter
 from graphstore.engine.pause_monitor import PauseMonitor
 from graphstore.engine.snapshot import SnapshotBackend
 from graphstore.errors import TaskError, storage_errors
@@ -70,29 +71,31 @@ class Engine:
     @contextmanager
     def exclusive(self) -> Iterator[None]:
         """Hold the mutex, to change memory or to do slow work on it."""
-        with self.mutex, storage_errors():
-            try:
-                yield
-            finally:
+        if self._acquire_unless_diverted():
+            progress.announce(progress.CATCHING_UP)  # We may hold the lock while we wait for it.
+            self.mutex.acquire()
+        try:
+            with storage_errors():
                 try:
+                    yield
+                finally:
                     if self._snapshot:
                         self.graph.update_indexes()
                     self.notify_observers()
-                finally:
-                    self._snapshot = None
+        finally:
+            self._snapshot = None
+            self.mutex.release()
 
     @contextmanager
     def readable(self) -> Iterator["Engine"]:
         """This engine or, during slow work, its snapshot. Either way, its mutex is held."""
-        while not self.mutex.acquire(timeout=0 if self._snapshot else LOOK_SECONDS):
-            if snapshot := self._snapshot:
-                with snapshot.mutex:
-                    yield snapshot
-                return
+        if snapshot := self._acquire_unless_diverted():
+            snapshot.mutex.acquire()
+        engine = snapshot or self
         try:
-            yield self
+            yield engine
         finally:
-            self.mutex.release()
+            engine.mutex.release()
 
     def divert_reads(self) -> None:
         """Inside `exclusive`, with nothing staged: send reads to a snapshot until that ends."""
@@ -106,7 +109,12 @@ class Engine:
             observer.notify(entries, time_passed=time_passed)
 
     def record_outside_changes(self, timeout: float) -> None:
-        with storage_errors(), self.backend.lock("taskweb", timeout), self._writing("taskweb"):
+        with (
+            storage_errors(),
+            self.backend.lock("taskweb", timeout),
+            ProgressReporter(self.backend, self.pause_monitor, "taskweb"),
+            self.exclusive(),
+        ):
             self._catch_up(locked=True)
 
     def run(self, call: Invocation[R]) -> R:
@@ -128,6 +136,13 @@ class Engine:
                     self.pause_monitor.note_locked(held)
                 fault_log.record(self.backend.blobs, call.actor, call.operation.name, error)
                 raise
+
+    def _acquire_unless_diverted(self) -> "Engine | None":
+        """Take the mutex, or else return the snapshot that its slow holder has left."""
+        while not self.mutex.acquire(timeout=0 if self._snapshot else LOOK_SECONDS):
+            if snapshot := self._snapshot:
+                return snapshot
+        return None
 
     def _read(self, call: Invocation[R]) -> R:
         with self.readable() as engine:
@@ -166,30 +181,25 @@ class Engine:
             with self.readable() as engine:
                 if engine is self:  # Slow work is waited for at the lock, which can time out.
                     self.refresh()
-        asked = time.perf_counter()
-        with storage_errors(), lock_progress.locked(self.backend, call.actor):
-            granted = time.perf_counter()
-            with self._writing(call.actor):
-                result = self._decide(call, waited=granted - asked)
+        wait = LockWait(self.backend)
+        while True:
+            try:
+                return self._write_when_granted(call, wait)
+            except TaskError as error:
+                wait.extend_or_raise(error)
+
+    def _write_when_granted(self, call: Invocation[R], wait: LockWait) -> R:
+        with storage_errors(), self.backend.lock(call.actor, wait.timeout):
+            wait.granted_at = granted = time.perf_counter()
+            with ProgressReporter(self.backend, self.pause_monitor, call.actor), self.exclusive():
+                result = self._decide(call, waited=granted - wait.asked_at)
         self.write_seconds = seconds = time.perf_counter() - granted
         self.pause_monitor.note_write(seconds)
         return result
 
-    @contextmanager
-    def _writing(self, actor: str) -> Iterator[None]:
-        """Under the backend's lock, hold the mutex, and tell other writers of any slow work."""
-        reporter = lock_progress.ProgressReporter(self.backend, self.pause_monitor, actor)
-        with closing(reporter), progress.reported_to(reporter.note):
-            with self.readable() as engine:
-                if engine is self:
-                    with self.exclusive():
-                        yield
-                    return
-            progress.announce(progress.CATCHING_UP)  # Another thread does that, with the mutex.
-            with self.exclusive():
-                yield
-
     def _catch_up(self, *, locked: bool = False, thorough: bool = False) -> None:
+        if thorough and len(self.graph.tasks) >= progress.MANY:
+            self.divert_reads()
         with progress.reported_to(self._divert_if_large):
             changes = self.backend.poll(locked=locked, thorough=thorough)
         self._apply(changes)

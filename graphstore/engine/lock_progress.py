@@ -7,8 +7,6 @@ stalled, so waiting for those still ends in a timeout.
 import logging
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 
 import msgspec
 
@@ -34,10 +32,11 @@ class LockProgress(msgspec.Struct, frozen=True):
     total: int | None
 
 
-class ProgressReporter:
+class ProgressReporter(progress.reported_to):
     """Lives as long as one hold on the lock, and starts a thread only if progress is announced."""
 
     def __init__(self, backend: Backend, pause_monitor: PauseMonitor, actor: str) -> None:
+        super().__init__(self._note)
         self._backend = backend
         self._pause_monitor = pause_monitor
         self._actor = actor
@@ -45,7 +44,7 @@ class ProgressReporter:
         self._step: tuple[str, int, int | None] = ("", 0, None)
         self._reporting: tuple[threading.Thread, threading.Event] | None = None
 
-    def note(self, stage: str, done: int, total: int | None) -> None:
+    def _note(self, stage: str, done: int, total: int | None) -> None:
         self._step, self._moved_at = (stage, done, total), time.monotonic()
         if self._reporting is None:
             ended = threading.Event()
@@ -53,7 +52,9 @@ class ProgressReporter:
             thread.start()
             self._reporting = thread, ended
 
-    def close(self) -> None:
+    def __exit__(self, *exception: object) -> None:
+        super().__exit__()
+        del self._listener  # It refers back to this object, which would outlive the write.
         if self._reporting:
             thread, ended = self._reporting
             ended.set()
@@ -69,32 +70,29 @@ class ProgressReporter:
             self._pause_monitor.note_locked(time.monotonic() - self._locked_at)
 
 
-@contextmanager
-def locked(backend: Backend, actor: str) -> Iterator[None]:
-    """Hold the store's lock. The timeout counts from the holder's last report of progress."""
-    wait, asked, told = limits.lock_timeout(), time.monotonic(), False
-    with ExitStack() as held:
-        while True:
-            try:
-                held.enter_context(backend.lock(actor, wait))
-                break
-            except TaskError as error:
-                busy = error.code == "task_lock_timeout"
-                report = recent_report(backend) if busy else None
-                if report is None and busy and told:
-                    waited = round(time.monotonic() - asked)
-                    raise lock_timeout_error(
-                        backend.location, waited, backend.lock_holder()
-                    ) from None
-                if report is None:
-                    raise
-            if not told:
-                logger.warning("Waiting for a large change by %s to finish.", report.actor)
-            progress.announce(
-                f"Waiting for {report.actor}: {report.stage}", report.done, report.total
-            )
-            wait, told = REPORT_SECONDS, True
-        yield
+class LockWait:
+    """One wait for the lock. Its timeout counts from the holder's last report of progress."""
+
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+        self._extended = False
+        self.timeout = limits.lock_timeout()  # for the next try
+        self.asked_at = time.perf_counter()
+        self.granted_at: float | None = None
+
+    def extend_or_raise(self, error: TaskError) -> None:
+        if error.code != "task_lock_timeout" or self.granted_at is not None:
+            raise error
+        backend = self._backend
+        if (report := recent_report(backend)) is None:
+            if not self._extended:
+                raise error
+            waited = round(time.perf_counter() - self.asked_at)
+            raise lock_timeout_error(backend.location, waited, backend.lock_holder()) from None
+        if not self._extended:
+            logger.warning("Waiting for a large change by %s to finish.", report.actor)
+        progress.announce(f"Waiting for {report.actor}: {report.stage}", report.done, report.total)
+        self.timeout, self._extended = REPORT_SECONDS, True
 
 
 def recent_report(backend: Backend) -> LockProgress | None:

@@ -160,6 +160,20 @@ def test_reads_go_on_while_a_large_change_is_read(store, other, pool, soon, monk
     assert newcomer.result(PATIENCE).subject == "one"
 
 
+def test_reads_go_on_while_every_file_is_checked(store, soon, monkeypatch):
+    plan(store, a="", b="")
+    monkeypatch.setattr(progress, "MANY", 2)
+    poll, meanwhile = store.engine.backend.poll, []
+
+    def read_and_poll(**options):
+        meanwhile.append(soon(subjects, store))
+        return poll(**options)
+
+    monkeypatch.setattr(store.engine.backend, "poll", read_and_poll)
+    store.export_tasks()
+    assert meanwhile == [["a", "b"]]
+
+
 def test_writers_outwait_their_timeout_and_hear_why(store, other, held, pool, monkeypatch):
     (a,) = plan(store, a="")
     monkeypatch.setenv("TASKWEB_LOCK_TIMEOUT", "0.05")
