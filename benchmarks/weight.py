@@ -27,6 +27,7 @@ from tests.support.server import Server, replica_env, serve, wait_for
 
 SHARE = 1 / 40  # of the slow call's time
 INTERVAL_SECONDS = 0.2
+CALLERS = 4  # of each kind
 AFTERWARDS_SECONDS = 2
 PATIENCE = 600
 
@@ -60,19 +61,20 @@ def probed(request: Request) -> Iterator[list[float]]:
     waits: list[float] = []
     ended = threading.Event()
 
-    def probe() -> None:
-        time.sleep(random.uniform(0, INTERVAL_SECONDS))  # The probes must not all come at once.
-        due = time.perf_counter()
-        while not ended.is_set():
-            request().raise_for_status()
-            answered = time.perf_counter()
-            while due <= answered:
-                waits.append((answered - due) * 1000)
-                due += INTERVAL_SECONDS
-            time.sleep(due - answered)
+    def send(due: float) -> float:
+        request().raise_for_status()
+        return (time.perf_counter() - due) * 1000
 
-    with ThreadPoolExecutor(1) as thread:
-        probing = thread.submit(probe)
+    def probe() -> None:
+        sent = []
+        due = time.perf_counter() + random.uniform(0, INTERVAL_SECONDS)  # Kinds take turns.
+        while not ended.wait(due - time.perf_counter()):
+            sent.append(threads.submit(send, due))
+            due += INTERVAL_SECONDS
+        waits.extend(each.result() for each in sent)
+
+    with ThreadPoolExecutor(CALLERS + 1) as threads:
+        probing = threads.submit(probe)
         try:
             yield waits
         finally:
