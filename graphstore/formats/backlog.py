@@ -33,7 +33,7 @@ _SETTINGS = "statuses|default_?status|task_?prefix|backlog_?directory"
 _SETTING_OR_LINE = re.compile(rf"(?im)^((?:{_SETTINGS}) *:.*(?:\n(?:[ \t#\]-].*|\r?$))*)|^.+")
 
 
-class _Entry(NamedTuple):
+class _LocatedTask(NamedTuple):
     path: str
     file: TaskFile
 
@@ -58,7 +58,7 @@ def read(text: str, plan: ParsedPlan, files: Companions) -> None:
     """The text is that of one task's file, if that came without its folder."""
     plan.carries, plan.metadata_keys = _CARRIES, backlog_task.METADATA
     if text:
-        entries = [_Entry("", backlog_task.read(text, Board(), False))]
+        entries = [_LocatedTask("", backlog_task.read(text, Board(), False))]
     else:
         entries = _read_folder(plan, files)
     milestones = _milestones(files)
@@ -78,7 +78,7 @@ def read(text: str, plan: ParsedPlan, files: Companions) -> None:
     _Linker(plan, keys).link(added)
 
 
-def _read_folder(plan: ParsedPlan, files: Companions) -> list[_Entry]:
+def _read_folder(plan: ParsedPlan, files: Companions) -> list[_LocatedTask]:
     board = _board(files)
     tasks, completed = (f"{files.plan_path}/{name}/" for name in ("tasks", "completed"))
     entries = []
@@ -98,7 +98,7 @@ def _read_folder(plan: ParsedPlan, files: Companions) -> list[_Entry]:
             plan.files[plan.skip(path, error.cause, line)] = path
             plan.unreadable.add(name.partition(" ")[0].removesuffix(".md"))
         else:
-            entries.append(_Entry(path, file))
+            entries.append(_LocatedTask(path, file))
     return entries
 
 

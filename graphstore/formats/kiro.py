@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from graphstore.formats import checkboxes, markdown_tasks
 from graphstore.formats.checkboxes import Outline
 from graphstore.formats.implied_order import ImpliedOrder, PairCount
-from graphstore.formats.markdown_tasks import PARALLEL, Entry
+from graphstore.formats.markdown_tasks import PARALLEL, MarkdownTask
 from graphstore.formats.places import Place
 from graphstore.formats.plan import Malformed, ParsedPlan
 
@@ -62,7 +62,7 @@ def read(text: str, plan: ParsedPlan) -> None:
     order.apply()
 
 
-def _read_marks(entry: Entry, starred: bool) -> None:
+def _read_marks(entry: MarkdownTask, starred: bool) -> None:
     if star := _STAR.match(entry.text):  # Some files have it after the number.
         entry.text = entry.text[star.end() :]
     if starred or star or (entry.parent and _OPTIONAL in entry.parent.labels):
@@ -141,7 +141,10 @@ def _wave_numbers(waves: list[list[_Member]], plan: ParsedPlan) -> dict[str, int
 
 
 def _order_the_rest(
-    leaves: list[Entry], wave_of: dict[str, int], optional: Collection[str], order: ImpliedOrder
+    leaves: list[MarkdownTask],
+    wave_of: dict[str, int],
+    optional: Collection[str],
+    order: ImpliedOrder,
 ) -> None:
     """Waves leave out checkpoints and may cross them, so no wave waits for one."""
     latest = -1

@@ -27,7 +27,7 @@ _DEPENDENCY = re.compile(r"\((?:depends\son|blocked\sby)\b[^()]*+\)\.?$", re.I)
 
 
 @dataclass(slots=True)
-class Entry:
+class MarkdownTask:
     """A task as its file has it, before it becomes a row."""
 
     id: str | None
@@ -36,23 +36,23 @@ class Entry:
     headings: Headings
     status: Status = "pending"
     mark: str = ""
-    parent: "Entry | None" = None
+    parent: "MarkdownTask | None" = None
     labels: list[str] = field(default_factory=list)
     body: list[Line] = field(default_factory=list)
     phase: str | None = None
     key: str = ""  # set once it is a row
 
 
-def from_boxes(outline: Outline, ids: Mapping[int, str | None]) -> list[Entry]:
+def from_boxes(outline: Outline, ids: Mapping[int, str | None]) -> list[MarkdownTask]:
     """The boxes on the lines that `ids` names. Other boxes are text of the one they are under."""
-    entries: list[Entry] = []
-    nearest: dict[int, Entry | None] = {}
+    entries: list[MarkdownTask] = []
+    nearest: dict[int, MarkdownTask | None] = {}
     for line in outline.lines:
         if box := line.box:
             if line.starts_box:
                 nearest[box.line] = nearest[box.parent.line] if box.parent else None
             if line.number in ids:
-                entry = Entry(ids[box.line], box.text, box.line, box.headings, mark=box.mark)
+                entry = MarkdownTask(ids[box.line], box.text, box.line, box.headings, mark=box.mark)
                 entry.status, entry.parent = MARKS.get(box.mark, "pending"), nearest[box.line]
                 nearest[box.line] = entry
                 entries.append(entry)
@@ -61,10 +61,10 @@ def from_boxes(outline: Outline, ids: Mapping[int, str | None]) -> list[Entry]:
     return entries
 
 
-def from_headings(outline: Outline, pattern: re.Pattern[str]) -> list[Entry]:
+def from_headings(outline: Outline, pattern: re.Pattern[str]) -> list[MarkdownTask]:
     """The headings that start with an `id`. Each has its section, whose boxes are its steps."""
-    entries: list[Entry] = []
-    above: list[tuple[str, Entry]] = []
+    entries: list[MarkdownTask] = []
+    above: list[tuple[str, MarkdownTask]] = []
     for line in outline.lines:
         if line.is_heading:
             while above and above[-1][0] >= line.kind:
@@ -72,7 +72,7 @@ def from_headings(outline: Outline, pattern: re.Pattern[str]) -> list[Entry]:
             title, marks = _DONE.subn("", line.text)
             if found := pattern.match(title := title.strip()):
                 outer = above[0][1].headings if above else line.headings[:-1]
-                entry = Entry(found["id"], after_id(title, found), line.number, outer)
+                entry = MarkdownTask(found["id"], after_id(title, found), line.number, outer)
                 entry.parent = above[-1][1] if above else None
                 entry.status = "completed" if marks else "pending"
                 entries.append(entry)
@@ -88,10 +88,10 @@ def from_headings(outline: Outline, pattern: re.Pattern[str]) -> list[Entry]:
     return entries
 
 
-def numbered(outline: Outline, boxes: Iterable[Checkbox]) -> list[Entry]:
+def numbered(outline: Outline, boxes: Iterable[Checkbox]) -> list[MarkdownTask]:
     """Boxes such as `2.1 Write it`. The number gives the parent, whatever the indent."""
     entries = from_boxes(outline, {box.line: None for box in boxes})
-    by_id: dict[str, Entry] = {}
+    by_id: dict[str, MarkdownTask] = {}
     for entry in entries:
         found = _NUMBER.match(entry.text)
         if found and (not found["id"].isalnum() or re.search("[.:)]|Task", found[0])):
@@ -121,7 +121,7 @@ def phase_of(headings: Headings, titled: bool) -> str | None:
 
 
 def add_rows(
-    entries: Sequence[Entry], outline: Outline, plan: ParsedPlan, example: str
+    entries: Sequence[MarkdownTask], outline: Outline, plan: ParsedPlan, example: str
 ) -> list[stated_edges.GroupOrder]:
     """Add the tasks and their stated edges. Return what is said of the order of phases."""
     if not entries:
@@ -149,10 +149,10 @@ def unknown_mark(mark: str) -> str:
     return f"Its mark, [{mark}], is not known, so it is pending."
 
 
-def steps(entries: Iterable[Entry]) -> Iterator[list[str]]:
+def steps(entries: Iterable[MarkdownTask]) -> Iterator[list[str]]:
     """Each task is a step, except that parallel neighbours under one heading share theirs."""
 
-    def step_of(entry: Entry) -> object:
+    def step_of(entry: MarkdownTask) -> object:
         parallel = PARALLEL in entry.labels
         return (entry.headings, entry.parent and entry.parent.key) if parallel else entry.key
 
@@ -164,7 +164,7 @@ def is_export(text: str) -> bool:
     return "<!-- taskweb " in text
 
 
-def _task(entry: Entry, phase: str | None, plan: ParsedPlan) -> Task:
+def _task(entry: MarkdownTask, phase: str | None, plan: ParsedPlan) -> Task:
     subject = plain_spaces(entry.text).strip()
     if subject.startswith("**") and subject.count("**") > 1:
         subject = subject.replace("**", "", 2)

@@ -11,7 +11,7 @@ from graphstore.formats import checkboxes, markdown_tasks
 from graphstore.formats.checkboxes import HEADING_START, Headings, Outline
 from graphstore.formats.dependency_sentences import Reference
 from graphstore.formats.implied_order import ImpliedOrder, PairCount
-from graphstore.formats.markdown_tasks import AFTER_ID, PARALLEL, Entry
+from graphstore.formats.markdown_tasks import AFTER_ID, PARALLEL, MarkdownTask
 from graphstore.formats.places import Place
 from graphstore.formats.plan import ParsedPlan
 from graphstore.formats.stated_edges import GroupOrder, sort_key
@@ -38,7 +38,7 @@ class _Phase:
     """Neighbouring stories share a stage. Any other phase is a stage of its own."""
 
     name: str
-    entries: list[Entry]
+    entries: list[MarkdownTask]
     story: str | None
     stage: int = 0
     blockers: dict[int, str] = field(default_factory=dict)  # stories of its stage, with the rule
@@ -74,7 +74,7 @@ def read(text: str, plan: ParsedPlan) -> None:
     order.apply()
 
 
-def _entries(outline: Outline, plan: ParsedPlan) -> list[Entry]:
+def _entries(outline: Outline, plan: ParsedPlan) -> list[MarkdownTask]:
     boxes = [box for box in outline.boxes if box.mark != "P"]  # `- [P] tasks ...` is a legend.
     matches = {box.line: found for box in boxes if (found := _TASK.match(box.text))}
     entries = markdown_tasks.from_boxes(outline, {n: found["id"] for n, found in matches.items()})
@@ -90,7 +90,7 @@ def _entries(outline: Outline, plan: ParsedPlan) -> list[Entry]:
     return entries
 
 
-def _read_tags(entry: Entry) -> None:
+def _read_tags(entry: MarkdownTask) -> None:
     """Move `[P]`, `[US1]` and the like from the start of the text to the labels."""
     start = 0
     while found := _TAG.match(entry.text, start):
@@ -109,7 +109,7 @@ def _phase_name(headings: Headings) -> str | None:
     return next(found, None)
 
 
-def _phases(roots: list[Entry]) -> list[_Phase]:
+def _phases(roots: list[MarkdownTask]) -> list[_Phase]:
     phases: list[_Phase] = []
     for name, group in groupby(roots, lambda entry: entry.phase or ""):
         phase = _Phase(name[:HEADING_START], entries := list(group), _story(name, entries))
@@ -119,7 +119,7 @@ def _phases(roots: list[Entry]) -> list[_Phase]:
     return phases
 
 
-def _story(name: str, entries: list[Entry]) -> str | None:
+def _story(name: str, entries: list[MarkdownTask]) -> str | None:
     """The story that its heading names or, failing that, all of its tasks do."""
     if found := _STORY.search(name):
         return found[1]

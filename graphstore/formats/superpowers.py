@@ -11,7 +11,7 @@ from graphstore.formats import checkboxes, markdown_tasks
 from graphstore.formats.checkboxes import Outline
 from graphstore.formats.dependency_sentences import ID
 from graphstore.formats.implied_order import order_by_line
-from graphstore.formats.markdown_tasks import AFTER_ID, Entry
+from graphstore.formats.markdown_tasks import AFTER_ID, MarkdownTask
 from graphstore.formats.places import Place
 from graphstore.formats.plan import ParsedPlan
 from graphstore.task import Status
@@ -95,7 +95,7 @@ def _opens_block(fence: re.Match[str], text: str) -> bool:
     return above and bool(_TEXT_BELOW.match(text, fence.end()))
 
 
-def _report_hidden_tasks(outline: Outline, entries: list[Entry], plan: ParsedPlan) -> None:
+def _report_hidden_tasks(outline: Outline, entries: list[MarkdownTask], plan: ParsedPlan) -> None:
     """A heading in a code block is an example, unless it has the number that comes next."""
     ids = {entry.id for entry in entries}
     starts = {entry.line: entry.id or "" for entry in entries}

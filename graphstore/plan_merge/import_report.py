@@ -20,7 +20,7 @@ from graphstore.results.exchange import (
     Outcome,
     Remark,
     Rows,
-    Update,
+    UpdatedTask,
 )
 from graphstore.task import Task
 from graphstore.transaction import Transaction
@@ -84,7 +84,7 @@ def report(
     )
 
 
-def updates(txn: Transaction, task_ids: Sequence[str]) -> tuple[Update, ...]:
+def updates(txn: Transaction, task_ids: Sequence[str]) -> tuple[UpdatedTask, ...]:
     """What the import has changed in the first of these tasks, which were here before it."""
     tasks = txn.graph.tasks
 
@@ -94,7 +94,7 @@ def updates(txn: Transaction, task_ids: Sequence[str]) -> tuple[Update, ...]:
 
     versions = ((txn.before.get(i) or tasks[i], tasks[i]) for i in task_ids[:PREVIEW])
     return tuple(
-        Update(new.id, new.subject, list(row_changes.describe(old, new, subject)))
+        UpdatedTask(new.id, new.subject, list(row_changes.describe(old, new, subject)))
         for old, new in versions
     )
 

@@ -95,7 +95,7 @@ class NewRow(Result, frozen=True, gc=False):
     line: int | None
 
 
-class Update(Result, frozen=True):
+class UpdatedTask(Result, frozen=True):
     """A task that was here before the import, with a phrase for each change to it."""
 
     task_id: str
@@ -125,7 +125,7 @@ class ImportReport(Result, frozen=True):
     new_rows: tuple[NewRow, ...] = ()  # what the tasks in `left` can be matched to
     dropped: tuple[str, ...] = ()  # task ids
     subjects: dict[str, str] = field(default_factory=dict)  # of the blockers in `preview`, by id
-    updates: tuple[Update, ...] = ()  # the first tasks that were connected or updated
+    updates: tuple[UpdatedTask, ...] = ()  # the first tasks that were connected or updated
     connected: tuple[str, ...] = ()  # the ids of earlier tasks whose missing blockers have arrived
     format_title: str = ""  # the format's name for people
     order: Order = "implied"

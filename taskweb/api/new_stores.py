@@ -19,7 +19,7 @@ from taskweb.web.refusals import Refusal
 _making = threading.Lock()  # The second of two clicks waits, and finds what the first has made.
 
 
-class Made(msgspec.Struct):
+class NewStore(msgspec.Struct):
     store: str
 
 
@@ -36,13 +36,13 @@ class PlanDetails(msgspec.Struct):
 
 
 @endpoint("POST")
-async def open_demo(request: ApiRequest) -> Made:
+async def open_demo(request: ApiRequest) -> NewStore:
     access.authorize_new_store(request.caller)
     return await _make(simulation.serve)
 
 
 @endpoint("POST")
-async def start_store(request: ApiRequest) -> Made:
+async def start_store(request: ApiRequest) -> NewStore:
     access.authorize_new_store(request.caller)
     if (project := registry.main_project) is None:
         raise Refusal(409, "no_project", "This server has no project to start a store in.")
@@ -50,7 +50,7 @@ async def start_store(request: ApiRequest) -> Made:
 
 
 @endpoint("POST")
-async def add_plan(request: ApiRequest) -> Made:
+async def add_plan(request: ApiRequest) -> NewStore:
     access.authorize_new_store(request.caller)
     if not registry.folders:
         raise Refusal(409, "no_project", "This server has no project to keep a plan for.")
@@ -73,7 +73,7 @@ async def plan_details(request: ApiRequest, store: str) -> PlanDetails:
 
 
 @endpoint("POST")
-async def copy_plan(request: ApiRequest, store: str) -> Made:
+async def copy_plan(request: ApiRequest, store: str) -> NewStore:
     """Import the plan into its project's store, which is made if need be."""
     caller = request.caller
     served = await access.aauthorize(caller, store)
@@ -95,10 +95,10 @@ async def copy_plan(request: ApiRequest, store: str) -> Made:
     return await _make(copy)
 
 
-async def _make(make: Callable[[], ServedStore]) -> Made:
-    def in_turn() -> Made:
+async def _make(make: Callable[[], ServedStore]) -> NewStore:
+    def in_turn() -> NewStore:
         with _making:
-            return Made(make().name)
+            return NewStore(make().name)
 
     return await asyncio.to_thread(in_turn)
 

@@ -24,7 +24,7 @@ DOLLARS_A_TOKEN = {"simulated-large": 9e-6, "simulated-small": 2e-6}
 RESULT = "Simulated: no real work was done."
 
 
-class Edit(Struct, frozen=True):
+class FileEdit(Struct, frozen=True):
     path: str
     after: str
     before: str = ""
@@ -38,7 +38,7 @@ class Script(Struct, frozen=True, forbid_unknown_fields=True):
     permission: str | None = None  # a command that the agent wants to run
     failure: str | None = None  # of the first attempt
     review: str | None = None  # the agent's summary of work that needs approval
-    edits: tuple[Edit, ...] = ()
+    edits: tuple[FileEdit, ...] = ()
 
 
 class SimulatedJob:
@@ -185,11 +185,11 @@ class SimulatedJob:
                 self._store.heartbeat(task.id, claim=self.task.claim)
                 self._renewed_at = time.monotonic()
 
-    def _usual_edits(self) -> tuple[Edit, ...]:
+    def _usual_edits(self) -> tuple[FileEdit, ...]:
         name = "_".join(re.findall(r"[a-z]{4,}", self.task.subject.lower())[:2]) or "task"
-        return (Edit(f"src/{name}.py", f'def {name}():\n    """Simulated work."""\n'),)
+        return (FileEdit(f"src/{name}.py", f'def {name}():\n    """Simulated work."""\n'),)
 
-    def _record(self, edits: tuple[Edit, ...]) -> None:
+    def _record(self, edits: tuple[FileEdit, ...]) -> None:
         patches = {edit.path: _patch(edit) for edit in edits}
         files = [(path, _count(text, "+"), _count(text, "-")) for path, text in patches.items()]
         patch = "".join(patches.values())
@@ -198,7 +198,7 @@ class SimulatedJob:
         self._store.record_work(*self._identity, "A simulated worktree", commit)
 
 
-def _patch(edit: Edit) -> str:
+def _patch(edit: FileEdit) -> str:
     """One file's changes, as git prints them."""
     old, new = f"a/{edit.path}", f"b/{edit.path}"
     header = f"diff --git {old} {new}\n" + ("" if edit.before else "new file mode 100644\n")
