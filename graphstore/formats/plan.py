@@ -10,6 +10,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from graphstore import limits
+from graphstore.display.events import cut
 from graphstore.errors import TaskError
 from graphstore.graph.dependencies import Edge
 from graphstore.results import EdgeOrigin
@@ -229,7 +230,7 @@ class ParsedPlan:
         if len(task.subject) > length:
             self.reinterpret(task.id, "Its subject is too long, so the description has all of it.")
             description = f"{task.subject}\n\n{task.description}".strip()
-            task = replace(task, subject=task.subject[: length - 1] + "…", description=description)
+            task = replace(task, subject=cut(task.subject, length), description=description)
         if not 0 <= task.priority <= 1000:
             self.reinterpret(task.id, f"Its priority, {task.priority}, is not within 0 to 1,000.")
             task = replace(task, priority=min(max(task.priority, 0), 1000))

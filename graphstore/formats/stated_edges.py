@@ -9,6 +9,7 @@ from itertools import pairwise, product
 from string import ascii_uppercase, digits
 from typing import NamedTuple
 
+from graphstore.display.events import cut
 from graphstore.formats.checkboxes import HEADING_START, Headings, Line
 from graphstore.formats.dependency_sentences import Reference, Statement, prefix_of, statements
 from graphstore.formats.implied_order import PairCount
@@ -218,7 +219,7 @@ class _EdgeReader:
         if line.number not in self._reported:
             self._reported.add(line.number)
             text = line.text.strip().lstrip("-* ")
-            quoted = text if len(text) <= 200 else text[:199] + "…"
+            quoted = cut(text, 200)
             reason = f"This looks like a dependency, but is not read as one: “{quoted}” {cause}"
             self._plan.remark("edge", "skipped", key or f"line {line.number}", reason, line.number)
 

@@ -264,7 +264,7 @@ def _fit(task: Task, text: str | None) -> str | None:
     if text is None or len(msgspec.json.encode(text)) <= room:
         return text
     length = bisect_right(range(len(text)), room, key=lambda n: len(msgspec.json.encode(text[:n])))
-    return f"{text[: length - 1]}…" if length > 1 else None
+    return cut(text, length) if length > 1 else None
 
 
 def result_of(task: Task, output: str | None) -> str | None:

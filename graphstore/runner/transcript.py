@@ -93,5 +93,10 @@ def plain(text: str) -> str:
 
 
 def _ending(text: str) -> str:
-    text = plain(text).strip()
+    return as_result(plain(text))
+
+
+def as_result(text: str) -> str:
+    """The end of a text, as much of it as a task's result holds."""
+    text = text.strip()
     return text if len(text) <= RESULT_LENGTH else "…" + text[1 - RESULT_LENGTH :]
