@@ -1,11 +1,12 @@
-"""Writers, a program that takes no lock, sockets, a scraper and a page, with random kills.
+"""Writers, a runner, a person, large imports, sockets, a scraper and a page, with kills and pauses.
 
-Run it with `python -m benchmarks.soak`. It exits non-zero if an acknowledged write is lost,
-the server grows, or the page ends unlike the disk. It reads /proc, so it needs Linux.
+Run it with `python -m benchmarks.soak`. It exits non-zero if an acknowledged write is lost, a live
+agent loses a claim, the server grows, or the page ends unlike the disk. It reads /proc, so it
+needs Linux.
 """
 
 import argparse
-import json
+import os
 import random
 import selectors
 import shutil
@@ -16,6 +17,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -23,12 +25,18 @@ from typing import Any, NamedTuple
 from playwright.sync_api import Page, sync_playwright
 
 import graphstore
+from benchmarks import soak_checks as checks
 from benchmarks.fanout import open_socket
-from benchmarks.soak_actors import DIRECT_IDS
+from benchmarks.soak_actors import AGENT, DIRECT_IDS, LEASE_SECONDS
+from graphstore.results import Event
 from tests.support.server import Server, serve
 
 STORE = "soak"
-WRITERS, SOCKETS, DEAF_SOCKETS = 16, 100, 20
+SOCKETS, DEAF_SOCKETS = 100, 20
+WRITERS = [f"{kind}-{number}" for kind in ("writer", "remote") for number in range(8)]
+PAUSE_SECONDS, SECONDS_BETWEEN_PAUSES = LEASE_SECONDS + 1, 90
+WARM_UP = {"complete_task", "answer_request", "approve_work", "import_tasks", "undo"}
+WARM_UP_SECONDS = 300
 PAGE_TASKS = """async () => {
   const main = document.querySelector("script[src$='js/main.js']").src;
   const { tasks } = await import(main);
@@ -48,10 +56,15 @@ SLACK = Usage(megabytes=25, threads=8, files=12)
 class Crowd:
     """The processes and sockets that use the store."""
 
-    def __init__(self, server: Server, folder: Path, log: Path) -> None:
+    def __init__(self, server: Server, folder: Path, log: Path, import_tasks: int) -> None:
         self.server, self.folder, self.log = server, folder, log
+        self.env = {**server.env, "SOAK_IMPORT_TASKS": str(import_tasks)}
         self.kills = 0
-        names = ["direct", *(f"writer-{number}" for number in range(WRITERS))]
+        self.agents: dict[str, str] = {}
+        self.killed_at: dict[str, float] = {}  # by agent, in epoch milliseconds
+        self.paused_at: list[float] = []
+        self.outage = 0.0, 0.0
+        names = ["direct", "runner", "person", "importer", *WRITERS]
         self.processes = {name: self._start(name) for name in names}
         self.sockets = [open_socket(server, STORE) for _ in range(SOCKETS)]
 
@@ -67,31 +80,88 @@ class Crowd:
                         selector.unregister(key.fileobj)
                         self.reconnect(key.data)
 
-    def kill_one(self) -> None:
+    def kill_one(self, names: Sequence[str]) -> None:
         for name, process in self.processes.items():
             if process.poll() is not None:
                 raise SystemExit(f"{name} ended by itself.")
-        name = random.choice(list(self.processes))
-        self.processes[name].kill()
-        self.processes[name].wait()
+        name = random.choice(names)
+        self._kill(name)
         self.processes[name] = self._start(name)
         self.reconnect(random.randrange(SOCKETS))
-        self.kills += 1
+
+    def kill_server(self) -> None:
+        down = _now()
+        self.server.stop(signal.SIGKILL)
+        self.server.start()
+        self.outage = down, _now()
+        for number in range(SOCKETS):
+            self.reconnect(number)
+
+    def pause(self) -> None:
+        """Stop every process that this one has started, and theirs, for longer than a lease."""
+        stopped: set[int] = set()
+        try:
+            while running := _descendants() - stopped:  # One may fork before it is stopped.
+                stopped |= running
+                _signal(running, signal.SIGSTOP)
+            self.paused_at.append(_now())
+            time.sleep(PAUSE_SECONDS)
+        finally:
+            _signal(stopped, signal.SIGCONT)
 
     def reconnect(self, number: int) -> None:
         self.sockets[number].close()
         self.sockets[number] = open_socket(self.server, STORE)
 
     def close(self) -> None:
-        for process in self.processes.values():
-            process.kill()
-            process.wait()
+        for name in self.processes:
+            self._kill(name)
         for connection in self.sockets:
             connection.close()
 
+    def _kill(self, name: str) -> None:
+        self.killed_at[self.agents[name]] = _now()
+        self.processes[name].kill()
+        self.processes[name].wait()
+        self.kills += 1
+
     def _start(self, name: str) -> subprocess.Popen[bytes]:
-        command = [sys.executable, "-m", "benchmarks.soak_actors", str(self.folder), name]
-        return subprocess.Popen(command if name == "direct" else [*command, str(self.log)])
+        """One that holds claims gets a new name each time, so that history tells who was alive."""
+        agent = self.agents[name] = f"{name}.{self.kills}" if name in (*WRITERS, "runner") else name
+        role = "writer" if name in WRITERS else name
+        remote = name.startswith("remote") or (name == "importer" and self.kills % 2 == 0)
+        store = f"{self.server.url}/s/{STORE}" if remote else str(self.folder)
+        if role == "runner":
+            options = f"--watch --review --label run --jobs 2 --lease {LEASE_SECONDS} --as {agent}"
+            words = ["taskweb", "run", "--store", store, *options.split()]
+            command = [sys.executable, "-m", *words, "--", "sh", "-c", AGENT, sys.executable]
+            with self.log.with_name("runner.log").open("a") as output:
+                return subprocess.Popen(
+                    command, env=self.env, cwd=self.folder.parent, stdout=output, stderr=output
+                )
+        words = ["benchmarks.soak_actors", role, store, agent, str(self.log)]
+        return subprocess.Popen([sys.executable, "-m", *words], env=self.env)
+
+
+def _now() -> float:
+    return time.time() * 1000
+
+
+def _descendants() -> set[int]:
+    parents = {}
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):  # The process has just ended.
+            parents[int(stat.parent.name)] = int(stat.read_bytes().rpartition(b")")[2].split()[1])
+    found, generation = set(), {os.getpid()}
+    while generation := {pid for pid, parent in parents.items() if parent in generation}:
+        found |= generation
+    return found
+
+
+def _signal(pids: set[int], number: signal.Signals) -> None:
+    for pid in pids:
+        with suppress(ProcessLookupError):
+            os.kill(pid, number)
 
 
 def _receive(connection: Any) -> bytes:
@@ -107,13 +177,29 @@ def usage(server: Server) -> Usage:
     return Usage(int(status["VmRSS"].split()[0]) / 1024, int(status["Threads"]), files)
 
 
-def load(crowd: Crowd, seconds: float) -> list[Usage]:
-    samples, deadline = [], time.monotonic() + seconds
+def step(crowd: Crowd, victims: Sequence[str]) -> Usage:
+    crowd.listen(1.5)
+    crowd.kill_one(victims)
+    crowd.server.get("/metrics").raise_for_status()
+    return usage(crowd.server)
+
+
+def warm_up(crowd: Crowd, operations: set[str]) -> None:
+    """Kill only writers until each operation has been acknowledged, so that all are tested."""
+    deadline = time.monotonic() + WARM_UP_SECONDS
+    while missing := operations - {write.operation for write in checks.read_log(crowd.log)}:
+        if time.monotonic() > deadline:
+            raise SystemExit(f"Never acknowledged: {', '.join(sorted(missing))}.")
+        step(crowd, ["direct", *WRITERS])
+
+
+def load(crowd: Crowd, deadline: float) -> list[Usage]:
+    samples, next_pause = [], 0.0
     while time.monotonic() < deadline or len(samples) < 4:
-        crowd.listen(1.5)
-        crowd.kill_one()
-        crowd.server.get("/metrics").raise_for_status()
-        samples.append(usage(crowd.server))
+        if time.monotonic() > next_pause:
+            crowd.pause()
+            next_pause = time.monotonic() + SECONDS_BETWEEN_PAUSES
+        samples.append(step(crowd, list(crowd.processes)))
     return samples
 
 
@@ -129,22 +215,23 @@ def growth(samples: list[Usage]) -> list[str]:
     return [f"the server's {name} grew" for name, was, now, slack in rows if now - was > slack]
 
 
-def losses(folder: Path, log: Path) -> list[str]:
-    """Every acknowledged write is in the history, and the files are what the history says."""
-    acknowledged = [tuple(line.split()) for line in log.read_text().splitlines()]
-    with graphstore.open(folder) as store:
-        events = store.get_history(limit=200_000).changes
-    changes = [(event.operation, change) for event in events for change in event.changes]
-    recorded = {(op, c.id, str((c.after or {}).get("version", 0))) for op, c in changes}
-    faults = [f"lost: {' '.join(write)}" for write in acknowledged if write not in recorded]
-    removed = {c.id for _, c in changes if c.after is None or c.after.get("gone")}
-    for _, task_id, version in (write for write in acknowledged if write[1] not in removed):
-        if json.loads((folder / f"task_{task_id}.json").read_text())["version"] < int(version):
-            faults.append(f"task {task_id} is older than its acknowledged version {version}")
-    completions = Counter(task_id for op, task_id, _ in acknowledged if op == "complete_task")
-    faults += [f"task {i} was completed twice" for i, times in completions.items() if times > 1]
-    print(f"{len(acknowledged):,} acknowledged writes, {len(completions):,} tasks completed")
-    return faults if completions else ["no task was completed"]
+def claim_faults(crowd: Crowd, events: list[Event]) -> list[str]:
+    holds = list(checks.holds(events))
+    taken = [hold for hold in holds if hold.ended_by != hold.owner]
+    paused = [h for h in holds if any(h.start < moment < h.end for moment in crowd.paused_at)]
+    print(f"{len(holds):,} claims, {len(paused)} held through a pause, {len(taken)} taken over")
+    faults = checks.taken_claims(events, crowd.killed_at, crowd.outage)
+    return faults if paused else [*faults, "no claim was held through a pause"]
+
+
+def store_faults(crowd: Crowd) -> list[str]:
+    with graphstore.open(crowd.folder) as store:
+        events = store.get_history(limit=200_000, partial=True).changes
+    writes = checks.read_log(crowd.log)
+    counts = Counter(write.operation for write in writes).most_common()
+    print(f"{len(writes):,} acknowledged writes:", ", ".join(f"{n:,} {op}" for op, n in counts))
+    lost = checks.losses(crowd.folder, events, writes)
+    return lost + claim_faults(crowd, events) + checks.skipped_requests(events)
 
 
 def differences(page: Page, folder: Path) -> list[str]:
@@ -159,33 +246,36 @@ def differences(page: Page, folder: Path) -> list[str]:
     return [f"the page differs on task {i}" for i in disk | shown if disk.get(i) != shown.get(i)]
 
 
-def soak(scratch: Path, seconds: float) -> list[str]:
+def soak(scratch: Path, seconds: float, import_tasks: int) -> list[str]:
     folder, log = graphstore.init(scratch / STORE), scratch / "acknowledged"
+    log.touch()
     with graphstore.open(folder) as store:
         store.create_tasks([{"subject": "Written directly"} for _ in DIRECT_IDS])
     with ExitStack() as stack:
-        server = stack.enter_context(serve(folder))
+        server = stack.enter_context(serve(folder, home=scratch / "home"))
         chromium = stack.enter_context(sync_playwright()).chromium
         page = chromium.launch(executable_path=shutil.which("chromium")).new_page()
         errors: list[str] = []
         page.on("pageerror", lambda error: errors.append(f"the page threw: {error}"))
         page.goto(f"{server.login_url}&next=/s/{STORE}")
-        with closing(Crowd(server, folder, log)) as crowd:
-            load(crowd, seconds * 0.1)
-            server.stop(signal.SIGKILL)  # early, so that the next one lives long enough to leak
-            server.start()
-            for number in range(SOCKETS):
-                crowd.reconnect(number)
-            samples = load(crowd, seconds * 0.9)
-        print(f"{seconds / 60:.1f} minutes, {crowd.kills} processes killed, and the server once")
-        return differences(page, folder) + errors + losses(folder, log) + growth(samples)
+        started = time.monotonic()
+        with closing(Crowd(server, folder, log, import_tasks)) as crowd:
+            warm_up(crowd, {"claim_next"})
+            crowd.kill_server()  # early, so that the next one lives long enough to leak
+            warm_up(crowd, WARM_UP)
+            samples = load(crowd, started + seconds)
+        minutes, pauses = (time.monotonic() - started) / 60, len(crowd.paused_at)
+        print(f"{minutes:.1f} minutes, {crowd.kills} kills and one of the server, {pauses} pauses")
+        return differences(page, folder) + errors + store_faults(crowd) + growth(samples)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--minutes", type=float, default=20)
+    parser.add_argument("--import-tasks", type=int, default=10_000)
+    options = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="taskweb-soak-") as scratch:
-        faults = soak(Path(scratch), parser.parse_args().minutes * 60)
+        faults = soak(Path(scratch), options.minutes * 60, options.import_tasks)
     sys.exit("\n".join(faults[:20]) or 0)
 
 
