@@ -179,6 +179,8 @@ def _as_agent_of_runner(operation: Operation[..., Any], checked: dict[str, Any])
         raise TaskError("forbidden", message)
     secrets = secrets_in(os.environ)
     reports = {name for name in ("result", "reason", "note", "text") if checked.get(name)}
+    if choices := checked.get("choices"):
+        checked = checked | {"choices": tuple(redact(choice, secrets) for choice in choices)}
     return checked | {name: redact(checked[name], secrets) for name in reports}
 
 

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -14,8 +15,9 @@ from graphstore.operations.archive import find_archived
 from graphstore.operations.arguments import Label, Limit, Phase, Position, Reference, TaskId
 from graphstore.operations.definition import operation
 from graphstore.operations.history import as_of
+from graphstore.records.attempts import AttemptFiles
 from graphstore.results import Explanation, Plan, Summary, TaskPage, TaskView
-from graphstore.task import State, id_order
+from graphstore.task import State, Task, id_order
 from graphstore.transaction import Transaction
 
 Selection = Literal[State, "pending", "unfinished", "stuck", "stale", "requests", "gone"]
@@ -109,7 +111,20 @@ def get_plan(
     The forecast is for this many agents, from how long tasks have taken so far.
     """
     graph = txn.graph if position is None else as_of(txn, position, in_full=()).graph
-    return Schedule(graph, goals).plan(agents, txn.now if graph is txn.graph else graph.now)
+    now = txn.now if graph is txn.graph else graph.now
+    return Schedule(graph, goals).plan(agents, now, partial(_earlier_work, txn))
+
+
+def _earlier_work(txn: Transaction, task: Task) -> int:
+    """After a review, a task's last claim covers only its merge."""
+    spent = 0
+    for attempt in AttemptFiles(txn, task.id).attempts().values():
+        if attempt.ended_at and attempt.started_at < (task.started_at or 0):
+            if attempt.outcome == "completed":  # The task was reopened since.
+                spent = 0
+            elif attempt.outcome in ("waiting", "failed"):
+                spent += attempt.ended_at - attempt.started_at
+    return spent
 
 
 def _select(txn: Transaction, selection: Selection | None) -> list[str]:

@@ -6,6 +6,7 @@ import time
 import pytest
 
 import graphstore
+from tests.support.clock import WallClock
 
 MINUTE = 60_000
 
@@ -62,3 +63,19 @@ def test_a_plan_can_be_of_some_goals_or_of_the_past(plan):
         store.complete_task(2, claim_first=True)
         assert not store.get_plan().bottlenecks
         assert store.get_plan(position=position).bottlenecks[0].holds_up == 2
+
+
+def test_reviewed_work_counts_with_its_merge_and_without_the_wait(tmp_path, monkeypatch):
+    clock = WallClock(tmp_path / "clock", monkeypatch)
+    with graphstore.open(graphstore.init(tmp_path / "project")) as store:
+        store.create_task("Reviewed")
+        for minutes, outcome in ((10, "review"), (2, "completed")):
+            run = store.start_run(lease_seconds=3600, worktrees=True)
+            own = {"task_id": 1, "attempt": run.attempt, "claim": run.task.claim}
+            store.record_work(**own, place="/worktree", commit="c" * 40)
+            clock.jump(minutes * 60)
+            store.finish_run(**own, outcome=outcome)
+            if outcome == "review":
+                clock.jump(3600)
+                store.acting_as("reviewer").approve_work(1)
+        assert store.get_plan().forecast.typical_seconds // 60 == 12

@@ -27,7 +27,7 @@ def test_a_secret_is_hidden_wherever_the_agent_puts_it(agents, monkeypatch, sour
     agents.plan(
         [[["say", SECRET], ["shell", f"echo {SECRET}"], ["error", "x" * 1_970 + SECRET]]],
         [[["report", "complete_task", {"result": SECRET}]]],
-        [[["report", "ask_question", {"text": SECRET}]]],
+        [[["report", "ask_question", {"text": SECRET, "choices": [SECRET]}]]],
         [[["report", "fail_task", {"reason": SECRET}]]],
     )
     with agents.running({"scripted": program(environment=variables)}) as (_, report):
