@@ -1,7 +1,7 @@
 """What a person should be told about a store, and how each thing is told only once.
 
 A request, a failure and the end of a plan are read from the history, after a cursor's position,
-and a paused run from the runners' own log. Being stuck or stale has no entry anywhere. Each spell
+and a paused run from the runners' own log. Being stuck or stale has no entry anywhere. Each period
 of those has a key instead, which the cursor holds from when it is told until it ends.
 """
 
@@ -70,17 +70,19 @@ def read_notices(store: Store, cursor: NoticeCursor) -> tuple[list[Notice], Noti
         start = max(events[0].position - 1, begins) if events else position
         told = frozenset(_stuck_key(task.id) for task in store.get_graph(start).tasks if task.stuck)
     with store.engine.mutex:
-        look = _Look(store.engine.views(), now, cursor, told)
+        collector = _NoticeCollector(store.engine.views(), now, cursor, told)
         if cursor.position is not None and cursor.position < begins:
-            look.add_forgotten(events)
-        look.add_events(events)
-        look.add_stuck()
-        look.add_stale()
-        look.add_end_of_plan(events)
+            collector.add_forgotten(events)
+        collector.add_events(events)
+        collector.add_stuck()
+        collector.add_stale()
+        collector.add_end_of_plan(events)
     pauses, offset = _pauses_after(RunnerFiles(store.engine.backend.blobs, now), cursor)
     time = max([cursor.time, *(event.time for event in events)])
-    moved = NoticeCursor(time, position, offset, frozenset(look.keys), look.has_live_claims)
-    return look.notices + pauses, moved
+    moved = NoticeCursor(
+        time, position, offset, frozenset(collector.keys), collector.has_live_claims
+    )
+    return collector.notices + pauses, moved
 
 
 def _pauses_after(files: RunnerFiles, cursor: NoticeCursor) -> tuple[list[Notice], int]:
@@ -129,8 +131,8 @@ def _events_after(store: Store, cursor: NoticeCursor, end: int) -> tuple[list[Ev
     return found[::-1], begins
 
 
-class _Look:
-    """Collects the notices of one look at a store, and the keys of the spells that still last."""
+class _NoticeCollector:
+    """The notices of one reading of a store, and the keys of the conditions that last."""
 
     def __init__(self, views: Views, now: int, cursor: NoticeCursor, told: frozenset[str]) -> None:
         self.notices: list[Notice] = []
@@ -162,7 +164,7 @@ class _Look:
                 self._add(task, f"{key}:{self._cursor.time}", "stuck", "Stuck", self._now, text)
 
     def add_stale(self) -> None:
-        """A spell is one silence of one owner. A restart may grant more time, but ends no spell."""
+        """One silence of one owner is told once, even if a restart grants it more time."""
         stale, graph = self._views.stale(), self._graph
         for task_id in sorted(graph.by_state["in_progress"], key=id_order):
             task = graph.tasks[task_id]

@@ -94,7 +94,7 @@ class BlobStore(Protocol):
         """Have `notify` called, from any thread, when any process changes a blob in a folder."""
 
 
-class Conflict(Protocol):
+class StoreConflict(Protocol):
     """Versions of the store that git could not merge."""
 
     key: str | None  # It identifies the conflict for as long as git stops at it.
@@ -168,7 +168,7 @@ class Backend(Protocol):
     def verify(self) -> None:
         """Search all of the history for damage, which `problems` then reports. This is slow."""
 
-    def conflict(self, marked: Collection[str]) -> Conflict | None:
+    def conflict(self, marked: Collection[str]) -> StoreConflict | None:
         """Ask git, given the ids of the tasks whose files hold conflict markers."""
 
     def dismiss_problems(self) -> None: ...

@@ -6,7 +6,7 @@ from functools import partial
 from msgspec import to_builtins
 from msgspec.structs import replace
 
-from graphstore.backends import Conflict
+from graphstore.backends import StoreConflict
 from graphstore.graph.explain import name_ids
 from graphstore.graph.three_way_merge import MergedTask, merge
 from graphstore.operations import archive
@@ -32,7 +32,7 @@ def find(txn: Transaction) -> "GitMerge | None":
 class GitMerge:
     """Within a version of the folder, `gone` marks the tasks that are in its archive."""
 
-    def __init__(self, txn: Transaction, conflict: Conflict) -> None:
+    def __init__(self, txn: Transaction, conflict: StoreConflict) -> None:
         self._txn = txn
         self._conflict = conflict
 
@@ -119,7 +119,7 @@ class GitMerge:
             txn.backend.blobs.write(LAST_MERGE, f"{self._conflict.key} {position}".encode())
 
 
-def _is_merged(txn: Transaction, conflict: Conflict) -> bool:
+def _is_merged(txn: Transaction, conflict: StoreConflict) -> bool:
     """Git calls the files unmerged until they are added, which may be long after their repair."""
     key, _, number = (txn.backend.blobs.read(LAST_MERGE) or b"").decode("latin-1").partition(" ")
     if key != conflict.key or not is_number(number):

@@ -95,7 +95,7 @@ class _AttemptLines:
         return replace(self.last, usage=replace(usage, cost_usd=cost, tokens=tokens))
 
 
-class Ledger:
+class UsageIndex:
     """A process reads each line once. Hold `mutex` to use it."""
 
     def __init__(self) -> None:
@@ -131,7 +131,7 @@ class Ledger:
         return True
 
 
-_ledgers: WeakKeyDictionary[BlobStore, Ledger] = WeakKeyDictionary()
+_indexes: WeakKeyDictionary[BlobStore, UsageIndex] = WeakKeyDictionary()
 
 
 def record(blobs: BlobStore, line: UsageLine) -> None:
@@ -139,10 +139,10 @@ def record(blobs: BlobStore, line: UsageLine) -> None:
 
 
 def spent(blobs: BlobStore, now: int, since: int = 0) -> list[UsageLine]:
-    ledger = _ledgers.setdefault(blobs, Ledger())
-    with ledger.mutex:
-        ledger.catch_up(blobs, now)
-        return ledger.spent(since)
+    index = _indexes.setdefault(blobs, UsageIndex())
+    with index.mutex:
+        index.catch_up(blobs, now)
+        return index.spent(since)
 
 
 def total(usages: Collection[Usage]) -> Spend:

@@ -26,7 +26,7 @@ class StatusChange(Struct, omit_defaults=True):
     former_owner: str | None = None  # set if the owner changed, and empty if there was none
 
 
-class ActivityEntry(Struct, omit_defaults=True):
+class TimelineEvent(Struct, omit_defaults=True):
     position: int
     time: int
     actor: str
@@ -64,12 +64,12 @@ def _activity(history: History) -> dict[str, Any]:
     }
 
 
-def _entry(event: Event, undone: bool, steps_cut: bool) -> ActivityEntry:
+def _entry(event: Event, undone: bool, steps_cut: bool) -> TimelineEvent:
     [main] = events.main_changes(event, 1)
     verb, detail = events.describe(main, event)
     forced = "over someone else's claim" if event.forced else ""
     changes = filter(_moves_claim, event.changes) if steps_cut else event.changes
-    return ActivityEntry(
+    return TimelineEvent(
         event.position,
         event.time,
         events.actor_of(event),

@@ -46,7 +46,7 @@ class Offers(msgspec.Struct):
     store_in: str | None = None  # the title of the project that has no store yet
 
 
-class Overview(msgspec.Struct):
+class HomePage(msgspec.Struct):
     sections: list[Section]
     offers: Offers
     watches_lists: bool
@@ -61,7 +61,7 @@ class _Group(NamedTuple):
 
 
 @endpoint("GET")
-async def sections(request: ApiRequest) -> Overview:
+async def sections(request: ApiRequest) -> HomePage:
     """Each parameter is a section's id, with the number of cards wanted from it."""
     try:
         wanted = msgspec.convert(request.GET.dict(), dict[str, int], strict=False)
@@ -70,7 +70,7 @@ async def sections(request: ApiRequest) -> Overview:
     return await asyncio.to_thread(overview, request.caller, wanted)
 
 
-def overview(caller: access.Caller, wanted: Mapping[str, int] = {}) -> Overview:
+def overview(caller: access.Caller, wanted: Mapping[str, int] = {}) -> HomePage:
     found, shown = [], list[tuple[ServedStore, StoreEntry]]()
     visible = access.visible(caller)
     unread = _read_plans(visible)
@@ -82,7 +82,7 @@ def overview(caller: access.Caller, wanted: Mapping[str, int] = {}) -> Overview:
         if stores or kind == "project":
             found.append(Section(key, kind, title, entries, len(stores)))
     watches_lists = bool(registry.list_roots)
-    return Overview(found, _offers(caller), watches_lists, inbox_across(shown), len(unread))
+    return HomePage(found, _offers(caller), watches_lists, inbox_across(shown), len(unread))
 
 
 def _read_plans(newest_first: list[ServedStore]) -> set[ServedStore]:

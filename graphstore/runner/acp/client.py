@@ -13,7 +13,7 @@ from graphstore.runner.acp.permissions import Permissions
 from graphstore.runner.acp.policy import SERVER_NAME, ToolCall
 from graphstore.runner.drivers import JobHandle
 from graphstore.runner.execution import Execution
-from graphstore.runner.transcript import RESULT_LENGTH, plain
+from graphstore.runner.transcript import RESULT_LENGTH, as_result, plain
 
 OPEN_CALLS = 200  # An agent need not say that a call has ended, so only so many are remembered.
 _ROUNDING = 1e-4  # Stored costs are rounded, so their sum may be a little above the agent's own.
@@ -46,8 +46,7 @@ class AgentClient:
 
     @property
     def last_words(self) -> str:
-        text = storable(self._message or self._last_message, self._job.secrets).strip()
-        return text if len(text) <= RESULT_LENGTH else f"…{text[1 - RESULT_LENGTH :]}"
+        return as_result(storable(self._message or self._last_message, self._job.secrets))
 
     def begin_turn(self) -> None:
         self._prompted, self._cancelled = True, asyncio.Event()
