@@ -129,17 +129,17 @@ class Crowd:
         """One that holds claims gets a new name each time, so that history tells who was alive."""
         agent = self.agents[name] = f"{name}.{self.kills}" if name in (*WRITERS, "runner") else name
         role = "writer" if name in WRITERS else name
-        remote = name.startswith("remote") or (name == "importer" and self.kills % 2 == 0)
-        store = f"{self.server.url}/s/{STORE}" if remote else str(self.folder)
+        url, folder = f"{self.server.url}/s/{STORE}", str(self.folder)
+        stores = [url, folder] if role == "importer" else [url if "remote" in name else folder]
         if role == "runner":
             options = f"--watch --review --label run --jobs 2 --lease {LEASE_SECONDS} --as {agent}"
-            words = ["taskweb", "run", "--store", store, *options.split()]
+            words = ["taskweb", "run", "--store", folder, *options.split()]
             command = [sys.executable, "-m", *words, "--", "sh", "-c", AGENT, sys.executable]
             with self.log.with_name("runner.log").open("a") as output:
                 return subprocess.Popen(
                     command, env=self.env, cwd=self.folder.parent, stdout=output, stderr=output
                 )
-        words = ["benchmarks.soak_actors", role, store, agent, str(self.log)]
+        words = ["benchmarks.soak_actors", role, agent, str(self.log), *stores]
         return subprocess.Popen([sys.executable, "-m", *words], env=self.env)
 
 
@@ -199,7 +199,8 @@ def load(crowd: Crowd, deadline: float) -> list[Usage]:
         if time.monotonic() > next_pause:
             crowd.pause()
             next_pause = time.monotonic() + SECONDS_BETWEEN_PAUSES
-        samples.append(step(crowd, list(crowd.processes)))
+        # The server would finish a killed importer's call while the next one counts the tasks.
+        samples.append(step(crowd, ["direct", "runner", "person", *WRITERS]))
     return samples
 
 

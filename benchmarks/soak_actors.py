@@ -45,17 +45,15 @@ class Write(NamedTuple):
 
 
 class Actor:
-    def __init__(self, location: str, name: str, log: Path) -> None:
-        while True:
-            try:
-                self.store = graphstore.open(location, agent=name)
-                break
-            except Unreachable:  # The server is being restarted.
-                time.sleep(REST_SECONDS)
+    """Given several ways to the store, it takes them in turn."""
+
+    def __init__(self, name: str, log: Path, locations: list[str]) -> None:
+        self._stores = itertools.cycle([_open(location, name) for location in locations])
         self._log = os.open(log, os.O_WRONLY | os.O_APPEND)
 
     def repeat(self, step: Callable[["Actor"], None]) -> None:
         while True:
+            self.store = next(self._stores)
             try:
                 step(self)
             except graphstore.TaskError as error:
@@ -91,6 +89,13 @@ class Actor:
         if found.total > kept:
             task = random.choice(found.tasks[: found.total - kept])
             self.log(Write("delete_task", self.call("delete_task", task_id=task.id).id, 0))
+
+
+def _open(location: str, name: str) -> graphstore.Client:
+    while True:
+        with suppress(Unreachable):  # The server is being restarted.
+            return graphstore.open(location, agent=name)
+        time.sleep(REST_SECONDS)
 
 
 def writer(actor: Actor) -> None:
@@ -140,20 +145,18 @@ def person(actor: Actor) -> None:
 
 
 def importer(actor: Actor) -> None:
-    """Imports a large plan, reads it back and undoes it. A kill may leave all of it, or none."""
+    """Imports a large plan, reads it back and undoes it."""
     size = int(os.environ["SOAK_IMPORT_TASKS"])
     rows = (f"Imported {number},imported" for number in range(size))
     plan = {"content": "\n".join(["subject,labels", *rows]), "name": "large.csv"}
 
-    def expect(*counts: int) -> int:
-        found = actor.store.list_tasks(label="imported", limit=1).total
-        if found not in counts:
-            sys.exit(f"The store has {found:,} of the {size:,} imported tasks.")
-        return found
+    def expect(count: int) -> None:
+        if (found := actor.store.list_tasks(label="imported", limit=1).total) != count:
+            sys.exit(f"The store has {found:,} imported tasks, and not {count:,}.")
 
-    if not expect(0, size):
-        actor.call("import_tasks", **plan, anew=True)
-        expect(size)
+    expect(0)
+    actor.call("import_tasks", **plan, anew=True)
+    expect(size)
     imported = [task for task in actor.store.get_graph().tasks if "imported" in task.labels]
     if len(imported) != size:
         sys.exit(f"A slow read saw {len(imported):,} of the {size:,} imported tasks.")
@@ -189,8 +192,8 @@ def direct(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    role, location, name, log = sys.argv[1:]
+    role, name, log, *locations = sys.argv[1:]
     if role == "direct":
-        direct(Path(location))
+        direct(Path(locations[0]))
     steps = {"writer": writer, "person": person, "importer": importer}
-    Actor(location, name, Path(log)).repeat(steps[role])
+    Actor(name, Path(log), locations).repeat(steps[role])
