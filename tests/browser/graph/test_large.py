@@ -4,6 +4,7 @@ import random
 
 from playwright.sync_api import expect
 
+from benchmarks import graphs
 from tests.support.drawing import fit, from_menu, middle, settle, write_forest, zoom
 from tests.support.pages import card, count, panel
 from tests.support.server import wait_for
@@ -15,6 +16,7 @@ READ_CANVAS = """() => {
   copy.drawImage(canvas, 0, 0);
   (window.pictures ??= []).push(copy.getImageData(0, 0, canvas.width, canvas.height).data);
 }"""
+REPAINT = "document.documentElement.dataset.theme += ''"
 DIFFERENCE = """([a, b]) =>
   pictures[a].filter((value, at) => Math.abs(value - pictures[b][at]) > 48).length"""
 
@@ -75,8 +77,31 @@ def test_patching_far_cards_gives_the_picture_that_a_full_paint_would(plan, visi
     expect(count(page, "completed")).to_have_text("85")
     settle(page)
     page.evaluate(READ_CANVAS)
-    page.evaluate("document.documentElement.dataset.theme += ''")
+    page.evaluate(REPAINT)
     settle(page)
     page.evaluate(READ_CANVAS)
     assert page.evaluate(DIFFERENCE, [0, 1]) > 500
     assert page.evaluate(DIFFERENCE, [1, 2]) < 50
+
+
+def test_patching_near_edges_gives_the_picture_that_a_full_paint_would(plan, visit):
+    plan.store.create_tasks(graphs.drafts(graphs.generate(400)))
+    page = visit("?finished=1")
+    settle(page)
+    page.evaluate(REPAINT)  # The first paint is of a smaller canvas.
+    settle(page)
+    page.evaluate(READ_CANVAS)
+    ready = page.eval_on_selector_all(
+        ".graph-card[data-state=ready]", "cards => cards.map((card) => card.dataset.id)"
+    )
+    for task_id in ready:
+        plan.store.claim_task(task_id)
+        plan.store.complete_task(task_id)
+    expect(count(page, "completed")).to_have_text(str(len(ready)))
+    settle(page)
+    page.evaluate(READ_CANVAS)
+    page.evaluate(REPAINT)
+    settle(page)
+    page.evaluate(READ_CANVAS)
+    assert page.evaluate(DIFFERENCE, [0, 1]) > 100
+    assert page.evaluate(DIFFERENCE, [1, 2]) < 20

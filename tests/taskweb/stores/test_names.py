@@ -33,7 +33,7 @@ def test_namesakes_are_told_apart_and_keep_their_addresses_and_grants(tmp_path):
     write_claude_task(home / "claude" / "tasks" / "shop", 1)
     with serve(home=home, cwd=play.parent) as server:
         assert totals(server) == {"shop-2": 2, "shop-3": 1}
-        assert server.get("/api/v1/stores", token=token).json() == {"stores": []}
+        assert server.get("/api/v1/stores", token=token).json() == {"stores": [], "total": 0}
 
 
 def test_servers_that_share_a_home_share_its_names(names_file):
