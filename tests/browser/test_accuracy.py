@@ -1,5 +1,6 @@
 """The page says only what is so: about the server, runners, failures, dates and searches."""
 
+import json
 import signal
 from datetime import datetime
 
@@ -36,12 +37,13 @@ def test_a_frozen_server_is_not_live(open_page, tmp_path):
             page.close()
 
 
-def test_only_a_client_that_asks_is_answered(site, plan):
+def test_only_a_ping_is_answered_with_a_pong(site, plan):
     site.stores()
     with site.socket(plan.name) as feed:
         feed.until()
         feed.connection.send("hello")
         feed.connection.send("ping")
+        assert json.loads(feed.connection.recv(60))["error"]["code"] == "invalid_arguments"
         assert feed.connection.recv(60) == '{"type":"pong"}'
 
 
