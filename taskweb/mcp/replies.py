@@ -33,10 +33,9 @@ _FIELDS = 60  # A result has fewer, so only a mapping such as metadata loses key
 # A task that would fill a page by itself keeps only these fields.
 _BARE = ("id", "subject", "status", "state")
 _CLIPPED = {"clipped": True}
-_CUT_NOTICE = (
-    "This reply was too long, so its longest lists and texts are cut. To read all of it, ask for "
-    "less, or run the same operation with `taskweb call` or over REST."
-)
+_CUT = "This reply was too long, so its longest lists and texts are cut."
+_AFTER_READ = "Ask for less, or run the same operation with `taskweb call` or over REST."
+_AFTER_WRITE = "The call succeeded, so do not repeat it. list_tasks and get_task have the rest."
 _LEFT_OUT = ("created_at", "updated_at", "started_at", "completed_at", "lease_expires_at")
 
 
@@ -51,7 +50,7 @@ def encode(result: object, *, small: bool = False, wrote: bool = False) -> str:
     most = REPLY_BYTES
     while _sent_size(text) > REPLY_BYTES:
         most //= 2
-        text = _json(_with_notice(_bounded(msgspec.to_builtins(shaped), most)))
+        text = _json(_with_notice(_bounded(msgspec.to_builtins(shaped), most), wrote))
     return text
 
 
@@ -122,8 +121,9 @@ def _bounded(value: Any, most: int) -> Any:
     }
 
 
-def _with_notice(fields: dict[str, Any]) -> dict[str, Any]:
-    notice = " ".join(filter(None, (fields.get("notice"), _CUT_NOTICE)))
+def _with_notice(fields: dict[str, Any], wrote: bool) -> dict[str, Any]:
+    advice = _AFTER_WRITE if wrote else _AFTER_READ
+    notice = " ".join(filter(None, (fields.get("notice"), _CUT, advice)))
     return fields | _CLIPPED | {"notice": notice}
 
 

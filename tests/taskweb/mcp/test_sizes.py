@@ -73,3 +73,10 @@ def test_any_other_reply_is_cut_and_says_so(call, tool, arguments):
 
 def test_a_claim_on_a_long_task_keeps_its_token(call):
     assert call("claim_task", task_id=1)["claim"]
+
+
+def test_a_write_whose_reply_is_cut_is_not_to_be_repeated(call):
+    labels = [f"{number}{'l' * 90}" for number in range(20)]
+    reply = call("create_tasks", tasks=[{"subject": "new", "labels": labels}] * 500)
+    assert (reply["clipped"], reply["tasks_total"]) == (True, 500)
+    assert "do not repeat it" in reply["notice"]
