@@ -45,7 +45,7 @@ export function useDetail(id, stored) {
 /** @param {{ detail?: Detail, part: Part, label: string }} props */
 export function LoadWhole({ detail, part, label }) {
   if (!detail?.cut[part]) return null;
-  return html`<button class="button quiet" onClick=${() => detail.loadWhole(part)}>
+  return html`<button class="button quiet unfold" onClick=${() => detail.loadWhole(part)}>
     ${label}
   </button>`;
 }
