@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.cache import patch_vary_headers
 
 SHORTEST_BYTES = 16 * 1024
-LEVEL = 1  # Django's `gzip_page` is fixed at 6, which would delay a large store's first paint.
+LEVEL = 1  # Django's `gzip_page` is fixed at 6, which takes over twice as long.
 
 
 def applies(request: HttpRequest, response: HttpResponse) -> bool:
