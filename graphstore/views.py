@@ -194,8 +194,9 @@ class Views:
         traits = self._backend.traits
         waits = task.not_before and task.not_before > self._now
         if traits.foreign and (task.hold or task.parent or waits) and not task.finished:
+            lacking = "holds, start dates or parents" if waits else "holds or parents"
             return (
-                f"The {traits.layout} layout has no holds, start dates or parents, "
+                f"The {traits.layout} layout has no {lacking}, "
                 "so these bind only Taskweb's own clients."
             )
         return None
