@@ -71,13 +71,17 @@ class ProgressReporter(progress.reported_to):
 
 
 class LockWait:
-    """One wait for the lock. Its timeout counts from the holder's last report of progress."""
+    """One wait for the lock. Its timeout counts from the holder's last report of progress.
+
+    Those who queued behind a slow write each catch up on it in turn, so their timeout also
+    counts from when the lock last changed hands.
+    """
 
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
         self._extended = False
         self.timeout = limits.lock_timeout()  # for the next try
-        self.asked_at = time.perf_counter()
+        self.asked_at = self._taken_at = time.perf_counter()
         self.granted_at: float | None = None
 
     def extend_or_raise(self, error: TaskError) -> None:
@@ -87,7 +91,12 @@ class LockWait:
         if (report := recent_report(backend)) is None:
             if not self._extended:
                 raise error
-            waited = round(time.perf_counter() - self.asked_at)
+            now = time.perf_counter()
+            if (held := error.details.get("held_seconds")) is not None:
+                self._taken_at = now - held
+            if now - self._taken_at < limits.lock_timeout():
+                return
+            waited = round(now - self.asked_at)
             raise lock_timeout_error(backend.location, waited, backend.lock_holder()) from None
         if not self._extended:
             logger.warning("Waiting for a large change by %s to finish.", report.actor)

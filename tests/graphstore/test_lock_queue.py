@@ -1,0 +1,44 @@
+"""The writers that queued behind a slow write, once that write has ended."""
+
+import msgspec
+import pytest
+
+import graphstore
+from graphstore.backends import PROGRESS, lock_timeout_error
+from graphstore.engine.lock_progress import LockProgress, LockWait
+from graphstore.results import LockHolder
+
+TIMEOUT = 600
+
+
+def busy(held_seconds):
+    holder = None if held_seconds is None else LockHolder(held_seconds, "bob")
+    return lock_timeout_error("lock", 1, holder)
+
+
+@pytest.fixture
+def backend(tmp_path, monkeypatch):
+    monkeypatch.setenv("TASKWEB_LOCK_TIMEOUT", str(TIMEOUT))
+    with graphstore.open(graphstore.init(tmp_path)) as store:
+        store.create_task("First")
+        yield store.engine.backend
+
+
+def test_they_wait_for_as_long_as_the_lock_changes_hands(backend):
+    def report(time):
+        progress = LockProgress(time, "alice", "Writing", 0, None)
+        backend.blobs.publish(PROGRESS, msgspec.json.encode(progress))
+
+    wait = LockWait(backend)
+    report(backend.now())
+    wait.extend_or_raise(busy(TIMEOUT + 1))
+    report(0)
+    for held_seconds in (0.4, None, 0.1):
+        wait.extend_or_raise(busy(held_seconds))
+    with pytest.raises(graphstore.TaskError, match="Gave up on the lock"):
+        wait.extend_or_raise(busy(TIMEOUT + 1))
+
+
+def test_a_writer_that_met_no_slow_write_keeps_its_timeout(backend):
+    with pytest.raises(graphstore.TaskError, match="Gave up on the lock"):
+        LockWait(backend).extend_or_raise(busy(0.1))
