@@ -28,8 +28,8 @@ _REQUEST_VERBS = {
 _EDGE_WORDS = {"blocked_by": "waits for", "blocks": "blocks"}
 # These follow from the fields that are shown, or mean something only to a program.
 _UNSHOWN = INCIDENTAL_FIELDS | {"created_at", "started_at", "completed_at", "claim", "extra"}
-_UNSHOWN |= {"implied_blockers"}
-_NAMED_ONLY = {"request", "work", "failure"}
+_UNSHOWN |= {"implied_blockers", "work"}
+_NAMED_ONLY = {"request", "failure"}
 
 
 class Wording(NamedTuple):
@@ -90,6 +90,8 @@ def _headline(before: dict[str, Any], after: dict[str, Any]) -> tuple[Any, ...]:
     if note := _new_note(before.get("notes"), after.get("notes")):
         return "left a note on", note, "notes"
     shown = after.keys() - _UNSHOWN
+    if "work" in after and not shown:
+        return "recorded work on" if after["work"] else "cleared the work on", None
     return "rewired" if shown and shown <= _EDGE_WORDS.keys() else "edited", None
 
 

@@ -69,3 +69,13 @@ def test_undoing_an_undo_lets_the_first_event_stand_again(store):
 def test_a_moment_is_worded_as_a_date(store):
     store.update_task(2, not_before="2040-06-15T12:00Z")
     assert latest(store).detail.startswith("not before 2040-06-1")
+
+
+def test_a_runners_steps_never_show_the_bare_name_of_its_work(store):
+    started = store.start_run(lease_seconds=600, among=[2], worktrees=True)
+    attempt = {"task_id": 2, "attempt": 1, "claim": started.task.claim}
+    assert latest(store) == ("claimed", "")
+    store.record_work(**attempt, place="/a/worktree", commit="a" * 40)
+    assert latest(store) == ("recorded work on", "")
+    store.record_work(**attempt, place=None)
+    assert latest(store) == ("cleared the work on", "")
