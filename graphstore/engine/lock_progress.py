@@ -12,7 +12,7 @@ import msgspec
 
 from graphstore import limits, progress
 from graphstore.backends import PROGRESS, Backend, lock_timeout_error
-from graphstore.engine.pause_monitor import PauseMonitor
+from graphstore.engine.pause_monitor import SHORTEST_PAUSE, PauseMonitor
 from graphstore.errors import TaskError, logged
 
 REPORT_SECONDS = 1.0
@@ -79,19 +79,25 @@ class LockWait:
 
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
-        self._extended = False
+        self._extended = self._was_paused = False
         self.timeout = limits.lock_timeout()  # for the next try
-        self.asked_at = self._taken_at = time.perf_counter()
+        self.asked_at = self._tried_at = self._taken_at = time.perf_counter()
         self.granted_at: float | None = None
 
     def extend_or_raise(self, error: TaskError) -> None:
         if error.code != "task_lock_timeout" or self.granted_at is not None:
             raise error
-        backend = self._backend
+        backend, now = self._backend, time.perf_counter()
+        overran, self._tried_at = now - self._tried_at - self.timeout, now
+        # A try that ends late was paused, perhaps together with the holder, so it does not count.
+        # The next one does, or a database that is always slow to refuse would be tried for ever.
+        self._was_paused = overran * 1000 > SHORTEST_PAUSE and not self._was_paused
+        if self._was_paused:
+            self.timeout = limits.lock_timeout()
+            return
         if (report := recent_report(backend)) is None:
             if not self._extended:
                 raise error
-            now = time.perf_counter()
             if (held := error.details.get("held_seconds")) is not None:
                 self._taken_at = now - held
             if now - self._taken_at < limits.lock_timeout():

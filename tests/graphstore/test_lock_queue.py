@@ -1,10 +1,14 @@
-"""The writers that queued behind a slow write, once that write has ended."""
+"""The writers that queued behind a slow write or through a pause, once that has ended."""
+
+import time
+from types import SimpleNamespace
 
 import msgspec
 import pytest
 
 import graphstore
 from graphstore.backends import PROGRESS, lock_timeout_error
+from graphstore.engine import lock_progress
 from graphstore.engine.lock_progress import LockProgress, LockWait
 from graphstore.results import LockHolder
 
@@ -25,8 +29,8 @@ def backend(tmp_path, monkeypatch):
 
 
 def test_they_wait_for_as_long_as_the_lock_changes_hands(backend):
-    def report(time):
-        progress = LockProgress(time, "alice", "Writing", 0, None)
+    def report(moment):
+        progress = LockProgress(moment, "alice", "Writing", 0, None)
         backend.blobs.publish(PROGRESS, msgspec.json.encode(progress))
 
     wait = LockWait(backend)
@@ -42,3 +46,12 @@ def test_they_wait_for_as_long_as_the_lock_changes_hands(backend):
 def test_a_writer_that_met_no_slow_write_keeps_its_timeout(backend):
     with pytest.raises(graphstore.TaskError, match="Gave up on the lock"):
         LockWait(backend).extend_or_raise(busy(0.1))
+
+
+def test_a_writer_that_was_paused_waits_once_more(backend, monkeypatch):
+    wait = LockWait(backend)
+    moments = (time.perf_counter() + tries * (TIMEOUT + 60) for tries in (1, 2))
+    monkeypatch.setattr(lock_progress, "time", SimpleNamespace(perf_counter=moments.__next__))
+    wait.extend_or_raise(busy(TIMEOUT + 60))
+    with pytest.raises(graphstore.TaskError, match="Gave up on the lock"):
+        wait.extend_or_raise(busy(2 * TIMEOUT + 120))
