@@ -171,16 +171,16 @@ class Client(ABC):
 
 
 def _as_agent_of_runner(operation: Operation[..., Any], checked: dict[str, Any]) -> dict[str, Any]:
-    """A runner's agent is no person, and what it reports is redacted as its output is."""
-    from graphstore.redaction import redact, secrets_in
+    """A runner's agent is no person, and what it writes is redacted as its output is."""
+    from graphstore.redaction import redact, redact_within, secrets_in
 
     if operation.people_only:
         message = "Only a person may do that, and this is an agent that a runner started."
         raise TaskError("forbidden", message)
     secrets = secrets_in(os.environ)
     reports = {name for name in ("result", "reason", "note", "text") if checked.get(name)}
-    if choices := checked.get("choices"):
-        checked = checked | {"choices": tuple(redact(choice, secrets) for choice in choices)}
+    others = checked.keys() & {"choices", "subject", "description", "hold", "metadata", "tasks"}
+    checked = checked | {name: redact_within(checked[name], secrets) for name in others}
     return checked | {name: redact(checked[name], secrets) for name in reports}
 
 

@@ -51,8 +51,8 @@ def redact_within(value: Any, secrets: Sequence[str]) -> Any:
     match value:
         case str():
             return _without(secrets, value)
-        case list():
-            return [redact_within(item, secrets) for item in value]
+        case list() | tuple():
+            return type(value)(redact_within(item, secrets) for item in value)
         case dict():
             return {key: redact_within(item, secrets) for key, item in value.items()}
     return value

@@ -63,3 +63,15 @@ def test_a_runners_agent_reports_no_secret_and_decides_nothing(tmp_path, monkeyp
         assert done.task.result == "It is [hidden]"
         with refused("forbidden", "Only a person"):
             store.approve_work(task.id)
+
+
+def test_a_runners_agent_puts_no_secret_in_the_tasks_that_it_creates(tmp_path, monkeypatch):
+    folder, secret = graphstore.init(tmp_path), "hunter2hunter2"
+    for name, value in {"TASKWEB_RUN": "1", "TASKWEB_CLAIM": "x", "DB_PASSWORD": secret}.items():
+        monkeypatch.setenv(name, value)
+    fields = {"subject": f"Use {secret}", "description": secret, "metadata": {"keys": [secret]}}
+    with graphstore.open(folder) as store:
+        store.create_task(**fields)
+        store.create_tasks([fields | {"hold": secret}])
+        assert [task.subject for task in store.list_tasks().tasks] == ["Use [hidden]"] * 2
+    assert not [f for f in folder.rglob("*") if f.is_file() and secret.encode() in f.read_bytes()]
