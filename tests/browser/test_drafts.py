@@ -76,19 +76,28 @@ def test_a_review_keeps_its_text_and_its_comments_until_they_are_sent(plan, visi
     assert all(label in note.text for label in labels)
 
 
+def wait_for_socket(page, plan, subject):
+    """Firefox reports an error if a page is left while its socket is still connecting."""
+    plan.store.update_task(1, subject=subject)
+    expect(panel(page).get_by_role("heading", name=subject)).to_be_visible()
+
+
 def test_a_draft_belongs_to_one_user_and_one_store(asking, site, visit):
     page = visit("/tasks/1?view=table")
     note = page.get_by_label("New note")
     note.fill("Private")
+    wait_for_socket(page, asking, "First user")
     twin = asking.folder.with_name(f"{asking.name}-twin")
     with Plan(twin) as other:
         other.chain("Design")
-    page.goto(f"/s/{twin.name}/tasks/1?view=table")
-    expect(note).to_have_value("")
+        page.goto(f"/s/{twin.name}/tasks/1?view=table")
+        expect(note).to_have_value("")
+        wait_for_socket(page, other, "Other store")
 
     token = site.add_user("second-typist", "editor")
     page.goto(f"/login?token={token}&next=/s/{asking.name}/tasks/1")
     expect(note).to_have_value("")
+    wait_for_socket(page, asking, "Second user")
 
 
 @pytest.mark.parametrize("place", ["page", "admin"])
