@@ -71,7 +71,7 @@ def listen(server: Server, store: str, request: dict[str, str], seconds: float) 
             stamps = set(STAMP.findall(text))
             # What was sent before the socket had settled would count its connecting.
             delays += [(now - float(s)) * 1000 for s in stamps - shown if float(s) > began + 1]
-            shown = stamps or shown
+            shown |= stamps
     return delays
 
 
