@@ -31,29 +31,39 @@ def resume(context: RunContext, tasks: list[TaskView]) -> None:
     A runner on another machine cannot be seen to die, so its tasks wait for their leases.
     """
     store = context.store
-    runners: dict[str, Held] = defaultdict(list)
     for task in tasks:
         with suppress(TaskError):  # Another runner may be doing the same.
             if was_interrupted(store, task):
                 store.retry_task(task.id)
-            elif task.lease_expires_at:
-                for attempt in store.list_attempts(task.id).attempts:
-                    if attempt.runner and not attempt.ended_at:
-                        runners[attempt.runner].append((task.id, attempt.number))
 
     def follow_runner(runner: str) -> None:
         if wait_for_exit(runner):
-            context.calls.post(partial(_take_over, context, runner, runners[runner]))
+            context.calls.post(partial(_take_over, context, runner))
 
-    for runner in runners:
+    for runner in _held_by_runners(store, tasks):
         context.calls.spawn(partial(follow_runner, runner))
 
 
-def _take_over(context: RunContext, runner: str, held: Held) -> None:
-    reason = f"{INTERRUPTED}its runner was killed."
+def _held_by_runners(store: Client, tasks: list[TaskView]) -> dict[str, Held]:
+    runners: dict[str, Held] = defaultdict(list)
+    for task in tasks:
+        with suppress(TaskError):  # The task may have been deleted since.
+            for attempt in store.list_attempts(task.id).attempts if task.lease_expires_at else ():
+                if attempt.runner and not attempt.ended_at:
+                    runners[attempt.runner].append((task.id, attempt.number))
+    return runners
+
+
+def _take_over(context: RunContext, runner: str) -> None:
+    """Its tasks are read again, because it may have claimed others since it was first seen."""
+    store, reason = context.store, f"{INTERRUPTED}its runner was killed."
+    try:
+        held = _held_by_runners(store, store.get_graph().tasks)[runner]
+    except TaskError:  # Its lock stays, so that a later run can still see that it has died.
+        return
     for task_id, attempt in held:
         with suppress(TaskError):  # The attempt may have ended properly, or been taken over.
-            context.store.stop_run(task_id, reason, attempt, force=True, interrupted=True)
-            context.store.retry_task(task_id)
+            store.stop_run(task_id, reason, attempt, force=True, interrupted=True)
+            store.retry_task(task_id)
             context.observer.remarked(f"The runner of task {task_id} was killed. It starts again.")
     remove_lock(runner)  # This comes last, in case this runner is killed too.

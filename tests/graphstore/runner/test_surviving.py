@@ -135,6 +135,22 @@ def test_a_runner_does_not_take_anothers_retry_for_the_end(project, monkeypatch)
         assert report().ok
 
 
+def test_a_runner_takes_over_what_another_claimed_after_it_had_started(project):
+    project.plan([], [1], [])
+    text = "mark $id; await go-$id"
+    first = project.spawn(text, "--jobs", 1, "--lease", 600)
+    project.awaited("1")
+    with project.running(text, jobs=1) as (_, report):
+        project.awaited("3")
+        project.mark("go-1")
+        project.awaited("2")
+        first.kill()
+        wait_for(lambda: project.store.get_task(2).state == "ready")
+        project.mark("go-2")
+        project.mark("go-3")
+        assert report().ok
+
+
 def test_after_kill_9_a_child_in_a_group_of_its_own_ends_too(project):
     project.plan([])
     runner = project.spawn(f"{REGROUPED}; wait")
