@@ -14,7 +14,9 @@ from taskweb.cli.live_display import progress
 
 @click.command()
 @click.option("--all-tools", is_flag=True, help="Offer more operations than the everyday ones.")
-@click.option("--for-claim", type=click.File(), hidden=True)  # A runner gives this to its agents.
+@click.option(
+    "--for-claim", type=click.File(), hidden=True, help="The claim that a runner gives its agent."
+)
 @pass_command_context
 def mcp(context: CommandContext, all_tools: bool, for_claim: IO[str] | None) -> None:
     """Serve the store to one agent, over MCP on stdin and stdout.

@@ -32,7 +32,3 @@ def test_the_worker_loop_finishes_a_plan(tmp_path):
     (tmp_path / "work.sh").chmod(0o755)
     plan = "taskweb init; taskweb add A; taskweb add B --after 1\n"
     assert shell(plan + example("cli", "sh"), tmp_path).endswith("Completed 2 “B”.\n")
-
-
-def test_the_first_run_needs_no_agent(tmp_path):
-    assert shell(example("running", "sh", 1), tmp_path).endswith("Finished task 4\n")

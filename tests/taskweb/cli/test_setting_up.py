@@ -46,7 +46,7 @@ def test_the_command_line_wins(project):
         ('worktree = "no"', "worktree: Input should be a valid boolean"),
         ('command = "claude -p"', "command: Input should be a valid list"),
         ('timeout = "soon"', "timeout: Give a time"),
-        ('verfy = "make"', "verfy: There is no such option. Use one of command, jobs"),
+        ('verfy = "make"', "verfy: There is no such option. Use one of command, agent"),
         ("verify = make", "is not valid TOML in UTF-8: Invalid value (at line 1"),
     ],
 )

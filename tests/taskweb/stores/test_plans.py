@@ -165,7 +165,8 @@ def test_many_plans_cost_few_threads_and_one_file_watcher(project):
     for number in range(120):
         spec_kit(project, f"{number:03}-feature")
     with serve(cwd=project) as server:
-        assert sections(server)["project:shop"][1] == len(server.stores()) == 120
+        wait_for(lambda: sections(server)["project:shop"][1] == 120)  # Each request reads on.
+        assert len(server.stores()) == 120
         process = Path(f"/proc/{server.process.pid}")
         assert len(os.listdir(process / "task")) < 70
         files = [os.path.realpath(path) for path in (process / "fd").iterdir()]
