@@ -49,6 +49,11 @@ def open_page(browser):
             if message.type == "error" and not EXPECTED.search(message.text):
                 faults.append(message.text)
 
+        def on_error(error):
+            # Firefox reports a socket that closes as an error of the page, and not on the console.
+            if not re.search(r"connection to .*ws://", error.message):
+                faults.append(error.stack or error.message)
+
         def on_request(request):
             if not request.url.startswith((f"{server.url}/", "blob:", "data:")):
                 faults.append(f"a request left the server: {request.url}")
@@ -60,7 +65,7 @@ def open_page(browser):
         page.on("response", on_response)
         page.on("console", on_console)
         page.on("request", on_request)
-        page.on("pageerror", lambda error: faults.append(error.stack or error.message))
+        page.on("pageerror", on_error)
 
     def open_page(server, path, login_url=None, **options):
         options = {"viewport": {"width": 1440, "height": 900}, **options}
