@@ -124,7 +124,10 @@ class WorktreeJob(Job):
             self._briefing = self._resumed(conflicts)
         self._run_driver(worktree.root, worktree.folder, worktree.environment)
         self._raise_if_stopped()
-        reported = self._read_report().reported
+        attempt = self._read_report()
+        if attempt.outcome != "running":  # An agent that gave its task back has not finished it.
+            self._confirm()
+        reported = attempt.reported
         try:
             work = self._collect()
         except (GitError, OSError):  # On a full disk, git can still say what has changed.

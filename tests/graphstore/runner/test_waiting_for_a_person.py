@@ -7,6 +7,7 @@ import pytest
 import graphstore
 from graphstore import TaskError
 from graphstore.runner import Runner, Settings
+from graphstore.runner.job import Job
 from tests.support.cli import taskweb
 from tests.support.running import git, ids, script
 from tests.support.server import PATIENCE, serve, wait_for
@@ -156,6 +157,14 @@ def test_review_works_without_worktrees(project):
 def test_work_is_kept_however_the_attempt_ends(project, run, ending):
     text = f"if [ $TASKWEB_ATTEMPT = 1 ]; then touch draft; {ending}; else touch rest; fi"
     assert run(text, retries=1, until=["1"]).ok
+    assert files() == ["draft", "rest"]
+
+
+def test_released_work_is_unfinished_even_if_the_runner_hears_of_it_late(project, run, monkeypatch):
+    stop = Job.stop
+    monkeypatch.setattr(Job, "stop", lambda job, why: "was lost" in why or stop(job, why))
+    text = "if [ $TASKWEB_ATTEMPT = 1 ]; then touch draft; taskweb release $id; else touch rest; fi"
+    assert run(text, until=["1"]).ok
     assert files() == ["draft", "rest"]
     assert [file.path for file in project.store.get_changes(1, 1).files] == ["draft"]
 
