@@ -55,6 +55,8 @@ export class CanvasPainter {
     const perPath = stroke.gaps ? 1 : ROUTES_PER_PATH;
     this.#load(stroke);
     context.fillStyle = stroke.stroke;
+    // Routes share arrowheads, whose outlines would darken each time that they were filled.
+    const tips = new Set();
     for (let first = 0; first < routes.length; first += perPath) {
       const batch = routes.slice(first, first + perPath);
       context.beginPath();
@@ -67,7 +69,11 @@ export class CanvasPainter {
       context.stroke();
       if (!arrows) continue;
       context.beginPath();
-      for (const route of batch) traceArrow(route, context);
+      for (const route of batch) {
+        const tip = route.slice(-2).join();
+        if (!tips.has(tip)) traceArrow(route, context);
+        tips.add(tip);
+      }
       context.fill();
     }
   }
