@@ -28,7 +28,7 @@ from graphstore.results import LockHolder, Problem
 from graphstore.task import Task
 
 _POLL = """
-    SELECT (extract(epoch FROM clock_timestamp()) * 1000)::bigint,
+    SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint,
         (SELECT max(position) FROM taskweb.checkpoints WHERE store = %(store)s),
         (SELECT max(position) FROM taskweb.entries WHERE store = %(store)s),
         ARRAY(
@@ -68,13 +68,17 @@ class PostgresBackend:
         self._store = self._find(address.name)
         self.blobs = PostgresBlobStore(address.dsn, self._database, self._store)
         self._lock = StoreLock(self._database, self._store, self.location)
-        self._clock_offset = 0
+        self._clock_offset_ns = 0
         self._segment_start: int | None = None  # It is None until the store is loaded.
         self._checkpoint_bytes = self._entry_bytes = 0
 
     def now(self) -> int:
-        """The database's time, so that every replica agrees on when a lease ends."""
-        return self._clock_offset + time.monotonic_ns() // 1_000_000
+        """The database's time, so that every replica agrees on when a lease ends.
+
+        It is rounded once, and down. Then it never runs ahead of the database, and the next
+        writer's time is never earlier than ours.
+        """
+        return (self._clock_offset_ns + time.monotonic_ns()) // 1_000_000
 
     def file_of(self, task_id: str) -> None:
         return None
@@ -103,8 +107,8 @@ class PostgresBackend:
     def poll(self, *, locked: bool = False, thorough: bool = False) -> Changes:
         loaded = self._segment_start is not None
         known = self.journal_state.position
-        [(clock, start, head, bodies)] = self._ask(known if loaded else segments.END, locked)
-        self._clock_offset = clock - time.monotonic_ns() // 1_000_000
+        [(clock_us, start, head, bodies)] = self._ask(known if loaded else segments.END, locked)
+        self._clock_offset_ns = clock_us * 1000 - time.monotonic_ns()
         # Entries are missing if they were dropped before we read them, or a backup was restored.
         if not loaded or start is None or max(start, head or 0) != known + len(bodies):
             changes = self._load()

@@ -10,6 +10,7 @@ import pytest
 
 import graphstore
 from graphstore.backends.postgres import Address, schema
+from graphstore.backends.postgres.connection import connect
 from tests.support import postgres
 from tests.support.stores import picture, plan, refused
 
@@ -159,6 +160,16 @@ def test_leases_follow_the_databases_clock(store, other, monkeypatch):
     monkeypatch.setattr(time, "time_ns", lambda: hour_ahead)
     monkeypatch.setattr(time, "time", lambda: hour_ahead / 10**9)
     assert other.claim_next().task is None
+
+
+def test_no_writers_clock_runs_ahead_of_the_databases(store, opener):
+    """Or else the next writer's event could be dated before this one's."""
+    with connect(Address.parse(opener.location).dsn) as connection:
+        for _ in range(200):
+            store.engine.refresh()
+            ours = store.engine.backend.now()
+            (now,) = connection.execute("SELECT extract(epoch FROM clock_timestamp())").fetchone()
+            assert ours <= now * 1000
 
 
 def test_history_is_bounded_and_a_sleeper_catches_up(store, other, opener, monkeypatch):
