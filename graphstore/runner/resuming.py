@@ -1,16 +1,14 @@
 """Picking up what an earlier runner left."""
 
-from collections import defaultdict
 from contextlib import suppress
 from functools import partial
 
 from graphstore.client import Client
 from graphstore.errors import TaskError
+from graphstore.records.attempts import Attempt
 from graphstore.results import TaskView
 from graphstore.runner.job import INTERRUPTED, RunContext
 from graphstore.runner.watchdog import remove_lock, wait_for_exit
-
-Held = list[tuple[str, int]]  # the ids of tasks, with the number of the attempt that holds each
 
 
 def was_interrupted(store: Client, task: TaskView) -> bool:
@@ -40,30 +38,40 @@ def resume(context: RunContext, tasks: list[TaskView]) -> None:
         if wait_for_exit(runner):
             context.calls.post(partial(_take_over, context, runner))
 
-    for runner in _held_by_runners(store, tasks):
+    runners: set[str] = set()
+    for task in tasks:
+        with suppress(TaskError):  # The task is then freed by the end of its lease.
+            runners.update(filter(None, (one.runner for one in _unended_attempts(store, task))))
+    for runner in runners:
         context.calls.spawn(partial(follow_runner, runner))
 
 
-def _held_by_runners(store: Client, tasks: list[TaskView]) -> dict[str, Held]:
-    runners: dict[str, Held] = defaultdict(list)
-    for task in tasks:
-        with suppress(TaskError):  # The task may have been deleted since.
-            for attempt in store.list_attempts(task.id).attempts if task.lease_expires_at else ():
-                if attempt.runner and not attempt.ended_at:
-                    runners[attempt.runner].append((task.id, attempt.number))
-    return runners
+def _unended_attempts(store: Client, task: TaskView) -> list[Attempt]:
+    attempts = store.list_attempts(task.id).attempts if task.lease_expires_at else []
+    return [attempt for attempt in attempts if not attempt.ended_at]
 
 
 def _take_over(context: RunContext, runner: str) -> None:
-    """Its tasks are read again, because it may have claimed others since it was first seen."""
+    """Free a dead runner's tasks. After any fault its lock stays, for a later run to find."""
+    with suppress(TaskError):
+        # The tasks are read again, because it may have claimed others since it was first seen.
+        freed = [_free(context, task, runner) for task in context.store.get_graph().tasks]
+        if all(freed):
+            remove_lock(runner)
+
+
+def _free(context: RunContext, task: TaskView, runner: str) -> bool:
+    """Return whether that runner is known not to hold the task any more."""
     store, reason = context.store, f"{INTERRUPTED}its runner was killed."
     try:
-        held = _held_by_runners(store, store.get_graph().tasks)[runner]
-    except TaskError:  # Its lock stays, so that a later run can still see that it has died.
-        return
-    for task_id, attempt in held:
-        with suppress(TaskError):  # The attempt may have ended properly, or been taken over.
-            store.stop_run(task_id, reason, attempt, force=True, interrupted=True)
-            store.retry_task(task_id)
-            context.observer.remarked(f"The runner of task {task_id} was killed. It starts again.")
-    remove_lock(runner)  # This comes last, in case this runner is killed too.
+        for attempt in _unended_attempts(store, task):
+            if attempt.runner == runner:
+                store.stop_run(task.id, reason, attempt.number, force=True, interrupted=True)
+                store.retry_task(task.id)
+                context.observer.remarked(
+                    f"The runner of task {task.id} was killed. It starts again."
+                )
+    except TaskError as error:
+        # The task may have been deleted, or its attempt have ended or been taken over.
+        return error.code in ("task_not_found", "task_invalid_state")
+    return True

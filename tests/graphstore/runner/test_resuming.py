@@ -1,10 +1,14 @@
 """Which aborted tasks a run takes up again, and how a run ends on an error that nobody expected."""
 
 import json
+import os
+import threading
+from itertools import count
 from pathlib import Path
 
 import pytest
 
+import graphstore
 from graphstore.runner import Runner, Settings
 from graphstore.runner.job_pool import JobPool
 from graphstore.runner.lease_renewer import LeaseRenewer
@@ -39,6 +43,32 @@ def test_the_report_says_that_an_interrupted_task_resumes(project):
         project.awaited("began")
         runner.interrupt()
         assert [line.resumes for line in report().aborted] == [True]
+
+
+@pytest.mark.parametrize(("operation", "calls_that_work"), [("list_attempts", 1), ("stop_run", 0)])
+def test_a_dead_runners_lock_stays_until_all_its_tasks_are_free(
+    project, monkeypatch, operation, calls_that_work
+):
+    (lock := Path(os.environ["TMPDIR"], "taskweb-run-dead")).touch()
+    project.plan([])
+    project.store.start_run(lease_seconds=600, runner=lock.name)
+    store = graphstore.open(project.folder, agent="runner")
+    real, calls, refused = getattr(store, operation), count(), threading.Event()
+
+    def busy(*arguments, **named):
+        if next(calls) != calls_that_work:
+            return real(*arguments, **named)
+        refused.set()
+        raise graphstore.TaskError("task_lock_timeout", "The store is busy.")
+
+    monkeypatch.setattr(store, operation, busy)
+    with project.running("true", store, watch=True) as (runner, report):
+        assert refused.wait(60)
+        runner.interrupt()
+        report()
+    assert lock.exists()
+    assert ids(project.run("true").completed) == ["1"]
+    assert not lock.exists()
 
 
 @pytest.mark.parametrize(
