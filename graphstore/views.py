@@ -2,6 +2,7 @@
 
 from copy import deepcopy
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 from msgspec.structs import force_setattr, replace
 
@@ -12,6 +13,7 @@ from graphstore.display.failures import gist
 from graphstore.graph import Graph, explain
 from graphstore.graph.problems import find_problems
 from graphstore.history.reader import HistoryReader
+from graphstore.history.state import JournalState
 from graphstore.results import (
     Counts,
     GraphView,
@@ -25,6 +27,9 @@ from graphstore.results import (
 from graphstore.task import PLAN_FIELDS, Task, id_order
 
 CLIP = 280
+
+# Every call makes new views, so what history said at a position is kept with its journal.
+_last_removals: WeakKeyDictionary[JournalState, tuple[int, set[str] | None]] = WeakKeyDictionary()
 
 
 class Views:
@@ -172,11 +177,15 @@ class Views:
     def _removed_last(self) -> set[str]:
         journal, gone = self._backend.journal_state, self.graph.gone
         position = journal.position if self._past is None else self._past
-        removed = HistoryReader(self._backend.segments(), position).removed_last()
+        known = _last_removals.get(journal)
+        if known is None or known[0] != position:
+            history = HistoryReader(self._backend.segments(), position)
+            known = _last_removals[journal] = position, history.removed_last()
+        if (removed := known[1]) is None:
+            return gone
         if self._past is None:  # The journal may not have the latest removals yet.
-            unrecorded = {i for i, task in journal.tasks.items() if not task.gone}
-            removed = None if removed is None else removed | unrecorded
-        return gone if removed is None else gone & removed
+            removed = removed | {i for i, task in journal.tasks.items() if not task.gone}
+        return gone & removed
 
     def _is_stale(self, task: Task) -> bool:
         """Nobody reports to a plan's file while they work, so its silence says nothing."""
