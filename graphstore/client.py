@@ -21,6 +21,7 @@ from graphstore.operations import (
     status,
 )
 from graphstore.operations import archive as archiving
+from graphstore.operations.arguments import Redact
 from graphstore.operations.batch import run_batch
 from graphstore.operations.claim_tokens import ClaimTokens
 from graphstore.operations.definition import Operation, Reply
@@ -178,10 +179,12 @@ def _as_agent_of_runner(operation: Operation[..., Any], checked: dict[str, Any])
         message = "Only a person may do that, and this is an agent that a runner started."
         raise TaskError("forbidden", message)
     secrets = secrets_in(os.environ)
-    reports = {name for name in ("result", "reason", "note", "text") if checked.get(name)}
-    others = checked.keys() & {"choices", "subject", "description", "hold", "metadata", "tasks"}
-    checked = checked | {name: redact_within(checked[name], secrets) for name in others}
-    return checked | {name: redact(checked[name], secrets) for name in reports}
+    hide = {Redact.SECRETS: redact_within, Redact.SECRETS_AND_URL_PASSWORDS: redact}
+    return checked | {
+        name: hide[mark](checked[name], secrets)
+        for name, mark in operation.redactions.items()
+        if checked.get(name)
+    }
 
 
 OPERATIONS: dict[str, Operation[..., Any]] = {

@@ -1,13 +1,21 @@
 """The types of the arguments that operations share."""
 
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from enum import Enum, auto
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, WithJsonSchema
 
 from graphstore import limits
 from graphstore.task import ID_PATTERN
+
+
+class Redact(Enum):
+    """Marks an argument's type with what is hidden in it when a runner's agent sends it."""
+
+    SECRETS = auto()
+    SECRETS_AND_URL_PASSWORDS = auto()  # for a text, which is then treated like the agent's output
 
 
 def _id_text(value: object) -> object:
@@ -43,18 +51,25 @@ def _plain(value: Any, levels: int) -> Any:
 
 _ID_SCHEMA = WithJsonSchema({"type": ["string", "integer"]})
 _Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=limits.SUBJECT_LENGTH)]
+_Long = Annotated[str, StringConstraints(max_length=limits.TASK_BYTES)]
 
 TaskId = Annotated[str, AfterValidator(_check_id), BeforeValidator(_id_text), _ID_SCHEMA]
 # Looser than an id: a batch's key, or whatever a hand-written file names as a blocker.
 Reference = Annotated[str, StringConstraints(max_length=256), BeforeValidator(_id_text), _ID_SCHEMA]
 
-Subject = Annotated[_Line, Field(min_length=1)]
-Text = Annotated[str, StringConstraints(max_length=limits.TASK_BYTES)]
+Subject = Annotated[_Line, Field(min_length=1), Redact.SECRETS]
+Description = Annotated[_Long, Redact.SECRETS]
+Text = Annotated[_Long, Redact.SECRETS_AND_URL_PASSWORDS]
 Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
-Phase = _Line
-Hold = Annotated[_Line, Field(description="A reason to keep it from being handed out")]
+Labels = Annotated[Sequence[Label], Redact.SECRETS]
+Phase = Annotated[_Line, Redact.SECRETS]
+Hold = Annotated[
+    _Line,
+    Field(description="A reason to keep it from being handed out"),
+    Redact.SECRETS_AND_URL_PASSWORDS,
+]
 Priority = Annotated[int, Field(ge=0, le=1000, description="0 goes first")]
-Metadata = Annotated[dict[str, Any], AfterValidator(_check_json)]
+Metadata = Annotated[dict[str, Any], AfterValidator(_check_json), Redact.SECRETS]
 Position = Annotated[int, Field(ge=0, le=2**53)]
 Limit = Annotated[int, Field(ge=1, le=limits.TASKS)]
 Lease = Annotated[

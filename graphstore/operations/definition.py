@@ -14,6 +14,7 @@ from typing import (
     Protocol,
     Self,
     TypeVar,
+    get_args,
     overload,
 )
 
@@ -22,6 +23,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 from graphstore.errors import TaskError
 from graphstore.history import HEARTBEAT
 from graphstore.history.entry import digest
+from graphstore.operations.arguments import Redact
 from graphstore.transaction import Transaction
 
 P = ParamSpec("P")
@@ -75,6 +77,12 @@ class Operation(Generic[P, R]):
         }
         config = ConfigDict(extra="forbid", allow_inf_nan=False)
         return create_model(self.name, __config__=config, **fields)
+
+    @cached_property
+    def redactions(self) -> dict[str, Redact]:
+        """The arguments whose types are marked for redaction."""
+        parameters = self.signature.parameters
+        return {name: mark for name in parameters for mark in _marks(parameters[name].annotation)}
 
     def check(self, arguments: object) -> dict[str, Any]:
         """The arguments that were given, validated."""
@@ -139,6 +147,12 @@ class Operation(Generic[P, R]):
         if found[0]["type"] == "string_too_long":
             details["max_length"] = found[0]["ctx"]["max_length"]
         return TaskError("invalid_arguments", message, **details)
+
+
+def _marks(annotation: object) -> list[Redact]:
+    if isinstance(annotation, Redact):
+        return [annotation]
+    return [mark for part in get_args(annotation) for mark in _marks(part)]
 
 
 def _default(parameter: inspect.Parameter) -> Any:

@@ -12,12 +12,14 @@ from graphstore import limits
 from graphstore.errors import TaskError
 from graphstore.operations import ownership
 from graphstore.operations.arguments import (
+    Description,
     Force,
     Hold,
-    Label,
+    Labels,
     Metadata,
     Phase,
     Priority,
+    Redact,
     Reference,
     Subject,
     TaskId,
@@ -48,12 +50,12 @@ _REPLACED_WHOLE = ("subject", "description", "priority", *PLAN_FIELDS)
 class NewTask(TypedDict, total=False):
     key: Reference
     subject: Required[Subject]
-    description: Text
+    description: Description
     blocked_by: Blockers
     reports_to: Dependants
     parent: Reference | None
     priority: Priority
-    labels: Sequence[Label]
+    labels: Labels
     phase: Phase | None
     hold: Hold | None
     not_before: NotBefore | None
@@ -64,12 +66,12 @@ class NewTask(TypedDict, total=False):
 def create_task(
     txn: Transaction,
     subject: Subject,
-    description: Text = "",
+    description: Description = "",
     blocked_by: Blockers = (),
     reports_to: Dependants = (),
     parent: Reference | None = None,
     priority: Priority = DEFAULT_PRIORITY,
-    labels: Sequence[Label] = (),
+    labels: Labels = (),
     phase: Phase | None = None,
     hold: Hold | None = None,
     metadata: Metadata | None = None,
@@ -83,7 +85,7 @@ def create_task(
 @operation(writes=True, slow=True)
 def create_tasks(
     txn: Transaction,
-    tasks: Annotated[list[NewTask], Field(min_length=1, max_length=limits.TASKS)],
+    tasks: Annotated[list[NewTask], Field(min_length=1, max_length=limits.TASKS), Redact.SECRETS],
 ) -> Tasks:
     """Add a whole plan at once, all or nothing. The reply is in the same order.
 
@@ -97,10 +99,10 @@ def update_task(
     txn: Transaction,
     task_id: TaskId,
     subject: Subject = KEEP,
-    description: Text = KEEP,
+    description: Description = KEEP,
     parent: Reference | None = KEEP,
     priority: Priority = KEEP,
-    labels: Sequence[Label] = KEEP,
+    labels: Labels = KEEP,
     phase: Phase | None = KEEP,
     hold: Hold | None = KEEP,
     metadata: Metadata | None = None,

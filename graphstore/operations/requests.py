@@ -9,16 +9,20 @@ from pydantic import Field, StringConstraints
 from graphstore import agent_names, limits
 from graphstore.errors import TaskError
 from graphstore.operations import claims, ownership
-from graphstore.operations.arguments import Afresh, Label, TaskId, Token, Version
+from graphstore.operations.arguments import Afresh, Label, Redact, TaskId, Token, Version
 from graphstore.operations.definition import operation
 from graphstore.results import TaskView
 from graphstore.task import Decision, Note, Request, Task
 from graphstore.transaction import Transaction
 
 Message = Annotated[
-    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=limits.MESSAGE_LENGTH)
+    str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=limits.MESSAGE_LENGTH),
+    Redact.SECRETS_AND_URL_PASSWORDS,
 ]
-Choices = Annotated[tuple[Label, ...], Field(max_length=20, description="Answers to pick from")]
+Choices = Annotated[
+    tuple[Label, ...], Field(max_length=20, description="Answers to pick from"), Redact.SECRETS
+]
 
 ALLOW_ONCE, ALLOW_FOR_RUN, REFUSE = PERMISSION_CHOICES = "Allow once", "Allow for the run", "Refuse"
 

@@ -20,6 +20,7 @@ from graphstore.operations.arguments import (
     Label,
     Lease,
     Position,
+    Redact,
     Reference,
     TaskId,
     Text,
@@ -197,7 +198,7 @@ def append_log(
     attempt: Number,
     claim: Token,
     offset: Offset = 0,
-    text: Annotated[str, Field(max_length=HEAD_BYTES)] = "",
+    text: Annotated[str, Field(max_length=HEAD_BYTES), Redact.SECRETS_AND_URL_PASSWORDS] = "",
     tail: Annotated[str, Field(max_length=TAIL_BYTES, description="Replaces the log's end")] = "",
     omitted: Annotated[Position, Field(description="Bytes dropped before the tail")] = 0,
 ) -> Attempt:

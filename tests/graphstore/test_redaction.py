@@ -70,6 +70,7 @@ def test_a_runners_agent_puts_no_secret_in_the_tasks_that_it_creates(tmp_path, m
     for name, value in {"TASKWEB_RUN": "1", "TASKWEB_CLAIM": "x", "DB_PASSWORD": secret}.items():
         monkeypatch.setenv(name, value)
     fields = {"subject": f"Use {secret}", "description": secret, "metadata": {"keys": [secret]}}
+    fields |= {"labels": [secret], "phase": secret}
     with graphstore.open(folder) as store:
         store.create_task(**fields)
         store.create_tasks([fields | {"hold": secret}])
