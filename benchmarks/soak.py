@@ -63,7 +63,6 @@ class Crowd:
         self.agents: dict[str, str] = {}
         self.killed_at: dict[str, float] = {}  # by agent, in epoch milliseconds
         self.paused_at: list[float] = []
-        self.outage = 0.0, 0.0
         names = ["direct", "runner", "person", "importer", *WRITERS]
         self.processes = {name: self._start(name) for name in names}
         self.sockets = [open_socket(server, STORE) for _ in range(SOCKETS)]
@@ -90,10 +89,8 @@ class Crowd:
         self.reconnect(random.randrange(SOCKETS))
 
     def kill_server(self) -> None:
-        down = _now()
         self.server.stop(signal.SIGKILL)
         self.server.start()
-        self.outage = down, _now()
         for number in range(SOCKETS):
             self.reconnect(number)
 
@@ -221,7 +218,7 @@ def claim_faults(crowd: Crowd, events: list[Event]) -> list[str]:
     taken = [hold for hold in holds if hold.ended_by != hold.owner]
     paused = [h for h in holds if any(h.start < moment < h.end for moment in crowd.paused_at)]
     print(f"{len(holds):,} claims, {len(paused)} held through a pause, {len(taken)} taken over")
-    faults = checks.taken_claims(events, crowd.killed_at, crowd.outage)
+    faults = checks.taken_claims(events, crowd.killed_at)
     return faults if paused else [*faults, "no claim was held through a pause"]
 
 

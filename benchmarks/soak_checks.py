@@ -65,20 +65,13 @@ def holds(events: Sequence[Event]) -> Iterator[Hold]:
                 held[change.id] = _agent(after["claim"]["owner"]), event.time
 
 
-def taken_claims(
-    events: Sequence[Event], killed_at: Mapping[str, float], outage: tuple[float, float]
-) -> list[str]:
-    """Until an agent is killed, nobody else ends its claims, and it gives none of them up.
-
-    While the server is down, a writer in the folder cannot tell a remote agent from a dead one.
-    """
-    down, up = outage
+def taken_claims(events: Sequence[Event], killed_at: Mapping[str, float]) -> list[str]:
+    """Until an agent is killed, nobody else ends its claims, and it gives none of them up."""
     return [
         f"{hold.owner} was alive when {hold.ended_by} made its task {hold.task_id} {hold.status}, "
         f"{(hold.end - hold.start) / 1000:.1f} s after the claim"
         for hold in holds(events)
         if hold.end < killed_at.get(hold.owner, math.inf)
-        if not (hold.owner.startswith("remote") and hold.start < up and down < hold.end)
         if hold.ended_by != hold.owner or hold.status in ("failed", "aborted")
     ]
 

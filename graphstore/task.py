@@ -66,6 +66,7 @@ class Claim(Struct, frozen=True, omit_defaults=True, gc=False, rename="camel"):
     reported: bool = False  # the runner's agent has said that it is done
     asked: bool = False  # the runner's agent has stopped at a question, answered since or not
     exclusive: bool = False  # On old claims it is unset: a person's agents shared one name.
+    served: bool = False  # it was made through a server, which alone can hear its holder
     decision: Decision | None = None  # on the latest permission that the runner's agent asked for
 
     @property

@@ -1,15 +1,12 @@
 """Each of the soak's checks finds the fault that it is there for."""
 
 import json
-import math
 
 import pytest
 
 import graphstore
 from benchmarks import soak_checks as checks
 from benchmarks.soak_actors import Write
-
-NO_OUTAGE = 0, 0
 
 
 @pytest.fixture
@@ -63,16 +60,15 @@ def test_a_claim_may_be_taken_only_from_an_agent_that_is_dead_or_cut_off(agent, 
     person.release_task("1", force=True)
     history = events(person)
     for killed_at in ({}, {"remote-1": history[-1].time + 1}):
-        [fault] = checks.taken_claims(history, killed_at, NO_OUTAGE)
+        [fault] = checks.taken_claims(history, killed_at)
         assert fault.startswith("remote-1 was alive when person made its task 1 pending")
-    assert checks.taken_claims(history, {"remote-1": history[-1].time}, NO_OUTAGE) == []
-    assert checks.taken_claims(history, {}, (0, math.inf)) == []
+    assert checks.taken_claims(history, {"remote-1": history[-1].time}) == []
 
 
 @pytest.mark.parametrize(("ending", "faults"), [("complete_task", 0), ("fail_task", 1)])
 def test_a_live_agent_does_not_give_up_its_claim(agent, ending, faults):
     agent.call(ending, {"task_id": "1"} | ({"reason": "Lost"} if faults else {}))
-    assert len(checks.taken_claims(events(agent), {}, NO_OUTAGE)) == faults
+    assert len(checks.taken_claims(events(agent), {})) == faults
 
 
 def test_work_that_no_person_approved_is_a_fault(agent, person):

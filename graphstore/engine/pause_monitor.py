@@ -13,6 +13,7 @@ from graphstore.backends import Backend
 from graphstore.errors import TaskError, logged
 from graphstore.graph import Graph
 from graphstore.graph.claim_expiry import KEPT, GracePeriod, Span
+from graphstore.task import Task
 
 TICK_SECONDS = 0.25
 SHORTEST_PAUSE = 1000  # In milliseconds. A busy machine makes shorter gaps all the time.
@@ -27,6 +28,7 @@ class _Record(msgspec.Struct):
     pauses: list[Span] = []
     # For each machine, the store's clock minus the machine's uptime. Sleep makes it grow.
     offsets: dict[str, int] = {}
+    lapsed: dict[str, int] = {}  # By task, the end of each lease that a server has found lapsed.
 
 
 class PauseMonitor:
@@ -53,7 +55,8 @@ class PauseMonitor:
                 self._ticked_at = now
             offset = now - uptime
             moved = self._offset is None or abs(offset - self._offset) > SHORTEST_PAUSE
-            if moved or self._read_at is None or uptime - self._read_at > REREAD_AFTER:
+            outdated = self._read_at is None or uptime - self._read_at > REREAD_AFTER
+            if moved or outdated or (not self._pauses.serving and self.awaits_server()):
                 self._read()
             if moved:
                 self._compare(offset, now)
@@ -79,16 +82,24 @@ class PauseMonitor:
             self._watched = watched
             self._ticked_at = self._backend.now() if watched and self._claimed else None
 
-    def count_downtime(self, uptime: float) -> None:
-        """For a server that started `uptime` seconds ago: no remote agent was heard before that.
+    def start_serving(self, uptime: float) -> None:
+        """For a server that started `uptime` seconds ago. It heard no agent before that."""
+        self._pauses.serving_since = self._backend.now() - int(uptime * 1000)
 
-        It may never have served this store, so only leases gain by this, and not the Stale mark
-        of a claim that somebody abandoned last week.
-        """
-        graph, started = self._graph, self._backend.now() - int(uptime * 1000)
-        active = max([graph.changed_at, *(graph.tasks[i].last_heard for i in self._claimed)])
-        if self._claimed and active < started:
-            self._pauses.downtime = (active, started)
+    def awaits_server(self) -> bool:
+        """Whether a lease will lapse as soon as a server confirms it."""
+        now = self._backend.now()
+        return any(self._pauses.awaits_server(task, now) for task in self._served_claims())
+
+    def confirm_lapses(self) -> None:
+        """A server tells the store's other processes which of its agents have gone silent."""
+        if not self._pauses.serving:
+            return
+        now = self._backend.now()
+        overdue = (task for task in self._served_claims() if self._pauses.is_overdue(task, now))
+        lapsed = {task.id: task.lease_expires_at or 0 for task in overdue}
+        if not lapsed.items() <= self._record.lapsed.items():
+            self._share(lapsed)
 
     def wait_out(self, grace: GracePeriod) -> None:
         """Call this with the lock free. Another process may record a pause meanwhile."""
@@ -105,6 +116,11 @@ class PauseMonitor:
         if self._claimed and (length := int(seconds * 1000)) > SHORTEST_PAUSE:
             now = self._backend.now()
             self._add((now - length, now))
+
+    def _served_claims(self) -> list[Task]:
+        """A tick does not hold the engine's mutex, so the graph may change meanwhile."""
+        tasks = map(self._graph.tasks.get, self._claimed.copy())
+        return [task for task in tasks if task and task.claim and task.claim.served]
 
     def _compare(self, offset: int, now: int) -> None:
         """The record comes first, because another process may have entered this very sleep."""
@@ -127,9 +143,10 @@ class PauseMonitor:
             data = self._backend.blobs.read(RECORD)
             self._record = msgspec.json.decode(data or b"{}", type=_Record)
         self._pauses.add(*self._record.pauses)
+        self._pauses.confirmed = self._record.lapsed
         self._read_at = _uptime()
 
-    def _share(self) -> None:
+    def _share(self, lapsed: dict[str, int] | None = None) -> None:
         backend = self._backend
         # Looking at another program's folder must leave nothing in it.
         if backend.read_only or backend.missing or not backend.journal_state.position:
@@ -139,7 +156,7 @@ class PauseMonitor:
             offsets = dict(list(self._record.offsets.items())[-KEPT:])
             if self._offset is not None:
                 offsets[_machine()] = self._offset
-            self._record = _Record(self._pauses.spans, offsets)
+            self._record = _Record(self._pauses.spans, offsets, lapsed or self._record.lapsed)
             backend.blobs.write(RECORD, msgspec.json.encode(self._record))
 
 

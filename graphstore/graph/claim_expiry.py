@@ -3,6 +3,9 @@
 Any process that notices a pause, such as a sleeping laptop or a lock that stayed busy, records it
 in the store, and every deadline moves by its length. A pause may have ended a moment ago with no
 record yet, so a lease that looks over also gets a short grace period before it is taken.
+
+An agent that works through a server cannot be heard while that server is down. So only a server
+may find that such a lease has lapsed, and the store's other processes wait until one says so.
 """
 
 import time
@@ -13,6 +16,7 @@ from graphstore.task import Task
 Span = tuple[int, int]  # A start and an end, in milliseconds on the store's clock.
 
 GRACE_SECONDS = 2.0
+SERVER_OUTAGE = 15 * 60_000  # After so many milliseconds, a server is no longer waited for.
 KEPT = 100  # So many pauses are remembered.
 
 
@@ -28,8 +32,13 @@ class Pauses:
 
     def __init__(self) -> None:
         self.spans: list[Span] = []  # They are in order, and do not overlap.
-        self.downtime: Span | None = None  # This is the time before this server started.
+        self.serving_since: int | None = None  # This is set if this process is a server.
+        self.confirmed: dict[str, int] = {}  # By task, the leases that a server has found lapsed.
         self._overdue_since: dict[tuple[str, int | None], float] = {}
+
+    @property
+    def serving(self) -> bool:
+        return self.serving_since is not None
 
     def add(self, *spans: Span) -> None:
         self.spans = _merged([*self.spans, *spans])
@@ -37,7 +46,9 @@ class Pauses:
     def lease_end(self, task: Task) -> int | None:
         if (end := task.lease_expires_at) is None:
             return None
-        spans = _merged([*self.spans, self.downtime]) if self.downtime else self.spans
+        spans = self.spans
+        if self.serving_since and task.claim and task.claim.served:
+            spans = _merged([(0, self.serving_since), *spans])
         return end + _paused_since(task.last_heard, spans)
 
     def stale_at(self, task: Task, silence: int) -> int:
@@ -46,8 +57,14 @@ class Pauses:
         return self.lease_end(task) or heard + silence + _paused_since(heard, self.spans)
 
     def is_overdue(self, task: Task, now: int) -> bool:
-        # The first test spares a claim that is in good time the walk over the pauses.
-        return (task.lease_expires_at or now + 1) <= now and (self.lease_end(task) or 0) <= now
+        return self._has_ended(task, now) and not self.awaits_server(task, now)
+
+    def awaits_server(self, task: Task, now: int) -> bool:
+        """Whether the lease has ended, but its holder's server may be what has gone silent."""
+        if self.serving or not (task.claim and task.claim.served and self._has_ended(task, now)):
+            return False
+        confirmed = self.confirmed.get(task.id) == task.lease_expires_at
+        return not confirmed and not self._has_ended(task, now - SERVER_OUTAGE)
 
     def allow_grace(self, task: Task, overdue: Callable[[], Iterable[Task]]) -> None:
         """Raise `GracePeriod` until this process has itself listened for the task's holder."""
@@ -58,6 +75,10 @@ class Pauses:
         grace = min(GRACE_SECONDS, (task.claim and task.claim.lease_seconds) or 0)
         if (left := self._overdue_since[key] + grace - now) > 0:
             raise GracePeriod(left)
+
+    def _has_ended(self, task: Task, now: int) -> bool:
+        # The first test spares a claim that is in good time the walk over the pauses.
+        return (task.lease_expires_at or now + 1) <= now and (self.lease_end(task) or 0) <= now
 
 
 def _paused_since(moment: int, spans: list[Span]) -> int:

@@ -104,6 +104,9 @@ class StoreWatcher:
         delays = [engine.backend.poll_seconds, *self._record()]
         with engine.mutex:
             delays += self._until_stale()  # This goes first, or a lease could lapse unseen.
+            engine.pause_monitor.confirm_lapses()
+            if engine.pause_monitor.awaits_server():
+                delays.append(RETRY_SECONDS)
             delays.append(max(engine.graph.next_due - engine.backend.now(), 1) / 1000)
             engine.notify_observers(time_passed=True)
             engine.unreadable = None

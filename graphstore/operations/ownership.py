@@ -41,9 +41,16 @@ def take(
     if not txn.graph.can_start(replace(task, work=None) if merging else task):
         raise _blocked(txn, task)
     token = (_lease_mark(task.id) if lease_seconds else "") + os.urandom(12).hex()
-    replaced = task.claim.digest if task.claim else None
     claim = Claim(
-        txn.actor, digest(token), txn.now, txn.now, lease_seconds, replaced, attempt, exclusive=True
+        txn.actor,
+        digest(token),
+        claimed_at=txn.now,
+        seen_at=txn.now,
+        lease_seconds=lease_seconds,
+        replaced=task.claim.digest if task.claim else None,
+        attempt=attempt,
+        exclusive=True,
+        served=txn.graph.pauses.serving,
     )
     started = replace(task, status="in_progress", owner=txn.actor, claim=claim, reason=None)
     txn.update(started, started_at=txn.now)

@@ -90,7 +90,7 @@ class ServedStore:
             if self._store is None:
                 self.wanted_at = time.monotonic()
                 store = self._open()
-                store.engine.pause_monitor.count_downtime(time.monotonic() - STARTED_AT)
+                store.engine.pause_monitor.start_serving(time.monotonic() - STARTED_AT)
                 self._store = store
             return self._store
 

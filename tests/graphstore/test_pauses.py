@@ -11,6 +11,7 @@ import pytest
 import graphstore
 from graphstore.backends.postgres.backend import PostgresBackend
 from graphstore.engine.pause_monitor import RECORD
+from graphstore.graph import claim_expiry
 from tests.support import postgres
 from tests.support.cli import spawn
 from tests.support.clock import WallClock
@@ -251,6 +252,34 @@ def test_a_server_that_was_down_costs_no_claim(project, monkeypatch):
             project.mark("go")
             assert report().ok
     assert project.outcomes(1) == ["completed"]
+
+
+def test_nobody_in_the_folder_takes_a_remote_claim_while_its_server_is_down(project, monkeypatch):
+    project.plan([], [])
+    with served(project, monkeypatch) as (server, opener), graphstore.open(project.root) as local:
+        alive, dead = opener("alive"), opener("dead")
+        dead.claim_task(2, lease_seconds=LEASE)
+        task = alive.claim_task(1, lease_seconds=4 * LEASE)
+        server.stop(signal.SIGKILL)
+        outlast(task)
+        assert local.claim_next().task is None
+        with refused("task_invalid_state"):
+            local.claim_task(1)
+        local.create_task("The folder is in use up to the restart", hold="It is not for now")
+        server.start()
+        assert local.claim_next(wait_seconds=PATIENCE).task.id == "2"
+        assert local.claim_next().task is None
+        alive.complete_task(1)
+
+
+def test_a_server_that_never_returns_is_not_waited_for_without_end(project, monkeypatch):
+    project.plan([])
+    with served(project, monkeypatch) as (server, opener), graphstore.open(project.root) as local:
+        task = opener("alice").claim_task(1, lease_seconds=LEASE)
+        server.stop(signal.SIGKILL)
+        monkeypatch.setattr(claim_expiry, "SERVER_OUTAGE", 1000)
+        taken = local.claim_next(wait_seconds=PATIENCE).task
+        assert taken.started_at >= task.lease_expires_at + 1000
 
 
 def test_a_database_that_was_down_costs_no_claim():
