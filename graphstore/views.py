@@ -8,8 +8,8 @@ from msgspec.structs import force_setattr, replace
 
 from graphstore import limits
 from graphstore.backends import Backend
-from graphstore.display.events import cut
 from graphstore.display.failures import gist
+from graphstore.display.text import cut
 from graphstore.graph import Graph, explain
 from graphstore.graph.problems import find_problems
 from graphstore.history.reader import HistoryReader

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from graphstore.display.failures import gist
+from graphstore.display.text import cut as cut
 from graphstore.results import Change, Event
 from graphstore.task import INCIDENTAL_FIELDS, format_moment
 
@@ -125,7 +126,3 @@ def _value(value: Any) -> str:
         return "none"
     text = value if isinstance(value, str) else msgspec.json.encode(value).decode()
     return cut(text, LONGEST_VALUE)
-
-
-def cut(text: str, length: int) -> str:
-    return text if len(text) <= length else f"{text[: length - 1]}…"

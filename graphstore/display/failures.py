@@ -1,5 +1,7 @@
 """How a failure is told where there is room for only a line or two."""
 
+from graphstore.display.text import cut, cut_start
+
 LAST_LINES = 2
 LONGEST = 270
 LONGEST_HEADLINE = 160  # A runner's first line may say what to do about the failure.
@@ -15,8 +17,6 @@ def gist(reason: str) -> str:
         return reason
     headline, *rest = lines or [""]
     end = " · ".join(rest[-LAST_LINES:]) or headline
-    if len(headline) > LONGEST_HEADLINE:
-        headline = f"{headline[: LONGEST_HEADLINE - 1]}…"
-    if len(end) >= (room := LONGEST - len(headline)):
-        end = f"…{end[2 - room :]}"
+    headline = cut(headline, LONGEST_HEADLINE)
+    end = cut_start(end, LONGEST - len(headline) - 1)
     return f"{end}\n{headline}" if rest or end != headline else end

@@ -10,7 +10,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from graphstore import limits
-from graphstore.display.events import cut
+from graphstore.display.text import cut
 from graphstore.errors import TaskError
 from graphstore.graph.dependencies import Edge
 from graphstore.results import EdgeOrigin

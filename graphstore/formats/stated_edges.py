@@ -9,7 +9,7 @@ from itertools import pairwise, product
 from string import ascii_uppercase, digits
 from typing import NamedTuple
 
-from graphstore.display.events import cut
+from graphstore.display.text import cut
 from graphstore.formats.checkboxes import HEADING_START, Headings, Line
 from graphstore.formats.dependency_sentences import Reference, Statement, prefix_of, statements
 from graphstore.formats.implied_order import PairCount

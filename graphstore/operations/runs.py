@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from pydantic import Field
 
 from graphstore import limits
-from graphstore.display.events import cut
 from graphstore.display.failures import gist
+from graphstore.display.text import cut
 from graphstore.errors import TaskError
 from graphstore.history.entry import digest
 from graphstore.operations import claims, ownership

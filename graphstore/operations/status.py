@@ -7,7 +7,7 @@ from typing import Annotated
 from msgspec.structs import replace
 from pydantic import Field
 
-from graphstore.display.events import cut
+from graphstore.display.text import cut
 from graphstore.graph import walks
 from graphstore.operations.arguments import Limit, Position
 from graphstore.operations.definition import operation

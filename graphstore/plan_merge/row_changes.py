@@ -9,7 +9,8 @@ from typing import Any
 
 import msgspec
 
-from graphstore.display.events import LONGEST_VALUE, cut
+from graphstore.display.events import LONGEST_VALUE
+from graphstore.display.text import cut
 from graphstore.plan_merge.links import MISSING
 from graphstore.plan_merge.provenance import PROVENANCE
 from graphstore.task import CONTENT_FIELDS, Task, format_moment, same

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from msgspec.structs import replace
 
-from graphstore.display.events import cut
+from graphstore.display.text import cut, valid_unicode
 from graphstore.operations.activity import BATCH_ENTRIES, ActivityBatch
 from graphstore.records.conversations import (
     TEXT_LENGTH,
@@ -283,7 +283,7 @@ class JobActivity:
         self._changed()
 
     def _hide(self, text: str) -> str:
-        return redact(text.encode(errors="replace").decode(), self._secrets)
+        return redact(valid_unicode(text), self._secrets)
 
 
 def _last_line(text: str) -> str:

@@ -9,7 +9,7 @@ from functools import partial
 
 from graphstore import limits
 from graphstore.client import Client
-from graphstore.display.events import cut
+from graphstore.display.text import cut, valid_unicode
 from graphstore.errors import TaskError, storage_errors
 from graphstore.live.updates import Updates
 from graphstore.records.attempts import is_disk_full
@@ -154,7 +154,7 @@ class Runner:
         (state, cause, why), spend = pool.state, pool.budget.spend()
         return RunnerRecord(
             id=name,
-            host=_storable(socket.gethostname() or "localhost", 200),
+            host=cut(valid_unicode(socket.gethostname() or "localhost"), 200),
             started_at=self._publisher.started_at,
             state=state,
             job_count=pool.controls.job_count,
@@ -162,7 +162,7 @@ class Runner:
             jobs=[job.activity.record for job in pool.jobs.copy().values()][:MOST_JOBS],
             merge_queue=self._merge_queue()[:MOST_JOBS],
             cause=cause,
-            why=why and _storable(why, WHY_LENGTH),
+            why=why and cut(valid_unicode(why), WHY_LENGTH),
             label=settings.label or None,
             watch=settings.watch,
             budget_usd=settings.budget,
@@ -284,7 +284,3 @@ class Runner:
             scope, pool.error = self._scope, pool.error or error.message
         store = None if self._failing_since else self._store
         return summary.report(store, self._settings, scope, pool, seconds, self._interrupts > 0)
-
-
-def _storable(text: str, length: int) -> str:
-    return cut(text.encode(errors="replace").decode(), length)

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from graphstore.display.text import cut_start
 from graphstore.errors import TaskError
 from graphstore.records.attempts import HEAD_BYTES, TAIL_BYTES, is_disk_full
 from graphstore.redaction import Redactor
@@ -98,5 +99,4 @@ def _ending(text: str) -> str:
 
 def as_result(text: str) -> str:
     """The end of a text, as much of it as a task's result holds."""
-    text = text.strip()
-    return text if len(text) <= RESULT_LENGTH else "…" + text[1 - RESULT_LENGTH :]
+    return cut_start(text.strip(), RESULT_LENGTH)

@@ -5,6 +5,7 @@ from typing import Any
 from msgspec import Struct
 
 from graphstore.display import events
+from graphstore.display.text import cut
 from graphstore.history import undone_positions
 from graphstore.results import Change, Event, History
 from taskweb.accounts import access
@@ -74,9 +75,9 @@ def _entry(event: Event, undone: bool, steps_cut: bool) -> TimelineEvent:
         event.time,
         events.actor_of(event),
         verb,
-        events.cut(", ".join(filter(None, (forced, detail))), DETAIL_LENGTH),
+        cut(", ".join(filter(None, (forced, detail))), DETAIL_LENGTH),
         main.id,
-        events.cut(main.subject, SUBJECT_LENGTH),
+        cut(main.subject, SUBJECT_LENGTH),
         len(event.changes),
         list(filter(None, map(_status_change, changes))),
         undone,
@@ -100,5 +101,5 @@ def _status_change(change: Change) -> StatusChange | None:
     owner = after.get("owner") or before.get("owner")
     replaced = "owner" in after or created or change.after is None
     former = (before.get("owner") or "") if replaced else None
-    subject = events.cut(change.subject, SUBJECT_LENGTH)
+    subject = cut(change.subject, SUBJECT_LENGTH)
     return StatusChange(change.id, subject, created, status, owner, former)

@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import asdict
 
-from graphstore.display.events import cut
+from graphstore.display.text import cut
 from graphstore.results import (
     Completion,
     Completions,

@@ -6,7 +6,7 @@ from typing import Any
 from acp import schema
 from acp.connection import StreamDirection, StreamEvent
 
-from graphstore.display.events import cut
+from graphstore.display.text import cut, valid_unicode
 from graphstore.records.conversations import ToolOutcome
 from graphstore.redaction import redact
 from graphstore.runner.acp.permissions import Permissions
@@ -153,4 +153,4 @@ class AgentClient:
 
 def storable(text: str, secrets: list[str]) -> str:
     """An agent's text without secrets, escapes, or the half characters that JSON can carry."""
-    return plain(redact(text.encode(errors="replace").decode(), secrets))
+    return plain(redact(valid_unicode(text), secrets))

@@ -14,6 +14,7 @@ from acp.client import ClientSideConnection
 from acp.connection import StreamEvent
 from pydantic import ValidationError
 
+from graphstore.display.text import valid_unicode
 from graphstore.runner.process import TICK, Process, describe
 from graphstore.runner.settings import AgentProgram
 
@@ -108,7 +109,7 @@ class AgentConnection:
 
     async def prompt(self, text: str) -> str:
         """Return why the agent's turn ended."""
-        block = schema.TextContentBlock(type="text", text=text.encode(errors="replace").decode())
+        block = schema.TextContentBlock(type="text", text=valid_unicode(text))
         return (await self._call(self._protocol.prompt(self.session_id, [block]))).stop_reason
 
     async def cancel(self) -> None:

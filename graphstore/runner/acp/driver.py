@@ -13,8 +13,8 @@ from typing import IO
 from acp import schema
 from msgspec.structs import replace
 
-from graphstore.display.events import cut
 from graphstore.display.failures import gist
+from graphstore.display.text import cut
 from graphstore.errors import TaskError
 from graphstore.redaction import secrets_in
 from graphstore.results import TaskView

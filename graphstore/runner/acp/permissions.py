@@ -8,7 +8,7 @@ from functools import partial
 from typing import TypeVar
 
 from graphstore import limits
-from graphstore.display.events import cut
+from graphstore.display.text import cut
 from graphstore.errors import TaskError
 from graphstore.operations.requests import ALLOW_FOR_RUN, ALLOW_ONCE
 from graphstore.runner.acp.policy import Policy, ToolCall
