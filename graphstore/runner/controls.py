@@ -2,18 +2,27 @@
 
 import threading
 from collections.abc import Callable
+from typing import NamedTuple
 
 from graphstore.display.money import dollars
 from graphstore.records import usage
-from graphstore.records.runners import Instruction, RunnerState
+from graphstore.records.runners import Cause, Instruction, RunnerState
 from graphstore.records.usage import Spend, Usage
 from graphstore.runner.job_activity import JobActivity
+
+
+class RunStatus(NamedTuple):
+    """Whether a run starts tasks. If it does not, `why` has the cause as a sentence."""
+
+    state: RunnerState
+    cause: Cause | None = None
+    why: str | None = None
 
 
 class Controls:
     def __init__(self, most_jobs: int, remark: Callable[[str], None]) -> None:
         self.job_count = self._most_jobs = most_jobs
-        self.state: tuple[RunnerState, str | None] = "running", None  # and why
+        self.status = RunStatus("running")
         self._remark = remark
 
     def obey(self, instruction: Instruction) -> None:
@@ -23,13 +32,13 @@ class Controls:
             self.job_count = max(min(instruction.jobs or 1, self._most_jobs), 1)
             self._remark(f"{who} set the job count to {self.job_count}.")
         elif instruction.action == "resume":
-            self.state = "running", None
+            self.status = RunStatus("running")
             self._remark(f"{who} resumed the run.")
         elif instruction.action == "pause":
-            self.state = "paused", f"{who} paused the run."
+            self.status = RunStatus("paused", "person", f"{who} paused the run.")
             self._remark(f"{who} paused the run. `taskweb runners resume` lets it go on.")
         else:
-            self.state = "finishing", f"{who} told the run to finish up."
+            self.status = RunStatus("finishing", "person", f"{who} told the run to finish up.")
             self._remark(f"{who} told the run to finish up. No more tasks are started.")
 
 
@@ -42,7 +51,7 @@ class Budget:
         self._guard = threading.Lock()
         self._running: set[JobActivity] = set()
         self._ended = usage.total([])
-        self._dearest = 0.0
+        self._highest_cost = 0.0
         self._announced = False
 
     def spend(self) -> Spend:
@@ -67,7 +76,7 @@ class Budget:
             if job.usage is None:
                 return
             self._ended = _plus(self._ended, [job.usage])
-        self._dearest = max(self._dearest, job.usage.cost_usd or 0)
+        self._highest_cost = max(self._highest_cost, job.usage.cost_usd or 0)
         if self._limit and job.usage.cost_usd is None and self._ended.unpriced == 1:
             self._remark(
                 f"The cost of task {job.record.task_id} is unknown, since none was reported. "
@@ -91,8 +100,8 @@ class Budget:
         if running := len(self._running):
             tasks = "The running task goes" if running == 1 else f"{running} running tasks go"
             message += f" {tasks} on, at a further cost."
-            if self._dearest:
-                most = dollars(running * self._dearest)
+            if self._highest_cost:
+                most = dollars(running * self._highest_cost)
                 message += f" At the price of the dearest task so far, that is up to {most}."
         self._remark(message)
 

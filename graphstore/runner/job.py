@@ -203,10 +203,9 @@ class Job:
         return attempt
 
     def _for_review(self) -> AttemptEnded:
-        checked = (
-            " and has passed the check" if self.context.settings.verify else ". No check was run"
-        )
-        return AttemptEnded("review", f"The work is done{checked}.")
+        if self.context.settings.verify:
+            return AttemptEnded("review", "The work is done and has passed the check.")
+        return AttemptEnded("review", "The work is done. No check was run.")
 
     def _ending_for(self, error: Exception) -> AttemptEnded:
         """A full disk is no fault of the task's, so the next run takes it up again."""

@@ -33,7 +33,7 @@ TOOLS_KEPT = 200
 _OVERHEAD = 100  # about what an entry takes beside its text
 _UNREAD = "The agent ended without reading this, so the task keeps it as a note."
 
-Stream = Literal["message", "thought"]
+StreamedKind = Literal["message", "thought"]
 
 
 class Outbox:
@@ -90,7 +90,7 @@ class JobActivity:
         self._batch = ActivityBatch(task.id, attempt, task.claim or "")  # the one to send next
         self._outbox = Outbox()
         self._ids = map(str, count(1))
-        self._streams: dict[Stream, tuple[ActivityEntry, Redactor]] = {}
+        self._streams: dict[StreamedKind, tuple[ActivityEntry, Redactor]] = {}
         self._tools: dict[str, ActivityEntry] = {}
         self._line = ""  # the end of the text that `doing` comes from
         self._shown: str | None = None  # the id of the entry that `doing` comes from
@@ -138,7 +138,7 @@ class JobActivity:
             self._closed = True
             self._update(takes_messages=False)
 
-    def say(self, kind: Stream, chunk: str) -> None:
+    def say(self, kind: StreamedKind, chunk: str) -> None:
         """A piece of the agent's message or thought, which goes on until a new entry begins."""
         with self._guard:
             if kind not in self._streams:

@@ -11,10 +11,10 @@ from typing import Any
 
 from graphstore.errors import TaskError
 from graphstore.records.attempts import Assignment, Attempt
-from graphstore.records.runners import Cause, Instruction, RunnerState
+from graphstore.records.runners import Cause, Instruction
 from graphstore.results import TaskView, Update
 from graphstore.runner.backoff import TRIALS, Backoff
-from graphstore.runner.controls import Budget, Controls
+from graphstore.runner.controls import Budget, Controls, RunStatus
 from graphstore.runner.job import INTERRUPTED, Job, RunContext
 from graphstore.runner.process import end_marked
 from graphstore.runner.report import Line
@@ -54,31 +54,29 @@ class JobPool:
 
     @property
     def closed(self) -> bool:
-        return self.state[0] == "finishing"
+        return self.status.state == "finishing"
 
     @property
-    def state(self) -> tuple[RunnerState, Cause | None, str | None]:
-        """Whether tasks are started, and if not, why. Any thread may ask."""
+    def status(self) -> RunStatus:
+        """Any thread may ask."""
         if self.error:
-            return "finishing", "error", self.error
+            return RunStatus("finishing", "error", self.error)
         if self.halted:
             cause: Cause = "error" if self.failed and self._settings.fail_fast else "stopped"
-            return "finishing", cause, f"It is stopping, because {self.halted}"
-        state, why = self.controls.state
+            return RunStatus("finishing", cause, f"It is stopping, because {self.halted}")
+        asked = self.controls.status
         if self.budget.is_spent:
             # If it ended, a service manager would start it again with a new budget.
-            stays = self._settings.watch and state != "finishing"
-            return "paused" if stays else "finishing", "budget", self.budget.spent_reason
-        if why:
-            return state, "person", why
-        if self._pause_confirmed:
-            return "paused", "failures", self._backoff_reason
-        return "running", None, None
+            stays = self._settings.watch and asked.state != "finishing"
+            return RunStatus("paused" if stays else "finishing", "budget", self.budget.spent_reason)
+        if self._pause_confirmed and not asked.cause:
+            return RunStatus("paused", "failures", self._backoff_reason)
+        return asked
 
     @property
     def may_start(self) -> bool:
         """A pause after failures still allows a trial now and then."""
-        return self.state[1] in (None, "failures")
+        return self.status.cause in (None, "failures")
 
     @property
     def busy(self) -> int:
@@ -162,11 +160,10 @@ class JobPool:
     def obey(self, instruction: Instruction) -> None:
         if instruction.action == "resume":
             self._end_pause()
+        job = self.jobs.get(instruction.task_id or "")
         if instruction.action != "message":
             self.controls.obey(instruction)
-        elif (
-            job := self.jobs.get(instruction.task_id or "")
-        ) and job.attempt == instruction.attempt:
+        elif job and job.attempt == instruction.attempt:
             job.activity.deliver(instruction)
         else:
             self._keep_as_note(instruction)

@@ -151,7 +151,7 @@ class Runner:
     def _describe(self, name: str) -> RunnerRecord:
         """The publisher's thread calls this, while the others go on."""
         pool, settings = self._pool, self._settings
-        (state, cause, why), spend = pool.state, pool.budget.spend()
+        (state, cause, why), spend = pool.status, pool.budget.spend()
         return RunnerRecord(
             id=name,
             host=cut(valid_unicode(socket.gethostname() or "localhost"), 200),

@@ -39,8 +39,8 @@ def report(
         group = left.get("waiting" if task.request else task.state, not_started)
         resumes = store is not None and was_interrupted(store, task)
         group.append(_unfinished_line(task, scope, resumes))
-    (_, cause, why), isolation = pool.state, settings.isolation
-    cut_short = why if cause in ("person", "budget") and scope.startable else None
+    status, isolation = pool.status, settings.isolation
+    cut_short = status.why if status.cause in ("person", "budget") and scope.startable else None
     return Report(
         completed=pool.completed,
         waiting=left["waiting"],

@@ -13,7 +13,7 @@ from graphstore.client import Client
 from graphstore.operations.requests import REFUSE
 from graphstore.records.attempts import Assignment
 from graphstore.runner.execution import AttemptEnded
-from graphstore.runner.job_activity import JobActivity, Stream
+from graphstore.runner.job_activity import JobActivity, StreamedKind
 from graphstore.runner.publisher import Publisher
 from taskweb.threads import threads
 
@@ -145,11 +145,11 @@ class SimulatedJob:
         finally:
             self._merge_queue.remove(self.task.id)
 
-    def _say(self, kind: Stream, text: str) -> None:
+    def _say(self, kind: StreamedKind, text: str) -> None:
         self._answer_messages()
         self._stream(kind, text)
 
-    def _stream(self, kind: Stream, text: str) -> None:
+    def _stream(self, kind: StreamedKind, text: str) -> None:
         words = re.findall(r"\S+\s*", text)
         for word in words:
             self.activity.say(kind, word)

@@ -2,7 +2,6 @@
 
 import logging
 import os
-import time
 from contextlib import suppress
 from functools import partial
 from itertools import count
@@ -27,7 +26,6 @@ class SimulatedRunner:
         self._agents = agents
         self._pace = pace
         self._id = f"demo-{os.urandom(2).hex()}"
-        self._started_at = time.time_ns() // 1_000_000
         self._calls = CallQueue()
         self._publisher = Publisher(self._store, self._calls)
         self._controls = Controls(agents, logger.debug)
@@ -45,10 +43,10 @@ class SimulatedRunner:
                 self._calls.run_posted(POLL)
 
     def _is_ending(self) -> bool:
-        return threads.stopping.is_set() or self._controls.state[0] == "finishing"
+        return threads.stopping.is_set() or self._controls.status.state == "finishing"
 
     def _may_start(self) -> bool:
-        running = self._controls.state[0] == "running" and not self._is_ending()
+        running = self._controls.status.state == "running" and not self._is_ending()
         return running and len(self._jobs) < self._controls.job_count
 
     def _start(self) -> bool:
@@ -82,17 +80,17 @@ class SimulatedRunner:
                 job.activity.deliver(instruction)
 
     def _describe(self) -> RunnerRecord:
-        (state, why), spend = self._controls.state, self._budget.spend()
+        (state, cause, why), spend = self._controls.status, self._budget.spend()
         return RunnerRecord(
             id=self._id,
             host="this server",
-            started_at=self._started_at,
+            started_at=self._publisher.started_at,
             state=state,
             job_count=self._controls.job_count,
             max_job_count=self._agents,
             jobs=[job.activity.record for job in self._jobs.copy().values()],
             merge_queue=self._queue.copy(),
-            cause="person" if why else None,
+            cause=cause,
             why=why,
             watch=True,
             cost_usd=spend.cost_usd,
