@@ -7,18 +7,17 @@ from msgspec import Meta
 from msgspec.structs import asdict
 from pydantic import Field
 
-from graphstore.operations.arguments import Limit, Position, TaskId
+from graphstore.operations.arguments import Limit, Position, TaskId, check_id
 from graphstore.operations.definition import operation
 from graphstore.operations.runners import require_writable
-from graphstore.operations.runs import Number, find_attempt
+from graphstore.operations.runs import NumberOrLatest, find_attempt
 from graphstore.operations.struct_argument import StructArgument
 from graphstore.records import usage
-from graphstore.records.attempts import AttemptFiles, sparing_room
+from graphstore.records.attempts import AttemptFiles, reserving_room
 from graphstore.records.conversations import Activity, ActivityEntry
 from graphstore.records.runners import MOST_JOBS, Count
 from graphstore.records.usage import AgentSpend, Costs, Name, TaskSpend, Usage, UsageLine
 from graphstore.results import Result
-from graphstore.task import ID_PATTERN
 from graphstore.transaction import Transaction
 
 BATCH_ENTRIES = 1_000
@@ -35,8 +34,7 @@ class ActivityBatch(Result, frozen=True, forbid_unknown_fields=True):
     usage: Usage | None = None  # It replaces what the attempt has reported before.
 
     def __post_init__(self) -> None:
-        if not ID_PATTERN.fullmatch(self.task_id):
-            raise ValueError(f"{self.task_id[:40]!r} is not a task id")
+        check_id(self.task_id)
 
 
 class Appended(Result, frozen=True):
@@ -55,7 +53,7 @@ Batches = Annotated[
 def append_activity(txn: Transaction, batches: Batches) -> Appended:
     """For runners: add to attempts' conversations and costs. It is safe to repeat."""
     require_writable(txn)
-    with sparing_room(txn.backend.blobs):
+    with reserving_room(txn.backend.blobs):
         return Appended([_append(txn, batch) for batch in batches])
 
 
@@ -63,7 +61,7 @@ def append_activity(txn: Transaction, batches: Batches) -> Appended:
 def read_activity(
     txn: Transaction,
     task_id: TaskId,
-    attempt: Annotated[Number, Field(description="By default, the latest")] | None = None,
+    attempt: NumberOrLatest | None = None,
     offset: Position = 0,
 ) -> Activity:
     """What a runner's agent said and did. To follow it, ask again with the reply's offset.

@@ -22,7 +22,7 @@ def _id_text(value: object) -> object:
     return str(value) if type(value) is int and abs(value) < 10**18 else value
 
 
-def _check_id(text: str) -> str:
+def check_id(text: str) -> str:
     if not ID_PATTERN.fullmatch(text):
         raise ValueError(f"{text[:40]!r} is not a task id")
     return text
@@ -53,7 +53,7 @@ _ID_SCHEMA = WithJsonSchema({"type": ["string", "integer"]})
 _Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=limits.SUBJECT_LENGTH)]
 _Long = Annotated[str, StringConstraints(max_length=limits.TASK_BYTES)]
 
-TaskId = Annotated[str, AfterValidator(_check_id), BeforeValidator(_id_text), _ID_SCHEMA]
+TaskId = Annotated[str, AfterValidator(check_id), BeforeValidator(_id_text), _ID_SCHEMA]
 # Looser than an id: a batch's key, or whatever a hand-written file names as a blocker.
 Reference = Annotated[str, StringConstraints(max_length=256), BeforeValidator(_id_text), _ID_SCHEMA]
 

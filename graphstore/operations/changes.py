@@ -9,7 +9,7 @@ from pydantic import Field
 from graphstore.errors import TaskError
 from graphstore.operations.arguments import Label, TaskId, Text, Token
 from graphstore.operations.definition import operation
-from graphstore.operations.runs import Number, own_attempt, result_of
+from graphstore.operations.runs import AttemptNumber, own_attempt, result_of
 from graphstore.records.attempts import MOST_FILES, PATCH_LENGTH, AttemptFiles, Diff, FileChange
 from graphstore.results import Result
 from graphstore.task import Work
@@ -32,7 +32,8 @@ class Recorded(Result, frozen=True):
 def get_changes(
     txn: Transaction,
     task_id: TaskId,
-    attempt: Annotated[Number, Field(description="By default, the latest with any")] | None = None,
+    attempt: Annotated[AttemptNumber, Field(description="By default, the latest with any")]
+    | None = None,
 ) -> Diff:
     """The files that a runner's agent changed for a task, and the patch."""
     files = AttemptFiles(txn, txn.find(task_id).id)
@@ -48,7 +49,7 @@ def get_changes(
 def record_work(
     txn: Transaction,
     task_id: TaskId,
-    attempt: Number,
+    attempt: AttemptNumber,
     claim: Token,
     place: Annotated[Path | None, Field(description="Null if nothing is left unmerged")],
     commit: Commit | None = None,
@@ -76,7 +77,7 @@ def record_work(
 def record_changes(
     txn: Transaction,
     task_id: TaskId,
-    attempt: Number,
+    attempt: AttemptNumber,
     claim: Token,
     commit: Label,
     files: Files,

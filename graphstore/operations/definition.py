@@ -197,6 +197,11 @@ class Reply(NamedTuple, Generic[R]):
     position: int | None
 
 
+def reused_key_error() -> TaskError:
+    message = "This idempotency key was used for a different request. Send a new key."
+    return TaskError("task_conflict", message, key_used=True)
+
+
 class Invocation(Generic[R]):
     """One call of an operation, with checked arguments."""
 

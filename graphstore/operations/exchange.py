@@ -94,7 +94,7 @@ def _parse(file: _File) -> Parsed:
 
     content, name, format, only_completed, column = file
     format = format or ("csv" if column else None)
-    plan, format = formats.read(content, name, format, None, None, column)
+    plan, format = formats.read(content, name, format, subject_column=column)
     if plan.history:
         try:
             plan.history_summary = history_export.summarise(plan.history)

@@ -8,14 +8,14 @@ from pydantic import Field
 from graphstore.backends import wipes
 from graphstore.errors import TaskError
 from graphstore.operations.arguments import Position, TaskId
-from graphstore.operations.definition import operation
+from graphstore.operations.definition import operation, reused_key_error
 from graphstore.operations.requests import Message
-from graphstore.operations.runs import Number
+from graphstore.operations.runs import RunningNumber, refuse_if_read_only
 from graphstore.operations.struct_argument import StructArgument
 from graphstore.records.attempts import AttemptFiles
 from graphstore.records.runners import (
-    ID_PATTERN,
     MOST_JOBS,
+    RUNNER_ID_PATTERN,
     Action,
     Instruction,
     Instructions,
@@ -26,7 +26,7 @@ from graphstore.records.runners import (
 )
 from graphstore.transaction import Transaction
 
-RunnerId = Annotated[str, Field(pattern=ID_PATTERN, description="As list_runners gives it")]
+RunnerId = Annotated[str, Field(pattern=RUNNER_ID_PATTERN, description="As list_runners gives it")]
 JobCount = Annotated[int, Field(ge=1, le=MOST_JOBS, description="For the action `jobs`")]
 
 REFRESH_MS = 4_000  # A record that has not changed is written again this often.
@@ -75,7 +75,7 @@ def send_message(
     txn: Transaction,
     task_id: TaskId,
     text: Message,
-    attempt: Annotated[Number, Field(description="Only if this attempt is running")] | None = None,
+    attempt: RunningNumber | None = None,
 ) -> Instruction:
     """Say something to the agent that a runner has at work on a task.
 
@@ -134,9 +134,7 @@ def report_runner(
 
 
 def require_writable(txn: Transaction) -> None:
-    """The engine checks this only for calls that take the lock."""
-    if txn.backend.read_only:
-        raise TaskError("task_storage_error", "This store is open read-only.", errno="EROFS")
+    refuse_if_read_only(txn)
     if wipe := txn.backend.missing or txn.backend.wiped:  # A new file could hinder the restore.
         raise wipes.refusal(wipe)
 
@@ -164,8 +162,7 @@ def _sent_before(txn: Transaction, asked: Instruction) -> Instruction | None:
     sent = _files(txn).instructions(asked.runner).instructions if asked.key else []
     earlier = next((one for one in sent if one.key == asked.key), None)
     if earlier and replace(earlier, time=asked.time) != asked:
-        message = "This idempotency key was used for a different request. Send a new key."
-        raise TaskError("task_conflict", message)
+        raise reused_key_error()
     return earlier
 
 

@@ -39,14 +39,16 @@ from graphstore.records.attempts import (
     Outcome,
     Tail,
 )
-from graphstore.records.runners import ID_PATTERN, RunnerFiles
+from graphstore.records.runners import RUNNER_ID_PATTERN, RunnerFiles
 from graphstore.results import TaskView
 from graphstore.task import Request, Task, Work
 from graphstore.transaction import Transaction
 from graphstore.views import CLIP
 
 Ids = Annotated[Sequence[Reference], Field(max_length=limits.TASKS)]
-Number = Annotated[int, Field(ge=1, le=10**9, description="The attempt's number")]
+AttemptNumber = Annotated[int, Field(ge=1, le=10**9, description="The attempt's number")]
+NumberOrLatest = Annotated[AttemptNumber, Field(description="By default, the latest")]
+RunningNumber = Annotated[AttemptNumber, Field(description="Only if this attempt is running")]
 Offset = Annotated[int, Field(ge=0, le=HEAD_BYTES, description="In bytes")]
 Interrupted = Annotated[bool, Field(description="For runners: the next run resumes it if aborted")]
 
@@ -94,7 +96,7 @@ def start_run(
 def finish_run(
     txn: Transaction,
     task_id: TaskId,
-    attempt: Number,
+    attempt: AttemptNumber,
     claim: Token,
     outcome: Literal["completed", "failed", "aborted", "question", "review"],
     result: Annotated[Text, Field(description="Unless the agent recorded its own")] | None = None,
@@ -148,7 +150,7 @@ def stop_run(
     txn: Transaction,
     task_id: TaskId,
     reason: Text | None = None,
-    attempt: Annotated[Number, Field(description="Only if this attempt is running")] | None = None,
+    attempt: RunningNumber | None = None,
     force: Force = False,
     interrupted: Interrupted = False,
 ) -> TaskView:
@@ -180,7 +182,7 @@ def list_attempts(txn: Transaction, task_id: TaskId) -> Attempts:
 def read_log(
     txn: Transaction,
     task_id: TaskId,
-    attempt: Annotated[Number, Field(description="By default, the latest")] | None = None,
+    attempt: NumberOrLatest | None = None,
     offset: Offset = 0,
 ) -> Log:
     """What a runner's command printed. To follow it, ask again with the reply's offset."""
@@ -195,7 +197,7 @@ def read_log(
 def append_log(
     txn: Transaction,
     task_id: TaskId,
-    attempt: Number,
+    attempt: AttemptNumber,
     claim: Token,
     offset: Offset = 0,
     text: Annotated[str, Field(max_length=HEAD_BYTES), Redact.SECRETS_AND_URL_PASSWORDS] = "",
@@ -284,10 +286,15 @@ def find_attempt(txn: Transaction, task_id: str, number: int | None) -> Attempt:
     return _as_it_stands(txn, found, task)
 
 
-def own_attempt(txn: Transaction, task_id: str, number: int, token: str) -> Attempt:
-    """The attempt that this token may write to, even after its claim has ended."""
+def refuse_if_read_only(txn: Transaction) -> None:
+    """The engine checks this only for calls that take the lock."""
     if txn.backend.read_only:
         raise TaskError("task_storage_error", "This store is open read-only.", errno="EROFS")
+
+
+def own_attempt(txn: Transaction, task_id: str, number: int, token: str) -> Attempt:
+    """The attempt that this token may write to, even after its claim has ended."""
+    refuse_if_read_only(txn)
     if (known := AttemptFiles(txn, task_id).attempt_of(number, token)) is None:
         message = f"That is not the token of attempt {number} at task {task_id}."
         raise TaskError("task_claim_mismatch", message, task_id=task_id)
@@ -339,7 +346,7 @@ def _as_it_stands(txn: Transaction, attempt: Attempt, task: Task) -> Attempt:
 
 def _has_silent_runner(txn: Transaction, attempt: Attempt) -> bool:
     """A runner's record lapses long before a lease. One that has made no record may be alive."""
-    if not re.fullmatch(ID_PATTERN, runner := attempt.runner or ""):
+    if not re.fullmatch(RUNNER_ID_PATTERN, runner := attempt.runner or ""):
         return False
     files = RunnerFiles(txn.backend.blobs, txn.now)
     return (record := files.get(runner)) is not None and not files.is_alive(record)

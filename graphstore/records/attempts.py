@@ -172,14 +172,14 @@ class AttemptFiles:
     def extend_log(self, number: int, offset: int, data: bytes, tail: Tail) -> None:
         """Bytes that are already there are skipped, so a repeated call adds nothing."""
         fresh = data[len(self.head(number, offset)) :]
-        with sparing_room(self._blobs):
+        with reserving_room(self._blobs):
             if fresh and not self.head(number, max(HEAD_BYTES - len(fresh), 0)):
                 self._blobs.append(self._name(number, "log"), fresh)
             if tail.text:
                 self._blobs.write(self._name(number, "tail"), msgspec.json.encode(tail))
 
     def replace_diff(self, diff: Diff) -> None:
-        with sparing_room(self._blobs):
+        with reserving_room(self._blobs):
             self._blobs.write(self._name(diff.attempt, "diff"), msgspec.json.encode(diff))
 
     def _read_attempts(self) -> dict[int, Attempt]:
@@ -191,7 +191,7 @@ class AttemptFiles:
 
 
 @contextmanager
-def sparing_room(blobs: BlobStore) -> Iterator[None]:
+def reserving_room(blobs: BlobStore) -> Iterator[None]:
     """A log, a diff or a conversation that fills the disk must leave room for the tasks."""
     _reserve_room(blobs)
     try:

@@ -20,7 +20,7 @@ FORGOTTEN_MS = 3_600_000  # After so long, the next runner removes its blobs.
 MOST_JOBS = 1_000
 DOING_LENGTH = 200
 WHY_LENGTH = 1_000
-ID_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$"
+RUNNER_ID_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$"
 
 JobPhase = Literal["starting", "setting_up", "working", "waiting", "checking", "merging"]
 RunnerState = Literal["running", "paused", "finishing"]
@@ -49,7 +49,7 @@ class RunningJob(Result, frozen=True, forbid_unknown_fields=True):
 class RunnerRecord(Result, frozen=True, forbid_unknown_fields=True):
     """A runner that is paused or finishing starts no task, and lets its jobs go on."""
 
-    id: Annotated[str, Meta(pattern=ID_PATTERN)]  # An attempt has this as its `runner`.
+    id: Annotated[str, Meta(pattern=RUNNER_ID_PATTERN)]  # An attempt has this as its `runner`.
     host: Name
     started_at: Count
     state: RunnerState
