@@ -171,7 +171,7 @@ class _Linker:
                 blockers, doubt = self._resolve(key, name, wanted)
                 for blocker in blockers:
                     related = key in children or blocker in children
-                    if not related or self._untangle(blocker, key, file.dependencies_line):
+                    if not related or self._avoid_deadlock(blocker, key, file.dependencies_line):
                         self._plan.link(blocker, key, doubt, line=file.dependencies_line)
 
     def _nest(self, key: str, name: str) -> None:
@@ -198,7 +198,7 @@ class _Linker:
             self._change(key, hold=doubt)
         return found, doubt
 
-    def _untangle(self, blocker: str, key: str, line: int | None) -> bool:
+    def _avoid_deadlock(self, blocker: str, key: str, line: int | None) -> bool:
         """Here a parent waits for its children, so an edge between the two would be a deadlock.
 
         Return whether the edge is still needed.

@@ -49,7 +49,7 @@ def identity(name: str) -> Identity:
     return "", name.lower()
 
 
-def read(text: str, board: Board, put_away: bool) -> TaskFile:
+def read(text: str, board: Board, in_completed_folder: bool) -> TaskFile:
     front = plain_yaml.front_matter(text)
     if front is None:
         raise Malformed("It does not start with front matter between two lines of `---`.", 1)
@@ -60,7 +60,7 @@ def read(text: str, board: Board, put_away: bool) -> TaskFile:
     if not key or not row.text("title"):
         raise Malformed(f"It has no {'title' if key else 'id'}.", 2)
     notes = ParsedPlan()
-    status, hold = ("completed", None) if put_away else _status(row, key, board, notes)
+    status, hold = ("completed", None) if in_completed_folder else _status(row, key, board, notes)
     people = row.keys("assignee")
     # An owner would keep a pending task from every agent that has another name.
     owner = people[0] if people and status in ("in_progress", "completed") else None

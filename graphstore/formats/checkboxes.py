@@ -27,6 +27,7 @@ MARKS: dict[str, Status] = {
 HEADING_START = 200  # A heading is searched once for each task, so no further than this.
 Headings = tuple[tuple[int, str], ...]  # the level and text of each heading above a line
 
+_CODE = ("code", "unclosed")  # the kinds of line that are in a code block
 _BULLET = r"(?:\*(?!\*)(?<!\*\*)|[-+•\u2013]|\d{1,9}[.)])"
 _BOX = re.compile(
     rf"(?P<indent>[\s>]*+)(?:(?P<bullet>{_BULLET})\s*+)*+(?P<emphasis>\*\*|__|~~|)"
@@ -62,7 +63,7 @@ class Checkbox:
     notes: list[str] = field(default_factory=list)
 
 
-class Line(NamedTuple):
+class MarkdownLine(NamedTuple):
     number: int
     kind: str  # "text", "code", "unclosed", "hidden", or a heading's tag, such as "h2"
     text: str  # For a heading or a checkbox, this is what follows the mark.
@@ -73,6 +74,10 @@ class Line(NamedTuple):
     @property
     def starts_box(self) -> bool:
         return self.box is not None and self.box.line == self.number
+
+    @property
+    def in_code(self) -> bool:
+        return self.kind in _CODE
 
     @property
     def is_heading(self) -> bool:
@@ -97,7 +102,7 @@ def scan(text: str, *, boxes_in_code: bool = False) -> "Outline":
         raise too_many_rows()
     outline = Outline()
     for number, kind, value in _blocks(lines.copy()):
-        if boxes_in_code and kind in ("code", "unclosed") and _BOX.match(value):
+        if boxes_in_code and kind in _CODE and _BOX.match(value):
             kind = "text"
         outline.take(number, kind, value, lines[number - 1])
     return outline
@@ -174,7 +179,7 @@ def _parse(text: str) -> list[Token]:
 class Outline:
     def __init__(self) -> None:
         self.boxes: list[Checkbox] = []
-        self.lines: list[Line] = []
+        self.lines: list[MarkdownLine] = []
         self.unread: list[UnreadLine] = []
         self._open: list[Checkbox] = []
         self._headings: Headings = ()
@@ -194,10 +199,10 @@ class Outline:
             else:
                 self._continue(line, kind)
         box = self._open[-1] if self._open else None
-        self.lines.append(Line(number, kind, text, source, self._headings, box))
+        self.lines.append(MarkdownLine(number, kind, text, source, self._headings, box))
         self._after_blank = not line.strip()
 
-    def with_texts(self, texts: Mapping[int, str]) -> Iterator[Line]:
+    def with_texts(self, texts: Mapping[int, str]) -> Iterator[MarkdownLine]:
         """Its lines, of which those with these numbers have another text."""
         for line in self.lines:
             yield line._replace(text=texts[line.number]) if line.number in texts else line

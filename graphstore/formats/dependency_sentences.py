@@ -161,13 +161,13 @@ def _clauses(tokens: Iterator[_Token]) -> Iterator[_Clause]:
             clause.sides[-1] += token._replace(kind="filler"), token._replace(kind="joiner")
         elif token.kind in ("stop", "colon"):
             yield clause
-            clause = _Clause(_firm(clause.sides[0]) or clause.topic)
+            clause = _Clause(_certain_references(clause.sides[0]) or clause.topic)
         elif token.kind == "open":
             inside = list(_until_closed(tokens))
             if all(inner.kind in _LIST for inner in inside):
                 clause.sides[-1] += inside  # as in "the models (T011-T018)"
                 continue
-            topic = _firm(clause.sides[-1][-1:])
+            topic = _certain_references(clause.sides[-1][-1:])
             aside = _Clause(topic, clause.hedged)
             for inner in inside:
                 if inner.kind in ("stop", "colon"):
@@ -225,7 +225,7 @@ class _Subject(NamedTuple):
         side = [token for token in side if token.kind != "filler"]
         opens, ends = bool(side and side[0].reference), bool(side and side[-1].reference)
         alone = all(token.kind in ("reference", "joiner") for token in side)
-        found = [t.reference for t in side if t.reference] if alone else _firm(side)
+        found = [t.reference for t in side if t.reference] if alone else _certain_references(side)
         tasks = [reference for reference in found if reference.kind == "task"]
         return cls(tasks or found, not side, opens, ends)
 
@@ -241,7 +241,7 @@ def _split(
             return side[:index], _Subject.of(side[:index])
         if side[index].kind in ("joiner", "aside"):  # "A needs B and blocks C", or "and C blocks D"
             rest = side[index + 1 :]
-            return side[:index], _Subject.of(rest) if _firm(rest) else subject
+            return side[:index], _Subject.of(rest) if _certain_references(rest) else subject
     return side, _Subject.of(side)
 
 
@@ -270,7 +270,7 @@ def _statement(
     return Statement(
         subject=clause.topic if inherits else subject.references,
         relation=relation.kind,
-        object=close + _firm(side[length:], groups=not close),
+        object=close + _certain_references(side[length:], groups=not close),
         object_text=words,
         opens_clause=subject.empty,
         subject_is_close=subject.opens or (subject.ends and is_verb),
@@ -281,7 +281,7 @@ def _statement(
     )
 
 
-def _firm(side: list[_Token], groups: bool = True) -> list[Reference]:
+def _certain_references(side: list[_Token], groups: bool = True) -> list[Reference]:
     """The references that hold even amid prose. Where tasks are named, groups only describe."""
     found = [token.reference for token in side if token.reference and not token.reference.bare]
     return [reference for reference in found if reference.kind == "task"] or found * groups

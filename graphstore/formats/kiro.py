@@ -79,7 +79,7 @@ def _read_marks(entry: MarkdownTask, starred: bool) -> None:
 
 def _waves(outline: Outline, plan: ParsedPlan) -> list[list[_Member]]:
     """The waves in the first code block that has some and is not part of a task."""
-    for in_code, group in groupby(outline.lines, lambda line: line.kind in ("code", "unclosed")):
+    for in_code, group in groupby(outline.lines, lambda line: line.in_code):
         block = list(group)
         if in_code and not block[0].box and any(_WAVES.search(line.text) for line in block):
             first = block[0].number

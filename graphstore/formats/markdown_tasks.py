@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from graphstore.formats import stated_edges
-from graphstore.formats.checkboxes import MARKS, Checkbox, Headings, Line, Outline
+from graphstore.formats.checkboxes import MARKS, Checkbox, Headings, MarkdownLine, Outline
 from graphstore.formats.plan import Malformed, ParsedPlan
 from graphstore.formats.rows import plain_spaces
 from graphstore.task import Status, Task
@@ -38,7 +38,7 @@ class MarkdownTask:
     mark: str = ""
     parent: "MarkdownTask | None" = None
     labels: list[str] = field(default_factory=list)
-    body: list[Line] = field(default_factory=list)
+    body: list[MarkdownLine] = field(default_factory=list)
     phase: str | None = None
     key: str = ""  # set once it is a row
 

@@ -10,7 +10,7 @@ from string import ascii_uppercase, digits
 from typing import NamedTuple
 
 from graphstore.display.text import cut
-from graphstore.formats.checkboxes import HEADING_START, Headings, Line
+from graphstore.formats.checkboxes import HEADING_START, Headings, MarkdownLine
 from graphstore.formats.dependency_sentences import Reference, Statement, prefix_of, statements
 from graphstore.formats.implied_order import PairCount
 from graphstore.formats.plan import ParsedPlan
@@ -36,7 +36,10 @@ class GroupOrder(NamedTuple):
 
 
 def read(
-    lines: Iterable[Line], owners: Mapping[int, str], ids: Mapping[str, str], plan: ParsedPlan
+    lines: Iterable[MarkdownLine],
+    owners: Mapping[int, str],
+    ids: Mapping[str, str],
+    plan: ParsedPlan,
 ) -> list[GroupOrder]:
     """`owners` gives the key of the task that a line belongs to, and `ids` each key's own id."""
     reader = _EdgeReader(plan, ids)
@@ -59,7 +62,9 @@ def sort_key(task_id: str) -> SortKey:
     return prefix_of(task_id), len(numbers), numbers, task_id.lstrip(_BEFORE_LETTER)
 
 
-def _passages(lines: Iterable[Line], owners: Mapping[int, str]) -> Iterator[tuple[Line, str, bool]]:
+def _passages(
+    lines: Iterable[MarkdownLine], owners: Mapping[int, str]
+) -> Iterator[tuple[MarkdownLine, str, bool]]:
     """Each line that may state an edge, its text, and whether its section is about order."""
     headings: Headings = ()
     about_order = advice = False
@@ -79,8 +84,7 @@ def _passages(lines: Iterable[Line], owners: Mapping[int, str]) -> Iterator[tupl
                 text = f"{cells[0]}: depends on {cells[column]}"
         else:
             column = None
-        in_code = line.kind in ("code", "unclosed")
-        if line.kind == "hidden" or (in_code and (owned or not about_order)):
+        if line.kind == "hidden" or (line.in_code and (owned or not about_order)):
             continue
         if text and (owned or not advice):
             bullet = _BULLET.match(text)
@@ -99,7 +103,7 @@ class _EdgeReader:
         self.pairs = PairCount()
         self._reported: set[int] = set()
 
-    def read_own(self, said: Statement, line: Line, owner: str) -> None:
+    def read_own(self, said: Statement, line: MarkdownLine, owner: str) -> None:
         """A task's own text speaks of that task, and is mostly about its work."""
         objects = said.object if said.explicit and said.opens_clause else said.close_object
         if said.subject and said.subject_is_close:
@@ -118,7 +122,7 @@ class _EdgeReader:
         elif said.relation == "waits" and any(r.kind == "task" for r in said.object):
             self._report(line, owner, "It is not clear which task waits for which.")
 
-    def read_other(self, said: Statement, line: Line, about_order: bool) -> None:
+    def read_other(self, said: Statement, line: MarkdownLine, about_order: bool) -> None:
         """Outside the tasks, a sentence must name both of its sides."""
         surely_order = said.explicit or about_order
         objects = said.object if surely_order else said.close_object
@@ -133,7 +137,7 @@ class _EdgeReader:
             key = self._keys.get(sort_key(tasks[0]), [""])[0]
             self._report(line, key, "It names tasks on one side only.")
 
-    def read_sequence(self, said: Statement, line: Line) -> None:
+    def read_sequence(self, said: Statement, line: MarkdownLine) -> None:
         """As in "T001, T002 and T005 run sequentially", unless it goes on to give their order."""
         if not said.object and "→" not in line.text:
             tasks = self._expand(said.subject, line, "", keep_missing=False)
@@ -141,7 +145,9 @@ class _EdgeReader:
                 if isinstance(blocker, str) and isinstance(dependant, str):
                     self._link(blocker, dependant, line)
 
-    def _is_meant(self, said: Statement, objects: list[Reference], line: Line, owner: str) -> bool:
+    def _is_meant(
+        self, said: Statement, objects: list[Reference], line: MarkdownLine, owner: str
+    ) -> bool:
         """Tell "after T003" from "retry after 3", and from "this goes after Task 9" in a step."""
         alone = said.opens_clause and said.ends_clause
         if said.explicit and said.opens_clause:
@@ -161,7 +167,7 @@ class _EdgeReader:
         said: Statement,
         subject: Iterable[Reference | str],
         objects: Iterable[Reference | str],
-        line: Line,
+        line: MarkdownLine,
         owner: str,
     ) -> None:
         if said.has_choice:
@@ -177,7 +183,7 @@ class _EdgeReader:
                 self._link(blocker, dependant, line)
         return None
 
-    def _link(self, blocker: str, dependant: str, line: Line) -> None:
+    def _link(self, blocker: str, dependant: str, line: MarkdownLine) -> None:
         rows, edge = self._plan.rows, (blocker, dependant)
         if rows[dependant].parent == blocker:
             self._report(line, dependant, "A task cannot wait for its own parent.")
@@ -185,7 +191,7 @@ class _EdgeReader:
             self._plan.link(blocker, dependant, line=line.number)
 
     def _expand(
-        self, side: Iterable[Reference | str], line: Line, owner: str, keep_missing: bool
+        self, side: Iterable[Reference | str], line: MarkdownLine, owner: str, keep_missing: bool
     ) -> list[Reference | str]:
         """Put keys in place of tasks and ranges. A missing blocker stays, so that it blocks."""
         found: list[Reference | str] = []
@@ -215,7 +221,7 @@ class _EdgeReader:
                 return [keys[0] for keys in found]
         return []
 
-    def _report(self, line: Line, key: str, cause: str) -> None:
+    def _report(self, line: MarkdownLine, key: str, cause: str) -> None:
         if line.number not in self._reported:
             self._reported.add(line.number)
             text = line.text.strip().lstrip("-* ")

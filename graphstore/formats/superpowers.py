@@ -102,13 +102,9 @@ def _report_hidden_tasks(outline: Outline, entries: list[MarkdownTask], plan: Pa
     last = ""
     for line in outline.lines:
         last = starts.get(line.number, last)
-        found = line.kind in ("code", "unclosed") and _HEADING.match(line.text)
-        if (
-            found
-            and found["id"] not in ids
-            and last.isdigit()
-            and found["id"] == f"{int(last) + 1}"
-        ):
+        found = line.in_code and _HEADING.match(line.text)
+        following = str(int(last) + 1) if found and last.isdigit() else None
+        if found and found["id"] == following and following not in ids:
             last = found["id"]
             reason = "Its heading is in a code block. If it is a task, close the block above it."
             plan.skip(last, reason, line.number)

@@ -82,7 +82,11 @@ class Graph(TaskStates):
 
 
 def _record(view: TaskView, flagged: Collection[tuple[str, str | None]]) -> Task:
-    """The fields that the rules read. A view shows a conflict or a rewind only as a problem."""
+    """The fields that the rules read.
+
+    A view shows a conflict or a rewind only as a problem, without the other version. The rules
+    ask only whether there is one, so any value serves.
+    """
     return Task(
         view.id,
         view.subject,

@@ -106,8 +106,8 @@ def _follow(base: Tasks, side: Tasks) -> tuple[dict[str, Task], dict[str, Task]]
 def _assign_ids(
     rows: list[Versions], ours_keep_ids: bool, new_id: Callable[[], str]
 ) -> list[MergedTask]:
-    def wish(row: Versions) -> tuple[int, str]:
-        """The id that the task should have, after how strong its claim to that id is."""
+    def wanted_id(row: Versions) -> tuple[int, str]:
+        """Return a rank, of which the lowest gets a contested id, and the id for the task."""
         staying, moving = (row.ours, row.theirs) if ours_keep_ids else (row.theirs, row.ours)
         if staying and not (moving and row.base and staying.id == row.base.id != moving.id):
             return 0, staying.id
@@ -116,8 +116,8 @@ def _assign_ids(
         return (1 if moving else 2), last.id
 
     merged: dict[str, MergedTask] = {}
-    wishes = [(*wish(row), row) for row in rows]
-    for _, wanted, row in sorted(wishes, key=lambda each: (each[0], id_order(each[1]))):
+    wants = [(*wanted_id(row), row) for row in rows]
+    for _, wanted, row in sorted(wants, key=lambda each: (each[0], id_order(each[1]))):
         task_id = new_id() if wanted in merged else wanted
         merged[task_id] = MergedTask(task_id, row)
     return sorted(merged.values(), key=lambda entry: id_order(entry.id))

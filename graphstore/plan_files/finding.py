@@ -148,7 +148,7 @@ def _configured_places(folder: ProjectFolder) -> Iterator[tuple[ImportFormat, Pl
     for format, config in modules.configs():
         with suppress(TaskError):
             for text in map(folder.text, folder.match(config)):
-                places = modules.load(format).configured_places(text.removeprefix("\ufeff"))
+                places = modules.load(format).configured_places(text)
                 yield from ((format, place) for place in places)
 
 
@@ -187,7 +187,7 @@ def _plans_in(
     if not place.shared and not hasattr(module, "parts"):
         return [whole]
     try:
-        text = folder.text(whole.file).removeprefix("\ufeff")
+        text = folder.text(whole.file)
         _, source = recognise(text, whole.file, whole.format)
         if place.shared and not module.recognises(source):
             return before
@@ -207,14 +207,14 @@ def _first_tasks(folder: ProjectFolder, whole: FoundPlan) -> list[str]:
 def _holds_tasks(folder: ProjectFolder, whole: FoundPlan) -> bool:
     for file in _first_tasks(folder, whole):
         with suppress(TaskError):
-            if modules.load(whole.format).recognises(folder.text(file).removeprefix("\ufeff")):
+            if modules.load(whole.format).recognises(folder.text(file)):
                 return True
     return False
 
 
 def _plan_by_content(path: Path) -> FoundPlan:
     try:
-        text = ProjectFolder(path.parent).text(path.name).removeprefix("\ufeff")
+        text = ProjectFolder(path.parent).text(path.name)
         format, _ = recognise(text, str(path), None)
     except Malformed as error:
         raise error.refusal(str(path)) from None

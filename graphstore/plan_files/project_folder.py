@@ -39,7 +39,7 @@ class ProjectFolder:
                 if not stat.S_ISREG(status.st_mode):
                     raise unreadable(location, "it is not a regular file")
                 check_size(status.st_size, location)
-                return decode(stream.read(), location)
+                return decode(stream.read(), location).removeprefix("\ufeff")
         except OSError as error:
             raise unreadable(location, error.strerror) from None
 

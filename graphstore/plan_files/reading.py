@@ -96,7 +96,7 @@ class _CompanionCache:
     def _read(self, file: str, folder: ProjectFolder, *, spoils_plan: bool) -> None:
         self._companions.faults.pop(file, None)
         try:
-            self._companions[file] = folder.matched_text(file).removeprefix("\ufeff")
+            self._companions[file] = folder.matched_text(file)
         except TaskError as error:
             if spoils_plan:
                 raise

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from itertools import count
 
 from graphstore.formats.plan import ParsedPlan
-from graphstore.plan_merge.row_pairing import Signs, by_signs
+from graphstore.plan_merge.row_pairing import Attributes, by_attributes
 from graphstore.task import Task
 
 
@@ -37,14 +37,14 @@ def _groups(plan: ParsedPlan, earlier: Mapping[str, Task]) -> dict[str, list[str
     return groups
 
 
-def _context(row: Task, rows: Mapping[str, Task]) -> Signs:
+def _context(row: Task, rows: Mapping[str, Task]) -> Attributes:
     parent = rows.get(row.parent or "")
     return parent.subject if parent else row.phase, row.phase, row.description
 
 
-def _pair(now: dict[str, Signs], then: dict[str, Signs]) -> dict[str, str]:
+def _pair(now: dict[str, Attributes], then: dict[str, Attributes]) -> dict[str, str]:
     """Rows whose surroundings match none have moved, if as many are left on each side."""
-    pairs = by_signs(now, then)
+    pairs = by_attributes(now, then)
     taken = set(pairs.values())
     rest, former = [k for k in now if k not in pairs], [k for k in then if k not in taken]
     return pairs | (dict(zip(rest, former, strict=True)) if len(rest) == len(former) else {})

@@ -1,4 +1,4 @@
-"""Pairing rows that have no id with what they were before. An import and a live view both do."""
+"""Pairing rows that have no id with what they were before. Imports and live views both need it."""
 
 from collections import defaultdict, deque
 from collections.abc import Mapping
@@ -8,26 +8,27 @@ from graphstore.task import Task
 
 MOST_COMPARISONS = 10_000  # More would hold up the picture, or other writers.
 
-Signs = tuple[str | None, str | None, str | None]  # what tells a row apart, the most lasting first
+# These tell one row from another. The one that is least likely to change comes first.
+Attributes = tuple[str | None, str | None, str | None]
 
 
-def by_signs(now: Mapping[str, Signs], then: Mapping[str, Signs]) -> dict[str, str]:
-    """For some of the rows, the former one that has their first sign. The closest pair first."""
+def by_attributes(now: Mapping[str, Attributes], then: Mapping[str, Attributes]) -> dict[str, str]:
+    """Pair rows with former ones that share their first attribute. Closer matches go first."""
     pairs: dict[str, str] = {}
     for depth in (3, 2, 1):
         taken = set(pairs.values())
         waiting: dict[tuple[str | None, ...], deque[str]] = defaultdict(deque)
-        for key, signs in then.items():
+        for key, attributes in then.items():
             if key not in taken:
-                waiting[signs[:depth]].append(key)
-        for key, signs in now.items():
-            if key not in pairs and (alike := waiting.get(signs[:depth])):
+                waiting[attributes[:depth]].append(key)
+        for key, attributes in now.items():
+            if key not in pairs and (alike := waiting.get(attributes[:depth])):
                 pairs[key] = alike.popleft()
     return pairs
 
 
 def by_wording(now: Mapping[str, Task], then: Mapping[str, Task], least: float) -> dict[str, str]:
-    """For some of the rows, the former one whose subject shares at least this part of its words."""
+    """Pair rows with former ones whose subjects share at least this part of their words."""
     if len(now) * len(then) > MOST_COMPARISONS:
         return {}
     scored = [(_similarity(then[old], now[key]), key, old) for key in now for old in then]

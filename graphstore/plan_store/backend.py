@@ -20,13 +20,13 @@ from graphstore.history.reader import HistoryReader
 from graphstore.plan_files import FoundPlan, read_plan
 from graphstore.plan_store import task_ids
 from graphstore.plan_store.history import LastGood, PlanHistory
-from graphstore.plan_store.reading import Reading, changes
+from graphstore.plan_store.reading import PlanReading, changes
 from graphstore.plan_store.saves import (
     SETTLE_SECONDS,
-    Doubt,
     PlanFiles,
-    doubt_about,
+    SuspectSave,
     keep_damaged_tasks,
+    suspect_save,
 )
 from graphstore.results import PlanRemark, Problem, Remarks, TaskSource
 from graphstore.task import Task, format_moment
@@ -40,7 +40,7 @@ class PlanBackend:
     """Whoever sees a change enters it in the history at once, so tasks and journal never differ."""
 
     read_only = True
-    missing = wiped = None  # A plan that cannot be read keeps its last picture, with a problem.
+    missing = wiped = None  # A plan that cannot be read keeps its last tasks, with a problem.
     unrecorded = rescan_due = False
 
     def __init__(self, found: FoundPlan, home: Path | None, *, must_exist: bool = True) -> None:
@@ -53,26 +53,28 @@ class PlanBackend:
         self.blobs = self._history.blobs
         self._files = PlanFiles(found)
         self.readings = 0
-        self._reading: Reading | None = None
-        self._doubt: Doubt | None = None
+        self._reading: PlanReading | None = None
+        self._suspect: SuspectSave | None = None
         self._damaged: list[Problem] = []  # These name files that spoil only their own tasks.
-        self._look_again: float | None = None  # The monotonic time at which a doubt may have ended.
+        self._look_again: float | None = (
+            None  # The monotonic time of the next look at a suspect save.
+        )
         self._watches: dict[str, ExitStack] = {}
         self._wakes: list[Callable[[], None]] = []
         self._watch_mutex = threading.Lock()
         self._history.follow()
         self._files.changed()
         self._catch_up()
-        if must_exist and self._doubt and not self.has_picture:
-            raise TaskError("invalid_arguments", self._doubt.message)
+        if must_exist and self._suspect and not self.was_ever_read:
+            raise TaskError("invalid_arguments", self._suspect.message)
 
     @property
     def journal_state(self) -> JournalState:
         return self._history.state
 
     @property
-    def has_picture(self) -> bool:
-        """Whether the plan has ever been read, by this process or an earlier one."""
+    def was_ever_read(self) -> bool:
+        """An earlier process may have read it."""
         return self._reading is not None or self._history.begun
 
     @property
@@ -111,10 +113,12 @@ class PlanBackend:
         return TaskError("forbidden", message)
 
     def problems(self) -> list[Problem]:
-        if (doubt := self._doubt) is None:
+        if (suspect := self._suspect) is None:
             return self._damaged
-        shown = "The tasks shown are the last that could be read. " if self.has_picture else ""
-        return [Problem("unreadable", None, doubt.file, doubt.message, shown + doubt.remedy, ())]
+        shown = "The tasks shown are the last that could be read. " if self.was_ever_read else ""
+        return [
+            Problem("unreadable", None, suspect.file, suspect.message, shown + suspect.remedy, ())
+        ]
 
     def poll(self, *, locked: bool = False, thorough: bool = False) -> Changes:
         self._history.follow()
@@ -183,7 +187,7 @@ class PlanBackend:
         """A watcher comes back when a save should have ended. A lone command has to wait for it."""
         deadline = time.monotonic() + LONGEST_WAIT
         while wait := self._read():
-            if (self._wakes and self.has_picture) or time.monotonic() > deadline:
+            if (self._wakes and self.was_ever_read) or time.monotonic() > deadline:
                 self._look_again = time.monotonic() + wait
                 return
             until = time.monotonic() + wait
@@ -199,35 +203,35 @@ class PlanBackend:
             plan = read_plan(found)
         except TaskError as error:
             message = error.message.replace(f"{found.project}/", "")
-            return self._hold(Doubt(found.file, message))
+            return self._keep_last_reading(SuspectSave(found.file, message))
         last, known = self._history.last_good(), self.journal_state.tasks
-        doubt = doubt_about(found, plan, text, last, files)
-        if doubt and files.age() < doubt.seconds:
-            return self._hold(doubt)
+        suspect = suspect_save(found, plan, text, last, files)
+        if suspect and files.age() < suspect.seconds:
+            return self._keep_last_reading(suspect)
         damaged = keep_damaged_tasks(plan, known, last, files) if found.is_folder else []
         with self._history.locked():
             # Another process may have recorded a later save, which this reading would take back.
             # Without a sign of that, a folder is spared a second look at each of its files.
-            unsure = doubt or not found.is_folder or self.journal_state.position != position
+            unsure = suspect or not found.is_folder or self.journal_state.position != position
             if unsure and files.changed():
                 return RETRY_SECONDS
             self._accept(plan, text)
-        return self._report(damaged)
+        return self._note_damage(damaged)
 
-    def _report(self, damaged: list[Problem]) -> float:
+    def _note_damage(self, damaged: list[Problem]) -> float:
         """A file that has only just stopped holding its task may be half saved."""
         unsettled = {p.file: SETTLE_SECONDS - self._files.age_of(p.file or "") for p in damaged}
         reported = {problem.file for problem in self._damaged}
         self._damaged = [p for p in damaged if p.file in reported or unsettled[p.file] <= 0]
         return max([0, *(wait for file, wait in unsettled.items() if file not in reported)])
 
-    def _hold(self, doubt: Doubt) -> float:
+    def _keep_last_reading(self, suspect: SuspectSave) -> float:
         age = self._files.age()
-        if age < SETTLE_SECONDS and self.has_picture:
+        if age < SETTLE_SECONDS and self.was_ever_read:
             return SETTLE_SECONDS - age
-        self._doubt = doubt
-        if doubt.seconds < math.inf:
-            self._look_again = time.monotonic() + doubt.seconds - age
+        self._suspect = suspect
+        if suspect.seconds < math.inf:
+            self._look_again = time.monotonic() + suspect.seconds - age
         return 0
 
     def _accept(self, plan: ParsedPlan, text: str) -> None:
@@ -235,12 +239,12 @@ class PlanBackend:
         known, last = history.state.tasks, history.last_good()
         order = [known[i] for i in (last.files if last else {}) | known if i in known]
         ids, highest = task_ids.assign(plan, order, self._removed(), history.state.highest_id)
-        reading = Reading(plan, self.found.file, ids, self._reading)
+        reading = PlanReading(plan, self.found.file, ids, self._reading)
         saved_at = min(self._files.modified, self.now()) or self.now()
         tasks = changes(known, reading.tasks, saved_at, first=not history.begun)
         history.record(tasks, self._event_time(saved_at), highest)
         history.remember(LastGood(text, reading.files()))
-        self._reading, self._doubt = reading, None
+        self._reading, self._suspect = reading, None
         self.readings += 1
 
     def _event_time(self, saved_at: int) -> int:

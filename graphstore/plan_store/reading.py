@@ -19,11 +19,11 @@ MOST_REMARKS = 100
 _links = attrgetter("id", "blocked_by", "implied_blockers", "parent")
 
 
-class Reading:
+class PlanReading:
     """One good reading of a plan. `ids` has each row's id by its key."""
 
     def __init__(
-        self, plan: ParsedPlan, file: str, ids: Mapping[str, str], former: "Reading | None"
+        self, plan: ParsedPlan, file: str, ids: Mapping[str, str], former: "PlanReading | None"
     ) -> None:
         self._plan, self._file = plan, file
         self._keys = {task_id: key for key, task_id in ids.items()}
@@ -31,7 +31,7 @@ class Reading:
         rows = links.linked_rows(plan, ids)
         self.tasks = {row.id: fields.admit(plan, key, row) for key, row in rows}
         self._shape = list(map(_links, self.tasks.values()))
-        # Most saves only tick a box, and looking for cycles is the dearest step here.
+        # Most saves only tick a box, and looking for cycles is the slowest step here.
         self._cut: dict[links.TaskLink, str] = (
             former._cut
             if former and former._shape == self._shape
@@ -61,7 +61,7 @@ class Reading:
 
     @cached_property
     def remarks(self) -> list[PlanRemark]:
-        """What the file says and the picture lacks. A task has the lesser remarks about itself."""
+        """These name what was skipped. Any other remark is shown only with its own task."""
         found = []
         # The plan's own fields are no loss here, where the file stays the plan.
         skipped = (r for r in self._plan.remarks if r.outcome == "skipped" and r.about != "field")

@@ -26,7 +26,7 @@ CLOCK_STEP_NS = 20_000_000
 _CONFLICT = re.compile(r"^<{7} .*?^={7}\r?$.*?^>{7} ", re.MULTILINE | re.DOTALL)
 
 
-class Doubt(NamedTuple):
+class SuspectSave(NamedTuple):
     """Why a reading is not shown. It is believed once its files are `seconds` old."""
 
     file: str
@@ -104,9 +104,9 @@ class PlanFiles:
                 return
 
 
-def doubt_about(
+def suspect_save(
     found: FoundPlan, plan: ParsedPlan, text: str, last: LastGood | None, files: PlanFiles
-) -> Doubt | None:
+) -> SuspectSave | None:
     """A cut-off checklist parses well, so it takes the last good reading to see what is wrong."""
     if last is None or not last.files:
         return None
@@ -133,9 +133,9 @@ def keep_damaged_tasks(
     return problems
 
 
-def _about_folder(plan: ParsedPlan, last: LastGood, files: PlanFiles) -> Doubt | None:
+def _about_folder(plan: ParsedPlan, last: LastGood, files: PlanFiles) -> SuspectSave | None:
     gone = [file for file in _lost(plan, last).values() if not files.has(file)]
-    return Doubt(gone[0], f"{gone[0]} has gone.", seconds=SETTLE_SECONDS) if gone else None
+    return SuspectSave(gone[0], f"{gone[0]} has gone.", seconds=SETTLE_SECONDS) if gone else None
 
 
 def _lost(plan: ParsedPlan, last: LastGood) -> dict[str, str]:
@@ -144,24 +144,24 @@ def _lost(plan: ParsedPlan, last: LastGood) -> dict[str, str]:
     return {i: file for i, file in last.files.items() if i not in plan.rows and file not in in_use}
 
 
-def _about_text(file: str, plan: ParsedPlan, text: str, last: LastGood) -> Doubt | None:
+def _about_text(file: str, plan: ParsedPlan, text: str, last: LastGood) -> SuspectSave | None:
     lost = len(last.files) - len(plan.rows)
     if not plan.rows:
-        return Doubt(
+        return SuspectSave(
             file, f"{file} has no tasks any more." if text.strip() else f"{file} is empty."
         )
     if "<<<<<<< " in text and (marker := _CONFLICT.search(text)) and marker[0] not in last.text:
         line = text.count("\n", 0, marker.start()) + 1
-        return Doubt(file, f"{file}, line {line}: It holds the markers of a merge conflict.")
+        return SuspectSave(file, f"{file}, line {line}: It holds the markers of a merge conflict.")
     if _is_cut_in_a_line(text, last.text):
         remedy = "Save the rest of it. If it is meant to end there, end it with a line break."
-        return Doubt(file, f"{file} stops in the middle of a line.", remedy)
+        return SuspectSave(file, f"{file} stops in the middle of a line.", remedy)
     is_shorter = lost > 0 or text.count("\n") < last.text.count("\n")
     if not is_shorter or _last_line(text) == _last_line(last.text):
         return None
     remedy = "If it stays that way for a few seconds, it is shown as it is."
     seconds = LOST_END_SECONDS if lost > 1 else SETTLE_SECONDS
-    return Doubt(file, f"{file} has lost its end, as if it were half saved.", remedy, seconds)
+    return SuspectSave(file, f"{file} has lost its end, as if it were half saved.", remedy, seconds)
 
 
 def _is_cut_in_a_line(text: str, former: str) -> bool:

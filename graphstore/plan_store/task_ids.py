@@ -66,7 +66,7 @@ def _take(ids: dict[str, str], rows: dict[str, Task], free: dict[str, Task]) -> 
 def _by_subject(rows: dict[str, Task], free: dict[str, Task]) -> dict[str, str]:
     """Of several rows with one subject, those with the same heading and status pair off first."""
     now, then = ({k: (t.subject, t.phase, t.status) for k, t in s.items()} for s in (rows, free))
-    return _take(row_pairing.by_signs(now, then), rows, free)
+    return _take(row_pairing.by_attributes(now, then), rows, free)
 
 
 def _by_place(

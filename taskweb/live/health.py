@@ -11,7 +11,7 @@ from graphstore.results import Counts, Event, LockHolder
 RECENT_WRITES = 1000
 
 
-class LockWait(msgspec.Struct):
+class LockWaitTimes(msgspec.Struct):
     """Seconds that recent writes, by any process, waited for the lock."""
 
     count: int = 0
@@ -23,7 +23,7 @@ class LockWait(msgspec.Struct):
 class Health(msgspec.Struct):
     load_seconds: float
     write_seconds: float | None
-    lock_wait: LockWait
+    lock_wait: LockWaitTimes
     concurrency: int
     peak_concurrency: int
     lock_holder: LockHolder | None
@@ -42,10 +42,10 @@ class WriteStats:
         self._writes += len(waits)
         self._waits.extend(waits)
 
-    def lock_wait(self) -> LockWait:
+    def lock_wait(self) -> LockWaitTimes:
         waits = sorted(self._waits.copy())
         if not waits:
-            return LockWait()
-        return LockWait(
+            return LockWaitTimes()
+        return LockWaitTimes(
             self._writes, waits[len(waits) // 2], waits[len(waits) * 99 // 100], waits[-1]
         )
