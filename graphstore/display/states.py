@@ -63,6 +63,11 @@ def total_of(counts: Counts) -> int:
     return counts.total + counts.cleared
 
 
+def progress(counts: Counts) -> tuple[int, int]:
+    """How many tasks are completed, and of how many. Abandoned ones are not waited for."""
+    return count_of(counts, "completed"), total_of(counts) - counts.abandoned
+
+
 def tallies(counts: Counts) -> list[Tally]:
     """The counts that are not zero. They add up to `total_of`."""
     found = [Tally(look, number) for look in STATES if (number := count_of(counts, look))]

@@ -86,9 +86,9 @@ class Site(admin.AdminSite):
         people["name"] = "Access"
         people["models"][:0] = apps["auth"]["models"][::-1] if "auth" in apps else []
         sections = [plans, people]
-        if told := apps.get("notifications"):
-            told["models"].reverse()  # The targets come before their log.
-            sections.append(told)
+        if messages := apps.get("notifications"):
+            messages["models"].reverse()  # The targets come before their log.
+            sections.append(messages)
         if app_label is None:
             return sections
         wanted = "accounts" if app_label == "auth" else app_label

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from graphstore.display.states import count_of, tallies, total_of
+from graphstore.display.states import progress, tallies, total_of
 from taskweb.cli.rows import STATE_STYLES, dim, paint
 from taskweb.cli.text import columns, count, fit
 
@@ -55,7 +55,7 @@ class DrawnTasks:
     def summary(self) -> Iterator[str]:
         """The whole store's progress, however little of it is drawn."""
         counts = self.whole.counts
-        done, total = count_of(counts, "completed"), total_of(counts) - counts.abandoned
+        done, total = progress(counts)
         figures = f"{done:,} of {total:,} done"
         size = max(min(_BAR, columns() - len(figures) - 1), 0)
         filled = size * done // max(total, 1)

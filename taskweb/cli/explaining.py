@@ -106,10 +106,12 @@ def _forecast(forecast: "Forecast") -> str:
         return "None until a claimed task has been completed."
     if forecast.seconds is None:
         return "None, because all the work that is left is failed or held, or waits for such work."
-    left_out = f" That leaves out {count(forecast.left_out, 'task')} that cannot go on yet."
-    overdue = f" It allows the usual time again for {count(forecast.overdue, 'overdue task')}."
-    return (
+    text = (
         f"About {duration(forecast.seconds)} with {count(forecast.agents, 'agent')}, going by "
         f"{count(forecast.samples, 'completed task')}."
-        f"{left_out if forecast.left_out else ''}{overdue if forecast.overdue else ''}"
     )
+    if forecast.left_out:
+        text += f" That leaves out {count(forecast.left_out, 'task')} that cannot go on yet."
+    if forecast.overdue:
+        text += f" It allows the usual time again for {count(forecast.overdue, 'overdue task')}."
+    return text

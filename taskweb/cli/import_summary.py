@@ -33,10 +33,8 @@ def describe(report: "ImportReport", most: int | None, asked: bool) -> Iterator[
     if report.archived:
         yield f"  Archive  {count(report.archived, 'task')}"
     if past := report.inherited:
-        points, logs = (
-            count(past.recovery_points, "recovery point"),
-            count(past.run_logs, "run log"),
-        )
+        points = count(past.recovery_points, "recovery point")
+        logs = count(past.run_logs, "run log")
         yield f"  History  {count(past.events, 'event')}, {points}, {logs}"
     if report.left_behind:
         yield click.style(f"\nThe history stays behind. {report.left_behind}", fg="yellow")
@@ -95,7 +93,8 @@ def _some(texts: Iterator[str], total: int, most: int | None) -> Iterator[str]:
 
 def _updates(report: "ImportReport", most: int | None) -> Iterator[str]:
     updates = report.updates[:most]
-    yield from [click.style("\nUpdated", bold=True)] * bool(updates)
+    if updates:
+        yield click.style("\nUpdated", bold=True)
     for update in updates:
         yield fit(f"  #{line(update.task_id)} {line(update.subject)}", columns())
         yield from (f"      {line(change)}" for change in update.changes)
@@ -106,7 +105,8 @@ def _updates(report: "ImportReport", most: int | None) -> Iterator[str]:
 def _additions(report: "ImportReport", most: int | None) -> Iterator[str]:
     updated = {update.task_id for update in report.updates}
     tasks = [task for task in report.preview if task.id not in updated][:most]
-    yield from [click.style("\nNew", bold=True)] * bool(tasks)
+    if tasks:
+        yield click.style("\nNew", bold=True)
     for task in tasks:
         yield fit(f"  {task.state.replace('_', ' '):<12} {line(task.subject)}", columns())
         for words in _edges(task, report.subjects):

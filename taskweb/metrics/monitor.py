@@ -9,6 +9,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
+from typing import get_args
 
 from prometheus_client import generate_latest
 
@@ -16,6 +17,7 @@ from graphstore import Store, TaskError
 from graphstore.display.states import count_of, total_of
 from graphstore.history.entry import OUTSIDE
 from graphstore.results import GraphView, Update, Vitals
+from graphstore.task import RequestKind
 from taskweb.live.feed import NO_COUNTS, Feed
 from taskweb.metrics import series
 from taskweb.metrics.counters import StoreCounters
@@ -105,8 +107,8 @@ def _show(name: str, vitals: Vitals, feed: Feed | None) -> None:
     with_cleared = {"total": total_of(counts), "completed": count_of(counts, "completed")}
     for field, gauge in series.COUNTS.items():
         gauge.labels(name).set(with_cleared.get(field, getattr(counts, field)))
-    for kind, field in series.REQUEST_COUNTS.items():
-        series.REQUESTS.labels(name, kind).set(getattr(counts, field))
+    for kind in get_args(RequestKind):
+        series.REQUESTS.labels(name, kind).set(count_of(counts, kind))
     series.BLOCKED_RATIO.labels(name).set(counts.blocked / (counts.total or 1))
     series.OLDEST_CLAIM.labels(name).set(_age(vitals.oldest_claim_at))
     series.OLDEST_REQUEST.labels(name).set(_age(vitals.oldest_request_at))

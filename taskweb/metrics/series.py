@@ -1,11 +1,12 @@
 """Every series that the server exports. Users choose only the names of stores and targets."""
 
 from contextlib import suppress
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 import prometheus_client
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram
 
+from graphstore.task import RequestKind
 from taskweb.metrics.runs import RunCollector
 
 M = TypeVar("M", Counter, Gauge, Histogram)
@@ -34,7 +35,7 @@ def add_store(name: str) -> None:
     """Start each series at zero, or `rate` would miss its first step."""
     for metric in _per_store:
         metric.labels(name)
-    for kind in REQUEST_COUNTS:
+    for kind in get_args(RequestKind):
         REQUESTS.labels(name, kind)
 
 
@@ -42,7 +43,7 @@ def remove_store(name: str) -> None:
     for metric in _per_store:
         with suppress(KeyError):
             metric.remove(name)
-    for kind in REQUEST_COUNTS:
+    for kind in get_args(RequestKind):
         with suppress(KeyError):
             REQUESTS.remove(name, kind)
 
@@ -70,8 +71,6 @@ COUNTS = {
     "edges": _declare(Gauge, "task_graph_dependencies_total", "Dependencies between tasks."),
     "cycles": _declare(Gauge, "task_graph_dependencies_cycles", "Dependency cycles."),
 }
-# By the kind of request, the field of `Counts` that holds their number.
-REQUEST_COUNTS = {"permission": "permissions", "question": "questions", "review": "reviews"}
 REQUESTS = Gauge(
     "task_graph_requests_waiting",
     "Tasks that wait for a person, by the kind of their request.",

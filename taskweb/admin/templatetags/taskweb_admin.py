@@ -30,8 +30,8 @@ def form_key() -> str:
 
 @register.filter
 def progress(counts: Counts) -> str:
-    total = states.total_of(counts) - counts.abandoned
-    return f"{states.count_of(counts, 'completed')} of {total}"
+    done, total = states.progress(counts)
+    return f"{done} of {total}"
 
 
 @register.filter
