@@ -33,6 +33,7 @@ ID_PATTERN = re.compile(r"\w[\w.-]{0,127}", re.ASCII)
 _DIGITS = re.compile(r"\d+")
 _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 DEFAULT_PRIORITY = 2
+FINISHED = ("completed", "abandoned")  # Each is both a status and a state.
 # These two are keys of the metadata.
 OTHER_SIDE = "other_side_of_merge"
 FIRST_ID = "renumbered_from"
@@ -149,7 +150,7 @@ class Task(PlanFields, frozen=True):
 
     @property
     def finished(self) -> bool:
-        return self.status in ("completed", "abandoned") and not self.damage
+        return self.status in FINISHED and not self.damage
 
     @property
     def has_conflict_markers(self) -> bool:

@@ -18,6 +18,7 @@ from graphstore.formats import checkboxes
 from graphstore.formats.checkboxes import MARKS, Checkbox
 from graphstore.formats.plan import Malformed
 from graphstore.results import TaskView
+from graphstore.task import FINISHED
 
 PULLED = 5
 
@@ -159,7 +160,7 @@ class Checklist:
 
 
 def _is_open(mark: str) -> bool:
-    return MARKS.get(mark) not in ("completed", "abandoned")
+    return MARKS.get(mark) not in FINISHED
 
 
 def _tag(task: TaskView) -> dict[str, str | int]:

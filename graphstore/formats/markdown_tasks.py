@@ -10,7 +10,7 @@ from graphstore.formats import stated_edges
 from graphstore.formats.checkboxes import MARKS, Checkbox, Headings, MarkdownLine, Outline
 from graphstore.formats.plan import Malformed, ParsedPlan
 from graphstore.formats.rows import plain_spaces
-from graphstore.task import Status, Task
+from graphstore.task import FINISHED, Status, Task
 
 CARRIES = ("subject", "description", "status", "parent", "phase", "labels", "hold", "blocked_by")
 PARALLEL = "parallel"
@@ -83,7 +83,7 @@ def from_headings(outline: Outline, pattern: re.Pattern[str]) -> list[MarkdownTa
     for entry in entries:
         steps = [MARKS.get(line.box.mark) for line in entry.body if line.box and line.starts_box]
         if entry.status == "pending" and {"completed", "in_progress"}.intersection(steps):
-            done = {"completed", "abandoned"}.issuperset(steps)
+            done = all(step in FINISHED for step in steps)
             entry.status = "completed" if done else "in_progress"
     return entries
 

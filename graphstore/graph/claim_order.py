@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Literal
 
 from graphstore.graph.task_states import TaskStates
-from graphstore.task import Task, id_order
+from graphstore.task import FINISHED, Task, id_order
 
 Rank = tuple[int, int, int, str, str]  # ends with the id
 Filter = tuple[str | None, str | None]  # an assignee and a label
@@ -80,7 +80,7 @@ class ClaimQueue:
         return not any(
             self._any(ids, label)
             for state, ids in self._graph.by_state.items()
-            if state not in ("completed", "abandoned")
+            if state not in FINISHED
         )
 
     def rank(self, task: Task) -> Rank:
@@ -111,7 +111,7 @@ class ClaimQueue:
         """The length of the critical path. Only chains that a change has reached are redone."""
         self.catch_up()
         for state, ids in self._graph.by_state.items():
-            if state not in ("completed", "abandoned"):
+            if state not in FINISHED:
                 for task_id in ids.difference(self._chains):
                     self.chain(task_id)
         return max(self._chains.values(), default=0)

@@ -56,9 +56,7 @@ class PlanBackend:
         self._reading: PlanReading | None = None
         self._suspect: SuspectSave | None = None
         self._damaged: list[Problem] = []  # These name files that spoil only their own tasks.
-        self._look_again: float | None = (
-            None  # The monotonic time of the next look at a suspect save.
-        )
+        self._look_again: float | None = None  # A suspect save is read again at this time.
         self._watches: dict[str, ExitStack] = {}
         self._wakes: list[Callable[[], None]] = []
         self._watch_mutex = threading.Lock()

@@ -8,8 +8,8 @@ from graphstore.client import Client
 from graphstore.errors import TaskError
 from graphstore.operations.editing import NewTask
 from graphstore.results import TaskView
-from graphstore.runner.scope import FINISHED, Scope
-from graphstore.task import plan_fields
+from graphstore.runner.scope import Scope
+from graphstore.task import FINISHED, plan_fields
 
 LABEL = "round-"
 

@@ -29,6 +29,7 @@ from graphstore.runner.scope import Scope
 from graphstore.runner.settings import Isolation, Settings
 from graphstore.runner.store_calls import OUTAGE, is_transient, is_wipe
 from graphstore.runner.watchdog import Watchdog
+from graphstore.task import FINISHED
 
 RETRY_GAP = 1  # seconds within which another runner retries a task that it has just failed
 
@@ -184,7 +185,7 @@ class Runner:
             self._calls.post(partial(self._give_up, error))
 
     def _on_update(self, update: Update) -> None:
-        ended = [task.id for task in update.tasks if task.status in ("completed", "abandoned")]
+        ended = [task.id for task in update.tasks if task.status in FINISHED]
         former = filter(None, map(self._scope.tasks.get, (*ended, *update.removed)))
         by_hand = any(
             task.work and task.status in ("pending", "failed", "aborted") for task in former

@@ -10,9 +10,7 @@ from msgspec.structs import replace
 from graphstore.graph import Graph, walks
 from graphstore.live.task_map import TaskMap
 from graphstore.results import GraphView, Problem, TaskView, Update
-from graphstore.task import Task, id_order
-
-FINISHED = ("completed", "abandoned")
+from graphstore.task import FINISHED, Task, id_order
 
 
 class Scope:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from graphstore.display.failures import gist
+from graphstore.task import FINISHED
 from taskweb.cli.context import WarningLine, warn
 from taskweb.cli.text import UNLIMITED, columns, count, duration, fit, line, listed, pad, width
 
@@ -30,7 +31,6 @@ STATE_STYLES = {
     "completed": ("✓", None),
     "abandoned": ("-", None),
 }
-FINISHED = ("completed", "abandoned")
 
 # These are made once, because a long listing dims thousands of pieces.
 _DIM, _RESET = click.style("", dim=True, reset=False), click.style("")

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 import click
 
+from graphstore.task import FINISHED
 from taskweb.cli.drawn_tasks import DrawnTasks
-from taskweb.cli.rows import FINISHED, STATE_STYLES, beside, dim, full_remark, paint
+from taskweb.cli.rows import STATE_STYLES, beside, dim, full_remark, paint
 from taskweb.cli.text import columns, count, listed, wrap
 
 if TYPE_CHECKING:

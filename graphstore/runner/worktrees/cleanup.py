@@ -15,6 +15,7 @@ from graphstore.runner.worktrees.files import delete
 from graphstore.runner.worktrees.kept_worktree import KeptWorktree, worktree_name
 from graphstore.runner.worktrees.repository import GitRepository
 from graphstore.runner.worktrees.side_effects import TASK_BRANCHES
+from graphstore.task import FINISHED
 
 logger = logging.getLogger(__name__)
 
@@ -81,7 +82,7 @@ def _settle_all(
     needed = {
         worktree_name(repository.store, task, task.work.attempt): task.id
         for task in (store.get_graph().tasks if found else ())
-        if task.work and task.status not in ("completed", "abandoned")
+        if task.work and task.status not in FINISHED
     }
     for kept in found:
         state: State = "in_use"
