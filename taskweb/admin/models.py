@@ -6,6 +6,7 @@ from django.db import models
 
 from graphstore.display import search
 from graphstore.results import TaskView
+from graphstore.task import id_order
 from taskweb.stores import ServedStore
 
 SEPARATOR = "~"  # in no store's name
@@ -33,12 +34,15 @@ def fingerprint(value: object) -> str:
 
 
 class Task(models.Model):
-    """A copy of what the list searches, filters and sorts by. Any row may be deleted."""
+    """A copy of what the list searches, filters and sorts by. Any row may be deleted.
+
+    Django takes the admin's addresses from the class's name, so it shares that with the store's.
+    """
 
     key = models.TextField(primary_key=True)
     store = models.TextField()
     task_id = models.TextField("id")
-    rank = models.TextField()  # sorts as ids do
+    rank = models.TextField()  # It is in hex, which sorts alike under every collation.
     subject = models.TextField()
     state = models.TextField()
     attention = models.TextField()  # its look, where that is not its state
@@ -70,7 +74,7 @@ class Task(models.Model):
             "key": task_key(store, task.id),
             "store": store,
             "task_id": task.id,
-            "rank": f"{len(task.id):03}{task.id}",
+            "rank": id_order(task.id).encode().hex(),
             "subject": storable_text(task.subject),
             "state": task.state,
             "attention": "" if task.look == task.state else task.look,
