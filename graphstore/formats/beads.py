@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from graphstore.formats.places import Place
 from graphstore.formats.plan import ParsedPlan
 from graphstore.formats.rows import BLOCKS, WAITS, Row, fold, metadata_keys, rows, sections
+from graphstore.graph.task_states import OWN_HOLD
 from graphstore.task import Note, Status, Task
 
 TITLE = "Beads"
@@ -26,7 +27,7 @@ _CARRIES = (
 )
 _METADATA = (
     *("issue_type", "external_ref", "due_at", "assignee", "pinned", "estimated_minutes"),
-    "status",
+    OWN_HOLD,
 )
 # Beads works these out from the other fields.
 _DERIVED = (
@@ -133,19 +134,20 @@ def _why_not_ready(row: Row) -> str | None:
 
 
 def _hold(reasons: dict[str, str], plan: ParsedPlan) -> None:
-    """Beads hands out the children of an issue that it leaves out, and a hold would reach them."""
-    waiting = {row.parent for row in plan.rows.values() if not row.finished}
+    """Beads hands out the children of an issue that it leaves out, so its hold spares them."""
+    parents = {row.parent for row in plan.rows.values()}
+    # A blocker that is missing keeps the children back, as it would if it were there.
+    known = plan.rows.keys() | plan.skipped
+    parents -= {dependant for blocker, dependant in plan.edges if blocker not in known}
     for key, task in plan.rows.items():
-        if task.hold and key in waiting:
-            metadata = (task.metadata or {}) | {"status": task.hold}
-            plan.rows[key] = replace(task, hold=None, metadata=metadata)
-            reason = "is in the metadata, since a hold would stop its children too"
-            plan.reinterpret(key, f"Its status, {task.hold[:40]!r}, {reason}.")
-        elif task.hold:
-            plan.reinterpret(key, f"Its status, {task.hold[:40]!r}, is a hold here.")
-        elif key in reasons and task.status == "pending" and key not in waiting:
-            plan.rows[key] = replace(task, hold=reasons[key])
-            plan.reinterpret(key, f"{reasons[key]} It is held.")
+        if hold := task.hold:
+            plan.reinterpret(key, f"Its status, {hold[:40]!r}, is a hold here.")
+        elif task.status == "pending" and (hold := reasons.get(key)):
+            plan.reinterpret(key, f"{hold} It is held.")
+        else:
+            continue
+        metadata = (task.metadata or {}) | {OWN_HOLD: hold} if key in parents else task.metadata
+        plan.rows[key] = replace(task, hold=hold, metadata=metadata)
 
 
 def _notes(row: Row) -> tuple[Note, ...]:

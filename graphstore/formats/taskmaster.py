@@ -24,9 +24,12 @@ _ELSEWHERE = (*WAITS, *BLOCKS, *CHILDREN, "parentId", "parentTaskId")
 
 def read(source: Any, plan: ParsedPlan) -> None:
     plan.carries, plan.metadata_keys = _CARRIES, _METADATA
-    for tag, tasks in _tags(source).items():
+    for tag, body in _tags(source).items():
+        whole = Row(body, tag)
+        tasks = whole.get("tasks")
         # The main tag's ids are bare, so they survive Task Master's own move to tags.
         prefix = "" if tag == MAIN_TAG else f"{tag}/"
+        plan.leave_out(prefix + name for name in whole.rest())
         noun = "task" if tag == MAIN_TAG else f"tag {tag}, task"
         listed = _by_id([_row(value, where, plan) for value, where in records(tasks, noun)])
         top = {row.key("id") for row in listed}
@@ -43,16 +46,18 @@ def read(source: Any, plan: ParsedPlan) -> None:
 
 def parts(source: Any) -> dict[str, Any]:
     """Read alone, every tag has the bare ids that Task Master shows."""
-    return {tag: {"tasks": tasks or []} for tag, tasks in _tags(source).items()}
+    tags = _tags(source)
+    return {tag: {**body, "tasks": Row(body, tag).get("tasks") or []} for tag, body in tags.items()}
 
 
-def _tags(source: Any) -> dict[str, Any]:
+def _tags(source: Any) -> dict[str, dict[str, Any]]:
+    """Each tag's object, which has its `tasks`."""
     if type(source) is not dict:
+        return {MAIN_TAG: {"tasks": source}}
+    if isinstance(Row(source, "the top").get("tasks"), list):
         return {MAIN_TAG: source}
-    if isinstance(tasks := Row(source, "the top").get("tasks"), list):
-        return {MAIN_TAG: tasks}
-    tagged = {tag: Row(body, tag) for tag, body in source.items() if isinstance(body, dict)}
-    if found := {tag: body.get("tasks") for tag, body in tagged.items() if body.has("tasks")}:
+    bodies = {tag: body for tag, body in source.items() if isinstance(body, dict)}
+    if found := {tag: body for tag, body in bodies.items() if Row(body, tag).has("tasks")}:
         return dict(sorted(found.items(), key=lambda item: (item[0] != MAIN_TAG, item[0])))
     raise Malformed("It has no list of tasks.")
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from graphstore.graph import walks
 from graphstore.graph.graph import Graph
+from graphstore.graph.task_states import hold_is_inherited
 from graphstore.results import Wait
 from graphstore.task import Task, format_moment, id_order
 
@@ -105,7 +106,7 @@ def _holds(graph: Graph, task: Task, in_own_words: bool = False) -> list[Wait]:
             found.append(
                 Wait("hold", holder.id, f"{lead} before {format_moment(holder.not_before or 0)}.")
             )
-        if holder.hold:
+        if holder.hold and (holder is task or hold_is_inherited(holder)):
             lead = "Held" if holder is task or in_own_words else f"Its ancestor {holder.id} is held"
             found.append(Wait("hold", holder.id, f"{lead}: {holder.hold}"))
     return found

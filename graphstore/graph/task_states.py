@@ -10,6 +10,12 @@ from graphstore.graph.dependencies import Delta, Links
 from graphstore.task import Request, State, Task, id_order
 
 RESORT = 100  # After more changes than this at once, a new sort beats moving ids one by one.
+# This key of the metadata repeats a hold that spares the descendants. Any later hold reaches them.
+OWN_HOLD = "hold_of_this_task_only"
+
+
+def hold_is_inherited(task: Task) -> bool:
+    return bool(task.hold) and task.hold != (task.metadata or {}).get(OWN_HOLD)
 
 
 class TaskStates(Links):
@@ -111,6 +117,8 @@ class TaskStates(Links):
             return True
         if (parent_id in self.deferred) != self._is_early(new):
             return True
+        if hold_is_inherited(old) != hold_is_inherited(new):
+            return True
         return (old.hold, old.damage, old.finished) != (new.hold, new.damage, new.finished)
 
     def _blockers_changed(
@@ -184,4 +192,4 @@ class TaskStates(Links):
         return "blocked" if self.has_obstacles(task) else "ready"
 
     def _holds_descendants(self, task: Task) -> bool:
-        return bool(task.hold) or task.id in self.conflicted or task.id in self.deferred
+        return hold_is_inherited(task) or task.id in self.conflicted or task.id in self.deferred

@@ -47,6 +47,39 @@ def test_only_what_beads_would_start_is_ready(store):
 
 
 @ours
+@pytest.mark.parametrize(
+    "fields", [{"issue_type": "gate"}, {"status": "blocked"}, {"status": "deferred"}]
+)
+def test_a_parent_that_beads_leaves_out_stays_held_once_its_children_are_done(store, fields):
+    store.import_tasks(beads(issue("a", **fields), issue("b", ("a", "parent-child"))))
+    child = store.get_task(2)
+    assert (child.state, child.why) == ("ready", None)
+    store.hold_task(1, "Stop all of this")
+    assert store.get_task(2).state == "held"
+    store.undo()
+    store.complete_task(store.claim_next().task.id)
+    assert (store.get_task(1).state, store.claim_next().reason) == ("held", "stuck")
+    store.update_task(1, hold=None)
+    assert ready(store) == {"a"}
+
+
+@ours
+def test_a_gates_missing_blocker_keeps_its_children_back_until_it_arrives(store):
+    issues = issue("b", "a", issue_type="gate"), issue("c", ("b", "parent-child"))
+    store.import_tasks(beads(*issues), place="p")
+    assert ready(store) == set()
+    store.import_tasks(beads(issue("a", status="closed"), *issues), place="p")
+    assert ready(store) == {"c"}
+
+
+@ours
+def test_what_task_master_says_of_a_whole_tag_is_reported(store):
+    tag = {"tasks": [{"id": 1, "title": "Plan"}], "metadata": {"description": "The shop"}}
+    report = store.import_tasks(json.dumps({"master": tag, "search": tag}))
+    assert list(remarks(report, "field", "skipped")) == ["metadata", "search/metadata"]
+
+
+@ours
 def test_a_beads_issue_keeps_every_field_and_follows_its_source(store):
     fields = {"metadata": {"model": "small", "team": 1}, "team": "web", "estimated_minutes": 30}
     store.import_tasks(beads(issue("a", pinned=True, started_at=EARLIER, **fields)), place="p")
@@ -239,11 +272,3 @@ def test_a_row_of_data_is_never_taken_for_the_header(store, text):
     report = store.import_tasks(text, subject_column="what")
     assert (report.rows.total, report.rows.added, store.get_task(1).subject) == (3, 3, "a")
     assert not store.verify_import(text, subject_column="what").differences
-
-
-@ours
-@pytest.mark.parametrize("status", ["blocked", "deferred"])
-def test_a_beads_status_does_not_reach_the_children(store, status):
-    store.import_tasks(beads(issue("a", status=status), issue("b", ("a", "parent-child"))))
-    assert subject_states(store) == {"a": "blocked", "b": "ready"}
-    assert store.get_task(1).metadata["status"] == status
