@@ -72,6 +72,8 @@ class RunDisplay(RunObserver):
             self._running[task.id] = RunningTask(task, time.monotonic())
             if self._live:
                 self._changed.notify()
+            elif _only_merges(task):
+                self._write(f"merging    {_title(task)}")
             else:
                 again = f" (attempt {attempt})" if attempt > 1 else ""
                 self._write(f"started    {_title(task)}{again}")
@@ -195,7 +197,13 @@ def _listing(heading: str, lines: Sequence[Line], most: int = LISTED) -> Iterato
 def _row(running: RunningTask) -> str:
     title = f"{_title(running.task)} ({_elapsed(time.monotonic() - running.since)})"
     said = line(plain(running.open_line or running.last_line)).strip()
-    return f"{click.style('running', fg='blue')}    {title}  {click.style(said, dim=True)}"
+    word = "merging" if _only_merges(running.task) else "running"
+    return f"{click.style(word, fg='blue')}    {title}  {click.style(said, dim=True)}"
+
+
+def _only_merges(task: TaskView) -> bool:
+    """No command starts for work that a person has approved."""
+    return task.work is not None and task.work.approved
 
 
 def _title(task: TaskView | Line) -> str:

@@ -275,3 +275,5 @@ def test_the_summary_and_a_dry_run_say_what_waits_and_what_to_type(project, run)
         "  2 Task 2",
     ]
     assert "0 tasks would run" in taskweb("run", "--dry-run").stdout
+    said = taskweb("run", "--worktree", "--", *script("touch $id")).stderr.splitlines()
+    assert (said[0], said[2]) == ("merging    1 Task 1", "started    2 Task 2")
