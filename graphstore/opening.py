@@ -39,10 +39,10 @@ class Options(TypedDict, total=False):
 def open(store: "Path | FoundPlan", **options: Unpack[Options]) -> Store: ...
 @overload
 def open(
-    store: Place | None = None, *, token: str | None = None, **options: Unpack[Options]
+    store: Place | Address | None = None, *, token: str | None = None, **options: Unpack[Options]
 ) -> Client: ...
 def open(
-    store: "Place | FoundPlan | None" = None,
+    store: "Place | Address | FoundPlan | None" = None,
     *,
     token: str | None = None,
     **options: Unpack[Options],
@@ -67,7 +67,7 @@ def open(
 
 
 def open_directly(
-    store: "Place | FoundPlan | None",
+    store: "Place | Address | FoundPlan | None",
     agent: str | None = None,
     read_only: bool = False,
     must_exist: bool = True,
@@ -76,7 +76,8 @@ def open_directly(
     """Open a folder, a plan or a database, keeping its graph in this process."""
     environment_settings()  # A bad setting is refused now, and not in the middle of a write.
     with storage_errors():
-        backend = _backend(store, read_only, must_exist, home)
+        place = store.url if isinstance(store, Address) else store
+        backend = _backend(place, read_only, must_exist, home)
         try:
             return Store(Engine(backend), default_agent() if agent is None else agent)
         except BaseException:

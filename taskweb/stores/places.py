@@ -34,8 +34,7 @@ def describe(location: Location) -> str:
 
 
 def open_at(location: Location, *, read_only: bool) -> Store:
-    place = location.url if isinstance(location, Address) else location
-    return open_directly(place, read_only=read_only, must_exist=False, home=home.folder)
+    return open_directly(location, read_only=read_only, must_exist=False, home=home.folder)
 
 
 def project_of(location: Location) -> Path | None:
