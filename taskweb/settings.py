@@ -38,6 +38,7 @@ INSTALLED_APPS = [
     "taskweb.accounts",
     "taskweb.admin.apps.TasksConfig",
     "taskweb.notifications",
+    "taskweb.stores",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",

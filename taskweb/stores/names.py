@@ -5,12 +5,14 @@ import logging
 import re
 import unicodedata
 from collections.abc import Collection, Mapping
-from contextlib import suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
 from typing import Annotated
 
 import msgspec
+from django.db import DatabaseError, connection, transaction
 from filelock import FileLock
 
 from graphstore import TaskError, disk
@@ -23,7 +25,10 @@ logger = logging.getLogger(__name__)
 
 
 class StoreNames:
-    """Each store's name by its key, kept in the server's home and shared by the servers there."""
+    """Each store's name by its key, kept in the server's home and shared by the servers there.
+
+    Replicas each have a home, so they keep the names of PostgreSQL stores in their database.
+    """
 
     def __init__(self) -> None:
         self._names: dict[str, str] = {}
@@ -36,11 +41,31 @@ class StoreNames:
 
     def assign(self, labels: Mapping[str, str], served: Mapping[str, str]) -> dict[str, str]:
         """Name the stores, which are given as labels by key. `served` has the names in use."""
-        if deployment.shares_database() and all(map(is_database, labels)):
-            self._name(labels, served)  # Replicas must agree, so none keeps names of its own.
-        else:
+        in_database = filter(is_database, labels if deployment.shares_database() else ())
+        if shared := {key: labels[key] for key in in_database}:
+            # On a thread of its own, this is outside the caller's transaction and event loop.
+            with ThreadPoolExecutor(1) as thread:
+                thread.submit(self._name_in_database, shared, served).result()
+            served = {**served, **{key: self._names[key] for key in shared}}
+        if shared != labels:
             self._name_and_record(labels, served)
         return {key: self._names[key] for key in labels}
+
+    def _name_in_database(self, labels: Mapping[str, str], served: Mapping[str, str]) -> None:
+        """Raises TaskError, because a store must wait for its name sooner than take another's."""
+        from taskweb.stores.models import StoreName  # This module is loaded before Django's apps.
+
+        try:
+            with closing(connection), transaction.atomic(), connection.cursor() as cursor:
+                cursor.execute(f"LOCK TABLE {StoreName._meta.db_table}")
+                recorded = dict(StoreName.objects.values_list("key", "name"))
+                self._names = dict(recorded)
+                self._name(labels, served)
+                for key in labels.keys() - recorded.keys():
+                    StoreName(self._names[key], key).save()
+        except DatabaseError as error:
+            message = f"The names of the stores cannot be recorded: {error}"
+            raise TaskError("task_storage_error", message) from None
 
     def _name_and_record(self, labels: Mapping[str, str], served: Mapping[str, str]) -> None:
         try:

@@ -4,10 +4,12 @@ import json
 
 import pytest
 
+import graphstore
 from graphstore import TaskError
 from taskweb.stores.names import StoreNames
+from tests.support import postgres
 from tests.support.folders import own_store, write_claude_task
-from tests.support.server import Server, serve
+from tests.support.server import Server, replica_env, serve
 
 
 def totals(server):
@@ -77,3 +79,16 @@ def test_a_server_does_not_start_without_its_names(tmp_path):
     done = server.run("serve", "--no-open", "--port", 0)
     assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)
     assert "store-names.json" in done.stderr
+
+
+def test_replicas_agree_on_names_whichever_store_each_meets_first():
+    database = postgres.shared()
+    first, second = (database.url(database.new_database()) for _ in range(2))
+    with graphstore.open(graphstore.init(f"{second}?store=shop")) as store:
+        store.create_task("Only those who are granted shop may read this")
+    graphstore.init(f"{first}?store=blog")
+    with serve(first, second, env=replica_env(first)) as replica:
+        assert totals(replica) == {"blog": 0, "shop": 1}
+    graphstore.init(f"{first}?store=shop")
+    with serve(first, second, env=replica_env(first)) as replica:
+        assert totals(replica) == {"blog": 0, "shop": 1, "shop-2": 0}
