@@ -2,6 +2,8 @@
 
 import logging
 import os
+import shutil
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from glob import escape, glob
@@ -25,6 +27,10 @@ from graphstore.task import Task
 
 PLAN = "plan.json"
 LAST_GOOD = "last-good.json"
+LOCK = "lock"  # Each reading of the plan writes to it.
+PRUNED = ".pruned"
+DAY_SECONDS = 24 * 3600
+KEPT_DAYS = 90  # A plan that has gone may only be on another branch.
 LOCK_SECONDS = 2.0  # A holder needs milliseconds. After this long, the plan is shown without it.
 _FAILURES = (OSError, TaskError)
 _UNREADABLE = (*_FAILURES, msgspec.DecodeError, UnicodeDecodeError)
@@ -43,6 +49,8 @@ class PlanHistory:
     """While the folder cannot be written, history goes on in memory from what it held."""
 
     def __init__(self, home: Path | None, found: FoundPlan) -> None:
+        if home:
+            _prune_histories(home)
         self._found = found
         self._folder = os.path.join(_project_folder(home, found.project), digest(found.location))
         self._has_home = home is not None
@@ -50,7 +58,7 @@ class PlanHistory:
         self.state = JournalState()
         self.failure: str | None = None  # It says why the latest change is not on the disk.
         self._journal = Journal(self._folder, self.blobs)
-        self._lock = Flock(os.path.join(self._folder, "lock"))
+        self._lock = Flock(os.path.join(self._folder, LOCK))
         self._memory = MemoryJournal()
         self._writable = False
         self._loaded = False
@@ -102,14 +110,14 @@ class PlanHistory:
             finally:
                 self._writable = False
 
-    def record(self, tasks: Mapping[str, Task | None], time: int, highest_id: int) -> None:
+    def record(self, tasks: Mapping[str, Task | None], moment: int, highest_id: int) -> None:
         """Call this inside `locked`. The first reading is a baseline, since nobody saw it made."""
         state, entry = self.state, None
         if self.begun:
             changes = [c for i, task in tasks.items() if (c := diff(state.tasks.get(i), task))]
             if changes:
                 position = state.position + 1
-                entry = Entry(position, time, OUTSIDE, OUTSIDE, changes, highest_id=highest_id)
+                entry = Entry(position, moment, OUTSIDE, OUTSIDE, changes, highest_id=highest_id)
         else:
             state.put(tasks)
             state.highest_id = max(state.highest_id, highest_id)
@@ -194,12 +202,34 @@ class PlanHistory:
 
 def remembered_plans(home: Path | None, project: Path) -> list[FoundPlan]:
     """The project's plans that have a history. A half-saved file may not say what it is."""
+    return [found for _, found in _histories(escape(_project_folder(home, project)))]
+
+
+def _prune_histories(home: Path) -> None:
+    """Once a day, delete the histories of the plans that have gone and were last read long ago."""
+    plans, now = home / "plans", time.time()
+    with logged(logger, "Old histories are not pruned", OSError):
+        last = disk.lstat(str(plans / PRUNED))
+        if not plans.is_dir() or (last and now - last.st_mtime < DAY_SECONDS):
+            return
+        (plans / PRUNED).touch()
+        for folder, found in _histories(f"{escape(str(plans))}/*"):
+            read = disk.lstat(os.path.join(folder, LOCK))
+            is_old = read and now - read.st_mtime > KEPT_DAYS * DAY_SECONDS
+            if is_old and not os.path.exists(found.path):
+                shutil.rmtree(folder)
+                with suppress(OSError):  # Its project has other plans.
+                    os.rmdir(os.path.dirname(folder))
+
+
+def _histories(projects: str) -> list[tuple[str, FoundPlan]]:
+    """Each history's folder and its plan, within the project folders that match the pattern."""
     decode = msgspec.json.Decoder(FoundPlan, dec_hook=lambda _, path: Path(path)).decode
-    plans = []
-    for folder in sorted(glob(f"{escape(_project_folder(home, project))}/*")):
+    histories = []
+    for folder in sorted(glob(f"{projects}/*")):
         with suppress(*_UNREADABLE):
-            plans.append(decode(FolderBlobStore(folder).read(PLAN) or b""))
-    return plans
+            histories.append((folder, decode(FolderBlobStore(folder).read(PLAN) or b"")))
+    return histories
 
 
 def _project_folder(home: Path | None, project: Path) -> str:

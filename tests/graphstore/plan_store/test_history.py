@@ -12,7 +12,7 @@ import pytest
 from graphstore.backends.folder.lock import Flock
 from graphstore.history.changes import apply_change
 from graphstore.plan_store import history, saves
-from tests.support.in_place import PlanFile, changed, problems, subjects
+from tests.support.in_place import PlanFile, changed, feature, problems, subjects
 
 FOLLOWER = """
 import sys, graphstore
@@ -173,3 +173,20 @@ def test_after_random_edits_store_and_history_equal_a_fresh_read(tmp_path, monke
             for change in event.changes:
                 replayed[change.id] = apply_change(replayed.get(change.id), change)
     assert {task_id: task for task_id, task in replayed.items() if task} == tasks
+
+
+def test_only_the_history_of_a_plan_that_has_long_been_gone_is_pruned(tmp_path):
+    here, gone, lately_gone = (feature(tmp_path, name) for name in ("1-here", "2-gone", "3-lately"))
+    here.ask(subjects)
+    gone.ask(subjects)
+    for file in here.home.rglob("*"):
+        os.utime(file, (1.7e9, 1.7e9))
+    stamp = here.home / "plans" / history.PRUNED
+    stamp.touch()
+    lately_gone.ask(subjects)
+    gone.path.unlink()
+    lately_gone.path.unlink()
+    os.utime(stamp, (1.7e9, 1.7e9))
+    feature(tmp_path, "4-new").ask(subjects)
+    kept = history.remembered_plans(here.home, here.project)
+    assert sorted(found.name for found in kept) == ["1-here", "3-lately", "4-new"]
