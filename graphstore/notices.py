@@ -15,6 +15,7 @@ from graphstore import limits
 from graphstore.display.events import cut
 from graphstore.display.failures import gist
 from graphstore.display.states import STATES
+from graphstore.graph.stuck_index import DEAD_ENDS
 from graphstore.history.entry import BOOKKEEPING
 from graphstore.records.runners import RunnerFiles
 from graphstore.results import Change, Event
@@ -74,7 +75,7 @@ def read_notices(store: Store, cursor: NoticeCursor) -> tuple[list[Notice], Noti
         if cursor.position is not None and cursor.position < begins:
             collector.add_forgotten(events)
         collector.add_events(events)
-        collector.add_stuck()
+        collector.add_stuck(events)
         collector.add_stale()
         collector.add_end_of_plan(events)
     pauses, offset = _pauses_after(RunnerFiles(store.engine.backend.blobs, now), cursor)
@@ -157,9 +158,13 @@ class _NoticeCollector:
             if task.status in ("failed", "aborted") and start < (at := task.changed_at or 0) < end:
                 self._add_failure(task, task.status, task.reason, at)
 
-    def add_stuck(self) -> None:
-        for task_id in sorted(self._graph.stuck_index.stuck, key=id_order):
-            if self._begins(key := _stuck_key(task_id)):
+    def add_stuck(self, events: list[Event]) -> None:
+        """A task whose causes are all new was freed in between, though no reading saw that."""
+        index = self._graph.stuck_index
+        causes = {change.id for _, change, _ in self._work_in(events) if _makes_dead_end(change)}
+        anew = index.stuck_only_behind(causes) if causes else set()
+        for task_id in sorted(index.stuck, key=id_order):
+            if self._begins(key := _stuck_key(task_id)) or task_id in anew:
                 task, text = self._graph.tasks[task_id], "Only a person can free it."
                 self._add(task, f"{key}:{self._cursor.time}", "stuck", "Stuck", self._now, text)
 
@@ -234,8 +239,8 @@ class _NoticeCollector:
         text: str,
         resolved: bool = False,
     ) -> None:
-        notice = Notice(key, kind, word, time, cut(text, CLIP), about.id, about.subject, resolved)
-        self.notices.append(notice)
+        subject, text = cut(about.subject, CLIP), cut(text, CLIP)
+        self.notices.append(Notice(key, kind, word, time, text, about.id, subject, resolved))
 
 
 def _stuck_key(task_id: str) -> str:
@@ -245,6 +250,11 @@ def _stuck_key(task_id: str) -> str:
 def _may_be_news(change: Change) -> bool:
     before, after = change.before, change.after
     return before is None or after is None or "status" in after or "request" in after
+
+
+def _makes_dead_end(change: Change) -> bool:
+    was, now = ((side or {}).get("status") for side in (change.before, change.after))
+    return now in DEAD_ENDS and was not in DEAD_ENDS
 
 
 def _opens(change: Change) -> bool:

@@ -1,5 +1,6 @@
 """Cycles and stuck tasks, worked out on demand and only where changes could have made any."""
 
+from collections.abc import Set
 from copy import copy
 from typing import Self
 
@@ -35,6 +36,10 @@ class StuckIndex:
         """The blocked tasks that only a person can free. The set is replaced if it changes."""
         self.catch_up()
         return self._stuck
+
+    def stuck_only_behind(self, dead_ends: Set[str]) -> set[str]:
+        """The stuck tasks that have no other cause than these."""
+        return self.stuck - walks.region(self._causes() - dead_ends, self._kept_waiting).keys()
 
     def copy_for(self, graph: TaskStates) -> Self:
         """The index of a copy of the graph. What it holds is only ever replaced, so is shared."""
@@ -81,9 +86,12 @@ class StuckIndex:
         waiting = {i for group in self._cycle_groups for i in group if graph.states[i] in WAITING}
         live = {i: [o for o in graph.obstacles(i) if o in waiting] for i in waiting}
         self._circular: set[str] = set().union(*walks.cycle_groups(live))
-        roots = self._circular.union(graph.absent, *(graph.by_state[s] for s in DEAD_ENDS))
-        self._hopeless = set(walks.region(roots, self._kept_waiting))
+        self._hopeless = set(walks.region(self._causes(), self._kept_waiting))
         self._stuck = self._hopeless & graph.by_state["blocked"]
+
+    def _causes(self) -> set[str]:
+        graph = self._graph
+        return self._circular.union(graph.absent, *(graph.by_state[s] for s in DEAD_ENDS))
 
     def _kept_waiting(self, task_id: str) -> list[str]:
         return [i for i in self._graph.obstructed(task_id) if self._graph.states[i] in WAITING]

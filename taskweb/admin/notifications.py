@@ -11,7 +11,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import F, OuterRef, QuerySet, Subquery
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
@@ -193,6 +193,10 @@ def _save_changes(target: Target, changed: set[str]) -> None:
     if changed & {"new_url", "new_secret", "enabled"}:
         target.failures, target.retry_at = 0, None
         fields += ["failures", "retry_at"]
+    if changed & {"stores", "enabled", "new_url", "new_secret"}:
+        # A message on its way would otherwise put back the old positions, or its long delay.
+        target.turn, target.busy_until = F("turn") + 1, None
+        fields += ["turn", "busy_until"]
     target.save(update_fields=fields)
 
 

@@ -140,6 +140,11 @@ def _may_have_news(dormant: ServedStore, row: StorePosition | None, start: Notic
     return changed_at != row.files_changed_at or row.cursor.has_live_claims
 
 
+def retry_seconds(earlier_failures: int) -> float:
+    first: float = FIRST_RETRY * settings.TASKWEB_NOTIFY_QUIET
+    return min(first * 2.0 ** min(earlier_failures, 30), LONGEST_RETRY_SECONDS)
+
+
 def _passed(time_field: str) -> Q:
     """By the database's clock, which every replica shares."""
     return Q(**{f"{time_field}__isnull": True}) | Q(**{f"{time_field}__lte": Now()})
@@ -179,8 +184,7 @@ def _record(unsent: _Unsent, message: Message, error: str | None) -> None:
         return
     if not target.failures:
         logger.warning("A notification to %r failed, and will be retried: %s", target.name, error)
-    delay = FIRST_RETRY * settings.TASKWEB_NOTIFY_QUIET * 2 ** min(target.failures, 30)
-    retry_at = Now() + timedelta(seconds=min(delay, LONGEST_RETRY_SECONDS))
+    retry_at = Now() + timedelta(seconds=retry_seconds(target.failures))
     _still_ours(target).update(busy_until=None, failures=F("failures") + 1, retry_at=retry_at)
 
 

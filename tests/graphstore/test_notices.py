@@ -60,6 +60,18 @@ def test_requests_failures_and_stuck_work_are_each_told_once(store, other):
     assert listener.news() == [("Failed", "1"), ("Stuck", "2")]
 
 
+def test_work_that_is_freed_and_stuck_again_between_two_readings_is_told_again(store):
+    plan(store, a="", b="", behind_a="a", behind_both="a b")
+    listener = Listener(store)
+    fail(store, 1)
+    fail(store, 2)
+    assert listener.news()[2:] == [("Stuck", "3"), ("Stuck", "4")]
+    store.retry_task(1)
+    fail(store, 1)
+    store.abandon_task(2)
+    assert listener.news() == [("Failed", "1"), ("Stuck", "3")]
+
+
 def test_a_cursor_that_stays_gives_the_same_keys_and_says_what_was_dealt_with(store, other):
     plan(store, a="", b="", c="b")
     cursor = Listener(store).cursor

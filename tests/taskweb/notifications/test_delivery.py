@@ -158,6 +158,28 @@ def test_a_target_that_has_often_failed_is_left_alone_for_longer(stack, shop):
     assert [len(hook.received) for hook in failing] == [1, 1]
 
 
+def test_the_delay_doubles_up_to_a_quarter_of_an_hour(stack, shop):
+    server, _ = start(stack, shop.location, TASKWEB_NOTIFY_QUIET="3")
+    code = (
+        "from taskweb.notifications.dispatcher import retry_seconds\n"
+        "print([round(retry_seconds(n)) for n in (0, 1, 2, 7, 8, 5000)])"
+    )
+    assert "[6, 12, 24, 768, 900, 900]" in server.shell(code)
+
+
+def test_a_new_url_is_tried_at_once_though_a_message_to_the_old_one_fails_later(stack, shop):
+    server, admin = start(stack, shop.location)
+    old, new = stack.enter_context(receiver("hang")), stack.enter_context(receiver())
+    add_target(admin, "Team", old.url)
+    with closing(sqlite3.connect(server.home / "taskweb/db.sqlite3")) as db, db:
+        db.execute("UPDATE notifications_target SET failures = 20")
+    fail(shop, "First one")
+    wait_for(lambda: old.received)
+    target_page(admin, "Team").submit(new_url=new.url)
+    old.closing.set()
+    new.hears("First one")
+
+
 def test_a_hanging_receiver_delays_no_other_target_no_write_and_no_shutdown(stack, shop):
     server, admin = start(stack, shop.location, TASKWEB_NOTIFY_TIMEOUT="3600")
     hanging, working = targets(stack, admin, "hang"), targets(stack, admin)
