@@ -1,8 +1,11 @@
 """Small plans in other tools' formats, and ways to look at what they became."""
 
 import json
+import subprocess
 
 import msgspec
+
+from tests.support.programs import require
 
 
 def issue(key, *links, **fields):
@@ -14,6 +17,20 @@ def issue(key, *links, **fields):
 
 def beads(*issues):
     return "".join(json.dumps(one) + "\n" for one in issues)
+
+
+def taskwarrior(folder, *commands):
+    """Run the real Taskwarrior on a new list, and return a function that runs more commands."""
+    settings = f"data.location={folder}/data\nconfirmation=off\nuda.size.type=numeric\n"
+    (folder / "rc").write_text(settings)
+
+    def task(words):
+        command = [require("task", "taskwarrior"), f"rc:{folder}/rc", *words.split()]
+        return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+
+    for words in commands:
+        task(words)
+    return task
 
 
 def by_subject(store):

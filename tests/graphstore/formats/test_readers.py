@@ -1,12 +1,19 @@
 """What each format's reader makes of the files that its tool and its users write."""
 
 import json
-import subprocess
 
 import pytest
 
-from tests.support.plans import beads, by_subject, issue, parents, remarks, subject_states, waits
-from tests.support.programs import require
+from tests.support.plans import (
+    beads,
+    by_subject,
+    issue,
+    parents,
+    remarks,
+    subject_states,
+    taskwarrior,
+    waits,
+)
 from tests.support.stores import refused
 
 pytestmark = pytest.mark.parametrize("kind", ["taskweb"])
@@ -169,21 +176,15 @@ def test_task_master_ids_are_relative_to_tag_and_task(store):
 
 
 def test_what_the_real_taskwarrior_exports(store, tmp_path):
-    (tmp_path / "rc").write_text(f"data.location={tmp_path}/data\nconfirmation=off\n")
-
-    def task(words):
-        command = [require("task", "taskwarrior"), f"rc:{tmp_path}/rc", *words.split()]
-        return subprocess.run(command, capture_output=True, text=True, check=True).stdout
-
-    for words in (
+    task = taskwarrior(
+        tmp_path,
         "add venue project:party priority:H +out",
         "add cake",
         "add invite depends:1,2",
         "add taxes due:2099-01-01 recur:yearly",
         "1 annotate cheap",
         "2 delete",
-    ):
-        task(words)
+    )
     report = store.import_tasks(task("export"))
     tasks = by_subject(store)
     assert (tasks["venue"].phase, tasks["venue"].priority) == ("party", 1)
