@@ -232,6 +232,6 @@ def test_a_slow_write_that_is_killed_costs_no_lease(store, opener):
     task = store.claim_task(a, lease_seconds=600)
     with importing(store, opener.location):
         wait_for(lambda: store.get_task(a).lease_expires_at > task.lease_expires_at + 2000)
-        killed_at = time.time()
+    killed_at = time.time()
     moved = opener("carol").get_task(a).lease_expires_at - task.lease_expires_at
     assert 2000 < moved < killed_at * 1000 - task.started_at + 1000

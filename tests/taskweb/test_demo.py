@@ -26,6 +26,12 @@ def test_the_work_goes_on_once_a_person_decides_and_nothing_is_left_behind(tmp_p
         )
         files = server.call("demo", "get_changes", task_id=review)["files"]
         assert [(file["added"], file["removed"]) for file in files] == [(9, 3), (3, 0)]
+
+        def waits_in_the_runners_record():
+            runners = server.call("demo", "list_runners")["runners"]
+            return any(job["phase"] == "waiting" for runner in runners for job in runner["jobs"])
+
+        wait_for(waits_in_the_runners_record)
         server.call("demo", "send_message", task_id=permission, text="Hello")
         wait_for(lambda: "A real agent would act on that" in said(permission))
         server.call("demo", "answer_request", task_id=permission, text="Refuse")

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 import graphstore
@@ -20,3 +22,11 @@ def anywhere(request, project, monkeypatch):
         monkeypatch.setenv("TASKWEB_TOKEN", server.token)
         url = f"{server.url}/s/project"
         yield ScriptedAgents(project, lambda: graphstore.open(url, agent="runner"))
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """The clock of the time limits, which stands still until a test moves `now`."""
+    clock = SimpleNamespace(now=0.0, monotonic=lambda: clock.now)
+    monkeypatch.setattr("graphstore.runner.execution.time", clock)
+    return clock

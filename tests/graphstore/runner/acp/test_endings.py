@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from graphstore.runner.execution import TimeLimits
 from tests.support.agents import DONE, program
 from tests.support.running import alive, ids
 
@@ -145,7 +146,6 @@ def test_an_agent_that_ignores_a_cancel_is_ended(agents, project, monkeypatch):
         (["error", "Overloaded"], {}, "The agent reported an error: Overloaded."),
         (["end", "bored"], {}, "The agent sent a reply that the protocol does not allow."),
         (["wait", "never"], {"idle_timeout": 1}, "The agent was quiet for 1 s, and was stopped."),
-        (["chatter"], {"idle_timeout": 2, "timeout": 3}, "The agent timed out after 3 s."),
     ],
 )
 def test_a_failure_names_its_cause(agents, step, options, reason):
@@ -155,7 +155,21 @@ def test_a_failure_names_its_cause(agents, step, options, reason):
     assert len(agents.heard("prompt")) <= 1
 
 
-def test_an_agent_that_fails_its_task_ends_its_turn_and_reports_its_cost(agents):
+def test_an_agent_that_keeps_talking_meets_only_the_limit_on_the_whole(agents, clock, monkeypatch):
+    heard = TimeLimits.heard
+
+    def heard_later(limits):
+        clock.now += 0.1
+        heard(limits)
+
+    monkeypatch.setattr(TimeLimits, "heard", heard_later)
+    agents.plan([[["chatter"]]])
+    assert ids(agents.run(idle_timeout=2, timeout=3).failed) == ["1"]
+    assert agents.store.get_task(1).reason == "The agent timed out after 3 s."
+
+
+def test_an_agent_that_fails_its_task_ends_its_turn_and_reports_its_cost(agents, monkeypatch):
+    monkeypatch.setattr("graphstore.runner.acp.dialogue.CANCEL_GRACE", 600)
     agents.plan([[["report", "fail_task", {"reason": "No way"}], ["think", 1], ["spend", 0.5]]])
     assert ids(agents.run().failed) == ["1"]
     assert agents.attempts()[0].cost_usd == 0.5

@@ -1,6 +1,5 @@
 """An agent and a person: waiting for permissions, messages, and conversations that go on."""
 
-import time
 from pathlib import Path
 
 import pytest
@@ -23,11 +22,11 @@ def test_other_work_goes_on_while_one_waits(agents, project):
         assert report().ok
 
 
-def test_waiting_counts_against_no_time_limit(agents, project):
+def test_waiting_counts_against_no_time_limit(agents, project, clock):
     agents.plan([[["shell", "true"], ["wait", "go"]]])
     with agents.running(timeout=3, idle_timeout=3) as (runner, report):
         agents.asked("Run: true")
-        time.sleep(3.2)
+        clock.now += 60
         agents.store.answer_request(1, "Allow once")
         project.awaited("waiting-1")
         runner.interrupt()
