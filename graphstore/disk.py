@@ -6,7 +6,7 @@ import os
 import stat
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import ParamSpec, TypeVar
 
@@ -19,11 +19,13 @@ _TRANSIENT = {errno.EIO, errno.EAGAIN, errno.EBUSY, errno.ESTALE, errno.ETIMEDOU
 _NO_HARD_LINKS = {errno.EPERM, errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOSYS}
 # Network and FUSE file systems refuse F_FULLFSYNC, and fsync is then the most that they offer.
 _NO_FULL_SYNC = {errno.ENOTSUP, errno.EOPNOTSUPP, errno.ENOTTY, errno.EINVAL}
+_WRITE_BYTES = 256 * 1024
 _OVERLAP = 256  # So many equal bytes at its end show that one file is the start of another.
 
 # Files are opened without blocking, so that a pipe with one of our names cannot hang us.
 SAFE = os.O_NOFOLLOW | os.O_NONBLOCK
-Parts = list[bytes | memoryview]  # These are written one after another, so that none is copied.
+# It yields bytes that are too many to hold at once, and starts afresh for each attempt.
+Parts = Callable[[], Iterable[bytes]]
 
 
 def retrying(action: Callable[P, R], *args: P.args, **kwargs: P.kwargs) -> R:
@@ -77,8 +79,7 @@ def write_new(path: str, data: bytes | Parts, mode: int | None = None, sync: boo
     try:
         if mode is not None:
             os.fchmod(descriptor, stat.S_IMODE(mode))
-        for part in data if isinstance(data, list) else [data]:
-            _write_all(descriptor, part)
+        _write(descriptor, data)
         if sync:
             flush(descriptor)
     except BaseException:
@@ -125,12 +126,12 @@ def duplicate(path: str, copy: str) -> None:
     sync(os.path.dirname(copy))
 
 
-def append(path: str, data: bytes, *, create: bool = False, sync: bool = False) -> int:
+def append(path: str, data: bytes | Parts, *, create: bool = False, sync: bool = False) -> int:
     """Return the new size."""
     flags = os.O_WRONLY | os.O_APPEND | SAFE | (os.O_CREAT if create else 0)
     descriptor = os.open(path, flags, 0o666)
     try:
-        _write_all(descriptor, data)
+        _write(descriptor, data)
         if sync:
             flush(descriptor)
         return os.lseek(descriptor, 0, os.SEEK_CUR)
@@ -257,7 +258,23 @@ def extend(target: str, source: str) -> bool:
     return True
 
 
-def _write_all(descriptor: int, data: bytes | memoryview) -> None:
+def _write(descriptor: int, data: bytes | Parts) -> None:
+    for block in _gathered(data()) if callable(data) else [data]:
+        _write_all(descriptor, block)
+
+
+def _gathered(parts: Iterable[bytes]) -> Iterator[bytes]:
+    """Short parts are joined, so that an everyday line takes one system call."""
+    block = bytearray()
+    for part in parts:
+        if len(block) >= _WRITE_BYTES:
+            yield bytes(block)
+            block.clear()
+        block += part
+    yield bytes(block)
+
+
+def _write_all(descriptor: int, data: bytes) -> None:
     written = os.write(descriptor, data)
     while written < len(data):
         written += os.write(descriptor, memoryview(data)[written:])

@@ -1,22 +1,22 @@
 """Entries and checkpoints as JSON, the form in which every backend keeps them."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterator
+from itertools import chain
 
 import msgspec
 from msgspec import Raw
 from msgspec.structs import replace
 
+from graphstore.history import batched_json
+from graphstore.history.batched_json import TAB, BatchedJson
 from graphstore.history.changes import brief
-from graphstore.history.entry import Entry
+from graphstore.history.entry import Entry, StoredReply
+from graphstore.history.spans import Data
 from graphstore.history.state import Checkpoint
-from graphstore.results import Change
+from graphstore.results import Change, Event
 from graphstore.task import Task
 
-Line = bytes | memoryview | Raw
-
 _decode = msgspec.json.Decoder(Entry).decode
-_decode_change = msgspec.json.Decoder(Change).decode
-_decode_task = msgspec.json.Decoder(Task).decode
 
 
 def mention(task_id: str | None) -> bytes:
@@ -24,43 +24,49 @@ def mention(task_id: str | None) -> bytes:
     return b'{"id":' + msgspec.json.encode(task_id) if task_id else b""
 
 
-def decode(line: Line, task_id: str | None = None, in_full: Container[str] | None = None) -> Entry:
-    """Given a task, decode only its change, because the entry of an import holds thousands."""
-    if task_id is None and in_full is None:
+def encode(event: Event) -> Iterator[bytes]:
+    if len(event.changes) == 1:  # Most are, and they are encoded under the lock.
+        return iter([msgspec.json.encode(event)])
+    return batched_json.encode(event, "changes")
+
+
+def decode(line: Data, task_id: str | None = None, in_full: Container[str] | None = None) -> Entry:
+    """Given a task, keep only its change, because the entry of an import holds thousands."""
+    if task_id is None and in_full is None and isinstance(line, bytes) and TAB not in line:
         return _decode(line)
-    (rest, items), start = _split(line, "changes"), mention(task_id)
-    changes = (_decode_change(item) for item in items if bytes(item).startswith(start))
-    kept = [c if in_full is None or c.id in in_full else brief(c) for c in changes]
-    return replace(_decode(rest), changes=kept)
+    text = BatchedJson(line)
+    entry = _decode(text.outline)
+    changes = chain(entry.changes, text.items("changes", list[Change], mention(task_id)))
+    wanted = (change for change in changes if task_id in (None, change.id))
+    kept = [c if in_full is None or c.id in in_full else brief(c) for c in wanted]
+    return replace(entry, changes=kept)
 
 
-def decode_checkpoint(line: Line, in_full: Container[str] | None = None) -> Checkpoint:
-    if in_full is None:
-        return msgspec.json.decode(line, type=Checkpoint)
-    rest, items = _split(line, "tasks")
-    tasks = [
-        task if task.id in in_full else replace(task, description="", result=None, notes=())
-        for task in map(_decode_task, items)
-    ]
-    return replace(msgspec.json.decode(rest, type=Checkpoint), tasks=tasks)
+def encode_checkpoint(checkpoint: Checkpoint) -> Iterator[bytes]:
+    return batched_json.encode(checkpoint, "tasks", "replies")
 
 
-def without_replies(checkpoint: Line) -> list[bytes | memoryview]:
-    """Only the newest checkpoint answers retries, and the replies can outweigh its tasks.
-
-    The JSON comes in parts, so that the tasks are not copied.
-    """
-    fields = msgspec.json.decode(checkpoint, type=dict[str, Raw])
-    fields.pop("answers", None)
-    tasks = fields.pop("tasks", None)
-    rest = msgspec.json.encode(fields)
-    if tasks is None:
-        return [rest]
-    return [rest[:-1], b',"tasks":' if fields else b'"tasks":', memoryview(tasks), b"}"]
+def decode_checkpoint(line: Data, in_full: Container[str] | None = None) -> Checkpoint:
+    text = BatchedJson(line)
+    return with_batches(msgspec.json.decode(text.outline, type=Checkpoint), text, in_full)
 
 
-def _split(line: Line, name: str) -> tuple[bytes, list[Raw]]:
-    """An object with one of its lists emptied, and that list's items, which are not copied."""
-    fields = msgspec.json.decode(line, type=dict[str, Raw])
-    items = msgspec.json.decode(fields.get(name, b"[]"), type=list[Raw])
-    return msgspec.json.encode(fields | {name: []}), items
+def with_batches(
+    outline: Checkpoint, text: BatchedJson, in_full: Container[str] | None = None
+) -> Checkpoint:
+    """All of a checkpoint, given what the outline of its text holds."""
+    tasks: Iterator[Task] = chain(outline.tasks, text.items("tasks", list[Task]))
+    if in_full is not None:
+        tasks = (t if t.id in in_full else _without_long_text(t) for t in tasks)
+    replies = [*outline.replies, *text.items("answers", list[StoredReply])]
+    return replace(outline, tasks=list(tasks), replies=replies)
+
+
+def without_replies(outline: Checkpoint, text: BatchedJson) -> Iterator[bytes]:
+    """Only the newest checkpoint answers retries, and the replies can outweigh its tasks."""
+    tasks = chain(outline.tasks, map(Raw, text.batches("tasks")))
+    return encode_checkpoint(replace(outline, tasks=tasks, replies=[]))
+
+
+def _without_long_text(task: Task) -> Task:
+    return replace(task, description="", result=None, notes=())

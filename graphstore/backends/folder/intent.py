@@ -2,7 +2,8 @@
 
 import hashlib
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 import msgspec
 from msgspec import Struct
@@ -10,7 +11,7 @@ from msgspec import Struct
 from graphstore import disk, progress
 from graphstore.backends.folder.files import TaskFiles
 from graphstore.graph.explain import name_ids
-from graphstore.history import Entry
+from graphstore.history import Entry, batched_json, spans
 from graphstore.results import Problem
 from graphstore.task import Task
 
@@ -30,6 +31,9 @@ class Intent(Struct):
     folder: int  # With its inode here, a clone does not finish the original's work.
     entry: Entry  # It has no changes, because the steps imply them.
     steps: list[IntentStep]
+
+    def encode(self) -> Iterator[bytes]:
+        return batched_json.encode(self, "steps")
 
     def applicable_steps(self, files: TaskFiles) -> list[IntentStep]:
         """The steps whose files are still as we left them, before or after the change."""
@@ -52,15 +56,28 @@ class Intent(Struct):
 
 
 def read_intent(path: str) -> Intent | None:
-    data = disk.retrying(disk.read, path)
     try:
-        return None if data is None else msgspec.json.decode(data, type=Intent)
+        return disk.retrying(_read, path)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
     except (msgspec.DecodeError, UnicodeDecodeError):
         return Intent(0, Entry(2**53, 0, "", "change", []), [])
 
 
 def fingerprint(data: bytes | None) -> str | None:
     return None if data is None else hashlib.blake2b(data, digest_size=12).hexdigest()
+
+
+def _read(path: str) -> Intent:
+    descriptor = os.open(path, os.O_RDONLY | disk.SAFE)
+    try:
+        data = spans.span(partial(os.pread, descriptor), range(os.fstat(descriptor).st_size))
+        text = batched_json.BatchedJson(data)
+        intent = msgspec.json.decode(text.outline, type=Intent)
+        intent.steps += text.items("steps", list[IntentStep])
+        return intent
+    finally:
+        os.close(descriptor)
 
 
 def _is_applicable(step: IntentStep, files: TaskFiles) -> bool:

@@ -5,7 +5,7 @@ replaying its entries would cost about as much as loading its baseline.
 """
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -20,9 +20,9 @@ from graphstore.backends.folder.segment import (
     SegmentFile,
     baseline_line,
     entry_line,
-    lacks_only_its_newline,
+    entry_lines,
+    file_parts,
     named_ids,
-    opening,
 )
 from graphstore.history import Checkpoint, Entry, SegmentExport, retention
 from graphstore.results import Problem
@@ -96,9 +96,16 @@ class Journal:
         return entries
 
     def append(self, entry: Entry, *, sync: bool) -> None:
-        line = entry_line(entry)
+        ending = b""
+
+        def line() -> Iterator[bytes]:
+            nonlocal ending
+            for part in entry_line(entry):
+                ending = part
+                yield part
+
         self._offset = disk.retrying(self._append, line, sync)
-        self.position, self._last_bytes = entry.position, line[-_OVERLAP_BYTES:]
+        self.position, self._last_bytes = entry.position, ending[-_OVERLAP_BYTES:]
 
     @property
     def full(self) -> bool:
@@ -159,7 +166,7 @@ class Journal:
 
     def _write_current(self, header: Header, baseline: Baseline) -> None:
         header = replace(header, position=baseline.checkpoint.position)
-        self._blobs.write(CURRENT, opening(header, baseline_line(baseline)))
+        self._blobs.write(CURRENT, file_parts(header, baseline_line(baseline)))
 
     def _begin(self, segment: SegmentFile) -> None:
         self._segment, self._last_bytes = segment, b""
@@ -178,25 +185,23 @@ class Journal:
     def _read_new_lines(self, segment: SegmentFile) -> list[Entry] | None:
         last = self._last_bytes
         data = segment.read(self._offset - len(last))
-        if not data.startswith(last):
+        if data[: len(last)] != last:
             return None
-        *found, rest = data[len(last) :].split(b"\n")
-        lost: list[set[str] | None] = []
-        if lacks_only_its_newline(rest):
-            found, rest, lost = [*found, rest[:-1]], b"", [set()]
-        end = len(data) - len(rest)
-        self._offset += end - len(last)
-        self._last_bytes = data[max(end - _OVERLAP_BYTES, 0) : end]
-        entries = []
+        found, length, unterminated = entry_lines(data[len(last) :])
+        lost: list[set[str] | None] = [set()] if unterminated else []
+        entries, position, end = [], self.position, len(last) + length
         for line in found:
-            self.position += 1
+            position += 1
             if (entry := segment.entry(line)) is None:
-                lost.append(named_ids(line))
+                lost.append(named_ids(bytes(line)))
                 continue
-            if entry.position > self.position:  # Whole lines are missing.
+            if entry.position > position:  # Whole lines are missing.
                 lost.append(None)
-            self.position = entry.position
+            position = entry.position
             entries.append(entry)
+        # Any read up to here may fail, and the next call must then find the same lines.
+        self._last_bytes = bytes(data[max(end - _OVERLAP_BYTES, 0) : end])
+        self._offset, self.position = self._offset + length, position
         if lost and not self._loading:
             return None
         for ids in lost:
@@ -220,7 +225,7 @@ class Journal:
         later = self._read_new_lines(following)
         return None if later is None else entries + later
 
-    def _append(self, line: bytes, sync: bool) -> int:
+    def _append(self, line: disk.Parts, sync: bool) -> int:
         if os.stat(self.path).st_size > self._offset:
             os.truncate(self.path, self._offset)  # A crash or a full disk cut a line short.
         return disk.append(self.path, line, sync=sync)

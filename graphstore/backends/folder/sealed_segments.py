@@ -19,7 +19,7 @@ from graphstore.backends.folder.segment import (
     SegmentFile,
 )
 from graphstore.graph.explain import name_ids
-from graphstore.history import HEARTBEAT, Checkpoint, JournalState, SegmentExport, retention
+from graphstore.history import HEARTBEAT, Checkpoint, JournalState, SegmentExport, retention, spans
 from graphstore.results import Problem
 
 CURRENT = "journal/current.jsonl"
@@ -80,11 +80,11 @@ class SealedSegments:
         if current.header and current.header.provisional and earlier and not damaged:
             file = SegmentFile(self._path(earlier[-1]))
             file.start = earlier[-1]
-            contents = contents._replace(baseline=[])  # Two would be in memory at once.
             head = self._salvage(_name(file.start), file, end=current.start)
             contents = head._replace(entries=head.entries + contents.entries)
         self._write(identity, file.start, contents, file.continuous)
-        full = retention.is_full(sum(map(len, contents.entries)), sum(map(len, contents.baseline)))
+        entry_bytes = sum(len(line) + 1 for line in contents.entries)
+        full = retention.is_full(entry_bytes, SegmentFile(self._path(file.start)).baseline_bytes)
         return Header(FORMAT, identity, provisional=not (full or damaged), discontinuous=damaged)
 
     def rewrite(self, starts: Iterable[int], identity: str) -> None:
@@ -120,7 +120,7 @@ class SealedSegments:
         if not contents.damaged and held is None:
             return contents
         copy = f"{time.time_ns()}-{os.path.basename(name)}"
-        self._blobs.write(f"{DAMAGED}/{copy}", file.read(0))
+        self._blobs.write(f"{DAMAGED}/{copy}", lambda: spans.blocks(file.read(0)))
         logger.warning("%s is damaged. Its bytes are kept as %s/%s", name, DAMAGED, copy)
         notice = damage_problem(f"{DAMAGED}/{copy}", held or ())
         self._blobs.write(f"{NOTICES}/{copy}", msgspec.json.encode(notice))
@@ -129,8 +129,9 @@ class SealedSegments:
 
     def _write(self, identity: str, start: int, contents: Contents, continuous: bool) -> None:
         header = Header(FORMAT, identity, start, discontinuous=contents.damaged or not continuous)
-        opening = segment.opening(header, contents.baseline)
-        self._blobs.write(_name(start), [*opening, *contents.entries])
+        assert contents.baseline  # Salvage has rebuilt a damaged one.
+        parts = segment.file_parts(header, contents.baseline, contents.entries)
+        self._blobs.write(_name(start), parts)
 
     def _path(self, start: int) -> str:
         return self._blobs.path(_name(start))

@@ -4,12 +4,11 @@ Each line ends with a key that holds two CRC-32s. The second covers the line. Th
 only the ids that the line names, so that a damaged line can still tell which tasks it was about.
 """
 
-import io
 import os
 import re
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import suppress
-from functools import reduce
+from itertools import chain
 from typing import NamedTuple, TypeVar
 from zlib import crc32
 
@@ -19,13 +18,14 @@ from msgspec.structs import replace
 
 from graphstore import disk
 from graphstore.errors import TaskError
-from graphstore.history import HEARTBEAT, Checkpoint, Entry, lines
+from graphstore.history import HEARTBEAT, Checkpoint, Entry, lines, spans
+from graphstore.history.batched_json import BATCH_BYTES, BatchedJson
+from graphstore.history.spans import Data
 from graphstore.results import Event
 
 FORMAT = 2  # Format 1 has no checksums.
 
 T = TypeVar("T")
-Line = bytes | memoryview  # One line can hold every task, so it is not copied.
 
 _CHECK_KEY = b',"~check":"'
 _CHECK_BYTES = len(_CHECK_KEY + b'1111111122222222"}')
@@ -49,8 +49,8 @@ class Baseline(Struct):
     stamps: dict[str, int]
 
 
-class _RawBaseline(Struct):
-    checkpoint: msgspec.Raw
+class _BareBaseline(Struct):
+    checkpoint: Checkpoint
 
 
 class _Summary(Struct):
@@ -62,8 +62,8 @@ class _Summary(Struct):
 class Contents(NamedTuple):
     """What a segment keeps once it is sealed, as lines in today's format."""
 
-    baseline: disk.Parts  # It is empty if it is damaged.
-    entries: list[bytes]
+    baseline: disk.Parts | None  # It is None if it is damaged.
+    entries: list[Data]  # These lack their newlines.
     damaged: bool
 
 
@@ -83,7 +83,7 @@ class SegmentFile:
             self._baseline_offset = len(line) + 1
             end = self._baseline_offset + max(header.baseline_bytes, 0)
         else:
-            data = self.read(0)
+            data = bytes(self.read(0))
             self.checked = _CHECK_KEY in data
             self._baseline_offset = max(data.find(b'{"checkpoint":'), 0)
             end = data.find(b"\n", self._baseline_offset) + 1 or len(data) + 1
@@ -102,22 +102,26 @@ class SegmentFile:
     def continuous(self) -> bool:
         return self.header is not None and not self.header.discontinuous
 
-    def read(self, offset: int, most: int | None = None) -> bytes:
-        size = max(os.fstat(self._descriptor).st_size - offset, 0)
-        return disk.retrying(os.pread, self._descriptor, min(size, most or size), offset)
+    def read(self, offset: int) -> Data:
+        return spans.span(self._pread, range(offset, os.fstat(self._descriptor).st_size))
 
     def baseline(self) -> Baseline | None:
-        return self._decode(self._baseline_line(), Baseline)
+        if found := self._outline(self._baseline_line(), Baseline):
+            baseline, text = found
+            with suppress(*_BAD_LINE):
+                return Baseline(lines.with_batches(baseline.checkpoint, text), baseline.stamps)
+        return None
 
     def checkpoint(self, in_full: Container[str] | None = None) -> Checkpoint:
-        if found := self._decode(self._baseline_line(), _RawBaseline):
+        if found := self._outline(self._baseline_line(), _BareBaseline):
+            baseline, text = found
             with suppress(*_BAD_LINE):
-                return lines.decode_checkpoint(found.checkpoint, in_full)
+                return lines.with_batches(baseline.checkpoint, text, in_full)
         message = f"History from position {self.start} is damaged. Run `taskweb doctor`."
         raise TaskError("task_storage_error", message)
 
     def entry(
-        self, line: Line, task_id: str | None = None, in_full: Container[str] | None = None
+        self, line: Data, task_id: str | None = None, in_full: Container[str] | None = None
     ) -> Entry | None:
         """Return None if the line is damaged."""
         if self.checked and not _is_intact(line):
@@ -130,50 +134,53 @@ class SegmentFile:
     def backwards(
         self, mentioning: str | None = None, in_full: Container[str] | None = None
     ) -> Iterator[Entry]:
-        found = _last_first(self.read(self.entries_offset), lines.mention(mentioning))
+        found = spans.last_first(self.read(self.entries_offset), lines.mention(mentioning))
         return filter(None, (self.entry(line, mentioning, in_full) for line in found))
 
     def contents(self, end: int | None = None) -> Contents:
         """Leaves out the heartbeats, the damaged lines, and any entries after `end`."""
-        found = io.BytesIO(self.read(self.entries_offset)).readlines()
-        rest = found.pop() if found and not found[-1].endswith(b"\n") else b""
+        found, _, unterminated = entry_lines(self.read(self.entries_offset))
         baseline = self._bare_baseline()
-        damaged = not (baseline and _read_header(self._path, self._first_line()))
-        if lacks_only_its_newline(rest):
-            found, damaged = [*found, rest[:-1] + b"\n"], True
+        damaged = unterminated or not (baseline and _read_header(self._path, self._first_line()))
         kept = []
         for line in found:
-            if (summary := self._decode(memoryview(line)[:-1], _Summary)) is None:
+            if (outline := self._outline(line, _Summary)) is None:
                 damaged = True
-            elif summary.operation != HEARTBEAT and (end is None or summary.position <= end):
-                kept.append(line if self.checked else self._upgraded(line[:-1], summary))
-        return Contents(baseline, kept, damaged)
+                continue
+            summary, _ = outline
+            if summary.operation != HEARTBEAT and (end is None or summary.position <= end):
+                kept.append(line if self.checked else self._upgraded(line, summary))
+        return Contents(baseline, list(filter(None, kept)), damaged)
+
+    def _pread(self, length: int, offset: int) -> bytes:
+        return disk.retrying(os.pread, self._descriptor, length, offset)
 
     def _first_line(self) -> bytes:
         return os.pread(self._descriptor, 256, 0).partition(b"\n")[0]
 
-    def _baseline_line(self) -> memoryview:
-        data = self.read(self._baseline_offset, self.baseline_bytes)
-        return memoryview(data)[: -1 if data.endswith(b"\n") else None]
+    def _baseline_line(self) -> Data:
+        data = spans.span(self._pread, range(self._baseline_offset, self.entries_offset))
+        return data[:-1] if data[-1:] == b"\n" else data
 
-    def _bare_baseline(self) -> disk.Parts:
+    def _bare_baseline(self) -> disk.Parts | None:
         """Without the stamps and the replies, which serve only for opening the store."""
-        if (found := self._decode(self._baseline_line(), _RawBaseline)) is None:
-            return []
-        checkpoint = lines.without_replies(found.checkpoint)
-        return _checked_parts([b'{"checkpoint":', *checkpoint, b',"stamps":{}}'])
+        if (found := self._outline(self._baseline_line(), _BareBaseline)) is None:
+            return None
+        baseline, text = found
+        return lambda: _baseline_parts(lines.without_replies(baseline.checkpoint, text), {})
 
-    def _upgraded(self, line: bytes, summary: _Summary) -> bytes:
-        if not summary.answer:
-            return _with_checksums(line)
-        entry = self.entry(line)
-        return entry_line(entry) if entry else b""
+    def _upgraded(self, line: Data, summary: _Summary) -> bytes:
+        if (summary.answer or len(line) > BATCH_BYTES) and (entry := self.entry(line)):
+            return b"".join(entry_line(entry))[:-1]
+        return b"" if summary.answer else b"".join(_with_checksums([bytes(line)]))[:-1]
 
-    def _decode(self, line: Line, kind: type[T]) -> T | None:
+    def _outline(self, line: Data, kind: type[T]) -> tuple[T, BatchedJson] | None:
+        """Decode all but the line's long lists. Return None if it is damaged."""
         if self.checked and not _is_intact(line):
             return None
+        text = BatchedJson(line)
         try:
-            return msgspec.json.decode(line, type=kind)
+            return msgspec.json.decode(text.outline, type=kind), text
         except _BAD_LINE:
             return None
 
@@ -197,24 +204,43 @@ class SealedSegment:
             yield from (entry for entry in entries if entry.position <= self._end)
 
 
-def opening(header: Header, baseline: disk.Parts) -> disk.Parts:
-    """The first two lines of a segment."""
-    header = replace(header, format=FORMAT, baseline_bytes=sum(map(len, baseline)))
-    return [_with_checksums(msgspec.json.encode(header)), *baseline]
+def file_parts(header: Header, baseline: disk.Parts, entries: Sequence[Data] = ()) -> disk.Parts:
+    """A whole segment. Its baseline is made twice, since the header gives the length."""
+    header = replace(header, format=FORMAT, baseline_bytes=sum(map(len, baseline())))
+
+    def parts() -> Iterator[bytes]:
+        yield from _with_checksums([msgspec.json.encode(header)])
+        yield from baseline()
+        for line in entries:
+            yield from spans.blocks(line)
+            yield b"\n"
+
+    return parts
 
 
 def baseline_line(baseline: Baseline) -> disk.Parts:
-    return _checked_parts([msgspec.json.encode(baseline)])
+    return lambda: _baseline_parts(lines.encode_checkpoint(baseline.checkpoint), baseline.stamps)
 
 
-def entry_line(entry: Entry) -> bytes:
-    text = msgspec.json.encode(entry.upgraded())
-    return _with_checksums(text, crc32(b"\n".join(_NAMED_ID.findall(text))))
+def entry_line(entry: Entry) -> Iterator[bytes]:
+    """The last part has the checksums and the newline."""
+    return _with_checksums(lines.encode(entry.upgraded()), names_ids=True)
 
 
 def event_line(event: Event) -> bytes:
-    """A line for a sealed segment, whose damage concerns no task."""
-    return _with_checksums(msgspec.json.encode(event))
+    """A line for a sealed segment, whose damage concerns no task. It lacks its newline."""
+    return b"".join(_with_checksums(lines.encode(event)))[:-1]
+
+
+def entry_lines(data: Data) -> tuple[Iterable[Data], int, bool]:
+    """The lines, the offset that follows them, and whether the last one's newline is damaged.
+
+    Such a line is as long as a whole one. A torn line is shorter, and is left out.
+    """
+    found, end = spans.whole_lines(data)
+    if end < len(data) and bytes(data[end:][-_CHECK_BYTES - 1 :]).startswith(_CHECK_KEY):
+        return [*found, data[end:-1]], len(data), True
+    return found, end, False
 
 
 def named_ids(line: bytes) -> set[str] | None:
@@ -225,23 +251,25 @@ def named_ids(line: bytes) -> set[str] | None:
     return {task_id.decode() for task_id in ids}
 
 
-def lacks_only_its_newline(rest: bytes) -> bool:
-    """Whether the bytes after the last newline are as long as a whole line. A torn one is not."""
-    return rest[-_CHECK_BYTES - 1 :].startswith(_CHECK_KEY)
+def _baseline_parts(checkpoint: Iterable[bytes], stamps: dict[str, int]) -> Iterator[bytes]:
+    ending = b',"stamps":%b}' % msgspec.json.encode(stamps)
+    return _with_checksums(chain([b'{"checkpoint":'], checkpoint, [ending]))
 
 
-def _with_checksums(text: bytes, of_ids: int = 0) -> bytes:
-    return b"".join(_checked_parts([text], of_ids))
-
-
-def _checked_parts(text: disk.Parts, of_ids: int = 0) -> disk.Parts:
+def _with_checksums(text: Iterable[bytes], *, names_ids: bool = False) -> Iterator[bytes]:
     """The line for a JSON object, whose closing brace moves behind the checksums."""
-    parts = [*text[:-1], memoryview(text[-1])[:-1], b"%b%08x" % (_CHECK_KEY, of_ids)]
-    return [*parts, b'%08x"}\n' % reduce(lambda crc, part: crc32(part, crc), parts, 0)]
+    crc, ids, held = 0, list[bytes](), b""
+    for part in text:
+        ids += _NAMED_ID.findall(part) if names_ids else ()
+        crc = crc32(held, crc)
+        yield held
+        held = part
+    held = b"%b%b%08x" % (held[:-1], _CHECK_KEY, crc32(b"\n".join(ids)))
+    yield b'%b%08x"}\n' % (held, crc32(held, crc))
 
 
-def _is_intact(line: Line) -> bool:
-    return line[-10:] == b'%08x"}' % crc32(memoryview(line)[:-10])
+def _is_intact(line: Data) -> bool:
+    return line[-10:] == b'%08x"}' % spans.checksum(line[:-10])
 
 
 def _read_header(path: str, line: bytes) -> Header | None:
@@ -255,11 +283,3 @@ def _read_header(path: str, line: bytes) -> Header | None:
         message = f"{path} is in format {header.format}. Upgrade Taskweb to open it."
         raise TaskError("task_storage_error", message)
     return header
-
-
-def _last_first(data: bytes, needle: bytes) -> Iterator[memoryview]:
-    """The whole lines that contain the needle. Those in between cost only the search."""
-    end = data.rfind(b"\n")
-    while end > 0 and (found := data.rfind(needle, 0, end)) >= 0:
-        end = data.rfind(b"\n", 0, found)
-        yield memoryview(data)[end + 1 : data.index(b"\n", found)]

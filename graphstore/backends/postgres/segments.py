@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from graphstore.backends.postgres.connection import Connection, Database
 from graphstore.errors import TaskError
 from graphstore.history import HEARTBEAT, Checkpoint, Entry, SegmentExport, lines, retention
+from graphstore.history.batched_json import BatchedJson
 from graphstore.history.reader import HistoryReader
 
 PAGE = 500
@@ -75,7 +76,7 @@ def start_segment(database: Database, store: int, checkpoint: Checkpoint) -> int
     Heartbeats count for nothing. If the newest segment is not full without them, the checkpoint
     is provisional: it serves for opening the store, and gives way to the next one.
     """
-    body = msgspec.json.encode(checkpoint)
+    body = b"".join(lines.encode_checkpoint(checkpoint))
     where = {"store": store, "position": checkpoint.position}
     # Followers may still have to read the last segment's heartbeats, so those stay for now.
     database.rows(
@@ -125,12 +126,13 @@ def rewrite(connection: Connection, store: int, exports: Iterable[SegmentExport]
     connection.execute("DELETE FROM taskweb.checkpoints WHERE store = %s", [store])
     connection.execute("DELETE FROM taskweb.entries WHERE store = %s", [store])
     for export in exports:
-        row = store, export.checkpoint.position, msgspec.json.encode(export.checkpoint)
+        body = b"".join(lines.encode_checkpoint(export.checkpoint))
+        row = store, export.checkpoint.position, body
         connection.execute("INSERT INTO taskweb.checkpoints VALUES (%s, %s, %s)", row)
         with connection.cursor().copy("COPY taskweb.entries FROM STDIN") as rows:
             for event in export.events:
                 heartbeat = event.operation == HEARTBEAT
-                rows.write_row((store, event.position, msgspec.json.encode(event), heartbeat))
+                rows.write_row((store, event.position, b"".join(lines.encode(event)), heartbeat))
 
 
 def _drop_replies(database: Database, store: int, newest: int) -> None:
@@ -143,12 +145,14 @@ def _drop_replies(database: Database, store: int, newest: int) -> None:
         """,
         {"store": store, "newest": newest},
     ):
+        text = BatchedJson(body)
+        bare = lines.without_replies(msgspec.json.decode(text.outline, type=Checkpoint), text)
         database.rows(
             """
             UPDATE taskweb.checkpoints SET body = %(body)s
             WHERE store = %(store)s AND position = %(position)s
             """,
-            {"store": store, "position": position, "body": b"".join(lines.without_replies(body))},
+            {"store": store, "position": position, "body": b"".join(bare)},
         )
 
 
