@@ -65,12 +65,12 @@ export class GraphController {
   }
 
   /**
-   * Without a change of shape this costs only what changed.
+   * A change of state, or one new leaf, costs only what changed. The rest takes a layout.
    * @param {Map<string, Task>} all @param {Change[]} changes
    */
   update(all, changes) {
     const { taskIndex, visibility, renderer } = this;
-    const reshaped = taskIndex.follow(all, changes);
+    const reshaped = taskIndex.follow(all, changes) && !this.#addLeaf();
     const tasks = changes.flatMap(({ after }) => after ?? []);
     const nodeOf = renderer.scene?.nodeOf;
     const appears = (/** @type {Task} */ task) => !nodeOf?.has(task.id) && visibility.wants(task);
@@ -156,6 +156,19 @@ export class GraphController {
     return (
       this.layoutQueue.pending || (primary !== undefined && !this.taskIndex.tasks.has(primary))
     );
+  }
+
+  /** @returns {boolean} whether the plan's new shape is shown without a layout */
+  #addLeaf() {
+    const { taskIndex, layoutQueue, highlighting, renderer } = this;
+    const leaf = taskIndex.newLeaf;
+    // A task that was selected before it arrived changes what is lit, and where the camera goes.
+    const node = leaf && !highlighting.selection.includes(leaf.id) && layoutQueue.addLeaf(leaf);
+    if (!node || !renderer.scene) return false;
+    highlighting.refresh(renderer.scene);
+    renderer.showLeaf(node);
+    this.framing.onArrival([node]);
+    return true;
   }
 
   /** @param {string} id a group that has been folded or opened */

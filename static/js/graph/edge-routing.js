@@ -11,6 +11,7 @@ import {
   ROW_GAP,
   clamp,
   inflate,
+  overlaps,
 } from "./geometry.js";
 import { siblingsAbove } from "./layout/boxes.js";
 import { cardOf } from "./scene.js";
@@ -222,6 +223,13 @@ export function boxesAlong(points) {
     boxes.push(inflate({ x: Math.min(x0, x), y: Math.min(y0, y), width, height }, TURN));
   }
   return boxes;
+}
+
+/** Says whether a route that was found earlier runs under a new card. @param {number[]} points @param {Rect} card */
+export function runsUnder(points, { x, y, height }) {
+  const middle = { x: x + CARD_WIDTH / 2, y, width: 0, height };
+  const reach = inflate(middle, 0, CLEARANCE - TURN); // The boxes have a margin of their own.
+  return boxesAlong(points).some((box) => overlaps(box, reach));
 }
 
 /**

@@ -65,9 +65,12 @@ export class Framing {
     if (toggled && toggled.folded !== watched?.folded) this.#showToggled(toggled, scene);
     this.move();
     const arrived = scene.nodes.filter(({ id, task }) => task && !previous.nodeOf.has(id));
-    if (!watched && this.unattended && !this.#visibility.filter) {
-      this.show(fresh ? arrived.slice(-1) : arrived.reverse());
-    }
+    if (!watched) this.onArrival(fresh ? arrived.slice(-1) : arrived.reverse());
+  }
+
+  /** @param {Node[]} nodes of new tasks, the latest first */
+  onArrival(nodes) {
+    if (this.unattended && !this.#visibility.filter) this.show(nodes);
   }
 
   /** Does what is due, once there is a scene and a size. */

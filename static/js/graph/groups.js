@@ -40,6 +40,8 @@ const keysOf = (task) => GATHERED_BY.map((by) => by(task).key).join("/");
 export class Groups {
   /** @type {Map<string, Group>} */
   #phases = new Map();
+  /** These include a phase that has no group, and "" for tasks in none. @type {Set<string>} */
+  #phaseNames = new Set();
   /**
    * Each gathered task is noted with what it was gathered by.
    * @type {Map<string, { group: Group, keys: string }>}
@@ -70,6 +72,16 @@ export class Groups {
     return ids;
   }
 
+  /** Says whether a new task leaves every group as it is. @param {Task} task It has no parent. */
+  unchangedBy(task) {
+    const blockers = task.blocked_by.flatMap((id) => this.#taskIndex.tasks.get(id) ?? []);
+    return (
+      this.#phaseNames.has(task.phase ?? "") &&
+      !this.of(task) &&
+      !blockers.some((blocker) => this.#gathered.has(this.#taskIndex.rootOf(blocker).id))
+    );
+  }
+
   /** A phase that holds the whole plan sets nothing apart, so it gets no group. */
   findPhases() {
     /** @type {Map<string, string[]>} */
@@ -78,6 +90,7 @@ export class Groups {
       if (!this.#taskIndex.parentOf(task)) append(members, task.phase ?? "", task.id);
     }
     this.#phases.clear();
+    this.#phaseNames = new Set(members.keys());
     for (const [subject, ids] of members.size > 1 ? members : []) {
       const group = { id: `phase:${subject}`, subject, tier: TIERS.phase, members: ids };
       if (subject) this.#phases.set(subject, group);

@@ -1,7 +1,7 @@
 // Where several tasks all wait for the same several blockers, their edges meet in one dot. Every
 // card that leads into a dot blocks every card that the dot leads to.
 
-import { nearestOn, portOf, routeFrom, routeOf, routeTo } from "./edge-routing.js";
+import { nearestOn, portOf, routeFrom, routeOf, routeTo, runsUnder } from "./edge-routing.js";
 import { GUTTER, PITCH, enclose, inflate, overlaps } from "./geometry.js";
 import { siblingsAbove } from "./layout/boxes.js";
 import { reach } from "./scene.js";
@@ -96,6 +96,20 @@ export class Junctions {
     return legs.map((leg) => /** @type {Leg} */ (leg).route);
   }
 
+  /** Says whether a new card would join a junction, or be in the way of one. @param {Node} leaf */
+  affectedBy(leaf) {
+    const sources = new Set(leaf.ins.map(({ source }) => source));
+    const targets = [...sources].flatMap(({ outs }) => outs.map(({ target }) => target));
+    const others = targets.filter((target) => target !== leaf);
+    if (sources.size > 1 && new Set(others).size < others.length) return true;
+    const lines = leaf.ins.map((edge) => routeOf(this.#scene, edge));
+    return this.within(enclose([leaf, ...leaf.ins.map(reach)])).some(
+      (junction) =>
+        distanceTo(lines, junction) < CLEARANCE ||
+        junction.routes.some((route) => runsUnder(route, leaf)),
+    );
+  }
+
   /**
    * Takes the first height at which no other line crosses the dot and no leg crosses another dot.
    * @param {Junction} junction @param {Set<Junction>} placed
@@ -133,6 +147,18 @@ const known = new WeakMap();
 export function junctionsOf(scene) {
   if (!known.has(scene)) known.set(scene, new Junctions(scene));
   return /** @type {Junctions} */ (known.get(scene));
+}
+
+/**
+ * Forgets the routes and junctions that a card added to a scene has made wrong.
+ * @param {Scene} scene @param {Node} leaf @returns {boolean} whether there were any
+ */
+export function rerouteAround(scene, leaf) {
+  const covered = scene.edgesIn(leaf).filter(({ route }) => route && runsUnder(route, leaf));
+  for (const edge of covered) edge.route = null;
+  const outdated = covered.length > 0 || Boolean(known.get(scene)?.affectedBy(leaf));
+  if (outdated) known.delete(scene);
+  return outdated;
 }
 
 /** Measures only the routes that come near, since that is slow. @param {number[][]} routes @param {Point} point */

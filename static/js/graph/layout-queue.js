@@ -1,9 +1,11 @@
 // Makes scenes: one layout at a time, with requests that arrive meanwhile merged into the next.
 
+import { CARD_HEIGHT } from "./geometry.js";
 import { SCREENFUL } from "./layout/index.js";
 import { LayoutClient } from "./layout/worker-client.js";
 import { Scene } from "./scene.js";
 
+/** @import { Task } from "../types.js" */
 /** @import { Layout } from "./layout/index.js" */
 /** @import { Visibility } from "./visibility.js" */
 /** @import { VisibleGraph } from "./visible-graph.js" */
@@ -59,6 +61,21 @@ export class LayoutQueue {
     queueMicrotask(() => this.#run().catch(this.#listener.onError));
   }
 
+  /**
+   * Adds a task to the present scene without a layout, if it needs none.
+   * @param {Task} leaf Nothing waits for it.
+   */
+  addLeaf(leaf) {
+    const { scene } = this;
+    if (this.#running || !scene?.nodes.length || !this.#visibility.showsAsOneCard(leaf)) return;
+    if (this.#outgrown(this.#added + 1 + leaf.blocked_by.length)) return;
+    const node = scene.addLeaf(leaf);
+    if (!node) return;
+    this.#added += 1 + node.ins.length;
+    this.#width = Math.max(this.#width, node.column + node.span);
+    return node;
+  }
+
   async #run() {
     try {
       for (let request; (request = this.#next);) {
@@ -81,7 +98,8 @@ export class LayoutQueue {
     const kept = before?.nodeOf;
     if (fresh || !this.scene?.nodes.length) visibility.startAfresh();
     let visibleGraph = visibility.visibleGraph(kept);
-    if (before && !toggled && this.#outgrown(before, visibleGraph)) {
+    if (before && !toggled) this.#added += sizeOf(visibleGraph) - sizeOf(before);
+    if (before && !toggled && this.#outgrown(this.#added)) {
       before = undefined;
       visibility.startAfresh();
       visibleGraph = visibility.visibleGraph(kept);
@@ -108,7 +126,8 @@ export class LayoutQueue {
    */
   #reflows(before, inPlace, toggled) {
     const group = before.own(toggled);
-    if (group?.levels) return before.keepsRoomFor(group);
+    // A group that was first placed open keeps its room, so nothing closes in when it folds.
+    if (group?.levels) return group.roomHeight > CARD_HEIGHT;
     return (
       before.nodes.length <= SCREENFUL && inPlace.width > Math.max(inPlace.columns, this.#width)
     );
@@ -116,11 +135,10 @@ export class LayoutQueue {
 
   /**
    * A plan that is being written, task by task, deserves a real layout now and then.
-   * @param {Scene} before @param {VisibleGraph} visibleGraph
+   * @param {number} added
    */
-  #outgrown(before, visibleGraph) {
-    this.#added += sizeOf(visibleGraph) - sizeOf(before);
-    return this.#added >= MOST_PATCHES && this.#added > this.#size / 2;
+  #outgrown(added) {
+    return added >= MOST_PATCHES && added > this.#size / 2;
   }
 }
 

@@ -16,7 +16,7 @@ export class Minimap {
   #canvas = this.element.appendChild(document.createElement("canvas"));
   #frame = this.element.appendChild(document.createElement("div"));
   #context = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext("2d"));
-  /** @type {{ scene: Scene, theme: Theme, width: number, height: number } | null} */
+  /** @type {{ scene: Scene, bounds: Rect, theme: Theme, width: number, height: number } | null} */
   #painted = null;
   #highlighting;
 
@@ -40,7 +40,10 @@ export class Minimap {
   follow(scene, theme, camera) {
     this.element.hidden = !scene.nodes.length || covers(camera.visible, scene.bounds);
     if (this.element.hidden) return;
-    if (this.#painted?.scene !== scene || this.#painted.theme !== theme) this.#paint(scene, theme);
+    // Each scene has bounds of its own, and new ones when it grows.
+    if (this.#painted?.bounds !== scene.bounds || this.#painted.theme !== theme) {
+      this.#paint(scene, theme);
+    }
     const { x, y, width, height } = this.#shrink(camera.visible);
     Object.assign(this.#frame.style, {
       transform: `translate(${x}px, ${y}px)`,
@@ -76,18 +79,18 @@ export class Minimap {
     });
     Object.assign(this.#canvas.style, { width: `${width}px`, height: `${height}px` });
     this.#context.scale(devicePixelRatio, devicePixelRatio);
-    this.#painted = { scene, theme, width, height };
+    this.#painted = { scene, bounds, theme, width, height };
     this.redraw(scene.nodes);
   }
 
   /** @param {Rect} rect @returns {Rect} */
   #shrink(rect) {
     if (!this.#painted) return rect;
-    const { scene, width, height } = this.#painted;
-    const [across, down] = [width / scene.bounds.width, height / scene.bounds.height];
+    const { bounds, width, height } = this.#painted;
+    const [across, down] = [width / bounds.width, height / bounds.height];
     return {
-      x: (rect.x - scene.bounds.x) * across,
-      y: (rect.y - scene.bounds.y) * down,
+      x: (rect.x - bounds.x) * across,
+      y: (rect.y - bounds.y) * down,
       width: rect.width * across,
       height: rect.height * down,
     };

@@ -5,6 +5,7 @@ import { CanvasLayer } from "./canvas-layer.js";
 import { OVERSHOOT } from "./card-drawing.js";
 import { Cards } from "./cards.js";
 import { SHOWS, inflate } from "./geometry.js";
+import { rerouteAround } from "./junctions.js";
 import { Legend, legendOf } from "./legend.js";
 import { Minimap } from "./minimap.js";
 import { SceneDrawing } from "./scene-drawing.js";
@@ -12,7 +13,7 @@ import { cardOf } from "./scene.js";
 import { readTheme } from "./theme.js";
 
 /** @import { Highlighting } from "./highlighting.js" */
-/** @import { Node } from "./visible-graph.js" */
+/** @import { Edge, Node } from "./visible-graph.js" */
 /** @import { Scene } from "./scene.js" */
 
 /** A scene this small has DOM cards at any zoom. */
@@ -30,8 +31,12 @@ export class Renderer {
   #legend = new Legend();
   /** The tasks of these nodes changed since the last frame. @type {Set<Node>} */
   #changed = new Set();
+  /** These edges were added since the last frame. @type {Edge[]} */
+  #newEdges = [];
   /** @type {ReturnType<typeof readTheme> | null} */
   #theme = null;
+  /** The canvas was last painted with these captions. */
+  #captions = "";
   #stale = false;
   #newData = false;
   #frameDue = false;
@@ -80,8 +85,20 @@ export class Renderer {
     this.camera.bounds = scene.bounds;
     this.#highlighting.noteOwners(scene.nodes);
     this.#changed.clear();
+    this.#newEdges = [];
     this.#newData = true;
     this.redraw();
+  }
+
+  /** Draws a card that has been added to the scene, and its edges. @param {Node} node */
+  showLeaf(node) {
+    if (!this.scene) return;
+    this.camera.bounds = this.scene.bounds;
+    if (rerouteAround(this.scene, node) || this.#captions !== JSON.stringify(this.scene.captions)) {
+      this.redraw();
+    }
+    this.#newEdges.push(...node.ins);
+    this.touch([node]);
   }
 
   /** Draws everything in view again. */
@@ -153,10 +170,13 @@ export class Renderer {
         this.surface.style.setProperty("--zoom", `${camera.zoom}`);
       this.#drawCanvas(scene, !inDom);
       this.#drawCards(inDom ? scene : null);
-      if (this.#stale) this.#legend.show(legendOf(scene, this.#highlighting));
+      if (this.#stale || this.#newEdges.length) {
+        this.#legend.show(legendOf(scene, this.#highlighting));
+      }
       this.#minimap.follow(scene, this.theme, camera);
       this.#minimap.redraw(this.#changed);
       this.#changed.clear();
+      this.#newEdges = [];
       // The browser lays the cards out and paints them after this callback, and before a timer.
       if (this.#newData) setTimeout(markPainted, 0, scene.nodeOf.size);
       this.#stale = this.#newData = false;
@@ -170,12 +190,13 @@ export class Renderer {
     if (this.#stale || !this.#canvasLayer.serves(camera, withCards, this.#restTimer !== 0)) {
       const drawing = new SceneDrawing(scene, this.#highlighting, this.theme, camera.zoom);
       this.#canvasLayer.paint(drawing, camera, withCards);
+      this.#captions = JSON.stringify(scene.captions);
     } else {
       const cards = withCards ? [...this.#changed].map((node) => damageOf(node, camera.zoom)) : [];
       const edges = [...this.#changed]
         .flatMap((node) => node.outs)
         .filter((edge) => edge.tone && edge.tone !== this.#highlighting.edgeTone(edge));
-      this.#canvasLayer.patch(cards, edges);
+      this.#canvasLayer.patch(cards, [...edges, ...this.#newEdges]);
     }
     this.#canvasLayer.follow(camera);
   }

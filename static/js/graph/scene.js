@@ -1,18 +1,22 @@
 // A scene is the visible graph with its places. It says what is where, and what is near a point.
 
-import { Flatbush } from "../../vendor/vendor.js";
 import {
   CARD_HEIGHT,
   DETOUR,
   GUTTER,
   HEADER_HEIGHT,
   PITCH,
+  covers,
   enclose,
   inflate,
   overhang,
 } from "./geometry.js";
+import { placeLeaf } from "./layout/incremental.js";
 import { PLACE_FIELDS } from "./layout/index.js";
+import { markRedundantInto } from "./layout/redundant-edges.js";
+import { SpatialIndex } from "./spatial-index.js";
 
+/** @import { Task } from "../types.js" */
 /** @import { Point, Rect } from "./geometry.js" */
 /** @import { Layout, Previous } from "./layout/index.js" */
 /** @import { Edge, Node, VisibleGraph } from "./visible-graph.js" */
@@ -21,8 +25,8 @@ import { PLACE_FIELDS } from "./layout/index.js";
 export const CAPTION_HEIGHT = 32;
 
 export class Scene {
-  /** @type {Index<Edge> | null} */
-  #edges = null;
+  #visibleGraph;
+  #edges;
   #nodes;
   #layout;
 
@@ -31,7 +35,8 @@ export class Scene {
    * @param {Layout} layout
    * @param {{ before?: Scene, headings?: string[] }} [extras] `before` lends its lanes
    */
-  constructor({ nodes, edges, nodeOf }, layout, { before, headings } = {}) {
+  constructor(visibleGraph, layout, { before, headings } = {}) {
+    const { nodes, edges, nodeOf } = (this.#visibleGraph = visibleGraph);
     this.nodes = nodes;
     this.edges = edges;
     this.nodeOf = nodeOf;
@@ -40,25 +45,40 @@ export class Scene {
     edges.forEach((edge, i) => (edge.redundant = layout.redundant[i] === 1));
     this.redundant = layout.redundant.reduce((sum, flag) => sum + flag, 0);
     this.hasGroups = nodes.some((node) => node.levels || node.folded);
-    this.#nodes = new Index(nodes, (node) => node);
+    this.#nodes = new SpatialIndex(nodes, (node) => node);
+    this.#edges = new SpatialIndex(edges, reach);
     /** @type {Caption[]} */
     this.captions = headings ? headings.map(columnHeading) : this.#gridCaption();
-    const labels = this.captions.map(({ x, y }) => ({ x, y, width: 1, height: 1 }));
-    this.bounds = enclose([enclose(nodes), ...labels]);
+    this.bounds = enclose([enclose(nodes), ...this.captions.map(cornerOf)]);
+  }
+
+  /**
+   * Adds a card that nothing waits for to the top level, where a new layout would put it.
+   * @param {Task} task
+   * @returns {Node | undefined} nothing if a blocker would have to leave the unlinked cards
+   */
+  addLeaf(task) {
+    if (task.blocked_by.some((id) => this.nodeOf.get(id)?.outermost.loose)) return undefined;
+    const siblings = this.nodes.filter((other) => !other.parent);
+    const node = this.#visibleGraph.addLeaf(task);
+    markRedundantInto(node);
+    const drawn = node.ins.filter((edge) => !edge.redundant);
+    const blockers = [...new Set(drawn.map(({ source }) => source.outermost))];
+    const card = placeLeaf(blockers, siblings, this.#layout);
+    const room = { roomSpan: card.span, roomHeight: card.height };
+    Object.assign(node, card, room, { inset: 0, loose: Number(!blockers.length) });
+    placeAcross(node);
+    this.redundant += node.ins.length - drawn.length;
+    this.captions = this.#gridCaption();
+    const added = enclose([node, ...this.captions.map(cornerOf)]);
+    if (!covers(this.bounds, added)) this.bounds = enclose([this.bounds, added]);
+    return node;
   }
 
   /** Returns a task's own node, not that of a folded group around it. @param {string} id */
   own(id) {
     const node = this.nodeOf.get(id);
     return node?.id === id ? node : undefined;
-  }
-
-  /**
-   * Says whether a group was first placed open, so that nothing closes in when it folds.
-   * @param {Node} node
-   */
-  keepsRoomFor(node) {
-    return this.#layout.roomHeight[node.index] > CARD_HEIGHT;
   }
 
   /** Groups come before what is in them. @param {Rect} area */
@@ -68,7 +88,7 @@ export class Scene {
 
   /** Returns the edges that may pass through an area. @param {Rect} area */
   edgesIn(area) {
-    return (this.#edges ??= new Index(this.edges, reach)).within(area);
+    return this.#edges.within(area);
   }
 
   /** Returns the card or group header at a point. @param {Point} point @param {number} [margin] */
@@ -97,9 +117,8 @@ export class Scene {
       olds.push(old && inSameGroup ? old.index : -1);
     }
     const fields = PLACE_FIELDS.map((name) => {
-      const values = this.#layout[name];
       const kept = new Float64Array(olds.length);
-      for (let i = 0; i < olds.length; i++) kept[i] = olds[i] < 0 ? NaN : values[olds[i]];
+      for (let i = 0; i < olds.length; i++) kept[i] = olds[i] < 0 ? NaN : this.nodes[olds[i]][name];
       return [name, kept];
     });
     const { gridTop, columns } = this.#layout;
@@ -109,9 +128,9 @@ export class Scene {
   }
 
   #gridCaption() {
-    const { loose, gridTop } = this.#layout;
+    const { gridTop } = this.#layout;
     const grid = this.nodes.filter(
-      (node) => (loose[node.index] || node.group) && !node.parent && node.y >= gridTop,
+      (node) => (node.loose || node.group) && !node.parent && node.y >= gridTop,
     );
     if (!grid.length || gridTop === 0) return [];
     const { x, y } = enclose(grid);
@@ -121,18 +140,30 @@ export class Scene {
 }
 
 /** @param {Node} node @param {Layout} layout @param {Node} [old] */
-function place(node, { column, y, span, height, row, inset, lanes }, old) {
-  const margin = overhang(node.levels);
-  node.column = column[node.index];
-  node.span = span[node.index];
-  node.x = node.column * PITCH - margin;
-  node.y = y[node.index];
-  node.width = node.span * PITCH - GUTTER + 2 * margin;
-  node.height = height[node.index];
-  node.row = row[node.index];
-  node.inset = inset[node.index];
-  node.lane = lanes.get(node.index) ?? (old?.span === node.span ? old.lane : undefined);
+function place(node, layout, old) {
+  const { index } = node;
+  node.column = layout.column[index];
+  node.span = layout.span[index];
+  node.y = layout.y[index];
+  node.height = layout.height[index];
+  node.roomSpan = layout.roomSpan[index];
+  node.roomHeight = layout.roomHeight[index];
+  node.loose = layout.loose[index];
+  node.row = layout.row[index];
+  node.inset = layout.inset[index];
+  node.lane = layout.lanes.get(index) ?? (old?.span === node.span ? old.lane : undefined);
+  placeAcross(node);
 }
+
+/** Turns a node's columns into pixels. @param {Node} node */
+function placeAcross(node) {
+  const margin = overhang(node.levels);
+  node.x = node.column * PITCH - margin;
+  node.width = node.span * PITCH - GUTTER + 2 * margin;
+}
+
+/** @param {Caption} caption */
+const cornerOf = ({ x, y }) => ({ x, y, width: 1, height: 1 });
 
 /** @param {string} text @param {number} column @returns {Caption} */
 const columnHeading = (text, column) => ({
@@ -166,33 +197,4 @@ export function reach({ source, target }) {
   const x = Math.min(source.x, target.x) - GUTTER;
   const right = Math.max(source.x + source.width, target.x + target.width) + GUTTER;
   return inflate({ x, y: top, width: right - x, height: bottom - top + CARD_HEIGHT }, 0, DETOUR);
-}
-
-/** @template T */
-class Index {
-  #items;
-  #tree;
-
-  /** @param {T[]} items @param {(item: T) => Rect} rectOf */
-  constructor(items, rectOf) {
-    this.#items = items;
-    this.#tree = items.length ? new Flatbush(items.length) : null;
-    for (const item of items) {
-      const { x, y, width, height } = rectOf(item);
-      this.#tree?.add(x, y, x + width, y + height);
-    }
-    this.#tree?.finish();
-  }
-
-  /** Returns the items in their original order. @param {Rect} area */
-  within({ x, y, width, height }) {
-    const found = this.#tree?.search(x, y, x + width, y + height) ?? [];
-    return found.sort((a, b) => a - b).map((i) => this.#items[i]);
-  }
-
-  /** @param {Point} point @param {(item: T) => boolean} accept @returns {T | undefined} */
-  nearest({ x, y }, accept) {
-    const [found] = this.#tree?.neighbors(x, y, 1, Infinity, (i) => accept(this.#items[i])) ?? [];
-    return this.#items[found];
-  }
 }

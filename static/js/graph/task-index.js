@@ -16,6 +16,12 @@ export class TaskIndex {
   /** This counts the finished tasks. */
   finished = 0;
   /**
+   * The last changes altered the shape only by adding this task, which has no parent and which no
+   * task names.
+   * @type {Task | undefined}
+   */
+  newLeaf = undefined;
+  /**
    * These three are built on demand, and dropped when the shape changes.
    * @type {Adjacency | null}
    */
@@ -26,6 +32,8 @@ export class TaskIndex {
   #progress = null;
   /** @type {WeakMap<string[], Progress>} */
   #progressAmong = new WeakMap();
+  /** Each id that a task has named as its blocker or parent. @type {Set<string> | null} */
+  #named = null;
 
   /**
    * Takes note of changes that have been made to the map. It costs only what changed.
@@ -36,15 +44,18 @@ export class TaskIndex {
     this.tasks = tasks;
     this.#progressAmong = new WeakMap();
     const done = (/** @type {Task | undefined} */ task) => (task && isFinished(task) ? 1 : 0);
-    const reshaped = changes.some(({ before, after }) =>
+    const reshaping = changes.filter(({ before, after }) =>
       before && after ? !this.#sameShape(before, after) : before !== after,
     );
+    for (const { after } of reshaping) if (after) this.#noteNames(after);
+    this.newLeaf = reshaping.length === 1 ? this.#leafAddedBy(reshaping[0]) : undefined;
+    if (this.newLeaf) this.#link(this.newLeaf);
+    else if (reshaping.length) this.#prerequisites = this.#successors = this.#progress = null;
     for (const { before, after } of changes) {
       this.finished += done(after) - done(before);
-      if (before && after && !reshaped) this.#recount(before, after);
+      if (before && after) this.#recount(before, after);
     }
-    if (reshaped) this.#prerequisites = this.#successors = this.#progress = null;
-    return reshaped;
+    return reshaping.length > 0;
   }
 
   /**
@@ -114,6 +125,29 @@ export class TaskIndex {
   downstream(ids, steps = Infinity) {
     this.#prerequisites ??= prerequisitesOf(this.tasks);
     return walk(ids, steps, (this.#successors ??= inverse(this.#prerequisites)));
+  }
+
+  /** @param {Change} change */
+  #leafAddedBy({ before, after }) {
+    if (before || !after || after.parent != null) return undefined;
+    if (!this.#named) {
+      this.#named = new Set();
+      for (const task of this.tasks.values()) this.#noteNames(task);
+    }
+    return this.#named.has(after.id) ? undefined : after;
+  }
+
+  /** @param {Task} task */
+  #noteNames({ blocked_by, parent }) {
+    if (!this.#named) return;
+    for (const id of blocked_by) this.#named.add(id);
+    if (parent != null) this.#named.add(parent);
+  }
+
+  /** A task without a parent inherits no blockers. @param {Task} leaf */
+  #link({ id, blocked_by }) {
+    this.#prerequisites?.set(id, blocked_by);
+    for (const blocker of blocked_by) if (this.#successors) append(this.#successors, blocker, id);
   }
 
   /** @param {Task} old @param {Task} task */

@@ -101,6 +101,17 @@ export class Visibility {
     return this.showsFinished || !isFinished(task);
   }
 
+  /** Says whether a new leaf is one more card at the top level, and no more. @param {Task} leaf */
+  showsAsOneCard(leaf) {
+    return (
+      !this.waves &&
+      this.options.focus === undefined &&
+      this.wants(leaf) &&
+      this.groups.unchangedBy(leaf) &&
+      !this.#taskIndex.missingBlockers(leaf).length
+    );
+  }
+
   /** Has the next graph gather and fold for the plan as it then stands. */
   startAfresh() {
     this.#foldedToFit = null;

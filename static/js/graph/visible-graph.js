@@ -54,12 +54,20 @@ export class Node {
     this.span = NaN;
     this.row = NaN;
     this.inset = NaN;
+    this.roomSpan = NaN;
+    this.roomHeight = NaN;
+    this.loose = NaN;
     /** @type {number[] | undefined} */
     this.lane = undefined;
   }
 
   get missing() {
     return !this.task && !this.group;
+  }
+
+  /** Returns the group at the top level that holds this node, or the node itself. @returns {Node} */
+  get outermost() {
+    return this.parent?.outermost ?? this;
   }
 
   /** Returns the task that selecting this node selects. An open phase or gathering has none. */
@@ -94,6 +102,8 @@ export class VisibleGraph {
   edges = [];
   /** This maps each task shown to the node that stands for it. @type {Map<string, Node>} */
   nodeOf = new Map();
+  #taskIndex;
+  #inCycle;
 
   /**
    * @param {TaskIndex} taskIndex
@@ -105,6 +115,8 @@ export class VisibleGraph {
    * @param {(blocker: string, task: string) => boolean} how.inCycle
    */
   constructor(taskIndex, tasks, { flat, groupOf, isFolded, inCycle }) {
+    this.#taskIndex = taskIndex;
+    this.#inCycle = inCycle;
     /** @type {Task[]} */
     const shown = [];
     /** @param {Task | Group} item @returns {Node} */
@@ -125,8 +137,15 @@ export class VisibleGraph {
       return node;
     };
     tasks.forEach(show);
-    for (const task of shown) this.#connect(taskIndex, task, inCycle);
-    this.#mergeIndirectEdges();
+    this.#connect(shown);
+  }
+
+  /** Adds a card at the top level, with the edges from its blockers. @param {Task} task */
+  addLeaf(task) {
+    const node = this.#add(task.id, null, task);
+    node.weight = weightOf(task);
+    this.#connect([task]);
+    return node;
   }
 
   /** @param {string} id @param {Node | null} parent @param {Task} [task] */
@@ -140,28 +159,41 @@ export class VisibleGraph {
     return node;
   }
 
-  /** @param {TaskIndex} taskIndex @param {Task} task @param {(a: string, b: string) => boolean} inCycle */
-  #connect(taskIndex, task, inCycle) {
+  /** @param {Task[]} tasks */
+  #connect(tasks) {
+    /** @type {Edge[]} */
+    const edges = [];
+    for (const task of tasks) this.#collectEdges(task, edges);
+    for (const edge of this.#mergeIndirect(edges)) {
+      this.edges.push(edge);
+      edge.source.outs.push(edge);
+      edge.target.ins.push(edge);
+    }
+  }
+
+  /** @param {Task} task @param {Edge[]} edges It gets the edges into the task. */
+  #collectEdges(task, edges) {
     const target = /** @type {Node} */ (this.nodeOf.get(task.id));
     for (const id of task.blocked_by) {
       let source = this.nodeOf.get(id);
-      if (!source && !taskIndex.tasks.has(id) && task.waiting_on.includes(id)) {
+      if (!source && !this.#taskIndex.tasks.has(id) && task.waiting_on.includes(id)) {
         source = this.#add(id, target.parent);
       }
       if (!source) continue;
       const direct = source.id === id && target.id === task.id;
       if (source === target && !direct) continue;
       const edge = new Edge(source, target, direct);
-      edge.cyclic = inCycle(id, task.id);
+      edge.cyclic = this.#inCycle(id, task.id);
       edge.implied = task.implied_blockers?.includes(id) ?? false;
-      this.edges.push(edge);
+      edges.push(edge);
     }
   }
 
-  #mergeIndirectEdges() {
+  /** @param {Edge[]} edges */
+  #mergeIndirect(edges) {
     /** @type {Map<number, Edge>} */
     const merged = new Map();
-    this.edges = this.edges.filter((edge) => {
+    return edges.filter((edge) => {
       if (!edge.source.folded && !edge.target.folded) return true;
       const pair = edge.source.index * this.nodes.length + edge.target.index;
       const first = merged.get(pair);
@@ -171,10 +203,6 @@ export class VisibleGraph {
       first.implied &&= edge.implied;
       return false;
     });
-    for (const edge of this.edges) {
-      edge.source.outs.push(edge);
-      edge.target.ins.push(edge);
-    }
   }
 
   /** Returns what the layout needs to know. */

@@ -17,6 +17,7 @@ READ_CANVAS = """() => {
   (window.pictures ??= []).push(copy.getImageData(0, 0, canvas.width, canvas.height).data);
 }"""
 REPAINT = "document.documentElement.dataset.theme += ''"
+SHOWN = "(count) => performance.getEntriesByName('graph-painted')[0].detail.shown === count"
 DIFFERENCE = """([a, b]) =>
   pictures[a].filter((value, at) => Math.abs(value - pictures[b][at]) > 48).length"""
 
@@ -98,6 +99,25 @@ def test_patching_near_edges_gives_the_picture_that_a_full_paint_would(plan, vis
         plan.store.claim_task(task_id)
         plan.store.complete_task(task_id)
     expect(count(page, "completed")).to_have_text(str(len(ready)))
+    settle(page)
+    page.evaluate(READ_CANVAS)
+    page.evaluate(REPAINT)
+    settle(page)
+    page.evaluate(READ_CANVAS)
+    assert page.evaluate(DIFFERENCE, [0, 1]) > 100
+    assert page.evaluate(DIFFERENCE, [1, 2]) < 20
+
+
+def test_patching_in_new_tasks_gives_the_picture_that_a_full_paint_would(plan, visit):
+    plan.store.create_tasks(graphs.drafts(graphs.generate(400, "forest")))
+    page = visit("/tasks/1")  # With a selection, the view stays where it is.
+    settle(page)
+    page.evaluate(REPAINT)
+    settle(page)
+    page.evaluate(READ_CANVAS)
+    for number, blockers in enumerate([[1], [2], [2, 3], [2, 3], [1, 2], [401]], start=401):
+        plan.store.create_task("Late", blocked_by=blockers)
+        page.wait_for_function(SHOWN, arg=number)
     settle(page)
     page.evaluate(READ_CANVAS)
     page.evaluate(REPAINT)

@@ -1,9 +1,11 @@
 // Rearranges siblings after an edit, moving as few as possible.
 
-import { GAP, GROUP_TOP, ROW_GAP } from "../geometry.js";
+import { CARD_HEIGHT, GAP, GROUP_TOP, ROW_GAP } from "../geometry.js";
 
 /** @import { Box } from "./boxes.js" */
 /** @import { Previous } from "./index.js" */
+
+/** @typedef {Pick<Box, "column" | "span" | "y" | "height" | "row">} Place */
 
 /** New edges may push a screenful of cards, or this share of a large graph. */
 const MOST_PUSHED = { cards: 40, share: 0.04 };
@@ -33,7 +35,31 @@ export function layOutIncrementally(sorted, previous, outermost) {
     box.placed = true;
   }
   const loose = arriving.filter((box) => box.loose);
-  if (loose.length) addToGrid(loose, staying, space, outermost ? previous.gridTop : 0);
+  const grid = staying.filter((box) => box.loose);
+  if (loose.length) addToGrid(loose, grid, space, outermost ? previous.gridTop : 0);
+}
+
+/**
+ * Returns the place that `layOutIncrementally` would give to one new card at the top level, which
+ * nothing waits for. Such a card moves no other.
+ * @param {Place[]} blockers @param {(Place & { loose: number })[]} siblings
+ * @param {Pick<Previous, "columns" | "gridTop">} layout
+ */
+export function placeLeaf(blockers, siblings, { columns, gridTop }) {
+  const card = { column: 0, span: 1, y: NaN, height: CARD_HEIGHT, row: 0 };
+  const space = new ColumnSpace(-Infinity);
+  if (blockers.length) {
+    placeAfter(card, blockers, columns);
+    const inColumn = (/** @type {Place} */ { column, span }) =>
+      column <= card.column && card.column < column + span;
+    for (const other of siblings.filter(inColumn)) space.take(other);
+    space.placeNear(card, heightBeside(card, blockers));
+  } else {
+    for (const other of siblings) space.take(other);
+    const grid = siblings.filter((other) => other.loose);
+    addToGrid([card], grid, space, gridTop);
+  }
+  return card;
 }
 
 /**
@@ -92,15 +118,29 @@ function chooseColumns(sorted, outermost, allowance, width) {
     box.placed = false;
   }
   for (const box of sorted) {
-    const trails = box.ins.length > 0 && !anchored[box.slot];
-    if (trails) [box.column, box.row] = [-Infinity, -least(box.ins, (other) => -other.row)];
+    if (box.ins.length && !anchored[box.slot]) {
+      placeAfter(box, box.ins, width);
+      continue;
+    }
     for (const { column, span, row } of box.ins) {
       if (row !== box.row || column + span <= box.column) continue;
       if (box.known) allowance -= pushRight(box, column + span, allowance);
       else box.column = column + span;
     }
-    if (trails && box.column + box.span > width) [box.column, box.row] = [0, box.row + 1];
   }
+}
+
+/**
+ * Gives a box the first column after its blockers, in the last of their rows or at the start of the
+ * next.
+ * @param {Place} box @param {Place[]} blockers @param {number} width
+ */
+function placeAfter(box, blockers, width) {
+  box.row = most(blockers, ({ row }) => row);
+  box.column = most(blockers, ({ column, span, row }) =>
+    row === box.row ? column + span : -Infinity,
+  );
+  if (box.column + box.span > width) [box.column, box.row] = [0, box.row + 1];
 }
 
 /**
@@ -128,29 +168,37 @@ function pushRight(first, column, allowance) {
   return cards;
 }
 
-/** @param {Box[]} boxes @param {(box: Box) => number} value */
+/** @type {<T>(boxes: T[], value: (box: T) => number) => number} */
 const least = (boxes, value) => boxes.reduce((low, box) => Math.min(low, value(box)), Infinity);
+
+/** @type {typeof least} */
+const most = (boxes, value) => boxes.reduce((high, box) => Math.max(high, value(box)), -Infinity);
 
 /** @param {Box} box @param {ColumnSpace} space */
 function besideNeighbours(box, space) {
   const neighbours = [...box.ins, ...box.outs].filter((other) => other.placed);
-  if (!neighbours.length) return space.bottom(box);
+  return neighbours.length ? heightBeside(box, neighbours) : space.bottom(box);
+}
+
+/** @param {Place} box @param {Place[]} neighbours */
+function heightBeside(box, neighbours) {
   const inRow = neighbours.filter((other) => other.row === box.row);
-  if (!inRow.length) return ROW_GAP - least(neighbours, (other) => -other.y - other.height);
+  if (!inRow.length) return most(neighbours, (other) => other.y + other.height) + ROW_GAP;
   return Math.round(inRow.reduce((sum, other) => sum + other.y, 0) / inRow.length);
 }
 
 /**
  * Each unlinked card goes to the end of the grid's shortest column.
- * @param {Box[]} arriving @param {Box[]} placed @param {ColumnSpace} space @param {number} top
+ * @param {Place[]} arriving @param {Place[]} unlinked @param {ColumnSpace} space @param {number} top
  */
-function addToGrid(arriving, placed, space, top) {
-  const grid = placed.filter((box) => box.loose && box.y >= top);
+function addToGrid(arriving, unlinked, space, top) {
+  const grid = unlinked.filter((box) => box.y >= top);
   const columns = new Set(grid.map((box) => box.column));
   const wanted = Math.max(1, Math.floor(Math.sqrt(grid.length + arriving.length)));
   for (let column = 0; columns.size < wanted; column++) columns.add(column);
+  const leftToRight = [...columns].sort((a, b) => a - b);
   for (const box of arriving) {
-    const ends = [...columns].map((column) => ({
+    const ends = leftToRight.map((column) => ({
       column,
       y: Math.max(top, space.bottom({ column, span: 1 })),
     }));
@@ -162,7 +210,7 @@ function addToGrid(arriving, placed, space, top) {
 
 /** Records which heights are taken in each column. */
 class ColumnSpace {
-  /** @type {Map<number, Box[]>} */
+  /** @type {Map<number, Place[]>} */
   #columns = new Map();
   /** @type {Map<number, number>} */
   #bottoms = new Map();
@@ -185,10 +233,11 @@ class ColumnSpace {
 
   /** Boxes must come from the top down. @param {Box} box */
   pushDown(box) {
-    this.#take(box, Math.max(box.y, this.bottom(box, box.y)));
+    box.y = Math.max(box.y, this.bottom(box, box.y));
+    this.take(box);
   }
 
-  /** @param {Box} box @param {number} wanted */
+  /** @param {Place} box @param {number} wanted */
   placeNear(box, wanted) {
     const taken = Array.from(
       { length: box.span },
@@ -202,12 +251,13 @@ class ColumnSpace {
       if (nearest >= top && Math.abs(nearest - wanted) <= Math.abs(best - wanted)) best = nearest;
       top = Math.max(top, y + height + GAP);
     }
-    this.#take(box, best);
+    box.y = best;
+    this.take(box);
   }
 
-  /** @param {Box} box @param {number} y */
-  #take(box, y) {
-    box.y = y;
+  /** @param {Place} box */
+  take(box) {
+    const { y } = box;
     for (let column = box.column; column < box.column + box.span; column++) {
       if (!this.#columns.get(column)?.push(box)) this.#columns.set(column, [box]);
       this.#bottoms.set(column, Math.max(y + box.height + GAP, this.#bottoms.get(column) ?? y));

@@ -1,6 +1,7 @@
 // An edge is redundant when a longer path joins the same two tasks.
 
 /** @import { LayoutInput } from "./index.js" */
+/** @import { Node } from "../visible-graph.js" */
 
 /** Past this many steps the search stops, and the edges that are left are simply drawn. */
 const MOST_STEPS = 2e7;
@@ -44,6 +45,28 @@ export function findRedundant({ from, to, cyclic }, count) {
     }
   }
   return redundant;
+}
+
+/**
+ * Does the same for the edges into one new node, and visits only what that node waits for.
+ * @param {Node} leaf
+ */
+export function markRedundantInto(leaf) {
+  if (leaf.ins.length < 2) return;
+  const edgeFrom = new Map(leaf.ins.map((edge) => [edge.source, edge]));
+  const seen = new Set();
+  for (const start of leaf.ins) {
+    const stack = start.redundant ? [] : [start.source];
+    for (let node; (node = stack.pop());) {
+      for (const { source, cyclic } of node.ins) {
+        if (cyclic || source === start.source) continue;
+        const shortcut = edgeFrom.get(source);
+        if (shortcut) shortcut.redundant = true;
+        if (!seen.has(source)) stack.push(source);
+        seen.add(source);
+      }
+    }
+  }
 }
 
 /**
