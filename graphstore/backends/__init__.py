@@ -181,6 +181,9 @@ class Backend(Protocol):
 
     def lock_holder(self) -> LockHolder | None: ...
 
+    def may_be_mid_commit(self) -> bool:
+        """Whether a writer may have changed tasks before appending its entry. This is quick."""
+
     def poll(self, *, locked: bool = False, thorough: bool = False) -> Changes:
         """What changed since the last call, as a consistent whole."""
 

@@ -148,11 +148,14 @@ def _between_commits(engine: Engine, changes: Delta | None = None) -> Iterator[N
                 yield
                 return
         quiet_polls = quiet_polls + 1 if awaited == earlier else 0
-        if quiet_polls >= QUIET_POLLS:
-            # With the lock free, whatever entry these will get is in the journal by now.
+        # With the lock free, whatever entry these will get is in the journal by now.
+        if not engine.backend.may_be_mid_commit():
+            no_entry_coming = awaited
+        elif quiet_polls >= QUIET_POLLS:
             no_entry_coming = set() if engine.backend.lock_holder() else awaited
             quiet_polls = 0
-        time.sleep(ENTRY_POLL_SECONDS)
+        else:
+            time.sleep(ENTRY_POLL_SECONDS)
         with suppress(TaskError):  # The store's watcher reports it.
             engine.refresh()
 

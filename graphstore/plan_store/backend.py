@@ -164,6 +164,9 @@ class PlanBackend:
     def lock_holder(self) -> None:
         return None
 
+    def may_be_mid_commit(self) -> bool:
+        return False
+
     def lock(self, actor: str, timeout: float) -> AbstractContextManager[None]:
         raise self.refusal()
 

@@ -1,15 +1,18 @@
 """A follower while a writer is half way, and while the kernel refuses file events."""
 
+import json
 import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 
 import pytest
 
 import graphstore
+from benchmarks import graphs
 from graphstore.backends.folder.journal import Journal
 from graphstore.live import follower as following
 from tests.support.folders import own_store
@@ -93,6 +96,19 @@ def test_a_suspended_writer_does_not_silence_a_follower(clients, monkeypatch):
         stopped_before_its_entry(lambda: writer.delete_task(task_id), reader, monkeypatch),
     ):
         assert follower.next(PATIENCE).removed == [task_id]
+
+
+def test_another_programs_new_file_waits_for_no_entry(tmp_path, monkeypatch):
+    folder = graphstore.init(tmp_path / "shop")
+    with graphstore.open(folder) as store:
+        store.create_task("Old")
+        with store.follow() as follower:
+            monkeypatch.setattr(following, "QUIET_POLLS", float("inf"))
+            monkeypatch.setattr(following, "ENTRY_WAIT_SECONDS", float("inf"))
+            document = graphs.document(graphs.Node(2, "New", "", [], completed=False))
+            Path(folder, "new").write_text(json.dumps(document))
+            Path(folder, "new").rename(Path(folder, "task_2.json"))
+            assert [task.subject for task in follower.next(PATIENCE).tasks] == ["New"]
 
 
 AT_THE_LIMIT = """

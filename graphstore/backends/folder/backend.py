@@ -150,6 +150,9 @@ class FolderBackend:
     def lock_holder(self) -> LockHolder | None:
         return self._layout.lock.holder()
 
+    def may_be_mid_commit(self) -> bool:
+        return self._layout.lock.may_be_held_by_taskweb()
+
     def poll(self, *, locked: bool = False, thorough: bool = False) -> Changes:
         state = self._state
         events = [self._file_events.pop() for _ in range(len(self._file_events))]

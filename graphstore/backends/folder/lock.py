@@ -30,6 +30,10 @@ class FolderLock:
         """Who has the lock, found without taking it."""
         raise NotImplementedError
 
+    def may_be_held_by_taskweb(self) -> bool:
+        """A quicker question than `holder`, to which only the answer no is certain."""
+        return True
+
     def guard(self, paths: Sequence[str]) -> AbstractContextManager[None]:
         """While holding the lock, also exclude programs that lock single files."""
         return nullcontext()
@@ -76,6 +80,9 @@ class Flock(FolderLock):
         if pid is None or not _alive(pid):
             return self._holder_without_note(None)
         return LockHolder(max(time.time() - since, 0), f"{actor} (process {pid})")
+
+    def may_be_held_by_taskweb(self) -> bool:
+        return not self._create or self._read_note()[0] is not None
 
     def _acquire(self, deadline: float) -> int | None:
         """The locked file's descriptor, or None at the deadline."""

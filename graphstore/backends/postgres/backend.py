@@ -104,6 +104,9 @@ class PostgresBackend:
     def lock_holder(self) -> LockHolder | None:
         return self._lock.holder()
 
+    def may_be_mid_commit(self) -> bool:
+        return False
+
     def poll(self, *, locked: bool = False, thorough: bool = False) -> Changes:
         loaded = self._segment_start is not None
         known = self.journal_state.position
