@@ -30,7 +30,7 @@ def database():
 def test_one_database_holds_separate_stores(database):
     *_, url = database
     for name in ("shop", "blog"):
-        with graphstore.open(graphstore.init(f"{url}?store={name}").url) as store:
+        with graphstore.open(graphstore.init(f"{url}?store={name}")) as store:
             assert store.create_task(name).id == "1"
     assert [address.name for address in schema.stores_at(Address.parse(url))] == ["shop", "blog"]
     with graphstore.open(f"{url}?store=shop") as store:
