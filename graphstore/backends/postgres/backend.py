@@ -6,8 +6,6 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from contextlib import AbstractContextManager
 from itertools import chain, count
 
-import msgspec
-
 from graphstore.backends import Changes, Traits
 from graphstore.backends.postgres import Address, listener, schema, segments
 from graphstore.backends.postgres.blobs import PostgresBlobStore
@@ -134,7 +132,7 @@ class PostgresBackend:
     def commit(
         self, entry: Entry, tasks: Mapping[str, Task | None], read_set: Collection[str]
     ) -> None:
-        body, transaction = msgspec.json.encode(entry), self._lock.transaction
+        body, transaction = b"".join(lines.encode(entry)), self._lock.transaction
         row = {"store": self._store, "position": entry.position, "body": body}
         row["heartbeat"] = entry.operation == HEARTBEAT
         with database_errors():
@@ -184,7 +182,7 @@ class PostgresBackend:
         for body, bodies in self._database.rows(_LOAD, {"store": self._store}):
             former, self.journal_state = (
                 self.journal_state,
-                JournalState(msgspec.json.decode(body, type=Checkpoint)),
+                JournalState(lines.decode_checkpoint(body)),
             )
             self._segment_start = self.journal_state.position
             self._checkpoint_bytes, self._entry_bytes = len(body), 0
