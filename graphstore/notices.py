@@ -12,22 +12,22 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from graphstore import limits
-from graphstore.display.events import cut
 from graphstore.display.failures import gist
 from graphstore.display.states import STATES
+from graphstore.display.text import cut
 from graphstore.graph.stuck_index import DEAD_ENDS
 from graphstore.history.entry import BOOKKEEPING
 from graphstore.records.runners import RunnerFiles
 from graphstore.results import Change, Event
 from graphstore.store import Store
-from graphstore.task import Task, id_order
+from graphstore.task import FINISHED, Task, id_order
 from graphstore.views import CLIP, Views
 
 NoticeKind = Literal["request", "failure", "paused", "stale", "stuck", "finished"]
 
 EVENTS_AT_ONCE = 500  # A read keeps this process's writers waiting, so each one is kept short.
 
-_FINISHED = "finished"  # The cursor has this key from when a plan's end is told until it goes on.
+_PLAN_END = "finished"  # The cursor has this key from when a plan's end is told until it goes on.
 
 
 class Notice(Struct, frozen=True):
@@ -191,10 +191,10 @@ class _NoticeCollector:
         completed = graph.count("completed") or len(self._views.cleared())
         if not completed or not graph.queue.finished(None):
             return
-        if _FINISHED in self._told and not any(_opens(c) for e in events for c in e.changes):
-            self.keys.add(_FINISHED)
+        if _PLAN_END in self._told and not any(_opens(c) for e in events for c in e.changes):
+            self.keys.add(_PLAN_END)
         elif ends := [event for event, change, _ in self._work_in(events) if _closes(change)]:
-            self.keys.add(_FINISHED)
+            self.keys.add(_PLAN_END)
             text = f"{completed:,} completed"
             if abandoned := graph.count("abandoned"):
                 text += f", {abandoned:,} abandoned"
@@ -268,4 +268,4 @@ def _closes(change: Change) -> bool:
 
 def _is_open(side: dict[str, Any] | None) -> bool:
     """A status that is left out is pending, or else is the same on both sides of the change."""
-    return side is not None and side.get("status") not in ("completed", "abandoned")
+    return side is not None and side.get("status") not in FINISHED

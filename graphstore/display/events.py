@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from graphstore.display.failures import gist
-from graphstore.display.text import cut as cut
+from graphstore.display.text import cut
 from graphstore.results import Change, Event
 from graphstore.task import INCIDENTAL_FIELDS, format_moment
 

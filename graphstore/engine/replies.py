@@ -8,11 +8,10 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
-from graphstore.errors import TaskError
 from graphstore.history import StoredReply
 from graphstore.history.entry import decrypt_token, encrypt_token
 from graphstore.operations.briefing import brief
-from graphstore.operations.definition import Invocation
+from graphstore.operations.definition import Invocation, reused_key_error
 from graphstore.operations.history import as_of
 from graphstore.results import TaskView
 from graphstore.transaction import Transaction
@@ -44,8 +43,7 @@ def keep(call: Invocation[R], txn: Transaction, result: R) -> StoredReply | None
 
 def replay(call: Invocation[R], txn: Transaction, reply: StoredReply) -> R:
     if reply.request != call.fingerprint():
-        message = "This idempotency key was used for a different request. Send a new key."
-        raise TaskError("task_conflict", message, key_used=True)
+        raise reused_key_error()
     omitted = iter(reply.omitted)
     then = cache(lambda: as_of(txn, max(reply.position or 0, txn.history.begins)))
 

@@ -1,6 +1,6 @@
 """Taking changes back, unless later work rests on them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import accumulate, chain, islice
 from typing import Annotated, Any
 
@@ -80,16 +80,18 @@ def _release_ended_runs(txn: Transaction) -> list[int]:
         before = txn.before[task_id]
         revived = task and (before is None or _holder(before) != _holder(task))
         if revived and task and task.claim and task.claim.attempt:
-            starts += islice(_run_starts(txn, task_id, task.claim.digest), 1)
+            if position := _run_start(txn, task_id, task.claim.digest):
+                starts.append(position)
             claims.make_pending(txn, task)
     return starts
 
 
-def _run_starts(txn: Transaction, task_id: str, digest: str) -> Iterator[int]:
+def _run_start(txn: Transaction, task_id: str, digest: str) -> int | None:
     for entry in txn.history.backwards(task_id=task_id):
         claim = (entry.changes[0].after or {}).get("claim") or {}
         if entry.operation == "start_run" and claim.get("digest") == digest:
-            yield entry.position
+            return entry.position
+    return None
 
 
 def _latest(txn: Transaction, steps: int) -> list[Entry]:

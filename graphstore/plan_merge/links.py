@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from graphstore import progress
-from graphstore.display.events import cut
+from graphstore.display.text import cut
 from graphstore.formats.plan import ParsedPlan
 from graphstore.graph.dependencies import Links
 from graphstore.task import Note, Task

@@ -135,12 +135,10 @@ class PlanHistory:
         same = former == last_good and list(last_good.files) == list(former.files if former else ())
         if self._writable and not (same and self._last_good_stamp):
             with logged(logger, f"{LAST_GOOD} is not kept", *_FAILURES):
-                path = self.blobs.path(LAST_GOOD, prepare=True)
                 if not self._last_good_stamp:
                     self.blobs.write(PLAN, msgspec.json.encode(self._found, enc_hook=os.fspath))
-                disk.write_new(f"{path}.tmp", msgspec.json.encode(last_good), sync=False)
-                os.replace(f"{path}.tmp", path)
-                self._last_good_stamp = disk.stamp_at(path)
+                self.blobs.publish(LAST_GOOD, msgspec.json.encode(last_good))
+                self._last_good_stamp = disk.stamp_at(self.blobs.path(LAST_GOOD))
 
     def take_changes(self) -> Changes:
         tasks = {task_id: self.state.tasks.get(task_id) for task_id in self._changed}

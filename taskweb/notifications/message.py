@@ -13,7 +13,7 @@ from urllib.parse import quote
 import msgspec
 from django.conf import settings
 
-from graphstore.display.events import cut
+from graphstore.display.text import cut
 from graphstore.notices import Notice
 from taskweb.notifications.models import EVENTS
 

@@ -1,14 +1,21 @@
 """What trackers export: which tasks may start, and that every field and date arrives."""
 
 import json
-import subprocess
 from datetime import UTC, datetime
 
 import pytest
 
 from graphstore.formats import dates
-from tests.support.plans import beads, by_subject, issue, parents, remarks, subject_states, waits
-from tests.support.programs import require
+from tests.support.plans import (
+    beads,
+    by_subject,
+    issue,
+    parents,
+    remarks,
+    subject_states,
+    taskwarrior,
+    waits,
+)
 from tests.support.stores import refused
 
 ours = pytest.mark.parametrize("kind", ["taskweb"])
@@ -93,14 +100,8 @@ def test_a_beads_issue_keeps_every_field_and_follows_its_source(store):
 
 @ours
 def test_the_real_taskwarrior_finds_the_same_tasks_ready(store, tmp_path):
-    settings = f"data.location={tmp_path}/data\nconfirmation=off\nuda.size.type=numeric\n"
-    (tmp_path / "rc").write_text(settings)
-
-    def task(words):
-        command = [require("task", "taskwarrior"), f"rc:{tmp_path}/rc", *words.split()]
-        return subprocess.run(command, capture_output=True, text=True, check=True).stdout
-
-    for words in (
+    task = taskwarrior(
+        tmp_path,
         "add dropped",
         "add plain size:3",
         "add freed depends:1",
@@ -109,8 +110,7 @@ def test_the_real_taskwarrior_finds_the_same_tasks_ready(store, tmp_path):
         "add scheduled scheduled:2035-01-01",
         "add due wait:2020-01-01 scheduled:2020-02-01",
         "1 delete",
-    ):
-        task(words)
+    )
     store.import_tasks(task("export"))
     theirs = {row["description"] for row in json.loads(task("+READY export"))}
     assert ready(store) == theirs == {"plain", "freed", "due"}
