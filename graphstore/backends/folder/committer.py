@@ -16,7 +16,7 @@ from graphstore.backends.folder.blobs import DAMAGED, FolderBlobStore
 from graphstore.backends.folder.intent import INTENT, Intent
 from graphstore.backends.folder.sealed_segments import NOTICES
 from graphstore.backends.folder.state import FolderState
-from graphstore.backends.folder.writer import Write, Writer
+from graphstore.backends.folder.writer import Write, Writer, unstaged_on_error
 from graphstore.errors import TaskError, logged
 from graphstore.history import OUTSIDE, Checkpoint, Entry, JournalState, diff
 from graphstore.task import Task
@@ -73,13 +73,13 @@ class Committer:
                 raise Outdated
             self.prepare_journal()
             writer = Writer(files, self._blobs)
-            tracked = progress.track_many("Preparing the files", tasks.items())
-            writes = [writer.plan(i, known.get(i), task) for i, task in tracked]
-            writer.preserve(writes, known)
-            if entry.highest_id:
-                files.layout.reserve_ids(entry.highest_id)
+            writes = writer.stage(tasks, known)
             try:
-                self._write(writer, entry, writes)
+                with unstaged_on_error(writes):
+                    writer.preserve(writes, known)
+                    if entry.highest_id:
+                        files.layout.reserve_ids(entry.highest_id)
+                    self._write(writer, entry, writes)
             except BaseException:
                 state.reread_later(tasks)
                 raise
@@ -117,10 +117,10 @@ class Committer:
             writer.write_one(writes[0])
             self._after_unlock.callback(self._sync_folder)
         else:
-            staged = writer.write_intent(entry, writes)
+            writer.write_intent(entry, writes)
         try:
             if not by_rename:
-                writer.apply_intent(writes, staged)
+                writer.apply_intent(writes)
             self._append(entry, tasks, sync=not by_rename, report=False)
             if not by_rename:
                 writer.remove_intent()

@@ -1,6 +1,7 @@
 """Finding out which task files have changed, and reading them."""
 
 import errno
+import hashlib
 import os
 import stat
 import time
@@ -66,11 +67,11 @@ class TaskFiles:
         stamps, prefix = self.stamps, self._prefix
         return [n for n in names if not stamps.get(n) or disk.stamp_at(prefix + n) != stamps[n]]
 
-    def stamp_if_unchanged(self, name: str, written: bytes) -> None:
-        """A file that still holds what we wrote need not be decoded."""
+    def stamp_if_unchanged(self, name: str, written: str) -> None:
+        """A file that still holds the bytes of this fingerprint need not be decoded."""
         with suppress(OSError):  # It stays unstamped, so the next read finds out why.
             status, data = self._read_bytes(name)
-            if data == written:
+            if fingerprint(data) == written:
                 self.stamps[name] = _settled_stamp(status)
 
     def content(self, name: str) -> bytes | None:
@@ -154,6 +155,10 @@ _REFUSALS = {
     errno.ENXIO: "It is not a regular file.",
     errno.EFBIG: "It is over the limit of 1 MiB for a task.",
 }
+
+
+def fingerprint(data: bytes | None) -> str | None:
+    return None if data is None else hashlib.blake2b(data, digest_size=12).hexdigest()
 
 
 def _settled_stamp(status: os.stat_result) -> int:

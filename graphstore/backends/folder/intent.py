@@ -1,6 +1,5 @@
 """The durable record of a change to several files, written before any of them."""
 
-import hashlib
 import os
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -9,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from graphstore import disk, progress
-from graphstore.backends.folder.files import TaskFiles
+from graphstore.backends.folder.files import TaskFiles, fingerprint
 from graphstore.graph.explain import name_ids
 from graphstore.history import Entry, batched_json, spans
 from graphstore.results import Problem
@@ -62,10 +61,6 @@ def read_intent(path: str) -> Intent | None:
         return None
     except (msgspec.DecodeError, UnicodeDecodeError):
         return Intent(0, Entry(2**53, 0, "", "change", []), [])
-
-
-def fingerprint(data: bytes | None) -> str | None:
-    return None if data is None else hashlib.blake2b(data, digest_size=12).hexdigest()
 
 
 def _read(path: str) -> Intent:
