@@ -5,7 +5,7 @@
 /** @type {Boot} */
 export const boot = JSON.parse(document.getElementById("boot")?.textContent ?? "");
 
-const apiOf = (store = boot.store) => `/api/v1/stores/${encodeURIComponent(store ?? "")}`;
+export const apiOf = (store = boot.store) => `/api/v1/stores/${encodeURIComponent(store ?? "")}`;
 export const STORE_API = apiOf();
 
 /** @param {string} name */

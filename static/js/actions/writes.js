@@ -3,6 +3,7 @@ import { signal } from "../../vendor/vendor.js";
 import { operate } from "../api.js";
 import { draft } from "../ui/drafts.js";
 import { throwInPageWords } from "./refusals.js";
+import { showProgress } from "./slow-write.js";
 
 /**
  * @typedef {{ result: any, position?: number }} Reply
@@ -52,9 +53,11 @@ export function write(operation, args, options = {}) {
   lastWriteAt = performance.now();
   const request = JSON.stringify([operation, args, options.store]);
   if (newest?.request === request) return newest.reply;
-  const reply = queue.then(() =>
-    withKey(request, options, (key) => operate(operation, args, key, options.store)),
-  );
+  const reply = queue.then(() => {
+    const sent = withKey(request, options, (key) => operate(operation, args, key, options.store));
+    void showProgress(sent, operation, options.store);
+    return sent;
+  });
   newest = { request, reply };
   queue = reply.catch(() => {}).then(() => newest?.reply === reply && (newest = undefined));
   return reply;

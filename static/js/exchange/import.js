@@ -90,7 +90,8 @@ function ImportDialog({ file, title, close }) {
       setBusy(false);
     });
   };
-  const standing = action ? "Nothing has been written yet." : "There is nothing new to import.";
+  const unwritten = action ? "Nothing has been written yet." : "There is nothing new to import.";
+  const standing = busy ? "The import goes on if you close this." : unwritten;
   const waiting =
     needsColumn && !column
       ? "None of its headings is a usual name for a task's subject."
@@ -112,7 +113,7 @@ function ImportDialog({ file, title, close }) {
     </div>
     <div class="form-buttons">
       <button type="button" class="button" onClick=${() => close()}>
-        ${action ? "Cancel" : "Close"}
+        ${action && !busy ? "Cancel" : "Close"}
       </button>
       ${action && html`<button class="button primary" disabled=${busy || !settled}>${busy ? "Importing…" : report?.undecided ? "Import" : action}</button>`}
     </div>
