@@ -50,7 +50,7 @@ class NoticeCursor(Struct, frozen=True):
     position: int | None = None
     pause_offset: int = 0
     told: frozenset[str] = frozenset()
-    has_live_claims: bool = False  # With one, there may be news though nothing changes.
+    next_stale_at: int | None = None  # Then there is news, though nothing may have changed.
 
 
 def read_notices(store: Store, cursor: NoticeCursor) -> tuple[list[Notice], NoticeCursor]:
@@ -80,9 +80,8 @@ def read_notices(store: Store, cursor: NoticeCursor) -> tuple[list[Notice], Noti
         collector.add_end_of_plan(events)
     pauses, offset = _pauses_after(RunnerFiles(store.engine.backend.blobs, now), cursor)
     time = max([cursor.time, *(event.time for event in events)])
-    moved = NoticeCursor(
-        time, position, offset, frozenset(collector.keys), collector.has_live_claims
-    )
+    next_stale_at = min(collector.stale_times, default=None)
+    moved = NoticeCursor(time, position, offset, frozenset(collector.keys), next_stale_at)
     return collector.notices + pauses, moved
 
 
@@ -138,7 +137,7 @@ class _NoticeCollector:
     def __init__(self, views: Views, now: int, cursor: NoticeCursor, told: frozenset[str]) -> None:
         self.notices: list[Notice] = []
         self.keys: set[str] = set()
-        self.has_live_claims = False
+        self.stale_times: list[int] = []  # when each live claim will be stale
         self._views, self._graph, self._now = views, views.graph, now
         self._cursor, self._told = cursor, told
 
@@ -170,12 +169,12 @@ class _NoticeCollector:
 
     def add_stale(self) -> None:
         """One silence of one owner is told once, even if a restart grants it more time."""
-        stale, graph = self._views.stale(), self._graph
+        stale, graph, silence = self._views.stale(), self._graph, limits.stale_after()
         for task_id in sorted(graph.by_state["in_progress"], key=id_order):
             task = graph.tasks[task_id]
             key = f"stale:{task_id}:{task.last_heard}"
+            since = graph.pauses.stale_at(task, silence)
             if task_id in stale:
-                since = graph.pauses.stale_at(task, limits.stale_after())
                 before_listening = self._cursor.position is None and since <= self._cursor.time
                 if self._begins(key) and not before_listening:
                     text = f"{task.owner or 'Its agent'} has gone silent."
@@ -183,7 +182,7 @@ class _NoticeCollector:
             elif key in self._told:
                 self.keys.add(key)
             else:
-                self.has_live_claims = True
+                self.stale_times.append(since)
 
     def add_end_of_plan(self, events: list[Event]) -> None:
         """Work must have ended the plan. One that arrives finished, as by an import, is no news."""

@@ -6,6 +6,7 @@ sending itself has a thread for each message.
 """
 
 import logging
+import math
 import time
 from collections.abc import Iterable
 from concurrent.futures import wait
@@ -31,6 +32,8 @@ FIRST_RETRY = 2
 LONGEST_RETRY_SECONDS = 15 * 60
 # Most receivers answer within this, and their answer is then recorded at once.
 ANSWER_SECONDS = 0.5
+# Thousands of dormant lists may have changed, and each feed costs threads. The newest go first.
+OPENED_EACH_ROUND = 4
 
 logger = logging.getLogger(__name__)
 
@@ -114,11 +117,13 @@ def _read_unsent(target: Target) -> _Unsent:
     """The target's turn was read before this, so `_take_turn` fails if any of it is out of date."""
     unsent, saved = _Unsent(target), {row.store: row for row in target.positions.all()}
     start = NoticeCursor(int(target.listens_since.timestamp() * 1000))
+    opened = 0
     for served in registry.in_use():
         if not target.covers(served.name):
             continue
         row, feed, changed_at = saved.get(served.name), served.feed, served.files.changed_at
-        if feed is None and _may_have_news(served, row, start):
+        if feed is None and opened < OPENED_EACH_ROUND and _may_have_news(served, row, start):
+            opened += 1
             served.follow()
         if feed is None or not feed.loaded or feed.failing:
             continue
@@ -137,7 +142,8 @@ def _may_have_news(dormant: ServedStore, row: StorePosition | None, start: Notic
     changed_at = dormant.files.changed_at
     if row is None:
         return changed_at // 1_000_000 > start.time - limits.stale_after()
-    return changed_at != row.files_changed_at or row.cursor.has_live_claims
+    stale_at = row.cursor.next_stale_at
+    return changed_at != row.files_changed_at or (stale_at or math.inf) <= time.time() * 1000
 
 
 def retry_seconds(earlier_failures: int) -> float:

@@ -105,10 +105,10 @@ def test_each_silence_is_told_once_even_if_a_restart_grants_more_time(
         clock.also_in(type(store.engine.backend))
     plan(store, a="")
     listener = Listener(store)
-    store.claim_task(1)
-    assert (listener.news(), listener.cursor.has_live_claims) == ([], True)
+    stale_at = store.claim_task(1).started_at + 30 * 60_000
+    assert (listener.news(), listener.cursor.next_stale_at) == ([], stale_at)
     monkeypatch.setenv("TASKWEB_STALE_MINUTES", "0")
-    assert (listener.news(), listener.cursor.has_live_claims) == ([("Stale", "1")], False)
+    assert (listener.news(), listener.cursor.next_stale_at) == ([("Stale", "1")], None)
     assert listener.news() == []
 
     monkeypatch.setenv("TASKWEB_STALE_MINUTES", "30")

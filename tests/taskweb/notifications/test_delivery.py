@@ -7,6 +7,7 @@ import re
 import secrets
 import signal
 import sqlite3
+import time
 from contextlib import ExitStack, closing
 
 import pytest
@@ -262,6 +263,25 @@ def test_a_list_that_ended_while_the_server_was_down_is_told_though_it_is_dorman
     server.start()
     hook.hears("finished")
     assert hook.notices[0]["url"] == f"{server.url}/s/list"
+
+
+def test_only_the_newest_few_dormant_lists_are_opened_in_one_round(stack):
+    server, admin = start(stack)
+    add_target(admin, "Team", stack.enter_context(receiver()).url)
+    server.stop()
+    for number in range(30):
+        folder = write_claude_task(server.claude / "tasks" / f"list-{number}", 1).parent
+        os.utime(folder, (time.time() - 700 - 10 * number,) * 2)  # No server follows these unasked.
+    one_round = """
+from taskweb.notifications.dispatcher import dispatcher
+from taskweb.stores import registry
+registry.configure(local_only=True)
+registry.start()
+dispatcher.run_round()
+print(*sorted(served.name for served in registry.all() if served.feed))
+registry.stop()
+"""
+    assert server.shell(one_round) == "list-0 list-1 list-2 list-3"
 
 
 def test_replicas_send_each_notice_once_and_outlast_each_other_and_the_database(stack):
