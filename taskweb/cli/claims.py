@@ -29,6 +29,8 @@ from taskweb.cli.text import line, listed
 if TYPE_CHECKING:
     from graphstore.results import Offer, TaskView
 
+_READY_SHOWN = 25
+
 _WHY_NOTHING = {
     "waiting": "Nothing is ready yet. `taskweb next --wait` waits for a task.",
     "stuck": "Nothing is ready, and what is left needs a person. `taskweb board` shows why.",
@@ -304,7 +306,9 @@ def _completed(
         yield " ".join((f"Reported {what} as done.", *dict.fromkeys(notices)))
     if unblocked:
         yield "Now ready:"
-        yield from table(unblocked, indent="  ")
+        yield from table(unblocked[:_READY_SHOWN], indent="  ")
+    if rest := unblocked[_READY_SHOWN:]:
+        yield f"  and {len(rest):,} more, which `taskweb ready` lists"
 
 
 def _retried(tasks: Sequence["TaskView"]) -> list[str]:

@@ -54,6 +54,11 @@ def encode(result: object, *, small: bool = False, wrote: bool = False) -> str:
     return text
 
 
+def encode_error(wire: dict[str, Any]) -> str:
+    """A blocked task may wait for thousands of others."""
+    return encode({"error": _cut(wire["error"], ["waiting_on"], _IDS)})
+
+
 def _shape(result: object, small: bool) -> object:
     match result:
         case TaskPage():

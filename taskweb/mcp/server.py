@@ -67,7 +67,7 @@ class _Handlers:
             small = name in ("list_tasks", "list_archived") and "limit" not in arguments
             result = await caller.call(name, arguments | ({"limit": tools.PAGE} if small else {}))
         except (TaskError, Refusal) as error:
-            return _reply(replies.encode(error.to_wire()), is_error=True)
+            return _reply(replies.encode_error(error.to_wire()), is_error=True)
         text = replies.encode(result, small=small, wrote=OPERATIONS[name].writes)
         return _reply(text, is_error=False)
 

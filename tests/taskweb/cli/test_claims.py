@@ -86,3 +86,10 @@ def test_a_lease_and_a_wait_take_units(cli):
 
 def test_a_mistyped_label_does_not_pass_for_a_finished_plan(cli):
     assert cli.diamond()("next", "-l", "bakend") == "No unfinished task has the label 'bakend'.\n"
+
+
+def test_done_counts_the_freed_tasks_that_it_does_not_list(cli):
+    steps = [{"subject": f"Step {number}", "blocked_by": ["1"]} for number in range(30)]
+    cli("add", "Design")
+    cli.store.create_tasks(steps)
+    assert cli("done", 1).splitlines()[-1] == "  and 5 more, which `taskweb ready` lists"

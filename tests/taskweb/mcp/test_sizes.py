@@ -80,3 +80,12 @@ def test_a_write_whose_reply_is_cut_is_not_to_be_repeated(call):
     reply = call("create_tasks", tasks=[{"subject": "new", "labels": labels}] * 500)
     assert (reply["clipped"], reply["tasks_total"]) == (True, 500)
     assert "do not repeat it" in reply["notice"]
+
+
+def test_a_refusal_counts_the_blockers_that_it_does_not_list(tmp_path):
+    with graphstore.open(folder := graphstore.init(tmp_path)) as store:
+        store.create_tasks([{"subject": f"Step {number}"} for number in range(30)])
+        last = store.create_task("Release", blocked_by=list(range(1, 31)))
+    with over_stdio(folder) as tools:
+        error = tools("claim_task", task_id=last.id)["error"]
+    assert (len(error["waiting_on"]), error["waiting_on_total"]) == (20, 30)
