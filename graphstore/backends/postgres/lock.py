@@ -1,9 +1,8 @@
 """A store's lock: an advisory lock, held by the transaction that will commit the change."""
 
-import logging
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
 import psycopg
 from psycopg import sql
@@ -16,7 +15,7 @@ from graphstore.backends.postgres.connection import (
     database_errors,
 )
 from graphstore.backends.postgres.schema import LOCKS
-from graphstore.errors import TaskError, logged
+from graphstore.errors import TaskError
 from graphstore.results import LockHolder
 
 # One round trip. READ COMMITTED lets the next statement see what the last holder wrote, and
@@ -28,8 +27,6 @@ _BEGIN = sql.SQL("""
         set_config('application_name', {actor}, true);
     SELECT pg_advisory_xact_lock({locks}, {store})
 """)
-
-logger = logging.getLogger(__name__)
 
 
 class StoreLock:
@@ -63,7 +60,8 @@ class StoreLock:
             self._thread_lock.release()
 
     def holder(self) -> LockHolder | None:
-        with logged(logger, "The lock's holder is not known", TaskError):
+        # A server asks each second for each store, so an outage must not be logged here.
+        with suppress(TaskError):
             for seconds, who in self._database.rows(
                 """
                 SELECT extract(epoch FROM clock_timestamp() - state_change), application_name
