@@ -1,5 +1,6 @@
 """Starts and stops everything that the server does between requests."""
 
+import gc
 import logging
 import time
 from functools import cache, partial
@@ -30,6 +31,7 @@ def start() -> None:
     threads.repeat("metrics-locks", 1, monitor.sample_storage)
     threads.repeat("admin-mirror", 60, mirror.close_idle_followers)
     threads.repeat("notifications", dispatcher.pause, dispatcher.run_round)
+    _schedule_full_collections()
     pause = max(environment_settings().recovery_check_seconds, 0.1)
     threads.repeat("recovery-points", pause, partial(_take_daily_recovery_points, set()))
 
@@ -39,6 +41,21 @@ def stop() -> None:
     registry.stop()
     threads.join()
     dispatcher.stop()
+
+
+def _schedule_full_collections() -> None:
+    """Make a full garbage collection once a minute, and not whenever the heap grows by a quarter.
+
+    One stops every thread, for a tenth of a second on a large store, and an import caused a dozen.
+    """
+    young, middle, old = gc.get_threshold()
+
+    def collect_if_due() -> None:
+        if gc.get_count()[2] > old:
+            gc.collect()
+
+    gc.set_threshold(young, middle, 2**31 - 1)
+    threads.repeat("garbage-collection", 60, collect_if_due)
 
 
 def _take_daily_recovery_points(followed_earlier: set[ServedStore]) -> None:

@@ -120,6 +120,8 @@ class Engine:
     def run(self, call: Invocation[R]) -> R:
         if not call.writes:
             self.reads += 1
+            if call.operation.history_only:
+                return self._read_history(call)
             return self._read_slowly(call) if call.operation.slow else self._read(call)
         if self.backend.read_only:
             message = "This store is open read-only. Open it where it can be written."
@@ -169,9 +171,15 @@ class Engine:
                 own = self._copy()
         return own._read_own_memory(call)
 
-    def _copy(self, *, may_be_behind: bool = False) -> "Engine":
+    def _read_history(self, call: Invocation[R]) -> R:
+        with self.readable() as engine:
+            engine.refresh()
+            own = engine._copy(Graph())
+        return own._read_own_memory(call)
+
+    def _copy(self, graph: Graph | None = None, *, may_be_behind: bool = False) -> "Engine":
         backend = SnapshotBackend(self.backend, self._position)
-        engine = Engine(cast(Backend, backend), self.graph.copy())
+        engine = Engine(cast(Backend, backend), self.graph.copy() if graph is None else graph)
         engine.unreadable, engine._may_be_behind = self.unreadable, may_be_behind
         weakref.finalize(engine, engine.graph.drop_indexes)
         return engine

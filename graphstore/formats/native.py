@@ -66,7 +66,8 @@ def _with_other_edges(task: Task, extra: Row) -> Task:
 
 
 def _listed(name: bytes, tasks: Sequence[Task]) -> bytes:
-    return b'"%b":[\n%b\n]' % (name, b",\n".join(map(msgspec.json.encode, tasks)))
+    lines = [msgspec.json.encode(task) for task in tasks]  # `map` would keep the GIL throughout.
+    return b'"%b":[\n%b\n]' % (name, b",\n".join(lines))
 
 
 def _read_header(top: Row, plan: ParsedPlan) -> None:

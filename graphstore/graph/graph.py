@@ -42,6 +42,8 @@ class Graph(TaskStates):
         """Do now what the next read would have to do first."""
         if "stuck_index" in vars(self):
             self.stuck_index.catch_up()
+        if "queue" in vars(self):
+            self.queue.longest_chain()
 
     def drop_indexes(self) -> None:
         """They refer back to the graph, which would keep it in memory until a full collection."""

@@ -79,8 +79,6 @@ class Follower(Updates):
             self._woken.set()
 
     def _take_update(self) -> Update | None:
-        if len(self._changes.touched) >= progress.MANY:
-            self._engine.divert_reads()
         views = self._engine.views()
         tasks: list[TaskView] = []
         gone: list[TaskView] = []
@@ -143,6 +141,8 @@ def _between_commits(engine: Engine, changes: Delta | None = None) -> Iterator[N
     no_entry_coming: set[str] = set()
     while True:
         with engine.exclusive():
+            if len(engine.graph.tasks if changes is None else changes.touched) >= progress.MANY:
+                engine.divert_reads()
             earlier, awaited = awaited, _awaiting_entry(engine, changes)
             if awaited <= no_entry_coming or time.monotonic() > deadline:
                 yield

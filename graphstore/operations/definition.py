@@ -58,6 +58,7 @@ class Operation(Generic[P, R]):
         self.thorough = kind.thorough
         self.lenient = kind.lenient
         self.slow = kind.slow
+        self.history_only = kind.history_only
         self.writes_if = kind.writes_if
         self.recorded_as = kind.recorded_as
         self.around = kind.around
@@ -172,6 +173,7 @@ class operation:
     `waits_until`, a call is repeated for up to `wait_seconds`, with the lock free in between,
     until that function accepts its result. `recorded_as` may give a call's event another name.
     `slow` ones may take seconds on a large store, so the engine keeps them out of others' way.
+    So may a `history_only` read. It gets an empty graph, which spares a copy of the real one.
     """
 
     writes: bool = False
@@ -181,6 +183,7 @@ class operation:
     thorough: bool = False
     lenient: bool = False
     slow: bool = False
+    history_only: bool = False
     writes_if: Callable[[Mapping[str, Any]], bool] | None = None
     recorded_as: Callable[[Mapping[str, Any]], str | None] = lambda _: None
     around: Callable[[Mapping[str, Any]], AbstractContextManager[object]] = nullcontext

@@ -28,6 +28,7 @@ logger = logging.getLogger(__name__)
     administrative=True,
     thorough=True,
     lenient=True,
+    slow=True,
     writes_if=lambda arguments: any(arguments.values()),
 )
 def doctor(

@@ -1,7 +1,7 @@
 """Looking back."""
 
 import heapq
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Mapping
 from itertools import islice, takewhile
 from typing import Annotated
 
@@ -20,7 +20,7 @@ from graphstore.transaction import Transaction
 from graphstore.views import Views
 
 
-@operation(lenient=True)
+@operation(lenient=True, history_only=True)
 def get_history(
     txn: Transaction,
     task_id: TaskId | None = None,
@@ -39,7 +39,7 @@ def get_history(
     If `more` is true, ask again with `before` set to the first event's position.
     """
     history = txn.history.brief() if brief else txn.history
-    matching = _events(history, txn.graph, task_id, since, before)
+    matching = _events(history, txn.backend.journal_state.tasks, task_id, since, before)
     recent = takewhile(lambda e: e.time >= since_time, matching)
     entries = (
         entry
@@ -99,21 +99,25 @@ def _views_at(txn: Transaction, position: int, in_full: Container[str]) -> Views
 
 
 def _events(
-    history: HistoryReader, graph: Graph, task_id: str | None, since: int, before: int | None
+    history: HistoryReader,
+    tasks: Mapping[str, Task],
+    task_id: str | None,
+    since: int,
+    before: int | None,
 ) -> Iterator[Entry]:
     """The newest comes first. A task has the events of each id that it had, while it had it."""
     if task_id is None:
         return history.backwards(before=before, since=since)
-    task = graph.tasks.get(task_id) or Task(task_id, "")
-    by_id = (_events_under(history, graph, i, task, since) for i in {task.id, task.first_id})
+    task = tasks.get(task_id) or Task(task_id, "")
+    by_id = (_events_under(history, tasks, i, task, since) for i in {task.id, task.first_id})
     entries = heapq.merge(*by_id, key=lambda entry: -entry.position)
     return (entry for entry in entries if before is None or entry.position < before)
 
 
 def _events_under(
-    history: HistoryReader, graph: Graph, task_id: str, task: Task, since: int
+    history: HistoryReader, tasks: Mapping[str, Task], task_id: str, task: Task, since: int
 ) -> Iterator[Entry]:
-    holder = graph.tasks.get(task_id)
+    holder = tasks.get(task_id)
     created_at = holder.created_at if holder else None
     for entry in history.backwards(since=since, task_id=task_id):
         change = next(change for change in entry.changes if change.id == task_id)

@@ -99,7 +99,7 @@ def explain_task(txn: Transaction, task_id: TaskId) -> Explanation:
     )
 
 
-@operation()
+@operation(slow=True)
 def get_plan(
     txn: Transaction,
     agents: Annotated[int, Field(ge=1, le=100_000)] = 4,

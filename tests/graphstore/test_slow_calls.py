@@ -102,6 +102,9 @@ def test_reads_go_back_to_the_store_after_a_slow_write_is_refused(store, other):
     ("name", "arguments"),
     [
         ("export_tasks", {}),
+        ("get_history", {"actor": "somebody"}),
+        ("get_plan", {}),
+        ("doctor", {}),
         ("verify_import", {"content": CHECKLIST}),
         ("import_tasks", {"content": CHECKLIST, "dry_run": True}),
     ],

@@ -22,6 +22,7 @@ AWAY_SECONDS = 0.05
 
 Expected = Callable[[str], bool]
 
+SLOW_SCAN = 10 * progress.MANY  # A stat costs a tenth of what reading a file does.
 UNKNOWN = 0  # This is the stamp of a file that must be read again.
 
 
@@ -49,6 +50,8 @@ class TaskFiles:
     def changed(self) -> list[str]:
         """The names of the files that have come, gone or changed since they were read."""
         stamps, ids_of = self.stamps, self.layout.ids_of
+        if len(stamps) >= SLOW_SCAN:
+            progress.announce("Checking the files", 0, len(stamps))
         try:
             listed = disk.retrying(os.listdir, self.layout.folder)
         except (FileNotFoundError, NotADirectoryError):
