@@ -10,6 +10,8 @@ from functools import partial
 from typing import Any, TypeVar
 
 from graphstore.client import OPERATIONS, Client
+from graphstore.engine import Engine
+from graphstore.engine.staging import Replies
 from graphstore.errors import TaskError
 from graphstore.live.waiting_call import WaitingCall
 from graphstore.operations.definition import Invocation, Reply
@@ -18,6 +20,9 @@ from graphstore.store import Store
 from graphstore.transaction import Transaction
 
 R = TypeVar("R")
+Turn = asyncio.Future[asyncio.Future[Replies]]  # It gives a call its group, once that has ended.
+
+LARGEST_GROUP = 24  # Reads wait for a group, and more writes would save little more.
 
 logger = logging.getLogger(__name__)
 
@@ -31,6 +36,46 @@ async def send(
         call = _CancellableCall(operation, operation.check(arguments), client.agent, key)
         return await _wait(client, call, threads)
     return await _in_thread(threads, partial(client.send, name, arguments, key), client, key)
+
+
+class WriteQueue:
+    """One store's writes from one event loop. Those that come during a commit share the next."""
+
+    def __init__(self, engine: Engine, threads: Executor) -> None:
+        self.engine = engine
+        self._threads = threads
+        self._queued: list[tuple[Invocation[Any], Turn]] = []
+        self._draining: asyncio.Task[None] | None = None
+
+    async def send(
+        self, store: Store, name: str, arguments: dict[str, Any], key: str | None
+    ) -> Reply[Any]:
+        operation = OPERATIONS[name]
+        if key and operation.groupable and not operation.waits(arguments):
+            call = store.prepare(operation, arguments, key)
+            if reply := await self._join(call):
+                store.claims.learn(operation, call.arguments, reply.result)
+                return reply
+        return await send(store, name, arguments, self._threads, key)
+
+    async def _join(self, call: Invocation[Any]) -> Reply[Any] | None:
+        """None means that the group has left the call out."""
+        turn: Turn = asyncio.get_running_loop().create_future()
+        self._queued.append((call, turn))
+        if self._draining is None or self._draining.done():
+            self._draining = asyncio.create_task(self._drain())
+        return (await turn).result().get(call)
+
+    async def _drain(self) -> None:
+        loop = asyncio.get_running_loop()
+        while waiting := [(call, turn) for call, turn in self._queued if not turn.cancelled()]:
+            turns, self._queued = dict(waiting[:LARGEST_GROUP]), waiting[LARGEST_GROUP:]
+            group = loop.run_in_executor(self._threads, self.engine.run_group, list(turns))
+            with suppress(Exception):  # Each caller raises it.
+                await group
+            for turn in turns.values():
+                if not turn.cancelled():
+                    turn.set_result(group)
 
 
 class _CancellableCall(Invocation[Any]):

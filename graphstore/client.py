@@ -162,13 +162,16 @@ class Client(ABC):
     def _perform(
         self, operation: Operation[..., R], arguments: object, key: str | None
     ) -> Reply[R]:
-        checked = operation.check(arguments)
-        if self._under_runner:
-            checked = _as_agent_of_runner(operation, checked)
-        checked |= self.claims.tokens_for(operation, checked)
+        checked = self._check(operation, arguments)
         reply = self._run(operation, checked, key)
         self.claims.learn(operation, checked, reply.result)
         return reply
+
+    def _check(self, operation: Operation[..., R], arguments: object) -> dict[str, Any]:
+        checked = operation.check(arguments)
+        if self._under_runner:
+            checked = _as_agent_of_runner(operation, checked)
+        return checked | self.claims.tokens_for(operation, checked)
 
 
 def _as_agent_of_runner(operation: Operation[..., Any], checked: dict[str, Any]) -> dict[str, Any]:

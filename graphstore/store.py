@@ -71,6 +71,10 @@ class Store(Client):
         """Hear of every change. With `record`, also enter other programs' in the history."""
         return self.watcher.follow(record=record)
 
+    def prepare(self, operation: Operation[..., R], arguments: object, key: str) -> Invocation[R]:
+        """Check a call by this agent, for `Engine.run_group`."""
+        return self._invocation(operation, self._check(operation, arguments), key)
+
     def inspect(self, task_id: str) -> Explanation:
         """`explain_task`, even while problems make the layout refuse operations."""
         call = Invocation(explain_task, explain_task.check({"task_id": task_id}), self.agent)
@@ -111,13 +115,19 @@ class Store(Client):
         self.watcher.close()
         self.engine.close()
 
+    def _invocation(
+        self, operation: Operation[..., R], checked: dict[str, Any], key: str | None
+    ) -> Invocation[R]:
+        withheld = self._withheld if self.is_person else _PEOPLE_ONLY.union(self._withheld)
+        call = Invocation(operation, checked, self.agent, key, withheld)
+        if call.writes:
+            self.require_claimable()
+        return call
+
     def _run(
         self, operation: Operation[..., R], arguments: dict[str, Any], key: str | None
     ) -> Reply[R]:
-        withheld = self._withheld if self.is_person else _PEOPLE_ONLY.union(self._withheld)
-        call = Invocation(operation, arguments, self.agent, key, withheld)
-        if call.writes:
-            self.require_claimable()
+        call = self._invocation(operation, arguments, key)
         if operation.name == recovery.restore.name and arguments["name"] == recovery.LATEST:
             self._recreate_storage()
         if operation.waits(arguments):

@@ -52,6 +52,13 @@ class Changes(Struct):
     entries: list[Entry] = []
 
 
+class Commit(Struct):
+    """An entry for the journal, and the tasks as it leaves them."""
+
+    entry: Entry
+    tasks: Mapping[str, Task | None]
+
+
 class Outdated(Exception):
     """A commit rested on a task that another program has changed. Nothing was written."""
 
@@ -193,10 +200,11 @@ class Backend(Protocol):
     def new_ids(self) -> Iterator[str]:
         """Ids that no task has ever had."""
 
-    def commit(
-        self, entry: Entry, tasks: Mapping[str, Task | None], read_set: Collection[str]
-    ) -> None:
-        """Store all of the tasks or none, under the lock. Raises `Outdated` if `read_set` is."""
+    def commit(self, commits: Sequence[Commit], read_set: Collection[str]) -> None:
+        """Under the lock, store all of these or none. Raises `Outdated` if `read_set` is.
+
+        No two of them change the same task.
+        """
 
     def segments(self) -> Sequence[Segment]:
         """The history that is kept, oldest first."""

@@ -7,20 +7,21 @@ write, or catching up on one, leaves a snapshot for the reads that come meanwhil
 import threading
 import time
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Protocol, TypeVar, cast
+from functools import partial
+from typing import Any, Protocol, TypeVar, cast
 
-from graphstore import progress
-from graphstore.backends import Backend, Changes, Outdated, fault_log
-from graphstore.engine import integrity, replies
+from graphstore import limits, progress
+from graphstore.backends import Backend, Changes, Commit, Outdated, fault_log
+from graphstore.engine import replies, staging
 from graphstore.engine.lock_progress import LockWait, ProgressReporter
 from graphstore.engine.pause_monitor import PauseMonitor
 from graphstore.engine.snapshot import SnapshotBackend
 from graphstore.errors import TaskError, storage_errors
 from graphstore.graph import Graph
 from graphstore.graph.claim_expiry import GracePeriod
-from graphstore.history import Entry, StoredReply, diff
+from graphstore.history import Entry
 from graphstore.operations.definition import Invocation
 from graphstore.results import Problem
 from graphstore.transaction import Transaction
@@ -30,6 +31,7 @@ R = TypeVar("R")
 
 ATTEMPTS = 50  # Another program may win a race for a file, but hardly this often in a row.
 LOOK_SECONDS = 0.01  # Whoever waits for the mutex looks this often whether there is a snapshot.
+GROUP_WAIT_SECONDS = 0.25  # A group waits so long for the lock, and then each call for itself.
 
 
 class Observer(Protocol):
@@ -139,6 +141,23 @@ class Engine:
                 fault_log.record(self.backend.blobs, call.actor, call.operation.name, error)
                 raise
 
+    def run_group(self, calls: Sequence[Invocation[Any]]) -> staging.Replies:
+        """Store groupable writes with one set of flushes, and return the results of those made.
+
+        Any other, such as one that is refused, is left for `run`. Each call has an idempotency
+        key, so that is safe however the group failed.
+        """
+        results: staging.Replies = {}
+        try:
+            self._rescan_if_due()
+            wait = LockWait(self.backend)
+            wait.timeout = min(limits.lock_timeout(), GROUP_WAIT_SECONDS)
+            self._under_lock(calls[0].actor, wait, lambda s: results.update(self._group(calls, s)))
+        except (TaskError, Outdated):
+            if results:  # It went wrong after the commit, which a retry would not mention.
+                raise
+        return results
+
     def _acquire_unless_diverted(self) -> "Engine | None":
         """Take the mutex, or else return the snapshot that its slow holder has left."""
         while not self.mutex.acquire(timeout=0 if self._snapshot else LOOK_SECONDS):
@@ -184,23 +203,27 @@ class Engine:
         weakref.finalize(engine, engine.graph.drop_indexes)
         return engine
 
-    def _write(self, call: Invocation[R]) -> R:
+    def _rescan_if_due(self) -> None:
         if self.backend.rescan_due:
             with self.readable() as engine:
                 if engine is self:  # Slow work is waited for at the lock, which can time out.
                     self.refresh()
+
+    def _write(self, call: Invocation[R]) -> R:
+        self._rescan_if_due()
         wait = LockWait(self.backend)
         while True:
             try:
-                return self._write_when_granted(call, wait)
+                return self._under_lock(call.actor, wait, partial(self._decide, call))
             except TaskError as error:
                 wait.extend_or_raise(error)
 
-    def _write_when_granted(self, call: Invocation[R], wait: LockWait) -> R:
-        with storage_errors(), self.backend.lock(call.actor, wait.timeout):
+    def _under_lock(self, actor: str, wait: LockWait, work: Callable[[float], R]) -> R:
+        """The work is told how many seconds it waited for the lock."""
+        with storage_errors(), self.backend.lock(actor, wait.timeout):
             wait.granted_at = granted = time.perf_counter()
-            with ProgressReporter(self.backend, self.pause_monitor, call.actor), self.exclusive():
-                result = self._decide(call, waited=granted - wait.asked_at)
+            with ProgressReporter(self.backend, self.pause_monitor, actor), self.exclusive():
+                result = work(granted - wait.asked_at)
         self.write_seconds = seconds = time.perf_counter() - granted
         self.pause_monitor.note_write(seconds)
         return result
@@ -240,16 +263,9 @@ class Engine:
 
     def _attempt(self, call: Invocation[R], txn: Transaction, waited: float | None) -> R:
         try:
-            if (missing := self.backend.missing) and not call.lenient:
-                raise TaskError("task_storage_error", f"{missing.message} {missing.remedy}")
-            if self.backend.traits.strict and not call.lenient:
-                _refuse_problems(txn)
-            result = call.decide(txn)
-            integrity.enforce(txn)
+            result = staging.stage(call, txn)
             if waited is not None and (txn.after or txn.before_commit or txn.after_commit):
-                position = self.backend.journal_state.position + 1 if txn.after else None
-                self._commit(txn, call.event_name, waited, replies.keep(call, txn, result))
-                call.position = position
+                self._commit(call, txn, result, waited)
                 return result
         except BaseException:
             txn.roll_back()
@@ -259,28 +275,31 @@ class Engine:
             raise Outdated
         return result
 
-    def _commit(
-        self, txn: Transaction, operation: str, waited: float, reply: StoredReply | None
-    ) -> None:
+    def _commit(self, call: Invocation[R], txn: Transaction, result: R, waited: float) -> None:
         for step in txn.before_commit:
             step()
         if tasks := txn.after:
-            entry = Entry(
-                self.backend.journal_state.position + 1,
-                txn.now,
-                txn.actor,
-                operation,
-                [change for i, task in tasks.items() if (change := diff(txn.before[i], task))],
-                round(waited * 1000, 3),
-                txn.forced,
-                txn.undoes,
-                reply,
-                highest_id=txn.highest_id,
-            )
-            self.backend.commit(entry, tasks, txn.read_set)
+            position = self.backend.journal_state.position + 1
+            entry = staging.entry_for(call, txn, tasks, result, position, waited)
+            self.backend.commit([Commit(entry, tasks)], txn.read_set)
             self._apply(Changes(entries=[entry]))
+            call.position = position
         for step in txn.after_commit:
             step()
+
+    def _group(self, calls: Sequence[Invocation[Any]], waited: float) -> staging.Replies:
+        self._catch_up(locked=True)
+        group = staging.WriteGroup(self.graph, self.backend, waited)
+        try:
+            for call in calls:
+                group.add(call)
+            if group.commits:
+                self.backend.commit(group.commits, group.read_set)
+        except BaseException:
+            group.roll_back()
+            raise
+        self._apply(Changes(entries=[commit.entry for commit in group.commits]))
+        return group.results
 
     def _read_set_changed(self, txn: Transaction, locked: bool) -> bool:
         """Whether the tasks that a decision rested on have changed behind the journal's back."""
@@ -298,15 +317,3 @@ class Engine:
         self._position = self.backend.journal_state.position
         self.pause_monitor.check()
         self._new_entries += changes.entries
-
-
-def _refuse_problems(txn: Transaction) -> None:
-    for problem in txn.views.problems():
-        if problem.kind in ("damaged", "missing_blocker", "cycle"):
-            damaged = problem.kind == "damaged"
-            raise TaskError(
-                "task_storage_error" if damaged else "task_graph_error",
-                f"{problem.message} The {txn.backend.traits.layout} layout allows no operation "
-                f"until {problem.file} is repaired. See `taskweb doctor`.",
-                file=problem.file,
-            )

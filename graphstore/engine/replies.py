@@ -22,7 +22,7 @@ LONG_VIEW_BYTES = 1_000
 LONG_FIELD_BYTES = 100
 
 
-def keep(call: Invocation[R], txn: Transaction, result: R) -> StoredReply | None:
+def keep(call: Invocation[R], txn: Transaction, result: R, position: int) -> StoredReply | None:
     """What to store with the commit. History has the tasks, so their long fields are left out."""
     if call.key is None:
         return None
@@ -36,7 +36,6 @@ def keep(call: Invocation[R], txn: Transaction, result: R) -> StoredReply | None
         return replace(view, **blanks)
 
     text = msgspec.json.encode(_with_views(result, shorten)).decode()
-    position = txn.backend.journal_state.position + 1
     left_out = tuple(omitted) if any(omitted) else ()
     return StoredReply(call.key, call.fingerprint(), text, txn.now, position, left_out)
 

@@ -23,7 +23,7 @@ WithoutWork = Annotated[bool, Field(description="Even though its kept work is no
 RETRIABLE = ("failed", "aborted", "abandoned")
 
 
-@operation(writes=True)
+@operation(writes=True, groupable=True)
 def claim_task(
     txn: Transaction, task_id: TaskId, lease_seconds: Lease | None = None, force: Force = False
 ) -> TaskView:
@@ -36,7 +36,7 @@ def _is_final(offer: Offer, arguments: Mapping[str, Any]) -> bool:
     return bool(offer.task) or (offer.reason == "finished" and not arguments.get("stay"))
 
 
-@operation(writes=True, waits_until=_is_final)
+@operation(writes=True, groupable=True, waits_until=_is_final)
 def claim_next(
     txn: Transaction,
     label: Label | None = None,
@@ -74,7 +74,7 @@ def heartbeat(txn: Transaction, task_id: TaskId, claim: Token | None = None) -> 
     return txn.views.listing(task_id)
 
 
-@operation(writes=True)
+@operation(writes=True, groupable=True)
 def complete_task(
     txn: Transaction,
     task_id: TaskId,
@@ -116,7 +116,7 @@ def complete_tasks(
     return Completions(tasks, _still_ready(txn, made_ready))
 
 
-@operation(writes=True)
+@operation(writes=True, groupable=True)
 def fail_task(
     txn: Transaction,
     task_id: TaskId,
@@ -135,7 +135,7 @@ def fail_task(
     return txn.views.detail(task_id)
 
 
-@operation(writes=True)
+@operation(writes=True, groupable=True)
 def release_task(
     txn: Transaction, task_id: TaskId, claim: Token | None = None, force: Force = False
 ) -> TaskView:

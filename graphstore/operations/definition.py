@@ -59,6 +59,7 @@ class Operation(Generic[P, R]):
         self.lenient = kind.lenient
         self.slow = kind.slow
         self.history_only = kind.history_only
+        self.groupable = kind.groupable
         self.writes_if = kind.writes_if
         self.recorded_as = kind.recorded_as
         self.around = kind.around
@@ -174,6 +175,7 @@ class operation:
     until that function accepts its result. `recorded_as` may give a call's event another name.
     `slow` ones may take seconds on a large store, so the engine keeps them out of others' way.
     So may a `history_only` read. It gets an empty graph, which spares a copy of the real one.
+    `groupable` ones read no history and change only tasks, so several can be stored at once.
     """
 
     writes: bool = False
@@ -184,6 +186,7 @@ class operation:
     lenient: bool = False
     slow: bool = False
     history_only: bool = False
+    groupable: bool = False
     writes_if: Callable[[Mapping[str, Any]], bool] | None = None
     recorded_as: Callable[[Mapping[str, Any]], str | None] = lambda _: None
     around: Callable[[Mapping[str, Any]], AbstractContextManager[object]] = nullcontext

@@ -62,7 +62,7 @@ class NewTask(TypedDict, total=False):
     metadata: Metadata | None
 
 
-@operation(writes=True)
+@operation(writes=True, groupable=True)
 def create_task(
     txn: Transaction,
     subject: Subject,
@@ -94,7 +94,7 @@ def create_tasks(
     return Tasks([txn.views.listing(task_id) for task_id in _create(txn, tasks)])
 
 
-@operation(writes=True)
+@operation(writes=True, groupable=True)
 def update_task(
     txn: Transaction,
     task_id: TaskId,

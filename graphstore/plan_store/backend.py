@@ -4,7 +4,7 @@ import math
 import shlex
 import threading
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from itertools import count, islice
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import NoReturn
 
 import msgspec
 
-from graphstore.backends import Changes, Traits
+from graphstore.backends import Changes, Commit, Traits
 from graphstore.errors import TaskError
 from graphstore.formats.plan import ParsedPlan
 from graphstore.history import Checkpoint, Entry, JournalState, Segment, SegmentExport
@@ -170,9 +170,7 @@ class PlanBackend:
     def lock(self, actor: str, timeout: float) -> AbstractContextManager[None]:
         raise self.refusal()
 
-    def commit(
-        self, entry: Entry, tasks: Mapping[str, Task | None], read_set: Collection[str]
-    ) -> NoReturn:
+    def commit(self, commits: Sequence[Commit], read_set: Collection[str]) -> NoReturn:
         raise self.refusal()
 
     def inherit(self, exports: Iterable[SegmentExport], start: Checkpoint) -> NoReturn:

@@ -83,6 +83,7 @@ class ServedStore:
         self._calls = 0
         self._summary: tuple[object, StoreSummary] | None = None
         self._threads = CallThreads.for_store(name)
+        self._writes: async_calls.WriteQueue | None = None
 
     @property
     def store(self) -> Store:
@@ -111,7 +112,9 @@ class ServedStore:
             client = store.acting_as(identity, administrator=administrator)
             client.is_person = person
             if (operation := OPERATIONS[name]).writes:
-                return await async_calls.send(client, name, arguments, self._threads.writers, key)
+                if self._writes is None or self._writes.engine is not store.engine:
+                    self._writes = async_calls.WriteQueue(store.engine, self._threads.writers)
+                return await self._writes.send(client, name, arguments, key)
             return await self.read(lambda: client.send(name, arguments), slow=operation.slow)
         finally:
             self.wanted_at = time.monotonic()
@@ -153,6 +156,7 @@ class ServedStore:
         """Give up the memory, threads and open files. The next use opens the store again."""
         self.unfollow()
         self._threads = CallThreads.for_store(self.name)  # Threads end once nobody holds them.
+        self._writes = None
         with self._opening:
             store, self._store = self._store, None
         if store is not None:

@@ -3,13 +3,13 @@
 import logging
 import os
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
 import msgspec
 
 from graphstore import disk
-from graphstore.backends import Changes, Outdated, Traits, wipes
+from graphstore.backends import Changes, Commit, Outdated, Traits, wipes
 from graphstore.backends.folder.backup import Backup
 from graphstore.backends.folder.blobs import SIDE, FolderBlobStore
 from graphstore.backends.folder.committer import Committer
@@ -22,9 +22,8 @@ from graphstore.backends.folder.sealed_segments import NOTICES
 from graphstore.backends.folder.state import FolderState
 from graphstore.backends.folder.wipe_detector import WipeDetector
 from graphstore.errors import TaskError, logged
-from graphstore.history import Checkpoint, Entry, JournalState, Segment, SegmentExport
+from graphstore.history import Checkpoint, JournalState, Segment, SegmentExport
 from graphstore.results import LockHolder, Problem
-from graphstore.task import Task
 
 ALWAYS_RESCAN = 128  # So few files are checked in under half a millisecond.
 FLOOD = 1_000  # So many events at once may have overflowed the kernel's queue.
@@ -185,16 +184,15 @@ class FolderBackend:
         ids = layout.new_ids(self.journal_state.highest_id + max(2**self._races_lost // 2 - 1, 0))
         return (task_id for task_id in ids if layout.file_name(task_id) not in taken)
 
-    def commit(
-        self, entry: Entry, tasks: Mapping[str, Task | None], read_set: Collection[str]
-    ) -> None:
+    def commit(self, commits: Sequence[Commit], read_set: Collection[str]) -> None:
         try:
-            self._committer.commit(entry, tasks, read_set)
+            self._committer.commit(commits, read_set)
         except Outdated:
+            tasks = (task_id for commit in commits for task_id in commit.tasks)
             new = self._state.names(i for i in tasks if i not in self.journal_state.tasks)
             self._races_lost += any(disk.lstat(self._state.files.path(name)) for name in new)
             raise
-        self._races_lost, self._reported = 0, entry.position
+        self._races_lost, self._reported = 0, commits[-1].entry.position
 
     def segments(self) -> Sequence[Segment]:
         return self._state.journal.segments() or list(self._committer.memory.segments)

@@ -11,9 +11,9 @@ import msgspec
 from msgspec.structs import replace
 
 from graphstore import disk, progress
-from graphstore.backends import Outdated, fault_log
+from graphstore.backends import Commit, Outdated, fault_log
 from graphstore.backends.folder.blobs import DAMAGED, FolderBlobStore
-from graphstore.backends.folder.intent import INTENT, Intent
+from graphstore.backends.folder.intent import INTENT, Intent, IntentStep
 from graphstore.backends.folder.sealed_segments import NOTICES
 from graphstore.backends.folder.state import FolderState
 from graphstore.backends.folder.writer import Write, Writer, unstaged_on_error
@@ -63,8 +63,9 @@ class Committer:
         self.memory = MemoryJournal()
         self._after_unlock = ExitStack()
 
-    def commit(self, entry: Entry, tasks: Tasks, read_set: Collection[str]) -> None:
+    def commit(self, commits: Sequence[Commit], read_set: Collection[str]) -> None:
         state, files = self._state, self._state.files
+        tasks = {task_id: task for commit in commits for task_id, task in commit.tasks.items()}
         known = state.journal_state.tasks
         existing = state.names(task_id for task_id in tasks if task_id in known)
         with files.layout.lock.guard([files.path(name) for name in existing]):
@@ -77,9 +78,9 @@ class Committer:
             try:
                 with unstaged_on_error(writes):
                     writer.preserve(writes, known)
-                    if entry.highest_id:
-                        files.layout.reserve_ids(entry.highest_id)
-                    self._write(writer, entry, writes)
+                    if highest_id := max(commit.entry.highest_id for commit in commits):
+                        files.layout.reserve_ids(highest_id)
+                    self._write(writer, commits, writes)
             except BaseException:
                 state.reread_later(tasks)
                 raise
@@ -99,7 +100,7 @@ class Committer:
         if state.unrecorded:
             self.prepare_journal()
             tasks = dict(state.unrecorded)
-            self._append(self._entry_for(tasks), tasks, sync=False, report=True)
+            self._record(tasks, sync=False)
             self._seal_if_full()
 
     def record_in_memory(self) -> None:
@@ -108,20 +109,20 @@ class Committer:
         self.memory.append(entry, state.journal_state)
         state.enter(entry, tasks, report=True)
 
-    def _write(self, writer: Writer, entry: Entry, writes: list[Write]) -> None:
+    def _write(self, writer: Writer, commits: Sequence[Commit], writes: list[Write]) -> None:
         """Once the change stands, a failure is logged, and the next writer makes up for it."""
-        state, tasks = self._state, {write.id: write.task for write in writes}
+        state, entry = self._state, commits[-1].entry
         # Side data and idempotency keys live in the journal, so they need an intent too.
         by_rename = len(writes) == 1 and not (state.files.layout.traits.foreign or entry.reply)
         if by_rename:
             writer.write_one(writes[0])
             self._after_unlock.callback(self._sync_folder)
         else:
-            writer.write_intent(entry, writes)
+            writer.write_intent([commit.entry for commit in commits], writes)
         try:
             if not by_rename:
                 writer.apply_intent(writes)
-            self._append(entry, tasks, sync=not by_rename, report=False)
+            self._append(commits, sync=not by_rename, report=False)
             if not by_rename:
                 writer.remove_intent()
         except OSError as error:
@@ -129,7 +130,7 @@ class Committer:
                 self._blobs, entry.actor, entry.operation, TaskError.from_os_error(error)
             )
             if by_rename:
-                state.unrecorded.update(tasks)
+                state.unrecorded.update(commits[-1].tasks)
 
     def _sync_folder(self) -> None:
         try:
@@ -155,9 +156,9 @@ class Committer:
                 name = f"{intent.entry.time}-{INTENT}"
                 self._blobs.write(f"{DAMAGED}/{name}", self._blobs.read(INTENT) or b"")
                 self._blobs.write(f"{NOTICES}/{name}", msgspec.json.encode(problem))
-            if tasks := {step.id: step.task for step in steps}:
+            for begun, tasks in _unjournaled(intent, steps, state.journal_state.position):
                 self.prepare_journal()
-                self._append(self._entry_for(tasks, intent.entry), tasks, sync=True, report=True)
+                self._record(tasks, begun, sync=True)
         writer.remove_intent()
         state.reread([])  # This drops the intent, after which its files can be read.
         state.reread(files.changed())
@@ -166,15 +167,23 @@ class Committer:
         journal_state = self._state.journal_state
         changes = [c for i, task in tasks.items() if (c := diff(journal_state.tasks.get(i), task))]
         entry = begun or Entry(0, time.time_ns() // 1_000_000, OUTSIDE, OUTSIDE, [])
-        return replace(entry, position=journal_state.position + 1, changes=changes)
+        position = journal_state.position + 1
+        reply = entry.reply and replace(entry.reply.upgraded(), position=position)
+        return replace(entry, position=position, changes=changes, reply=reply)
 
-    def _append(self, entry: Entry, tasks: Tasks, *, sync: bool, report: bool) -> None:
-        if not entry.changes:  # The files were changed, and changed back.
+    def _record(self, tasks: Tasks, begun: Entry | None = None, *, sync: bool) -> None:
+        """Enter a change that the files already have."""
+        if (entry := self._entry_for(tasks, begun)).changes:
+            self._append([Commit(entry, tasks)], sync=sync, report=True)
+        elif not begun:  # The files were changed, and changed back.
             self._state.unrecorded.clear()
-            return
-        entry = replace(entry, folder_stamp=disk.stamp_at(self._folder))
-        self._state.journal.append(entry, sync=sync)
-        self._state.enter(entry, tasks, report=report)
+
+    def _append(self, commits: Sequence[Commit], *, sync: bool, report: bool) -> None:
+        stamp = disk.stamp_at(self._folder)
+        entries = [replace(commit.entry, folder_stamp=stamp) for commit in commits]
+        self._state.journal.append(*entries, sync=sync)
+        for entry, commit in zip(entries, commits, strict=True):
+            self._state.enter(entry, commit.tasks, report=report)
 
     def prepare_journal(self) -> None:
         if not self._state.journal.appendable:
@@ -190,3 +199,16 @@ class Committer:
                         state.files.stamp_if_unchanged(os.path.basename(write.path), write.new)
                 state.reread(state.files.changed())  # Fresh stamps spare later opens the reading.
                 state.journal.start_segment(state.baseline())
+
+
+def _unjournaled(
+    intent: Intent, steps: Sequence[IntentStep], position: int
+) -> list[tuple[Entry, Tasks]]:
+    """The intent's entries that come after `position`, each with the tasks of its steps."""
+    rest = {step.id: step.task for step in steps}
+    parts = [
+        (entry, {change.id: rest.pop(change.id) for change in entry.changes if change.id in rest})
+        for entry in intent.earlier
+    ]
+    parts.append((intent.entry, rest))
+    return [(entry, tasks) for entry, tasks in parts if tasks and entry.position > position]

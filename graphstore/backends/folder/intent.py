@@ -30,6 +30,7 @@ class Intent(Struct):
     folder: int  # With its inode here, a clone does not finish the original's work.
     entry: Entry  # It has no changes, because the steps imply them.
     steps: list[IntentStep]
+    earlier: list[Entry] = []  # These go before `entry`. Their changes say which steps are theirs.
 
     def encode(self) -> Iterator[bytes]:
         return batched_json.encode(self, "steps")
@@ -46,8 +47,9 @@ class Intent(Struct):
         lost = tuple(step.id for step in self.steps if step.id not in kept)
         if self.steps and not lost:
             return None
+        what = "change" if self.earlier else self.entry.operation
         message = (
-            f"An interrupted {self.entry.operation} was not applied to "
+            f"An interrupted {what} was not applied to "
             f"{name_ids(lost) or 'any task'}: the files have changed since, or this is a copy."
         )
         remedy = "Check those tasks, then clear this notice with `taskweb doctor --fix`."

@@ -6,6 +6,7 @@ replaying its entries would cost about as much as loading its baseline.
 
 import os
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from msgspec.structs import replace
 
@@ -95,17 +96,17 @@ class Journal:
         self._loading = False
         return entries
 
-    def append(self, entry: Entry, *, sync: bool) -> None:
+    def append(self, *entries: Entry, sync: bool) -> None:
         ending = b""
 
-        def line() -> Iterator[bytes]:
+        def lines() -> Iterator[bytes]:
             nonlocal ending
-            for part in entry_line(entry):
+            for part in chain.from_iterable(map(entry_line, entries)):
                 ending = part
                 yield part
 
-        self._offset = disk.retrying(self._append, line, sync)
-        self.position, self._last_bytes = entry.position, ending[-_OVERLAP_BYTES:]
+        self._offset = disk.retrying(self._append, lines, sync)
+        self.position, self._last_bytes = entries[-1].position, ending[-_OVERLAP_BYTES:]
 
     @property
     def full(self) -> bool:
@@ -225,10 +226,10 @@ class Journal:
         later = self._read_new_lines(following)
         return None if later is None else entries + later
 
-    def _append(self, line: disk.Parts, sync: bool) -> int:
+    def _append(self, lines: disk.Parts, sync: bool) -> int:
         if os.stat(self.path).st_size > self._offset:
             os.truncate(self.path, self._offset)  # A crash or a full disk cut a line short.
-        return disk.append(self.path, line, sync=sync)
+        return disk.append(self.path, lines, sync=sync)
 
     def _set_aside(self, identity: str) -> None:
         """Keep what is left of a journal that has lost its current segment."""

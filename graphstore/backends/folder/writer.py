@@ -72,10 +72,12 @@ class Writer:
         self._create([write])
         self._replace([write])
 
-    def write_intent(self, entry: Entry, writes: Sequence[Write]) -> None:
+    def write_intent(self, entries: Sequence[Entry], writes: Sequence[Write]) -> None:
         """Record the intent. Once this returns, the change stands whatever happens next."""
         steps = [IntentStep(w.id, w.task, w.old, w.new) for w in writes]
-        intent = Intent(os.stat(self._layout.folder).st_ino, replace(entry, changes=[]), steps)
+        *earlier, last = entries
+        folder = os.stat(self._layout.folder).st_ino
+        intent = Intent(folder, replace(last, changes=[]), steps, earlier)
         try:
             self._layout.lock.confirm()
             disk.replace(self._intent, intent.encode, f"{self._intent}.tmp")

@@ -2,11 +2,11 @@
 
 import logging
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from itertools import chain, count
 
-from graphstore.backends import Changes, Traits
+from graphstore.backends import Changes, Commit, Traits
 from graphstore.backends.postgres import Address, listener, schema, segments
 from graphstore.backends.postgres.blobs import PostgresBlobStore
 from graphstore.backends.postgres.connection import Database, Rows, connect, database_errors
@@ -23,7 +23,6 @@ from graphstore.history import (
     retention,
 )
 from graphstore.results import LockHolder, Problem
-from graphstore.task import Task
 
 _POLL = """
     SELECT (extract(epoch FROM clock_timestamp()) * 1000000)::bigint,
@@ -129,19 +128,20 @@ class PostgresBackend:
     def new_ids(self) -> Iterator[str]:
         return map(str, count(self.journal_state.highest_id + 1))
 
-    def commit(
-        self, entry: Entry, tasks: Mapping[str, Task | None], read_set: Collection[str]
-    ) -> None:
-        body, transaction = b"".join(lines.encode(entry)), self._lock.transaction
-        row = {"store": self._store, "position": entry.position, "body": body}
-        row["heartbeat"] = entry.operation == HEARTBEAT
-        with database_errors():
-            transaction.execute(_APPEND, row | {"channel": listener.channel(self._store)})
+    def commit(self, commits: Sequence[Commit], read_set: Collection[str]) -> None:
+        transaction, size = self._lock.transaction, 0
+        for entry in (commit.entry for commit in commits):
+            size += len(body := b"".join(lines.encode(entry)))
+            row = {"store": self._store, "position": entry.position, "body": body}
+            row["heartbeat"] = entry.operation == HEARTBEAT
+            with database_errors():
+                transaction.execute(_APPEND, row | {"channel": listener.channel(self._store)})
         advice = "The change may have been made: look before you repeat it."
         with database_errors(advice, maybe_written=True):
             transaction.commit()
-        self.journal_state.enter(entry, tasks)
-        self._entry_bytes += len(body)
+        for commit in commits:
+            self.journal_state.enter(commit.entry, commit.tasks)
+        self._entry_bytes += size
         if retention.is_full(self._entry_bytes, self._checkpoint_bytes):
             self._start_segment()
 
