@@ -5,9 +5,11 @@ from collections.abc import Container, Iterator, Mapping
 from itertools import islice, takewhile
 from typing import Annotated
 
+import msgspec
 from msgspec.structs import replace
 from pydantic import Field
 
+from graphstore import limits
 from graphstore.errors import TaskError
 from graphstore.graph import Graph
 from graphstore.history import HEARTBEAT, Entry, changes
@@ -18,6 +20,8 @@ from graphstore.results import GraphView, History, TaskView
 from graphstore.task import Task
 from graphstore.transaction import Transaction
 from graphstore.views import Views
+
+PAGE_BYTES = 16 * limits.MIB
 
 
 @operation(lenient=True, history_only=True)
@@ -52,9 +56,19 @@ def get_history(
     if brief:
         shown = [replace(e, changes=list(map(changes.brief, e.changes))) for e in shown]
     elif not partial:
-        shown = history.whole(shown)
+        shown = _latest_that_fit(history.whole(shown))
     events = [entry.event() for entry in shown]
-    return History(events, txn.history.begins, txn.history.position, more=len(found) > limit)
+    return History(events, txn.history.begins, txn.history.position, more=len(found) > len(shown))
+
+
+def _latest_that_fit(entries: list[Entry]) -> list[Entry]:
+    """In full, each event about a note has all of the task's notes twice. One always fits."""
+    room = PAGE_BYTES
+    for kept, entry in enumerate(reversed(entries)):
+        for change in entry.changes:
+            if (room := room - len(msgspec.json.encode(change))) < 0:
+                return entries[-max(kept, 1) :]
+    return entries
 
 
 @operation(lenient=True, slow=True)
