@@ -30,10 +30,10 @@ QUIET_POLLS = 5  # Asking who holds the lock takes about 10 ms, and most commits
 class Follower(Updates):
     """Changes that come between two calls are merged. A commit arrives with its event."""
 
-    def __init__(self, engine: Engine, records: bool) -> None:
+    def __init__(self, engine: Engine, records: bool, *, events: bool = True) -> None:
         self.records = records
         self._engine = engine
-        self._entries: deque[Entry] = deque(maxlen=BACKLOG)
+        self._entries: deque[Entry] = deque(maxlen=BACKLOG if events else 0)
         self._woken = threading.Event()
         self._closed = False
         engine.refresh()

@@ -96,6 +96,12 @@ class Feed:
         with self._state:
             return self._view()
 
+    def view_since(self, seq: int) -> tuple[GraphView, list[str]] | None:
+        """The view, and the messages that have led to it from `seq`, if those are still kept."""
+        with self._state:
+            missed = self._missed(seq)
+            return None if missed is None else (self._view(), missed)
+
     def snapshot(self) -> list[str]:
         """The messages that a new socket would begin with, or none while the store loads."""
         return self._after(None)[1] if self._tried.is_set() else []
@@ -126,10 +132,15 @@ class Feed:
 
     def _after(self, since: int | None) -> tuple[int, list[str]]:
         with self._state:
-            if since is not None and 0 <= (missed := self.seq - since) <= len(self._backlog):
-                return self.seq, [self._backlog[index] for index in range(-missed, 0)]
+            if since is not None and (missed := self._missed(since)) is not None:
+                return self.seq, missed
             self._snapshot = self._snapshot or messages.snapshot(self.seq, self._view())
             return self.seq, self._snapshot
+
+    def _missed(self, since: int) -> list[str] | None:
+        if 0 <= (count := self.seq - since) <= len(self._backlog):
+            return [self._backlog[index] for index in range(-count, 0)]
+        return None
 
     def _view(self) -> GraphView:
         return GraphView(
