@@ -92,8 +92,10 @@ def bearer(authorization: str | None) -> Bearer | None:
 
 def presented(authorization: str, cookies: str) -> Credential | None:
     """The credential in these two headers. A token wins over a cookie."""
+    if token := bearer(authorization):
+        return token
     session_key = parse_cookie(cookies).get(settings.SESSION_COOKIE_NAME)
-    return bearer(authorization) or (Cookie(session_key) if session_key else None)
+    return Cookie(session_key) if session_key else None
 
 
 def session_caller(request: HttpRequest) -> Caller | None:

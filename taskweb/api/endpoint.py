@@ -72,8 +72,12 @@ def json_body(request: HttpRequest) -> dict[str, Any]:
 
 
 def text_header(request: HttpRequest, name: str) -> str | None:
-    """A header's value as UTF-8, which is what shells and clients send. Django reads Latin-1."""
-    return request.headers.get(name, "").encode("latin-1").decode(errors="replace").strip() or None
+    """A header's value as UTF-8, which is what shells and clients send. Django reads Latin-1.
+
+    The name is as in `META`, because building `request.headers` would copy every header again.
+    """
+    value: str = request.META.get(name, "")
+    return value.encode("latin-1").decode(errors="replace").strip() or None
 
 
 async def _admit(request: ApiRequest) -> None:

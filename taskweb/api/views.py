@@ -66,9 +66,9 @@ async def run_operation(request: ApiRequest, store: str, operation: str) -> Any:
         raise Refusal(404, "operation_not_found", message)
     served = await access.aauthorize(request.caller, store, OPERATIONS[operation])
     arguments = json_body(request)
-    identity = request.caller.identity(text_header(request, "Taskweb-Agent"))
+    identity = request.caller.identity(text_header(request, "HTTP_TASKWEB_AGENT"))
     key, administrator = _idempotency_key(request), request.caller.administers(store)
-    person = "Taskweb-Unattended" not in request.headers
+    person = "HTTP_TASKWEB_UNATTENDED" not in request.META
     call = served.call(
         identity, operation, arguments, key, administrator=administrator, person=person
     )
@@ -117,7 +117,7 @@ async def _read(request: ApiRequest, store: str, operation: str, arguments: dict
 
 
 def _idempotency_key(request: ApiRequest) -> str | None:
-    key = text_header(request, "Idempotency-Key")
+    key = text_header(request, "HTTP_IDEMPOTENCY_KEY")
     if key and len(key) > LONGEST_KEY:
         message = f"An Idempotency-Key takes up to {LONGEST_KEY} characters."
         raise Refusal(400, "invalid_arguments", message)
