@@ -81,9 +81,8 @@ def beside(other: str, tasks: int, seconds: float) -> None:
                 with serve(folder, program=program) as server:
                     drain(server, 16, 1)
                     samples.append(drain(server, 16, seconds).cpu_each)
-    ours, theirs = (statistics.median(samples) * 1000 for samples in costs.values())
-    print(f"Server CPU for a write, 16 workers: {ours:.2f} ms, beside {theirs:.2f} ms")
-    report("Ours over theirs", ours / theirs, 0.5, "x", "<=", 2)
+    ours, theirs = (statistics.median(samples) * 1e6 for samples in costs.values())
+    report("Server CPU for a write, 16 workers", ours, theirs, "µs", "<=", 0.5)
 
 
 def cross_replica(writer: Server, reader: Server) -> None:

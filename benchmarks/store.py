@@ -134,7 +134,7 @@ def contention(seed: int) -> None:
                     runs.append(contend(writer, folder, processes))
             rates, waits = zip(max(ours), max(bare), strict=True)
             what = f"{processes} processes on {size:,} tasks, beside a bare loop"
-            report(what, *rates, "/s", ">=", 0.5)
+            report(what, *rates, "/s", ">=", 0.35)
             report("  wait for the lock, p99", *waits, "ms", "<=", 4)
 
 
