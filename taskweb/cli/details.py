@@ -85,7 +85,8 @@ def _passages(task: "TaskView") -> Iterator[tuple[str, str | None]]:
         yield ", ".join(("Note", *source)), note.text
     yield "Result", task.result
     yield "Reason", task.reason
-    yield "Why the last attempt failed", task.failure
+    which = "the attempt before" if task.status == "failed" else "the last attempt"
+    yield f"Why {which} failed", task.failure
 
 
 def _place(source: "TaskSource") -> str:

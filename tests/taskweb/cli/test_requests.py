@@ -37,6 +37,8 @@ def test_several_tasks_are_retried_at_once(cli):
     assert cli("retry", "--all") == "Reopened 3 “Task 3”: ready.\n"
     assert cli("retry", "--all") == "No task is failed or aborted.\n"
     assert "Why the last attempt failed\n  It broke" in cli("claim", 3)
+    cli("fail", 3, "It hung")
+    assert "It hung\n\nWhy the attempt before failed\n  It broke" in cli("show", 3)
 
 
 def test_reopening_names_the_tasks_that_have_started(cli):
