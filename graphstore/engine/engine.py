@@ -145,9 +145,11 @@ class Engine:
         """Store groupable writes with one set of flushes, and return the results of those made.
 
         Any other, such as one that is refused, is left for `run`. Each call has an idempotency
-        key, so that is safe however the group failed.
+        key or is a heartbeat, so that is safe however the group failed.
         """
         results: staging.Replies = {}
+        if self.backend.read_only:
+            return results
         try:
             self._rescan_if_due()
             wait = LockWait(self.backend)

@@ -65,7 +65,7 @@ class WriteGroup:
     def add(self, call: Invocation[Any]) -> None:
         """Leave the call out if it is a retry, is refused, or changes no task or another's."""
         journal = self._backend.journal_state
-        if call.key in journal.replies or any(call.key == other.key for other in self.results):
+        if call.key and (call.key in journal.replies or call.key in (c.key for c in self.results)):
             return
         txn = Transaction(self._graph, self._backend, call.actor, call.withheld)
         try:

@@ -61,7 +61,7 @@ def require_whole_plan(txn: Transaction) -> None:
         raise wipes.refusal(wiped)
 
 
-@operation(writes=True)
+@operation(writes=True, groupable=True)
 def heartbeat(txn: Transaction, task_id: TaskId, claim: Token | None = None) -> TaskView:
     """Say that you are still working on a task, which extends its lease."""
     task = ownership.require_held(txn, task_id, claim)

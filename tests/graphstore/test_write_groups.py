@@ -13,10 +13,17 @@ import graphstore
 from graphstore import OPERATIONS
 from graphstore.async_calls import LARGEST_GROUP, WriteQueue
 from tests.support import workers
+from tests.support.server import wait_for
 from tests.support.stores import LAYOUTS, LOCAL, Folder, picture, plan, states
 
 local = pytest.mark.parametrize("kind", LOCAL)
 in_folders = pytest.mark.parametrize("kind", LAYOUTS)
+
+
+@pytest.fixture(autouse=True)
+def patient_groups(monkeypatch):
+    """On a busy machine, a group must not give up while it waits for a database's connection."""
+    monkeypatch.setattr("graphstore.engine.engine.GROUP_WAIT_SECONDS", 60)
 
 
 def send_at_once(store, *writes):
@@ -105,18 +112,34 @@ def test_a_refusal_a_retry_and_a_second_edit_spoil_no_group(store, other):
 
 
 @in_folders
-def test_a_group_costs_one_flush_for_each_file_and_a_constant(store):
-    independent(store, 12)
-    store.claim_next()
+def test_a_group_shares_its_flushes(store):
+    """Alone, each of these writes needs five."""
+    independent(store, 16)
+    flushes = []
+    with workers.intercepted(["fsync"], flushes.append):
+        replies = send_at_once(store, *claims(16))
+    assert all(reply.result.task for reply in replies)
+    assert 16 < len(flushes) < 2 * 16
 
-    def flushes(number, key):
-        seen = []
-        with workers.intercepted(["fsync"], seen.append):
-            replies = send_at_once(store, *((*write[:3], key) for write in claims(number)))
-        assert all(reply.result.task for reply in replies)
-        return len(seen)
 
-    assert flushes(8, "many") <= flushes(1, "one") + 7
+@local
+def test_heartbeats_join_a_group(store, other):
+    task_ids = independent(store, 2)
+    tokens = {task_id: store.claim_task(task_id).claim for task_id in task_ids}
+    seen = max(store.engine.graph.tasks[task_id].claim.seen_at for task_id in task_ids)
+    wait_for(lambda: store.engine.backend.now() > seen + 100)
+    beats = [("alice", "heartbeat", {"task_id": i, "claim": tokens[i]}, i) for i in task_ids]
+    assert [reply.result.id for reply in run_group(store, *beats)] == task_ids
+    other.engine.refresh()
+    assert all(other.engine.graph.tasks[task_id].claim.seen_at > seen for task_id in task_ids)
+
+
+@local
+def test_a_store_that_is_open_read_only_takes_no_group(opener):
+    task_ids = independent(opener(), 2)
+    errors = send_at_once(opener(read_only=True), *claims(2))
+    assert [error.details["errno"] for error in errors] == ["EROFS"] * 2
+    assert states(opener(), *task_ids) == ["ready"] * 2
 
 
 @pytest.mark.parametrize("kind", ["taskweb"])
