@@ -259,12 +259,12 @@ def extend(target: str, source: str) -> bool:
 
 
 def _write(descriptor: int, data: bytes | Parts) -> None:
-    for block in _gathered(data()) if callable(data) else [data]:
+    for block in gathered(data()) if callable(data) else [data]:
         _write_all(descriptor, block)
 
 
-def _gathered(parts: Iterable[bytes]) -> Iterator[bytes]:
-    """Short parts are joined, so that an everyday line takes one system call."""
+def gathered(parts: Iterable[bytes]) -> Iterator[bytes]:
+    """Short parts are joined, so that they do not cost a system call each."""
     block = bytearray()
     for part in parts:
         if len(block) >= _WRITE_BYTES:

@@ -6,6 +6,7 @@ from typing import Literal, Protocol
 
 from msgspec import Struct
 
+from graphstore.disk import Parts
 from graphstore.errors import TaskError
 from graphstore.history import Checkpoint, Entry, JournalState, Segment, SegmentExport
 from graphstore.results import LockHolder, Problem, Remarks, TaskSource
@@ -83,7 +84,7 @@ class BlobStore(Protocol):
 
     def read(self, name: str, offset: int = 0) -> bytes | None: ...
 
-    def write(self, name: str, data: bytes) -> None:
+    def write(self, name: str, data: bytes | Parts) -> None:
         """Replace the whole, durably."""
 
     def publish(self, name: str, data: bytes) -> None:

@@ -60,7 +60,9 @@ def restore(
     if name == LATEST and (recorded := _wipes_to_restore(blobs)):
         return _restore_wiped(txn, recorded)
     bundle, point = _find(blobs, name)
-    saved = {task.id: task for task in bundles.read(blobs, bundle)}
+    # Most tasks are as they were, and those are not held twice.
+    pairs = ((task, txn.graph.tasks.get(task.id)) for task in bundles.scan(blobs, bundle))
+    saved = {task.id: now if now and same(task, now) else task for task, now in pairs}
     restoration = _differences(txn, saved, point)
     _respect_claims(txn, restoration.changed + restoration.removed, force)
     _apply(txn, saved, restoration)

@@ -35,14 +35,17 @@ def tasks(txn: Transaction) -> dict[str, Task]:
 
 
 def find(txn: Transaction, task_id: str) -> Task | None:
-    task = next((task for task in _newest_first(txn.backend.blobs) if task.id == task_id), None)
-    return task if task and task_id not in _deleted_ids(txn.backend.blobs) else None
+    blobs = txn.backend.blobs
+    for name in bundles.names(blobs, FOLDER):
+        if found := [task for task in bundles.scan(blobs, name) if task.id == task_id]:
+            return None if task_id in _deleted_ids(blobs) else found[0]
+    return None
 
 
 def tasks_in(blobs: BlobStore, files: Collection[str], deleted: bytes) -> dict[str, Task]:
     """The records of an archive that has only these files, as one side of a git merge does."""
     names = [name for name in bundles.names(blobs, FOLDER) if name + bundles.SUFFIX in files]
-    latest = {task.id: task for name in reversed(names) for task in bundles.read(blobs, name)}
+    latest = {task.id: task for name in reversed(names) for task in bundles.scan(blobs, name)}
     return {task_id: latest[task_id] for task_id in latest.keys() - _ids(deleted)}
 
 
@@ -51,7 +54,7 @@ def results_for(txn: Transaction, task: Task) -> list[Task]:
     blobs, ancestry = txn.backend.blobs, [task, *txn.graph.ancestors(task)]
     cache, found = _results.setdefault(blobs, {}), dict[str, Task]()
     for name in reversed(_bundles_since(blobs, ancestry)):
-        bundle = cache[name] = cache.get(name) or _Results(bundles.read(blobs, name))
+        bundle = cache[name] = cache.get(name) or _Results(bundles.scan(blobs, name))
         found = {i: record for i, record in found.items() if i not in bundle.ids}
         found |= bundle.children.get(task.id, {})
         for member in ancestry:
@@ -112,7 +115,7 @@ def follow_undo(txn: Transaction, entries: Iterable[Entry]) -> None:
     moved_at: dict[str, int] = {}
     for entry in entries if bundles.names(blobs, FOLDER) else ():
         going = {c.id: c.before is None for c in entry.changes if None in (c.before, c.after)}
-        for origin in txn.history.origins(entry) if going else ():
+        for origin in txn.history.brief().origins(entry) if going else ():
             if origin.operation not in ("undo", "restore"):
                 deletes = origin.operation not in ("archive", "unarchive", "doctor")
                 marks |= {c.id: deletes and going[c.id] for c in origin.changes if c.id in going}
@@ -129,7 +132,7 @@ def _superseded(blobs: BlobStore, moments: Mapping[str, int]) -> list[Task]:
     """The records that these tasks had at these times, where newer ones have followed."""
     newer, found = set[str](), dict[str, Task]()
     for name in bundles.names(blobs, FOLDER) if moments else ():
-        for task in (task for task in bundles.read(blobs, name) if task.id in moments):
+        for task in (task for task in bundles.scan(blobs, name) if task.id in moments):
             if _time_of(name) > moments[task.id]:
                 newer.add(task.id)
             else:
@@ -145,7 +148,7 @@ def _is_archived(txn: Transaction, record: Task) -> bool:
 
 def _kept_at(blobs: BlobStore, time: int) -> list[str]:
     names = [name for name in bundles.names(blobs, FOLDER) if _time_of(name) == time]
-    return [task.id for name in names for task in bundles.read(blobs, name)]
+    return [task.id for name in names for task in bundles.scan(blobs, name)]
 
 
 def _time_of(name: str) -> int:
@@ -155,7 +158,7 @@ def _time_of(name: str) -> int:
 
 def _newest_first(blobs: BlobStore) -> Iterator[Task]:
     for name in bundles.names(blobs, FOLDER):
-        yield from bundles.read(blobs, name)
+        yield from bundles.scan(blobs, name)
 
 
 def _latest_records(blobs: BlobStore) -> dict[str, Task]:
@@ -166,7 +169,7 @@ def _mark(txn: Transaction, marks: Mapping[str, bool]) -> None:
     """Only an id that a bundle holds is marked, since in another clone it may be another task's."""
     blobs, going = txn.backend.blobs, [txn.before.get(i) for i in marks if marks[i]]
     names = _bundles_since(blobs, going) if going else ()
-    held = {task.id for name in names for task in bundles.read(blobs, name)}
+    held = {task.id for name in names for task in bundles.scan(blobs, name)}
     if marks := {i: deleted for i, deleted in marks.items() if i in held or not deleted}:
         txn.before_commit.append(partial(_write_marks, blobs, marks))
 
@@ -199,11 +202,14 @@ def _ids(deleted: bytes) -> set[str]:
 class _Results:
     """A bundle's results, by the ids of the tasks that they are for."""
 
-    def __init__(self, records: Sequence[Task]) -> None:
-        self.ids = {record.id for record in records}
+    def __init__(self, records: Iterable[Task]) -> None:
+        self.ids: set[str] = set()
         self.blockers: dict[str, dict[str, Task]] = {}
         self.children: dict[str, dict[str, Task]] = {}
-        for record in (record for record in records if record.result):
+        for record in records:
+            self.ids.add(record.id)
+            if not record.result:
+                continue
             brief = Task(record.id, record.subject, result=record.result, version=record.version)
             for dependant in record.blocks:
                 self.blockers.setdefault(dependant, {})[record.id] = brief

@@ -22,8 +22,8 @@ def take(txn: Transaction, reason: str) -> RecoveryPoint:
     """Have the tasks, as they were when the operation began, kept before it commits."""
     blobs, position = txn.backend.blobs, txn.backend.journal_state.position
     # A damaged task is kept as its last good content, if it ever had any.
-    tasks = [replace(t, damage=None) for t in (txn.graph.tasks | txn.before).values() if t]
-    tasks = [task for task in tasks if task.subject]
+    tasks = [task for task in (txn.graph.tasks | txn.before).values() if task and task.subject]
+    tasks = [replace(task, damage=None) if task.damage else task for task in tasks]
     number, count = bundles.next_number(blobs, FOLDER), sum(not task.gone for task in tasks)
 
     def keep() -> None:

@@ -7,6 +7,7 @@ from typing import Any, LiteralString
 from graphstore.backends import BlobListener
 from graphstore.backends.postgres import listener
 from graphstore.backends.postgres.connection import Database, Rows
+from graphstore.disk import Parts
 
 # Reading and appending both add up the lengths of a blob's rows, so small pieces share a row.
 ROW_BYTES = 4_096
@@ -47,8 +48,9 @@ class PostgresBlobStore:
         )
         return bytes(data or b"") if parts else None
 
-    def write(self, name: str, data: bytes) -> None:
-        self._rows(f"{_REPLACE} SELECT {_NOTIFY}", name=name, data=data)
+    def write(self, name: str, data: bytes | Parts) -> None:
+        whole = b"".join(data()) if callable(data) else data
+        self._rows(f"{_REPLACE} SELECT {_NOTIFY}", name=name, data=whole)
 
     def publish(self, name: str, data: bytes) -> None:
         self._rows(f"{_REPLACE} SELECT {_NOTIFY}, {_NO_FLUSH}", name=name, data=data)
