@@ -1,6 +1,6 @@
 """The difference between two versions of a task, at the cost of what differs."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Container, Hashable, Sequence
 from typing import Any
 
 import msgspec
@@ -14,6 +14,7 @@ _COLLECTIONS = frozenset(LIST_FIELDS + MAPPING_FIELDS)
 SHORT_BYTES = 256  # a collection up to this size is easier to read whole
 BRIEF_LENGTH = 280
 _LONG_TEXTS = ("description", "result", "failure")
+_LEFT_OUT = frozenset({"description", "result", "notes"})
 
 Indexes = tuple[list[int], list[int]]
 
@@ -71,9 +72,12 @@ def make_whole(change: Change, before: Task | None, after: Task | None) -> Chang
 
 
 def brief(change: Change) -> Change:
-    """The change with its long text cut. Replaying it still gives the same card."""
-    whole_task = change.before is None or change.after is None
-    before, after = (side and _cut(side, whole_task) for side in (change.before, change.after))
+    """The change with its long text cut. Replaying it still gives the same card.
+
+    A task that came or went has none of that text, because one event may hold every task.
+    """
+    left_out = _LEFT_OUT if change.before is None or change.after is None else ()
+    before, after = (side and _cut(side, left_out) for side in (change.before, change.after))
     return replace(change, before=before, after=after)
 
 
@@ -100,13 +104,13 @@ def patch(task: Task | None, fields: dict[str, Any] | None) -> Task | None:
     return msgspec.convert(asdict(task) | fields if task and "id" not in fields else fields, Task)
 
 
-def _cut(fields: dict[str, Any], whole_task: bool) -> dict[str, Any]:
+def _cut(fields: dict[str, Any], left_out: Container[str]) -> dict[str, Any]:
     """An edit keeps each of its notes, because their number tells what it did."""
-    cut = {name: text[:BRIEF_LENGTH] for name in _LONG_TEXTS if (text := fields.get(name))}
-    if notes := fields.get("notes"):
-        kept = notes[-1:] if whole_task else notes
-        cut["notes"] = [note | {"text": note["text"][:BRIEF_LENGTH]} for note in kept]
-    return fields | cut
+    kept = {name: value for name, value in fields.items() if name not in left_out}
+    cut = {name: text[:BRIEF_LENGTH] for name in _LONG_TEXTS if (text := kept.get(name))}
+    if notes := kept.get("notes"):
+        cut["notes"] = [note | {"text": note["text"][:BRIEF_LENGTH]} for note in notes]
+    return kept | cut if cut else kept
 
 
 def _size(side: dict[str, Any], name: str) -> int | None:

@@ -1,6 +1,6 @@
 """Taking changes back, unless later work rests on them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import accumulate, chain, islice
 from typing import Annotated, Any
 
@@ -49,21 +49,26 @@ def undo(
     archive_index.follow_undo(txn, entries)
     txn.allowed_missing = _already_missing(txn, entries[-1])
     txn.undoes = (*(entry.position for entry in entries), *run_starts)
-    changes = [diff(txn.before[task_id], task) for task_id, task in txn.after.items()]
-    return _reply(list(filter(None, changes)), [entry.event() for entry in entries])
+    return _reply(txn, [entry.event() for entry in entries])
 
 
-def _reply(changes: list[Change], undone: list[Event]) -> Undo:
-    everything = chain(changes, *(event.changes for event in undone))
+def _reply(txn: Transaction, undone: list[Event]) -> Undo:
+    after = txn.after
+
+    def changes() -> Iterator[Change]:
+        """They are made one at a time, because each may hold a whole task."""
+        return filter(None, (diff(txn.before[task_id], task) for task_id, task in after.items()))
+
+    everything = chain(changes(), *(event.changes for event in undone))
     if all(size <= REPLY_BYTES for size in accumulate(map(_size, everything))):
-        return Undo(changes, undone, len(changes))
+        return Undo(list(changes()), undone, len(after))
     kept, room = [], REPLY_BYTES
     # Claims come first, because a client finds among them those that it holds again.
-    for change in map(brief, sorted(changes, key=lambda c: not (c.after or {}).get("claim"))):
+    for change in sorted(map(brief, changes()), key=lambda c: not (c.after or {}).get("claim")):
         if (size := _size(change)) <= room:
             kept.append(change)
             room -= size
-    return Undo(kept, [replace(event, changes=[]) for event in undone], len(changes), clipped=True)
+    return Undo(kept, [replace(event, changes=[]) for event in undone], len(after), clipped=True)
 
 
 def _size(change: Change) -> int:
@@ -121,7 +126,7 @@ def _check_role(txn: Transaction, entry: Entry) -> None:
     """Undoing an undo does the first thing again, so it takes the same role."""
     if entry.actor == txn.actor or not txn.withheld:
         return
-    for earlier in txn.history.origins(entry):
+    for earlier in txn.history.brief().origins(entry):
         if earlier.operation in txn.withheld:
             message = (
                 f"Event {entry.position} comes of {earlier.actor}'s {earlier.operation}, so "

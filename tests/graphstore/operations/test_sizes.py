@@ -77,8 +77,10 @@ def test_brief_history_cuts_long_text(store):
     task = store.create_task("s" * 500, description="d" * 5000)
     for note in ("a" * 5000, "b" * 5000):
         store.update_task(task.id, note=note)
-    created, _, noted = (event.changes[0] for event in store.get_history(brief=True).changes)
-    assert (created.subject, created.after["description"]) == (task.subject, "d" * BRIEF_LENGTH)
+    store.update_task(task.id, description="e" * 5000)
+    created, _, noted, edited = (e.changes[0] for e in store.get_history(brief=True).changes)
+    assert (created.subject, created.after.get("description")) == (task.subject, None)
+    assert edited.after["description"] == "e" * BRIEF_LENGTH
     assert [note["text"] for note in noted.after["notes"]] == ["b" * BRIEF_LENGTH]
 
 
