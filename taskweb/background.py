@@ -29,7 +29,7 @@ def start() -> None:
     threads.repeat("databases", 5, registry.ask_databases)
     threads.repeat("metrics-lists", 15, monitor.measure_dormant_lists)
     threads.repeat("metrics-locks", 1, monitor.sample_storage)
-    threads.repeat("admin-mirror", 60, mirror.close_idle_followers)
+    threads.repeat("admin-mirror", 60, mirror.update_or_drop_rows)
     threads.repeat("notifications", dispatcher.pause, dispatcher.run_round)
     _schedule_full_collections()
     pause = max(environment_settings().recovery_check_seconds, 0.1)
@@ -41,6 +41,8 @@ def stop() -> None:
     registry.stop()
     threads.join()
     dispatcher.stop()
+    with threads.supervised("admin-mirror"):
+        mirror.drop_rows()
 
 
 def _schedule_full_collections() -> None:

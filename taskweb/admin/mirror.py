@@ -1,8 +1,13 @@
-"""Brings the table of tasks up to date when a page needs it, and never on the live path."""
+"""Brings the table of tasks up to date when a page needs it, and never on the live path.
+
+Rows must not keep text that their tasks have lost. So they are also updated between pages, or
+else dropped.
+"""
 
 import threading
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
 from functools import cache
 from itertools import islice
 from operator import itemgetter
@@ -10,7 +15,7 @@ from typing import Any
 
 from django.db import connection, transaction
 
-from graphstore import Store
+from graphstore import Store, TaskError
 from graphstore.live.follower import Follower
 from graphstore.results import Problem, TaskView
 from taskweb.admin.models import Task, fingerprint, store_key, task_key
@@ -60,10 +65,24 @@ class Mirror:
                 raise
             return self._problems
 
-    def close_if_idle(self) -> None:
+    def update_or_drop(self) -> bool:
+        """Say whether the rows are kept. A store that nobody follows is too dear to read again."""
         with self._busy:
-            if not self._served.feed or time.monotonic() - self._used_at > IDLE_SECONDS:
-                self._close_follower()
+            served = registry.get(self._served.name) is self._served
+            if served and self._served.feed:
+                with suppress(TaskError):
+                    self.sync()
+                    return True
+            self._close_follower()
+            if served and time.monotonic() - self._used_at < IDLE_SECONDS:
+                return True
+            self.drop()
+            return False
+
+    def drop(self) -> None:
+        with self._busy:
+            self._close_follower()
+            self._rows.delete()
 
     def _close_follower(self) -> None:
         if self._follower is not None:
@@ -75,7 +94,9 @@ class Mirror:
         self._problems = store.get_summary().problems  # which makes the store catch up
         if self._follower is None or store is not self._followed:  # The server may reopen it.
             self._close_follower()
-            self._follower, self._followed = store.follow(), store
+            # Events would pile up between pages, and one of them may hold every task.
+            self._follower = Follower(store.engine, records=False, events=False)
+            self._followed = store
             self._copy_all(store)
         if update := self._follower.next(timeout=0):
             removed = [task_key(self._key, task_id) for task_id in update.removed]
@@ -129,8 +150,18 @@ def _drop_unserved_rows() -> None:
         Task.objects.filter(store=key).delete()
 
 
-def close_idle_followers() -> None:
-    for served, mirror in list(_mirrors.items()):
-        mirror.close_if_idle()
-        if registry.get(served.name) is not served:
-            del _mirrors[served]
+def update_or_drop_rows() -> None:
+    with closing(connection):
+        for served, mirror in list(_mirrors.items()):
+            if not mirror.update_or_drop():
+                del _mirrors[served]
+
+
+def drop_rows() -> None:
+    """Nothing would keep them current once the server has stopped."""
+    with closing(connection):
+        for mirror in list(_mirrors.values()):
+            mirror.drop()
+        if _mirrors and connection.vendor == "sqlite":  # Its log still has the rows.
+            with connection.cursor() as cursor:
+                cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -59,7 +59,8 @@ def database() -> dict[str, Any]:
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": home.private_file("db.sqlite3"),
         "OPTIONS": {
-            "init_command": "PRAGMA journal_mode=WAL",
+            # The text of a deleted row is overwritten, and does not linger in a free page.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
         },
