@@ -12,7 +12,6 @@ from graphstore.exchange import files
 from graphstore.plan_files import FoundPlan, modified_at
 from taskweb.accounts import access
 from taskweb.api.endpoint import ApiRequest, endpoint, json_body
-from taskweb.demo import simulation
 from taskweb.stores import ServedStore, added, registry
 from taskweb.web.refusals import Refusal
 
@@ -38,7 +37,7 @@ class PlanDetails(msgspec.Struct):
 @endpoint("POST")
 async def open_demo(request: ApiRequest) -> NewStore:
     access.authorize_new_store(request.caller)
-    return await _make(simulation.serve)
+    return await _make(_serve_demo)
 
 
 @endpoint("POST")
@@ -93,6 +92,12 @@ async def copy_plan(request: ApiRequest, store: str) -> NewStore:
         return target
 
     return await _make(copy)
+
+
+def _serve_demo() -> ServedStore:
+    from taskweb.demo import simulation  # It brings in the runner, which few servers need.
+
+    return simulation.serve()
 
 
 async def _make(make: Callable[[], ServedStore]) -> NewStore:
