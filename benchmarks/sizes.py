@@ -102,9 +102,11 @@ def pages(meter: Meter) -> None:
     history = meter.fetch(f"/s/{STORE}/activity?limit=2000")
     meter.sent("The timeline, or insights", history)
     meter.peak("the timeline")
-    position = history.json()["position"]
-    caption = meter.fetch(f"/s/{STORE}/activity?limit=1&before={position + 1}")
-    meter.sent("A replay", caption, meter.call("get_graph", position=position))
+    latest, seq = history.json()["position"], re.findall(r'"seq":(\d+)', page.text)[0]
+    for moment, position in {"start": 0, "middle": (latest + 1) // 2, "end": latest}.items():
+        caption = meter.fetch(f"/s/{STORE}/activity?limit=1&before={position + 1}")
+        graph = meter.fetch(f"/s/{STORE}/replay?position={position}&seq={seq}")
+        meter.sent(f"A replay, at the {moment} of the history", caption, graph)
     meter.peak("a replay")
     meter.fetch("/admin/tasks/task/")
     meter.fetch("/admin/history/")

@@ -6,6 +6,7 @@ from taskweb.admin.site import site as admin
 from taskweb.api import diffs, home, new_stores, openapi
 from taskweb.api import views as api
 from taskweb.api.activity import activity
+from taskweb.api.replay import replay
 from taskweb.metrics.views import metrics
 
 urlpatterns = [
@@ -15,6 +16,7 @@ urlpatterns = [
     path("s/<store>/tasks/<task_id>/detail", api.task_detail, name="task-detail"),
     path("s/<store>/tasks/<task_id>/changes", diffs.changes),
     path("s/<store>/activity", activity, name="activity"),
+    path("s/<store>/replay", replay),
     path("s/<store>/plan", new_stores.plan_details),
     path("s/<store>/plan/copy", new_stores.copy_plan),
     path("home", home.sections),

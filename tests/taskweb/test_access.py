@@ -33,6 +33,7 @@ ROUTES = {
     "s/<store>/tasks/<task_id>/detail": ("GET", "/s/shop/tasks/1/detail", VIEWERS),
     "s/<store>/tasks/<task_id>/changes": ("GET", "/s/shop/tasks/1/changes", VIEWERS),
     "s/<store>/activity": ("GET", "/s/shop/activity", VIEWERS),
+    "s/<store>/replay": ("GET", "/s/shop/replay", VIEWERS),
     "home": ("GET", "/home", LOGGED_IN),
     "login": ("GET", "/login", EVERYONE),
     "logout": ("OPTIONS", "/logout", EVERYONE),
