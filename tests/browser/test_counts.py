@@ -148,3 +148,16 @@ def test_a_finished_list_stays_finished_until_the_next_plan_begins(site, open_pa
     finish_and_clear(4, 5)
     page.goto("/?all")
     expect(page.locator('a.store[href="/s/cleared"]')).to_contain_text(re.compile(r"2 tasks.*100%"))
+
+
+def test_the_work_list_keeps_its_times_current(plan, visit):
+    plan.chain("Design")
+    plan.store.claim_task(1)
+    page = visit()
+    page.clock.install()
+    page.reload()
+    row = page.locator(".work-row")
+    expect(row).to_be_visible()
+    page.locator("html[data-ready]").wait_for()
+    page.clock.fast_forward("02:00:00")
+    expect(row).to_contain_text("2 h")

@@ -77,6 +77,7 @@ function share(rows, [attention, running, ready]) {
  * @param {Task} task
  */
 function howLong(task) {
+  if (isReady(task) || replaying.value) return "";
   const since = task.request?.asked_at ?? (task.state === "in_progress" ? task.started_at : null);
   const time = since ?? task.updated_at;
   if (!time) return "";
@@ -86,11 +87,10 @@ function howLong(task) {
   return since ? words : `updated ${words}${elapsed < MINUTE_MS ? "" : " ago"}`;
 }
 
-/** @param {{ task: Task }} props */
-function Row({ task }) {
+/** @param {{ task: Task, time: string }} props A row is drawn again only when one of these changes. */
+function Row({ task, time }) {
   const look = lookOf(task);
   const who = task.request?.asked_by ?? task.owner;
-  const time = look !== "ready" && !replaying.value && howLong(task);
   return html`<li>
     <a class="work-row" data-task=${task.id} title=${task.subject} ...${link({}, [task.id])}>
       <${StateIcon} look=${look} />
@@ -119,7 +119,7 @@ const Part = ({ title, named, total, stale, rest, children }) =>
   html`<div class="work-part" role="group" aria-label=${title}>
     <h2>${title} <span class="faint">${tally(total, stale)}</span></h2>
     <ul>
-      ${named.map((task) => html`<${Row} key=${task.id} task=${task} />`)}${children}
+      ${named.map((task) => html`<${Row} key=${task.id} task=${task} time=${howLong(task)} />`)}${children}
     </ul>
     ${total > named.length && html`<a class="work-more" ...${link(rest, [])}>${number(total - named.length)} more</a>`}
   </div>`;
