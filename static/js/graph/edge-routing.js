@@ -265,19 +265,30 @@ function turnRound(tracer, x, y0, y, reach) {
  * @param {number[]} points @param {Point} to
  */
 export function nearestOn(points, to) {
-  const best = { x: 0, y: 0, distance: Infinity };
-  let at = { x: 0, y: 0 };
+  const best = { x: NaN, y: NaN, distance: Infinity };
+  const at = { x: NaN, y: NaN };
+  /** @param {number} x @param {number} y */
+  const moveTo = (x, y) => {
+    at.x = x;
+    at.y = y;
+  };
   /** @param {number} x @param {number} y */
   const lineTo = (x, y) => {
-    const [dx, dy] = [x - at.x, y - at.y];
+    const dx = x - at.x;
+    const dy = y - at.y;
     const t = clamp(((to.x - at.x) * dx + (to.y - at.y) * dy) / (dx * dx + dy * dy || 1), 0, 1);
-    const near = { x: at.x + t * dx, y: at.y + t * dy };
-    const distance = Math.hypot(near.x - to.x, near.y - to.y);
-    if (distance < best.distance) Object.assign(best, near, { distance });
-    at = { x, y };
+    const offX = at.x + t * dx - to.x;
+    const offY = at.y + t * dy - to.y;
+    const distance = Math.sqrt(offX * offX + offY * offY);
+    if (distance < best.distance) {
+      best.x = to.x + offX;
+      best.y = to.y + offY;
+      best.distance = distance;
+    }
+    moveTo(x, y);
   };
   trace(points, {
-    moveTo: (x, y) => void (at = { x, y }),
+    moveTo,
     lineTo,
     bezierCurveTo(x1, y1, x2, y2, x, y) {
       const { x: x0, y: y0 } = at;
@@ -290,5 +301,7 @@ export function nearestOn(points, to) {
 }
 
 /** @type {(a: number, b: number, c: number, d: number, t: number) => number} */
-const cubic = (a, b, c, d, t) =>
-  (1 - t) ** 3 * a + 3 * (1 - t) ** 2 * t * b + 3 * (1 - t) * t ** 2 * c + t ** 3 * d;
+function cubic(a, b, c, d, t) {
+  const s = 1 - t;
+  return s * s * (s * a + 3 * t * b) + t * t * (3 * s * c + t * d);
+}

@@ -37,7 +37,7 @@ export class Box {
     this.rank = 0;
     /** A wrapped component has several rows. The box lies `inset` below the top of its own. */
     this.row = 0;
-    this.inset = 0;
+    this.inset = NaN; // Had it begun as an integer, V8 would rebuild every box once it was set.
     /** Cards with the same links as this one may stand to its right. @type {Box[]} */
     this.beside = [];
     /** This is its place in the list that is being worked on. */

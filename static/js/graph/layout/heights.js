@@ -36,34 +36,37 @@ export function positionLayers(layers) {
  * @param {Vertex[]} layer @param {boolean} toIns @param {boolean} toOuts
  */
 function align(layer, toIns, toOuts) {
-  /** @type {{ first: number, y: number, pull: number }[]} */
+  /** Each pool is kept in its first vertex, as `wish` and `pull`. @type {Vertex[]} */
   const pools = [];
   let offset = 0;
   for (let i = 0; i < layer.length; i++) {
-    const vertex = layer[i];
-    vertex.key = offset + vertex.above;
-    offset = vertex.key + vertex.below;
-    const pool = wish(vertex, i, toIns, toOuts);
-    for (let last; (last = pools[pools.length - 1]) && last.y > pool.y; pools.pop()) {
-      pool.y = (pool.y * pool.pull + last.y * last.pull) / (pool.pull + last.pull);
-      pool.pull += last.pull;
-      pool.first = last.first;
+    let pool = layer[i];
+    pool.key = offset + pool.above;
+    offset = pool.key + pool.below;
+    setWish(pool, toIns, toOuts);
+    while (pools.length && pools[pools.length - 1].wish > pool.wish) {
+      const last = /** @type {Vertex} */ (pools.pop());
+      last.wish = (pool.wish * pool.pull + last.wish * last.pull) / (pool.pull + last.pull);
+      last.pull += pool.pull;
+      pool = last;
     }
     pools.push(pool);
   }
-  for (let i = layer.length - 1, pool = pools.length - 1; i >= 0; i--) {
-    if (pools[pool].first > i) pool--;
-    layer[i].y = Math.round(pools[pool].y) + layer[i].key;
+  for (let i = 0, next = 0, y = NaN; i < layer.length; i++) {
+    if (layer[i] === pools[next]) y = Math.round(pools[next++].wish);
+    layer[i].y = y + layer[i].key;
   }
 }
 
-/** @param {Vertex} vertex @param {number} first @param {boolean} toIns @param {boolean} toOuts */
-function wish({ ins, outs, box, y, key }, first, toIns, toOuts) {
+/** @param {Vertex} vertex @param {boolean} toIns @param {boolean} toOuts */
+function setWish(vertex, toIns, toOuts) {
+  const { ins, outs } = vertex;
   const before = toIns ? ins.length : 0;
   const after = toOuts ? outs.length : 0;
   let sum = 0;
   for (let i = 0; i < before; i++) sum += ins[i].y;
   for (let i = 0; i < after; i++) sum += outs[i].y;
-  if (!before && !after) return { first, y: y - key, pull: IDLE_PULL };
-  return { first, y: sum / (before + after) - key, pull: box ? 1 : LANE_PULL };
+  const idle = before + after === 0;
+  vertex.wish = (idle ? vertex.y : sum / (before + after)) - vertex.key;
+  vertex.pull = idle ? IDLE_PULL : vertex.box ? 1 : LANE_PULL;
 }

@@ -186,23 +186,21 @@ function encloseChildren(group) {
 
 /** @param {Box[]} boxes @param {Previous} [previous] */
 function placesOf(boxes, previous) {
-  /** @param {(box: Box) => number} value */
-  const each = (value) => {
-    const values = new Float64Array(boxes.length);
-    for (const box of boxes) values[box.index] = value(box);
-    return values;
-  };
-  return {
-    column: each((box) => box.column),
-    y: each((box) => box.y),
-    span: each((box) => box.span),
-    height: each((box) => box.height),
-    roomSpan: each((box) => previous?.roomSpan[box.index] || box.span),
-    roomHeight: each((box) => previous?.roomHeight[box.index] || box.height),
-    loose: each((box) => Number(box.loose)),
-    row: each((box) => box.row),
-    inset: each((box) => box.inset),
-  };
+  const places = /** @type {Record<(typeof PLACE_FIELDS)[number], Float64Array>} */ (
+    Object.fromEntries(PLACE_FIELDS.map((name) => [name, new Float64Array(boxes.length)]))
+  );
+  for (const { index, column, y, span, height, loose, row, inset } of boxes) {
+    places.column[index] = column;
+    places.y[index] = y;
+    places.span[index] = span;
+    places.height[index] = height;
+    places.roomSpan[index] = previous?.roomSpan[index] || span;
+    places.roomHeight[index] = previous?.roomHeight[index] || height;
+    places.loose[index] = Number(loose);
+    places.row[index] = row;
+    places.inset[index] = inset || 0;
+  }
+  return places;
 }
 
 /** @param {Box[]} boxes */

@@ -36,6 +36,9 @@ export class Vertex {
     this.key = NaN;
     /** `y` is where edges attach. The vertex needs the room `above` and `below` it. */
     this.y = NaN;
+    /** While heights are chosen, the vertex wants to be at `wish`, and pulls this hard. */
+    this.wish = NaN;
+    this.pull = NaN;
     this.port = box ? portOffset(box) : 0;
     const margin = box ? (box.children.length ? GAP : GAP / 2) : LANE_MARGIN;
     this.above = this.port + margin;
@@ -65,19 +68,17 @@ export function layOutComponent(boxes, width, ranks) {
     for (const box of row) {
       box.inset = box.y;
       box.y += top;
-      box.beside.forEach((other, i) => {
-        Object.assign(other, {
-          column: box.column + i + 1,
-          y: box.y,
-          row: box.row,
-          inset: box.inset,
-        });
-      });
+      if (box.beside.length) placeBeside(box);
     }
     block.span = Math.max(block.span, span);
     block.height = top + height;
   }
   return block;
+}
+
+/** @param {Box} box */
+function placeBeside({ beside, column, y, row, inset }) {
+  beside.forEach((other, i) => Object.assign(other, { column: column + i + 1, y, row, inset }));
 }
 
 /**
@@ -117,8 +118,8 @@ function spreadAlike(layer, width) {
   if (layer.length <= TALLEST || width === Infinity) return layer;
   const linksOf = (/** @type {Box} */ { ins, outs }) =>
     String([...ins, ...outs].map((box) => box.index).sort());
-  if (layer.some((box) => box.children.length) || new Set(layer.map(linksOf)).size > 1)
-    return layer;
+  const links = linksOf(layer[0]);
+  if (layer.some((box) => box.children.length || linksOf(box) !== links)) return layer;
   const across = Math.min(width, Math.ceil(layer.length / TALLEST));
   layer.sort((a, b) => a.index - b.index);
   for (const [i, box] of layer.entries()) {
