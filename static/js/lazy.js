@@ -23,6 +23,12 @@ export const lazy =
   };
 
 /**
+ * Unlike `lazy`, this does not hurry the download, so it suits a component that is always there.
+ * @param {(parts: Later) => Function} choose a component
+ */
+export const onceArrived = (choose) => () => arrived.value && html`<${choose(arrived.value)} />`;
+
+/**
  * Returns a click handler that runs a command beside the button.
  * @param {string} id
  */

@@ -14,6 +14,8 @@ import { ARROW, trace } from "./edge-routing.js";
 
 /** Rasterising one huge path is much slower than several small ones. */
 const ROUTES_PER_PATH = 8;
+/** A line of up to one pixel takes half the time to rasterise, so one a little wider is thinned. */
+const HAIRLINE = { pixels: 0.999, from: 1.1 };
 
 export class CanvasPainter {
   #context;
@@ -51,7 +53,12 @@ export class CanvasPainter {
 
   /** @param {number[][]} routes @param {Stroke} stroke @param {boolean} arrows */
   routes(routes, stroke, arrows) {
+    if (!routes.length) return;
     const context = this.#context;
+    const scale = context.getTransform().a;
+    if (stroke.width * scale <= HAIRLINE.from) {
+      stroke = { ...stroke, width: Math.min(stroke.width, HAIRLINE.pixels / scale) };
+    }
     const perPath = stroke.gaps ? 1 : ROUTES_PER_PATH;
     this.#load(stroke);
     context.fillStyle = stroke.stroke;

@@ -158,8 +158,9 @@ export class Groups {
     /** @type {Map<string, Task>} */
     const rootOf = new Map();
     for (const task of shown) {
-      const line = [task, ...index.ancestors(task)];
-      for (const { id } of line) rootOf.set(id, line[line.length - 1]);
+      const root = index.rootOf(task);
+      rootOf.set(task.id, root);
+      if (root !== task) for (const { id } of index.ancestors(task)) rootOf.set(id, root);
     }
     const unlinked = new Set(rootOf.values());
     for (const [id, root] of rootOf) {

@@ -49,6 +49,9 @@ const ASK_PAUSE_MS = 2000;
 /** This is null until the server has told, and again while it cannot be heard. */
 export const runners = signal(/** @type {Runner[] | null} */ (null));
 const runnerCount = computed(() => runners.value?.length);
+const readyCount = computed(() => counts.value.ready ?? 0);
+/** This changes whenever a task is claimed or finished. */
+const claims = computed(() => `${counts.value.in_progress} ${counts.value.completed}`);
 
 /** Each job by its task's id. A job that has lost its task may linger beside a later one. */
 export const jobs = computed(() => {
@@ -82,13 +85,13 @@ async function agentsClaimByThemselves() {
 /** Returns how much work waits for a runner, if there is none and nothing else will do it. */
 export function useRunnerWanted() {
   const approved = useTaskList(awaitsMerge).items.length;
-  const { ready = 0, in_progress, completed } = counts.value;
+  const ready = readyCount.value;
   // Claude Code works through its own lists.
   const waits =
     editable.value && !runnerCount.value && ready > 0 && store.value?.layout !== "claude";
   const { data: unattended } = useLoaded(
     async () => waits && !(await agentsClaimByThemselves()),
-    [waits, in_progress, completed],
+    [waits, claims.value],
     ASK_PAUSE_MS,
   );
   const absent = editable.value && runnerCount.value === 0;

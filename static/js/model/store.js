@@ -82,7 +82,10 @@ export function watch(watcher) {
 /** @param {Change[] | null} changes */
 function publish(changes) {
   for (const watcher of watchers) watcher(changes);
-  counts.value = shown().counts;
+  // Most changes leave the counts as they were, and then nothing that shows them is drawn again.
+  if (JSON.stringify(counts.peek()) !== JSON.stringify(shown().counts)) {
+    counts.value = shown().counts;
+  }
   problems.value = shown().problems;
   problemCount.value = shown().problems.length + (shown().unlisted ?? 0);
   revision.value++;

@@ -15,14 +15,18 @@ export function applyUpdate(tasks, { tasks: changed = [], gone = [], removed = [
   /** @type {Map<string, Task | undefined>} */
   const next = new Map(removed.map((id) => [id, undefined]));
   for (const task of [...gone, ...changed]) next.set(task.id, task);
-  return [...next].flatMap(([id, task]) => {
-    const [before, after] = [tasks.get(id), task?.gone && !task.cleared ? undefined : task];
+  /** @type {Change[]} */
+  const changes = [];
+  next.forEach((task, id) => {
+    const before = tasks.get(id);
+    const after = task?.gone && !task.cleared ? undefined : task;
     if (task && !after) earlier?.set(id, task);
     else earlier?.delete(id);
     if (after) tasks.set(id, after);
     else tasks.delete(id);
-    return before || after ? [{ id, before, after }] : [];
+    if (before || after) changes.push({ id, before, after });
   });
+  return changes;
 }
 
 /**

@@ -1,7 +1,7 @@
 import { computed, useSignalEffect } from "../../vendor/vendor.js";
 import { boot } from "../api.js";
 import { html } from "../html.js";
-import { command, later, lazy } from "../lazy.js";
+import { command, later, lazy, onceArrived } from "../lazy.js";
 import {
   liveTask,
   loaded,
@@ -31,7 +31,7 @@ const LAZY_VIEWS = {
   insights: lazy((parts) => parts.Insights),
 };
 const Replay = lazy((parts) => parts.Replay);
-const AwayBanner = lazy((parts) => parts.AwayBanner);
+const AwayBanner = onceArrived((parts) => parts.AwayBanner);
 const Home = lazy((parts) => parts.Home);
 
 const empty = computed(() => revision.value > 0 && tasks().size === 0);
