@@ -19,7 +19,7 @@ READ_CANVAS = """() => {
 REPAINT = "document.documentElement.dataset.theme += ''"
 SHOWN = "(count) => performance.getEntriesByName('graph-painted')[0].detail.shown === count"
 DIFFERENCE = """([a, b]) =>
-  pictures[a].filter((value, at) => Math.abs(value - pictures[b][at]) > 48).length"""
+  pictures[a].filter((value, at) => Math.abs(value - pictures[b][at]) > 16).length"""
 
 
 def test_200_densely_linked_tasks(plan, visit):
