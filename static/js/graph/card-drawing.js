@@ -4,8 +4,8 @@ import { taskRef } from "../format.js";
 import { STACK_ICON } from "../icons.js";
 import { STATE_ICONS } from "../states.js";
 import { isRightToLeft, isolated } from "../text-direction.js";
+import { describeProgress, fillOf } from "./card-descriptions.js";
 import { CARD_WIDTH, HEADER_HEIGHT, SHOWS, inflate } from "./geometry.js";
-import { describeProgress, fillOf } from "./highlighting.js";
 import { append } from "./task-index.js";
 
 /** @import { Highlighting, CardContent } from "./highlighting.js" */
@@ -58,7 +58,7 @@ export class CardDrawing {
     const byColour = new Map();
     for (const node of nodes) {
       if (node.levels) continue;
-      const look = this.#highlighting.summaryLook(node);
+      const look = this.#highlighting.descriptions.summaryLook(node);
       const colour = (/** @type {typeof look} */ of) =>
         this.#highlighting.isDim(node) ? line : block[of];
       if (!node.folded) append(byColour, colour(look), node);

@@ -7,10 +7,10 @@ import { Icon, StateIcon } from "../icons.js";
 import { PRIORITIES } from "../states.js";
 import { isolated } from "../text-direction.js";
 import { TaskJobLine } from "../ui/doing.js";
+import { describeProgress } from "./card-descriptions.js";
 import { PROGRESS_PARTS } from "./card-drawing.js";
 import { splitAtBreaks } from "./card-text.js";
 import { inflate, overlaps } from "./geometry.js";
-import { describeProgress } from "./highlighting.js";
 import { cardOf } from "./scene.js";
 
 /** @import { Camera } from "./camera.js" */

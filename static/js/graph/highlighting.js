@@ -1,30 +1,19 @@
-// What each card says and how strongly cards and edges are drawn, for the DOM, canvas and SVG alike.
+// How strongly cards and edges are drawn, for the DOM, canvas and SVG alike.
 
-import { DEFAULT_PRIORITY, STATES, isFinished, lookOf, needsAttention } from "../states.js";
-import { withoutBackticks } from "./card-text.js";
-import { OwnerNames } from "./owner-names.js";
+import { CardDescriptions } from "./card-descriptions.js";
 
-/** @import { Look } from "../states.js" */
-/** @import { Group } from "./groups.js" */
+/** @import { CardDescription } from "./card-descriptions.js" */
 /** @import { Visibility } from "./visibility.js" */
-/** @import { TaskIndex, Progress } from "./task-index.js" */
+/** @import { TaskIndex } from "./task-index.js" */
 /** @import { Edge, Node } from "./visible-graph.js" */
 /** @import { Scene } from "./scene.js" */
 
 /**
- * @typedef {object} CardContent
- * @property {string} subject
- * @property {string} state
- * @property {Look} look A folded group takes that of its most urgent task.
- * @property {string} word
- * @property {string} owner It is shortened to fit.
- * @property {string} [fullOwner]
- * @property {number} [priority] Only an unfinished task's raised priority is shown.
- * @property {Progress} [progress]
- * @property {boolean} finished
+ * @typedef {object} CardEmphasis
  * @property {boolean} selected
  * @property {boolean} blocker A selected task waits for it directly.
  * @property {"lit" | "dim" | "cycle" | "plain"} tone
+ * @typedef {CardDescription & CardEmphasis} CardContent
  */
 
 /** Edges are drawn in this order, from the back to the front. */
@@ -54,7 +43,6 @@ export class Highlighting {
   refused = null;
   /** These cards stand for the selected tasks. @type {Set<Node>} */
   selectedNodes = new Set();
-  #ownerNames = new OwnerNames();
   /** @type {Set<string>} */
   #selected = new Set();
   /** These edges hold up a selected task, or a parent of one. @type {Set<Edge>} */
@@ -76,6 +64,7 @@ export class Highlighting {
   constructor(taskIndex, visibility) {
     this.#taskIndex = taskIndex;
     this.#visibility = visibility;
+    this.descriptions = new CardDescriptions(taskIndex);
   }
 
   get primary() {
@@ -110,51 +99,14 @@ export class Highlighting {
     this.#added.add(JSON.stringify([blockerId, taskId]));
   }
 
-  /** @param {Node[]} nodes @returns {boolean} whether the names on other cards may have changed */
-  noteOwners(nodes) {
-    const owners = nodes.flatMap((node) => this.#taskOf(node)?.owner ?? []);
-    return owners.map((owner) => this.#ownerNames.add(owner)).includes(true);
-  }
-
   /** @param {Node} node @returns {CardContent} */
   contentOf(node) {
-    const task = this.#taskOf(node);
-    const shared = {
+    return {
+      ...this.descriptions.describe(node),
       selected: this.#selected.has(node.id),
       blocker: this.#blockers.has(node),
       tone: this.#toneOf(node),
     };
-    if (node.group) return { ...this.#describeGroup(node.group), ...shared };
-    if (!task) return { ...MISSING_TASK, ...shared };
-    const [look, finished] = [this.summaryLook(node), isFinished(task)];
-    const progress = this.#taskIndex.progressOf(node.id);
-    const word =
-      progress && look !== lookOf(task) ? describeProgress(progress).summary : STATES[look].word;
-    return {
-      subject: withoutBackticks(task.subject) || task.damage || "",
-      state: task.state,
-      look,
-      word: node.ins.some((edge) => edge.cyclic && edge.direct) ? "In a cycle" : word,
-      owner: this.#ownerNames.shorten(task.owner ?? ""),
-      fullOwner: task.owner ?? undefined,
-      priority: task.priority < DEFAULT_PRIORITY && !finished ? task.priority : undefined,
-      finished,
-      progress,
-      ...shared,
-    };
-  }
-
-  /**
-   * A folded parent shows its most urgent task, unless it is running or needs a person itself.
-   * @param {Node} node @returns {Look}
-   */
-  summaryLook(node) {
-    if (node.group) return this.#describeGroup(node.group).look;
-    const task = this.#taskOf(node);
-    if (!task) return MISSING_TASK.look;
-    if (!node.folded || needsAttention(task)) return lookOf(task);
-    const inside = mostUrgentLook(this.#taskIndex.progressOf(node.id));
-    return inside === "failed" || (inside && task.state !== "in_progress") ? inside : lookOf(task);
   }
 
   /** @param {Node} node */
@@ -175,7 +127,9 @@ export class Highlighting {
     if (this.#blocking.has(edge) && !this.selectedEdge && !this.cycle.size) return "blocker";
     if (lit && (this.#litTone === "lit" || this.#isCritical(edge))) return this.#litTone;
     if (this.#litSets.length) return "dim";
-    const state = source.group ? this.summaryLook(source) : this.#taskOf(source)?.state;
+    const state = source.group
+      ? this.descriptions.summaryLook(source)
+      : this.descriptions.taskOf(source)?.state;
     return state === "completed" ? "done" : "plain";
   }
 
@@ -190,20 +144,6 @@ export class Highlighting {
     );
   }
 
-  /** A phase or a gathering looks like its most urgent task. @param {Group} group */
-  #describeGroup({ subject, members }) {
-    const progress = this.#taskIndex.progressAmong(members);
-    const finished = progress.done === progress.total;
-    const look = mostUrgentLook(progress) ?? (finished ? "completed" : "blocked");
-    const word = finished ? "Finished" : describeProgress(progress).summary || "Waiting";
-    return { subject, state: "group", look, word, owner: "", finished, progress };
-  }
-
-  /** @param {Node} node */
-  #taskOf(node) {
-    return node.task && (this.#taskIndex.tasks.get(node.id) ?? node.task);
-  }
-
   /** @param {Node} node @returns {CardContent["tone"]} */
   #toneOf(node) {
     if (this.#litSets.some((litSet) => litSet.has(node))) {
@@ -211,7 +151,7 @@ export class Highlighting {
     }
     if (node.group && node.levels) return "plain";
     if (this.#litSets.length) return this.#selected.has(node.id) ? "plain" : "dim";
-    const task = this.#visibility.filter && this.#taskOf(node);
+    const task = this.#visibility.filter && this.descriptions.taskOf(node);
     return task && !this.#visibility.wants(task) && !node.folded ? "dim" : "plain";
   }
 
@@ -234,32 +174,8 @@ export class Highlighting {
   }
 }
 
-/**
- * Returns the look that a card is filled with. A green card is a task that can be taken, so a
- * folded group is never green, whatever is ready inside it.
- * @param {Look} look @param {boolean} folded @returns {Look}
- */
-export const fillOf = (look, folded) => (folded && look === "ready" ? "blocked" : look);
-
 /** @param {Node} node @returns {Edge[]} */
 const edgesHoldingUp = (node) => [...node.ins, ...(node.parent ? edgesHoldingUp(node.parent) : [])];
-
-/** @param {Progress} [progress] @returns {Look | undefined} */
-function mostUrgentLook(progress) {
-  if (progress?.trouble) return "failed";
-  if (progress?.in_progress) return "in_progress";
-  return progress?.ready ? "ready" : undefined;
-}
-
-/** @type {Omit<CardContent, "selected" | "blocker" | "tone">} */
-const MISSING_TASK = {
-  subject: "No such task, but others wait for it",
-  state: "missing",
-  look: "invalid",
-  word: "Missing",
-  owner: "",
-  finished: false,
-};
 
 /** @type {WeakMap<Set<Node>, Set<Node>>} */
 const groupsAround = new WeakMap();
@@ -276,10 +192,4 @@ function isLitTarget(litSet, target) {
     groupsAround.set(litSet, groups);
   }
   return groupsAround.get(litSet)?.has(target) === true;
-}
-
-/** @param {Progress} progress */
-export function describeProgress({ total, done, in_progress, ready, trouble }) {
-  const urgent = trouble ? `${trouble} in trouble` : in_progress ? `${in_progress} running` : "";
-  return { count: `${done}/${total}`, summary: urgent || (ready ? `${ready} ready` : "") };
 }

@@ -60,7 +60,7 @@ export class Minimap {
     for (const node of nodes) {
       if (node.levels && nodes !== this.#painted.scene.nodes) continue;
       const { x, y, width, height } = this.#shrink(node);
-      const colour = node.levels ? group : block[this.#highlighting.summaryLook(node)];
+      const colour = node.levels ? group : block[this.#highlighting.descriptions.summaryLook(node)];
       if (colour !== loaded) this.#context.fillStyle = loaded = colour;
       this.#context.fillRect(x, y, Math.max(1, width), Math.max(1, height));
     }

@@ -83,7 +83,7 @@ export class Renderer {
   show(scene) {
     this.scene = scene;
     this.camera.bounds = scene.bounds;
-    this.#highlighting.noteOwners(scene.nodes);
+    this.#highlighting.descriptions.noteOwners(scene.nodes);
     this.#changed.clear();
     this.#newEdges = [];
     this.#newData = true;
@@ -110,7 +110,7 @@ export class Renderer {
   /** Draws again the cards of tasks that changed. @param {Node[]} nodes */
   touch(nodes) {
     for (const node of nodes) this.#changed.add(node);
-    this.#stale = this.#highlighting.noteOwners(nodes) || this.#stale;
+    this.#stale = this.#highlighting.descriptions.noteOwners(nodes) || this.#stale;
     this.#newData ||= nodes.length > 0;
     this.requestFrame();
   }

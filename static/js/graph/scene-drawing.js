@@ -1,9 +1,9 @@
 // Draws part of a scene on a canvas or as SVG, in as much detail as can be seen at a zoom.
 
+import { describeProgress } from "./card-descriptions.js";
 import { CardDrawing, OVERSHOOT, RADIUS } from "./card-drawing.js";
 import { EdgeDrawing } from "./edge-drawing.js";
 import { CARD_WIDTH, HEADER_HEIGHT, SHOWS, inflate, overlaps } from "./geometry.js";
-import { describeProgress } from "./highlighting.js";
 import { CAPTION_HEIGHT } from "./scene.js";
 
 /** @import { Highlighting } from "./highlighting.js" */
