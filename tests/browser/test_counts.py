@@ -106,6 +106,19 @@ def test_every_count_is_in_view_and_the_work_list_agrees(plan, visit):
     expect(work.locator("[data-task='12']")).to_contain_text("updated")
 
 
+def test_the_counts_keep_to_one_line(plan, visit):
+    one_of_everything(plan)
+    plan.file(13).write_text("{")
+    page = visit()
+    expect(page.locator(".count")).to_have_count(13)
+    for width in (1280, 1440, 1600, 1920):
+        page.set_viewport_size({"width": width, "height": 900})
+        tops = page.locator(".count").evaluate_all("all => all.map((one) => one.offsetTop)")
+        assert len(set(tops)) == 1, width
+    page.set_viewport_size({"width": 1440, "height": 900})
+    expect(page.locator("[data-count=question] .label")).to_be_visible()
+
+
 def test_a_finished_list_stays_finished_until_the_next_plan_begins(site, open_page):
     folder = site.claude / "tasks" / "cleared"
     folder.mkdir(parents=True)

@@ -18,11 +18,12 @@ const ALWAYS_COUNTED = ["in_progress", "ready", "blocked", "completed"];
 function Count({ look }) {
   const [count, pressed] = [countOf(counts.value, look), isChosen("state", look)];
   if (!count && !pressed && !ALWAYS_COUNTED.includes(look)) return null;
-  const { word } = STATES[look];
+  const { word, group } = STATES[look];
   const whole = /** @type {Look | null} */ (STATES[look].part_of);
   return html`<button
     class="button quiet count"
     data-count=${look}
+    data-group=${group}
     data-part-of=${whole}
     title=${whole ? `${word}, and also counted as ${countWord(whole, count)}` : word}
     aria-pressed=${pressed}
