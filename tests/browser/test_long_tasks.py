@@ -27,3 +27,14 @@ def test_the_rest_of_a_long_task_is_one_click_away(plan, visit):
     plan.store.update_task("1", note="One more.")
     expect(section(page, "Notes").locator(".note")).to_have_count(61)
     expect(section(page, "History")).to_contain_text("One more.")
+
+
+def test_the_panel_lists_only_the_first_of_thousands_of_dependants(plan, visit):
+    plan.write(1)
+    for number in range(2, 2002):
+        plan.write(number, blockedBy=[1], status="completed" if number == 2 else "pending")
+    blocks = section(visit("/tasks/1"), "Blocks")
+    expect(blocks.get_by_role("listitem")).to_have_count(8)
+    expect(blocks.get_by_role("listitem").first).to_contain_text("Task 3")
+    button(blocks, "Show 100 of 1,992 more").click()
+    expect(blocks.get_by_role("listitem")).to_have_count(108)

@@ -92,10 +92,8 @@ function Tasks({ ids, remove, origin }) {
         </button>`
       }
     </li>`;
-  return html`<${ShortList}
-    items=${ids.toSorted((a, b) => +finished(a) - +finished(b))}
-    each=${each}
-  />`;
+  const ordered = [...ids.filter((id) => !finished(id)), ...ids.filter(finished)];
+  return html`<${ShortList} items=${ordered} each=${each} />`;
 }
 
 /** @param {{ task: Task, title: string, ids: string[], addLabel: string, add: typeof addBlocker, remove: (id: string) => unknown, origin?: (id: string) => unknown, children?: unknown }} props */

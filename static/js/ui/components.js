@@ -75,7 +75,7 @@ export function ShortList({ items, each, first = 8 }) {
     ${
       hidden > 0 &&
       html`<button type="button" class="button quiet" onClick=${() => setLimit(limit + 100)}>
-        Show ${hidden > 100 ? `100 of ${hidden}` : hidden} more
+        Show ${hidden > 100 ? `100 of ${number(hidden)}` : hidden} more
       </button>`
     }`;
 }
