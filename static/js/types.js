@@ -83,7 +83,7 @@
 /**
  * @typedef {{ id: string, subject: string, created: boolean, status?: string, owner?: string,
  *   former_owner?: string }} StatusChange
- * @typedef {object} ActivityEntry An event in words, from taskweb/api/activity.py.
+ * @typedef {object} TimelineEvent An event in words, from taskweb/api/activity.py.
  * @property {number} position
  * @property {number} time
  * @property {string} actor

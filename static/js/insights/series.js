@@ -3,7 +3,7 @@ import { prerequisitesOf } from "../model/task-map.js";
 import { isFinished } from "../states.js";
 import { roundTimesAround } from "../timeline/time-axis.js";
 
-/** @import { ActivityEntry, Task } from "../types.js" */
+/** @import { TimelineEvent, Task } from "../types.js" */
 /** @typedef {{ task: Task, created: number, started: number, ended: number }} TaskTimes */
 
 const MOST_POINTS = 60;
@@ -12,7 +12,7 @@ const SHORTEST_PERIOD = 10_000;
 /**
  * Some layouts keep no times in their files, so the history fills them in.
  * @param {Map<string, Task>} tasks
- * @param {ActivityEntry[]} entries
+ * @param {TimelineEvent[]} entries
  * @returns {Map<string, TaskTimes>}
  */
 function timesOfTasks(tasks, entries) {
@@ -88,7 +88,7 @@ function axisFor(taskTimes, now) {
 
 /**
  * @param {Map<string, Task>} tasks
- * @param {ActivityEntry[]} entries
+ * @param {TimelineEvent[]} entries
  * @param {(task: Task) => boolean} keep
  */
 export function seriesOf(tasks, entries, keep) {

@@ -6,7 +6,7 @@ import { onMessage, subscribe } from "../socket.js";
 /** @import { Message } from "../socket.js" */
 
 /**
- * @typedef {object} Entry See graphstore/records/conversations.py.
+ * @typedef {object} ActivityEntry See graphstore/records/conversations.py.
  * @property {string} id
  * @property {"message" | "thought" | "tool" | "person" | "remark"} kind
  * @property {number} time
@@ -39,11 +39,11 @@ const leftOut = (bytes) => `… ${number(bytes)} bytes left out …`;
 /** A new socket sends it all again. What is on show stays until the new copy has caught up. */
 class Transcript {
   /** The list grows in place, so a change is a new object around it. */
-  conversation = signal({ entries: /** @type {Entry[]} */ ([]) });
+  conversation = signal({ entries: /** @type {ActivityEntry[]} */ ([]) });
   log = signal("");
   error = signal("");
   started = signal(false);
-  /** @type {Entry[]} */
+  /** @type {ActivityEntry[]} */
   #entries = [];
   /** @type {Map<string, number>} */
   #places = new Map();
@@ -70,7 +70,7 @@ class Transcript {
     if (!more) this.conversation.value = { entries: this.#entries };
   }
 
-  /** @param {Entry} entry One whose id has come before replaces a tool call, or adds to a text. */
+  /** @param {ActivityEntry} entry One whose id has come before replaces a tool call, or adds to a text. */
   #add(entry) {
     const entries = this.#entries;
     let place = this.#places.get(entry.id) ?? entries.length;

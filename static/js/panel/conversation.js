@@ -13,7 +13,7 @@ import { submitting } from "../ui/forms.js";
 import { LogView } from "../ui/log-view.js";
 
 /** @import { Job } from "../model/runners.js" */
-/** @import { Entry } from "../model/transcript.js" */
+/** @import { ActivityEntry } from "../model/transcript.js" */
 
 const SHOWN_ENTRIES = 60;
 const SHOWN_CHARACTERS = 20_000;
@@ -34,7 +34,7 @@ const lastRedraw = (line) => line.split("\r").findLast(Boolean) ?? "";
 /** @param {string} text */
 const plain = (text) => text.replace(ESCAPES, "").split("\n").map(lastRedraw).join("\n");
 
-/** @param {Entry} entry @param {boolean} running whether the attempt is */
+/** @param {ActivityEntry} entry @param {boolean} running whether the attempt is */
 function toolCall({ title, text, time, outcome = "pending" }, running) {
   const cutOff = !running && (outcome === "pending" || outcome === "running");
   const [word, look] = TOOL_OUTCOMES[cutOff ? "unfinished" : outcome];
@@ -48,7 +48,7 @@ function toolCall({ title, text, time, outcome = "pending" }, running) {
   </details>`;
 }
 
-/** @param {{ entry: Entry, running: boolean }} props Most entries are the same as last time. */
+/** @param {{ entry: ActivityEntry, running: boolean }} props Most entries are the same as last time. */
 const EntryRow = ({ entry, running }) =>
   useMemo(
     () =>

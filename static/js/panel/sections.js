@@ -18,7 +18,7 @@ import { Review } from "./review.js";
 import { Runs } from "./runs.js";
 import { Source } from "./source.js";
 
-/** @import { ActivityEntry, Task } from "../types.js" */
+/** @import { TimelineEvent, Task } from "../types.js" */
 /** @import { Detail } from "./detail.js" */
 /** @typedef {{ task: Task, detail?: Detail }} Props */
 
@@ -153,7 +153,7 @@ function History({ task }) {
     [task.version, task.state], // A heartbeat moves neither, and is not listed.
   );
   if (!data?.entries.length) return null;
-  const each = (/** @type {ActivityEntry} */ { position, time, actor, verb, detail }) =>
+  const each = (/** @type {TimelineEvent} */ { position, time, actor, verb, detail }) =>
     html`<li key=${position} class="history-row">
       <span><b>${actor}</b> ${verb} this${detail && `: ${withoutEmphasis(detail)}`}</span
       ><${Time} time=${time} />

@@ -8,10 +8,10 @@ import { Person, ShortList, TaskLink, Time } from "../ui/components.js";
 import { showingRefusals } from "../ui/notices.js";
 import { toggleReplay } from "./replay.js";
 
-/** @import { ActivityEntry } from "../types.js" */
+/** @import { TimelineEvent } from "../types.js" */
 /** @import { useHistory } from "./history.js" */
 
-/** @param {{ entry: ActivityEntry }} props */
+/** @param {{ entry: TimelineEvent }} props */
 function Entry({ entry: { position, time, actor, verb, detail, id, subject, count, undone } }) {
   const undo = (/** @type {{ currentTarget: Element }} */ { currentTarget }) =>
     showingRefusals(currentTarget, () =>
@@ -43,7 +43,7 @@ export function Activity({ history: { entries, more, loading, error, loadEarlier
   const shown = entries
     .filter((entry) => entry.steps_cut || [entry, ...entry.steps].some(({ id }) => passes(id)))
     .reverse();
-  const each = (/** @type {ActivityEntry} */ entry) =>
+  const each = (/** @type {TimelineEvent} */ entry) =>
     html`<${Entry} key=${entry.position} entry=${entry} />`;
   return html`<section aria-label="Activity">
     <div class="row heading">

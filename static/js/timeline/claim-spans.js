@@ -1,6 +1,6 @@
 // Who held what, and when.
 
-/** @import { ActivityEntry, StatusChange, Task } from "../types.js" */
+/** @import { TimelineEvent, StatusChange, Task } from "../types.js" */
 
 /**
  * @typedef {object} Span
@@ -18,7 +18,7 @@ const LATELY_MS = 3_600_000;
 
 /**
  * A step names the owner only if that changed, so the rest are worked out back from the present.
- * @param {ActivityEntry[]} entries
+ * @param {TimelineEvent[]} entries
  * @param {Map<string, Task>} tasks
  */
 function stepsWithOwners(entries, tasks) {
@@ -32,7 +32,7 @@ function stepsWithOwners(entries, tasks) {
 }
 
 /**
- * @param {ActivityEntry[]} entries
+ * @param {TimelineEvent[]} entries
  * @param {Map<string, Task>} tasks
  */
 function fromHistory(entries, tasks) {
@@ -77,7 +77,7 @@ function fromFields({ id, subject, owner, status, started_at, completed_at, upda
 }
 
 /**
- * @param {ActivityEntry[]} entries
+ * @param {TimelineEvent[]} entries
  * @param {Map<string, Task>} tasks
  */
 export function spansOf(entries, tasks) {

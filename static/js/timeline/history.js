@@ -4,12 +4,12 @@ import { boot, request, storeUrl } from "../api.js";
 import { connection, position } from "../model/store.js";
 import { useLoaded } from "../ui/hooks.js";
 
-/** @import { ActivityEntry } from "../types.js" */
-/** @typedef {{ entries: ActivityEntry[], begins: number, position: number, more: boolean }} HistoryPage */
+/** @import { TimelineEvent } from "../types.js" */
+/** @typedef {{ entries: TimelineEvent[], begins: number, position: number, more: boolean }} HistoryPage */
 
 const PAGE = 2000;
 const REFRESH_MS = 200;
-/** @type {ActivityEntry[]} */
+/** @type {TimelineEvent[]} */
 const NO_ENTRIES = [];
 
 /**

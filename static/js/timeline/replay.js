@@ -10,7 +10,7 @@ import { isolated } from "../text-direction.js";
 import { useLoaded } from "../ui/hooks.js";
 import { fetchActivity } from "./history.js";
 
-/** @import { ActivityEntry } from "../types.js" */
+/** @import { TimelineEvent } from "../types.js" */
 
 const STEP_MS = 500;
 
@@ -22,7 +22,7 @@ async function loadMoment(at) {
   return { at, graph, begins: history.begins, entry: history.entries.at(0) };
 }
 
-/** @param {{ entry?: ActivityEntry }} props */
+/** @param {{ entry?: TimelineEvent }} props */
 function Caption({ entry }) {
   if (!entry) return html`<b>Where the history begins</b>`;
   const { time, actor, verb, id, subject, count } = entry;
