@@ -1,6 +1,6 @@
 // The page's copy of the store. A change costs what it touches: views hear of the changed tasks only.
 import { batch, computed, signal } from "../../vendor/vendor.js";
-import { boot, request } from "../api.js";
+import { boot, request, storeUrl } from "../api.js";
 import { SILENCE_MS, listen } from "../socket.js";
 import { applyUpdate } from "./task-map.js";
 
@@ -16,6 +16,7 @@ import { applyUpdate } from "./task-map.js";
  * @property {Problem[]} problems
  * @property {number} [unlisted]
  * @property {number} [at]
+ * @property {number} [seq] The last message of the feed that is in it.
  * @typedef {(changes: Change[] | null) => void} Watcher Null means that every task was replaced.
  */
 
@@ -91,18 +92,25 @@ function publish(changes) {
   revision.value++;
 }
 
-/** @param {Record<string, any> | null} graph A result of `get_graph`, or null for the present. */
-export function showPast(graph) {
-  if (!graph && !past.peek()) return;
-  const then = emptyState();
-  if (graph) applyUpdate(then.tasks, graph, then.earlier);
+/**
+ * Returns the store at a position. The server sends only how that differs from what the page has.
+ * @param {number} at
+ * @returns {Promise<StoreState>}
+ */
+export async function fetchPast(at) {
+  const known = { tasks: new Map(present.tasks), earlier: new Map(present.earlier) };
+  const query = new URLSearchParams({ position: `${at}`, seq: `${present.seq ?? ""}` });
+  const graph = await request(`${storeUrl(boot.store ?? "")}/replay?${query}`);
+  const { tasks, earlier } = graph.whole ? emptyState() : known;
+  applyUpdate(tasks, graph, earlier);
+  return { tasks, earlier, at: graph.position, counts: graph.counts, problems: graph.problems };
+}
+
+/** @param {StoreState | null} then Null is the present. */
+export function showPast(then) {
+  if (!then && !past.peek()) return;
   batch(() => {
-    past.value = graph && {
-      ...then,
-      at: graph.position,
-      counts: graph.counts,
-      problems: graph.problems ?? [],
-    };
+    past.value = then;
     publish(null);
   });
 }
@@ -112,6 +120,7 @@ export function showPast(graph) {
  * @param {Record<string, any>} message It leaves out the problems while they stay the same.
  */
 function takeTotals(state, message) {
+  state.seq = message.seq;
   state.counts = message.counts;
   position.value = message.position;
   if (!message.problems) return;

@@ -1,10 +1,9 @@
 // The slider that shows the graph, the board and the table as they stood at a past moment.
 import { useEffect, useRef, useState } from "../../vendor/vendor.js";
-import { call } from "../api.js";
 import { moment, taskRef } from "../format.js";
 import { html } from "../html.js";
 import { Icon } from "../icons.js";
-import { position, showPast } from "../model/store.js";
+import { fetchPast, position, showPast } from "../model/store.js";
 import { go, replayAt, view } from "../model/url.js";
 import { isolated } from "../text-direction.js";
 import { useLoaded } from "../ui/hooks.js";
@@ -18,7 +17,7 @@ const STEP_MS = 500;
 async function loadMoment(at) {
   const history = await fetchActivity({ before: at + 1, limit: 1 });
   const shown = Math.min(Math.max(at, history.begins), history.position);
-  const graph = await call("get_graph", { position: shown });
+  const graph = await fetchPast(shown);
   return { at, graph, begins: history.begins, entry: history.entries.at(0) };
 }
 
