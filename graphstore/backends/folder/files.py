@@ -9,6 +9,8 @@ from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from graphstore import disk, limits, progress
 from graphstore.backends.folder.layouts import FILE_BYTES, Layout
 from graphstore.backends.folder.stray_files import UnreadFiles
@@ -20,7 +22,8 @@ from graphstore.task_json import Unreadable
 HALF_WRITTEN_SECONDS = 0.4
 AWAY_SECONDS = 0.05
 
-Expected = Callable[[str], bool]
+Known = Callable[[str], Task | None]  # It gives the task that a file was last known to hold.
+SHARED_BYTES = 2_000  # In a shorter file, looking for text to share costs more than it saves.
 
 SLOW_SCAN = 10 * progress.MANY  # A stat costs a tenth of what reading a file does.
 UNKNOWN = 0  # This is the stamp of a file that must be read again.
@@ -88,19 +91,19 @@ class TaskFiles:
                 raise
             return b""
 
-    def read(self, names: Collection[str], expected: Expected) -> dict[str, FileRead]:
-        """Look again before calling a file damaged, or an `expected` one deleted."""
+    def read(self, names: Collection[str], known: Known) -> dict[str, FileRead]:
+        """Look again before calling a file damaged, or a known one deleted."""
         tracked = progress.track_many("Reading the files", names)
-        seen = {name: disk.retrying(self._read_one, name) for name in tracked}
+        seen = {name: disk.retrying(self._read_one, name, known) for name in tracked}
         started = time.monotonic()
         unsettled = [name for name, read in seen.items() if read.task is None]
-        while unsettled := self._to_reread(unsettled, seen, expected, time.monotonic() - started):
+        while unsettled := self._to_reread(unsettled, seen, known, time.monotonic() - started):
             time.sleep(0.01)
-            seen.update({name: disk.retrying(self._read_one, name) for name in unsettled})
+            seen.update({name: disk.retrying(self._read_one, name, known) for name in unsettled})
         return seen
 
     def _to_reread(
-        self, names: list[str], seen: dict[str, FileRead], expected: Expected, waited: float
+        self, names: list[str], seen: dict[str, FileRead], known: Known, waited: float
     ) -> list[str]:
         if not names or waited >= HALF_WRITTEN_SECONDS:
             return []
@@ -111,10 +114,10 @@ class TaskFiles:
             name
             for name in names
             if (seen[name].damage and seen[name].modified > fresh)
-            or (moving and seen[name] is ABSENT and expected(name))
+            or (moving and seen[name] is ABSENT and (task := known(name)) and not task.gone)
         ]
 
-    def _read_one(self, name: str) -> FileRead:
+    def _read_one(self, name: str, known: Known) -> FileRead:
         try:
             status, data = self._read_bytes(name)
         except (FileNotFoundError, NotADirectoryError):
@@ -128,9 +131,12 @@ class TaskFiles:
         self.stamps[name] = _settled_stamp(status)
         modified = status.st_mtime_ns // 1_000_000
         try:
-            return FileRead(self._decode(name, data), None, modified)
+            task = self._decode(name, data)
         except Unreadable as error:
             return FileRead(None, str(error), modified)
+        if task and len(data) > SHARED_BYTES and (former := known(name)):
+            task = _sharing_text(task, former)
+        return FileRead(task, None, modified)
 
     def _read_bytes(self, name: str) -> tuple[os.stat_result, bytes]:
         descriptor = os.open(self._prefix + name, os.O_RDONLY | disk.SAFE)
@@ -162,6 +168,12 @@ _REFUSALS = {
 
 def fingerprint(data: bytes | None) -> str | None:
     return None if data is None else hashlib.blake2b(data, digest_size=12).hexdigest()
+
+
+def _sharing_text(task: Task, former: Task) -> Task:
+    """After a large write or a checkout, many files are read together, and few have changed."""
+    texts = {name: getattr(former, name) for name in ("description", "result", "notes")}
+    return replace(task, **{name: was for name, was in texts.items() if was == getattr(task, name)})
 
 
 def _settled_stamp(status: os.stat_result) -> int:

@@ -138,7 +138,7 @@ class FolderState:
             self._to_reread = set(self.names(self._intended)).intersection(names)
             names = [name for name in names if name not in self._to_reread]
         try:
-            seen = self.files.read(names, self._is_expected) if names else {}
+            seen = self.files.read(names, self._known) if names else {}
             intent_changed = self._read_intent()
             overtaken = self.follow_journal() if seen or intent_changed else set()
             self._overlay_intent(intent_changed)
@@ -205,7 +205,7 @@ class FolderState:
             if not (name in batch and (task := batch[name].task) and task.completed):
                 time.sleep(AWAY_SECONDS)
                 self._to_reread.add(name)
-                task = self.files.read([name], self._is_expected)[name].task
+                task = self.files.read([name], self._known)[name].task
             return task is not None and task.completed
         return False
 
@@ -213,9 +213,8 @@ class FolderState:
         ids = self.files.layout.ids_of(name)
         return next((task_id for task_id in ids if self.get(task_id)), ids[0])
 
-    def _is_expected(self, name: str) -> bool:
-        task = self.get(self._id_of(name))
-        return task is not None and not task.gone
+    def _known(self, name: str) -> Task | None:
+        return self.get(self._id_of(name))
 
     def _read_intent(self) -> bool:
         stamp = disk.stamp_at(self._intent_path)
