@@ -106,6 +106,8 @@ def patch(task: Task | None, fields: dict[str, Any] | None) -> Task | None:
 
 def _cut(fields: dict[str, Any], left_out: Container[str]) -> dict[str, Any]:
     """An edit keeps each of its notes, because their number tells what it did."""
+    if fields.keys().isdisjoint((*_LONG_TEXTS, "notes")):
+        return fields
     kept = {name: value for name, value in fields.items() if name not in left_out}
     cut = {name: text[:BRIEF_LENGTH] for name in _LONG_TEXTS if (text := kept.get(name))}
     if notes := kept.get("notes"):

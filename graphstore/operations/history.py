@@ -1,6 +1,7 @@
 """Looking back."""
 
 import heapq
+import weakref
 from collections.abc import Container, Iterator, Mapping
 from itertools import islice, takewhile
 from typing import Annotated
@@ -109,7 +110,9 @@ def _views_at(txn: Transaction, position: int, in_full: Container[str]) -> Views
         return txn.views
     # Without its heartbeats a live claim would look stale, so there the clock stands at zero.
     now = then.graph.changed_at if txn.history.has_heartbeats(position) else 0
-    return Views(then.graph, txn.backend, now, position)
+    views = Views(then.graph, txn.backend, now, position)
+    weakref.finalize(views, then.graph.drop_indexes)  # Each step of a replay makes another graph.
+    return views
 
 
 def _events(

@@ -82,10 +82,11 @@ def shadowed(txn: Transaction) -> list[Task]:
 
 
 def keep(txn: Transaction, records: Sequence[Task]) -> None:
-    blobs = txn.backend.blobs
+    # If the step named `txn`, that cycle would keep the records until the next collection.
+    blobs, now = txn.backend.blobs, txn.now
 
     def write() -> None:
-        bundles.write(blobs, f"{FOLDER}/{bundles.next_number(blobs, FOLDER)}-{txn.now}", records)
+        bundles.write(blobs, f"{FOLDER}/{bundles.next_number(blobs, FOLDER)}-{now}", records)
 
     if records:
         txn.before_commit.append(write)

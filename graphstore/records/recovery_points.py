@@ -25,9 +25,10 @@ def take(txn: Transaction, reason: str) -> RecoveryPoint:
     tasks = [task for task in (txn.graph.tasks | txn.before).values() if task and task.subject]
     tasks = [replace(task, damage=None) if task.damage else task for task in tasks]
     number, count = bundles.next_number(blobs, FOLDER), sum(not task.gone for task in tasks)
+    bundle = f"{FOLDER}/{number}-{txn.now}-{position}-{count}-{reason}"
 
     def keep() -> None:
-        bundles.write(blobs, f"{FOLDER}/{number}-{txn.now}-{position}-{count}-{reason}", tasks)
+        bundles.write(blobs, bundle, tasks)
         points = by_bundle(blobs).items()
         alike = [name for name, point in points if (point.reason == MANUAL) == (reason == MANUAL)]
         for outdated in alike[KEPT:]:

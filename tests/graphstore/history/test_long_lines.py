@@ -1,5 +1,6 @@
 """A line that holds many tasks is written and read in pieces, and is as safe as a short one."""
 
+import gc
 import json
 import sys
 import tracemalloc
@@ -110,11 +111,30 @@ def test_a_long_intent_is_finished(store, opener, monkeypatch):
 
 
 @pytest.mark.parametrize("kind", ["taskweb"])
-def test_opening_and_looking_back_hold_the_text_once(store, opener):
+def test_archiving_frees_the_text_without_a_collection(opener):
+    count, length, store = 40, 100_000, opener()
+    gc.disable()
+    tracemalloc.start()
+    try:
+        for task_id in create(store, count, length):
+            store.complete_task(task_id, claim_first=True)
+        gc.collect()
+        held, _ = tracemalloc.get_traced_memory()
+        store.archive(days=0)
+        left, _ = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+        gc.enable()
+    assert held - left > count * length / 2
+
+
+@pytest.mark.parametrize("kind", ["taskweb"])
+def test_opening_and_looking_back_hold_the_text_once(store, opener, folder):
     count, length = 200, 50_000
     create(store, count, length)
-    store.create_task("One more")
-    opener().doctor()  # This settles the stamps of the files, and does the imports.
+    opener().get_graph(1)  # This does the imports.
+    for path in folder.path.glob("*.json"):
+        path.touch()  # As after a checkout, each file has to be read again.
     tracemalloc.start()
     try:
         reopened = opener()
