@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from graphstore.client import OPERATIONS, Client
 from graphstore.engine import Engine
-from graphstore.engine.staging import Replies
+from graphstore.engine.staging import Outcomes
 from graphstore.errors import TaskError
 from graphstore.live.waiting_call import WaitingCall
 from graphstore.operations.definition import Invocation, Reply
@@ -20,7 +20,6 @@ from graphstore.store import Store
 from graphstore.transaction import Transaction
 
 R = TypeVar("R")
-Turn = asyncio.Future[asyncio.Future[Replies]]  # It gives a call its group, once that has ended.
 
 LARGEST_GROUP = 24  # Reads wait for a group, and more writes would save little more.
 
@@ -44,7 +43,7 @@ class WriteQueue:
     def __init__(self, engine: Engine, threads: Executor) -> None:
         self.engine = engine
         self._threads = threads
-        self._queued: list[tuple[Invocation[Any], Turn]] = []
+        self._queued: dict[Invocation[Any], asyncio.Future[Reply[Any] | TaskError | None]] = {}
         self._draining: asyncio.Task[None] | None = None
 
     async def send(
@@ -60,22 +59,31 @@ class WriteQueue:
 
     async def _join(self, call: Invocation[Any]) -> Reply[Any] | None:
         """None means that the group has left the call out."""
-        turn: Turn = asyncio.get_running_loop().create_future()
-        self._queued.append((call, turn))
+        self._queued[call] = asyncio.get_running_loop().create_future()
         if self._draining is None or self._draining.done():
             self._draining = asyncio.create_task(self._drain())
-        return (await turn).result().get(call)
+        try:
+            outcome = await self._queued[call]
+        finally:
+            del self._queued[call]
+        if isinstance(outcome, TaskError):
+            raise outcome
+        return outcome
 
     async def _drain(self) -> None:
-        loop = asyncio.get_running_loop()
-        while waiting := [(call, turn) for call, turn in self._queued if not turn.cancelled()]:
-            turns, self._queued = dict(waiting[:LARGEST_GROUP]), waiting[LARGEST_GROUP:]
-            group = loop.run_in_executor(self._threads, self.engine.run_group, list(turns))
-            with suppress(Exception):  # Each caller raises it.
-                await group
-            for turn in turns.values():
-                if not turn.cancelled():
-                    turn.set_result(group)
+        while calls := [call for call, turn in self._queued.items() if not turn.done()]:
+            outcomes = await self._run_group(group := calls[:LARGEST_GROUP])
+            for call in group:
+                if (turn := self._queued.get(call)) and not turn.done():
+                    turn.set_result(outcomes.get(call))
+
+    async def _run_group(self, calls: list[Invocation[Any]]) -> Outcomes:
+        """Each call has an idempotency key or is a heartbeat, so it is safe to run again."""
+        try:
+            return await asyncio.wrap_future(self._threads.submit(self.engine.run_group, calls))
+        except Exception:
+            logger.exception("A group of writes failed, so each of them runs alone")
+            return {}
 
 
 class _CancellableCall(Invocation[Any]):

@@ -91,6 +91,12 @@ class PauseMonitor:
         now = self._backend.now()
         return any(self._pauses.awaits_server(task, now) for task in self._served_claims())
 
+    def has_leases_to_confirm(self) -> bool:
+        """Whether the store's other processes rely on a server to say when some lease lapses."""
+        confirmed = self._record.lapsed
+        leased = (task for task in self._served_claims() if task.lease_expires_at)
+        return any(confirmed.get(task.id) != task.lease_expires_at for task in leased)
+
     def confirm_lapses(self) -> None:
         """A server tells the store's other processes which of its agents have gone silent."""
         if not self._pauses.serving:

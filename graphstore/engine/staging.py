@@ -1,6 +1,6 @@
 """Making a call's changes in memory, and the commit that would store them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
 from graphstore.backends import Backend, Commit
@@ -14,7 +14,7 @@ from graphstore.task import Task
 from graphstore.transaction import Transaction
 
 R = TypeVar("R")
-Replies = dict[Invocation[Any], Reply[Any]]
+Outcomes = Mapping[Invocation[Any], Reply[Any] | TaskError]
 
 
 def stage(call: Invocation[R], txn: Transaction) -> R:
@@ -53,38 +53,48 @@ def entry_for(
 class WriteGroup:
     """Writes that are stored together. Each sees those before it, and has an entry of its own."""
 
-    def __init__(self, graph: Graph, backend: Backend, waited: float) -> None:
+    def __init__(self, graph: Graph, backend: Backend) -> None:
         self._graph = graph
         self._backend = backend
-        self._waited = waited
         self._before: dict[str, Task | None] = {}
-        self.commits: list[Commit] = []
-        self.read_set: set[str] = set()
-        self.results: Replies = {}
+        self._commits: list[Commit] = []
+        self._read_set: set[str] = set()
+        self.replies: dict[Invocation[Any], Reply[Any]] = {}
+        self.stored = False
 
-    def add(self, call: Invocation[Any]) -> None:
+    def commit(self, calls: Iterable[Invocation[Any]], waited: float) -> list[Entry]:
+        """Under the lock, store the calls that fit. If this raises, the graph is as it was."""
+        try:
+            for call in calls:
+                self._add(call, waited)
+            if self._commits:
+                self._backend.commit(self._commits, self._read_set)
+                self.stored = True
+        except BaseException:
+            self._graph.apply(self._before)
+            raise
+        return [commit.entry for commit in self._commits]
+
+    def _add(self, call: Invocation[Any], waited: float) -> None:
         """Leave the call out if it is a retry, is refused, or changes no task or another's."""
         journal = self._backend.journal_state
-        if call.key and (call.key in journal.replies or call.key in (c.key for c in self.results)):
+        if call.key and (call.key in journal.replies or call.key in (c.key for c in self.replies)):
             return
         txn = Transaction(self._graph, self._backend, call.actor, call.withheld)
         try:
             result = stage(call, txn)
             if (tasks := txn.after) and self._before.keys().isdisjoint(txn.before):
-                position = journal.position + len(self.commits) + 1
-                entry = entry_for(call, txn, tasks, result, position, self._waited)
-                self.commits.append(Commit(entry, tasks))
-                self.read_set |= txn.read_set
-                self.results[call] = Reply(result, position)
+                position = journal.position + len(self._commits) + 1
+                entry = entry_for(call, txn, tasks, result, position, waited)
+                self._commits.append(Commit(entry, tasks))
+                self._read_set |= txn.read_set
+                self.replies[call] = Reply(result, position)
                 self._before |= txn.before
                 txn.before = {}  # From here on, only the group takes these changes back.
         except (TaskError, GracePeriod):
             pass
         finally:
             txn.roll_back()
-
-    def roll_back(self) -> None:
-        self._graph.apply(self._before)
 
 
 def _refuse_problems(txn: Transaction) -> None:

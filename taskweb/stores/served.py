@@ -143,6 +143,11 @@ class ServedStore:
         return self.pinned or self._calls > 0 or bool(feed and feed.sockets)
 
     @property
+    def has_leases_to_confirm(self) -> bool:
+        store = self._store
+        return bool(store and self.writable and store.engine.pause_monitor.has_leases_to_confirm())
+
+    @property
     def is_open(self) -> bool:
         return bool(self._store or self.feed)
 

@@ -267,7 +267,12 @@ class StoreRegistry:
 
     def _close_idle(self) -> None:
         """Let go of the stores that nobody has wanted lately, so that weeks of them stay cheap."""
-        idle = [served for served in self._stores.values() if served.is_open and not served.needed]
+        idle = []
+        for served in [each for each in self._stores.values() if each.is_open and not each.needed]:
+            if served.has_leases_to_confirm:
+                served.follow()  # Only a followed store tells other processes of a lapsed lease.
+            else:
+                idle.append(served)
         idle.sort(key=lambda served: served.wanted_at, reverse=True)
         for served in [served for served in idle if served.feed][MOST_UNWATCHED_FEEDS:]:
             served.unfollow()

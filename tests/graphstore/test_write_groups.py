@@ -5,16 +5,19 @@ import errno
 import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from itertools import count
 
+import psycopg
 import pytest
 
 import graphstore
-from graphstore import OPERATIONS
+from graphstore import OPERATIONS, disk
 from graphstore.async_calls import LARGEST_GROUP, WriteQueue
-from tests.support import workers
+from graphstore.engine import integrity
+from tests.support import postgres, workers
 from tests.support.server import wait_for
-from tests.support.stores import LAYOUTS, LOCAL, Folder, picture, plan, states
+from tests.support.stores import LAYOUTS, LOCAL, Folder, Opener, picture, plan, states
 
 local = pytest.mark.parametrize("kind", LOCAL)
 in_folders = pytest.mark.parametrize("kind", LAYOUTS)
@@ -252,3 +255,78 @@ def test_a_disk_that_fills_at_each_step_of_a_group(fresh_store):
             check_retries(opener, task_ids)
         if next(steps) <= step:
             break
+
+
+@pytest.mark.parametrize("kind", ["taskweb", "postgresql"])
+def test_a_bug_in_one_write_fails_no_other(store, other, monkeypatch):
+    task_ids = independent(store, 2)
+    enforce = integrity.enforce
+
+    def crash_for_ann(txn):
+        if txn.actor == "ann":
+            raise ZeroDivisionError
+        enforce(txn)
+
+    monkeypatch.setattr(integrity, "enforce", crash_for_ann)
+    first, second = claims(2)
+    crashing = ("ann", "create_task", {"subject": "never"}, "key")
+    before, crashed, after = send_at_once(store, first, crashing, second)
+    assert isinstance(crashed, ZeroDivisionError)
+    assert sorted(reply.result.task.id for reply in (before, after)) == task_ids
+    assert other.list_tasks().total == 2
+    assert picture(store) == picture(other)
+
+
+@pytest.mark.parametrize("kind", ["taskweb"])
+def test_a_refused_write_is_not_told_that_its_group_was_stored(store, monkeypatch):
+    held, free = independent(store, 2)
+    task = store.claim_task(held)
+    wait_for(lambda: store.engine.backend.now() > task.started_at)
+
+    def fail(path):
+        raise OSError(errno.EIO, os.strerror(errno.EIO), path)
+
+    monkeypatch.setattr(disk, "sync", fail)
+    beat, refused = send_at_once(
+        store,
+        ("alice", "heartbeat", {"task_id": held}, "1"),
+        ("bob", "complete_task", {"task_id": free}, "2"),
+    )
+    assert beat.details["written"]
+    assert refused.code == "task_invalid_state"
+    assert [fault.operation for fault in store.faults()] == ["heartbeat"]
+
+
+def test_a_commit_that_the_database_never_confirmed_is_reported_as_such(monkeypatch):
+    monkeypatch.setenv("TASKWEB_LOCK_TIMEOUT", "1")
+    with (
+        postgres.Postgres() as database,
+        closing(Opener("postgresql", database.new_store())) as opener,
+    ):
+        task_ids = independent(store := opener(), 2)
+        commit = psycopg.Connection.commit
+
+        def commit_and_lose_the_answer(connection):
+            patch.undo()
+            commit(connection)
+            database.stop()
+            connection.execute("SELECT 1")
+
+        with monkeypatch.context() as patch:
+            patch.setattr(psycopg.Connection, "commit", commit_and_lose_the_answer)
+            errors = send_at_once(store, *claims(2))
+        database.start()
+        assert states(opener(), *task_ids) == ["in_progress"] * 2
+        assert [error.details.get("maybe_written") for error in errors] == [True] * 2
+
+
+@pytest.mark.parametrize("kind", ["taskweb"])
+def test_a_group_that_gets_no_thread_leaves_nobody_waiting(store, monkeypatch):
+    task_ids = independent(store, 2)
+
+    def refuse(*_):
+        raise RuntimeError("can't start new thread")
+
+    monkeypatch.setattr(ThreadPoolExecutor, "submit", refuse)
+    assert [type(error) for error in send_at_once(store, *claims(2))] == [RuntimeError] * 2
+    assert states(store, *task_ids) == ["ready"] * 2
