@@ -142,8 +142,9 @@ def set_up() -> None:
     from django.core.exceptions import ImproperlyConfigured
     from django.db import DatabaseError
 
-    from taskweb.server.startup import set_up_django
+    from taskweb.server.startup import set_up_django, share_one_heap
 
+    share_one_heap()
     try:
         set_up_django()
     except ImproperlyConfigured as error:

@@ -1,6 +1,8 @@
 """Brings Django and its database up, so that no command needs a set-up step."""
 
+import ctypes
 import os
+import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -12,6 +14,16 @@ from django.db.migrations.executor import MigrationExecutor
 from taskweb.config import deployment, home
 
 ADVISORY_LOCK = int.from_bytes(b"taskweb")
+M_ARENA_MAX = -8  # This is from glibc's malloc.h.
+
+
+def share_one_heap() -> None:
+    """Call this before any thread starts.
+
+    glibc gives each thread a heap of its own, so one could not reuse what another has freed.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
 def set_up_django() -> None:
