@@ -102,8 +102,9 @@ def pages(meter: Meter) -> None:
     history = meter.fetch(f"/s/{STORE}/activity?limit=2000")
     meter.sent("The timeline, or insights", history)
     meter.peak("the timeline")
-    latest, seq = history.json()["position"], re.findall(r'"seq":(\d+)', page.text)[0]
-    for moment, position in {"start": 0, "middle": (latest + 1) // 2, "end": latest}.items():
+    first, last = history.json()["begins"], history.json()["position"]
+    seq = re.findall(r'"seq":(\d+)', page.text)[0]
+    for moment, position in {"start": first, "middle": (first + last) // 2, "end": last}.items():
         caption = meter.fetch(f"/s/{STORE}/activity?limit=1&before={position + 1}")
         graph = meter.fetch(f"/s/{STORE}/replay?position={position}&seq={seq}")
         meter.sent(f"A replay, at the {moment} of the history", caption, graph)
