@@ -55,7 +55,8 @@ def replay(call: Invocation[R], txn: Transaction, reply: StoredReply) -> R:
             return replace(view, clipped=True)
         return replace(view, **{name: getattr(whole, name) for name in names})
 
-    return _with_views(msgspec.json.decode(reply.result, type=call.operation.result), restore)
+    result: R = _with_views(msgspec.json.decode(reply.result, type=call.operation.result), restore)
+    return result
 
 
 def _long_fields(txn: Transaction, view: TaskView) -> tuple[str, ...]:
@@ -75,17 +76,12 @@ def _in_full(txn: Transaction, view: TaskView) -> TaskView | None:
     return brief(txn, view.id, view.claim) if view.claim else txn.views.detail(view.id)
 
 
-def _with_views(result: R, change: Callable[[TaskView], TaskView]) -> R:
-    """The result with each of its tasks changed, always in the same order."""
-
-    def visit(value: Any) -> Any:
-        if isinstance(value, TaskView):
-            return change(value)
-        if isinstance(value, list):
-            return [visit(item) for item in value]
-        if isinstance(value, Struct):
-            return replace(value, **{name: visit(field) for name, field in asdict(value).items()})
-        return value
-
-    changed: R = visit(result)
-    return changed
+def _with_views(value: Any, change: Callable[[TaskView], TaskView]) -> Any:
+    """A result with each of its tasks changed, always in the same order."""
+    if isinstance(value, TaskView):
+        return change(value)
+    if isinstance(value, list):
+        return [_with_views(item, change) for item in value]
+    if isinstance(value, Struct):
+        return replace(value, **{name: _with_views(v, change) for name, v in asdict(value).items()})
+    return value

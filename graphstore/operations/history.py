@@ -98,6 +98,7 @@ def as_of(txn: Transaction, position: int, in_full: Container[str] | None = None
     if position == txn.history.position == txn.history.begins:
         return txn
     graph = Graph()
+    weakref.finalize(txn, graph.drop_indexes)  # Each step of a replay makes another graph.
     history = txn.history if in_full is None else txn.history.brief(in_full)
     graph.apply(history.state_at(position).tasks)
     graph.advance(graph.changed_at)
@@ -110,9 +111,7 @@ def _views_at(txn: Transaction, position: int, in_full: Container[str]) -> Views
         return txn.views
     # Without its heartbeats a live claim would look stale, so there the clock stands at zero.
     now = then.graph.changed_at if txn.history.has_heartbeats(position) else 0
-    views = Views(then.graph, txn.backend, now, position)
-    weakref.finalize(views, then.graph.drop_indexes)  # Each step of a replay makes another graph.
-    return views
+    return Views(then.graph, txn.backend, now, position)
 
 
 def _events(
