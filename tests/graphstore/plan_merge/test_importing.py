@@ -234,9 +234,9 @@ def test_columns_added_to_our_csv_add_to_the_task(store):
 def test_others_can_write_while_a_plan_is_parsed(store, other, monkeypatch):
     parse = formats.read
 
-    def slowly(*arguments):
+    def slowly(*arguments, **options):
         other.create_task("meanwhile")
-        return parse(*arguments)
+        return parse(*arguments, **options)
 
     monkeypatch.setattr(formats, "read", slowly)
     assert store.import_tasks(PLAN).counts.total == 4
