@@ -22,6 +22,17 @@ DIFFERENCE = """([a, b]) =>
   pictures[a].filter((value, at) => Math.abs(value - pictures[b][at]) > 16).length"""
 
 
+def assert_patched_like_a_full_paint(page, changed, tolerated):
+    """The canvas has been read once before the changes. The numbers count colour values."""
+    settle(page)
+    page.evaluate(READ_CANVAS)
+    page.evaluate(REPAINT)
+    settle(page)
+    page.evaluate(READ_CANVAS)
+    assert page.evaluate(DIFFERENCE, [0, 1]) > changed
+    assert page.evaluate(DIFFERENCE, [1, 2]) < tolerated
+
+
 def test_200_densely_linked_tasks(plan, visit):
     roll = random.Random(1)
     for number in range(1, 201):
@@ -76,13 +87,7 @@ def test_patching_far_cards_gives_the_picture_that_a_full_paint_would(plan, visi
     for _ in range(5):
         plan.store.complete_task(task_id=plan.store.claim_next().task.id)
     expect(count(page, "completed")).to_have_text("85")
-    settle(page)
-    page.evaluate(READ_CANVAS)
-    page.evaluate(REPAINT)
-    settle(page)
-    page.evaluate(READ_CANVAS)
-    assert page.evaluate(DIFFERENCE, [0, 1]) > 500
-    assert page.evaluate(DIFFERENCE, [1, 2]) < 50
+    assert_patched_like_a_full_paint(page, changed=500, tolerated=50)
 
 
 def test_patching_near_edges_gives_the_picture_that_a_full_paint_would(plan, visit):
@@ -99,13 +104,7 @@ def test_patching_near_edges_gives_the_picture_that_a_full_paint_would(plan, vis
         plan.store.claim_task(task_id)
         plan.store.complete_task(task_id)
     expect(count(page, "completed")).to_have_text(str(len(ready)))
-    settle(page)
-    page.evaluate(READ_CANVAS)
-    page.evaluate(REPAINT)
-    settle(page)
-    page.evaluate(READ_CANVAS)
-    assert page.evaluate(DIFFERENCE, [0, 1]) > 100
-    assert page.evaluate(DIFFERENCE, [1, 2]) < 20
+    assert_patched_like_a_full_paint(page, changed=100, tolerated=20)
 
 
 def test_patching_in_new_tasks_gives_the_picture_that_a_full_paint_would(plan, visit):
@@ -118,10 +117,4 @@ def test_patching_in_new_tasks_gives_the_picture_that_a_full_paint_would(plan, v
     for number, blockers in enumerate([[1], [2], [2, 3], [2, 3], [1, 2], [401]], start=401):
         plan.store.create_task("Late", blocked_by=blockers)
         page.wait_for_function(SHOWN, arg=number)
-    settle(page)
-    page.evaluate(READ_CANVAS)
-    page.evaluate(REPAINT)
-    settle(page)
-    page.evaluate(READ_CANVAS)
-    assert page.evaluate(DIFFERENCE, [0, 1]) > 100
-    assert page.evaluate(DIFFERENCE, [1, 2]) < 20
+    assert_patched_like_a_full_paint(page, changed=100, tolerated=20)
