@@ -1,8 +1,7 @@
-from collections.abc import Callable
-
 from django.contrib import auth
 from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
+from django.utils.deprecation import MiddlewareMixin
 
 from taskweb.accounts.access import Caller
 from taskweb.accounts.credentials import session_caller
@@ -15,21 +14,18 @@ class CallerRequest(HttpRequest):
     caller: Caller | None
 
 
-class CallerMiddleware:
+class CallerMiddleware(MiddlewareMixin):
     """Sets `request.caller`, and ends a session whose token has been revoked.
 
-    It is synchronous and innermost, so Django runs the whole chain in one thread. Otherwise each
-    middleware would pass the request between threads four times.
+    It must stay async-capable. Otherwise a thread waits on the event loop for each request, and
+    one that is in flight when the server stops keeps it from exiting.
     """
 
-    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
-        self.get_response = get_response
-
-    def __call__(self, request: CallerRequest) -> HttpResponse:
+    def process_request(self, request: CallerRequest) -> HttpResponse | None:
         try:
             request.caller = session_caller(request)
         except OperationalError:
             return refuse(request, DATABASE_AWAY)
         if request.caller is None and request.user.is_authenticated:
             auth.logout(request)
-        return self.get_response(request)
+        return None
