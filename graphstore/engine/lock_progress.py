@@ -31,6 +31,11 @@ class LockProgress(msgspec.Struct, frozen=True):
     done: int
     total: int | None
 
+    def announce(self, *, own: bool = False) -> None:
+        """Pass it on to this thread's listeners, who may be waiting for another's write."""
+        stage = self.stage if own else f"Waiting for {self.actor}: {self.stage}"
+        progress.announce(stage, self.done, self.total)
+
 
 class ProgressReporter(progress.reported_to):
     """Lives as long as one hold on the lock, and starts a thread only if progress is announced."""
@@ -106,7 +111,7 @@ class LockWait:
             raise lock_timeout_error(backend.location, waited, backend.lock_holder()) from None
         if not self._extended:
             logger.warning("Waiting for a large change by %s to finish.", report.actor)
-        progress.announce(f"Waiting for {report.actor}: {report.stage}", report.done, report.total)
+        report.announce()
         self.timeout, self._extended = REPORT_SECONDS, True
 
 

@@ -1,13 +1,18 @@
 """Operations as requests. A write whose reply is lost is sent again under the same key."""
 
 import os
+import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from contextvars import copy_context
 from typing import Any, TypeVar
 
 import msgspec
 
 from graphstore import limits
 from graphstore.client import Client
+from graphstore.engine.lock_progress import REPORT_SECONDS, LockProgress
 from graphstore.errors import TaskError
 from graphstore.live.updates import Updates
 from graphstore.operations.definition import Invocation, Operation, Reply
@@ -21,6 +26,10 @@ LONGEST_POLL_SECONDS = 300  # A connection that died in silence is noticed after
 
 class _Identity(msgspec.Struct):
     user: str
+
+
+class _Health(msgspec.Struct):
+    lock_progress: LockProgress | None = None
 
 
 class RemoteStore(Client):
@@ -85,9 +94,33 @@ class RemoteStore(Client):
             headers["Idempotency-Key"] = key or os.urandom(16).hex()
         deadline = time.monotonic() + operation.wait_seconds(arguments)
         while True:
-            reply = self._send(operation, arguments, headers, deadline)
+            with (
+                self._relaying_progress() if operation.slow and operation.writes else nullcontext()
+            ):
+                reply = self._send(operation, arguments, headers, deadline)
             if operation.ends_wait(reply.result, arguments) or time.monotonic() >= deadline:
                 return reply
+
+    @contextmanager
+    def _relaying_progress(self) -> Iterator[None]:
+        """Announce how far the holder of the store's lock is, as a local store would."""
+        server, ended = self._server, threading.Event()
+        path = f"/api/v1/stores/{server.store}/health"
+
+        def relay() -> None:
+            while not ended.wait(REPORT_SECONDS):
+                with suppress(TaskError):  # The call itself says what is wrong.
+                    reply, _ = server.request(path, None, {}, CONNECT_SECONDS)
+                    if report := _decode(server, reply, _Health).lock_progress:
+                        report.announce(own=report.actor == self.agent)
+
+        thread = threading.Thread(target=copy_context().run, args=[relay], daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            ended.set()
+        thread.join()
 
     def _send(
         self,

@@ -18,7 +18,7 @@ from graphstore.engine import lock_progress
 from graphstore.graph import Graph
 from graphstore.operations.definition import Invocation
 from tests.support import workers
-from tests.support.server import PATIENCE, wait_for
+from tests.support.server import PATIENCE, serve, wait_for
 from tests.support.stores import ids, plan, refused
 
 pytestmark = pytest.mark.parametrize("kind", ["taskweb", "postgresql"])
@@ -195,6 +195,24 @@ def test_writers_outwait_their_timeout_and_hear_why(store, other, held, pool, mo
     assert {claim.result(PATIENCE) for claim in claims} == {a, "2"}
     assert [stages[0] for stages in heard.values()] == ["Waiting for alice: Writing 3 tasks"] * 2
     assert store.faults() == []
+
+
+def test_a_remote_caller_hears_of_progress(store, opener, held, pool):
+    heard = []
+
+    def import_more(remote):
+        with progress.reported_to(lambda stage, *_: heard.append(stage)):
+            return remote.import_tasks("- [ ] four\n", name="more.md")
+
+    with serve(opener.location, env={"TASKWEB_LOCK_TIMEOUT": str(PATIENCE)}) as server:
+        (name,) = server.stores()
+        with graphstore.open(f"{server.url}/s/{name}", token=server.token) as remote:
+            with held(store, "import_tasks", content=CHECKLIST):
+                waiting = pool.submit(import_more, remote)
+                wait_for(lambda: heard or waiting.done())
+            waiting.result(PATIENCE)
+    assert heard[0] == "Waiting for alice: Writing 3 tasks"
+    assert subjects(store) == ["one", "two", "three", "four"]
 
 
 def test_a_slow_write_that_stalls_times_others_out(store, other, held, soon, monkeypatch):
