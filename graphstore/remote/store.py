@@ -87,16 +87,14 @@ class RemoteStore(Client):
         headers = {"Content-Type": "application/json", "Taskweb-Agent": self._name}
         if not self.is_person:
             headers["Taskweb-Unattended"] = "true"
-        if Invocation(operation, arguments, self.agent).writes:
+        if writes := Invocation(operation, arguments, self.agent).writes:
             if self._read_only:
                 message = "This store is open read-only. Open it without `read_only` to change it."
                 raise TaskError("task_storage_error", message, errno="EROFS")
             headers["Idempotency-Key"] = key or os.urandom(16).hex()
         deadline = time.monotonic() + operation.wait_seconds(arguments)
         while True:
-            with (
-                self._relaying_progress() if operation.slow and operation.writes else nullcontext()
-            ):
+            with self._relaying_progress() if writes and operation.slow else nullcontext():
                 reply = self._send(operation, arguments, headers, deadline)
             if operation.ends_wait(reply.result, arguments) or time.monotonic() >= deadline:
                 return reply

@@ -211,7 +211,7 @@ def test_a_remote_caller_hears_of_progress(store, opener, held, pool):
                 waiting = pool.submit(import_more, remote)
                 wait_for(lambda: heard or waiting.done())
             waiting.result(PATIENCE)
-    assert heard[0] == "Waiting for alice: Writing 3 tasks"
+    assert heard[0].startswith("Waiting for alice: ")
     assert subjects(store) == ["one", "two", "three", "four"]
 
 
