@@ -37,6 +37,7 @@ WRITERS = [f"{kind}-{number}" for kind in ("writer", "remote") for number in ran
 PAUSE_SECONDS, SECONDS_BETWEEN_PAUSES = LEASE_SECONDS + 1, 90
 WARM_UP = {"complete_task", "answer_request", "approve_work", "import_tasks", "undo"}
 WARM_UP_SECONDS = 300
+WHOLE_HISTORY = {"TASKWEB_HISTORY_MB": "100000"}  # The checks need every event.
 PAGE_TASKS = """async () => {
   const main = document.querySelector("script[src$='js/main.js']").src;
   const { tasks } = await import(main);
@@ -250,7 +251,7 @@ def soak(scratch: Path, seconds: float, import_tasks: int) -> list[str]:
     with graphstore.open(folder) as store:
         store.create_tasks([{"subject": "Written directly"} for _ in DIRECT_IDS])
     with ExitStack() as stack:
-        server = stack.enter_context(serve(folder, home=scratch / "home"))
+        server = stack.enter_context(serve(folder, home=scratch / "home", env=WHOLE_HISTORY))
         chromium = stack.enter_context(sync_playwright()).chromium
         page = chromium.launch(executable_path=shutil.which("chromium")).new_page()
         errors: list[str] = []
@@ -274,7 +275,7 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="taskweb-soak-") as scratch:
         faults = soak(Path(scratch), options.minutes * 60, options.import_tasks)
-    sys.exit("\n".join(faults[:20]) or 0)
+    sys.exit("\n".join([*faults[:20], f"{len(faults):,} faults in all"]) if faults else 0)
 
 
 if __name__ == "__main__":

@@ -84,7 +84,7 @@ class LockWait:
 
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
-        self._extended = self._was_paused = False
+        self._extended = self._was_paused = self._met_new_holder = False
         self.timeout = limits.lock_timeout()  # for the next try
         self.asked_at = self._tried_at = self._taken_at = time.perf_counter()
         self.granted_at: float | None = None
@@ -101,9 +101,14 @@ class LockWait:
             self.timeout = limits.lock_timeout()
             return
         if (report := recent_report(backend)) is None:
+            held = error.details.get("held_seconds")
             if not self._extended:
-                raise error
-            if (held := error.details.get("held_seconds")) is not None:
+                # A holder that has only just got the lock has had no time to finish or to report.
+                if self._met_new_holder or held is None or held > self.timeout / 2:
+                    raise error
+                self._met_new_holder = True
+                return
+            if held is not None:
                 self._taken_at = now - held
             if now - self._taken_at < limits.lock_timeout():
                 return

@@ -45,7 +45,14 @@ def test_they_wait_for_as_long_as_the_lock_changes_hands(backend):
 
 def test_a_writer_that_met_no_slow_write_keeps_its_timeout(backend):
     with pytest.raises(graphstore.TaskError, match="Gave up on the lock"):
-        LockWait(backend).extend_or_raise(busy(0.1))
+        LockWait(backend).extend_or_raise(busy(TIMEOUT))
+
+
+def test_a_holder_that_has_only_just_got_the_lock_is_waited_for_once_more(backend):
+    wait = LockWait(backend)
+    wait.extend_or_raise(busy(0.1))
+    with pytest.raises(graphstore.TaskError, match="Gave up on the lock"):
+        wait.extend_or_raise(busy(0.1))
 
 
 def test_a_writer_that_was_paused_waits_once_more(backend, monkeypatch):
