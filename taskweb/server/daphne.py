@@ -34,7 +34,7 @@ PING_SECONDS = 50  # This leaves the server idle, and is within a proxy's usual 
 KEEPALIVE = {"TCP_KEEPIDLE": 20, "TCP_KEEPALIVE": 20, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 3}
 # While one thread computes, the others wait this long for the GIL after each system call. At
 # Python's 5 ms, the dozens that a request makes add up to a delay that people notice.
-SWITCH_SECONDS = 0.0005
+SWITCH_SECONDS = 0.0001
 OPEN_FILES = 10_240  # macOS grants no more than this.
 
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import watchfiles
 
-STEP_MS = 3  # An event is heard after about one and a half steps, and each step is a wake-up.
+STEP_MS = 1  # An event is heard after about one and a half steps, and each step is a wake-up.
 BATCH_MS = 25  # Events that keep coming are passed on this often.
 RECHECK_MS = 250  # This often, the thread sees whether a folder has appeared or been replaced.
 POLL_SECONDS = 0.5  # While the kernel gives no events, folders are rescanned this often.
