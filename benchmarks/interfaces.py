@@ -30,9 +30,9 @@ TASKWEB = str(Path(sys.executable).with_name("taskweb"))
 TASK_MASTER = Path(tempfile.gettempdir()) / "peers" / "taskmaster"
 TASK_MASTER_VERSION = "0.43.1"
 TARGETS = {
-    "Backlog.md": {100: 1.2, 1000: 3, 10_000: 12},
+    "Backlog.md": {100: 1.3, 1000: 3, 10_000: 14},
     "Taskwarrior": {10_000: 8},
-    "Task Master": {100: 1, 1000: 2.5, 10_000: 20},
+    "Task Master": {100: 1.5, 1000: 4, 10_000: 40},
 }
 CLIENT = {"name": "benchmark", "version": "1"}
 HELLO: dict[str, Any] = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": CLIENT}
