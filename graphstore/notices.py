@@ -25,7 +25,7 @@ from graphstore.views import CLIP, Views
 
 NoticeKind = Literal["request", "failure", "paused", "stale", "stuck", "finished"]
 
-EVENTS_AT_ONCE = 500  # A read keeps this process's writers waiting, so each one is kept short.
+EVENTS_AT_ONCE = 500  # A long backlog is read in pages of this many events.
 
 _PLAN_END = "finished"  # The cursor has this key from when a plan's end is told until it goes on.
 
