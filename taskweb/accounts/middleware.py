@@ -1,4 +1,6 @@
+from django.conf import settings
 from django.contrib import auth
+from django.contrib.sessions import middleware as sessions
 from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
@@ -12,6 +14,20 @@ class CallerRequest(HttpRequest):
     """A request after CallerMiddleware. The class serves only as an annotation."""
 
     caller: Caller | None
+
+
+class SessionMiddleware(sessions.SessionMiddleware):
+    """Only a POST, such as a logout, deletes the browser's cookie.
+
+    Django deletes it whenever a request names a session that has ended. A request that was under
+    way during a login would then delete the new session's cookie.
+    """
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        response = super().process_response(request, response)
+        if request.method != "POST" and request.session.is_empty():
+            response.cookies.pop(settings.SESSION_COOKIE_NAME, None)
+        return response
 
 
 class CallerMiddleware(MiddlewareMixin):

@@ -122,3 +122,12 @@ def test_a_viewer_changes_their_password_which_ends_their_other_sessions(shared_
     assert "It is changed" in change(PASSWORD, "another long phrase")
     assert (status(here), status(elsewhere)) == (200, 401)
     assert status(shared_server.session("vera", "another long phrase")) == 200
+
+
+def test_a_late_request_from_an_ended_session_does_not_end_the_next_login(shared_server):
+    """Another tab's request may be answered just after a login has replaced the session."""
+    browser = shared_server.session()
+    (name,) = (cookie.name for cookie in browser.cookies if cookie.name.endswith("sessionid"))
+    late = shared_server.get("/", token=None, cookies={name: "0" * 32}, allow_redirects=False)
+    assert late.status_code == 302
+    assert name not in late.headers.get("Set-Cookie", "")
